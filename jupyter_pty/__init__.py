@@ -1,0 +1,1 @@
+"""Persistent, searchable terminals for Jupyter."""

@@ -1,0 +1,51 @@
+"""What history keeps about terminals and commands, besides their output."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from jupyter_pty.models import Source, TerminalState
+
+
+@dataclass(kw_only=True)
+class TerminalRecord:
+    id: str
+    name: str
+    state: TerminalState
+    created: float
+    last_activity: float
+    cwd: str
+    cols: int
+    rows: int
+    exit_code: int | None = None
+    shell: str
+    program: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
+    startup_commands: list[str] = field(default_factory=list)
+    inherited_env: dict[str, str | None] = field(default_factory=dict)
+    """The creator's variables, with None in place of each secret."""
+    resume: dict[str, Any] = field(default_factory=dict)
+    """What the next host needs to take over the live shell. JSON, and opaque to history."""
+
+
+@dataclass(kw_only=True)
+class CommandRecord:
+    id: int
+    terminal_id: str
+    command: str
+    source: Source
+    client: str | None = None
+    request_id: str | None = None
+    cwd: str
+    started: float
+    duration: float | None = None
+    exit_code: int | None = None
+    end_cwd: str | None = None
+    echo_line: int
+    """Lines from this one up to `first_line` hold the prompt and the command's echo."""
+    first_line: int
+    last_line: int | None = None
+    unterminated: bool = False
+    """The output did not end in a newline."""
+    first_byte: int
+    """The output's offset in the recording."""
+    end_byte: int | None = None

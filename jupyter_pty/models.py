@@ -1,0 +1,245 @@
+"""What operations return, at every door. Times are in seconds; instants count from 1970.
+
+These are plain dataclasses so that a client starts without importing a validation library.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+Source = Literal["person", "agent", "notebook", "script"]
+TerminalState = Literal["running", "exited", "lost"]
+OutcomeState = Literal["finished", "running", "waiting_input", "idle", "lost"]
+Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
+Reason = Literal["matched", "timeout"] | Until
+ScreenFormat = Literal["text", "ansi", "html"]
+
+Item = TypeVar("Item")
+
+
+class Listing(Generic[Item]):
+    """A result that is mainly a list, and can be used as one."""
+
+    def _items(self) -> Sequence[Item]:
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items())
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __getitem__(self, index: int) -> Item:
+        return self._items()[index]
+
+
+@dataclass(kw_only=True)
+class Terminal:
+    """A terminal, live or ended."""
+
+    id: str
+    name: str
+    state: TerminalState
+    busy: bool
+    command: str | None
+    """What is running now."""
+    command_id: int | None
+    """The running command, or else the last one."""
+    last_exit_code: int | None
+    """Of the last command that ended."""
+    pid: int | None
+    cwd: str
+    cols: int
+    rows: int
+    exit_code: int | None
+    """Of the shell or program, once it has ended; minus the signal if it was killed."""
+    lines: int
+    bytes: int
+    estimated_tokens: int
+    viewers: int
+    created: float
+    last_activity: float
+    shell: str
+    program: str | None
+    env: dict[str, str]
+    """The profile's variables, with secret-looking values masked."""
+    startup_commands: list[str]
+
+
+@dataclass(kw_only=True)
+class Terminals(Listing[Terminal]):
+    """Terminals, oldest first."""
+
+    terminals: list[Terminal]
+
+    def _items(self) -> Sequence[Terminal]:
+        return self.terminals
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """Where a command stands, and what it printed."""
+
+    terminal: str
+    command_id: int | None
+    state: OutcomeState
+    exit_code: int | None
+    output: str
+    omitted_lines: int
+    """Lines that `output` leaves out or shows only in part."""
+    omitted_since: int | None
+    """The `since` at which `read_output` gives what was left out."""
+    cursor: int
+    """The `since` from which to go on reading."""
+    cwd: str
+    duration: float | None
+    screen: str | None = None
+    """The screen's text, while a full-screen program is up."""
+    password: bool = False
+    """The program waits for input that it will not echo."""
+    reason: Reason | None = None
+    """Why a wait ended."""
+    match: str | None = None
+    """The line that matched the pattern."""
+    match_line: int | None = None
+
+
+@dataclass(kw_only=True)
+class Output:
+    """A range of a terminal's transcript."""
+
+    terminal: str
+    text: str
+    first_line: int
+    cursor: int
+    """The `since` from which to go on reading."""
+    next_offset: int | None
+    """When the page ends inside a line: the `offset` that continues it."""
+    more: bool
+    """The page ended before the range did."""
+    omitted_lines: int
+    omitted_since: int | None
+    """The `since` at which the omitted lines begin."""
+    total_lines: int
+
+
+@dataclass(kw_only=True)
+class Caret:
+    """A cell of the screen, counted from 0."""
+
+    row: int
+    col: int
+    visible: bool
+
+
+@dataclass(kw_only=True)
+class Screen:
+    """What a terminal shows now."""
+
+    terminal: str
+    text: str
+    caret: Caret
+    cols: int
+    rows: int
+    alternate: bool
+    """A full-screen program is up."""
+
+
+@dataclass(kw_only=True)
+class Match:
+    """A line that a search found."""
+
+    terminal: str
+    line: int
+    text: str
+    """The line; of a very long one, the part around the hit."""
+    spans: list[list[int]]
+    """The start and end, in characters, of each hit in `text`."""
+    before: list[str]
+    after: list[str]
+    command_id: int | None
+    time: float
+
+
+@dataclass(kw_only=True)
+class Matches(Listing[Match]):
+    """One page of a search, newest first."""
+
+    matches: list[Match]
+    next_page: str | None
+    """The `page` that goes on, while there is history left to search."""
+
+    def _items(self) -> Sequence[Match]:
+        return self.matches
+
+
+@dataclass(kw_only=True)
+class Command:
+    """A command that was typed or sent."""
+
+    id: int
+    terminal: str
+    command: str
+    source: Source
+    client: str | None
+    """The name of the agent's client or of the notebook."""
+    cwd: str
+    started: float
+    duration: float | None
+    """None while it runs."""
+    exit_code: int | None
+    first_line: int
+    last_line: int | None
+    """None while it runs; less than `first_line` if it printed nothing."""
+
+
+@dataclass(kw_only=True)
+class Commands(Listing[Command]):
+    """Commands, newest first."""
+
+    commands: list[Command]
+
+    def _items(self) -> Sequence[Command]:
+        return self.commands
+
+
+@dataclass(kw_only=True)
+class Signalled:
+    """A signal was sent to a terminal's foreground job."""
+
+    terminal: str
+    signal: str
+
+
+@dataclass(kw_only=True)
+class Deleted:
+    """A terminal and its history were erased."""
+
+    terminal: str
+
+
+@dataclass(kw_only=True)
+class Counts:
+    """How much the host holds."""
+
+    terminals: int
+    running: int
+    busy: int
+    commands: int
+    lines: int
+
+
+@dataclass(kw_only=True)
+class Health:
+    """The state of the host."""
+
+    version: str
+    host_pid: int
+    keeper_pid: int | None
+    engine: str
+    state_dir: str
+    uptime: float
+    counts: Counts
+    history_bytes: int
+    problems: list[str] = field(default_factory=list)
+    """Each says what is wrong and how to mend it."""

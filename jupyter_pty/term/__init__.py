@@ -1,0 +1,1 @@
+"""What a stream of terminal output means. Nothing here does I/O."""
