@@ -1,0 +1,80 @@
+"""Terminal output as numbered lines of plain text. docs/transcript.md gives the rules.
+
+The parser turns bytes into calls on a grid as large as the screen. A row that leaves the grid
+joins the final lines, which never change.
+"""
+
+from jupyter_pty.term.transcript import live
+from jupyter_pty.term.transcript.final import FinalLines
+from jupyter_pty.term.transcript.grid import Grid
+from jupyter_pty.term.transcript.parser import Parser
+
+__all__ = ["Transcript"]
+
+
+class Transcript:
+    """The lines that a terminal has printed, the same however its bytes are split.
+
+    `bulk=False` sends every line through the grid, which is how the fast path is tested.
+    """
+
+    def __init__(self, cols: int, rows: int, first_line: int = 1, *, bulk: bool = True) -> None:
+        self._final = FinalLines(first_line)
+        self._grid = Grid(cols, rows, self._final)
+        self._parser = Parser(self._grid, bulk=bulk)
+
+    def feed(self, data: bytes) -> None:
+        """Read more of the terminal's output."""
+        self._parser.feed(data)
+
+    def resize(self, cols: int, rows: int) -> None:
+        """Follow the terminal to a new size. Lines are not reflowed."""
+        self._grid.resize(cols, rows)
+
+    def seal(self) -> None:
+        """Make every line final, an unfinished one too, at the start or end of a command.
+
+        What a killed program left behind must not swallow the next one's output, so this also
+        ends a half-received sequence, the alternate screen and the modes that discard text.
+        """
+        self._parser.reset()
+        self._grid.seal()
+        self._grid.reset_modes()
+
+    def take(self) -> bytes:
+        """The lines that became final since the last call, in UTF-8, each with its line end."""
+        return self._final.take()
+
+    def tail(self) -> str:
+        """The lines after `final`, which may still change. An unfinished one has no line end."""
+        return live.text(self._grid)
+
+    @property
+    def final(self) -> int:
+        """The number of the last final line, taken or not."""
+        return self._final.last
+
+    @property
+    def settled(self) -> int:
+        """The number of the last line that is neither unfinished nor being redrawn.
+
+        It steps back, never past `final`, when a program first moves up over its own lines.
+        """
+        grid = self._grid
+        return self.final + live.lines_above(grid, min(grid.y, grid.redraws.first_row))
+
+    @property
+    def cursor_line(self) -> int:
+        """The number of the line in which the next character lands."""
+        return self.final + live.lines_above(self._grid, self._grid.y) + 1
+
+    @property
+    def at_fresh_line(self) -> bool:
+        """Whether the cursor is at the start of an empty row with no text below it."""
+        grid = self._grid
+        return grid.x == 0 and all(row.blank and not row.sealed for row in grid.rows[grid.y :])
+
+    @property
+    def alternate(self) -> bool:
+        """Whether output goes to the alternate screen, and so is left out."""
+        return self._parser.alternate

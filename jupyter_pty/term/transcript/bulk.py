@@ -1,0 +1,80 @@
+"""The fast path: runs of plain lines, coloured or not, go past the grid.
+
+Only the last screenful of a run is printed, since nothing can ever reach the rest.
+"""
+
+import re
+
+from jupyter_pty.term.transcript.grid import Grid
+
+# What changes no text at the end of a row: colours, erasing to the right, links and titles.
+_INERT = r"\x1b(?:\[(?:[0-9;:]{0,256}+m(?:\x1b\[K)?|0?K)|\][^\x00-\x1f]*+(?:\x07|\x1b\\))"
+_INERT_BYTES = re.compile(_INERT.encode())
+_PLAIN_LINES = re.compile(rf"(?:(?:[^\x00-\x08\n-\x1f\x7f]++|{_INERT})*+\r++\n)*+")
+_UNSURE_WIDTH = b"\t" + bytes(range(0x80, 0x100))
+_TEXT_BYTES = bytes(range(0x20, 0x7F)) + _UNSURE_WIDTH
+
+
+def is_ready(grid: Grid) -> bool:
+    """Whether lines printed now would only be added below everything else."""
+    y = grid.y
+    return (
+        grid.x == 0
+        and y >= grid.redraws.frontier
+        and (grid.top, grid.bottom) == (0, len(grid.rows) - 1)
+        and grid.autowrap
+        and not grid.inserting
+        and not (grid.rows[y - 1].wrapped if y else grid.final.started is not None)
+        and not any(row.is_line for row in grid.rows[y:])
+    )
+
+
+def all_lines(text: str, start: int) -> tuple[bytes, int] | None:
+    """Every whole line from `start` on and where they end, provided that they are all plain.
+
+    This is several times as fast as `leading_lines`, but wasted on any other text.
+    """
+    end = max(text.rfind("\n") + 1, start)
+    data = text[start:end].encode()
+    count = data.count(b"\r\n")
+    if data.count(b"\r") != count:
+        return None
+    if b"\x1b" in data:
+        data = _INERT_BYTES.sub(b"", data)
+    if len(data.translate(None, _TEXT_BYTES)) != 2 * count:
+        return None
+    return data.translate(None, b"\r"), end
+
+
+def leading_lines(text: str, start: int) -> tuple[bytes, int]:
+    """The plain lines from `start` up to the first other one, and where they end."""
+    match = _PLAIN_LINES.match(text, start)
+    end = match.end() if match else start
+    return _INERT_BYTES.sub(b"", text[start:end].encode()).translate(None, b"\r"), end
+
+
+def print_lines(grid: Grid, lines: bytes) -> None:
+    """Print plain lines, each ending in a line feed, on a grid that `is_ready`."""
+    cut = _start_of_last_screenful(lines, grid.cols, len(grid.rows))
+    if cut:
+        grid.finalize_above(len(grid.rows))
+        grid.final.add_lines(lines[:cut], lines.count(b"\n", 0, cut))
+        grid.y = grid.redraws.frontier = 0
+    for line in lines[cut:].decode().split("\n")[:-1]:
+        if line:
+            grid.print(line)
+        grid.x = 0
+        grid.line_feed()
+
+
+def _start_of_last_screenful(lines: bytes, cols: int, rows: int) -> int:
+    """The start of a line from which on the text is sure to fill the screen, or 0."""
+    start = len(lines)
+    while start and rows > 0:
+        end = start - 1
+        start = lines.rfind(b"\n", 0, end) + 1
+        rows -= 1
+        if end - start > cols:
+            # Of all characters, only printable ASCII is known without a look-up to take a cell.
+            rows -= max(len(lines[start:end].translate(None, _UNSURE_WIDTH)) - 1, 0) // cols
+    return start

@@ -1,0 +1,34 @@
+"""Text as a string with one character for each cell of the screen."""
+
+import re
+
+from wcwidth import wcwidth
+
+# Neither control can be part of printed text.
+FILLER = "\x00"  # stands in the further cells of a wide character or a tab
+_NO_WIDTH = "\x01"
+
+# Latin, arrows, box drawing, blocks and braille: what progress bars and spinners are made of.
+_NARROW = re.compile("[ -~\xae-\u02ff\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]*+")
+_NOT_CELLS = re.compile(f"(\t|{_NO_WIDTH}.)")
+_MOST_REMEMBERED = 50_000
+
+
+class _Spelling(dict[int, str]):
+    """A table for `str.translate` that looks a character's width up when it first meets it."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        spelt = {0: _NO_WIDTH + char, 2: char + FILLER}.get(wcwidth(char), char)
+        if len(self) < _MOST_REMEMBERED:
+            self[code] = spelt
+        return spelt
+
+
+_SPELLING = _Spelling()
+is_narrow = _NARROW.fullmatch
+
+
+def split_cells(text: str) -> list[str]:
+    """Runs of cells at even indexes. Between them, strings that end in a tab or combining mark."""
+    return _NOT_CELLS.split(text.translate(_SPELLING))

@@ -1,0 +1,164 @@
+"""The rows that the cursor can still reach, and how text is printed on them.
+
+Unlike a screen it forgets nothing: a row that scrolls off or is cleared goes to the final lines.
+A row that holds no text and that no line feed has left is not a line at all. So sealing can empty
+the grid and leave the cursor in place, and whatever is drawn over sealed text makes new lines.
+"""
+
+from jupyter_pty.term.transcript.cells import FILLER, is_narrow, split_cells
+from jupyter_pty.term.transcript.final import FinalLines
+from jupyter_pty.term.transcript.redraws import Redraws
+from jupyter_pty.term.transcript.row import Row
+
+TAB_WIDTH = 8
+_FEWEST_COLS = 2  # room for a wide character
+
+
+class Grid:
+    def __init__(self, cols: int, rows: int, final: FinalLines) -> None:
+        self.final = final
+        self.cols = max(cols, _FEWEST_COLS)
+        self.rows = [Row() for _ in range(max(rows, 1))]
+        # `x` is `cols` or more when the row is full and the next character will wrap.
+        self.x = self.y = 0
+        # The scroll region, both rows included.
+        self.top, self.bottom = 0, len(self.rows) - 1
+        self.autowrap = True
+        self.inserting = False
+        # Whether the cursor was sent to the top left corner and nothing has been printed since.
+        self.homed = False
+        self.redraws = Redraws()
+
+    def print(self, text: str) -> None:
+        """Print text that has no control character but tabs."""
+        self.homed = False
+        if is_narrow(text):
+            self._put(text)
+            return
+        for index, piece in enumerate(split_cells(text)):
+            if index % 2 == 0:
+                if piece:
+                    self._put(piece)
+            elif piece == "\t":
+                self._tab()
+            else:
+                self._attach(piece[-1])
+
+    def line_feed(self) -> None:
+        self.homed = False
+        self.rows[self.y].ended = True
+        self._next_row()
+        if self.x:
+            # With no carriage return the column is kept, but it is not part of the next line.
+            self.x = min(self.x, self.cols - 1)
+            if not self.rows[self.y].cells:
+                self.rows[self.y].indent = self.x if not self.rows[self.y].marks else 0
+
+    def edit(self) -> Row:
+        """The cursor's row, for a change to it."""
+        self.redraws.changed(self.y)
+        return self.rows[self.y]
+
+    def scroll_up(self) -> None:
+        self.final.add_row(self.rows.pop(self.top))
+        self.rows.insert(self.bottom, Row())
+
+    def finalize_above(self, y: int) -> None:
+        """Send the rows above one to the final lines, and leave empty ones in their place."""
+        for index, row in enumerate(self.rows[:y]):
+            self.final.add_row(row)
+            self.rows[index] = Row()
+
+    def clear(self) -> None:
+        """Make every line final. The cursor stays where it is."""
+        self.finalize_above(self.used_rows())
+        self.final.end_line()
+        self.rows = [Row() for _ in self.rows]
+        self.rows[self.y].indent = self.x
+        self.redraws.forget()
+
+    def seal(self) -> None:
+        """Like `clear`, for text that stays on the screen."""
+        shown = [row.sealed or not row.blank for row in self.rows]
+        self.clear()
+        for row, sealed in zip(self.rows, shown, strict=True):
+            row.sealed = sealed
+
+    def reset_modes(self) -> None:
+        self.autowrap = True
+        self.inserting = self.redraws.cursor_hidden = False
+
+    def resize(self, cols: int, rows: int) -> None:
+        self.cols, rows = max(cols, _FEWEST_COLS), max(rows, 1)
+        del self.rows[max(self.used_rows(), self.y + 1, rows) :]
+        lost = max(len(self.rows) - rows, 0)
+        self.finalize_above(lost)
+        self.rows = self.rows[lost:] + [Row() for _ in range(rows - len(self.rows))]
+        self.y = max(self.y - lost, 0)
+        self.redraws.frontier = min(max(self.redraws.frontier - lost, 0), rows - 1)
+        self.top, self.bottom = 0, rows - 1
+
+    def used_rows(self) -> int:
+        """How many rows are left without the blank ones at and below the cursor."""
+        for y in range(len(self.rows) - 1, self.y, -1):
+            if not self.rows[y].blank:
+                return y + 1
+        row = self.rows[self.y]
+        printed_blanks = self.x and row.cells and not row.wiped
+        return self.y + 1 if printed_blanks or not row.blank else self.y
+
+    def _put(self, cells: str) -> None:
+        start, end = 0, len(cells)
+        while end - start > self.cols - self.x:
+            if not self.autowrap:
+                self._put_unwrapped(cells[start:])
+                return
+            stop = start + max(self.cols - self.x, 0)
+            wide_at_margin = cells[stop] == FILLER
+            stop -= wide_at_margin
+            if stop > start:
+                self._write(cells[start:stop])
+            if wide_at_margin:
+                self.edit().truncate(self.x)
+            self.rows[self.y].wrapped = True
+            self.x, start = 0, stop
+            self._next_row()
+        self._write(cells[start:])
+
+    def _put_unwrapped(self, cells: str) -> None:
+        """With wrapping off, the row keeps what fits."""
+        room = max(self.cols - self.x, 0)
+        room -= cells[room] == FILLER
+        if room:
+            self._write(cells[:room])
+        self.x = max(self.x, self.cols)
+
+    def _write(self, cells: str) -> None:
+        row = self.edit()
+        if self.inserting:
+            row.insert(self.x, len(cells), self.cols)
+        row.write(self.x, cells)
+        self.x += len(cells)
+
+    def _tab(self) -> None:
+        distance = min(TAB_WIDTH - self.x % TAB_WIDTH, self.cols - 1 - self.x)
+        if not self.rows[self.y].ends_by(self.x):
+            self.x += max(distance, 0)
+        elif distance > 0:
+            self._write("\t".ljust(distance, FILLER))
+        else:
+            self._attach("\t")
+
+    def _attach(self, char: str) -> None:
+        # An endless run of marks takes up cells after all, so that a row's size has a bound.
+        if not self.edit().attach(self.x, char):
+            self._put(char)
+
+    def _next_row(self) -> None:
+        if self.y == self.bottom:
+            self.scroll_up()
+            self.redraws.advanced(self.y)
+        elif self.y < len(self.rows) - 1:
+            self.y += 1
+            if self.y > self.redraws.frontier:
+                self.redraws.advanced(self.y)

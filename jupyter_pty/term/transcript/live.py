@@ -1,0 +1,36 @@
+"""Reading the lines that are still in the grid, by the rules that will make them final."""
+
+from jupyter_pty.term.transcript.grid import Grid
+
+
+def text(grid: Grid) -> str:
+    """The grid's lines, each with its line end but for an unfinished last one."""
+    rows = grid.rows[: grid.used_rows()]
+    started = grid.final.started
+    continued = started is not None
+    parts = [started.decode()] if started else []
+    lines = []
+    for row in rows:
+        if continued or row.is_line:
+            parts.append(row.text())
+            continued = row.wrapped
+            if not continued:
+                line = "".join(parts)
+                lines.append(line.rstrip(" ") if row.wiped else line)
+                parts.clear()
+    if continued:
+        lines.append("".join(parts))
+    elif lines and (len(rows) <= grid.y or rows[-1].ended):
+        lines.append("")
+    return "\n".join(lines)
+
+
+def lines_above(grid: Grid, y: int) -> int:
+    """How many lines end above a row."""
+    count = 0
+    continued = grid.final.started is not None
+    for row in grid.rows[:y]:
+        if not row.wrapped and (continued or row.is_line):
+            count += 1
+        continued = row.wrapped
+    return count

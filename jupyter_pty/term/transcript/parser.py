@@ -1,0 +1,138 @@
+"""Splits output into text, control characters and escape sequences.
+
+An ESC always begins a new sequence, whatever it interrupts. That is why the end of the alternate
+screen can be searched for without parsing what comes before it.
+"""
+
+import codecs
+import re
+
+from jupyter_pty.term.transcript import bulk
+from jupyter_pty.term.transcript.controls import Controls
+from jupyter_pty.term.transcript.grid import Grid
+
+STRING_LIMIT = 1024 * 1024
+# Well under the limits on a string and on a line, which the fast path therefore need not check.
+_BATCH = 64 * 1024
+# How many characters to wait, after finding no plain lines, before looking for them again.
+_BULK_PAUSE = 1024
+
+_COLOUR = re.compile(r"\x1b\[[0-9;:]{0,256}+m")
+# A sequence without its last character is either incomplete or, in mid-text, broken.
+_TOKEN = re.compile(
+    rf"""
+      (?P<text> (?: [^\x00-\x08\n-\x1f\x7f]++ | {_COLOUR.pattern} )++ )
+    | (?P<newline> \r++\n )
+    | (?P<return> \r++ )
+    | \x1b\[ (?P<parameters> [0-?]{{0,256}}+ [\ -/]{{0,8}}+ ) (?P<sequence> [@-~] )?
+    | \x1b (?P<string> [\]PX^_] )
+    | \x1b (?P<escape> [\ -/]{{0,8}}+ [0-~] )
+    | \x1b (?P<intermediates> [\ -/]{{0,8}}+ )
+    | (?P<control> [\s\S] )
+    """,
+    re.VERBOSE,
+)
+_C1_CONTROLS = re.compile("[\x80-\x9f]")
+_STRING_END = re.compile("[\x18\x1a\x1b]")
+_OSC_END = re.compile("[\x07\x18\x1a\x1b]")
+_ALTERNATE_END = re.compile(
+    r"\x1b(?:c|\[\?(?:[0-9]{0,5};){0,16}(?:47|1047|1049)(?:;[0-9]{0,5}){0,16}l)"
+)
+_LONGEST_ALTERNATE_END = 200
+
+
+class Parser:
+    def __init__(self, grid: Grid, *, bulk: bool) -> None:
+        self._grid = grid
+        self._controls = Controls(grid)
+        self._bulk = bulk
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._incomplete = ""
+        # Inside an OSC, DCS or similar string: how much more of it to drop, and what ends it.
+        self._string_left = 0
+        self._string_end = _STRING_END
+
+    @property
+    def alternate(self) -> bool:
+        return self._controls.alternate
+
+    def reset(self) -> None:
+        """Take what comes next as ordinary output."""
+        self._decoder.reset()
+        self._incomplete = ""
+        self._string_left = 0
+        self._controls.alternate = False
+
+    def feed(self, data: bytes) -> None:
+        for start in range(0, len(data), _BATCH):
+            batch = data[start : start + _BATCH]
+            text = self._decoder.decode(batch)
+            # In UTF-8 every C1 control starts with this byte, which may have come last time.
+            if b"\xc2" in batch or _C1_CONTROLS.match(text):
+                text = _C1_CONTROLS.sub("", text)
+            text, self._incomplete = self._incomplete + text, ""
+            self._parse(text)
+
+    def _parse(self, text: str) -> None:
+        position = 0
+        next_bulk = 0 if self._bulk else len(text)
+        while position < len(text):
+            if self._string_left:
+                position = self._skip_string(text, position)
+            elif self._controls.alternate:
+                position = self._skip_alternate(text, position)
+            elif position >= next_bulk and bulk.is_ready(self._grid):
+                run = bulk.all_lines(text, position) if next_bulk == 0 else None
+                lines, position = run or bulk.leading_lines(text, position)
+                bulk.print_lines(self._grid, lines)
+                next_bulk = position + (1 if lines else _BULK_PAUSE)
+            else:
+                position = self._read_tokens(text, position, next_bulk)
+
+    def _read_tokens(self, text: str, start: int, next_bulk: int) -> int:
+        """Carry out tokens up to a change of state or a line end past `next_bulk`."""
+        grid, controls = self._grid, self._controls
+        for token in _TOKEN.finditer(text, start):
+            kind = token.lastgroup
+            if kind == "text":
+                printed = token[0]
+                if "\x1b" not in printed or (printed := _COLOUR.sub("", printed)):
+                    grid.print(printed)
+            elif kind == "return":
+                grid.x = 0
+            elif kind == "newline":
+                grid.x = 0
+                grid.line_feed()
+                if token.end() >= next_bulk and bulk.is_ready(grid):
+                    return token.end()
+            elif kind == "sequence":
+                controls.sequence(token["parameters"], token[kind])
+                if controls.alternate:
+                    return token.end()
+            elif kind == "control":
+                controls.character(token[0])
+            elif kind == "escape":
+                controls.escape(token[kind])
+            elif kind == "string":
+                self._string_left = STRING_LIMIT
+                self._string_end = _OSC_END if token[kind] == "]" else _STRING_END
+                return token.end()
+            elif token.end() == len(text):
+                self._incomplete = token[0]
+        return len(text)
+
+    def _skip_string(self, text: str, start: int) -> int:
+        stop = min(start + self._string_left, len(text))
+        if end := self._string_end.search(text, start, stop):
+            self._string_left = 0
+            return end.start()
+        self._string_left -= stop - start
+        return stop
+
+    def _skip_alternate(self, text: str, start: int) -> int:
+        if end := _ALTERNATE_END.search(text, start):
+            self._controls.alternate = False
+            return end.start()
+        last = text.rfind("\x1b", max(start, len(text) - _LONGEST_ALTERNATE_END))
+        self._incomplete = text[last:] if last >= 0 else ""
+        return len(text)
