@@ -1,0 +1,158 @@
+"""A block: a stretch of one terminal's transcript or recording, and its stored form. No I/O.
+
+Positions are line numbers in a transcript and byte offsets in a recording. Marks are rows of
+integers that begin with a position, and times in them are milliseconds:
+
+    transcript   line, time                        holds until the next mark
+    recording    offset, line, time, cols, rows    a chunk; cols is 0 unless it is a resize
+"""
+
+import sqlite3
+import struct
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+BLOCK_BYTES = 128 * 1024
+
+_ZSTD_OPTIONS: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
+
+
+class Stream(IntEnum):
+    TRANSCRIPT = 0
+    RECORDING = 1
+
+    @property
+    def mark_width(self) -> int:
+        return 2 if self is Stream.TRANSCRIPT else 5
+
+
+def pack_mark(*fields: int) -> bytes:
+    return struct.pack(f"<{len(fields)}q", *fields)
+
+
+def milliseconds(time: float) -> int:
+    return round(time * 1000)
+
+
+@dataclass
+class Block:
+    stream: Stream
+    start: int
+    stop: int
+    """The position after the last."""
+    packed_marks: bytes
+    data: bytes
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """Parts must follow one another with no gap."""
+        marks = b"".join(part.packed_marks for part in parts)
+        data = b"".join(part.data for part in parts)
+        return cls(parts[0].stream, parts[0].start, parts[-1].stop, marks, data)
+
+    @property
+    def size(self) -> int:
+        # Marks count, so that resizes and single keystrokes fill a block too.
+        return len(self.packed_marks) + len(self.data)
+
+    @property
+    def marks(self) -> NDArray[np.int64]:
+        return np.frombuffer(self.packed_marks, "<i8").reshape(-1, self.stream.mark_width)
+
+    def compress(self) -> bytes:
+        # Column by column, the differences between marks are small and much alike.
+        steps = np.diff(self.marks, axis=0, prepend=0).astype("<i8").T.tobytes()
+        return zstd.compress(pack_mark(len(steps)) + steps + self.data, options=_ZSTD_OPTIONS)
+
+    @classmethod
+    def decompress(cls, stream: Stream, start: int, stop: int, frame: bytes) -> Self:
+        try:
+            content = zstd.decompress(frame)
+        except zstd.ZstdError as error:
+            damage = sqlite3.DatabaseError(f"a block is damaged ({error})")
+            damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise damage from error
+        (length,) = struct.unpack_from("<q", content)
+        steps = np.frombuffer(content, "<i8", length // 8, 8).reshape(stream.mark_width, -1)
+        marks = steps.cumsum(axis=1).astype("<i8").T.tobytes()
+        return cls(stream, start, stop, marks, content[8 + length :])
+
+    def split(self) -> Iterator["Block"]:
+        """Full blocks, then what is left (which may be empty). Lines and chunks stay whole."""
+        return self._split_lines() if self.stream is Stream.TRANSCRIPT else self._split_chunks()
+
+    def _split_lines(self) -> Iterator["Block"]:
+        line, begin, marks = self.start, 0, self.marks
+        while len(self.data) - begin >= BLOCK_BYTES:
+            end = self.data.index(b"\n", begin + BLOCK_BYTES - 1) + 1
+            data = self.data[begin:end]
+            stop = line + count_lines(data)
+            yield Block(self.stream, line, stop, marks_of_lines(marks, line, stop), data)
+            line, begin = stop, end
+        rest = marks_of_lines(marks, line, self.stop)
+        yield Block(self.stream, line, self.stop, rest, self.data[begin:])
+
+    def _split_chunks(self) -> Iterator["Block"]:
+        marks = self.marks
+        offsets = np.append(marks[:, 0], self.stop)
+        sizes = offsets + np.arange(len(offsets)) * marks.strides[0]
+        first = 0
+        while True:
+            after = int(sizes.searchsorted(sizes[first] + BLOCK_BYTES))
+            start, stop = int(offsets[first]), int(offsets[min(after, len(marks))])
+            data = self.data[start - self.start : stop - self.start]
+            yield Block(self.stream, start, stop, marks[first:after].tobytes(), data)
+            if after > len(marks):
+                return
+            first = after
+
+    @cached_property
+    def _line_ends(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+
+    def offset_of(self, line: int) -> int:
+        """Where a line starts in a transcript block's data; an edge, if it lies outside."""
+        if line <= self.start:
+            return 0
+        if line >= self.stop:
+            return len(self.data)
+        return int(self._line_ends[line - self.start - 1]) + 1
+
+    def line_at(self, offset: int) -> int:
+        return self.start + int(self._line_ends.searchsorted(offset))
+
+    def lines(self, first: int, last: int) -> bytes:
+        return self.data[self.offset_of(first) : self.offset_of(last + 1)]
+
+    def time_of(self, line: int) -> int:
+        marks = self.marks
+        return int(marks[marks[:, 0].searchsorted(line, "right") - 1, 1])
+
+
+def count_lines(text: bytes) -> int:
+    if len(text) < 4096:
+        return text.count(b"\n")
+    # Several times as fast as bytes.count on short lines.
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+
+
+def marks_of_lines(marks: NDArray[np.int64], start: int, stop: int) -> bytes:
+    if start == stop:
+        return b""
+    first, after = marks[:, 0].searchsorted([start, stop - 1], "right")
+    return pack_mark(start, marks[first - 1, 1]) + marks[first:after].tobytes()

@@ -1,0 +1,190 @@
+"""Searching transcripts, newest line first.
+
+Every line has a place in one order: its time, its terminal, its number. Neither sealing nor new
+output changes a place, so a page token is just the place below which the search goes on.
+"""
+
+import heapq
+import json
+import re
+import sqlite3
+import time
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import commands, index, streams, transcript
+from jupyter_pty.history.blocks import Block, Stream, milliseconds
+from jupyter_pty.history.patterns import Pattern
+
+# A block is scanned from its end in growing windows, since a page needs few hits of a common word.
+FIRST_WINDOW = 4096
+
+
+@dataclass(kw_only=True)
+class Hit:
+    """A matching line. The fields are those of `models.Match`."""
+
+    terminal_id: str
+    line: int
+    text: str
+    spans: list[list[int]]
+    before: list[str]
+    after: list[str]
+    command_id: int | None
+    time: float
+
+
+class Place(NamedTuple):
+    time: int
+    terminal_id: str
+    line: int
+
+    def to_token(self) -> str:
+        return f"{self.time:x}.{self.line:x}.{self.terminal_id}"
+
+    @classmethod
+    def from_token(cls, token: str) -> "Place":
+        parts = re.fullmatch(r"(-?[0-9a-f]{1,15})\.([0-9a-f]{1,15})\.(.+)", token)
+        if parts is None:
+            raise PtyError(
+                "invalid",
+                "The page is not one that a search gave. Pass next_page as it came, "
+                "or leave page out to start from the newest line.",
+            )
+        return cls(int(parts[1], 16), parts[3], int(parts[2], 16))
+
+
+Source = tuple[Place, Callable[[], Block | None]]
+"""A place that no line of a block is above, and a way to load the block."""
+
+
+@dataclass
+class _Scan:
+    """A block's next hit, and those after it. The newest sorts first."""
+
+    place: Place
+    block: Block
+    rest: Iterator[Place]
+
+    def __lt__(self, other: "_Scan") -> bool:
+        return self.place > other.place
+
+
+@dataclass(kw_only=True)
+class Search:
+    pattern: Pattern
+    terminal_id: str | None
+    after_time: float | None
+    context: int
+    limit: int
+    below: Place | None
+    seconds: float
+
+    def run(self, db: sqlite3.Connection) -> tuple[list[Hit], str | None]:
+        deadline = time.monotonic() + self.seconds
+        hits: list[Hit] = []
+        scans: list[_Scan] = []
+        sources = self._sources(db)
+        source, started = next(sources, None), None
+        while source or scans:
+            is_hit = bool(scans) and (source is None or scans[0].place > source[0])
+            place = source[0] if source and not is_hit else scans[0].place
+            resume = place._replace(line=place.line + 1)
+            if self.below is None or resume < self.below:
+                started = started or resume
+            # A page never ends before it has made headway, however short the deadline.
+            is_late = started is not None and resume < started and time.monotonic() > deadline
+            if is_late or (is_hit and len(hits) >= self.limit):
+                return hits, resume.to_token()
+            if is_hit:
+                scan = heapq.heappop(scans)
+                hits.append(self._hit(db, scan))
+                _advance(scans, scan.block, scan.rest)
+            elif source:
+                if block := source[1]():
+                    _advance(scans, block, self._places(block, place.terminal_id))
+                source = next(sources, None)
+        return hits, None
+
+    @property
+    def _earliest(self) -> int:
+        return -(1 << 62) if self.after_time is None else milliseconds(self.after_time)
+
+    def _sources(self, db: sqlite3.Connection) -> Iterator[Source]:
+        chosen = "(:terminal IS NULL OR terminal = :terminal) AND last_time >= :earliest"
+        values = {"terminal": self.terminal_id, "earliest": self._earliest}
+        unsealed: list[Source] = []
+        for last_time, terminal, last_line in db.execute(
+            f"SELECT last_time, terminal, lines + length(tail) FROM extents WHERE {chosen}", values
+        ):
+            top = Place(last_time, terminal, last_line)
+            unsealed.append((top, partial(transcript.tail_block, db, terminal)))
+            unsealed.append((top, partial(streams.open_block, db, terminal, Stream.TRANSCRIPT)))
+        unsealed.sort(key=_top, reverse=True)
+        rows = db.execute(
+            "SELECT last_time, terminal, stop - 1, id FROM blocks"
+            f" WHERE id IN (SELECT value FROM json_each(:ids)) AND {chosen}"
+            " ORDER BY last_time DESC, terminal DESC, stop DESC",
+            values | {"ids": json.dumps(index.candidates(db, self.pattern.required))},
+        ).fetchall()
+        sealed = (
+            (Place(*row[:3]), partial(streams.sealed_block, db, row[3]))
+            for row in self._without_searched(rows)
+        )
+        return heapq.merge(unsealed, sealed, key=_top, reverse=True)
+
+    def _without_searched(
+        self, rows: list[tuple[int, str, int, int]]
+    ) -> list[tuple[int, str, int, int]]:
+        """Of a terminal's blocks that end above the token, only the oldest can reach below it."""
+        if self.below is None:
+            return rows
+        straddling = {row[1]: row for row in rows if row[:3] >= self.below}
+        return sorted(straddling.values(), reverse=True) + [r for r in rows if r[:3] < self.below]
+
+    def _places(self, block: Block, terminal_id: str) -> Iterator[Place]:
+        def place(line: int) -> Place:
+            return Place(block.time_of(line), terminal_id, line)
+
+        stop, window = len(block.data), FIRST_WINDOW
+        if self.below:
+            left = bisect_left(range(block.start, block.stop), self.below, key=place)
+            stop = block.offset_of(block.start + left)
+        while stop:
+            start = block.data.rfind(b"\n", 0, max(stop - window, 0)) + 1
+            for offset, _ in reversed(list(self.pattern.matching_lines(block.data, start, stop))):
+                found = place(block.line_at(offset))
+                if found.time < self._earliest:
+                    return
+                yield found
+            stop, window = start, window * 8
+
+    def _hit(self, db: sqlite3.Connection, scan: _Scan) -> Hit:
+        moment, terminal_id, line = scan.place
+        text, spans = self.pattern.excerpt(scan.block.lines(line, line)[:-1])
+        command = commands.at_line(db, terminal_id, line)
+        before = range(line - 1, max(line - self.context, 1) - 1, -1)
+        after = range(line + 1, line + self.context + 1)
+        return Hit(
+            terminal_id=terminal_id,
+            line=line,
+            text=text,
+            spans=spans,
+            before=transcript.context(db, terminal_id, scan.block, before)[::-1],
+            after=transcript.context(db, terminal_id, scan.block, after),
+            command_id=command.id if command else None,
+            time=moment / 1000,
+        )
+
+
+def _top(source: Source) -> Place:
+    return source[0]
+
+
+def _advance(scans: list[_Scan], block: Block, places: Iterator[Place]) -> None:
+    if place := next(places, None):
+        heapq.heappush(scans, _Scan(place, block, places))

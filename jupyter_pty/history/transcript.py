@@ -1,0 +1,79 @@
+"""Reading stored transcript lines."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from jupyter_pty.history import streams
+from jupyter_pty.history.blocks import Block, Stream, count_lines
+from jupyter_pty.history.patterns import shorten
+
+# One stands for each line of a gap, so that a reader who counts lines stays right.
+MISSING_LINE = b"[line not kept]\n"
+
+
+def read_lines(
+    db: sqlite3.Connection, terminal_id: str, first: int, last: int, max_bytes: int, backwards: bool
+) -> bytes:
+    def gap(lines: int) -> bytes:
+        return MISSING_LINE * min(lines, max_bytes // len(MISSING_LINE) + 1)
+
+    def onward(line: int) -> Iterator[bytes]:
+        for block in streams.blocks_from(db, terminal_id, Stream.TRANSCRIPT, line):
+            yield gap(min(block.start, last + 1) - line) + block.lines(line, last)
+            if (line := block.stop) > last:
+                return
+        yield gap(last + 1 - line)
+
+    def back(line: int) -> Iterator[bytes]:
+        for block in streams.blocks_back_from(db, terminal_id, Stream.TRANSCRIPT, line):
+            yield block.lines(first, line) + gap(line + 1 - max(block.stop, first))
+            if (line := block.start - 1) < first:
+                return
+        yield gap(line + 1 - first)
+
+    parts, size = [], 0
+    for part in back(last) if backwards else onward(first):
+        parts.append(part)
+        size += len(part)
+        if size >= max(max_bytes, 1):
+            break
+    return fit(b"".join(reversed(parts) if backwards else parts), max_bytes, backwards)
+
+
+def fit(lines: bytes, max_bytes: int, backwards: bool) -> bytes:
+    """As many whole lines from one end as fit, but at least one."""
+    max_bytes = max(max_bytes, 1)
+    if len(lines) <= max_bytes:
+        return lines
+    if backwards:
+        newline = lines.find(b"\n", len(lines) - max_bytes - 1, -1)
+        return lines[(newline if newline >= 0 else lines.rfind(b"\n", 0, -1)) + 1 :]
+    newline = lines.rfind(b"\n", 0, max_bytes)
+    return lines[: (newline if newline >= 0 else lines.find(b"\n")) + 1]
+
+
+def tail_block(db: sqlite3.Connection, terminal_id: str) -> Block | None:
+    """The lines after the final ones, the last of them ended like the rest."""
+    row = db.execute(
+        "SELECT lines, tail_marks, tail FROM extents WHERE terminal = ? AND length(tail)",
+        (terminal_id,),
+    ).fetchone()
+    if row is None:
+        return None
+    lines, marks, tail = row
+    tail = tail.removesuffix(b"\n") + b"\n"
+    return Block(Stream.TRANSCRIPT, lines + 1, lines + 1 + count_lines(tail), marks, tail)
+
+
+def context(db: sqlite3.Connection, terminal_id: str, near: Block, numbers: range) -> list[str]:
+    """The lines that lead away from a hit in `near`, as far as a gap or the transcript's edge."""
+    lines = []
+    block: Block | None = near
+    for number in numbers:
+        if not (block and block.start <= number < block.stop):
+            later = streams.blocks_from(db, terminal_id, Stream.TRANSCRIPT, number)
+            block = next(later, None) or tail_block(db, terminal_id)
+        if not (block and block.start <= number < block.stop):
+            break
+        lines.append(shorten(block.lines(number, number)[:-1]))
+    return lines
