@@ -1,0 +1,83 @@
+"""The libghostty engine."""
+
+import re
+
+from jupyter_pty.term.screen.ghostty_cells import cursor_pen, read_cells, read_row, read_scrollback
+from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
+from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
+
+# A read this short means that the program is not flooding, so there is time to tidy up.
+_QUIET_WRITE = 1024
+_REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
+_TAB_STOP = re.compile(r"\x1b\[(\d+)G\x1bH")
+_CHARSET = re.compile(r"\x1b[()].|\x0e")
+
+
+class GhosttyGrid:
+    def __init__(self, cols: int, rows: int, scrollback: int) -> None:
+        self._scrollback = scrollback
+        self._terminal = NativeTerminal.new(cols, rows, scrollback)
+
+    def write(self, text: str) -> None:
+        self._terminal.write(text)
+        if len(text) < _QUIET_WRITE:
+            self._terminal.compress()
+
+    def resize(self, cols: int, rows: int) -> None:
+        self._terminal.resize(cols, rows)
+
+    def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
+        terminal = self._terminal
+        top = _region(terminal)[0] if from_origin and terminal.origin_mode else 0
+        return max(terminal.get("CURSOR_Y") - top, 0), terminal.get("CURSOR_X")
+
+    def visible(self) -> list[Row]:
+        return _visible(self._terminal)
+
+    def picture(self) -> Picture:
+        # Only the active screen and cursor can be read, so a copy is switched to the others.
+        copy = self._terminal.copy()
+        try:
+            region = _region(copy)
+            columns = (int(column) - 1 for column in _TAB_STOP.findall(copy.describe("tabstops")))
+            tab_stops = [column for column in columns if column]
+            alternate = None
+            if copy.get("ACTIVE_SCREEN", "int"):
+                alternate = _page(copy, 0)
+                copy.write("\x1b[?47l")
+            return Picture(_page(copy, self._scrollback), alternate, region, tab_stops)
+        finally:
+            copy.close()
+
+    def close(self) -> None:
+        self._terminal.close()
+
+
+def _visible(terminal: NativeTerminal) -> list[Row]:
+    return [read_row(terminal, "ACTIVE", row) for row in range(terminal.get("ROWS"))]
+
+
+def _page(terminal: NativeTerminal, scrollback: int) -> Page:
+    rows = read_scrollback(terminal, scrollback) + _visible(terminal)
+    cursor = _cursor(terminal)
+    terminal.write("\x1b8")
+    return Page(rows, cursor, _cursor(terminal))
+
+
+def _cursor(terminal: NativeTerminal) -> Cursor:
+    row, col = terminal.get("CURSOR_Y"), terminal.get("CURSOR_X")
+    wraps = terminal.get("CURSOR_PENDING_WRAP", "bool") and col == terminal.get("COLS") - 1
+    return Cursor(
+        row,
+        col,
+        pen=cursor_pen(terminal),
+        charsets="".join(_CHARSET.findall(terminal.describe("charsets"))),
+        origin=terminal.origin_mode,
+        filled_row=join_cells(read_cells(terminal, "ACTIVE", row)) if wraps else "",
+    )
+
+
+def _region(terminal: NativeTerminal) -> tuple[int, int]:
+    if region := _REGION.search(terminal.describe("scrolling_region")):
+        return int(region[1]) - 1, int(region[2]) - 1
+    return 0, terminal.get("ROWS") - 1

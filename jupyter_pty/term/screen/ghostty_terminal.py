@@ -1,0 +1,124 @@
+"""The calls into libghostty. pyghostty's own class has no copying, compression or coloured dump."""
+
+import weakref
+from typing import Any, Literal, Self
+
+from pyghostty import ffi, lib
+from pyghostty.core import check, init_sized, read_buf, union_fn
+
+Area = Literal["ACTIVE", "SCREEN"]
+"""Where rows are counted from: the top of the visible screen, or of the scrollback."""
+
+_grid_ref = union_fn(
+    "ghostty_terminal_grid_ref", "GhosttyResult(*)(GhosttyTerminal, GhosttyPointS, GhosttyGridRef*)"
+)
+_REF_SIZE = ffi.sizeof("GhosttyGridRef")
+
+
+class NativeTerminal:
+    def __init__(self, handle: Any) -> None:
+        self._open_handle = handle
+        self._free = weakref.finalize(self, lib.ghostty_terminal_free, handle)
+
+    @classmethod
+    def new(cls, cols: int, rows: int, scrollback: int) -> Self:
+        handle = ffi.new("GhosttyTerminal*")
+        check(lib.ghostty_terminal_new(ffi.NULL, handle, cols, rows), "new")
+        terminal = cls(handle[0])
+        # Rows are dropped a page at a time, so the limit needs a page to spare.
+        page_rows = 50_000 // cols
+        terminal._set("SCROLLBACK_MAX_LINES", ffi.new("size_t*", scrollback + page_rows))
+        terminal._set("SCROLLBACK_MAX_BYTES", ffi.NULL)
+        return terminal
+
+    @property
+    def _handle(self) -> Any:
+        if not self._free.alive:
+            raise ValueError("The screen is closed.")
+        return self._open_handle
+
+    @property
+    def origin_mode(self) -> bool:
+        mode = ffi.new("GhosttyTerminalModeConfig*", {"mode": 6})
+        self.read("MODE", mode)
+        return bool(mode.value)
+
+    def write(self, text: str) -> None:
+        data = text.encode()
+        lib.ghostty_terminal_vt_write(self._handle, data, len(data))
+
+    def resize(self, cols: int, rows: int) -> None:
+        check(lib.ghostty_terminal_resize(self._handle, cols, rows, 8, 16), "resize")
+
+    def compress(self) -> None:
+        """Pack the scrollback that is not packed yet."""
+        result = ffi.new("GhosttyTerminalCompressionResult*")
+        pending = lib.GHOSTTY_TERMINAL_COMPRESSION_RESULT_PENDING
+        mode = lib.GHOSTTY_TERMINAL_COMPRESSION_MODE_INCREMENTAL
+        while not lib.ghostty_terminal_compress(self._handle, mode, result):
+            if result[0] != pending:
+                break
+
+    def get(self, name: str, ctype: str = "uint16_t") -> int:
+        value = ffi.new(f"{ctype}*")
+        self.read(name, value)
+        return int(value[0])
+
+    def read(self, name: str, into: Any) -> None:
+        key = getattr(lib, f"GHOSTTY_TERMINAL_DATA_{name}")
+        check(lib.ghostty_terminal_get(self._handle, key, into), name)
+
+    def ref(self, area: Area, row: int, col: int = 0) -> Any:
+        """A reference to a cell, valid until the terminal changes."""
+        tag = getattr(lib, f"GHOSTTY_POINT_TAG_{area}")
+        point = ffi.new("GhosttyPointS*", (tag, (col, row)))
+        ref = ffi.new("GhosttyGridRef*", (_REF_SIZE,))
+        check(_grid_ref(self._handle, point[0], ref), "grid_ref")
+        return ref
+
+    def dump(self, first: int, last: int) -> str:
+        """Rows, counted from the top of the scrollback, with SGR and CR LF."""
+        end = self.ref("SCREEN", last, self.get("COLS") - 1)
+        return self._format(
+            init_sized("GhosttyFormatterTerminalOptions"), self.ref("SCREEN", first), end
+        )
+
+    def describe(self, state: Literal["tabstops", "scrolling_region", "charsets"]) -> str:
+        """Output that holds the sequences for some state, which no call reads directly."""
+        options = init_sized("GhosttyFormatterTerminalOptions")
+        setattr(options.extra.screen if state == "charsets" else options.extra, state, True)
+        corner = self.ref("ACTIVE", 0)
+        return self._format(options, corner, corner)
+
+    def copy(self) -> Self:
+        data, size = ffi.new("uint8_t**"), ffi.new("size_t*")
+        decoder, handle = ffi.new("GhosttySnapshotDecoder*"), ffi.new("GhosttyTerminal*")
+        check(lib.ghostty_snapshot_encode_alloc(self._handle, ffi.NULL, data, size), "encode")
+        try:
+            check(lib.ghostty_snapshot_decoder_new_buf(ffi.NULL, decoder, data[0], size[0]), "read")
+            check(lib.ghostty_snapshot_decoder_decode(decoder[0], handle), "decode")
+        finally:
+            lib.ghostty_snapshot_decoder_free(decoder[0])
+            lib.ghostty_free(ffi.NULL, data[0], size[0])
+        return type(self)(handle[0])
+
+    def close(self) -> None:
+        self._free()
+
+    def _set(self, name: str, value: Any) -> None:
+        option = getattr(lib, f"GHOSTTY_TERMINAL_OPT_{name}")
+        check(lib.ghostty_terminal_set(self._handle, option, value), name)
+
+    def _format(self, options: Any, start: Any, end: Any) -> str:
+        selection = init_sized("GhosttySelection")
+        selection.start, selection.end = start[0], end[0]
+        options.emit, options.selection = lib.GHOSTTY_FORMATTER_FORMAT_VT, selection
+        formatter = ffi.new("GhosttyFormatter*")
+        check(
+            lib.ghostty_formatter_terminal_new(ffi.NULL, formatter, self._handle, options[0]),
+            "formatter",
+        )
+        try:
+            return str(read_buf(lambda *out: lib.ghostty_formatter_format_buf(formatter[0], *out)))
+        finally:
+            lib.ghostty_formatter_free(formatter[0])
