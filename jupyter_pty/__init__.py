@@ -1,1 +1,22 @@
-"""Persistent, searchable terminals for Jupyter."""
+"""Persistent, searchable terminals for Jupyter.
+
+The host, the keeper and the CLI all import this module, so each name loads only when it is used.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.version import __version__
+
+if TYPE_CHECKING:
+    from jupyter_pty.client import AsyncClient, Client
+
+__all__ = ["AsyncClient", "Client", "PtyError", "__version__"]
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("AsyncClient", "Client"):
+        from jupyter_pty import client
+
+        return getattr(client, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

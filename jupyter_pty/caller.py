@@ -1,0 +1,35 @@
+"""Who asks for an operation. Each door fills this in; it is no argument of the operation."""
+
+import os
+from dataclasses import dataclass, field
+
+from jupyter_pty.models import Source
+from jupyter_pty.names import name_for_path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caller:
+    source: Source = "script"
+    client: str | None = None
+    """The name of the agent's client or of the notebook."""
+    terminal: str
+    """The terminal that is meant when none is named."""
+    cwd: str
+    """Where a terminal that this caller creates starts."""
+    env: dict[str, str] = field(default_factory=dict, repr=False)
+    """The variables that such a terminal inherits."""
+    path_first: str | None = None
+    """A folder to put first on its PATH after the rc files have run: a kernel's environment."""
+    owner_pid: int | None = None
+    """A process with which the default terminal ends: a kernel that has no notebook."""
+
+    @classmethod
+    def here(cls, source: Source = "script", client: str | None = None) -> "Caller":
+        """This process, with its present folder as the project."""
+        try:
+            cwd = os.getcwd()
+        except FileNotFoundError:
+            cwd = os.path.expanduser("~")
+        return cls(
+            source=source, client=client, terminal=name_for_path(cwd), cwd=cwd, env=dict(os.environ)
+        )

@@ -1,0 +1,97 @@
+"""`Client` and `AsyncClient`. Their method per operation is generated; the rest is here."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.client.decoding import decode
+from jupyter_pty.client.generated_async import AsyncOperations
+from jupyter_pty.client.generated_sync import Operations
+from jupyter_pty.client.local import LocalHost
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.paths import StateFolder
+
+if TYPE_CHECKING:
+    from jupyter_pty.client.remote import RemoteHost
+
+
+class _Connected:
+    def __init__(
+        self, url: str | None = None, token: str | None = None, *, caller: Caller | None = None
+    ) -> None:
+        """
+        Args:
+            url: A Jupyter server's address. Without one: the local host, started when needed.
+            token: That server's token.
+            caller: Who is asking, and with what folder and environment terminals start.
+                Default: this process, as it is at each call.
+        """
+        self._caller = caller
+        self._host: LocalHost | RemoteHost
+        if url is None:
+            self._host = LocalHost(StateFolder.current())
+        else:
+            from jupyter_pty.client import remote
+
+            self._host = remote.RemoteHost(url, token)
+
+    @property
+    def caller(self) -> Caller:
+        return self._caller or Caller.here()
+
+    def _prepare(self, name: str, arguments: Mapping[str, Any]) -> tuple[Operation, dict[str, Any]]:
+        operation = OPERATIONS.get(name)
+        if operation is None:
+            raise PtyError(
+                "invalid", f"There is no operation {name!r}. They are: {', '.join(OPERATIONS)}."
+            )
+        known = operation.parameters
+        given = {k: v for k, v in arguments.items() if v is not None or k not in known}
+        if "request_id" in known:
+            # With one, the call can be repeated if the host restarts under it.
+            given.setdefault("request_id", os.urandom(12).hex())
+        return operation, given
+
+
+class Client(_Connected, Operations):
+    """A blocking client, safe to share between threads. A refused call raises `PtyError`."""
+
+    def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        """Run an operation by its name."""
+        found, given = self._prepare(operation, arguments)
+        return decode(found.result, self._host.call(found, given, self.caller))
+
+    def close(self) -> None:
+        """Close the connections. Terminals run on."""
+        self._host.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class AsyncClient(_Connected, AsyncOperations):
+    """An asyncio client. Cancelling a call stops no job. A refused call raises `PtyError`."""
+
+    async def call(
+        self, operation: str, arguments: Mapping[str, Any], *, caller: Caller | None = None
+    ) -> Any:
+        """Run an operation by its name, on behalf of `caller` if that is given."""
+        found, given = self._prepare(operation, arguments)
+        reply = await self._host.call_async(found, given, caller or self.caller)
+        return decode(found.result, reply)
+
+    async def close(self) -> None:
+        """Close the connections. Terminals run on."""
+        self._host.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()

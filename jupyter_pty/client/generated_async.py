@@ -1,0 +1,464 @@
+"""Written by `make generate`: change the source, not this.
+
+A type checker refuses an `unknown` argument; at run time it gets the error that every door gives.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Never, cast
+
+from jupyter_pty import models
+
+
+class AsyncOperations:
+    async def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        raise NotImplementedError
+
+    async def run_command(
+        self,
+        command: str,
+        terminal: str | None = None,
+        *,
+        timeout: float | None = None,
+        max_chars: int = 8000,
+        request_id: str | None = None,
+        **unknown: Never,
+    ) -> models.Outcome:
+        """Run a command in a persistent shell and give its output and exit code.
+
+        Folder, variables and functions last between commands. Returns when the command ends,
+        when it waits for input, or at the timeout, which stops nothing.
+
+        Args:
+            command: Shell text, of any number of lines.
+            terminal: Name or id; created if need be. Default: this project's.
+            timeout: Seconds to wait; 0 returns at once.
+            max_chars: Longer output is cut to its head and tail.
+            request_id: A retry with the same one runs nothing twice.
+        """
+        arguments = dict(
+            command=command,
+            terminal=terminal,
+            timeout=timeout,
+            max_chars=max_chars,
+            request_id=request_id,
+            **unknown,
+        )
+        return cast(models.Outcome, await self.call("run_command", arguments))
+
+    async def send_input(
+        self,
+        text: str | None = None,
+        terminal: str | None = None,
+        *,
+        keys: list[str] | None = None,
+        enter: bool | None = None,
+        timeout: float = 2,
+        max_chars: int = 8000,
+        **unknown: Never,
+    ) -> models.Outcome:
+        """Type into a running program: a prompt, a REPL, ssh or an editor.
+
+        Sends text, then keys, then Enter, and gives the output or the screen that follows.
+
+        Args:
+            text: Sent as it is.
+            terminal: Name or id. Default: this project's.
+            keys: Such as Escape, C-c, Up, Tab, F5.
+            enter: Default: true for text without keys, except in a full-screen program.
+            timeout: The most seconds to wait for the output to settle.
+            max_chars: Longer output is cut to its head and tail.
+        """
+        arguments = dict(
+            text=text,
+            terminal=terminal,
+            keys=keys,
+            enter=enter,
+            timeout=timeout,
+            max_chars=max_chars,
+            **unknown,
+        )
+        return cast(models.Outcome, await self.call("send_input", arguments))
+
+    async def wait_for_output(
+        self,
+        pattern: str | None = None,
+        terminal: str | None = None,
+        *,
+        regex: bool = False,
+        until: Literal["finished", "waiting_input", "quiet", "exited", "output"] | None = None,
+        since: int | None = None,
+        command_id: int | None = None,
+        quiet_for: float = 1,
+        timeout: float | None = None,
+        max_chars: int = 8000,
+        **unknown: Never,
+    ) -> models.Outcome:
+        """Wait for a pattern or an event. With neither, until the command ends or waits for input.
+
+        Args:
+            pattern: Text to find in the output since the command or the last input began.
+            terminal: Name or id. Default: this project's.
+            regex: The pattern is an RE2 regex.
+            until: `exited` is the terminal's end; `output` is any line after `since`.
+            since: A cursor: look at the lines after it.
+            command_id: Default: the latest command.
+            quiet_for: Seconds of silence that count as `quiet`.
+            timeout: Seconds to wait.
+            max_chars: Longer output is cut to its head and tail.
+        """
+        arguments = dict(
+            pattern=pattern,
+            terminal=terminal,
+            regex=regex,
+            until=until,
+            since=since,
+            command_id=command_id,
+            quiet_for=quiet_for,
+            timeout=timeout,
+            max_chars=max_chars,
+            **unknown,
+        )
+        return cast(models.Outcome, await self.call("wait_for_output", arguments))
+
+    async def read_output(
+        self,
+        terminal: str | None = None,
+        *,
+        since: int | None = None,
+        head: int | None = None,
+        tail: int | None = None,
+        command_id: int | None = None,
+        checkpoint: str | None = None,
+        max_chars: int = 8000,
+        offset: int = 0,
+        raw: bool = False,
+        **unknown: Never,
+    ) -> models.Output:
+        """Read a terminal's past output, live or ended. With no range, its end.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            since: A cursor: page forward from the line after it, omitting nothing.
+            head: The first N lines.
+            tail: The last N lines.
+            command_id: Only this command's output.
+            checkpoint: Page forward from this label or id.
+            max_chars: The size of the page.
+            offset: With since: continues a cut line.
+            raw: Keep colours and other escape sequences.
+        """
+        arguments = dict(
+            terminal=terminal,
+            since=since,
+            head=head,
+            tail=tail,
+            command_id=command_id,
+            checkpoint=checkpoint,
+            max_chars=max_chars,
+            offset=offset,
+            raw=raw,
+            **unknown,
+        )
+        return cast(models.Output, await self.call("read_output", arguments))
+
+    async def read_screen(
+        self,
+        terminal: str | None = None,
+        *,
+        format: Literal["text", "ansi", "html"] = "text",
+        **unknown: Never,
+    ) -> models.Screen:
+        """Show what is on a terminal's screen now, as for a full-screen program.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            format: `ansi` and `html` keep the colours.
+        """
+        arguments = dict(terminal=terminal, format=format, **unknown)
+        return cast(models.Screen, await self.call("read_screen", arguments))
+
+    async def search_output(
+        self,
+        query: str,
+        *,
+        regex: bool = False,
+        ignore_case: bool = False,
+        terminal: str | None = None,
+        newer_than: float | None = None,
+        context: int = 0,
+        limit: int = 20,
+        page: str | None = None,
+        **unknown: Never,
+    ) -> models.Matches:
+        """Search everything that terminals have ever printed, newest first.
+
+        Args:
+            query: Literal text.
+            regex: The query is an RE2 regex.
+            ignore_case: Match either case.
+            terminal: Name or id. Default: all.
+            newer_than: An age in seconds, or a Unix time.
+            context: Lines to show around each hit.
+            limit: Hits per page.
+            page: The next_page of the last reply.
+        """
+        arguments = dict(
+            query=query,
+            regex=regex,
+            ignore_case=ignore_case,
+            terminal=terminal,
+            newer_than=newer_than,
+            context=context,
+            limit=limit,
+            page=page,
+            **unknown,
+        )
+        return cast(models.Matches, await self.call("search_output", arguments))
+
+    async def list_commands(
+        self,
+        terminal: str | None = None,
+        *,
+        query: str | None = None,
+        failed: bool | None = None,
+        source: Literal["person", "agent", "notebook", "script"] | None = None,
+        cwd: str | None = None,
+        limit: int = 20,
+        **unknown: Never,
+    ) -> models.Commands:
+        """List the commands that people and agents have run, newest first, with their exit codes.
+
+        Args:
+            terminal: Name or id. Default: all.
+            query: Text in the command.
+            failed: Only failures; if false, only successes.
+            source: Who ran it.
+            cwd: Run in this folder or below.
+            limit: The most to list.
+        """
+        arguments = dict(
+            terminal=terminal,
+            query=query,
+            failed=failed,
+            source=source,
+            cwd=cwd,
+            limit=limit,
+            **unknown,
+        )
+        return cast(models.Commands, await self.call("list_commands", arguments))
+
+    async def create_terminal(
+        self,
+        name: str | None = None,
+        *,
+        shell: str | None = None,
+        program: str | None = None,
+        cwd: str | None = None,
+        env: dict[str, str] | None = None,
+        startup_commands: list[str] | None = None,
+        cols: int | None = None,
+        rows: int | None = None,
+        **unknown: Never,
+    ) -> models.Terminal:
+        """Start a terminal. Only needed for these options: run_command creates one by itself.
+
+        Args:
+            name: Default: a free one.
+            shell: Default: the user's.
+            program: A command line to run in place of the shell.
+            cwd: The folder to start in.
+            env: Variables to add.
+            startup_commands: Run in each new shell.
+            cols: Width.
+            rows: Height.
+        """
+        arguments = dict(
+            name=name,
+            shell=shell,
+            program=program,
+            cwd=cwd,
+            env=env,
+            startup_commands=startup_commands,
+            cols=cols,
+            rows=rows,
+            **unknown,
+        )
+        return cast(models.Terminal, await self.call("create_terminal", arguments))
+
+    async def list_terminals(
+        self, *, state: Literal["running", "exited", "lost"] | None = None, **unknown: Never
+    ) -> models.Terminals:
+        """List terminals, live and ended, with what each is running.
+
+        Args:
+            state: Only those in this state.
+        """
+        arguments = dict(state=state, **unknown)
+        return cast(models.Terminals, await self.call("list_terminals", arguments))
+
+    async def terminal_status(
+        self, terminal: str | None = None, **unknown: Never
+    ) -> models.Terminal:
+        """Describe one terminal.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Terminal, await self.call("terminal_status", arguments))
+
+    async def configure_terminal(
+        self, terminal: str | None = None, *, name: str | None = None, **unknown: Never
+    ) -> models.Terminal:
+        """Rename a terminal.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            name: The new name.
+        """
+        arguments = dict(terminal=terminal, name=name, **unknown)
+        return cast(models.Terminal, await self.call("configure_terminal", arguments))
+
+    async def send_signal(
+        self, signal: str = "INT", terminal: str | None = None, **unknown: Never
+    ) -> models.Signalled:
+        """Send a signal to a terminal's foreground job.
+
+        Args:
+            signal: Such as INT (Ctrl-C), TERM or KILL.
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(signal=signal, terminal=terminal, **unknown)
+        return cast(models.Signalled, await self.call("send_signal", arguments))
+
+    async def resize_terminal(
+        self,
+        terminal: str | None = None,
+        *,
+        cols: int | None = None,
+        rows: int | None = None,
+        **unknown: Never,
+    ) -> models.Terminal:
+        """Change a terminal's size.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            cols: Width. Default: as it is.
+            rows: Height. Default: as it is.
+        """
+        arguments = dict(terminal=terminal, cols=cols, rows=rows, **unknown)
+        return cast(models.Terminal, await self.call("resize_terminal", arguments))
+
+    async def kill_terminal(
+        self, terminal: str | None = None, *, signal: str = "HUP", **unknown: Never
+    ) -> models.Terminal:
+        """End a terminal and all its processes. Its history stays.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            signal: Sent first; KILL follows.
+        """
+        arguments = dict(terminal=terminal, signal=signal, **unknown)
+        return cast(models.Terminal, await self.call("kill_terminal", arguments))
+
+    async def restart_terminal(
+        self, terminal: str | None = None, *, fresh: bool = False, **unknown: Never
+    ) -> models.Terminal:
+        """End a terminal's processes and start its shell or program again, in its last folder.
+
+        It keeps its name, profile and history.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            fresh: Start in the caller's folder and environment instead, as a new terminal would.
+        """
+        arguments = dict(terminal=terminal, fresh=fresh, **unknown)
+        return cast(models.Terminal, await self.call("restart_terminal", arguments))
+
+    async def delete_terminal(self, terminal: str, **unknown: Never) -> models.Deleted:
+        """End a terminal and erase its history.
+
+        Args:
+            terminal: Name or id.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Deleted, await self.call("delete_terminal", arguments))
+
+    async def add_checkpoint(
+        self,
+        label: str | None = None,
+        terminal: str | None = None,
+        *,
+        note: str = "",
+        **unknown: Never,
+    ) -> models.Checkpoint:
+        """Mark this moment (line, screen, folder and variables), to read or compare from later.
+
+        Args:
+            label: Its name. Default: a number.
+            terminal: Name or id. Default: this project's.
+            note: Free text.
+        """
+        arguments = dict(label=label, terminal=terminal, note=note, **unknown)
+        return cast(models.Checkpoint, await self.call("add_checkpoint", arguments))
+
+    async def list_checkpoints(
+        self, terminal: str | None = None, **unknown: Never
+    ) -> models.Checkpoints:
+        """List checkpoints, oldest first.
+
+        Args:
+            terminal: Name or id. Default: all.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Checkpoints, await self.call("list_checkpoints", arguments))
+
+    async def remove_checkpoint(
+        self, checkpoint: str, terminal: str | None = None, **unknown: Never
+    ) -> models.Checkpoints:
+        """Remove a checkpoint, and list those that its terminal has left.
+
+        Args:
+            checkpoint: Label or id.
+            terminal: Where to look for a label. Default: this project's.
+        """
+        arguments = dict(checkpoint=checkpoint, terminal=terminal, **unknown)
+        return cast(models.Checkpoints, await self.call("remove_checkpoint", arguments))
+
+    async def diff_checkpoints(
+        self, start: str, end: str | None = None, *, terminal: str | None = None, **unknown: Never
+    ) -> models.Diff:
+        """Give the commands run between two checkpoints, and the changes of folder and variables.
+
+        Args:
+            start: Label or id.
+            end: Label or id. Default: now.
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(start=start, end=end, terminal=terminal, **unknown)
+        return cast(models.Diff, await self.call("diff_checkpoints", arguments))
+
+    async def restore_checkpoint(
+        self,
+        checkpoint: str,
+        terminal: str | None = None,
+        *,
+        name: str | None = None,
+        **unknown: Never,
+    ) -> models.Restored:
+        """Open a new terminal with a checkpoint's folder and variables.
+
+        It runs nothing. Files and processes are not rolled back.
+
+        Args:
+            checkpoint: Label or id.
+            terminal: Name or id. Default: this project's.
+            name: Of the new terminal. Default: a free one.
+        """
+        arguments = dict(checkpoint=checkpoint, terminal=terminal, name=name, **unknown)
+        return cast(models.Restored, await self.call("restore_checkpoint", arguments))
+
+    async def health_report(self, **unknown: Never) -> models.Health:
+        """Report the host's version and size, what is wrong with it and how to mend that."""
+        arguments = dict(**unknown)
+        return cast(models.Health, await self.call("health_report", arguments))

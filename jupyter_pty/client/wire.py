@@ -1,0 +1,74 @@
+"""Requests to the local host as bytes, and its replies as values.
+
+The host always answers with a length and a JSON body, so this much HTTP is enough; a general
+client would take longer to import than a command takes to run.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.version import __version__
+
+_END_OF_HEAD = b"\r\n\r\n"
+_LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
+_VERSION = re.compile(rb"\r\nX-Pty-Version: (\S+)")
+_LARGEST_REQUEST = 64 * 2**20
+
+
+def encode_request(path: str, payload: Mapping[str, Any]) -> bytes:
+    try:
+        body = json.dumps(payload, default=_plain).encode()
+    except TypeError as error:
+        raise PtyError("invalid", f"An argument cannot be sent: {error}.") from None
+    if len(body) > _LARGEST_REQUEST:
+        raise PtyError("limit", "The request is larger than 64 MiB. Put the data in a file.")
+    head = f"POST {path} HTTP/1.1\r\nHost: pty\r\nContent-Length: {len(body)}"
+    return head.encode() + _END_OF_HEAD + body
+
+
+class Reply:
+    """Gathers one reply from what a socket gives."""
+
+    def __init__(self) -> None:
+        self._received = bytearray()
+        self._body_start = 0
+        self._end: int | None = None
+
+    def add(self, data: bytes) -> bool:
+        """Whether the reply is now whole."""
+        if not data:
+            raise ConnectionError("the host closed the connection")
+        self._received += data
+        if self._end is None and (at := self._received.find(_END_OF_HEAD)) >= 0:
+            length = _LENGTH.search(self._received, 0, at)
+            self._body_start = at + len(_END_OF_HEAD)
+            self._end = self._body_start + (int(length[1]) if length else 0)
+        return self._end is not None and len(self._received) >= self._end
+
+    def parts(self) -> tuple[bytes, bytes]:
+        return bytes(self._received[: self._body_start]), bytes(self._received[self._body_start :])
+
+
+def decode_reply(head: bytes, body: bytes) -> dict[str, Any]:
+    reply: dict[str, Any] = json.loads(body)
+    if head.startswith(b"HTTP/1.1 200"):
+        return reply
+    message = reply["message"]
+    version = found[1].decode() if (found := _VERSION.search(head)) else __version__
+    if reply["code"] == "invalid" and version != __version__:
+        message += (
+            f" The host is version {version} and this client {__version__}:"
+            " `jupyter pty host restart` replaces the host and stops no job."
+        )
+    raise PtyError(reply["code"], message)
+
+
+def _plain(value: object) -> object:
+    if hasattr(value, "__fspath__"):
+        return value.__fspath__()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"{type(value).__name__} is not a JSON value")

@@ -1,0 +1,47 @@
+"""Terminal ids and names."""
+
+import hashlib
+import os
+import re
+
+from jupyter_pty.errors import PtyError
+
+LONGEST_NAME = 64
+_ID = re.compile(r"t-[0-9a-f]{8}")
+
+
+def new_id() -> str:
+    return f"t-{os.urandom(4).hex()}"
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
+def check_name(name: str) -> None:
+    if not name.strip():
+        fault = "is empty"
+    elif len(name) > LONGEST_NAME:
+        fault = f"is longer than {LONGEST_NAME} characters"
+    elif not name.isprintable():
+        fault = "holds a character that cannot be printed"
+    elif "/" in name:
+        fault = "holds a '/'"
+    elif name[0] in "-.":
+        fault = f"starts with {name[0]!r}"
+    elif is_id(name):
+        fault = "is shaped like a terminal's id"
+    else:
+        return
+    raise PtyError("invalid", f"The name {name[:80]!r} {fault}. Choose another.")
+
+
+def name_for_path(path: str) -> str:
+    """The default terminal of a project folder or a notebook.
+
+    The digest keeps apart two projects whose folders have the same name.
+    """
+    path = os.path.realpath(path)
+    stem = os.path.basename(path).removesuffix(".ipynb")
+    readable = re.sub(r"[^\w.-]+", "-", stem).lstrip("-.")[:24] or "root"
+    return f"{readable}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:6]}"

@@ -1,0 +1,51 @@
+"""Checking an operation's arguments, and describing them as JSON Schema."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic_core import ErrorDetails
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import REQUIRED, Operation
+
+# Not strict: a query string holds only text, and a terminal named 1 often arrives as a number.
+_CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+@cache
+def arguments_model(operation: Operation) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        name: (
+            parameter.annotation,
+            Field(
+                ... if parameter.default is REQUIRED else parameter.default,
+                description=parameter.help,
+            ),
+        )
+        for name, parameter in operation.parameters.items()
+    }
+    return create_model(operation.name, __config__=_CONFIG, **fields)
+
+
+def check_arguments(operation: Operation, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Every argument, of its declared type, with defaults filled in. Null means the default."""
+    known = operation.parameters
+    given = {k: v for k, v in arguments.items() if v is not None or k not in known}
+    try:
+        return vars(arguments_model(operation).model_validate(given))
+    except ValidationError as error:
+        faults = " ".join(_describe(operation, fault) for fault in error.errors()[:5])
+        raise PtyError("invalid", faults) from None
+
+
+def _describe(operation: Operation, fault: ErrorDetails) -> str:
+    name = ".".join(map(str, fault["loc"]))[:80]
+    if fault["type"] == "extra_forbidden":
+        takes = ", ".join(operation.parameters) or "none"
+        return f"{operation.name} has no argument {name!r}. It takes: {takes}."
+    if fault["type"] == "missing":
+        return f"{operation.name} needs the argument {name!r}."
+    # The value is not repeated: it may be a password.
+    return f"Bad {name!r} for {operation.name}: {fault['msg']}."

@@ -1,0 +1,88 @@
+"""Marking moments in a terminal's life, comparing them and going back to them."""
+
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import Checkpoint, Checkpoints, Diff, Restored
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def add_checkpoint(
+    host: "Host",
+    caller: Caller,
+    label: str | None = None,
+    terminal: str | None = None,
+    *,
+    note: str = "",
+) -> Checkpoint:
+    """Mark this moment (line, screen, folder and variables), to read or compare from later.
+
+    Args:
+        label: Its name. Default: a number.
+        terminal: Name or id. Default: this project's.
+        note: Free text.
+    """
+    return await host.checkpoints.add(host.terminals.find(terminal, caller), label, note)
+
+
+async def list_checkpoints(
+    host: "Host", caller: Caller, terminal: str | None = None
+) -> Checkpoints:
+    """List checkpoints, oldest first.
+
+    Args:
+        terminal: Name or id. Default: all.
+    """
+    target = None if terminal is None else host.terminals.find(terminal, caller)
+    return Checkpoints(checkpoints=await host.checkpoints.of(target))
+
+
+async def remove_checkpoint(
+    host: "Host", caller: Caller, checkpoint: str, terminal: str | None = None
+) -> Checkpoints:
+    """Remove a checkpoint, and list those that its terminal has left.
+
+    Args:
+        checkpoint: Label or id.
+        terminal: Where to look for a label. Default: this project's.
+    """
+    target = await host.checkpoints.owner(checkpoint, terminal, caller)
+    await host.checkpoints.remove(target, checkpoint)
+    return Checkpoints(checkpoints=await host.checkpoints.of(target))
+
+
+async def diff_checkpoints(
+    host: "Host", caller: Caller, start: str, end: str | None = None, *, terminal: str | None = None
+) -> Diff:
+    """Give the commands run between two checkpoints, and the changes of folder and variables.
+
+    Args:
+        start: Label or id.
+        end: Label or id. Default: now.
+        terminal: Name or id. Default: this project's.
+    """
+    target = await host.checkpoints.owner(start, terminal, caller)
+    return await host.checkpoints.diff(target, start, end)
+
+
+async def restore_checkpoint(
+    host: "Host",
+    caller: Caller,
+    checkpoint: str,
+    terminal: str | None = None,
+    *,
+    name: str | None = None,
+) -> Restored:
+    """Open a new terminal with a checkpoint's folder and variables.
+
+    It runs nothing. Files and processes are not rolled back.
+
+    Args:
+        checkpoint: Label or id.
+        terminal: Name or id. Default: this project's.
+        name: Of the new terminal. Default: a free one.
+    """
+    target = await host.checkpoints.owner(checkpoint, terminal, caller)
+    return await host.checkpoints.restore(target, checkpoint, name, caller)

@@ -1,0 +1,14 @@
+"""The state of the host itself."""
+
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import Health
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def health_report(host: "Host", caller: Caller) -> Health:
+    """Report the host's version and size, what is wrong with it and how to mend that."""
+    return await host.health()

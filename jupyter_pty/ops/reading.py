@@ -1,0 +1,60 @@
+"""Reading a terminal's transcript and screen."""
+
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Output, Screen, ScreenFormat
+from jupyter_pty.ops.types import Count, MaxChars
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def read_output(
+    host: "Host",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    since: Count | None = None,
+    head: Count | None = None,
+    tail: Count | None = None,
+    command_id: Count | None = None,
+    checkpoint: str | None = None,
+    max_chars: MaxChars = 8000,
+    offset: Count = 0,
+    raw: bool = False,
+) -> Output:
+    """Read a terminal's past output, live or ended. With no range, its end.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+        since: A cursor: page forward from the line after it, omitting nothing.
+        head: The first N lines.
+        tail: The last N lines.
+        command_id: Only this command's output.
+        checkpoint: Page forward from this label or id.
+        max_chars: The size of the page.
+        offset: With since: continues a cut line.
+        raw: Keep colours and other escape sequences.
+    """
+    target, command = await host.terminals.find_with_command(terminal, command_id, caller)
+    if checkpoint is not None:
+        if since is not None:
+            raise PtyError("invalid", "Give either 'since' or 'checkpoint', not both.")
+        since = (await host.checkpoints.find(target, checkpoint)).line
+    return await target.reader.read(
+        command, since=since, head=head, tail=tail, max_chars=max_chars, offset=offset, raw=raw
+    )
+
+
+async def read_screen(
+    host: "Host", caller: Caller, terminal: str | None = None, *, format: ScreenFormat = "text"
+) -> Screen:
+    """Show what is on a terminal's screen now, as for a full-screen program.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+        format: `ansi` and `html` keep the colours.
+    """
+    return await host.terminals.find(terminal, caller).reader.screen(format)

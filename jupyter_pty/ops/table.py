@@ -1,0 +1,46 @@
+"""Every operation, with its route, its CLI word and its effect."""
+
+from jupyter_pty.ops import checkpoints, commands, health, reading, searching, terminals
+from jupyter_pty.ops.operation import Operation
+
+_ONE = "/terminals/{terminal}"
+
+_TABLE = (
+    Operation(commands.run_command, "POST", f"{_ONE}/run", "run", "execute", listed=True),
+    Operation(commands.send_input, "POST", f"{_ONE}/input", "send", "execute", listed=True),
+    Operation(commands.wait_for_output, "POST", f"{_ONE}/wait", "wait", "read", listed=True),
+    Operation(reading.read_output, "GET", f"{_ONE}/output", "read", "read", listed=True),
+    Operation(reading.read_screen, "GET", f"{_ONE}/screen", "screen", "read", listed=True),
+    Operation(searching.search_output, "GET", "/search", "search", "read", listed=True),
+    Operation(searching.list_commands, "GET", "/commands", "history", "read", listed=True),
+    Operation(terminals.create_terminal, "POST", "/terminals", "new", "execute", listed=True),
+    Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
+    Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
+    Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "write"),
+    Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),
+    Operation(terminals.resize_terminal, "POST", f"{_ONE}/resize", "resize", "write"),
+    Operation(terminals.kill_terminal, "POST", f"{_ONE}/kill", "kill", "execute", listed=True),
+    Operation(terminals.restart_terminal, "POST", f"{_ONE}/restart", "restart", "execute"),
+    Operation(terminals.delete_terminal, "DELETE", _ONE, "delete", "write"),
+    Operation(
+        checkpoints.add_checkpoint,
+        "POST",
+        f"{_ONE}/checkpoints",
+        "checkpoint",
+        "write",
+        listed=True,
+    ),
+    Operation(checkpoints.list_checkpoints, "GET", "/checkpoints", "checkpoints", "read"),
+    Operation(
+        checkpoints.remove_checkpoint,
+        "DELETE",
+        "/checkpoints/{checkpoint}",
+        "remove-checkpoint",
+        "write",
+    ),
+    Operation(checkpoints.diff_checkpoints, "GET", f"{_ONE}/diff", "diff", "read"),
+    Operation(checkpoints.restore_checkpoint, "POST", f"{_ONE}/restore", "restore", "execute"),
+    Operation(health.health_report, "GET", "/health", "health", "read"),
+)
+
+OPERATIONS: dict[str, Operation] = {operation.name: operation for operation in _TABLE}

@@ -1,0 +1,116 @@
+"""Where the host keeps its files, and how its sockets are reached."""
+
+import contextlib
+import os
+import socket
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from jupyter_pty.errors import PtyError
+
+# The address of a Unix socket holds 104 bytes on macOS and 108 on Linux.
+_LONGEST_ADDRESS = 100
+
+
+@dataclass(frozen=True)
+class StateFolder:
+    """One folder is one host, with its keeper and its history."""
+
+    root: Path
+
+    @classmethod
+    def current(cls) -> "StateFolder":
+        if named := os.environ.get("JUPYTER_PTY_DIR"):
+            return cls(Path(named).expanduser().absolute())
+        from jupyter_core.paths import jupyter_data_dir
+
+        return cls(Path(jupyter_data_dir()) / "pty")
+
+    @property
+    def history(self) -> Path:
+        return self.root / "history.db"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "host.log"
+
+    @property
+    def hooks(self) -> Path:
+        return self.root / "hooks"
+
+    @property
+    def host_socket(self) -> Path:
+        return self.root / "host.sock"
+
+    @property
+    def host_lock(self) -> Path:
+        return self.root / "host.lock"
+
+    @property
+    def keeper_socket(self) -> Path:
+        return self.root / "keeper.sock"
+
+    @property
+    def keeper_lock(self) -> Path:
+        return self.root / "keeper.lock"
+
+    def make_private(self) -> None:
+        """Create the folder if need be, and close it to other users."""
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.check_owner()
+            self.root.chmod(0o700)
+        except OSError as error:
+            raise PtyError(
+                "unavailable",
+                f"The state folder {self.root} cannot be used: {error.strerror}. "
+                "Set JUPYTER_PTY_DIR to a folder of your own.",
+            ) from error
+
+    def check_owner(self) -> None:
+        """Whoever owns the folder could put a socket there and be sent our environment."""
+        if self.root.stat().st_uid != os.geteuid():
+            raise PtyError(
+                "forbidden",
+                f"The state folder {self.root} belongs to another user. "
+                "Set JUPYTER_PTY_DIR to a folder of your own.",
+            )
+
+
+def open_private(path: Path, flags: int) -> int:
+    """Open a file, creating it for its owner alone."""
+    return os.open(path, flags | os.O_CREAT, 0o600)
+
+
+@contextlib.contextmanager
+def _address(path: Path) -> Iterator[str]:
+    """A name for the socket that fits an address, however deep its folder lies."""
+    if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
+        yield str(path)
+        return
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        link = Path(folder) / "state"
+        link.symlink_to(path.parent)
+        yield str(link / path.name)
+
+
+def connect(path: Path) -> socket.socket:
+    with contextlib.ExitStack() as on_failure, _address(path) as address:
+        connection = on_failure.enter_context(socket.socket(socket.AF_UNIX))
+        connection.connect(address)
+        on_failure.pop_all()
+    return connection
+
+
+def listen(path: Path) -> socket.socket:
+    """Take over `path`. The caller holds the lock that says that no one else is listening."""
+    path.unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    with _address(path) as address:
+        listener.bind(address)
+    path.chmod(0o600)
+    listener.listen(socket.SOMAXCONN)
+    listener.setblocking(False)
+    return listener

@@ -1,0 +1,63 @@
+"""The host's settings: from `jupyter_pty_config` on Jupyter's config path, then the environment."""
+
+import os
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets import Enum, Float, Int, TraitError, Unicode
+from traitlets.config import Config, Configurable
+from traitlets.config.loader import ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
+
+from jupyter_pty.errors import PtyError
+
+
+class PtySettings(Configurable):
+    engine = Enum(
+        ["ghostty", "pyte"],
+        default_value=None,
+        allow_none=True,
+        help="The screen engine: `ghostty` or `pyte`. Unset, it is ghostty wherever that loads.",
+    ).tag(config=True)
+    shell = Unicode(
+        "", help="The shell of a new terminal. Unset, it is the creator's `$SHELL`, or else bash."
+    ).tag(config=True)
+    cols = Int(120, min=2, max=1000, help="The width of a new terminal.").tag(config=True)
+    rows = Int(40, min=1, max=1000, help="The height of a new terminal.").tag(config=True)
+    idle_exit = Float(
+        600,
+        min=0.1,
+        help="Seconds with no live terminal and no client after which host and keeper exit.",
+    ).tag(config=True)
+
+
+def variable_for(setting: str) -> str:
+    return f"JUPYTER_PTY_{setting.upper()}"
+
+
+def load_settings() -> PtySettings:
+    try:
+        settings = PtySettings(config=_read_files())
+    except Exception as error:  # A config file in Python can raise anything.
+        raise PtyError("invalid", f"Mend jupyter_pty_config: {error}") from error
+    for name, trait in PtySettings.class_traits(config=True).items():
+        if text := os.environ.get(variable_for(name)):
+            try:
+                setattr(settings, name, trait.from_string(text))
+            except (TraitError, ValueError) as error:
+                raise PtyError(
+                    "invalid", f"Mend or unset {variable_for(name)}={text}: {error}"
+                ) from error
+    return settings
+
+
+def _read_files() -> Config:
+    config = Config()
+    for folder in reversed(jupyter_config_path()):
+        for loader in (
+            PyFileConfigLoader("jupyter_pty_config.py", folder),
+            JSONFileConfigLoader("jupyter_pty_config.json", folder),
+        ):
+            try:
+                config.merge(loader.load_config())
+            except ConfigFileNotFound:
+                continue
+    return config

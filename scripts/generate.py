@@ -1,0 +1,177 @@
+"""Write what derives from the table of operations: the typed clients and the reference pages.
+
+With `--check`, write nothing and fail if a file is out of date.
+"""
+
+import ast
+import dataclasses
+import inspect
+import itertools
+import subprocess
+import sys
+import textwrap
+import types
+import typing
+from pathlib import Path
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.ops.operation import REQUIRED, Operation
+from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.settings import PtySettings, variable_for
+
+ROOT = Path(__file__).parent.parent
+NOTICE = "Written by `make generate`: change the source, not this."
+
+
+def type_name(kind: Any) -> str:
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if origin is typing.Annotated:
+        return type_name(parts[0])
+    if origin in (typing.Union, types.UnionType):
+        return " | ".join(map(type_name, parts))
+    if origin is typing.Literal:
+        return f"Literal[{', '.join(map(repr, parts))}]"
+    if origin is not None:
+        return f"{origin.__name__}[{', '.join(map(type_name, parts))}]"
+    return "None" if kind is type(None) else str(kind.__name__)
+
+
+def method(operation: Operation, prefix: str, wait: str) -> str:
+    signature = ["self"]
+    for parameter in operation.parameters.values():
+        if not parameter.positional and "*" not in signature:
+            signature.append("*")
+        default = "" if parameter.default is REQUIRED else f" = {parameter.default!r}"
+        signature.append(f"{parameter.name}: {type_name(parameter.annotation)}{default}")
+    arguments = "".join(f"{name}={name}, " for name in operation.parameters)
+    result = f"models.{operation.result.__name__}"
+    docstring = (inspect.getdoc(operation.function) or "").replace("\n\nArgs:", "\0")
+    description, _, helps = docstring.partition("\0")
+    paragraphs = [textwrap.fill(each, 89) for each in description.split("\n\n")]
+    docstring = "\n\n".join(paragraphs) + (f"\n\nArgs:{helps}" if helps else "")
+    return (
+        f"{prefix}def {operation.name}({', '.join(signature)}, **unknown: Never) -> {result}:\n"
+        + textwrap.indent(f'"""{docstring}\n"""\n', "    ")
+        + f"    arguments = dict({arguments}**unknown)\n"
+        + f"    return cast({result}, {wait}self.call({operation.name!r}, arguments))\n"
+    )
+
+
+def client_module(name: str, prefix: str, wait: str) -> str:
+    methods = "\n".join(method(operation, prefix, wait) for operation in OPERATIONS.values())
+    source = f'''"""{NOTICE}
+
+A type checker refuses an `unknown` argument; at run time it gets the error that every door gives.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Never, cast
+
+from jupyter_pty import models
+
+
+class {name}:
+    {prefix}def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
+        raise NotImplementedError
+
+{textwrap.indent(methods, "    ")}'''
+    formatter = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "generated.py"]
+    return subprocess.check_output(formatter, input=source, text=True, cwd=ROOT)
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([cell.replace("|", "\\|") for cell in line] for line in lines)
+    return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def readable_type(kind: Any) -> str:
+    name = type_name(kind).replace("Literal[", "").replace("']", "'").replace("', '", "' | '")
+    return f"`{name}`"
+
+
+def operation_section(operation: Operation) -> str:
+    result = operation.result.__name__
+    facts = (
+        f"`{operation.method} {operation.route}` · `jupyter pty {operation.word}` · "
+        f"needs `{operation.effect}` · gives [{result}](#{result.lower()})"
+        + (" · listed over MCP by default" if operation.listed else "")
+    )
+    rows = [
+        [
+            f"`{name}`",
+            readable_type(parameter.annotation).replace(" | None", ""),
+            {REQUIRED: "required", None: ""}.get(parameter.default, f"`{parameter.default!r}`"),
+            parameter.help,
+        ]
+        for name, parameter in operation.parameters.items()
+    ]
+    arguments = "\n" + table(["Argument", "Type", "Default", ""], rows) if rows else ""
+    return f"### {operation.name}\n\n{operation.description}\n\n{facts}\n{arguments}"
+
+
+def model_section(model: Any) -> str:
+    body = ast.parse(inspect.getsource(model)).body[0].body  # type: ignore[attr-defined]
+    notes = {
+        field.target.id: note.value.value
+        for field, note in itertools.pairwise(body)
+        if isinstance(field, ast.AnnAssign) and isinstance(note, ast.Expr)
+    }
+    rows = [
+        [f"`{field.name}`", readable_type(field.type), notes.get(field.name, "")]
+        for field in dataclasses.fields(model)
+    ]
+    return f"### {model.__name__}\n\n{model.__doc__}\n\n{table(['Field', 'Type', ''], rows)}"
+
+
+def operations_page() -> str:
+    results = [each for each in vars(models).values() if dataclasses.is_dataclass(each)]
+    return "\n".join(
+        [
+            f"<!-- {NOTICE} -->\n\n# Operations\n",
+            "Operations and their arguments have the same names over MCP and REST, in Python, in\n"
+            "the CLI and in `%pty`. [Behaviour](behaviour.md) has the rules that they share.\n",
+            "## Calls\n",
+            *map(operation_section, OPERATIONS.values()),
+            "## Results\n",
+            *map(model_section, results),
+        ]
+    )
+
+
+def settings_page(page: str) -> str:
+    """The page's own text stays; only the table between its two markers is written."""
+    rows = [
+        [
+            f"`{name}`",
+            f"`{variable_for(name)}`",
+            f"`{trait.default_value}`" if trait.default_value else "",
+            trait.help,
+        ]
+        for name, trait in PtySettings.class_traits(config=True).items()
+    ]
+    marker = f"<!-- {NOTICE} -->\n"
+    before, _, after = page.split(marker)
+    return marker.join([before, table(["Setting", "Variable", "Default", ""], rows), after])
+
+
+def main() -> int:
+    client, docs = ROOT / "jupyter_pty/client", ROOT / "docs"
+    files = {
+        client / "generated_sync.py": client_module("Operations", "", ""),
+        client / "generated_async.py": client_module("AsyncOperations", "async ", "await "),
+        docs / "operations.md": operations_page(),
+        docs / "settings.md": settings_page((docs / "settings.md").read_text()),
+    }
+    stale = [path for path, text in files.items() if not path.exists() or path.read_text() != text]
+    for path in stale:
+        if "--check" in sys.argv:
+            print(f"{path.relative_to(ROOT)} is out of date: run `make generate`.")
+        else:
+            path.write_text(files[path])
+    return 1 if stale and "--check" in sys.argv else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
