@@ -38,7 +38,7 @@ def read_row(terminal: NativeTerminal, area: Area, row: int) -> Row:
 def read_cells(terminal: NativeTerminal, area: Area, row: int) -> list[Cell]:
     ref, bits = terminal.ref(area, row), ffi.new("GhosttyCell*")
     styles = {0: ""}
-    cells = []
+    cells: list[Cell] = []
     for ref.x in range(terminal.get("COLS")):
         lib.ghostty_grid_ref_cell(ref, bits)
         text, has_marks, style_id, background, _ = _unpack(bits[0])
@@ -62,7 +62,8 @@ def read_scrollback(terminal: NativeTerminal, limit: int) -> list[Row]:
     for row in range(start, end):
         ansi, last = next(dumped, ""), terminal.ref("SCREEN", row, last_col)
         wrap = _wrap(last)
-        if _SHOWS_ON_BLANKS.search(ansi) or (wrap is not Wrap.NONE and not _bits(last)):
+        ends_in_gap = wrap is Wrap.EARLY or (wrap is Wrap.FULL and not _bits(last))
+        if ends_in_gap or _SHOWS_ON_BLANKS.search(ansi):
             rows.append(read_row(terminal, "SCREEN", row))
         else:
             rows.append(

@@ -16,7 +16,8 @@ _CHARSET = re.compile(r"\x1b[()].|\x0e")
 class GhosttyGrid:
     def __init__(self, cols: int, rows: int, scrollback: int) -> None:
         self._scrollback = scrollback
-        self._terminal = NativeTerminal.new(cols, rows, scrollback)
+        self._terminal = NativeTerminal.new(cols, rows)
+        self._terminal.keep(cols, scrollback + rows)
 
     def write(self, text: str) -> None:
         self._terminal.write(text)
@@ -24,6 +25,7 @@ class GhosttyGrid:
             self._terminal.compress()
 
     def resize(self, cols: int, rows: int) -> None:
+        self._terminal.keep(max(cols, self._terminal.get("COLS")), self._scrollback + rows)
         self._terminal.resize(cols, rows)
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:

@@ -13,6 +13,9 @@ _grid_ref = union_fn(
     "ghostty_terminal_grid_ref", "GhosttyResult(*)(GhosttyTerminal, GhosttyPointS, GhosttyGridRef*)"
 )
 _REF_SIZE = ffi.sizeof("GhosttyGridRef")
+_BYTES_PER_CELL = 11
+# Rows are dropped in pages of about half of this, and the newest page may be nearly empty.
+_SPARE_BYTES = 1_000_000
 
 
 class NativeTerminal:
@@ -21,14 +24,11 @@ class NativeTerminal:
         self._free = weakref.finalize(self, lib.ghostty_terminal_free, handle)
 
     @classmethod
-    def new(cls, cols: int, rows: int, scrollback: int) -> Self:
+    def new(cls, cols: int, rows: int) -> Self:
         handle = ffi.new("GhosttyTerminal*")
         check(lib.ghostty_terminal_new(ffi.NULL, handle, cols, rows), "new")
         terminal = cls(handle[0])
-        # Rows are dropped a page at a time, so the limit needs a page to spare.
-        page_rows = 50_000 // cols
-        terminal._set("SCROLLBACK_MAX_LINES", ffi.new("size_t*", scrollback + page_rows))
-        terminal._set("SCROLLBACK_MAX_BYTES", ffi.NULL)
+        terminal._set("SCROLLBACK_MAX_LINES", ffi.NULL)
         return terminal
 
     @property
@@ -49,6 +49,11 @@ class NativeTerminal:
 
     def resize(self, cols: int, rows: int) -> None:
         check(lib.ghostty_terminal_resize(self._handle, cols, rows, 8, 16), "resize")
+
+    def keep(self, cols: int, rows: int) -> None:
+        """Make room for this many rows in all. A limit in lines would slow a flood fivefold."""
+        size = (cols + 2) * rows * _BYTES_PER_CELL + _SPARE_BYTES
+        self._set("SCROLLBACK_MAX_BYTES", ffi.new("size_t*", size))
 
     def compress(self) -> None:
         """Pack the scrollback that is not packed yet."""

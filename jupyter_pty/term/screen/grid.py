@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol
 
 from jupyter_pty.term.style import RESET
 
-Cell = tuple[str, str]
-"""Text, and the SGR sequence of its style. The second cell of a wide character has no text."""
+Cell = tuple[str, str, *tuple[object, ...]]
+"""Text, and the SGR sequence of its style. The second cell of a wide character has no text.
+An engine may keep more behind the two."""
 
 
 class Wrap(Enum):

@@ -12,9 +12,8 @@ _RESTORED = _DEFAULT | _MOUSE_EVENTS | _MOUSE_FORMATS | {1, 5, 12, _REVERSE_WRAP
 _KNOWN = _FOR_GRID | _RESTORED | {_KEYPAD, _SYNCHRONIZED}
 _KNOWN_ANSI = frozenset({4, 20})  # insert, and line feed as new line
 
-# A soft reset spelled out, since libghostty lacks it. Setting the region and the origin moves the
-# cursor, so it is saved meanwhile; restoring it would bring back the pen and the charsets.
-_SOFT_RESET = "\x1b[0m\x1b(B\x1b)B\x0f\x1b[4l\x1b[?7h\x1b[?45l\x1b7\x1b[r\x1b8"
+# A soft reset spelled out, since libghostty lacks it. This much of it sends the cursor home.
+_SOFT_RESET = "\x1b[0m\x1b(B\x1b)B\x0f\x1b[4l\x1b[?6l\x1b[?7h\x1b[?45l\x1b[r\x1b7"
 
 
 class Modes:
@@ -48,12 +47,11 @@ class Modes:
         return self.set_private(_KEYPAD, on)
 
     def soft_reset(self) -> str:
-        leave_origin = "\x1b[?6l" if _ORIGIN in self.private else ""
         self.private -= {1, _ORIGIN, _REVERSE_WRAP, _KEYPAD, 2004}
         self.private |= _DEFAULT
         self.ansi.discard(4)
         self.cursor_shape = 0
-        return leave_origin + _SOFT_RESET
+        return _SOFT_RESET
 
     def report(self, number: int, *, private: bool) -> int:
         """A mode's state as DECRQM words it: 0 unknown, 1 set, 2 reset."""

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from wcwidth import wcwidth
 
-from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, Wrap
+from jupyter_pty.term.screen.grid import Cursor, Picture, Row, Wrap
 from jupyter_pty.term.style import RESET, SGR
 
 _PLAIN_PEN = RESET + "\x1b(B\x1b)B\x0f"
@@ -18,10 +18,11 @@ def repaint(picture: Picture, cols: int, rows: int) -> str:
     parts.append(_draw(page.rows))
     if picture.alternate:
         # Entering the alternate screen saves the cursor that leaving it will bring back.
-        parts += [_place(page.saved), "\x1b[?1049h", _PLAIN_PEN, "\x1b[H"]
+        parts += [_save(page.saved, "\x1b[?1049h"), "\x1b[H"]
         page = picture.alternate
         parts.append(_draw(page.rows))
-    parts.append(_save_cursor(page))
+    if page.saved != Cursor():
+        parts.append(_save(page.saved, "\x1b7"))
     top, bottom = picture.region
     if (top, bottom) != (0, rows - 1):
         parts.append(f"\x1b[{top + 1};{bottom + 1}r")
@@ -47,8 +48,9 @@ def _step(row: Row, after: Row) -> str:
     return "\r\n"
 
 
-def _save_cursor(page: Page) -> str:
-    return "" if page.saved == Cursor() else f"{_place(page.saved)}\x1b7{_PLAIN_PEN}"
+def _save(cursor: Cursor, saving_sequence: str) -> str:
+    saving = _place(cursor) + saving_sequence + _PLAIN_PEN
+    return f"\x1b[?6h{saving}\x1b[?6l" if cursor.origin else saving
 
 
 def _place(cursor: Cursor) -> str:

@@ -120,10 +120,13 @@ class Screen:
             case "h" | "l":
                 return "".join(self._modes.set_ansi(mode, final == "h") for mode in numbers)
             case "!p":
-                return self._modes.soft_reset()
+                self._write()
+                row, col = self._grid.caret()
+                return f"{self._modes.soft_reset()}\x1b[{row + 1};{col + 1}H"
             case " q" if numbers[0] <= 6:
                 self._modes.cursor_shape = numbers[0]
-            case _:
+            # A query has one number. With more it may be our own answer, echoed by the tty.
+            case _ if len(numbers) == 1:
                 self._answers.append(self._answer(prefix, numbers[0], final))
         return ""
 
