@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Concatenate, ParamSpec, TypeVar
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import schema
+from jupyter_pty.history import erasure, schema
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -44,6 +44,9 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA secure_delete = ON")
         db.execute(f"PRAGMA journal_size_limit = {8 << 20}")
         schema.migrate(db)
+        # A crash may have cut an erasure short. A full disk must not keep the history closed.
+        with suppress(sqlite3.OperationalError):
+            erasure.empty_log(db)
     except BaseException as error:
         if db is not None:
             db.close()

@@ -31,6 +31,17 @@ class Head:
     _recent: bytearray = field(default_factory=bytearray)
     _recent_lines: int = 0
 
+    def __post_init__(self) -> None:
+        self._note_tail()
+
+    def _note_tail(self) -> None:
+        times, time = dict(struct.iter_unpack("<2q", self.tail_marks)), 0
+        self._unsettled = []
+        lines = self.tail.removesuffix(b"\n").split(b"\n") if self.tail else []
+        for number, line in enumerate(lines, self.lines + 1):
+            time = times.get(number, time)
+            self._unsettled.append((line, time))
+
     def to_row(self, terminal_id: str) -> tuple[object, ...]:
         counts = (self.lines, self.text_bytes, self.recording_bytes)
         return (terminal_id, *counts, self.last_time, self.tail_marks, self.tail)
@@ -46,11 +57,10 @@ class Head:
         return Block(Stream.TRANSCRIPT, start, start + count, _marks(start, times), text)
 
     def set_tail(self, text: bytes, time: float) -> None:
-        lines = text.removesuffix(b"\n").split(b"\n") if text else []
-        times = self._times(text.removesuffix(b"\n") + b"\n", len(lines), time)
+        ended = text.removesuffix(b"\n") + b"\n" if text else b""
+        times = self._times(ended, count_lines(ended), time)
         self.tail, self.tail_marks = text, _marks(self.lines + 1, times)
-        times += times[-1:] * (len(lines) - len(times))
-        self._unsettled = list(zip(lines, times, strict=True))
+        self._note_tail()
 
     def _times(self, text: bytes, count: int, time: float) -> list[int]:
         """The times of the next lines; the last holds for the rest.
@@ -112,16 +122,8 @@ def _marks(start: int, times: list[int]) -> bytes:
 
 
 def load(db: sqlite3.Connection) -> dict[str, Head]:
-    heads = {}
-    for terminal_id, *counts, marks, tail in db.execute(
-        "SELECT terminal, lines, text_bytes, recording_bytes, last_time, tail_marks, tail"
+    rows = db.execute(
+        "SELECT terminal, lines, text_bytes, recording_bytes, last_time, tail, tail_marks"
         " FROM extents"
-    ):
-        head = heads[terminal_id] = Head(*counts)
-        head.tail, head.tail_marks = tail, marks
-        times, time = dict(struct.iter_unpack("<2q", marks)), 0
-        lines = tail.removesuffix(b"\n").split(b"\n") if tail else []
-        for number, line in enumerate(lines, head.lines + 1):
-            time = times.get(number, time)
-            head._unsettled.append((line, time))
-    return heads
+    )
+    return {terminal_id: Head(*fields) for terminal_id, *fields in rows}

@@ -1,6 +1,6 @@
 """The index that lets a search skip transcript blocks.
 
-A block's bitmap has a bit set for the hash of every four bytes in a row, lower-cased. Bitmaps
+A block's bitmap has a bit set for the hash of every four bytes in a row, case folded. Bitmaps
 start out loose. GROUP_BLOCKS of them are then transposed into a group, in which one bit of all
 its blocks lies together (a slice), so a query reads a few slices instead of every bitmap.
 The hash, the folding and the sizes of a bitmap and a stripe are part of the file format.
@@ -22,22 +22,29 @@ STRIPE_SLICES = 126
 STRIPES_PER_GROUP = 1024
 # More grams of one literal cost more reads and rule out hardly any more blocks.
 MAX_GRAMS = 32
+# Hashing takes twelve times the memory of its text, and one line can be megabytes long.
+HASHED_AT_ONCE = 48 * 1024
 
 
-def _hashes(text: bytes) -> NDArray[np.uint32]:
-    folded = text.lower()
-    if not folded.isascii():
+def _fold(text: bytes) -> NDArray[np.uint8]:
+    if not text.isascii():
         # The only other letters that match ASCII ones when case is ignored.
-        folded = folded.replace("\N{KELVIN SIGN}".encode(), b"k").replace("ſ".encode(), b"s")
+        text = text.replace("\N{KELVIN SIGN}".encode(), b"k").replace("ſ".encode(), b"s")
+    # Ten times as fast as lower(). It merges some other bytes too, which loses no match.
+    return np.frombuffer(text, np.uint8) | np.uint8(0x20)
+
+
+def _hashes(folded: NDArray[np.uint8]) -> NDArray[np.intp]:
     grams = np.ndarray((max(len(folded) - 3, 0),), "<u4", folded, strides=(1,))
-    hashes: NDArray[np.uint32] = grams * np.uint32(0x9E3779B1)
-    hashes >>= 16
+    hashes = np.empty(len(grams), np.intp)
+    np.right_shift(grams * np.uint32(0x9E3779B1), 16, out=hashes)
     return hashes
 
 
 def add(db: sqlite3.Connection, block_id: int, text: bytes) -> None:
-    flags = np.zeros(BITS, np.bool_)
-    flags[_hashes(text).astype(np.intp)] = True
+    flags, folded = np.zeros(BITS, np.bool_), _fold(text)
+    for start in range(0, len(folded), HASHED_AT_ONCE):
+        flags[_hashes(folded[start : start + HASHED_AT_ONCE + 3])] = True
     bitmap = np.packbits(flags, bitorder="little").tobytes()
     db.execute("INSERT INTO bitmaps VALUES (?, ?)", (block_id, bitmap))
     _group_loose(db)
@@ -103,7 +110,7 @@ def candidates(db: sqlite3.Connection, required: Required) -> list[int]:
 
     @cache
     def bits_of(literal: str) -> list[int]:
-        bits = list(dict.fromkeys(_hashes(literal.encode()).tolist()))
+        bits = list(dict.fromkeys(_hashes(_fold(literal.encode())).tolist()))
         return bits[:: len(bits) // MAX_GRAMS + 1]
 
     def narrow(required: Required, among: int, read_slice: Callable[[int], int]) -> int:

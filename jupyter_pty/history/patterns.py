@@ -1,5 +1,6 @@
 """What to look for in lines of text. RE2 takes linear time whatever the pattern."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,7 @@ MAX_PATTERN_CHARS = 4096
 EXCERPT_CHARS = 500
 CHARS_BEFORE_HIT = 200
 
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _ONE_LINE = "A pattern matches within one line. Leave out the line break, or look for one line."
 # Every line is a text of its own, wherever it lies in a block.
 _LINE_ANCHORS = {"^": "(?m:^)", r"\A": "(?m:^)", "$": "(?m:$)", r"\z": "(?m:$)"}
@@ -87,7 +89,8 @@ def shorten(line: bytes) -> str:
 
 
 def _characters(text: bytes) -> int:
-    return len(text.decode(errors="ignore"))
+    """Counted by their first bytes, since an empty match can fall inside one."""
+    return len(text.translate(None, _CONTINUATION_BYTES))
 
 
 def _for_lines(regex: str) -> str:
@@ -123,6 +126,6 @@ def _explain(cause: str) -> str:
     advice = "Mend it, or turn regex off to look for the text as it is."
     if culprit.startswith(("(?=", "(?!", "(?<=", "(?<!")):
         advice = "RE2 has no look-behind or look-ahead: match the surrounding text too."
-    elif culprit.startswith(("(?P=", r"\k", r"\g", *(rf"\{digit}" for digit in range(1, 10)))):
+    elif re.fullmatch(r"\(\?P|\\[1-9gk].*", culprit):
         advice = "RE2 has no back-references: repeat the group's pattern instead."
     return f"The regular expression is not valid ({cause}). {advice}"

@@ -73,10 +73,9 @@ def offset_of_line(db: sqlite3.Connection, terminal_id: str, line: int, end: int
     if block and len(landings := np.flatnonzero(block.marks[:, 1] >= line)):
         reached = int(block.marks[landings[0], 0])
     if not (block and block.start < reached <= block.stop):
-        block = next(streams.blocks_from(db, terminal_id, Stream.RECORDING, reached - 1), None)
-    if block is None or block.start >= reached:
-        return reached
-    return _count_into_chunk(block, reached, line)
+        earlier = streams.blocks_back_from(db, terminal_id, Stream.RECORDING, reached - 1)
+        block = next(earlier, None)
+    return _count_into_chunk(block, reached, line) if block else reached
 
 
 def _count_into_chunk(block: Block, stop: int, line: int) -> int:

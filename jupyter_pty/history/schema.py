@@ -72,7 +72,7 @@ CREATE TABLE blocks (
 );
 CREATE INDEX blocks_by_position ON blocks (terminal, stream, stop);
 CREATE INDEX blocks_by_reach ON blocks (terminal, stream, reach);
-CREATE TABLE frames (block INTEGER PRIMARY KEY, frame BLOB NOT NULL);
+CREATE TABLE frames (block INTEGER PRIMARY KEY, padding BLOB NOT NULL, frame BLOB NOT NULL);
 
 CREATE TABLE bitmaps (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 CREATE TABLE bitmap_groups (id INTEGER PRIMARY KEY, blocks BLOB NOT NULL);

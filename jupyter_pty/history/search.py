@@ -13,6 +13,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
@@ -58,8 +59,10 @@ class Place(NamedTuple):
         return cls(int(parts[1], 16), parts[3], int(parts[2], 16))
 
 
-Source = tuple[Place, Callable[[], Block | None]]
+_Candidate = tuple[Place, Callable[[], Block | None]]
 """A place that no line of a block is above, and a way to load the block."""
+_BlockRow = tuple[int, str, int, int]
+"""The place of a sealed block's last line, then its id."""
 
 
 @dataclass
@@ -88,11 +91,11 @@ class Search:
         deadline = time.monotonic() + self.seconds
         hits: list[Hit] = []
         scans: list[_Scan] = []
-        sources = self._sources(db)
-        source, started = next(sources, None), None
-        while source or scans:
-            is_hit = bool(scans) and (source is None or scans[0].place > source[0])
-            place = source[0] if source and not is_hit else scans[0].place
+        candidates = self._candidates(db)
+        candidate, started = next(candidates, None), None
+        while candidate or scans:
+            is_hit = bool(scans) and (candidate is None or scans[0].place > candidate[0])
+            place = candidate[0] if candidate and not is_hit else scans[0].place
             resume = place._replace(line=place.line + 1)
             if self.below is None or resume < self.below:
                 started = started or resume
@@ -104,20 +107,20 @@ class Search:
                 scan = heapq.heappop(scans)
                 hits.append(self._hit(db, scan))
                 _advance(scans, scan.block, scan.rest)
-            elif source:
-                if block := source[1]():
+            elif candidate:
+                if block := candidate[1]():
                     _advance(scans, block, self._places(block, place.terminal_id))
-                source = next(sources, None)
+                candidate = next(candidates, None)
         return hits, None
 
     @property
     def _earliest(self) -> int:
         return -(1 << 62) if self.after_time is None else milliseconds(self.after_time)
 
-    def _sources(self, db: sqlite3.Connection) -> Iterator[Source]:
+    def _candidates(self, db: sqlite3.Connection) -> Iterator[_Candidate]:
         chosen = "(:terminal IS NULL OR terminal = :terminal) AND last_time >= :earliest"
         values = {"terminal": self.terminal_id, "earliest": self._earliest}
-        unsealed: list[Source] = []
+        unsealed: list[_Candidate] = []
         for last_time, terminal, last_line in db.execute(
             f"SELECT last_time, terminal, lines + length(tail) FROM extents WHERE {chosen}", values
         ):
@@ -130,21 +133,23 @@ class Search:
             f" WHERE id IN (SELECT value FROM json_each(:ids)) AND {chosen}"
             " ORDER BY last_time DESC, terminal DESC, stop DESC",
             values | {"ids": json.dumps(index.candidates(db, self.pattern.required))},
-        ).fetchall()
+        )
         sealed = (
             (Place(*row[:3]), partial(streams.sealed_block, db, row[3]))
             for row in self._without_searched(rows)
         )
         return heapq.merge(unsealed, sealed, key=_top, reverse=True)
 
-    def _without_searched(
-        self, rows: list[tuple[int, str, int, int]]
-    ) -> list[tuple[int, str, int, int]]:
+    def _without_searched(self, rows: Iterator[_BlockRow]) -> Iterator[_BlockRow]:
         """Of a terminal's blocks that end above the token, only the oldest can reach below it."""
-        if self.below is None:
-            return rows
-        straddling = {row[1]: row for row in rows if row[:3] >= self.below}
-        return sorted(straddling.values(), reverse=True) + [r for r in rows if r[:3] < self.below]
+        straddling: dict[str, _BlockRow] = {}
+        first_below = []
+        for row in rows:
+            if self.below is None or row[:3] < self.below:
+                first_below.append(row)
+                break
+            straddling[row[1]] = row
+        return chain(sorted(straddling.values(), reverse=True), first_below, rows)
 
     def _places(self, block: Block, terminal_id: str) -> Iterator[Place]:
         def place(line: int) -> Place:
@@ -181,8 +186,8 @@ class Search:
         )
 
 
-def _top(source: Source) -> Place:
-    return source[0]
+def _top(candidate: _Candidate) -> Place:
+    return candidate[0]
 
 
 def _advance(scans: list[_Scan], block: Block, places: Iterator[Place]) -> None:

@@ -215,5 +215,7 @@ class History:
             await self._writer.run(partial(erasure.remove_blocks, ids=step))
         await self._writer.run(partial(erasure.remove_rows, terminal_id=terminal_id))
         self._heads.pop(terminal_id, None)
+        for _ in range(0, await self._readers.run(erasure.free_pages), erasure.STEP_PAGES):
+            await self._writer.run(erasure.shrink)
         async with self._searchers.paused(), self._readers.paused():
             await self._writer.run(erasure.empty_log)

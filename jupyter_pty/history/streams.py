@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from jupyter_pty.history import blocks, index
+from jupyter_pty.history import blocks, erasure, index
 from jupyter_pty.history.blocks import Block, Stream
 
 # Merging this many staged rows keeps reads short, and costs each commit less than a page.
@@ -88,7 +88,8 @@ class Stage:
             },
         ).lastrowid
         assert block_id is not None
-        db.execute("INSERT INTO frames VALUES (?, ?)", (block_id, frame))
+        padding = erasure.padding_for(frame)
+        db.execute("INSERT INTO frames VALUES (?, ?, ?)", (block_id, padding, frame))
         if self.stream is Stream.TRANSCRIPT:
             index.add(db, block_id, block.data)
 
