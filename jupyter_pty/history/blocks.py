@@ -104,8 +104,12 @@ class Block:
             stop = line + count_lines(data)
             yield Block(self.stream, line, stop, marks_of_lines(marks, line, stop), data)
             line, begin = stop, end
-        rest = marks_of_lines(marks, line, self.stop)
-        yield Block(self.stream, line, self.stop, rest, self.data[begin:])
+        rest_marks = marks_of_lines(marks, line, self.stop)
+        rest = Block(self.stream, line, self.stop, rest_marks, self.data[begin:])
+        yield rest
+        if rest.size >= BLOCK_BYTES:
+            # Its marks have filled it.
+            yield Block(self.stream, self.stop, self.stop, b"", b"")
 
     def _split_chunks(self) -> Iterator["Block"]:
         marks = self.marks

@@ -72,6 +72,7 @@ CREATE TABLE blocks (
 );
 CREATE INDEX blocks_by_position ON blocks (terminal, stream, stop);
 CREATE INDEX blocks_by_reach ON blocks (terminal, stream, reach);
+CREATE INDEX blocks_by_time ON blocks (stream, last_time, terminal, stop);
 CREATE TABLE frames (block INTEGER PRIMARY KEY, padding BLOB NOT NULL, frame BLOB NOT NULL);
 
 CREATE TABLE bitmaps (block INTEGER PRIMARY KEY, bits BLOB NOT NULL);

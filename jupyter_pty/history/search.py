@@ -128,9 +128,11 @@ class Search:
             unsealed.append((top, partial(transcript.tail_block, db, terminal)))
             unsealed.append((top, partial(streams.open_block, db, terminal, Stream.TRANSCRIPT)))
         unsealed.sort(key=_top, reverse=True)
+        # The index gives the order, so a common word reads only the first few of these rows.
         rows = db.execute(
-            "SELECT last_time, terminal, stop - 1, id FROM blocks"
-            f" WHERE id IN (SELECT value FROM json_each(:ids)) AND {chosen}"
+            "SELECT last_time, terminal, stop - 1, id FROM blocks INDEXED BY blocks_by_time"
+            f" WHERE stream = {Stream.TRANSCRIPT} AND {chosen}"
+            " AND +id IN (SELECT value FROM json_each(:ids))"
             " ORDER BY last_time DESC, terminal DESC, stop DESC",
             values | {"ids": json.dumps(index.candidates(db, self.pattern.required))},
         )

@@ -5,6 +5,7 @@ A stream is its sealed blocks, then its staged rows. It may have gaps, but no bl
 
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from jupyter_pty.history import blocks, erasure, index
@@ -35,22 +36,28 @@ class Stage:
         ).fetchone()
         return cls(terminal_id, stream, rows, size or 0, stop or 0)
 
-    def append(self, db: sqlite3.Connection, parts: list[Block]) -> None:
+    def append(self, db: sqlite3.Connection, parts: list[Block], compressor: Executor) -> None:
         if self.rows and self.stop != parts[0].start:
-            self._seal(db, Block.join(self._take(db)))
+            self._seal_staged(db)
         size = self.size + sum(part.size for part in parts)
         if size >= blocks.BLOCK_BYTES or self.rows >= MAX_STAGED_ROWS:
             parts = self._take(db) + parts
-        joined = Block.join(parts)
-        for block in joined.split() if size >= blocks.BLOCK_BYTES else [joined]:
-            if block.size >= blocks.BLOCK_BYTES:
-                self._seal(db, block)
-            elif block.size:
-                self._stage(db, block)
+        rest = Block.join(parts)
+        if size >= blocks.BLOCK_BYTES:
+            *full, rest = rest.split()
+            # The next block is compressed while this one is indexed and written.
+            for block, frame in zip(full, compressor.map(Block.compress, full), strict=True):
+                self._seal(db, block, frame)
+        if rest.size:
+            self._stage(db, rest)
 
     def finish(self, db: sqlite3.Connection) -> None:
         if self.size >= MIN_SEALED_BYTES:
-            self._seal(db, Block.join(self._take(db)))
+            self._seal_staged(db)
+
+    def _seal_staged(self, db: sqlite3.Connection) -> None:
+        for block in self._take(db):
+            self._seal(db, block, block.compress())
 
     def _stage(self, db: sqlite3.Connection, part: Block) -> None:
         db.execute(
@@ -69,8 +76,7 @@ class Stage:
         self.rows = self.size = 0
         return [staged] if staged else []
 
-    def _seal(self, db: sqlite3.Connection, block: Block) -> None:
-        frame = block.compress()
+    def _seal(self, db: sqlite3.Connection, block: Block, frame: bytes) -> None:
         latest = block.marks.max(axis=0).tolist()
         # The reach is the latest time in a transcript so far, or the furthest line in a recording.
         block_id = db.execute(

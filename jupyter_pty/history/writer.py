@@ -5,6 +5,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -55,6 +56,7 @@ class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._stages: dict[tuple[str, Stream], Stage] = {}
+        self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
         self.together = threading.RLock()
         """Guards all that follows. What a caller queues while holding it is in one commit."""
         self._changed = threading.Condition(self.together)
@@ -135,6 +137,7 @@ class Writer:
             self._closing = True
             self._changed.notify()
         self._thread.join()
+        self._compressor.shutdown()
         self._db.close()
 
     def _is_due(self) -> bool:
@@ -183,7 +186,7 @@ class Writer:
         for key, parts in self._writing.output.items():
             if key not in self._stages:
                 self._stages[key] = Stage.load(db, *key)
-            self._stages[key].append(db, parts)
+            self._stages[key].append(db, parts, self._compressor)
         for terminal_id in self._writing.ended:
             for stream in Stream:
                 self._stages.pop((terminal_id, stream), None)
