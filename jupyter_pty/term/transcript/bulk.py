@@ -10,7 +10,7 @@ from jupyter_pty.term.transcript.grid import Grid
 # What changes no text at the end of a row: colours, erasing to the right, links and titles.
 _INERT = r"\x1b(?:\[(?:[0-9;:]{0,256}+m(?:\x1b\[K)?|0?K)|\][^\x00-\x1f]*+(?:\x07|\x1b\\))"
 _INERT_BYTES = re.compile(_INERT.encode())
-_PLAIN_LINES = re.compile(rf"(?:(?:[^\x00-\x08\n-\x1f\x7f]++|{_INERT})*+\r++\n)*+")
+_PLAIN_LINES = re.compile(rf"(?:(?>(?:[^\x00-\x08\n-\x1f\x7f]++|{_INERT})*)\r++\n)*")
 _UNSURE_WIDTH = b"\t" + bytes(range(0x80, 0x100))
 _TEXT_BYTES = bytes(range(0x20, 0x7F)) + _UNSURE_WIDTH
 
@@ -21,9 +21,7 @@ def is_ready(grid: Grid) -> bool:
     return (
         grid.x == 0
         and y >= grid.redraws.frontier
-        and (grid.top, grid.bottom) == (0, len(grid.rows) - 1)
-        and grid.autowrap
-        and not grid.inserting
+        and grid.prints_normally
         and not (grid.rows[y - 1].wrapped if y else grid.final.started is not None)
         and not any(row.is_line for row in grid.rows[y:])
     )
@@ -37,9 +35,8 @@ def all_lines(text: str, start: int) -> tuple[bytes, int] | None:
     end = max(text.rfind("\n") + 1, start)
     data = text[start:end].encode()
     count = data.count(b"\r\n")
-    if data.count(b"\r") != count:
-        return None
-    if b"\x1b" in data:
+    # A lone carriage return fails the check below anyway, so its colours need no stripping.
+    if b"\x1b" in data and data.count(b"\r") == count:
         data = _INERT_BYTES.sub(b"", data)
     if len(data.translate(None, _TEXT_BYTES)) != 2 * count:
         return None

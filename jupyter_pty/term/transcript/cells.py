@@ -9,7 +9,7 @@ FILLER = "\x00"  # stands in the further cells of a wide character or a tab
 _NO_WIDTH = "\x01"
 
 # Latin, arrows, box drawing, blocks and braille: what progress bars and spinners are made of.
-_NARROW = re.compile("[ -~\xae-\u02ff\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]*+")
+NARROW = "[ -~\xae-\u02ff\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]"
 _NOT_CELLS = re.compile(f"(\t|{_NO_WIDTH}.)")
 _MOST_REMEMBERED = 50_000
 
@@ -26,7 +26,7 @@ class _Spelling(dict[int, str]):
 
 
 _SPELLING = _Spelling()
-is_narrow = _NARROW.fullmatch
+is_narrow = re.compile(f"{NARROW}*+").fullmatch
 
 
 def split_cells(text: str) -> list[str]:

@@ -12,11 +12,10 @@ class Controls:
         self._saved = (0, 0)
 
     def character(self, char: str) -> None:
-        grid = self._grid
         if char == "\b":
             self._to_column(self._column - 1)
         elif char in "\n\v\f":
-            grid.line_feed()
+            self._grid.line_feed()
 
     def escape(self, name: str) -> None:
         grid = self._grid

@@ -29,9 +29,20 @@ class Grid:
         self.homed = False
         self.redraws = Redraws()
 
+    @property
+    def prints_normally(self) -> bool:
+        """Whether there is no scroll region or unusual mode, which the fast paths rely on."""
+        whole_screen = (self.top, self.bottom) == (0, len(self.rows) - 1)
+        return whole_screen and self.autowrap and not self.inserting
+
     def print(self, text: str) -> None:
         """Print text that has no control character but tabs."""
         self.homed = False
+        if self.inserting and len(text) > 1:
+            # What is pushed off the row must not depend on how the text was split.
+            for char in text:
+                self.print(char)
+            return
         if is_narrow(text):
             self._put(text)
             return
@@ -51,8 +62,9 @@ class Grid:
         if self.x:
             # With no carriage return the column is kept, but it is not part of the next line.
             self.x = min(self.x, self.cols - 1)
-            if not self.rows[self.y].cells:
-                self.rows[self.y].indent = self.x if not self.rows[self.y].marks else 0
+            row = self.rows[self.y]
+            if not (row.cells or row.marks):
+                row.indent = self.x
 
     def edit(self) -> Row:
         """The cursor's row, for a change to it."""
@@ -95,7 +107,7 @@ class Grid:
         self.finalize_above(lost)
         self.rows = self.rows[lost:] + [Row() for _ in range(rows - len(self.rows))]
         self.y = max(self.y - lost, 0)
-        self.redraws.frontier = min(max(self.redraws.frontier - lost, 0), rows - 1)
+        self.redraws.resized(rows, lost)
         self.top, self.bottom = 0, rows - 1
 
     def used_rows(self) -> int:

@@ -20,7 +20,7 @@ def text(grid: Grid) -> str:
                 parts.clear()
     if continued:
         lines.append("".join(parts))
-    elif lines and (len(rows) <= grid.y or rows[-1].ended):
+    elif lines and grid.y != len(rows) - 1 and (grid.y >= len(rows) or rows[-1].ended):
         lines.append("")
     return "\n".join(lines)
 

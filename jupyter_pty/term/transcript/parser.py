@@ -7,21 +7,20 @@ screen can be searched for without parsing what comes before it.
 import codecs
 import re
 
-from jupyter_pty.term.transcript import bulk
+from jupyter_pty.term.transcript import bulk, frames
 from jupyter_pty.term.transcript.controls import Controls
 from jupyter_pty.term.transcript.grid import Grid
 
 STRING_LIMIT = 1024 * 1024
 # Well under the limits on a string and on a line, which the fast path therefore need not check.
 _BATCH = 64 * 1024
-# How many characters to wait, after finding no plain lines, before looking for them again.
-_BULK_PAUSE = 1024
+# How many characters to read before trying the fast paths again, after they found nothing.
+_PAUSE = 1024
 
-_COLOUR = re.compile(r"\x1b\[[0-9;:]{0,256}+m")
 # A sequence without its last character is either incomplete or, in mid-text, broken.
 _TOKEN = re.compile(
     rf"""
-      (?P<text> (?: [^\x00-\x08\n-\x1f\x7f]++ | {_COLOUR.pattern} )++ )
+      (?P<text> (?: [^\x00-\x08\n-\x1f\x7f]++ | {frames.COLOUR.pattern} )+ )
     | (?P<newline> \r++\n )
     | (?P<return> \r++ )
     | \x1b\[ (?P<parameters> [0-?]{{0,256}}+ [\ -/]{{0,8}}+ ) (?P<sequence> [@-~] )?
@@ -46,6 +45,7 @@ class Parser:
         self._grid = grid
         self._controls = Controls(grid)
         self._bulk = bulk
+        self._may_be_all_plain = True
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._incomplete = ""
         # Inside an OSC, DCS or similar string: how much more of it to drop, and what ends it.
@@ -71,39 +71,49 @@ class Parser:
             if b"\xc2" in batch or _C1_CONTROLS.match(text):
                 text = _C1_CONTROLS.sub("", text)
             text, self._incomplete = self._incomplete + text, ""
+            self._may_be_all_plain = True
             self._parse(text)
 
     def _parse(self, text: str) -> None:
         position = 0
-        next_bulk = 0 if self._bulk else len(text)
+        shortcuts_from = 0 if self._bulk else len(text)
         while position < len(text):
             if self._string_left:
                 position = self._skip_string(text, position)
             elif self._controls.alternate:
                 position = self._skip_alternate(text, position)
-            elif position >= next_bulk and bulk.is_ready(self._grid):
-                run = bulk.all_lines(text, position) if next_bulk == 0 else None
-                lines, position = run or bulk.leading_lines(text, position)
-                bulk.print_lines(self._grid, lines)
-                next_bulk = position + (1 if lines else _BULK_PAUSE)
+            elif position >= shortcuts_from and self._grid.x == 0:
+                end = self._take_shortcuts(text, position)
+                shortcuts_from = end + (1 if end > position else _PAUSE)
+                position = end
             else:
-                position = self._read_tokens(text, position, next_bulk)
+                position = self._read_tokens(text, position, shortcuts_from)
 
-    def _read_tokens(self, text: str, start: int, next_bulk: int) -> int:
-        """Carry out tokens up to a change of state or a line end past `next_bulk`."""
+    def _take_shortcuts(self, text: str, position: int) -> int:
+        """Go as far as the two fast paths lead."""
+        if bulk.is_ready(self._grid):
+            run = bulk.all_lines(text, position) if self._may_be_all_plain else None
+            self._may_be_all_plain = False
+            lines, position = run or bulk.leading_lines(text, position)
+            bulk.print_lines(self._grid, lines)
+        redrawing, position = frames.thin_out(self._grid, text, position)
+        self._read_tokens(redrawing, 0, len(redrawing))
+        return position
+
+    def _read_tokens(self, text: str, start: int, stop: int) -> int:
+        """Carry out tokens up to a change of state, or the first carriage return past `stop`."""
         grid, controls = self._grid, self._controls
         for token in _TOKEN.finditer(text, start):
             kind = token.lastgroup
             if kind == "text":
                 printed = token[0]
-                if "\x1b" not in printed or (printed := _COLOUR.sub("", printed)):
+                if "\x1b" not in printed or (printed := frames.COLOUR.sub("", printed)):
                     grid.print(printed)
-            elif kind == "return":
+            elif kind == "return" or kind == "newline":
                 grid.x = 0
-            elif kind == "newline":
-                grid.x = 0
-                grid.line_feed()
-                if token.end() >= next_bulk and bulk.is_ready(grid):
+                if kind == "newline":
+                    grid.line_feed()
+                if token.end() > stop:
                     return token.end()
             elif kind == "sequence":
                 controls.sequence(token["parameters"], token[kind])

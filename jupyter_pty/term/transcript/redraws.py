@@ -33,5 +33,10 @@ class Redraws:
             if self._new_rows > self._height and not self.cursor_hidden:
                 self._height = 0
 
+    def resized(self, rows: int, lost: int) -> None:
+        """Fit a screen that now has this many rows, having lost some at its top."""
+        self.frontier = min(max(self.frontier - lost, 0), rows - 1)
+        self._height = min(self._height, rows - 1)
+
     def forget(self) -> None:
         self.frontier = self._height = 0

@@ -1,0 +1,165 @@
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from jupyter_pty.term.transcript import Transcript
+from jupyter_pty.term.transcript.grid import Grid
+
+checked = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+
+
+def joined(pieces, most):
+    return st.lists(pieces, max_size=most).map(b"".join)
+
+
+def one_of(*texts):
+    return st.sampled_from([text.encode() for text in texts])
+
+
+def sequences(names, numbers=("", "0", "1", "2", "3", "2;4", "99")):
+    return one_of(*(f"\x1b[{number}{name}" for name in names for number in numbers))
+
+
+words = one_of("a", "bc", " ", "   ", "0123456789", "\t", "é", "█", "日本", "\u0301", "🚀")
+colours = one_of("\x1b[1;31m", "\x1b[m\x1b[K", "\x1b[K", "\x1b]8;;x\x07", "\x1b]8;;\x1b\\")
+lines = joined(joined(words | colours, 4).map(lambda line: line + b"\r\n"), 12)
+controls = one_of(
+    *"\r\n\b\x07\x18\x85\x1b",
+    *("\r\r\n", "\x1b[", "\x1b[1", "\x1b]", "\x1bP", "\x1b(", "\x1b7", "\x1b8", "\x1bM", "\x1bc"),
+    *(f"\x1b[{mode}{on}" for mode in ("?1049", "?25", "?7", "4") for on in "hl"),
+)
+moves = one_of(
+    *("\r", "\r\n", "\x1b[K\r", "\r\x1b[K", "\r\x1b[2K", "\x1b[A", "\r\x1b[A", "\x1b[A\r\n\r"),
+    *("\r\x1b[2K\x1b[1A\x1b[2K", "\r\n\x1b[2A", "\r\n\r\n\r\n\x1b[3A"),
+)
+
+
+@st.composite
+def animations(draw):
+    """Frames of one shape, each drawn with other characters."""
+    text = joined(one_of("#", "###", " ", "█", "\x1b[32m"), 4)
+    frame = draw(joined(st.tuples(moves, text).map(b"".join), 3))
+    return b"".join(frame.replace(b"#", b"%d" % n) for n in range(draw(st.integers(4, 9))))
+
+
+anything = sequences("ABCDEFGHJKLMPSTXZ@bdr") | controls | words | st.binary(max_size=3)
+outputs = joined(st.one_of(lines, animations(), joined(anything, 8)), 6)
+sizes = st.tuples(st.integers(1, 14), st.integers(1, 6))
+# Between outputs the terminal is resized or, for None, sealed.
+scripts = st.lists(st.tuples(outputs, st.none() | sizes), min_size=1, max_size=3)
+
+
+def states(size, script, *, step=None, bulk=True):
+    transcript = Transcript(*size, bulk=bulk)
+    for output, new_size in script:
+        for start in range(0, len(output), step or len(output) or 1):
+            transcript.feed(output[start : start + (step or len(output))])
+        yield (
+            (transcript.take(), transcript.tail(), transcript.alternate, transcript.at_fresh_line),
+            (transcript.final, transcript.settled, transcript.cursor_line),
+        )
+        if new_size:
+            transcript.resize(*new_size)
+        else:
+            transcript.seal()
+    yield transcript.take()
+
+
+@checked
+@given(sizes, scripts, st.sampled_from([1, 2, 3, 7, 50]))
+@example((11, 6), [(b"\t\x1b[4h\r1234", None)], 1)
+def test_any_split_gives_the_same_result(size, script, step):
+    assert list(states(size, script, step=step)) == list(states(size, script))
+
+
+@checked
+@given(sizes, scripts)
+@example((4, 5), [(b"\n\n\n\n\x1b[4A \x1b[9d", (12, 3)), (b"\r\n" * 5, None)])
+def test_the_fast_paths_equal_the_slow_one(size, script):
+    assert list(states(size, script)) == list(states(size, script, bulk=False))
+
+
+@checked
+@given(sizes, lines, animations(), lines)
+def test_skipping_frames_changes_nothing(size, before, animation, after):
+    script = [(before + animation, size), (after, None)]
+    assert list(states(size, script)) == list(states(size, script, bulk=False))
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "plain 日本\r\n",
+        "through two terminals\r\r\n",
+        "\x1b[01m\x1b[Kx.c\x1b[m\x1b[K \x1b]8;;url\x07-Wall\x1b]8;;\x07\r\n",
+        "\r50% ██  |",
+        "\r\n\rinner ██\x1b[A",
+        "\r\x1b[2K\x1b[1A\x1b[2K\x1b[32m⠋\x1b[0m one\r\n⠋ two",
+    ],
+)
+def test_a_flood_mostly_goes_past_the_grid(unit, monkeypatch):
+    printed = []
+    print_text = Grid.print
+    monkeypatch.setattr(
+        Grid, "print", lambda grid, text: (printed.append(text), print_text(grid, text))
+    )
+    Transcript(80, 24).feed(unit.encode() * 20_000)
+    assert 0 < len(printed) < 1000
+
+
+@checked
+@given(sizes, st.lists(outputs, max_size=3))
+def test_final_lines_only_grow_and_sealing_keeps_what_was_shown(size, pieces):
+    transcript = Transcript(*size)
+    taken = ""
+    for piece in pieces:
+        transcript.feed(piece)
+        taken += transcript.take().decode()
+        assert transcript.final == taken.count("\n")
+        finished = transcript.final + transcript.tail().count("\n")
+        assert transcript.final <= transcript.settled <= finished
+        assert transcript.settled < transcript.cursor_line
+    tail = transcript.tail()
+    transcript.seal()
+    assert transcript.take().decode() in (tail, tail + "\n")
+
+
+@checked
+@given(sizes, st.lists(joined(words, 12), max_size=20))
+def test_plain_lines_are_kept_exactly(size, printed):
+    transcript = Transcript(*size)
+    transcript.feed(b"".join(line + b"\r\n" for line in printed))
+    transcript.seal()
+    assert transcript.take() == b"".join(line + b"\n" for line in printed)
+
+
+def assert_agrees_with_an_emulator(cols, output):
+    """Blank lines and trailing blanks are not compared, since an emulator cannot tell theirs."""
+    # The emulator would trim the indent of the first line, so one is scrolled off beforehand.
+    output = b"first" + b"\r\n" * 4 + b"\x1b[H" + output
+    transcript = Transcript(cols, 4)
+    transcript.feed(output)
+    with pytest.importorskip("pyghostty").Terminal(cols, 4) as emulator:
+        emulator.feed(output)
+        texts = transcript.take().decode() + transcript.tail(), emulator.contents()
+    ours, theirs = ([line.rstrip() for line in text.split("\n") if line.strip()] for text in texts)
+    assert ours == theirs
+
+
+@checked
+@given(
+    joined(
+        one_of("a", "bcd", "x y", "é", "日本", "e\u0301", "\r", "\r\n", "\b", "\x1b[31m")
+        | sequences("ABCDEFG@PXKLM", ("", "1", "2"))
+        | one_of("\x1b[2;4H", "\x1b7", "\x1b8", "\x1bM"),
+        40,
+    )
+)
+def test_edits_within_the_margins_agree_with_an_emulator(output):
+    assert_agrees_with_an_emulator(200, output)
+
+
+@checked
+@given(joined(one_of("a", "bcd", "0123456789", "é", "\r", "\r\n", "\r\x1b[A", "\x1b[31m"), 40))
+def test_redrawing_wrapped_lines_agrees_with_an_emulator(output):
+    assert_agrees_with_an_emulator(7, output)
