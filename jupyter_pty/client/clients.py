@@ -30,13 +30,13 @@ class _Connected:
                 Default: this process, as it is at each call.
         """
         self._caller = caller
-        self._host: LocalHost | RemoteHost
+        self.host: LocalHost | RemoteHost
         if url is None:
-            self._host = LocalHost(StateFolder.current())
+            self.host = LocalHost(StateFolder.current())
         else:
             from jupyter_pty.client import remote
 
-            self._host = remote.RemoteHost(url, token)
+            self.host = remote.RemoteHost(url, token)
 
     @property
     def caller(self) -> Caller:
@@ -62,11 +62,11 @@ class Client(_Connected, Operations):
     def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
         """Run an operation by its name."""
         found, given = self._prepare(operation, arguments)
-        return decode(found.result, self._host.call(found, given, self.caller))
+        return decode(found.result, self.host.call(found, given, self.caller))
 
     def close(self) -> None:
         """Close the connections. Terminals run on."""
-        self._host.close()
+        self.host.close()
 
     def __enter__(self) -> Self:
         return self
@@ -83,12 +83,12 @@ class AsyncClient(_Connected, AsyncOperations):
     ) -> Any:
         """Run an operation by its name, on behalf of `caller` if that is given."""
         found, given = self._prepare(operation, arguments)
-        reply = await self._host.call_async(found, given, caller or self.caller)
+        reply = await self.host.call_async(found, given, caller or self.caller)
         return decode(found.result, reply)
 
     async def close(self) -> None:
         """Close the connections. Terminals run on."""
-        self._host.close()
+        self.host.close()
 
     async def __aenter__(self) -> Self:
         return self

@@ -1,21 +1,16 @@
 """Turning a reply's JSON into the result that its operation declares."""
 
 import dataclasses
-from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 Model = TypeVar("Model")
 
 
 def decode(model: type[Model], reply: dict[str, Any]) -> Model:
     """Fields that a newer host added are dropped, and those that an older one lacks are None."""
-    return model(**{name: _value(kind, reply.get(name)) for name, kind in _fields(model)})
-
-
-@cache
-def _fields(model: Any) -> list[tuple[str, Any]]:
-    return [(field.name, field.type) for field in dataclasses.fields(model)]
+    fields = dataclasses.fields(cast(Any, model))
+    return model(**{field.name: _value(field.type, reply.get(field.name)) for field in fields})
 
 
 def _value(kind: Any, value: Any) -> Any:

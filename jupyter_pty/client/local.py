@@ -11,6 +11,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.paths import StateFolder
 
+_ATTEMPTS = 8
 _MOST_IDLE_CONNECTIONS = 4
 _READ_SIZE = 2**18
 
@@ -26,28 +27,32 @@ class LocalHost:
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
         request = _request(operation, arguments, caller)
-        for _ in range(_attempts(operation, arguments)):
+        for _ in range(_ATTEMPTS):
             connection = self._reuse() or launcher.connect(self.folder)
             try:
                 reply = exchange(connection, request)
             except ConnectionError:
-                continue
-            self._keep(connection)
-            return wire.decode_reply(*reply)
+                if _is_repeatable(operation, arguments):
+                    continue
+                break
+            if self._keep(connection, reply):
+                return wire.decode_reply(*reply)
         raise self._host_went_away(operation)
 
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
         request = _request(operation, arguments, caller)
-        for _ in range(_attempts(operation, arguments)):
+        for _ in range(_ATTEMPTS):
             connection = self._reuse() or await self.connect_async()
             try:
                 reply = await _exchange_async(connection, request)
             except ConnectionError:
-                continue
-            self._keep(connection)
-            return wire.decode_reply(*reply)
+                if _is_repeatable(operation, arguments):
+                    continue
+                break
+            if self._keep(connection, reply):
+                return wire.decode_reply(*reply)
         raise self._host_went_away(operation)
 
     async def connect_async(self) -> socket.socket:
@@ -73,11 +78,14 @@ class LocalHost:
                 return connection
             connection.close()
 
-    def _keep(self, connection: socket.socket) -> None:
-        if len(self._idle) < _MOST_IDLE_CONNECTIONS:
+    def _keep(self, connection: socket.socket, reply: tuple[bytes, bytes]) -> bool:
+        """Whether the reply is an answer. If so, the connection may serve another call."""
+        is_answer = not wire.was_turned_away(*reply)
+        if is_answer and len(self._idle) < _MOST_IDLE_CONNECTIONS:
             self._idle.append((os.getpid(), connection))
         else:
             connection.close()
+        return is_answer
 
     def _host_went_away(self, operation: Operation) -> PtyError:
         return PtyError(
@@ -122,9 +130,9 @@ def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller)
     return wire.encode_request(f"/operations/{operation.name}", payload)
 
 
-def _attempts(operation: Operation, arguments: Mapping[str, Any]) -> int:
+def _is_repeatable(operation: Operation, arguments: Mapping[str, Any]) -> bool:
     """A call that the host may have carried out is repeated only where that does no harm."""
-    return 3 if operation.effect == "read" or arguments.get("request_id") else 1
+    return operation.effect == "read" or "request_id" in arguments
 
 
 def _is_open(connection: socket.socket) -> bool:

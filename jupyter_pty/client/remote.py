@@ -28,12 +28,15 @@ class RemoteHost:
         self._tls = httpx2.create_ssl_context() if parts.scheme == "https" else False
 
     def headers(self, caller: Caller) -> dict[str, str]:
-        headers = {"X-Pty-Source": caller.source}
+        headers: dict[str, str] = {"X-Pty-Source": caller.source}
         if caller.client:
             headers["X-Pty-Client"] = quote(caller.client)
         if self._token:
             headers["Authorization"] = f"token {self._token}"
         return headers
+
+    def terminal_url(self, terminal: str) -> str:
+        return f"{self.api}/terminals/{_segment(terminal)}"
 
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
@@ -68,9 +71,7 @@ class RemoteHost:
         route = operation.route
         for name, default in (("terminal", caller.terminal), ("checkpoint", "")):
             if f"{{{name}}}" in route:
-                # Dots too, or a name of `..` would be taken for a step up the path.
-                segment = quote(str(rest.pop(name, default)), safe="").replace(".", "%2E")
-                route = route.replace(f"{{{name}}}", segment)
+                route = route.replace(f"{{{name}}}", _segment(str(rest.pop(name, default))))
         if operation.waits:
             rest.setdefault("timeout", None)  # Left out, REST would give up after 30 seconds.
         return {
@@ -102,3 +103,8 @@ class RemoteHost:
         return PtyError(
             "unavailable", f"{self.api} cannot be reached: {error}. Check that Jupyter is running."
         )
+
+
+def _segment(text: str) -> str:
+    """Dots are quoted too, or a name of `..` would be taken for a step up the path."""
+    return quote(text, safe="").replace(".", "%2E")

@@ -52,6 +52,11 @@ class Reply:
         return bytes(self._received[: self._body_start]), bytes(self._received[self._body_start :])
 
 
+def was_turned_away(head: bytes, body: bytes) -> bool:
+    """Whether an exiting host did nothing with the call, which the next host can then have."""
+    return head.startswith(b"HTTP/1.1 503") and json.loads(body).get("retry") is True
+
+
 def decode_reply(head: bytes, body: bytes) -> dict[str, Any]:
     reply: dict[str, Any] = json.loads(body)
     if head.startswith(b"HTTP/1.1 200"):

@@ -1,0 +1,76 @@
+"""Opening a terminal's websocket, at the local host or through a Jupyter server.
+
+`docs/streams.md` has the options and the messages.
+"""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from websockets.asyncio import client as asyncio_client
+from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.sync import client as sync_client
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.client import launcher
+from jupyter_pty.client.clients import AsyncClient, Client
+from jupyter_pty.client.local import LocalHost
+from jupyter_pty.errors import PtyError
+
+Options = Mapping[str, str | int | bool | None]
+
+_QUIET = logging.getLogger(__name__)
+_QUIET.addHandler(logging.NullHandler())
+# A reader may stall for as long as it likes, and would then answer no ping of ours in time.
+_SETTINGS: dict[str, Any] = {
+    "max_size": None,
+    "compression": None,
+    "ping_interval": None,
+    "close_timeout": 1,
+    "logger": _QUIET,
+}
+
+
+def open_stream(
+    client: Client, terminal: str | None, options: Options
+) -> sync_client.ClientConnection:
+    url, settings = _address(client, client.caller, terminal, options)
+    try:
+        if isinstance(client.host, LocalHost):
+            return sync_client.connect(url, sock=launcher.connect(client.host.folder), **settings)
+        return sync_client.connect(url, **settings)
+    except (OSError, WebSocketException) as error:
+        raise _refusal(error) from error
+
+
+async def open_stream_async(
+    client: AsyncClient, terminal: str | None, options: Options, caller: Caller | None = None
+) -> asyncio_client.ClientConnection:
+    url, settings = _address(client, caller or client.caller, terminal, options)
+    try:
+        if isinstance(client.host, LocalHost):
+            settings["sock"] = await client.host.connect_async()
+        return await asyncio_client.connect(url, **settings)
+    except (OSError, WebSocketException) as error:
+        raise _refusal(error) from error
+
+
+def _address(
+    client: Client | AsyncClient, caller: Caller, terminal: str | None, options: Options
+) -> tuple[str, dict[str, Any]]:
+    terminal = caller.terminal if terminal is None else terminal
+    query = {name: value for name, value in options.items() if value is not None}
+    if isinstance(client.host, LocalHost):
+        query |= {"terminal": terminal, "source": caller.source}
+        if caller.client:
+            query["client"] = caller.client
+        return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "unix": True}
+    url = f"ws{client.host.terminal_url(terminal).removeprefix('http')}/stream?{urlencode(query)}"
+    return url, {**_SETTINGS, "additional_headers": client.host.headers(caller)}
+
+
+def _refusal(error: Exception) -> PtyError:
+    if isinstance(error, InvalidStatus) and error.response.status_code in (401, 403):
+        return PtyError("forbidden", "The server refused the stream. Check the token.")
+    return PtyError("unavailable", f"The stream cannot be opened: {error}.")

@@ -1,0 +1,45 @@
+"""System calls that the host and the keeper both make, mostly to stand alone and detached."""
+
+import contextlib
+import fcntl
+import os
+import resource
+from pathlib import Path
+
+from jupyter_pty.paths import open_private
+
+
+def detach() -> None:
+    """Go on as an orphan, so that whatever ends our starter's children does not find us."""
+    if os.fork():
+        os._exit(0)
+    os.setsid()
+
+
+def try_lock(path: Path) -> bool:
+    """Take the lock for the rest of this process's life, unless another holds it."""
+    descriptor = open_private(path, os.O_RDWR)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return False
+    return True
+
+
+def allow_many_files() -> None:
+    """Each terminal takes a descriptor, and macOS starts a process with 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 10_000 if hard == resource.RLIM_INFINITY else min(hard, 10_000)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with contextlib.suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def read_proc(path: str, offset: int, size: int) -> bytes:
+    """Part of a file below /proc."""
+    descriptor = os.open(f"/proc/{path}", os.O_RDONLY)
+    try:
+        return os.pread(descriptor, size, offset)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""The host: it reads the PTYs, records them and runs every operation."""

@@ -1,0 +1,66 @@
+"""`python -m jupyter_pty.host FOLDER`, as a client or the keeper runs it.
+
+It writes one line to its starter: `ready` once a host is listening, or an error as JSON.
+"""
+
+import contextlib
+import json
+import os
+import sys
+import time
+import traceback
+from pathlib import Path
+
+from jupyter_pty import daemons, paths
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.keeper_start import start_keeper
+from jupyter_pty.paths import StateFolder
+
+_PATIENCE = 30.0
+
+
+def main() -> None:
+    daemons.detach()
+    folder = StateFolder(Path(sys.argv[1]))
+    try:
+        if _become_the_host(folder):
+            # The keeper loads while we do.
+            start_keeper(folder)
+            from jupyter_pty.host.daemon import serve
+
+            serve(folder, on_ready=lambda: _tell_starter("ready"))
+        else:
+            _tell_starter("ready")
+    except PtyError as error:
+        print(f"The host cannot start: {error}", file=sys.stderr)
+        _tell_starter(json.dumps(error.to_json()))
+    except Exception:
+        traceback.print_exc()
+    # All is saved by now, and a thread that is stuck must not keep the lock.
+    os._exit(0)
+
+
+def _become_the_host(folder: StateFolder) -> bool:
+    """False if another host answers. One that holds the lock silently is starting or exiting."""
+    give_up = time.monotonic() + _PATIENCE
+    while not daemons.try_lock(folder.host_lock):
+        with contextlib.suppress(OSError):
+            paths.connect(folder.host_socket).close()
+            return False
+        if time.monotonic() > give_up:
+            raise PtyError(
+                "unavailable",
+                f"A host that does not answer holds {folder.host_lock}. If it is on another "
+                "machine that shares this folder, set JUPYTER_PTY_DIR to a folder for this one.",
+            )
+        time.sleep(0.02)
+    return True
+
+
+def _tell_starter(line: str) -> None:
+    with contextlib.suppress(OSError):
+        os.write(1, f"\n{line}\n".encode())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+main()

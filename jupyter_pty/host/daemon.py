@@ -1,0 +1,122 @@
+"""The host's life: it listens, looks after itself, and exits in order."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import os
+import signal
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from tornado.httpserver import HTTPServer
+from tornado.web import Application
+
+from jupyter_pty import daemons, paths
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host import processes
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.host import Host
+from jupyter_pty.host.requests import ExitHandler, OperationHandler, Traffic
+from jupyter_pty.host.stream import StreamHandler
+from jupyter_pty.paths import StateFolder
+
+_ROUND = 1.0
+"""Seconds between two rounds of housekeeping."""
+
+
+def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    daemons.allow_many_files()
+    asyncio.run(Daemon(folder).run(on_ready))
+
+
+class Daemon:
+    def __init__(self, folder: StateFolder) -> None:
+        self._folder = folder
+        self._traffic = Traffic()
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        self._host = host = Host(self._folder)
+        await host.terminals.load()
+        routes: list[Any] = [
+            (r"/operations/(\w+)", OperationHandler, {"host": host, "traffic": self._traffic}),
+            (r"/stream", StreamHandler, {"host": host}),
+            (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
+            (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
+        ]
+        application = Application(
+            routes, log_function=lambda _: None, websocket_max_message_size=16 * 2**20
+        )
+        self._server = HTTPServer(application)
+        self._listen()
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        asyncio.get_running_loop().add_signal_handler(
+            signal.SIGTERM, lambda: in_background(self._on_terminate())
+        )
+        gc.freeze()  # What is loaded by now stays, so collections need not walk it.
+        on_ready()
+        await self._keep_house()
+
+    def _listen(self) -> None:
+        self._server.add_socket(paths.listen(self._folder.host_socket))
+
+    async def _keep_house(self) -> None:
+        idle_exit = self._host.services.settings.idle_exit
+        while True:
+            await asyncio.sleep(min(_ROUND, idle_exit))
+            terminals = list(self._host.terminals)
+            for terminal in terminals:
+                owner = terminal.live and terminal.record.resume.get("owner")
+                if owner and not processes.still_runs(owner):
+                    in_background(self._host.terminals.kill(terminal))
+            if self._traffic.calls or any(each.live or each.viewers for each in terminals):
+                self._traffic.last_call = time.monotonic()
+            if self._traffic.closed:
+                continue
+            if time.monotonic() > self._traffic.last_call + idle_exit:
+                await self._stop(force=True)
+                self._exit()
+            if not self._folder.host_socket.exists():
+                with contextlib.suppress(OSError):
+                    self._listen()
+
+    async def _hand_over(self, **_: object) -> None:
+        """Leave every job running, and everything stored, for the next host."""
+        self._close_doors()
+        await self._host.services.keeper.tell("restarting")
+        await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+
+    async def _on_terminate(self) -> None:
+        """While there are jobs, the keeper starts another host at once."""
+        self._close_doors()
+        self._exit()
+
+    async def _stop(self, force: bool = False, **_: object) -> None:
+        terminals = self._host.terminals
+        busy = [f"{t.name} (`{c.command[:60]}`)" for t in terminals if (c := t.commands.current)]
+        if busy and not force:
+            raise PtyError(
+                "busy",
+                f"Jobs are running in {', '.join(busy)}. --force ends them; "
+                "`jupyter pty host restart` leaves them running.",
+            )
+        self._close_doors()
+        await asyncio.gather(*map(terminals.kill, terminals), return_exceptions=True)
+        await self._host.services.keeper.stop()
+
+    def _close_doors(self) -> None:
+        self._traffic.closed = True
+        self._server.stop()
+        self._folder.host_socket.unlink(missing_ok=True)
+
+    def _exit(self) -> NoReturn:
+        """The loop does not turn again, so nothing can be read after it was stored."""
+        try:
+            for terminal in self._host.terminals:
+                terminal.hand_over()
+            self._host.services.history.close()
+        except Exception:
+            logging.exception("The host could not store everything before its exit")
+        os._exit(0)

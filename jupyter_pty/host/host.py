@@ -1,0 +1,82 @@
+"""The host as operations see it."""
+
+import os
+import shutil
+import sys
+import time
+
+from jupyter_pty import models
+from jupyter_pty.history import History
+from jupyter_pty.host.archive import Archive
+from jupyter_pty.host.keeper_link import KeeperLink
+from jupyter_pty.host.runner import Runner
+from jupyter_pty.host.services import Services
+from jupyter_pty.host.shell.dialects import Hooks
+from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.paths import StateFolder
+from jupyter_pty.settings import load_settings
+from jupyter_pty.term.screen import load_engine
+from jupyter_pty.version import __version__
+
+_LOW_DISK = 100 * 2**20
+
+
+class Host:
+    def __init__(self, folder: StateFolder) -> None:
+        self.folder = folder
+        settings = load_settings()
+        self.services = Services(
+            settings=settings,
+            history=History(folder.history),
+            engine=load_engine(settings.engine),
+            keeper=KeeperLink(folder),
+            hooks=Hooks(folder.hooks),
+        )
+        self.terminals = Terminals(self.services)
+        self.runner = Runner(self.terminals)
+        self.archive = Archive(self.services.history, self.terminals)
+        self._started = time.monotonic()
+
+    async def health(self) -> models.Health:
+        history, terminals = self.services.history, list(self.terminals)
+        return models.Health(
+            version=__version__,
+            host_pid=os.getpid(),
+            keeper_pid=self.services.keeper.pid,
+            engine=self.services.engine.name,
+            state_dir=str(self.folder.root),
+            uptime=time.monotonic() - self._started,
+            counts=models.Counts(
+                terminals=len(terminals),
+                running=sum(each.live is not None for each in terminals),
+                busy=sum(each.commands.current is not None for each in terminals),
+                commands=await history.count_commands(),
+                lines=sum(each.recorder.lines().total for each in terminals),
+            ),
+            history_bytes=history.size(),
+            problems=[*history.problems, *self._problems()],
+        )
+
+    def _problems(self) -> list[str]:
+        problems = []
+        if reason := self.services.engine.problem:
+            problems.append(
+                f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "
+                "or set JUPYTER_PTY_ENGINE=pyte; then run `jupyter pty host restart`."
+            )
+        if not os.path.exists(sys.executable):
+            problems.append(
+                f"The environment that started the host is gone ({sys.executable}), so it cannot "
+                "come back after a crash. Run `jupyter pty host restart` from another."
+            )
+        if self.services.keeper.pid is None:
+            problems.append(
+                "The keeper died, and its terminals are lost. restart_terminal gives each a new "
+                "shell in its last folder."
+            )
+        if (free := shutil.disk_usage(self.folder.root).free) < _LOW_DISK:
+            problems.append(
+                f"Only {free // 2**20} MiB are free at {self.folder.root}. Make room, for example "
+                "with delete_terminal."
+            )
+        return problems

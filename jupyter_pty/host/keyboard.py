@@ -1,0 +1,82 @@
+"""Input for one terminal: what to send for text and keys, and where it was typed."""
+
+import sys
+import time
+from dataclasses import dataclass
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.command_log import Sender
+from jupyter_pty.host.live import Live
+from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.term.keys import encode_keys, encode_text
+
+MOST_UNSENT = 16 * 2**20
+_LONGEST_LINE = 4095 if sys.platform == "linux" else 1023
+_APPLICATION_CURSOR, _BRACKETED_PASTE = 1, 2004
+_LINE_ENDS = bytes.maketrans(b"\r\x03\x04\x15\x1a", b"\n" * 5)
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The last input of a program or an agent. It is kept in memory only."""
+
+    time: float
+    line: int
+    old_text: str
+    """What that line held already."""
+    echo: str
+    """The input's first line, which may be echoed after it."""
+
+
+class Keyboard:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self.last: Typed | None = None
+        self._open_line = 0
+        """Bytes sent since the last end of a line."""
+
+    def encode(self, text: str | None, keys: list[str], enter: bool | None) -> bytes:
+        screen = self._recorder.screen
+        if enter is None:
+            enter = (
+                text is not None
+                and not keys
+                and not screen.alternate
+                and text[-1:] not in ("\r", "\n")
+            )
+        # Only several lines are a paste: in vim, a pasted `:wq` would be inserted as text.
+        paste = screen.mode(_BRACKETED_PASTE) and "\n" in (text or "").rstrip("\n")
+        paste = paste and "\x1b" not in (text or "")
+        body = (text or "").removesuffix("\n") if paste and not screen.alternate else text or ""
+        data = encode_text(body, bracketed_paste=paste) + b"\r" * (body != (text or ""))
+        data += encode_keys(keys, application_cursor=screen.mode(_APPLICATION_CURSOR))
+        return data + b"\r" * enter
+
+    def check(self, live: Live, data: bytes) -> None:
+        """Refuse what would be cut, or would pile up without end."""
+        if live.pty.unsent + len(data) > MOST_UNSENT:
+            raise PtyError(
+                "limit",
+                "More than 16 MiB of input would be waiting for the program to read it. "
+                "Wait for it to catch up, or put the data in a file.",
+            )
+        if live.pty.modes().lines:
+            first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
+            if (longest := max([first and first + self._open_line, *others])) > _LONGEST_LINE:
+                raise PtyError(
+                    "limit",
+                    f"A line of {longest} bytes would be cut: this program reads whole lines, and "
+                    f"a tty holds {_LONGEST_LINE} bytes of one. Nothing was sent: use a file.",
+                )
+
+    def send(self, live: Live, data: bytes, sender: Sender) -> None:
+        lines = data.translate(_LINE_ENDS).split(b"\n")
+        carried = self._open_line if len(lines) == 1 else 0
+        self._open_line = carried + len(lines[-1]) if live.pty.modes().lines else 0
+        live.write(data, sender)
+
+    def note(self, text: str) -> None:
+        """Waits and replies count from here."""
+        transcript = self._recorder.transcript
+        echo = text[:_LONGEST_LINE].replace("\r", "\n").partition("\n")[0]
+        self.last = Typed(time.time(), transcript.cursor_line, self._recorder.cursor_text(), echo)

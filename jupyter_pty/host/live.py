@@ -1,0 +1,200 @@
+"""A terminal's running shell or program: one life of the terminal, from its start to its exit."""
+
+import asyncio
+import os
+import signal
+import time
+from typing import TYPE_CHECKING, Any
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host import processes
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.command_log import Sender
+from jupyter_pty.host.input_watch import InputWatch, Waiting
+from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host.pty import Pty
+from jupyter_pty.host.shell.dialects import DIALECTS, REPORT_LINE
+from jupyter_pty.host.shell.driver import Shell
+from jupyter_pty.host.shell.takeover import Takeover
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.terminal import HostedTerminal
+
+_MOST_BACKLOG = 8 * 2**20
+_START_PATIENCE = 5.0
+"""Seconds for which input is kept from a shell's rc files. After that they may be asking."""
+_STARTUP_PATIENCE = 20.0
+_FORK_TIME = 0.05
+"""A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
+
+
+class Live:
+    def __init__(self, terminal: "HostedTerminal", child: Child, state: dict[str, Any]) -> None:
+        """`state` is what `state()` gave the last host, or its first form for a new process."""
+        self._terminal, self._services = terminal, terminal.services
+        self._recorder, self._commands = terminal.recorder, terminal.commands
+        self.pid = child.pid
+        self.pty = Pty(child.descriptor, self._on_output)
+        self.watch = InputWatch(child.pid, self.pty, self._recorder, self._services.keeper.peek)
+        self._started = time.monotonic()
+        self._startup: list[str] = state["startup"]
+        self._startup_sender: Sender = state["sender"][0], state["sender"][1]
+        self._startup_id: int | None = None
+        self.shell: Shell | None = None
+        self._takeover: Takeover | None = None
+        if state["dialect"] is not None:
+            self._follow_shell(state)
+
+    def state(self) -> dict[str, Any]:
+        """What the next host needs to carry on."""
+        state = {"startup": self._startup, "sender": self._startup_sender, "dialect": None}
+        if self.shell is None or self._takeover is None:
+            return state
+        return state | {
+            "dialect": self.shell.dialect.name,
+            "nonce": self.shell.nonce,
+            "phase": self.shell.phase,
+            "silent": self.shell.silent,
+            "prompt": self.shell.prompt.state(),
+            "held": self.shell.scanner.held.hex(),
+            "fingerprint": self._takeover.known,
+        }
+
+    @property
+    def is_starting(self) -> bool:
+        """Its rc files are running, and have not yet been at it for suspiciously long."""
+        return (
+            self.shell is not None
+            and self.shell.phase == "starting"
+            and time.monotonic() < self._started + _START_PATIENCE
+        )
+
+    @property
+    def is_exchanging(self) -> bool:
+        """Something of ours is half-way into the PTY."""
+        shell = self.shell
+        return bool(self.pty.unsent) or (
+            shell is not None
+            and (shell.is_hiding or (shell.taken_at is None and not shell.pending))
+        )
+
+    def close(self) -> None:
+        if self.shell is not None and self._takeover is not None:
+            self._takeover.close()
+            self.shell.close()
+        self.pty.close()
+
+    async def finish_startup(self) -> None:
+        """Let the profile's commands run, and a shell that was just exec'd get its hooks."""
+        changes = self._recorder.changes
+        if self._takeover is not None and await self._takeover.try_now():
+            await changes.until(lambda: self._commands.current is None, _START_PATIENCE)
+        patience = self._started + _STARTUP_PATIENCE - time.monotonic()
+        await changes.until(lambda: not self._in_startup(), patience)
+
+    def _in_startup(self) -> bool:
+        current = self._commands.current
+        return self._terminal.live is self and (
+            bool(self._startup) or (current is not None and current.id == self._startup_id)
+        )
+
+    async def waiting(self) -> Waiting | None:
+        """Whether the current command waits for input. The shell's own reading is not that."""
+        shell = self.shell
+        if shell is not None and self._takeover is not None:
+            if shell.phase == "starting" and not self.is_starting and not shell.is_hiding:
+                return await self.watch.check()
+            if shell.phase != "running" or shell.taken_at is None or self._takeover.is_due():
+                return None
+        waiting = await self.watch.check()
+        return waiting if shell is None or shell.phase == "running" else None
+
+    async def ready_for_input(self, sender: Sender) -> None:
+        """Wait until keys would reach the command they are meant for, and not our own exchange."""
+        while (shell := self.shell) is not None and self._terminal.live is self:
+            before_first_prompt = not shell.prompts and sender[0] != "person"
+            if shell.phase == "starting":
+                blocked = shell.is_hiding or shell.pending or before_first_prompt
+                if not (blocked and self.is_starting):
+                    return
+            elif shell.phase == "prompt":
+                return
+            elif shell.taken_at is not None:
+                if (wait := shell.taken_at + _FORK_TIME - time.monotonic()) <= 0:
+                    return
+                await asyncio.sleep(wait)
+                continue
+            await self._recorder.changes.next(0.25)
+
+    def write(self, data: bytes, sender: Sender) -> None:
+        if self.shell is not None and self._takeover is not None:
+            self.shell.keys_sent(data, sender)
+            self._takeover.keep_looking()
+        self.watch.last_input = time.monotonic()
+        self.pty.write(data)
+
+    def signal(self, number: signal.Signals) -> None:
+        try:
+            os.killpg(self.pty.foreground() or self.pid, number)
+        except ProcessLookupError:
+            pass
+        except PermissionError:
+            raise PtyError(
+                "forbidden", "The job belongs to another user. Send it the key C-c instead."
+            ) from None
+        self.watch.last_input = time.monotonic()
+
+    async def variables(self) -> dict[str, str] | None:
+        """The shell's exported variables; while it is busy, those that its job started with."""
+        shell, changes = self.shell, self._recorder.changes
+        if shell is not None:
+            await changes.until(lambda: shell.phase in ("prompt", "running"), _START_PATIENCE)
+            await changes.until(lambda: not shell.prompt.entered, 1)
+            if shell.phase == "prompt" and (key := shell.dialect.variables_key):
+                return await shell.questions.variables(lambda: self.pty.write(key))
+            if shell.phase == "prompt" and await shell.line_is_empty():
+                return await shell.questions.variables(lambda: shell.type_unseen(REPORT_LINE))
+        job = self.pty.foreground()
+        if job is None or (shell is not None and job == self.pid):
+            return None
+        return processes.variables_of(job)
+
+    def _follow_shell(self, state: dict[str, Any]) -> None:
+        terminal = self._terminal
+        self.shell = shell = Shell(
+            terminal.record,
+            self._recorder,
+            self._commands,
+            self.pty,
+            DIALECTS[state["dialect"]],
+            state["nonce"],
+            terminal.save,
+            self._services.commit,
+        )
+        self._takeover = Takeover(
+            shell, self.pid, self.pty, self.watch, self._services.hooks, state["fingerprint"]
+        )
+        shell.on_prompt = self._on_prompt
+        if "phase" in state:
+            shell.resume(state)
+        self._takeover.keep_looking()
+
+    def _on_prompt(self) -> None:
+        assert self._takeover is not None
+        self._takeover.hooks_work()
+        if self._startup and self._commands.current is None:
+            self._startup_id = self._commands.add(self._startup.pop(0), self._startup_sender).id
+
+    def _on_output(self, data: bytes) -> None:
+        if self.shell is not None and self._takeover is not None:
+            self.shell.feed(data)
+            self._takeover.keep_looking()
+        else:
+            self.pty.reply(self._recorder.write(data))
+        if self._services.history.backlog > _MOST_BACKLOG:
+            self.pty.pause()
+            in_background(self._resume_when_stored())
+
+    async def _resume_when_stored(self) -> None:
+        await self._services.commit()
+        self.pty.resume()

@@ -1,0 +1,134 @@
+"""Finding, signalling and ending the processes of a terminal."""
+
+import asyncio
+import contextlib
+import hashlib
+import os
+import signal
+import time
+from pathlib import Path
+
+import psutil
+
+from jupyter_pty.errors import PtyError
+
+_GRACE = 2.0
+_POLL = 0.01
+
+
+def parse_signal(name: str) -> signal.Signals:
+    word = name.strip().upper().removeprefix("-").removeprefix("SIG")
+    try:
+        return signal.Signals(int(word)) if word.isdigit() else signal.Signals[f"SIG{word}"]
+    except (KeyError, ValueError):
+        raise PtyError(
+            "invalid", f"There is no signal {name!r}. Use INT, TERM, HUP, KILL, TSTP or the like."
+        ) from None
+
+
+def descendants(pid: int) -> list[int]:
+    """Linux lists a thread's children; elsewhere psutil has to read every process."""
+    if not os.path.exists(f"/proc/self/task/{os.getpid()}/children"):
+        with contextlib.suppress(psutil.Error):
+            return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+        return []
+    found = [pid]
+    for parent in found:
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"/proc/{parent}/task"):
+                found += map(
+                    int, Path(f"/proc/{parent}/task/{thread}/children").read_text().split()
+                )
+    return found[1:]
+
+
+def folder_of(pid: int) -> str | None:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).cwd()
+    return None
+
+
+def variables_of(pid: int) -> dict[str, str] | None:
+    """The environment with which the process's present program started."""
+    with contextlib.suppress(psutil.Error, OSError):
+        return psutil.Process(pid).environ()
+    return None
+
+
+def argv_of(pid: int) -> list[str]:
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).cmdline()
+    return []
+
+
+def identity(pid: int | None) -> list[float] | None:
+    """A pid with its start time, which no later process shares. None once it has ended."""
+    with contextlib.suppress(psutil.Error):
+        if pid is not None and _runs(process := psutil.Process(pid)):
+            return [pid, process.create_time()]
+    return None
+
+
+def still_runs(known: list[float]) -> bool:
+    # Start times are worked out from the clock, which may have been set since.
+    now = identity(int(known[0]))
+    return now is not None and abs(now[1] - known[1]) < 60
+
+
+def fingerprint(pid: int) -> str:
+    """Changes when the process execs another program, or the same one with other variables."""
+    return hashlib.sha256(ascii((argv_of(pid), variables_of(pid))).encode()).hexdigest()[:16]
+
+
+async def end_all(leader: int, first: signal.Signals) -> None:
+    """End a terminal's shell and all that it started, by force where a signal is not enough."""
+    jobs = await asyncio.to_thread(_jobs, leader)
+    shell = _alive([leader])
+    _send(shell + jobs, first)
+    await _gone(jobs)
+    if first != signal.SIGHUP and not await _gone(shell, 0.2):
+        _send(shell, signal.SIGHUP)  # An interactive shell ignores most others.
+    await _gone(shell)
+    survivors = shell + jobs + await asyncio.to_thread(_jobs, leader)
+    _send(survivors, signal.SIGKILL)
+    await _gone(survivors)
+
+
+def _jobs(leader: int) -> list[psutil.Process]:
+    """Descendants, and orphans that still belong to the terminal."""
+    pids = set(descendants(leader))
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError):
+            if pid and os.getsid(pid) == leader:
+                pids.add(pid)
+    return _alive(sorted(pids - {leader}))
+
+
+def _alive(pids: list[int]) -> list[psutil.Process]:
+    found = []
+    for pid in pids:
+        with contextlib.suppress(psutil.Error):
+            found.append(psutil.Process(pid))
+    return found
+
+
+def _send(processes: list[psutil.Process], number: signal.Signals) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.Error):  # psutil also refuses a pid that was reused.
+            process.send_signal(number)
+            process.send_signal(signal.SIGCONT)
+
+
+async def _gone(processes: list[psutil.Process], patience: float = _GRACE) -> bool:
+    deadline = time.monotonic() + patience
+    while any(map(_runs, processes)):
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(_POLL)
+    return True
+
+
+def _runs(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -1,0 +1,149 @@
+"""`read_output` and `read_screen` for one terminal."""
+
+import codecs
+
+from jupyter_pty import models
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import History
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.lines import Excerpt, Lines, count_lines
+from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.term.html import ansi_to_html
+
+_CARET_VISIBLE = 25
+
+
+def as_printed(text: str, command: CommandRecord | None, last: int) -> str:
+    """History ends every line with a newline, but a command's last line may have had none."""
+    if command is not None and command.unterminated and last == command.last_line:
+        return text.removesuffix("\n")
+    return text
+
+
+class Reader:
+    def __init__(
+        self, record: TerminalRecord, recorder: Recorder, commands: CommandLog, history: History
+    ) -> None:
+        self._record, self._recorder = record, recorder
+        self._commands, self._history = commands, history
+
+    async def screen(self, format: models.ScreenFormat) -> models.Screen:
+        screen = await self._recorder.current_screen()
+        text = screen.text() if format == "text" else screen.ansi()
+        row, col = screen.caret
+        return models.Screen(
+            terminal=self._record.name,
+            text=f"<pre>{ansi_to_html(text)}</pre>" if format == "html" else text,
+            caret=models.Caret(row=row, col=col, visible=screen.mode(_CARET_VISIBLE)),
+            cols=screen.cols,
+            rows=screen.rows,
+            alternate=screen.alternate,
+        )
+
+    async def read(
+        self,
+        command: CommandRecord | None,
+        *,
+        since: int | None,
+        head: int | None,
+        tail: int | None,
+        max_chars: int,
+        offset: int,
+        raw: bool,
+    ) -> models.Output:
+        lines = self._recorder.lines()
+        first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
+        first = max(first, min(since or 0, last) + 1)
+        head_last = last if head is None else min(last, first + head - 1)
+        tail_first = first if tail is None else max(first, last - tail + 1)
+        pages = tail is None and (since is not None or head is not None)
+        if offset and not (pages or raw):
+            raise PtyError("invalid", "'offset' continues a cut line: give it with 'since'.")
+        if raw:
+            whole = command is None and since is None and head is None
+            return await self._raw(lines, command, tail_first, head_last, max_chars, offset, whole)
+        if pages:
+            return await self._page(lines, command, first, head_last, last, max_chars, offset)
+        if head is not None and head_last + 1 < tail_first:
+            excerpt = await lines.ends(first, head_last, last, tail_first, max_chars)
+        elif head is not None or (command is not None and tail is None):
+            excerpt = await lines.excerpt(first, last, max_chars)
+        else:
+            text, whole_lines = await lines.tail(tail_first, last, max_chars)
+            omitted = last - first + 1 - whole_lines
+            excerpt = Excerpt(text, omitted, first - 1 if omitted else None)
+            first = last - count_lines(text) + 1
+        output = self._output(lines, as_printed(excerpt.text, command, last), first, last)
+        output.omitted_lines, output.omitted_since = excerpt.omitted_lines, excerpt.omitted_since
+        return output
+
+    async def _page(
+        self,
+        lines: Lines,
+        command: CommandRecord | None,
+        first: int,
+        page_last: int,
+        last: int,
+        max_chars: int,
+        offset: int,
+    ) -> models.Output:
+        text = await lines.forward(first, page_last, max_chars)
+        if offset and offset > len(text.partition("\n")[0]):
+            raise PtyError("invalid", f"Line {first} is shorter than the offset {offset}.")
+        text, cut = text[offset:], False
+        if len(text) > max_chars:
+            end = text.rfind("\n", 0, max_chars) + 1
+            text, cut = text[: end or max_chars], not end
+        shown = first - 1 if cut else first - 1 + count_lines(text)
+        output = self._output(lines, as_printed(text, command, shown), first, shown)
+        output.next_offset = offset + max_chars if cut else None
+        output.more = cut or shown < min(last, lines.settled)
+        return output
+
+    async def _raw(
+        self,
+        lines: Lines,
+        command: CommandRecord | None,
+        first: int,
+        last: int,
+        max_chars: int,
+        offset: int,
+        from_the_end: bool,
+    ) -> models.Output:
+        """The recording's bytes for those lines. Here `offset` counts bytes from the first."""
+        size = self._recorder.size
+        low, high = (command.first_byte, command.end_byte or size) if command else (0, size)
+        bounds = self._commands.lines_of(command, lines) if command else (1, lines.total)
+        start, end = low, high
+        if first > bounds[0]:
+            start = max(low, await self._history.offset_of_line(self._record.id, first))
+        if last < bounds[1]:
+            end = min(high, await self._history.offset_of_line(self._record.id, last + 1))
+        omitted = 0
+        if from_the_end and end - start > max_chars:
+            data = await self._recorder.recording(end - max_chars, end)
+            data = data[data.find(b"\n", 0, -1) + 1 :]
+            omitted = max(1, last - first + 1 - count_lines(data.decode("latin-1")))
+            start, offset = end - len(data), 0
+        stop = min(end, start + offset + max(max_chars, 4))
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        text = decoder.decode(await self._recorder.recording(start + offset, stop), stop == end)
+        output = self._output(lines, text, first + omitted, last if stop == end else first - 1)
+        if stop < end:
+            output.more, output.next_offset = True, stop - start - len(decoder.getstate()[0])
+        output.omitted_lines, output.omitted_since = omitted, first - 1 if omitted else None
+        return output
+
+    def _output(self, lines: Lines, text: str, first: int, last_shown: int) -> models.Output:
+        return models.Output(
+            terminal=self._record.name,
+            text=text,
+            first_line=first,
+            cursor=min(last_shown, lines.settled),
+            next_offset=None,
+            more=False,
+            omitted_lines=0,
+            omitted_since=None,
+            total_lines=lines.total,
+        )

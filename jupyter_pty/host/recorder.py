@@ -1,0 +1,168 @@
+"""One terminal's output, on its way to the transcript, the screen, the viewers and history."""
+
+import asyncio
+import time
+from collections import deque
+
+from jupyter_pty.history import Extent, History
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.changes import Changes
+from jupyter_pty.host.lines import Lines
+from jupyter_pty.term.screen import Engine, Screen
+from jupyter_pty.term.transcript import Transcript
+
+_TAIL_DELAY = 0.03
+"""The lines that may still change are stored this often, not at every read of the PTY."""
+_RECENT_BYTES = 2**20
+_REPLAY_BYTES = 2**18
+_ENTER_ALTERNATE = b"\x1b[?1049h"
+# A full-screen program that was killed leaves its screen up, the cursor hidden and the mouse on.
+_LEAVE_ALTERNATE = b"\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[0m"
+_PLAIN_MODES = b"\x1b[?1l\x1b>\x1b[?2004l\x1b[?25h\x1b[?7h\x1b[0m"
+
+
+class Recorder:
+    def __init__(
+        self, record: TerminalRecord, extent: Extent | None, history: History, engine: Engine
+    ) -> None:
+        self._record, self._history, self._engine = record, history, engine
+        self.changes = Changes()
+        self.size = extent.recording_bytes if extent else 0
+        """The length of the recording: the offset of the next byte."""
+        self.text_bytes = extent.text_bytes if extent else 0
+        self.last_output = time.monotonic()
+        self.transcript = Transcript(record.cols, record.rows, extent.lines + 1 if extent else 1)
+        if extent and extent.tail:
+            self.transcript.feed(extent.tail.replace("\n", "\r\n").encode())
+        self._screen: Screen | None = None
+        self._tail_timer: asyncio.TimerHandle | None = None
+        self._recent: deque[tuple[int, bytes]] | None = None
+
+    @property
+    def screen(self) -> Screen:
+        assert self._screen is not None, "only a live terminal has a screen"
+        return self._screen
+
+    async def open(self, snapshot: bytes | None = None, *, alternate: bool = False) -> None:
+        """Get ready for output, going on from the last host's screen or from the recording."""
+        self._screen = await self._rebuild_screen(snapshot)
+        if alternate:
+            self.transcript.feed(_ENTER_ALTERNATE)
+            if not self._screen.alternate:
+                self._screen.feed(_ENTER_ALTERNATE)
+
+    def close(self) -> None:
+        """No more output comes, unless the terminal restarts."""
+        self.seal()
+        self._screen = None
+
+    async def current_screen(self) -> Screen:
+        """An ended terminal keeps no screen in memory, so its last one is drawn again."""
+        return self._screen or await self._rebuild_screen(None)
+
+    def write(self, data: bytes) -> bytes:
+        """Record output. The result is the terminal's answer to any queries in it."""
+        if not data:
+            return b""
+        self._record.last_activity = now = time.time()
+        self.last_output = time.monotonic()
+        self._history.append_output(self._record.id, data, now, self.transcript.cursor_line)
+        if self._recent is not None:
+            self._recent.append((self.size, data))
+            while self.size - self._recent[0][0] > _RECENT_BYTES:
+                self._recent.popleft()
+        self.size += len(data)
+        self.transcript.feed(data)
+        self._store_lines()
+        self.changes.notify()
+        return self.screen.feed(data)
+
+    def seal(self) -> None:
+        """Make every line so far final."""
+        self.transcript.seal()
+        self._store_lines()
+        self.store_tail()
+
+    def start_fresh_line(self) -> None:
+        if not self.transcript.alternate and not self.transcript.at_fresh_line:
+            self.write(b"\r\n")
+
+    def leave_alternate(self) -> None:
+        if self.transcript.alternate and self._screen is not None:
+            self.write(_LEAVE_ALTERNATE)
+
+    def reset_modes(self) -> None:
+        """Undo what the terminal's last process left on the screen, before the next one starts."""
+        if self.size:
+            if self.screen.alternate or self.transcript.alternate:
+                self.write(_LEAVE_ALTERNATE)
+            self.write(_PLAIN_MODES + b"\r\n" * bool(self.screen.caret[1]))
+            self.seal()
+
+    def resize(self, cols: int, rows: int) -> None:
+        self._record.cols, self._record.rows = cols, rows
+        self._history.append_resize(self._record.id, cols, rows, time.time())
+        self.transcript.resize(cols, rows)
+        self._store_lines()
+        if self._screen is not None:
+            self._screen.resize(cols, rows)
+
+    def lines(self) -> Lines:
+        """The transcript as it stands at this moment."""
+        transcript = self.transcript
+        return Lines(
+            self._history, self._record.id, transcript.final, transcript.tail(), transcript.settled
+        )
+
+    def cursor_text(self) -> str:
+        """The line that the cursor is on."""
+        at = self.transcript.cursor_line - self.transcript.final - 1
+        return "".join(self.transcript.tail().split("\n")[at : at + 1])
+
+    def store_tail(self) -> None:
+        if self._tail_timer is not None:
+            self._tail_timer.cancel()
+            self._tail_timer = None
+            self._history.set_tail(
+                self._record.id, self.transcript.tail(), self._record.last_activity
+            )
+
+    def keep_recent(self, wanted: bool) -> None:
+        """Viewers are served from memory, so the latest output is kept while there are any."""
+        if wanted != (self._recent is not None):
+            self._recent = deque() if wanted else None
+
+    async def recording(self, start: int, end: int) -> bytes:
+        if self._recent and self._recent[0][0] <= start:
+            pieces = []
+            for offset, data in reversed(self._recent):
+                pieces.append(data[max(0, start - offset) : max(0, end - offset)])
+                if offset <= start:
+                    return b"".join(reversed(pieces))
+        stored = bytearray()
+        while (at := start + len(stored)) < end:
+            chunks = await self._history.read_recording(self._record.id, at, end - at)
+            if not any(chunk.data for chunk in chunks):
+                break
+            stored += b"".join(chunk.data for chunk in chunks)
+        return bytes(stored)
+
+    async def recent_lines(self, start: int, end: int) -> bytes:
+        """The recording up to `end`: from `start` if that is near, or else from a line's start."""
+        if end - start <= _REPLAY_BYTES:
+            return await self.recording(start, end)
+        data = await self.recording(end - _REPLAY_BYTES, end)
+        return data[data.find(b"\n") + 1 :]
+
+    async def _rebuild_screen(self, snapshot: bytes | None) -> Screen:
+        screen = self._engine.new(self._record.cols, self._record.rows)
+        if data := snapshot or await self.recent_lines(0, self.size):
+            await asyncio.to_thread(screen.feed, data)
+        return screen
+
+    def _store_lines(self) -> None:
+        if lines := self.transcript.take():
+            self.text_bytes += len(lines)
+            self._history.append_lines(self._record.id, lines, self._record.last_activity)
+        if self._tail_timer is None:
+            self._tail_timer = asyncio.get_running_loop().call_later(_TAIL_DELAY, self.store_tail)

@@ -1,0 +1,112 @@
+"""The host's side of a call: `POST /operations/NAME` with the arguments and the caller."""
+
+import asyncio
+import dataclasses
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from tornado.web import RequestHandler
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.host import Host
+from jupyter_pty.ops.arguments import check_arguments
+from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.version import __version__
+
+log = logging.getLogger(__name__)
+
+_CALLER_FIELDS = {field.name for field in dataclasses.fields(Caller)}
+
+
+class Traffic:
+    """Tells the daemon whether any client is there."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.last_call = time.monotonic()
+        self.closed = False
+        """The host is exiting. A client that is hung up on goes to the next one."""
+
+
+class JsonHandler(RequestHandler):
+    def reply(self, status: int, body: object) -> "asyncio.Future[None]":
+        self.set_status(status)
+        self.set_header("Content-Type", "application/json")
+        self.set_header("X-Pty-Version", __version__)
+        return self.finish(json.dumps(body, default=vars))
+
+
+class OperationHandler(JsonHandler):
+    def initialize(self, host: Host, traffic: Traffic) -> None:
+        self._host, self._traffic = host, traffic
+        self._call: asyncio.Task[Any] | None = None
+
+    async def post(self, name: str) -> None:
+        if self._traffic.closed:
+            self.reply(
+                503, {"code": "unavailable", "message": "The host is exiting.", "retry": True}
+            )
+            return
+        self._call = asyncio.current_task()
+        self._traffic.calls += 1
+        try:
+            result = await self._run(name)
+            await self._commit(result)
+            self.reply(200, result)
+        except PtyError as error:
+            self.reply(error.status, error.to_json())
+        except asyncio.CancelledError:
+            pass  # The client has hung up.
+        except Exception as error:
+            log.exception("%s failed", name)
+            message = f"{name} failed in the host with {type(error).__name__}. "
+            message += f"The details are in {self._host.folder.log}."
+            self.reply(503, PtyError("unavailable", message).to_json())
+        finally:
+            self._call = None
+            self._traffic.calls -= 1
+            self._traffic.last_call = time.monotonic()
+
+    def on_connection_close(self) -> None:
+        if self._call is not None:
+            self._call.cancel()
+
+    async def _run(self, name: str) -> object:
+        operation = OPERATIONS.get(name)
+        if operation is None:
+            raise PtyError("invalid", f"This host has no operation {name!r}.")
+        request = json.loads(self.request.body)
+        # A newer client may say more about itself than this host knows of.
+        caller = Caller(**{k: v for k, v in request["caller"].items() if k in _CALLER_FIELDS})
+        arguments = check_arguments(operation, request["arguments"])
+        return await operation.function(self._host, caller, **arguments)
+
+    async def _commit(self, result: object) -> None:
+        """What a reply reports is on disk first."""
+        if terminal := self._host.terminals.get(getattr(result, "terminal", "")):
+            terminal.recorder.store_tail()
+        await self._host.services.commit()
+
+
+class ExitHandler(JsonHandler):
+    """`POST /restart` and `POST /stop`. The reply comes when only the exit itself is left."""
+
+    def initialize(
+        self, prepare_exit: Callable[..., Awaitable[None]], exit: Callable[[], None]
+    ) -> None:
+        self._prepare_exit, self._exit = prepare_exit, exit
+
+    async def post(self) -> None:
+        try:
+            await self._prepare_exit(**json.loads(self.request.body))
+        except PtyError as error:
+            self.reply(error.status, error.to_json())
+            return
+        try:
+            await self.reply(200, {})
+        finally:
+            self._exit()

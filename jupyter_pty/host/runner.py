@@ -1,0 +1,95 @@
+"""`run_command`: finding a shell that is free, and handing it the command."""
+
+import time
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.launch import check_command
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.models import Outcome
+from jupyter_pty.names import is_id
+
+_LONGEST_QUOTE = 200
+
+
+class Runner:
+    def __init__(self, terminals: Terminals) -> None:
+        self._terminals = terminals
+
+    async def run(
+        self,
+        caller: Caller,
+        name: str | None,
+        text: str,
+        *,
+        timeout: float | None,
+        max_chars: int,
+        request_id: str | None,
+    ) -> Outcome:
+        check_command(text)
+        began = time.monotonic()
+        name = caller.terminal if name is None else name
+        terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
+        terminal = terminal or await self._terminals.create(
+            caller, name=name, unless_it_exists=True
+        )
+        command = await self._hand_in(terminal, caller, text, request_id)
+        if timeout is not None:
+            timeout = max(0, began + timeout - time.monotonic())
+        return await terminal.waits.wait(command, timeout=timeout, max_chars=max_chars)
+
+    @uninterrupted
+    async def _hand_in(
+        self, terminal: HostedTerminal, caller: Caller, text: str, request_id: str | None
+    ) -> CommandRecord:
+        async with terminal.lock:
+            if request_id is not None and (earlier := await _retried(terminal, request_id, text)):
+                return earlier
+            if terminal.live is None:
+                await self._terminals.start_again(terminal, caller, program=None)
+            await terminal.require_live().finish_startup()
+            shell = terminal.require_live().shell
+            is_empty = shell is not None and not shell.pending and await shell.line_is_empty()
+            if terminal.commands.current is not None or shell is None:
+                raise _busy(terminal)
+            if shell is not terminal.require_live().shell or (
+                not is_empty and shell.phase == "prompt"
+            ):
+                raise PtyError(
+                    "busy",
+                    f"A half-typed line waits at the prompt of {terminal.name!r}. Use another "
+                    'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
+                )
+            command = terminal.commands.add(text, (caller.source, caller.client), request_id)
+            if is_empty:
+                shell.deliver()
+            else:
+                shell.deliver_soon()
+            return command
+
+
+async def _retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:
+    latest = terminal.commands.latest
+    earlier: CommandRecord | None = latest
+    if latest is not None and latest.request_id != request_id:
+        earlier = await terminal.services.history.find_request(terminal.record.id, request_id)
+    if earlier is not None and earlier.command != text:
+        raise PtyError(
+            "conflict",
+            f"The request_id {request_id[:80]!r} belongs to another command. Use a new one.",
+        )
+    return earlier
+
+
+def _busy(terminal: HostedTerminal) -> PtyError:
+    running = terminal.commands.current
+    text = running.command if running else terminal.record.shell
+    quoted = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return PtyError(
+        "busy",
+        f"{terminal.name!r} is running `{quoted}`. To work inside it (ssh, a REPL, a prompt) use "
+        "send_input and wait_for_output; stop it with send_signal; or name another terminal.",
+    )

@@ -1,0 +1,25 @@
+"""What every terminal of a host shares."""
+
+import contextlib
+from dataclasses import dataclass
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import History
+from jupyter_pty.host.keeper_link import KeeperLink
+from jupyter_pty.host.shell.dialects import Hooks
+from jupyter_pty.settings import PtySettings
+from jupyter_pty.term.screen import Engine
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: PtySettings
+    history: History
+    engine: Engine
+    keeper: KeeperLink
+    hooks: Hooks
+
+    async def commit(self) -> None:
+        """Wait for history to be on disk. A disk that refuses stops nothing; health reports it."""
+        with contextlib.suppress(PtyError):
+            await self.history.flush()

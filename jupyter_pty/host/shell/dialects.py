@@ -1,0 +1,158 @@
+"""How each kind of shell loads our hooks, and what to type into it."""
+
+import hashlib
+import itertools
+import os
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from jupyter_pty.paths import open_private
+
+Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]
+
+_PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
+_NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
+_LOGIN = {"-l", "--login"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dialect:
+    name: str
+    hook_into: Hooker
+    """The arguments that start it with our hooks, with `env` changed to match.
+    None if its own arguments rule that out: it then loads them from a typed line."""
+    line: str
+    """The line that fetches a sent command and runs it."""
+    take_key: bytes = b""
+    """Makes the editor enter `line` itself. Without one, `line` is typed."""
+    insert_key: bytes = b""
+    """Makes the editor ready for typing."""
+    line_key: bytes = b""
+    """Makes the editor say how much has been typed. Without one, the echo tells."""
+    variables_key: bytes = b""
+    """Makes it report its exported variables. Without one, `REPORT_LINE` is typed."""
+    reads_lines: bool = False
+    """It fetches a command with the tty in line mode."""
+
+    def payload(self, command: str) -> bytes:
+        """A command in printable ASCII, for `printf %b`, between `#` and `~`."""
+        text = _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], command.encode())
+        if not self.reads_lines:
+            return b"#%s~" % text
+        pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
+        return b"#%s~\n" % b"\n#".join(pieces)
+
+    def loading_line(self, nonce: str, hooks: Path) -> str:
+        """What to type into a shell that is already running."""
+        folder = shlex.quote(str(hooks))
+        if self.name == "fish":
+            names = f" set __pty_nonce {nonce}; set __pty_hooks {folder}"
+            return f"{names}; source $__pty_hooks/hooks.fish"
+        return f' __pty_nonce={nonce} __pty_hooks={folder}; . "$__pty_hooks/hooks.{self.name}"'
+
+
+REPORT_LINE = " __pty_report"
+
+
+def _bash(argv: list[str], env: dict[str, str], hooks: Path) -> list[str] | None:
+    if set(argv[1:]) - _LOGIN - {"-i"}:
+        return None
+    if _LOGIN & set(argv):  # With -l, bash would ignore --rcfile.
+        env["JUPYTER_PTY_LOGIN"] = "1"
+    return [argv[0], "--rcfile", str(hooks / "bashrc")]
+
+
+def _zsh(argv: list[str], env: dict[str, str], hooks: Path) -> list[str] | None:
+    if set(argv[1:]) - _LOGIN - {"-i"}:
+        return None
+    _replace(env, "ZDOTDIR", hooks)
+    return argv
+
+
+def _fish(argv: list[str], env: dict[str, str], hooks: Path) -> list[str]:
+    return [*argv, "--init-command", "source $JUPYTER_PTY_HOOKS/hooks.fish"]
+
+
+def _sh(argv: list[str], env: dict[str, str], hooks: Path) -> list[str] | None:
+    if set(argv[1:]) - {"-i"}:
+        return None
+    _replace(env, "ENV", hooks / "env.sh")
+    return argv
+
+
+def _replace(env: dict[str, str], name: str, path: Path) -> None:
+    if name in env:
+        env[f"JUPYTER_PTY_{name}"] = env[name]
+    env[name] = str(path)
+
+
+DIALECTS = {
+    dialect.name: dialect
+    for dialect in (
+        Dialect(
+            name="bash",
+            hook_into=_bash,
+            line=' __pty_read; . /dev/fd/63 63<<<"$__pty_body"; __pty_end',
+            insert_key=b"\x1b[9001~",
+            variables_key=b"\x1b[9003~",
+        ),
+        Dialect(
+            name="zsh",
+            hook_into=_zsh,
+            line=' __pty_read && :; eval "$__pty_command"; __pty_end',
+            take_key=b"\x1b[9001~",
+            line_key=b"\x1b[9002~",
+            variables_key=b"\x1b[9003~",
+        ),
+        Dialect(
+            name="fish",
+            hook_into=_fish,
+            line=" __pty_read; eval $__pty_command",
+            take_key=b"\x1b[20;8~",
+            line_key=b"\x1b[21;8~",
+            variables_key=b"\x1b[23;8~",
+            reads_lines=True,
+        ),
+        Dialect(
+            name="sh",
+            hook_into=_sh,
+            line=' __pty_read; command eval "$__pty_command"; __pty_end',
+            reads_lines=True,
+        ),
+    )
+}
+
+
+def dialect_of(argv: list[str]) -> Dialect | None:
+    """None unless `argv` starts an interactive shell that we have hooks for."""
+    name = re.sub(r"^-|[-\d.]+$", "", os.path.basename(argv[0])) if argv else ""
+    takes_value = {"--rcfile", "--init-file", "-o", "+o", "-O", "+O", "-C", "--init-command"}
+    for before, argument in itertools.pairwise(argv):
+        runs_text = re.fullmatch(r"-[a-z]*c[a-z]*|--command.*", argument)
+        if before not in takes_value and (runs_text or argument[:1] not in ("-", "+")):
+            return None
+    return DIALECTS.get("sh" if name in ("dash", "ash", "ksh", "mksh") else name)
+
+
+class Hooks:
+    """The hook scripts, copied into the state folder so that they outlast our environment."""
+
+    def __init__(self, parent: Path) -> None:
+        source = Path(__file__).parent / "hooks"
+        self._scripts = {path.name: path.read_bytes() for path in sorted(source.iterdir())}
+        self._scripts[".zshenv"] = self._scripts.pop("zshenv")
+        # Each version has its own folder, since running shells go on using the one they loaded.
+        self._folder = parent / hashlib.sha256(repr(self._scripts).encode()).hexdigest()[:12]
+
+    def install(self) -> Path:
+        for folder in (self._folder.parent, self._folder):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        for name, script in self._scripts.items():
+            path = self._folder / name
+            if not path.exists() or path.stat().st_size != len(script):
+                with open(open_private(path, os.O_WRONLY | os.O_TRUNC), "wb") as file:
+                    file.write(script)
+        return self._folder

@@ -1,0 +1,48 @@
+# What the hooks for bash, zsh and sh share. Each prints marks that the host takes out of the
+# output; `driver.py` lists them. All of this must work under `set -u`.
+
+__pty_mark() {
+  printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1"
+}
+
+__pty_return() {
+  return "$1"
+}
+
+# No one may be there to quit a pager, so a sent command gets none. The old values are exported
+# so that they outlive an `exec`.
+__pty_pagers_off() {
+  [ -z "${JUPYTER_PTY_NO_PAGER-}" ] || return 0
+  export JUPYTER_PTY_NO_PAGER=1
+  for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
+    eval "[ -z \"\${$__pty_name+set}\" ] || export JUPYTER_PTY_OLD_$__pty_name=\"\$$__pty_name\""
+    export "$__pty_name=cat"
+  done
+}
+
+__pty_pagers_on() {
+  [ -n "${JUPYTER_PTY_NO_PAGER-}" ] || return 0
+  unset JUPYTER_PTY_NO_PAGER
+  for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
+    eval "case \${$__pty_name-}:\${JUPYTER_PTY_OLD_$__pty_name+set} in
+      cat:set) $__pty_name=\$JUPYTER_PTY_OLD_$__pty_name ;;
+      cat:) unset $__pty_name ;;
+    esac"
+    unset "JUPYTER_PTY_OLD_$__pty_name"
+  done
+}
+
+__pty_variables() {
+  JUPYTER_PTY_NONCE=$__pty_nonce command -p awk -f "$__pty_hooks/variables.awk"
+}
+
+__pty_pagers_on
+if [ -n "${JUPYTER_PTY_PATH_FIRST-}" ]; then
+  case $PATH in
+    "$JUPYTER_PTY_PATH_FIRST":*) ;;
+    *) PATH=$JUPYTER_PTY_PATH_FIRST:$PATH ;;
+  esac
+  unset JUPYTER_PTY_PATH_FIRST
+fi
+# It differs in every shell that loads the hooks, which is how the host notices an `exec`.
+export JUPYTER_PTY_SHELL_COUNT=$((${JUPYTER_PTY_SHELL_COUNT:-0} + 1))

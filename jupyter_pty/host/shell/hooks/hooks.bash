@@ -1,0 +1,113 @@
+# The hooks for bash 3.2 and later.
+
+. "$__pty_hooks/common.sh"
+
+# Sourced, so that `declare` stays global and a failure under `set -e` has a level to return from.
+__pty_body='__pty_return "$__pty_status" && :; eval "$__pty_command" 63<&-'
+__pty_options=
+__pty_ended=
+__pty_own_trap=$(trap -p ERR)
+
+# PS0 came in bash 4.4. Without it the host works out by itself when a typed command starts.
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+  __pty_ready=B
+else
+  __pty_ready='B;silent'
+fi
+
+# Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
+__pty_read() {
+  __pty_status=$?
+  local payload
+  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' payload 2>&1
+  printf -v __pty_command %b "${payload#*#}"
+  __pty_options=:$SHELLOPTS:
+  __pty_unwinding=
+  __pty_pagers_off
+  # `set -e` would end the shell. This ends the command instead, returning from level to level.
+  trap '{ __pty_failed; } 2>/dev/null && return "$__pty_status"' ERR
+  set -E
+  __pty_mark S
+}
+
+__pty_failed() {
+  __pty_status=$?
+  [[ $BASH_SUBSHELL == 0 && ($- == *e* || -n $__pty_unwinding) ]] || return 1
+  set +e
+  __pty_unwinding=1
+  [[ ${#BASH_SOURCE[@]} -gt 1 ]]
+}
+
+# Runs after a sent command, and first in PROMPT_COMMAND.
+__pty_end() {
+  { local status=$? option; } 2>/dev/null
+  if [[ -n $__pty_options ]]; then
+    for option in xtrace errexit nounset pipefail errtrace; do
+      [[ $__pty_options == *:$option:* ]] || set +o "$option"
+    done
+    __pty_options=
+    eval "${__pty_own_trap:-trap : ERR}"
+    __pty_pagers_on
+    __pty_install
+  fi 2>/dev/null
+  if [[ -z $__pty_ended ]]; then
+    __pty_ended=1
+    __pty_mark "D;$status;${PWD//$'\a'/?}"
+  fi
+  return "$status"
+}
+
+# Runs last in PROMPT_COMMAND, after whatever rewrites the prompts.
+__pty_prompt() {
+  local status=$? mark='\[\e]133;pty=${__pty_nonce-};'
+  __pty_return "$status" && :
+  __pty_end
+  __pty_ended=
+  __pty_install
+  # The nonce stays in a variable that is not exported, so a nested shell's prompt is no mark.
+  shopt -s promptvars
+  local start=$mark'A;$?\a\]' ready=$mark$__pty_ready'\a\]' more=$mark'P\a\]'
+  local typed='\e]133;pty=${__pty_nonce-};C\a'
+  PS1=${PS1-} PS2=${PS2-} PS0=${PS0-}
+  if [[ $PS1 != "$start"*"$ready" ]]; then
+    PS1=${PS1//"$start"/}
+    PS1=$start${PS1//"$ready"/}$ready
+  fi
+  [[ $PS2 == *"$more" ]] || PS2=${PS2//"$more"/}$more
+  [[ $PS0 == *"$typed" ]] || PS0=${PS0//"$typed"/}$typed
+  [[ ${HISTIGNORE-} == *__pty_* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}' __pty_*'
+  return "$status"
+}
+
+# Put the two hooks round whatever PROMPT_COMMAND holds now.
+__pty_install() {
+  local own=${PROMPT_COMMAND-} first=$'__pty_end\n' last=$'\n__pty_prompt'
+  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+    # An assignment replaces only the first element, so this one survives it.
+    PROMPT_COMMAND[1000]=__pty_prompt
+    last=
+  fi
+  [[ $own != "$first"*"$last" ]] || return 0
+  own=${own//"$first"/}
+  PROMPT_COMMAND=$first${own//$'\n'__pty_prompt/}$last
+  export -n PROMPT_COMMAND
+}
+
+[[ -n $(trap -p EXIT) ]] || trap '__pty_mark "W;$PWD" 2>/dev/null' EXIT
+
+if [[ -o emacs || -o vi ]]; then
+  # The first key leaves vi's command mode, in which the host's line would be taken for commands.
+  bind -m vi-command '"\e[9001~": vi-insertion-mode'
+  for __pty_name in emacs vi-insert; do
+    bind -m "$__pty_name" '"\e[9001~": ""'
+  done
+  for __pty_name in emacs vi-insert vi-command; do
+    bind -m "$__pty_name" -x '"\e[9003~": __pty_variables'
+  done
+fi
+
+# When the host typed a line to load these hooks, that line is not the user's history.
+__pty_name=$(HISTTIMEFORMAT= history 1)
+[[ $__pty_name != *__pty_nonce=* ]] || history -d "$((${__pty_name%%[!0-9 ]*}))"
+
+__pty_install

@@ -1,0 +1,98 @@
+# The hooks for fish 3.4 and later. `driver.py` lists the marks that they print.
+
+if set -q JUPYTER_PTY_NONCE
+    set -gu __pty_nonce $JUPYTER_PTY_NONCE
+    set -gu __pty_hooks $JUPYTER_PTY_HOOKS
+    set -e JUPYTER_PTY_NONCE JUPYTER_PTY_HOOKS
+end
+set -g __pty_line ' __pty_read; eval $__pty_command'
+set -g __pty_pagers PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER
+
+function __pty_mark
+    printf '\e]133;pty=%s;%s\a' $__pty_nonce "$argv[1]"
+end
+
+# No one may be there to quit a pager, so a sent command gets none. The old values are exported
+# so that they outlive an `exec`.
+function __pty_pagers_off
+    set -gx JUPYTER_PTY_NO_PAGER 1
+    for name in $__pty_pagers
+        set -q $name; and set -gx JUPYTER_PTY_OLD_$name $$name
+        set -gx $name cat
+    end
+end
+
+function __pty_pagers_on
+    set -q JUPYTER_PTY_NO_PAGER; or return 0
+    set -eg JUPYTER_PTY_NO_PAGER
+    for name in $__pty_pagers
+        set -l old JUPYTER_PTY_OLD_$name
+        if test "$$name" = cat
+            set -eg $name
+            set -q $old; and set -gx $name $$old
+        end
+        set -eg $old
+    end
+end
+
+# Fetch a sent command from the tty. fish's own `read` would start a line editor.
+function __pty_read
+    set -l previous $status
+    set -l payload (JUPYTER_PTY_NONCE=$__pty_nonce /bin/sh $__pty_hooks/read.sh)
+    set -g __pty_command (printf %b "$payload" | string collect -N)
+    __pty_pagers_off
+    __pty_mark S
+    return $previous
+end
+
+function __pty_preexec --on-event fish_preexec
+    __pty_mark "C;$(string replace -a \a '?' -- "$argv")"
+end
+
+function __pty_end --on-event fish_postexec
+    __pty_mark "D;$status;$(string replace -a \a '?' -- $PWD)"
+    __pty_pagers_on
+end
+
+function __pty_exit --on-event fish_exit
+    __pty_mark "W;$PWD"
+end
+
+function __pty_take_command
+    __pty_mark H
+    commandline --replace -- $__pty_line
+    commandline --function execute
+end
+
+function __pty_report_line
+    __pty_mark "L;$(string length -- "$(commandline)")"
+end
+
+function __pty_report_variables
+    JUPYTER_PTY_NONCE=$__pty_nonce command awk -f $__pty_hooks/variables.awk
+end
+
+# Bound before each prompt, since fish loads its key bindings late and the user may change them.
+function __pty_prompt --on-event fish_prompt
+    for mode in default insert
+        bind --mode $mode $__pty_keys[1] __pty_take_command
+        bind --mode $mode $__pty_keys[2] __pty_report_line
+        bind --mode $mode $__pty_keys[3] __pty_report_variables
+    end
+    __pty_mark B
+end
+
+# fish 4 drops sequences that it does not know, so these are real keys: Ctrl-Alt-Shift-F9 and on.
+if string match -q '3.*' $version
+    set -g __pty_keys \e'[20;8~' \e'[21;8~' \e'[23;8~'
+else
+    set -g __pty_keys ctrl-alt-shift-f9 ctrl-alt-shift-f10 ctrl-alt-shift-f11
+end
+
+__pty_pagers_on
+if set -q JUPYTER_PTY_PATH_FIRST
+    test "$PATH[1]" = $JUPYTER_PTY_PATH_FIRST; or set -gx PATH $JUPYTER_PTY_PATH_FIRST $PATH
+    set -e JUPYTER_PTY_PATH_FIRST
+end
+# It differs in every shell that loads the hooks, which is how the host notices an `exec`.
+set -gx JUPYTER_PTY_SHELL_COUNT (math "0$JUPYTER_PTY_SHELL_COUNT + 1")

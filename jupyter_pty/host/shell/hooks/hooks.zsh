@@ -1,0 +1,118 @@
+# The hooks for zsh 5.3 and later.
+
+source "$__pty_hooks/common.sh"
+
+typeset -g __pty_line=' __pty_read && :; eval "$__pty_command"; __pty_end'
+typeset -g __pty_command= __pty_status=0 __pty_unwound= __pty_own_trap=
+typeset -gA __pty_options
+
+# The host starts the prompt on a fresh line itself, and this padding would count as output.
+unsetopt prompt_sp
+
+# Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
+__pty_read() {
+  __pty_status=$?
+  local payload name
+  IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
+  printf -v __pty_command %b "${payload#*\#}"
+  for name in xtrace errexit unset pipefail checkjobs; do
+    __pty_options[$name]=$options[$name]
+  done
+  unsetopt check_jobs
+  __pty_pagers_off
+  __pty_unwound=
+  __pty_own_trap=${functions[TRAPZERR]-}
+  # `set -e` would end the shell. A trap that fails ends just the command, as Ctrl-C does.
+  TRAPZERR() {
+    __pty_status=$?
+    [[ -o err_exit && $ZSH_SUBSHELL == 0 ]] || return 0
+    unsetopt err_exit
+    __pty_unwound=$__pty_status
+    return $__pty_status
+  }
+  __pty_mark S
+  return $__pty_status
+}
+
+# Runs after a sent command, and first before each prompt.
+__pty_end() {
+  { local code=$? name; } 2>/dev/null
+  if (( $#__pty_options )); then
+    code=${__pty_unwound:-$code}
+    for name in ${(k)__pty_options}; do
+      options[$name]=$__pty_options[$name]
+    done
+    __pty_options=()
+    unfunction TRAPZERR
+    [[ -z $__pty_own_trap ]] || functions[TRAPZERR]=$__pty_own_trap
+    __pty_pagers_on
+  fi 2>/dev/null
+  __pty_mark "D;$code;${PWD//$'\a'/?}"
+  __pty_install
+  return $code
+}
+
+__pty_precmd() {
+  # A hook that fails would keep the later ones from running.
+  __pty_end || :
+}
+
+__pty_preexec() {
+  __pty_mark "C;${1//$'\a'/?}"
+}
+
+__pty_exit() {
+  (( ZSH_SUBSHELL )) || __pty_mark "W;$PWD"
+}
+
+# A history of its own, which zsh drops after this one line.
+__pty_history() {
+  [[ $1 != "$__pty_line"* ]] || fc -p
+  return 0
+}
+
+__pty_ready() {
+  [[ $CONTEXT != start ]] || __pty_mark B >$TTY
+}
+
+__pty_take_command() {
+  __pty_mark H >$TTY
+  BUFFER=$__pty_line
+  POSTDISPLAY=
+  zle .accept-line
+}
+
+__pty_report_line() {
+  __pty_mark "L;$(( $#PREBUFFER + $#BUFFER ))" >$TTY
+}
+
+__pty_report_variables() {
+  __pty_variables >$TTY
+}
+
+# Again before each prompt, since rc files that are sourced later replace hooks and keymaps.
+__pty_install() {
+  emulate -L zsh
+  precmd_functions=(__pty_precmd ${precmd_functions:#__pty_precmd})
+  preexec_functions=(${preexec_functions:#__pty_preexec} __pty_preexec)
+  zshaddhistory_functions=(${zshaddhistory_functions:#__pty_history} __pty_history)
+  zshexit_functions=(${zshexit_functions:#__pty_exit} __pty_exit)
+  if [[ ${widgets[zle-line-init]-} != ${__pty_line_init-none} ]]; then
+    add-zle-hook-widget line-init __pty_ready
+    typeset -g __pty_line_init=$widgets[zle-line-init]
+  fi
+  local keymap
+  for keymap in main emacs viins vicmd; do
+    bindkey -M $keymap '\e[9001~' __pty_take_command '\e[9002~' __pty_report_line \
+      '\e[9003~' __pty_report_variables
+  done
+}
+
+zmodload zsh/zle zsh/parameter zsh/zleparameter
+autoload -Uz add-zle-hook-widget
+zle -N __pty_ready
+zle -N __pty_take_command
+zle -N __pty_report_line
+zle -N __pty_report_variables
+HISTORY_IGNORE="(${HISTORY_IGNORE:+$HISTORY_IGNORE|}*__pty_nonce=*)"
+__pty_install

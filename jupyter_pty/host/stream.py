@@ -1,0 +1,159 @@
+"""The websocket of one viewer: output goes out, keys and sizes come in."""
+
+import asyncio
+import contextlib
+import json
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.host import Host
+from jupyter_pty.host.keyboard import MOST_UNSENT
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.viewer import Viewer
+from jupyter_pty.models import Source
+from jupyter_pty.ops.types import Cols, Count, Rows
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    terminal: str
+    offset: Count | None = None
+    command_id: Count | None = None
+    read_only: bool = False
+    ack: bool = False
+    source: Source = "script"
+    client: str | None = None
+
+
+class _Resize(BaseModel):
+    cols: Cols
+    rows: Rows
+    claim: bool = False
+
+
+class _Acknowledgement(BaseModel):
+    bytes: Count
+
+
+class StreamHandler(WebSocketHandler):
+    def initialize(self, host: Host) -> None:
+        self._host = host
+        self._terminal: HostedTerminal | None = None
+        self._sending: asyncio.Task[None] | None = None
+        self._size: tuple[int, int] | None = None
+
+    async def open(self, *args: str, **kwargs: str) -> None:
+        try:
+            query = {name: self.get_argument(name, strip=False) for name in self.request.arguments}
+            self._options = options = _Options.model_validate(query)
+            terminal, self._command = await self._host.terminals.find_with_command(
+                options.terminal, options.command_id, Caller(terminal="", cwd="/")
+            )
+            if options.offset is not None and options.offset > terminal.recorder.size:
+                raise PtyError("invalid", f"The recording has only {terminal.recorder.size} bytes.")
+        except (PtyError, ValidationError) as error:
+            await self._refuse(error)
+            self.close(1000)
+            return
+        if self.ws_connection is None:
+            return
+        self._terminal = terminal
+        self._viewer = Viewer(
+            terminal, self._command, options.offset, self._send, acknowledges=options.ack
+        )
+        terminal.viewers.append(self)
+        self._viewers_changed(terminal)
+        self._sending = in_background(self._send_all())
+
+    async def on_message(self, message: str | bytes) -> None:
+        if self._terminal is None:
+            return
+        try:
+            if isinstance(message, bytes):
+                await self._type(self._terminal, message)
+                return
+            match json.loads(message):
+                case {"type": "ack"} as fields:
+                    self._viewer.acknowledge(_Acknowledgement.model_validate(fields).bytes)
+                case {"type": "resize"} as fields:
+                    self._resize(self._terminal, _Resize.model_validate(fields))
+                case _:
+                    raise PtyError("invalid", "A text message must be of type ack or resize.")
+        except (PtyError, ValueError) as error:
+            await self._refuse(error)
+
+    def on_close(self) -> None:
+        if self._sending is not None:
+            self._sending.cancel()
+        if self._terminal is not None:
+            self._terminal.viewers.remove(self)
+            self._viewers_changed(self._terminal)
+            self._terminal = None
+
+    async def _type(self, terminal: HostedTerminal, data: bytes) -> None:
+        self._check_writable()
+        sender = self._options.source, self._options.client
+        await terminal.require_live().ready_for_input(sender)
+        # Not reading the socket meanwhile holds the sender back, so nothing piles up here.
+        while terminal.require_live().pty.unsent > MOST_UNSENT and self.ws_connection is not None:
+            await asyncio.sleep(0.05)
+        if not data or not self._steers():
+            return
+        self._claim_size(terminal)
+        if sender[0] != "person":
+            terminal.keyboard.note(data.decode(errors="replace"))
+        terminal.keyboard.send(terminal.require_live(), data, sender)
+
+    def _resize(self, terminal: HostedTerminal, size: _Resize) -> None:
+        """The size is that of the viewer who last typed or claimed it, or else the newest."""
+        self._check_writable()
+        self._size = size.cols, size.rows
+        if size.claim:
+            self._claim_size(terminal)
+        elif terminal.live and self._steers() and terminal.size_owner in (None, self):
+            terminal.resize(*self._size)
+
+    def _claim_size(self, terminal: HostedTerminal) -> None:
+        if self._size is not None and terminal.live and self._steers():
+            terminal.size_owner = self
+            terminal.resize(*self._size)
+
+    def _steers(self) -> bool:
+        """A command's viewer has no say once that command has ended: the prompt is not its own."""
+        return self._command is None or self._command.duration is None
+
+    def _check_writable(self) -> None:
+        if self._options.read_only:
+            raise PtyError("forbidden", "This stream is read-only.")
+
+    def _viewers_changed(self, terminal: HostedTerminal) -> None:
+        if terminal.size_owner not in terminal.viewers:
+            terminal.size_owner = None
+        terminal.recorder.keep_recent(bool(terminal.viewers))
+        terminal.recorder.changes.notify()
+
+    async def _send_all(self) -> None:
+        try:
+            with contextlib.suppress(WebSocketClosedError):
+                await self._viewer.run()
+        finally:
+            self.close(1000)
+
+    async def _send(self, message: bytes | dict[str, Any]) -> None:
+        await self.write_message(message, binary=isinstance(message, bytes))
+
+    async def _refuse(self, error: Exception) -> None:
+        if isinstance(error, ValidationError):
+            fault = error.errors()[0]
+            error = PtyError(
+                "invalid", f"Bad {'.'.join(map(str, fault['loc']))!r}: {fault['msg']}."
+            )
+        elif not isinstance(error, PtyError):
+            error = PtyError("invalid", f"The message is not JSON: {error}.")
+        with contextlib.suppress(WebSocketClosedError):
+            await self._send({"type": "error", **error.to_json()})

@@ -1,0 +1,203 @@
+"""One terminal: its record and history, and the process that it has now, if any."""
+
+import asyncio
+import contextlib
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from jupyter_pty import models, secrets
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Extent
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host import processes
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.command_log import CommandLog, Sender
+from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host.keyboard import Keyboard
+from jupyter_pty.host.launch import Launch
+from jupyter_pty.host.live import Live
+from jupyter_pty.host.reader import Reader
+from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.host.services import Services
+from jupyter_pty.host.waits import Waits
+
+_BYTES_PER_TOKEN = 4
+
+
+class HostedTerminal:
+    def __init__(self, record: TerminalRecord, extent: Extent | None, services: Services) -> None:
+        self.record, self.services = record, services
+        self.recorder = Recorder(record, extent, services.history, services.engine)
+        latest = extent.last_command if extent else None
+        self.commands = CommandLog(record, self.recorder, services.history, latest)
+        self.reader = Reader(record, self.recorder, self.commands, services.history)
+        self.keyboard = Keyboard(self.recorder)
+        self.waits = Waits(self)
+        self.live: Live | None = None
+        self.ending: asyncio.Task[None] | None = None
+        """Done once the process has exited and all of its output is recorded."""
+        self.lock = asyncio.Lock()
+        """Held while the process is started or ended, and while a command is handed in."""
+        self.inherited: Mapping[str, str] | None = None
+        """The creator's whole environment. History has it only without its secrets."""
+        self.viewers: list[object] = []
+        self.size_owner: object | None = None
+        """The viewer whose size the terminal follows."""
+        self.deleted = False
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    def describe(self) -> models.Terminal:
+        record, current, latest = self.record, self.commands.current, self.commands.latest
+        return models.Terminal(
+            id=record.id,
+            name=record.name,
+            state=record.state,
+            busy=current is not None,
+            command=current.command if current else None,
+            command_id=latest.id if latest else None,
+            last_exit_code=self.commands.last_exit_code,
+            pid=self.live.pid if self.live else None,
+            cwd=self.cwd(),
+            cols=record.cols,
+            rows=record.rows,
+            exit_code=record.exit_code,
+            lines=self.recorder.lines().total,
+            bytes=self.recorder.size,
+            estimated_tokens=-(-self.recorder.text_bytes // _BYTES_PER_TOKEN),
+            viewers=len(self.viewers),
+            created=record.created,
+            last_activity=record.last_activity,
+            shell=record.shell,
+            program=record.program,
+            env=secrets.masked(record.env),
+            startup_commands=record.startup_commands,
+        )
+
+    def cwd(self) -> str:
+        """The shell reports its folder at each prompt; in between, the process shows it."""
+        if self.live is None or self.commands.current is None:
+            return self.record.cwd
+        actual = processes.folder_of(self.live.pid)
+        return (
+            self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
+        )
+
+    def require_live(self) -> Live:
+        if self.live is None:
+            raise PtyError(
+                "conflict",
+                f"The terminal {self.name!r} has ended. run_command or restart_terminal starts it "
+                "again, and read_output gives what it printed.",
+            )
+        return self.live
+
+    def save(self) -> None:
+        if self.live is not None:
+            self.record.resume["live"] = self.live.state()
+        if not self.deleted:
+            self.services.history.save_terminal(self.record)
+        self.recorder.changes.notify()
+
+    async def start(self, launch: Launch, sender: Sender) -> None:
+        record = self.record
+        child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
+        await self.recorder.open()
+        self.recorder.reset_modes()
+        record.state, record.exit_code = "running", None
+        state = {
+            "startup": list(record.startup_commands) if launch.dialect else [],
+            "sender": sender,
+            "dialect": launch.dialect.name if launch.dialect else None,
+            "nonce": launch.nonce,
+            "fingerprint": processes.fingerprint(child.pid) if launch.hooked else None,
+        }
+        if launch.dialect is None:
+            self.commands.add(record.program or record.shell, sender)
+            self.commands.begin()
+        self._follow(child, state)
+
+    async def resume(self, child: Child | None) -> None:
+        """Carry on from the last host. With no child, the keeper has died since."""
+        resume = self.record.resume
+        if child is None:
+            self._record_end(None)
+            return
+        screen = resume.pop("screen", None)
+        await self.recorder.open(
+            screen and screen.encode("latin-1"), alternate=resume.pop("alternate", False)
+        )
+        self._follow(child, resume["live"])
+
+    async def finish_exchanges(self) -> None:
+        """Wait a little for a command or input that is on its way into the PTY."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(5), self.lock:
+                while self.live is not None and self.live.is_exchanging:
+                    await self.recorder.changes.next(0.01)
+
+    def hand_over(self) -> None:
+        """Stop reading, and store all that the next host needs to miss nothing."""
+        if self.live is not None:
+            self.live.pty.close()
+            self.recorder.store_tail()
+            self.record.resume["screen"] = self.recorder.screen.snapshot().decode("latin-1")
+            self.record.resume["alternate"] = self.recorder.transcript.alternate
+            self.save()
+
+    def resize(self, cols: int, rows: int) -> None:
+        live = self.require_live()
+        if (cols, rows) != (self.record.cols, self.record.rows):
+            self.recorder.resize(cols, rows)
+            live.pty.resize(cols, rows)
+            self.save()
+
+    async def type(
+        self, caller: Caller, text: str | None, keys: list[str], enter: bool | None
+    ) -> None:
+        if text is None and not keys and not enter:
+            raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
+        sender = caller.source, caller.client
+        await self.require_live().ready_for_input(sender)
+        live = self.require_live()
+        data = self.keyboard.encode(text, keys, enter)
+        self.keyboard.check(live, data)
+        self.keyboard.note(text or "")
+        if data:
+            self.keyboard.send(live, data, sender)
+
+    async def signal(self, name: str) -> str:
+        number = processes.parse_signal(name)
+        await self.require_live().ready_for_input(("script", None))
+        self.require_live().signal(number)
+        return number.name
+
+    def _follow(self, child: Child, state: dict[str, Any]) -> None:
+        self.live = Live(self, child, state)
+        self.ending = in_background(self._await_exit(self.live, child))
+        self.save()
+
+    async def _await_exit(self, live: Live, child: Child) -> None:
+        # The end of output is no exit, since a background child can hold the PTY open.
+        exit_code = await child.exit
+        live.pty.drain()
+        live.close()
+        self._record_end(exit_code)
+        await self.services.commit()
+        await self.services.keeper.release(self.record.id, child.pid)
+
+    def _record_end(self, exit_code: int | None) -> None:
+        self.record.state = "lost" if exit_code is None else "exited"
+        self.record.exit_code = exit_code
+        if exit_code is None or not self.commands.begun:
+            self.commands.finish(None)
+        else:
+            self.commands.finish(exit_code if exit_code >= 0 else 128 - exit_code)
+        self.live = None
+        self.record.resume.pop("live", None)
+        self.recorder.close()
+        self.save()

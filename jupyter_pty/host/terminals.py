@@ -1,0 +1,218 @@
+"""All of a host's terminals: finding them, and starting and ending their processes."""
+
+import asyncio
+import dataclasses
+import difflib
+import itertools
+import time
+from collections.abc import Iterator, Mapping
+
+from jupyter_pty import names, secrets
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host import launch, processes
+from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.services import Services
+from jupyter_pty.host.terminal import HostedTerminal
+
+
+class Terminals:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self.by_id: dict[str, HostedTerminal] = {}
+        self._naming = asyncio.Lock()
+        """Held from a name's check until its terminal is listed."""
+
+    def __iter__(self) -> Iterator[HostedTerminal]:
+        return iter(list(self.by_id.values()))
+
+    async def load(self) -> None:
+        """Take over what history and the keeper have from the last host."""
+        services = self._services
+        stored = services.history.load_terminals()
+        children = await services.keeper.attach()
+        for record, extent in stored:
+            terminal = self.by_id[record.id] = HostedTerminal(record, extent, services)
+            if record.state == "running":
+                await terminal.resume(children.pop(record.id, None))
+        for terminal_id, child in children.items():  # The last host died as it began or ended them.
+            child.close()
+            await services.keeper.release(terminal_id, child.pid)
+
+    def get(self, name: str) -> HostedTerminal | None:
+        return self.by_id.get(name) or next((each for each in self if each.name == name), None)
+
+    def find(self, name: str | None, caller: Caller) -> HostedTerminal:
+        if terminal := self.get(caller.terminal if name is None else name):
+            return terminal
+        if name is None or name == caller.terminal:
+            problem = "This project has no terminal yet: run_command starts one."
+        else:
+            close = difflib.get_close_matches(name[:100], [each.name for each in self], n=1)
+            problem = f"There is no terminal {name[:100]!r}."
+            problem += f" Did you mean {close[0]!r}?" if close else ""
+        raise PtyError("not_found", f"{problem} list_terminals shows them all.")
+
+    async def find_with_command(
+        self, name: str | None, command_id: int | None, caller: Caller
+    ) -> tuple[HostedTerminal, CommandRecord | None]:
+        """A command's id is enough to tell its terminal."""
+        if command_id is None:
+            return self.find(name, caller), None
+        latest = (each.commands.latest for each in self)
+        command = next((each for each in latest if each and each.id == command_id), None)
+        command = command or await self._services.history.get_command(command_id)
+        if command is not None and name in (None, caller.terminal):
+            name = command.terminal_id
+        terminal = self.find(name, caller) if command or name else None
+        if command is None or terminal is None or command.terminal_id != terminal.record.id:
+            where = f" in {terminal.name!r}" if terminal else ""
+            raise PtyError(
+                "not_found", f"There is no command {command_id}{where}. list_commands shows them."
+            )
+        return terminal, command
+
+    @uninterrupted
+    async def create(
+        self,
+        caller: Caller,
+        *,
+        name: str | None = None,
+        shell: str | None = None,
+        program: str | None = None,
+        cwd: str | None = None,
+        env: dict[str, str] | None = None,
+        startup_commands: list[str] | None = None,
+        cols: int | None = None,
+        rows: int | None = None,
+        unless_it_exists: bool = False,
+    ) -> HostedTerminal:
+        settings = self._services.settings
+        launch.check_variables(env or {})
+        for command in startup_commands or []:
+            launch.check_command(command)
+        if program is not None and startup_commands:
+            raise PtyError("invalid", "startup_commands need a shell: leave out 'program'.")
+        async with self._naming:
+            if unless_it_exists and name is not None and (existing := self.get(name)):
+                return existing
+            name = self._free_name() if name is None else name
+            self._check_free(name)
+            record = TerminalRecord(
+                id=names.new_id(),
+                name=name,
+                state="running",
+                created=time.time(),
+                last_activity=time.time(),
+                cwd=launch.check_folder(cwd or ".", caller.cwd),
+                cols=cols or settings.cols,
+                rows=rows or settings.rows,
+                shell=shell or settings.shell or launch.default_shell(caller.env),
+                program=program,
+                env=env or {},
+                startup_commands=startup_commands or [],
+            )
+            terminal = HostedTerminal(record, None, self._services)
+            _inherit(terminal, caller)
+            await terminal.start(
+                self._plan(terminal, record, caller), (caller.source, caller.client)
+            )
+            self.by_id[record.id] = terminal
+        return terminal
+
+    def rename(self, terminal: HostedTerminal, name: str) -> None:
+        if name != terminal.name:
+            self._check_free(name)
+            terminal.record.name = name
+            terminal.save()
+
+    @uninterrupted
+    async def kill(self, terminal: HostedTerminal, signal: str = "HUP") -> None:
+        async with terminal.lock:
+            await _end(terminal, signal)
+
+    @uninterrupted
+    async def restart(self, terminal: HostedTerminal, caller: Caller, *, fresh: bool) -> None:
+        async with terminal.lock:
+            await self.start_again(terminal, caller, program=terminal.record.program, fresh=fresh)
+
+    async def start_again(
+        self, terminal: HostedTerminal, caller: Caller, *, program: str | None, fresh: bool = False
+    ) -> None:
+        """The caller holds the terminal's lock."""
+        record = terminal.record
+        if terminal.deleted:
+            raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
+        cwd = launch.nearest_folder(caller.cwd if fresh else terminal.cwd())
+        # Planned before anything is ended, so that a shell which has gone missing changes nothing.
+        planned = dataclasses.replace(record, cwd=cwd, program=program)
+        plan = self._plan(terminal, planned, caller, fresh=fresh)
+        await _end(terminal, "HUP")
+        record.cwd, record.program = cwd, program
+        if fresh:
+            _inherit(terminal, caller)
+        await terminal.start(plan, (caller.source, caller.client))
+
+    @uninterrupted
+    async def delete(self, terminal: HostedTerminal) -> None:
+        async with terminal.lock:
+            await _end(terminal, "HUP")
+            terminal.deleted = True
+            self.by_id.pop(terminal.record.id, None)
+            terminal.recorder.changes.notify()
+            await self._services.history.delete_terminal(terminal.record.id)
+
+    def _plan(
+        self, terminal: HostedTerminal, record: TerminalRecord, caller: Caller, fresh: bool = False
+    ) -> launch.Launch:
+        if fresh:
+            return launch.plan_launch(record, caller.env, self._services.hooks, caller.path_first)
+        inherited = terminal.inherited or _with_secrets(record.inherited_env, caller.env)
+        path_first = record.resume.get("path_first")
+        return launch.plan_launch(record, inherited, self._services.hooks, path_first)
+
+    def _check_free(self, name: str) -> None:
+        names.check_name(name)
+        if self.get(name):
+            raise PtyError(
+                "conflict",
+                f"There is already a terminal {name!r}. Use it, delete it, or choose another name.",
+            )
+
+    def _free_name(self) -> str:
+        taken = {terminal.name for terminal in self}
+        return next(name for n in itertools.count(1) if (name := f"term-{n}") not in taken)
+
+
+async def _end(terminal: HostedTerminal, signal: str) -> None:
+    number = processes.parse_signal(signal)
+    if terminal.live is not None:
+        terminal.record.cwd = terminal.cwd()
+        await processes.end_all(terminal.live.pid, number)
+    if terminal.ending is not None:
+        _, stuck = await asyncio.wait([terminal.ending], timeout=10)
+        if stuck:
+            raise PtyError(
+                "busy",
+                f"The process of {terminal.name!r} does not end even on KILL: it belongs to "
+                "another user, or is stuck in the kernel. Try again later.",
+            )
+
+
+def _inherit(terminal: HostedTerminal, caller: Caller) -> None:
+    record = terminal.record
+    terminal.inherited = caller.env
+    record.inherited_env = {
+        name: None if secrets.is_secret(name, value) else value
+        for name, value in caller.env.items()
+    }
+    record.resume["path_first"] = caller.path_first
+    is_callers_own = caller.owner_pid is not None and record.name == caller.terminal
+    record.resume["owner"] = processes.identity(caller.owner_pid) if is_callers_own else None
+
+
+def _with_secrets(stored: Mapping[str, str | None], env: Mapping[str, str]) -> dict[str, str]:
+    """Secrets did not outlive the last host, so they come from whoever restarts the terminal."""
+    filled = {name: env.get(name) if value is None else value for name, value in stored.items()}
+    return {name: value for name, value in filled.items() if value is not None}

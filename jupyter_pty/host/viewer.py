@@ -1,0 +1,122 @@
+"""What one stream sends, and when. `docs/streams.md` has the protocol.
+
+A viewer pulls from the recording at its own pace, so it never slows the job or another viewer.
+"""
+
+import asyncio
+import dataclasses
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.term.queries import QueryFilter
+
+Send = Callable[[bytes | dict[str, Any]], Awaitable[None]]
+
+_FRAME = 2**16
+_MOST_UNACKNOWLEDGED = 2**18
+_MOST_BEHIND = 2**20
+_SKIP_PAUSE = 0.1
+"""A viewer that cannot keep up with a flood is repainted no more often than this."""
+
+
+class Viewer:
+    def __init__(
+        self,
+        terminal: HostedTerminal,
+        command: CommandRecord | None,
+        offset: int | None,
+        send: Send,
+        *,
+        acknowledges: bool,
+    ) -> None:
+        self._terminal, self._recorder, self._command = terminal, terminal.recorder, command
+        self._send = send
+        self._exact = offset is not None
+        """It gets every byte, however far it falls behind."""
+        self._position = offset
+        self._acknowledges = acknowledges
+        self._sent = self._acknowledged = 0
+        self._filter = QueryFilter()
+        self._status: object = None
+
+    def acknowledge(self, total: int) -> None:
+        self._acknowledged = total
+        self._recorder.changes.notify()
+
+    async def run(self) -> None:
+        """Send until there is no more to send."""
+        changes = self._recorder.changes
+        while True:
+            seen = changes.count
+            if self._terminal.deleted:
+                return await self._send({"type": "end", "deleted": True, "exit_code": None})
+            await self._send_status()
+            start, end, is_over = self._extent()
+            if self._acknowledges and self._sent - self._acknowledged > _MOST_UNACKNOWLEDGED:
+                pass
+            elif start is not None and await self._send_more(start, end):
+                continue
+            elif is_over:
+                source = self._command or self._terminal.record
+                return await self._send({"type": "end", "exit_code": source.exit_code})
+            if seen == changes.count:
+                await changes.next()
+
+    def _extent(self) -> tuple[int | None, int, bool]:
+        """Where its part of the recording starts and ends, and whether that end is final."""
+        terminal, command = self._terminal, self._command
+        if command is None:
+            return 0, self._recorder.size, self._exact and terminal.live is None
+        if command.end_byte is not None:
+            return command.first_byte, command.end_byte, True
+        return command.first_byte if terminal.commands.begun else None, self._recorder.size, False
+
+    async def _send_more(self, start: int, end: int) -> bool:
+        position = self._position
+        if not self._exact and (position is None or end - position > _MOST_BEHIND):
+            await self._repaint(start, end)
+            if position is not None:
+                await asyncio.sleep(_SKIP_PAUSE)
+            return True
+        position = max(start, position or 0)
+        if position >= end:
+            return False
+        stop = min(end, position + _FRAME)
+        data = await self._recorder.recording(position, stop)
+        self._position = stop
+        await self._send_bytes(data if self._exact else self._filter.feed(data))
+        return True
+
+    async def _repaint(self, start: int, end: int) -> None:
+        self._filter = QueryFilter()
+        is_current = self._terminal.live is not None and end == self._recorder.size
+        if is_current and (self._command is None or self._recorder.screen.alternate):
+            picture = self._recorder.screen.snapshot()
+        else:
+            picture = await self._recorder.recent_lines(start, end)
+        self._position = end
+        record = self._terminal.record
+        await self._send(
+            {"type": "snapshot", "cols": record.cols, "rows": record.rows, "offset": end}
+        )
+        await self._send_bytes(self._filter.feed(picture))
+
+    async def _send_bytes(self, data: bytes) -> None:
+        if data:
+            self._sent += len(data)
+            await self._send(data)
+
+    async def _send_status(self) -> None:
+        terminal, record = self._terminal, self._terminal.record
+        current = terminal.commands.current
+        status = (
+            (record.name, record.state, record.cwd, record.cols, record.rows),
+            (current and current.id, terminal.commands.last_exit_code, len(terminal.viewers)),
+        )
+        if status != self._status:
+            self._status = status
+            await self._send(
+                {"type": "status", "terminal": dataclasses.asdict(terminal.describe())}
+            )

@@ -1,0 +1,61 @@
+"""Starting a program on a PTY of its own."""
+
+import contextlib
+import os
+import resource
+import signal
+import sys
+import termios
+
+from ptyprocess import PtyProcess
+from terminado.management import PtyWithClients, TermManagerBase
+
+_FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)
+_IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.
+_ENVIRONMENTS = TermManagerBase(shell_command="")
+
+
+class Child(PtyWithClients):
+    """terminado's PTY, at its right size from the start.
+
+    It forks, which is safe in this process of one thread. terminado's own way runs a new
+    interpreter, which is gone once the environment that started the keeper is removed.
+    """
+
+    def __init__(
+        self, argv: list[str], env: dict[str, str], cwd: str, cols: int, rows: int
+    ) -> None:
+        self.clients = []
+        self.exit_code: int | None = None
+        self.ptyproc = PtyProcess.spawn(
+            argv, env=_terminal_env(env), cwd=cwd, dimensions=(rows, cols), preexec_fn=_before_exec
+        )
+        self.ptyproc.delayafterclose = 0
+
+    def reaped(self, status: int) -> None:
+        self.exit_code = os.waitstatus_to_exitcode(status)
+        self.ptyproc.terminated = True
+
+    def release(self) -> None:
+        """Close the PTY, ending the program if it still runs."""
+        with contextlib.suppress(Exception):
+            self.ptyproc.close()
+
+
+def _terminal_env(wanted: dict[str, str]) -> dict[str, str]:
+    # These three would go stale at the first resize.
+    dropped = dict.fromkeys(("LINES", "COLUMNS", "PYXTERM_DIMENSIONS"))
+    return _ENVIRONMENTS.make_term_env(extra_env=dropped | wanted)
+
+
+def _before_exec() -> None:
+    """Undo what the keeper inherited or changed, such as the SIGHUP that nohup ignores."""
+    for number in signal.valid_signals():
+        with contextlib.suppress(OSError, ValueError):
+            signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    resource.setrlimit(resource.RLIMIT_NOFILE, _FILE_LIMITS)
+    if sys.platform in ("linux", "darwin"):
+        modes = termios.tcgetattr(0)
+        modes[0] |= _IUTF8
+        termios.tcsetattr(0, termios.TCSANOW, modes)

@@ -1,0 +1,132 @@
+"""The keeper's loop: it answers the host, collects exit codes and brings the host back."""
+
+import contextlib
+import os
+import selectors
+import signal
+import socket
+import time
+import traceback
+
+from jupyter_pty import daemons
+from jupyter_pty.keeper import messages
+from jupyter_pty.keeper.children import Child
+from jupyter_pty.keeper.messages import Message
+
+_PATIENCE = 15.0
+"""Seconds that a host gets to arrive by itself, at the start or in a restart."""
+_LONGEST_BACKOFF = 30.0
+
+
+class Keeper:
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+        self._children: dict[str, Child] = {}
+        self._host: socket.socket | None = None
+        self._host_since = 0.0
+        self._respawn: Message = {}
+        self._restarting = False
+        self._backoff = 0.0
+        self._host_due: float | None = time.monotonic() + _PATIENCE
+        self._selector = selectors.DefaultSelector()
+        self._running = True
+
+    def run(self) -> None:
+        daemons.allow_many_files()
+        self._signals, wakeup = socket.socketpair()
+        wakeup.setblocking(False)
+        signal.set_wakeup_fd(wakeup.fileno(), warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        self._selector.register(self._signals, selectors.EVENT_READ, self._reap)
+        self._selector.register(self._listener, selectors.EVENT_READ, self._serve)
+        while self._running:
+            wait = None if self._host_due is None else max(0, self._host_due - time.monotonic())
+            try:
+                # One at a time, since handling one can close the socket of the next.
+                for key, _ in self._selector.select(wait)[:1]:
+                    key.data()
+                if self._host_due is not None and time.monotonic() >= self._host_due:
+                    self._bring_host_back()
+            except Exception:  # Nothing that goes wrong here is worth the jobs' lives.
+                traceback.print_exc()
+        for child in self._children.values():
+            child.release()
+
+    def _serve(self) -> None:
+        connection, _ = self._listener.accept()
+        connection.settimeout(_PATIENCE)
+        with connection, contextlib.suppress(ConnectionError):
+            request, _ = messages.receive(connection)
+            try:
+                reply, descriptor = self._answer(request, connection)
+            except Exception as error:
+                reply, descriptor = {"error": str(error)}, None
+            messages.send(connection, reply, descriptor)
+
+    def _answer(self, request: Message, connection: socket.socket) -> tuple[Message, int | None]:
+        match request:
+            case {"do": "attach", "respawn": respawn}:
+                return self._attach(connection, respawn), None
+            case {"do": "spawn", "terminal": terminal, "launch": launch}:
+                child = self._children[terminal] = Child(**launch)
+                return {"pid": child.ptyproc.pid}, child.ptyproc.fd
+            case {"do": "lend", "terminal": terminal}:
+                return {}, self._children[terminal].ptyproc.fd
+            case {"do": "release", "terminal": terminal}:
+                self._children.pop(terminal).release()
+            case {"do": "peek", "path": path, "offset": offset, "size": size}:
+                # Where Yama is on, only an ancestor may see what a process is waiting for.
+                return {"hex": daemons.read_proc(path, offset, size).hex()}, None
+            case {"do": "restarting"}:
+                self._restarting = True
+            case {"do": "stop"}:
+                self._running = False
+            case _:
+                raise ValueError(f"this keeper cannot {request.get('do')}")
+        return {}, None
+
+    def _attach(self, connection: socket.socket, respawn: Message) -> Message:
+        self._forget_host()
+        self._host, self._respawn = connection.dup(), respawn
+        self._host_since, self._host_due, self._restarting = time.monotonic(), None, False
+        self._selector.register(self._host, selectors.EVENT_READ, self._host_left)
+        children = {
+            terminal: {"pid": child.ptyproc.pid, "exit_code": child.exit_code}
+            for terminal, child in self._children.items()
+        }
+        return {"pid": os.getpid(), "children": children}
+
+    def _reap(self) -> None:
+        self._signals.recv(4096)
+        with contextlib.suppress(ChildProcessError):
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                for child in self._children.values():
+                    if child.exit_code is None and child.ptyproc.pid == ended[0]:
+                        child.reaped(ended[1])
+                        self._tell_host({"pid": ended[0], "exit_code": child.exit_code})
+
+    def _tell_host(self, event: Message) -> None:
+        if self._host is not None:
+            with contextlib.suppress(OSError):  # The next host learns it when it attaches.
+                messages.send(self._host, event)
+
+    def _host_left(self) -> None:
+        self._forget_host()
+        if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
+            self._backoff = 0.0
+        self._host_due = time.monotonic() + (_PATIENCE if self._restarting else self._backoff)
+
+    def _forget_host(self) -> None:
+        if self._host is not None:
+            self._selector.unregister(self._host)
+            self._host.close()
+            self._host = None
+
+    def _bring_host_back(self) -> None:
+        if not self._children:
+            self._running = False
+            return
+        self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)
+        self._host_due = time.monotonic() + _PATIENCE + self._backoff
+        os.posix_spawn(self._respawn["argv"][0], self._respawn["argv"], self._respawn["env"])

@@ -1,0 +1,52 @@
+"""Hiding the echo of a line that the host typed into a shell.
+
+A background job may print at the same moment, so the echo is picked out, never the whole dropped.
+"""
+
+import re
+from functools import cache
+
+_CSI = rb"\x1b\[[0-?]*[ -/]*[@-~]"
+_STRING = rb"\x1b[\]P_][^\a\x1b]*(?:\a|\x1b\\)"
+_ESCAPE = rb"%s|%s|\x1b[ -/]*[0-~]" % (_CSI, _STRING)
+_INVISIBLE = re.compile(rb"%s|[\x00-\x20]" % _ESCAPE)
+_MODE_CHANGE = re.compile(rb"\x1b\[[?>=<][0-9;]*[hlmu]|\x1b[=>]|\x1b\[\d* q")
+# What a line editor puts between two characters: colours, and the steps over a wrap.
+_GAP = rb"(?:%s|\x1b\(B| \r|[\r\n\x08])*?" % _CSI
+
+
+def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
+    """`output`, in which a shell echoed `typed` and Enter, with `shown` in the echo's place."""
+    echo = _echo_of(typed)
+    pieces = echo.split(output)
+    # Odd pieces are window titles, which fish fills with the line, or else an echo's empty place.
+    echoes = [at for at in range(1, len(pieces), 2) if pieces[at] is None]
+    pieces[1::2] = [
+        b"" if title is None or typed.strip().encode() in title else title for title in pieces[1::2]
+    ]
+    rest = b"".join(pieces)
+    if not _INVISIBLE.sub(b"", rest):
+        return b"".join(_MODE_CHANGE.findall(rest)) + shown
+    if not echoes:
+        return rest
+    last = echoes[-1]
+    after = b"".join(pieces[last:])
+    # `shown` ends the line itself, so the editor's last moves and its line break go.
+    own = re.match(rb"(?:%s|[\r\x08 ])*\n" % _ESCAPE, after)
+    if own:
+        after = b"".join(_MODE_CHANGE.findall(own[0])) + after[own.end() :]
+    return b"".join(pieces[:last]) + shown + after
+
+
+def printable(command: str) -> bytes:
+    """A command as its echo: on lines of its own, and unable to act on the terminal."""
+    caret = re.sub(r"[\x00-\x08\x0b-\x1f]", lambda c: f"^{chr(ord(c[0]) + 64)}", command)
+    visible = re.sub(r"[\x7f-\x9f]", "?", caret).rstrip("\n")
+    return visible.replace("\n", "\r\n").encode() + b"\r\n"
+
+
+@cache
+def _echo_of(typed: str) -> re.Pattern[bytes]:
+    # An editor may step over a blank instead of printing it.
+    characters = (b" ?" if c == " " else re.escape(c.encode()) for c in typed.strip())
+    return re.compile(rb"(%s)| ?%s" % (_STRING, _GAP.join(characters)))

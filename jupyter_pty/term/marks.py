@@ -1,0 +1,48 @@
+"""Our shell hooks' marks, taken out of a terminal's output.
+
+A mark is `ESC ] 133 ; pty=NONCE ; KIND ; TEXT BEL`. Only the hooks know the nonce, so a file or a
+program that prints OSC 133 of its own cannot end a command or forge its exit code.
+"""
+
+from typing import NamedTuple
+
+_LONGEST_MARK = 2**20
+
+
+class Mark(NamedTuple):
+    kind: str
+    text: bytes
+
+
+class MarkScanner:
+    def __init__(self, nonce: str, held: bytes = b"") -> None:
+        self._opening = f"\x1b]133;pty={nonce};".encode()
+        self.held = held
+        """What may be the start of a mark. It is output after all if the stream ends here."""
+
+    def feed(self, data: bytes) -> list[bytes | Mark]:
+        """The output and the marks in `data`, in order."""
+        data, self.held = self.held + data, b""
+        parts: list[bytes | Mark] = []
+        done = searched = 0
+        while (start := data.find(self._opening, searched)) >= 0:
+            body = start + len(self._opening)
+            end = data.find(b"\a", body, body + _LONGEST_MARK)
+            if end < 0 and len(data) < body + _LONGEST_MARK:
+                break
+            if end < 0:  # No hook wrote this, or one was cut short: all but the nonce is output.
+                parts.append(data[done:start])
+                done = searched = body
+                continue
+            kind, _, text = data[body:end].partition(b";")
+            parts += data[done:start], Mark(kind.decode("ascii", "replace"), text)
+            done = searched = end + 1
+        else:
+            start = self._unfinished_opening(data, done)
+        parts.append(data[done:start])
+        self.held = data[start:]
+        return [part for part in parts if part]
+
+    def _unfinished_opening(self, data: bytes, done: int) -> int:
+        escape = data.rfind(b"\x1b", max(done, len(data) - len(self._opening)))
+        return escape if escape >= 0 and self._opening.startswith(data[escape:]) else len(data)

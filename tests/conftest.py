@@ -1,0 +1,88 @@
+"""Every test runs with a home, a Jupyter configuration and a host that are not the user's."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from jupyter_pty import Client
+from tests.support.hosts import stop_everything
+from tests.support.jupyter import JupyterServer
+
+KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated():
+    """The folder that holds the tests' home, and the state of the host that they share."""
+    root = Path(tempfile.mkdtemp(prefix="pty-tests-")).resolve()
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("JUPYTER", "JPY_", "XDG_")) and name not in KEPT_VARIABLES:
+                patch.delenv(name)
+        for name in ("ZDOTDIR", "ENV", "BASH_ENV", "PROMPT_COMMAND", "PS1", "PAGER", "GIT_PAGER"):
+            patch.delenv(name, raising=False)
+        patch.setenv("HOME", str(make_home(root / "home")))
+        patch.setenv("IPYTHONDIR", str(root / "ipython"))
+        patch.setenv("JUPYTER_PTY_DIR", str(root / "state"))
+        patch.setenv("SHELL", shutil.which("bash"))
+        patch.setenv("LC_ALL", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
+        patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+        yield root
+        stop_everything(root / "state")
+    shutil.rmtree(root, ignore_errors=True)
+
+
+def make_home(home):
+    (home / ".config/fish").mkdir(parents=True)
+    # Without this folder, fish's first start leaves a process behind that reads every man page.
+    (home / ".local/share/fish/generated_completions").mkdir(parents=True)
+    (home / ".cache/fish/generated_completions").mkdir(parents=True)
+    (home / ".bashrc").write_text("PS1='$ '\n")
+    (home / ".zshrc").write_text("PS1='$ '\n")
+    (home / ".config/fish/config.fish").write_text(
+        "set fish_greeting\nfunction fish_prompt; echo -n '$ '; end\n"
+    )
+    return home
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A home of this test's own, for rc files and shell history."""
+    monkeypatch.setenv("HOME", str(make_home(tmp_path / "home")))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def client(tmp_path, monkeypatch):
+    """A client of the shared host, in an empty project folder. The host is left with nothing."""
+    monkeypatch.chdir(tmp_path)
+    with Client() as client:
+        yield client
+        for terminal in client.list_terminals():
+            client.delete_terminal(terminal.id)
+
+
+@pytest.fixture
+def own_host(tmp_path, monkeypatch):
+    """A state folder whose host, not yet started, this test may restart, stop or kill."""
+    monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
+    monkeypatch.chdir(tmp_path)
+    yield tmp_path / "state"
+    stop_everything(tmp_path / "state")
+
+
+@pytest.fixture(scope="session")
+def shared_jupyter(isolated):
+    (isolated / "root").mkdir()
+    with JupyterServer(isolated / "root") as server:
+        yield server
+
+
+@pytest.fixture
+def jupyter(shared_jupyter, client):
+    """A real Jupyter server under a base URL, in front of the shared host."""
+    return shared_jupyter

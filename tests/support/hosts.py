@@ -1,0 +1,27 @@
+"""Waiting for things outside the test's process, and leaving none of them behind."""
+
+import time
+
+import pytest
+
+from jupyter_pty.client.control import stop_host
+
+
+def eventually(condition, timeout=60):
+    """The first true value of `condition`, for states that announce themselves with no event."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"still false after {timeout} s: {condition}")
+        time.sleep(0.02)
+    return value
+
+
+def stop_everything(state):
+    """Stop the folder's host and keeper, and fail if either met an error that it did not expect."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_PTY_DIR", str(state))
+        stop_host(force=True)
+    log = state / "host.log"
+    if log.exists():
+        assert "Traceback" not in log.read_text(), log.read_text()
