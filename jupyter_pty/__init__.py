@@ -20,3 +20,9 @@ def __getattr__(name: str) -> Any:
 
         return getattr(client, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _jupyter_server_extension_points() -> list[dict[str, Any]]:
+    from jupyter_pty.server.app import PtyApp
+
+    return [{"module": "jupyter_pty.server.app", "app": PtyApp}]

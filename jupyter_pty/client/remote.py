@@ -1,6 +1,7 @@
 """Calls to a Jupyter server's REST routes, blocking and not."""
 
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
@@ -24,6 +25,8 @@ class RemoteHost:
         base = parts.path.rstrip("/").removesuffix("/lab").removesuffix("/tree")
         self.api = f"{parts.scheme}://{parts.netloc}{base}/pty/api"
         self._token = token or parse_qs(parts.query).get("token", [""])[0]
+        self.project: str | None = None
+        """A folder on the server, to stand for the caller's own."""
         self._blocking: httpx2.Client | None = None
         self._tls = httpx2.create_ssl_context() if parts.scheme == "https" else False
 
@@ -31,6 +34,8 @@ class RemoteHost:
         headers: dict[str, str] = {"X-Pty-Source": caller.source}
         if caller.client:
             headers["X-Pty-Client"] = quote(caller.client)
+        if self.project is None:
+            headers["X-Pty-Terminal"] = quote(caller.terminal)
         if self._token:
             headers["Authorization"] = f"token {self._token}"
         return headers
@@ -69,17 +74,22 @@ class RemoteHost:
     ) -> dict[str, Any]:
         rest = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in arguments.items()}
         route = operation.route
-        for name, default in (("terminal", caller.terminal), ("checkpoint", "")):
-            if f"{{{name}}}" in route:
-                route = route.replace(f"{{{name}}}", _segment(str(rest.pop(name, default))))
+        for name in re.findall(r"\{(\w+)\}", route):
+            value = rest.pop(name, None)
+            if value == "" or (value is None and name != "terminal"):
+                raise PtyError("invalid", f"{operation.name} needs a value for {name!r}.")
+            route = route.replace(f"{{{name}}}", "-" if value is None else _segment(str(value)))
         if operation.waits:
             rest.setdefault("timeout", None)  # Left out, REST would give up after 30 seconds.
-        return {
+        query = {} if self.project is None else {"project": self.project}
+        request = {
             "method": operation.method,
             "url": self.api + route,
             "headers": self.headers(caller),
-            "params" if operation.method == "GET" else "json": rest,
         }
+        if operation.method == "GET":
+            return {**request, "params": query | rest}
+        return {**request, "params": query, "json": rest}
 
     def _decode(self, response: httpx2.Response) -> dict[str, Any]:
         try:
@@ -106,5 +116,5 @@ class RemoteHost:
 
 
 def _segment(text: str) -> str:
-    """Dots are quoted too, or a name of `..` would be taken for a step up the path."""
-    return quote(text, safe="").replace(".", "%2E")
+    """Unquoted, `..` would be taken for a step up the path, and `-` for the default terminal."""
+    return "%2D" if text == "-" else quote(text, safe="").replace(".", "%2E")

@@ -1,0 +1,123 @@
+"""What every handler shares: Jupyter's checks, the `terminals` permission and one error shape."""
+
+import asyncio
+from collections.abc import Awaitable
+from types import TracebackType
+from typing import Any
+
+from jupyter_core.utils import ensure_async
+from jupyter_server.base.handlers import APIHandler, JupyterHandler
+from tornado.web import HTTPError
+
+from jupyter_pty.client import AsyncClient
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Effect
+
+_LOGIN = "Log in, or send the Jupyter server's token in the header 'Authorization: token ...'."
+_XSRF = (
+    "A request without the server's token must come from the server's own pages and repeat the "
+    "_xsrf cookie in the header X-XSRFToken."
+)
+
+
+class GuardedHandler(APIHandler):
+    """Nothing but a CORS preflight gets past `prepare` without a login, whatever the settings."""
+
+    def initialize(self, client: AsyncClient) -> None:
+        self.client = client
+        self._call: asyncio.Task[Any] | None = None
+
+    async def prepare(self, *, _redirect_to_login: bool = False) -> None:
+        if not self.check_host():
+            raise PtyError(
+                "forbidden",
+                "The server does not answer to this Host. Use its local address, or set "
+                "ServerApp.allow_remote_access.",
+            )
+        try:
+            # APIHandler would answer a foreign origin with 404, which hides the cause.
+            await JupyterHandler.prepare(self, _redirect_to_login=False)
+        except HTTPError as error:
+            if error.status_code not in (403, 404):
+                raise
+            is_known = getattr(self, "_jupyter_current_user", None)
+            raise PtyError("forbidden", _XSRF if is_known else _LOGIN) from None
+        if self.request.method == "OPTIONS":
+            return
+        if not self.current_user:
+            raise PtyError("forbidden", _LOGIN)
+        if not self.check_origin():
+            raise PtyError(
+                "forbidden", "This origin is not allowed. Send the token, or set allow_origin."
+            )
+
+    async def authorize(self, effect: Effect) -> None:
+        """By what the call does. Jupyter would go by the verb, and let `write` run commands."""
+        verdict = self.authorizer.is_authorized(self, self.current_user, effect, "terminals")
+        if not await ensure_async(verdict):
+            raise PtyError(
+                "forbidden",
+                f"This needs the permission '{effect}' on 'terminals'. Ask the server's "
+                "administrator for it.",
+            )
+
+    async def while_connected(self, call: Awaitable[None]) -> None:
+        """Await the call, and cancel it if the client hangs up."""
+        self._call = asyncio.current_task()
+        try:
+            await call
+        except asyncio.CancelledError:
+            if self._call is not None:
+                raise
+        finally:
+            self._call = None
+
+    def on_connection_close(self) -> None:
+        call, self._call = self._call, None
+        if call is not None:
+            call.cancel()
+        super().on_connection_close()
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        error = kwargs["exc_info"][1] if "exc_info" in kwargs else None
+        if isinstance(error, PtyError):
+            self.set_status(error.status)
+        elif status_code == 405:
+            allowed = ", ".join(self.allowed_methods())
+            self.set_header("Allow", allowed)
+            error = PtyError("invalid", f"This route takes {allowed}, not {self.request.method}.")
+        elif status_code < 500:
+            cause = error.get_message() if isinstance(error, HTTPError) else None
+            error = PtyError("invalid", f"The request is malformed: {cause or self._reason}.")
+        else:
+            error = PtyError("unavailable", "The request failed. The server's log has the cause.")
+            self.set_status(error.status)
+        if hasattr(self, "_jupyter_current_user"):
+            self.set_cors_headers()  # Tornado has cleared them, and a page must read the error.
+        self.finish(error.to_json())
+
+    def allowed_methods(self) -> list[str]:
+        return ["GET"]
+
+    def log_exception(
+        self,
+        typ: type[BaseException] | None,
+        value: BaseException | None,
+        tb: TracebackType | None,
+    ) -> None:
+        if not isinstance(value, PtyError):
+            super().log_exception(typ, value, tb)
+
+    def query(self) -> dict[str, list[str]]:
+        """The query string, less what is meant for Jupyter or describes the caller."""
+        return {
+            name: self.get_query_arguments(name, strip=False)
+            for name in self.request.query_arguments
+            # JupyterLab adds the time, as a bare name, to defeat caches.
+            if name not in ("token", "_xsrf", "no_track_activity", "project") and not name.isdigit()
+        }
+
+    def get_query_arguments(self, name: str, strip: bool = True) -> list[str]:
+        """As they were sent: Tornado's own method turns control characters into spaces."""
+        values = self.request.query_arguments.get(name, [])
+        return [self.decode_argument(value, name) for value in values]

@@ -1,0 +1,35 @@
+"""Every address below `{base_url}pty/`. Those of the operations come from their table."""
+
+import re
+from typing import Any
+
+from jupyter_pty.client import AsyncClient
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.server.rest import OpenApiHandler, OperationHandler, UnknownRouteHandler
+from jupyter_pty.server.stream import StreamHandler
+
+_API = "/pty/api"
+
+
+def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
+    by_route: dict[str, dict[str, Operation]] = {}
+    for operation in OPERATIONS.values():
+        by_route.setdefault(operation.route, {})[operation.method] = operation
+    shared = {"client": client}
+    return [
+        (_pattern("/openapi.json"), OpenApiHandler, shared),
+        (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
+        *(
+            (_pattern(route), OperationHandler, {**shared, "operations": by_route[route]})
+            # A fixed segment must be tried before a placeholder that would also match it.
+            for route in sorted(by_route, key=lambda route: route.count("{"))
+        ),
+        (f"{_API}(?:/.*)?", UnknownRouteHandler, shared),
+    ]
+
+
+def _pattern(route: str) -> str:
+    """No terminal's name starts with `-`, so that segment can stand for the default one."""
+    pattern = re.escape(route).replace(r"\{terminal\}", r"(?:-|(?P<terminal>[^/]+))")
+    return _API + re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>[^/]+)", pattern)

@@ -1,0 +1,80 @@
+"""A terminal's websocket, relayed to the host's. `docs/streams.md` has the protocol.
+
+Each frame is awaited before the next is read, in both directions, so a slow side holds the other
+back and nothing piles up in the server.
+"""
+
+import asyncio
+import contextlib
+from typing import TYPE_CHECKING
+
+from jupyter_server.base.websocket import WebSocketMixin
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from websockets.exceptions import ConnectionClosed
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.server.callers import caller_of
+from jupyter_pty.server.guard import GuardedHandler
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
+
+_ALL_SENT = 1000
+_HOST_WENT_AWAY = 1011
+"""Not 1000 or 1001, after which a page would not connect again."""
+
+_TRUE = ("true", "t", "yes", "y", "on", "1")
+
+
+class StreamHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
+    max_message_size = 16 * 2**20
+    _host: "ClientConnection | None" = None
+    _relay: "asyncio.Task[None] | None" = None
+
+    async def get(self, terminal: str | None) -> None:
+        self._options = {name: values[-1] for name, values in self.query().items()}
+        is_read_only = self._options.get("read_only", "").lower() in _TRUE
+        await self.authorize("read" if is_read_only else "execute")
+        if self.request.headers.get("Upgrade", "").lower() != "websocket":
+            raise PtyError("invalid", "This route is a websocket. Connect with a websocket client.")
+        # The host believes these two, so they come from the login and never from the query.
+        claimed = self._options.pop("source", None)
+        self._options.pop("client", None)
+        is_page = claimed == "person" and "X-Pty-Source" not in self.request.headers
+        self._caller = caller_of(self, "person" if is_page else None)
+        await super().get(terminal=terminal)
+
+    async def open(self, terminal: str | None) -> None:
+        from jupyter_pty.client.streams import open_stream_async
+
+        super().open()
+        self.set_nodelay(True)
+        try:
+            self._host = await open_stream_async(self.client, terminal, self._options, self._caller)
+        except PtyError as error:
+            with contextlib.suppress(WebSocketClosedError):
+                await self.write_message({"type": "error", **error.to_json()})
+            self.close(_HOST_WENT_AWAY)
+            return
+        self._relay = asyncio.create_task(self._relay_output(self._host))
+
+    async def on_message(self, message: str | bytes) -> None:
+        if isinstance(message, bytes):
+            self.update_api_activity()  # Typing keeps an idle server from shutting down.
+        if self._host is not None:
+            with contextlib.suppress(ConnectionClosed):
+                await self._host.send(message)
+
+    def on_close(self) -> None:
+        if self._host is not None:
+            # Input that is still on its way is written first; then the relay ends by itself.
+            self._host.transport.close()
+
+    async def _relay_output(self, host: "ClientConnection") -> None:
+        try:
+            with contextlib.suppress(ConnectionClosed, WebSocketClosedError):
+                async for message in host:
+                    await self.write_message(message, binary=isinstance(message, bytes))
+        finally:
+            self.close(_ALL_SENT if host.close_code == _ALL_SENT else _HOST_WENT_AWAY)
+            host.transport.close()
