@@ -9,6 +9,8 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.version import __version__
 
 if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
     from jupyter_pty.client import AsyncClient, Client
 
 __all__ = ["AsyncClient", "Client", "PtyError", "__version__"]
@@ -26,3 +28,10 @@ def _jupyter_server_extension_points() -> list[dict[str, Any]]:
     from jupyter_pty.server.app import PtyApp
 
     return [{"module": "jupyter_pty.server.app", "app": PtyApp}]
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    """Called by `%load_ext jupyter_pty`."""
+    from jupyter_pty.notebook.magics import register
+
+    register(shell)

@@ -1,0 +1,5 @@
+"""The notebook's door: the `%pty` magics and the widgets. `docs/notebooks.md` describes them."""
+
+from jupyter_pty.notebook.results import CommandFailed, RunOutcome
+
+__all__ = ["CommandFailed", "RunOutcome"]

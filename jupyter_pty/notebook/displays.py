@@ -1,0 +1,174 @@
+"""Showing a command in a cell: as a live display, or as text where no one is at a page."""
+
+import os
+import sys
+import time
+from typing import Any, Protocol
+
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
+
+from jupyter_pty.client import Client
+from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.notebook.saved import Bundle, as_bundle, saved_output
+
+MIME_TYPE = "application/vnd.jupyter-pty+json"
+
+_REFRESH = 1.0
+_MOST_STREAMED = 60_000
+"""Roughly, in bytes of the saved notebook."""
+_LINE_OVERHEAD = 12
+_TAIL_LINES, _TAIL_CHARS = 500, 16_000
+
+
+class Display(Protocol):
+    def progress(self, outcome: Outcome, *, is_watched: bool) -> None:
+        """The command is still running."""
+
+    def prompt(self, outcome: Outcome) -> str:
+        """Catch up, and give the question that the command waits on."""
+
+    def finish(self, outcome: Outcome) -> None:
+        """The command has ended, or the cell has stopped waiting for it."""
+
+
+def in_kernel() -> bool:
+    return hasattr(get_ipython(), "kernel")
+
+
+def is_unattended() -> bool:
+    """Nobody can be asked: nbclient and papermill say so by not allowing input."""
+    if in_kernel():
+        kernel: Any = getattr(get_ipython(), "kernel", None)
+        return not getattr(kernel, "_allow_stdin", True)
+    return not sys.stdin.isatty()
+
+
+def publish(bundle: Bundle, **options: Any) -> None:
+    publish_display_data(bundle, **options)  # type: ignore[no-untyped-call]
+
+
+def live_payload(terminal: Terminal, command_id: int | None, command: str | None) -> Bundle:
+    """What the lab extension needs to attach. Without a command, it shows the whole terminal."""
+    return {
+        MIME_TYPE: {
+            "version": 1,
+            "terminal": terminal.id,
+            "name": terminal.name,
+            "command_id": command_id,
+            "command": command,
+            "state": "running",
+            "exit_code": None,
+        }
+    }
+
+
+def ending_note(outcome: Outcome) -> str:
+    if outcome.state == "lost":
+        return "the terminal was lost"
+    if outcome.state != "finished":
+        return f"running in {outcome.terminal}"
+    return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
+
+
+def _unfinished_line(outcome: Outcome) -> str:
+    return "" if outcome.screen is not None else outcome.output.rpartition("\n")[2]
+
+
+class LiveDisplay:
+    """One output: the live view with its fallbacks, and in the end the fallbacks alone."""
+
+    def __init__(self, client: Client, terminal: Terminal, command: str) -> None:
+        self._client, self._terminal, self._command = client, terminal, command
+        self._id = os.urandom(8).hex()
+        self._shown: tuple[object, ...] | None = None
+        self._due = 0.0
+
+    def progress(self, outcome: Outcome, *, is_watched: bool) -> None:
+        # A page that shows the stream has no use for the fallbacks.
+        if self._shown is None or (not is_watched and time.monotonic() >= self._due):
+            self._show_running(outcome)
+
+    def prompt(self, outcome: Outcome) -> str:
+        self._show_running(outcome)
+        return _unfinished_line(outcome)
+
+    def finish(self, outcome: Outcome) -> None:
+        if outcome.state not in ("finished", "lost"):
+            self._show_running(outcome)
+            return
+        bundle = saved_output(self._client, outcome, ending_note(outcome))
+        if self._shown is not None or bundle["text/plain"]:
+            self._publish(bundle)
+
+    def _show_running(self, outcome: Outcome) -> None:
+        state = outcome.cursor, outcome.output, outcome.screen
+        if state != self._shown:
+            text = outcome.output if outcome.screen is None else outcome.screen
+            payload = live_payload(self._terminal, outcome.command_id, self._command)
+            self._publish(as_bundle(text, ending_note(outcome)) | payload)
+            self._shown, self._due = state, time.monotonic() + _REFRESH
+
+    def _publish(self, bundle: Bundle) -> None:
+        publish(bundle, transient={"display_id": self._id}, update=self._shown is not None)
+
+
+class TextDisplay:
+    """Lines on stdout as they settle. A notebook keeps them all, so there they are bounded."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._cursor = 0
+        self._room = _MOST_STREAMED if in_kernel() else sys.maxsize
+        self._asked = ""
+        """The start of the next line, which `input()` has shown already."""
+
+    def progress(self, outcome: Outcome, *, is_watched: bool = False) -> None:
+        while self._room > 0 and self._cursor < outcome.cursor:
+            page = self._client.read_output(
+                command_id=outcome.command_id, since=self._cursor, max_chars=2**20
+            )
+            lines = page.text.split("\n")[: max(0, page.cursor - page.first_line + 1)]
+            if page.next_offset is not None:
+                lines, page.cursor = [f"{page.text}…"], page.first_line
+            if not lines:
+                return
+            if self._asked and lines[0].startswith(self._asked):
+                del lines[0]
+            self._asked = ""
+            fitting = self._fitting(lines)
+            self._write("".join(f"{line}\n" for line in fitting))
+            self._cursor = page.cursor - len(lines) + len(fitting)
+
+    def prompt(self, outcome: Outcome) -> str:
+        self.progress(outcome)
+        if outcome.screen is not None:
+            self._write(f"{outcome.screen}\n")
+        self._asked = _unfinished_line(outcome)
+        return self._asked
+
+    def finish(self, outcome: Outcome) -> None:
+        self.progress(outcome)
+        rest = self._client.read_output(
+            command_id=outcome.command_id,
+            since=self._cursor,
+            tail=_TAIL_LINES,
+            max_chars=_TAIL_CHARS,
+        )
+        if omitted := rest.omitted_lines:
+            self._write(f"[… {omitted} line{'s' * (omitted != 1)} omitted …]\n")
+        if rest.text:
+            self._write(rest.text.removesuffix("\n") + "\n")
+        if note := ending_note(outcome):
+            self._write(f"[{note}]\n")
+
+    def _fitting(self, lines: list[str]) -> list[str]:
+        for count, line in enumerate(lines):
+            self._room -= len(line.encode()) + _LINE_OVERHEAD
+            if self._room < 0:
+                return lines[:count]
+        return lines
+
+    def _write(self, text: str) -> None:
+        sys.stdout.write(text)
+        sys.stdout.flush()

@@ -1,0 +1,125 @@
+"""This kernel as a caller: its notebook, its environment and its own terminal."""
+
+import itertools
+import os
+import sys
+
+from IPython.core.getipython import get_ipython
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.client import Client
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Terminal
+from jupyter_pty.names import name_for_path
+
+# ipykernel sets these for programs that print into a cell. In a real terminal they would colour
+# what goes into a pipe, and take a person's pager away.
+_FOR_CELLS = {
+    ("FORCE_COLOR", "1"),
+    ("CLICOLOR_FORCE", "1"),
+    ("PAGER", "cat"),
+    ("GIT_PAGER", "cat"),
+    ("MPLBACKEND", "module://matplotlib_inline.backend_inline"),
+}
+# A kernel that a command starts, as papermill does, must not take itself for this one.
+_IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
+
+# A pid alone comes round again, while an ended terminal keeps its name.
+_NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"
+_claimed: set[str] = set()
+"""The default terminals whose shell this kernel has started."""
+
+
+class KernelClient(Client):
+    """Its caller is worked out at each call, since cells change the folder and the variables."""
+
+    @property
+    def caller(self) -> Caller:
+        here, path = Caller.here(), notebook_path()
+        return Caller(
+            source="notebook",
+            client=os.path.basename(path) if path else None,
+            terminal=name_for_path(path) if path else _NAMELESS,
+            cwd=here.cwd,
+            env={
+                name: value
+                for name, value in here.env.items()
+                if name not in _IDENTITY and (name, value) not in _FOR_CELLS
+            },
+            path_first=os.path.dirname(sys.executable),
+            owner_pid=None if path else os.getpid(),
+        )
+
+    def find(self, name: str | None) -> Terminal | None:
+        try:
+            return self.terminal_status(name)
+        except PtyError as error:
+            if error.code != "not_found":
+                raise
+            return None
+
+    def prepare(self, name: str | None, *, must_be_fresh: bool = False) -> Terminal:
+        """The terminal, created if need be. The notebook's own gets a new shell in a new kernel.
+
+        A job that an earlier kernel left there is never ended: `must_be_fresh` makes it an error.
+        """
+        own, terminal = self.caller.terminal, self.find(name)
+        if terminal is None:
+            terminal = self.create_terminal(own if name is None else name)
+        elif terminal.name == own and own not in _claimed:
+            if job := running_job(terminal):
+                if must_be_fresh:
+                    raise _left_running(terminal, job)
+                return terminal
+            terminal = self.restart_terminal(terminal.id, fresh=True)
+        if terminal.name == own:
+            _claimed.add(own)
+        return terminal
+
+    def create_job_terminal(self) -> Terminal:
+        """A terminal for one background job, in the folder that the notebook's commands are in."""
+        own = self.caller.terminal
+        current = self.find(own) if own in _claimed else None
+        cwd = current.cwd if current and os.path.isdir(current.cwd) else None
+        taken = {terminal.name for terminal in self.list_terminals()}
+        names = (f"{own}-job{number}" for number in itertools.count(1))
+        return self.create_terminal(next(name for name in names if name not in taken), cwd=cwd)
+
+
+def notebook_path() -> str | None:
+    shell = get_ipython()
+    namespace = shell.user_ns if shell else {}
+    path = (
+        namespace.get("__vsc_ipynb_file__")
+        or namespace.get("__session__")
+        or (hasattr(shell, "kernel") and os.environ.get("JPY_SESSION_NAME"))
+    )
+    # A console's session has a name too, but no file.
+    if isinstance(path, str) and (path.endswith(".ipynb") or os.path.isfile(path)):
+        return path
+    return None
+
+
+def running_job(terminal: Terminal) -> str | None:
+    """What the terminal is running, in the foreground or behind its prompt."""
+    if terminal.busy or terminal.pid is None:
+        return terminal.command
+    import psutil
+
+    try:
+        children = psutil.Process(terminal.pid).children()
+        return next(
+            (child.name() for child in children if child.status() != psutil.STATUS_ZOMBIE), None
+        )
+    except psutil.Error:
+        return None
+
+
+def _left_running(terminal: Terminal, job: str) -> PtyError:
+    stop = "`%pty signal` interrupts it, and " if terminal.busy else ""
+    return PtyError(
+        "busy",
+        f"This notebook's terminal, {terminal.name}, is still running `{job[:200]}` from before "
+        f"this kernel started. `%pty open` shows it, {stop}`%pty kill` ends it. To work beside it, "
+        "name another terminal: `%pty run -t NAME ...`.",
+    )

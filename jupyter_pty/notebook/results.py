@@ -1,0 +1,52 @@
+"""What `%pty run` gives, and what it raises."""
+
+from typing import TypeVar
+
+from jupyter_pty.client import Client
+from jupyter_pty.models import Outcome
+
+Error = TypeVar("Error", bound=BaseException)
+
+_PAGE = 4_000_000
+
+
+class RunOutcome(Outcome):
+    """An `Outcome` that can go back to its command."""
+
+    def __init__(self, outcome: Outcome, client: Client) -> None:
+        super().__init__(**vars(outcome))
+        self._client = client
+
+    def full_output(self) -> str:
+        """All that the command has printed so far, with nothing left out."""
+        pages, since, offset = [], 0, 0
+        while True:
+            page = self._client.read_output(
+                command_id=self.command_id, since=since, offset=offset, max_chars=_PAGE
+            )
+            pages.append(page.text)
+            if not page.more:
+                return "".join(pages)
+            since, offset = page.cursor, page.next_offset or 0
+
+    def wait(self, pattern: str | None = None, *, timeout: float | None = None) -> "RunOutcome":
+        """How things stand once the command ends, asks for input or prints `pattern`."""
+        client = self._client
+        outcome = client.wait_for_output(pattern, command_id=self.command_id, timeout=timeout)
+        return RunOutcome(outcome, client)
+
+
+class CommandFailed(Exception):
+    """A command ended with a code other than 0, or could not be seen to its end."""
+
+    def __init__(self, message: str, outcome: RunOutcome) -> None:
+        super().__init__(message)
+        self.outcome = outcome
+        self.exit_code = outcome.exit_code
+
+
+def without_traceback(error: Error) -> Error:
+    """Make IPython show only the message: our own frames would tell the user nothing."""
+    line = f"\x1b[31m{type(error).__name__}\x1b[0m: {error}"
+    vars(error)["_render_traceback_"] = lambda: [line]
+    return error

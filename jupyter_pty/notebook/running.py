@@ -1,0 +1,205 @@
+"""`%pty run`: starting a command and staying with it until it ends."""
+
+import contextlib
+import getpass
+import math
+import os
+import sys
+import threading
+import time
+from collections.abc import Mapping
+
+from IPython.core.getipython import get_ipython
+
+from jupyter_pty.client import launcher
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.notebook import variables
+from jupyter_pty.notebook.displays import (
+    Display,
+    LiveDisplay,
+    TextDisplay,
+    in_kernel,
+    is_unattended,
+)
+from jupyter_pty.notebook.kernel import KernelClient, running_job
+from jupyter_pty.notebook.options import RunOptions
+from jupyter_pty.notebook.results import CommandFailed, RunOutcome, without_traceback
+from jupyter_pty.paths import StateFolder
+
+_QUICK = 0.15
+"""A command that ends within this time never opens a live view."""
+_POLL = 0.25
+_TIME_TO_ATTACH = 5.0
+"""A page loads its terminal code at the first command, which may ask a question at once."""
+_TIME_TO_STOP = 2.0
+
+
+def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
+    values = variables.look_up(options.variables, namespace)
+    if options.background and options.terminal is None:
+        terminal = client.create_job_terminal()
+    else:
+        terminal = client.prepare(options.terminal, must_be_fresh=True)
+    if values:
+        variables.assign(client, terminal, values)
+    return _Run(client, terminal, options).run()
+
+
+class _Run:
+    def __init__(self, client: KernelClient, terminal: Terminal, options: RunOptions) -> None:
+        self._client, self._terminal, self._options = client, terminal, options
+        self._is_live = in_kernel() and not is_unattended()
+        self._display: Display = (
+            LiveDisplay(client, terminal, options.command) if self._is_live else TextDisplay(client)
+        )
+        # After an interrupt, asking again with it finds the command without running it twice.
+        self._request_id = options.request_id or os.urandom(12).hex()
+        self._command_id: int | None = None
+        self._began = time.monotonic()
+        timeout = 0 if options.background else options.timeout
+        self._deadline = self._began + (math.inf if timeout is None else timeout)
+        self._was_watched = False
+        self._interrupts = 0
+        self._unanswered: str | None = None
+
+    def run(self) -> RunOutcome:
+        outcome, interrupted = None, False
+        while outcome is None:
+            try:
+                if interrupted:
+                    self._interrupt()
+                outcome = self._follow()
+            except KeyboardInterrupt:
+                interrupted = True
+        self._display.finish(outcome)
+        if not _is_over(outcome):
+            threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
+        result = RunOutcome(outcome, self._client)
+        self._raise_if_failed(result)
+        return result
+
+    def _follow(self) -> Outcome:
+        while True:
+            outcome = self._next(max(0, min(_POLL, self._deadline - time.monotonic())))
+            if _is_over(outcome) or time.monotonic() >= self._deadline:
+                return outcome
+            self._display.progress(outcome, is_watched=self._is_watched())
+            if outcome.state == "waiting_input":
+                self._attend_to_question(outcome)
+
+    def _next(self, timeout: float) -> Outcome:
+        options = self._options
+        if self._command_id is not None:
+            return self._client.wait_for_output(
+                command_id=self._command_id, timeout=timeout, max_chars=options.max_chars
+            )
+        outcome = self._client.run_command(
+            options.command,
+            self._terminal.id,
+            timeout=min(timeout, _QUICK),
+            max_chars=options.max_chars,
+            request_id=self._request_id,
+        )
+        self._command_id = outcome.command_id
+        return outcome
+
+    def _is_watched(self) -> bool:
+        is_watched = self._client.terminal_status(self._terminal.id).viewers > 0
+        self._was_watched |= is_watched
+        return is_watched
+
+    def _attend_to_question(self, outcome: Outcome) -> None:
+        may_attach = self._is_live and _may_have_extension()
+        if (
+            self._was_watched
+            or self._unanswered is not None
+            or (may_attach and time.monotonic() < self._began + _TIME_TO_ATTACH)
+        ):
+            time.sleep(_POLL)
+        elif not is_unattended():
+            self._ask(outcome)
+        elif self._options.timeout is not None:
+            time.sleep(_POLL)  # The wait has an end, and a later cell may answer.
+        else:
+            self._unanswered = outcome.output.rpartition("\n")[2].strip()
+            self._press("C-c")
+            self._deadline = time.monotonic() + _TIME_TO_STOP
+
+    def _ask(self, outcome: Outcome) -> None:
+        prompt = self._display.prompt(outcome)
+        try:
+            answer = getpass.getpass(prompt) if outcome.password else input(prompt)
+        except EOFError:
+            self._press("C-d")
+        else:
+            self._press("Enter", answer)
+
+    def _interrupt(self) -> None:
+        """Ctrl-C. The second also frees the cell, whether or not the command gives way."""
+        self._interrupts += 1
+        if self._interrupts > 1:
+            self._deadline = min(self._deadline, time.monotonic() + _TIME_TO_STOP)
+        self._press("C-c")
+
+    def _press(self, key: str, text: str | None = None) -> None:
+        # Once the command has ended, an answer would be run by the shell.
+        if not _is_over(self._next(0)):
+            self._client.send_input(text, self._terminal.id, keys=[key], timeout=0)
+
+    def _follow_from_behind(self) -> None:
+        """Keep the output current after the cell has ended, for as long as the host is there."""
+        with contextlib.suppress(PtyError):
+            while host_is_running():
+                # A call that is cut off starts a host, so the waiting is done between calls.
+                outcome = self._next(0)
+                if _is_over(outcome):
+                    if self._is_live:
+                        self._display.finish(outcome)
+                    self._end_job_terminal()
+                    return
+                if self._is_live:
+                    self._display.progress(outcome, is_watched=self._is_watched())
+                time.sleep(2 * _POLL)
+
+    def _end_job_terminal(self) -> None:
+        if self._options.background and self._options.terminal is None:
+            terminal = self._client.terminal_status(self._terminal.id)
+            if terminal.command_id == self._command_id and not running_job(terminal):
+                self._client.kill_terminal(terminal.id)
+
+    def _raise_if_failed(self, outcome: RunOutcome) -> None:
+        first, _, more = self._options.command.strip().partition("\n")
+        command = f"`{first[:80]}{'…' * bool(more or first[80:])}`"
+        left = "" if _is_over(outcome) else f" It is still running in {outcome.terminal}."
+        if self._interrupts:
+            raise without_traceback(KeyboardInterrupt(f"{command} was sent Ctrl-C.{left}"))
+        if self._unanswered is not None:
+            question = f" ({self._unanswered[-80:]!r})" if self._unanswered else ""
+            raise CommandFailed(
+                f"{command} asked for input{question}, but no one can answer here, so it was sent "
+                f"Ctrl-C.{left} Pipe the answer in, or pass an option such as --yes.",
+                outcome,
+            )
+        if self._options.check and outcome.state == "lost":
+            raise CommandFailed(f"{command} was lost with its terminal. Run it again.", outcome)
+        if self._options.check and outcome.exit_code and not self._options.background:
+            raise CommandFailed(f"{command} ended with exit code {outcome.exit_code}.", outcome)
+
+
+def host_is_running() -> bool:
+    """What polls in the background asks this first, or it would undo `jupyter pty host stop`."""
+    connection = launcher.try_connect(StateFolder.current())
+    if connection is not None:
+        connection.close()
+    return connection is not None
+
+
+def _is_over(outcome: Outcome) -> bool:
+    return outcome.state in ("finished", "lost")
+
+
+def _may_have_extension() -> bool:
+    shell = get_ipython()
+    in_vs_code = shell is not None and "__vsc_ipynb_file__" in shell.user_ns
+    return not in_vs_code and "google.colab" not in sys.modules

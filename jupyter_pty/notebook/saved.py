@@ -1,0 +1,93 @@
+"""A command's output as a notebook keeps it: coloured HTML and plain text, bounded in size."""
+
+import json
+from collections import defaultdict, deque
+
+from jupyter_pty.client import Client
+from jupyter_pty.models import Outcome
+from jupyter_pty.term.html import ansi_to_html, render_ansi
+from jupyter_pty.term.style import SGR
+
+Bundle = dict[str, object]
+
+_HEAD_LINES, _TAIL_LINES = 300, 700
+_MOST_CHARS = 48_000
+_MOST_BYTES = 150_000
+_MOST_RAW = 2**18
+_PRE_STYLE = (
+    "margin:0;padding:0;white-space:pre-wrap;overflow-wrap:anywhere;"
+    "font-family:var(--jp-code-font-family,monospace);"
+    "font-size:var(--jp-code-font-size,13px);line-height:var(--jp-code-line-height,1.3)"
+)
+
+
+def as_html(ansi: str) -> str:
+    body = ansi_to_html(ansi.removesuffix("\n"))
+    # HTML drops a newline that directly follows the tag.
+    body = "\n" + body if body.startswith("\n") else body
+    return f'<div class="jp-pty-output"><pre style="{_PRE_STYLE}">{body}</pre></div>'
+
+
+def as_bundle(ansi: str, note: str = "") -> Bundle:
+    """Text whose only sequences are colours, and below it a remark of our own."""
+    if note:
+        ansi += "\n" * (bool(ansi) and not ansi.endswith("\n")) + f"\x1b[0;2m[{note}]\x1b[0m\n"
+    return {"text/plain": SGR.sub("", ansi), "text/html": as_html(ansi)}
+
+
+def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
+    """Head and tail, halved until even text that escapes badly or is all colours fits."""
+    share = 1
+    while True:
+        plain, coloured = _excerpt(client, outcome, share)
+        bundle = as_bundle(coloured, note) | {"text/plain": as_bundle(plain, note)["text/plain"]}
+        if len(json.dumps(bundle)) <= _MOST_BYTES:
+            return bundle
+        share *= 2
+
+
+def _excerpt(client: Client, outcome: Outcome, share: int) -> tuple[str, str]:
+    """The same lines without colours and with them."""
+    read = client.read_output(
+        command_id=outcome.command_id,
+        head=_HEAD_LINES // share,
+        tail=_TAIL_LINES // share,
+        max_chars=_MOST_CHARS // share,
+    )
+    lines = read.text.split("\n")
+    if read.omitted_since is None:
+        return read.text, "\n".join(_coloured(lines, _drawn(client, outcome)))
+    count = read.omitted_since - read.first_line + 1
+    head, tail = lines[:count], lines[count:]
+    head = _coloured(head, _drawn(client, outcome, head=count))
+    tail = _coloured(tail[::-1], _drawn(client, outcome, tail=len(tail))[::-1])[::-1]
+    return read.text, "\n".join(head + tail)
+
+
+def _drawn(
+    client: Client, outcome: Outcome, *, head: int | None = None, tail: int | None = None
+) -> list[str]:
+    """The lines that an emulator makes of the recording; none if it has no colours."""
+    raw = client.read_output(
+        command_id=outcome.command_id, head=head, tail=tail, raw=True, max_chars=_MOST_RAW
+    )
+    if not SGR.search(raw.text):
+        return []
+    terminal = client.terminal_status(raw.terminal)
+    return render_ansi(raw.text.encode(), terminal.cols, terminal.rows).split("\n")
+
+
+def _coloured(lines: list[str], drawn: list[str]) -> list[str]:
+    """The transcript's lines, each in the colours of the drawn line that reads the same.
+
+    The text is never taken from the emulator alone, which loses what `clear` erased.
+    """
+    by_text: defaultdict[str, deque[str]] = defaultdict(deque)
+    for line in drawn:
+        by_text[SGR.sub("", line).rstrip()].append(line)
+    result = []
+    for line in lines:
+        same = by_text.get(line.expandtabs().rstrip())
+        twin = same.popleft() if same else ""
+        result.append(f"{twin}\x1b[0m" if "\x1b" in twin else line)
+    return result

@@ -1,0 +1,93 @@
+"""`--var`: Python values as shell variables.
+
+Every command is recorded and shown, so the values travel in a private file that the shell sources.
+"""
+
+import os
+import re
+import shlex
+import tempfile
+from collections.abc import Mapping
+
+from jupyter_pty.client import Client
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Terminal
+
+Value = bytes | list[bytes]
+
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+# Once one exported variable passes 128 KiB, Linux starts no program at all.
+_LARGEST_EXPORT = 2**16
+_IN_MEMORY = "/dev/shm"
+
+
+def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Value]:
+    values: dict[str, Value] = {}
+    for name in names:
+        if not _NAME.fullmatch(name):
+            raise PtyError(
+                "invalid", f"--var takes a variable's name, in ASCII. {name!r} is not one."
+            )
+        if name not in namespace:
+            raise PtyError("invalid", f"--var {name}: Python has no such variable. Define it.")
+        value = namespace[name]
+        if isinstance(value, list | tuple):
+            values[name] = [_as_bytes(name, item) for item in value]
+        else:
+            values[name] = _as_bytes(name, value)
+    return values
+
+
+def assign(client: Client, terminal: Terminal, values: Mapping[str, Value]) -> None:
+    shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
+    script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
+    folder = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) and len(script) < 2**20 else None
+    with tempfile.NamedTemporaryFile(prefix="pty-var-", dir=folder) as file:
+        file.write(script + b"\n")
+        file.flush()
+        source = f"{'source' if shell == 'fish' else '.'} {shlex.quote(file.name)}"
+        # The shell's complaint about a value would quote it.
+        outcome = client.run_command(
+            f"{source} 2>/dev/null # --var {' '.join(values)}", terminal.id
+        )
+    if outcome.exit_code != 0:
+        raise PtyError(
+            "invalid",
+            f"{shell} did not take --var {', '.join(values)}: the name is read-only or means "
+            "something to the shell. Give the Python variable another name.",
+        )
+
+
+def _as_bytes(name: str, value: object) -> bytes:
+    try:
+        data = os.fsencode(value if isinstance(value, bytes | os.PathLike) else str(value))
+    except UnicodeEncodeError:
+        raise PtyError("invalid", f"--var {name}: the text cannot be encoded.") from None
+    if b"\0" in data:
+        raise PtyError("invalid", f"--var {name}: a shell cannot hold a NUL. Use a file.")
+    return data
+
+
+def _assignment(shell: str, name: str, value: Value) -> bytes:
+    target = name.encode()
+    is_exported = isinstance(value, bytes) and len(value) <= _LARGEST_EXPORT
+    items = value if isinstance(value, list) else [value]
+    if shell == "fish":
+        words = b" ".join(b"'%s'" % re.sub(rb"['\\]", rb"\\\g<0>", item) for item in items)
+        return b"set -g%s %s %s" % (b"x" if is_exported else b"u", target, words)
+    words = b" ".join(map(_quoted, items))
+    if isinstance(value, list):
+        if shell not in ("bash", "zsh"):
+            raise PtyError("invalid", f"--var {name}: {shell} has no arrays. Pass a string.")
+        words = b"(%s)" % words
+    # Unsetting drops the old type: bash would evaluate what is assigned to an integer.
+    line = b"unset %s && %s%s=%s" % (target, b"export " * is_exported, target, words)
+    if shell == "zsh" and not name.isupper():
+        # zsh ties `path` to PATH, and the like, which a Python name means only by accident.
+        return b"[[ ${(t)%s-} != *special* ]] && %s" % (target, line)
+    return line
+
+
+def _quoted(data: bytes) -> bytes:
+    """No two quotes touch, since zsh's RC_QUOTES would read them as one."""
+    return b"\\'".join(piece and b"'%s'" % piece for piece in data.split(b"'")) or b"''"
