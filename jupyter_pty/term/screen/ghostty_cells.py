@@ -26,7 +26,7 @@ class _Packed(NamedTuple):
     has_marks: bool
     style_id: int
     background: Colour
-    wrapped_early: bool
+    width: int
 
 
 def read_row(terminal: NativeTerminal, area: Area, row: int) -> Row:
@@ -48,6 +48,8 @@ def read_cells(terminal: NativeTerminal, area: Area, row: int) -> list[Cell]:
             styles[style_id] = _sgr(style)
         sgr = styles[style_id] if background is None else to_sgr(Style(background=background))
         cells.append((_grapheme(ref) if has_marks else text, sgr))
+    if _unpack(bits[0]).width == lib.GHOSTTY_CELL_WIDE_WIDE:
+        cells[-1] = " ", ""  # a resize has cut this character in two
     return cells
 
 
@@ -84,7 +86,8 @@ def _wrap(last_cell: Any) -> Wrap:
     lib.ghostty_row_get(row[0], lib.GHOSTTY_ROW_DATA_WRAP, wraps)
     if not wraps[0]:
         return Wrap.NONE
-    return Wrap.EARLY if _unpack(_bits(last_cell)).wrapped_early else Wrap.FULL
+    early = _unpack(_bits(last_cell)).width == lib.GHOSTTY_CELL_WIDE_SPACER_HEAD
+    return Wrap.EARLY if early else Wrap.FULL
 
 
 def _bits(ref: Any) -> int:
@@ -113,7 +116,7 @@ def _unpack(bits: int) -> _Packed:
         has_marks=content == lib.GHOSTTY_CELL_CONTENT_CODEPOINT_GRAPHEME,
         style_id=field("STYLE_ID", "uint16_t"),
         background=background,
-        wrapped_early=width == lib.GHOSTTY_CELL_WIDE_SPACER_HEAD,
+        width=width,
     )
 
 

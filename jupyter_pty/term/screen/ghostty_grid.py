@@ -5,9 +5,11 @@ import re
 from jupyter_pty.term.screen.ghostty_cells import cursor_pen, read_cells, read_row, read_scrollback
 from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
 from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
+from jupyter_pty.term.screen.repaint import restore_cursor
 
 # A read this short means that the program is not flooding, so there is time to tidy up.
 _QUIET_WRITE = 1024
+_ORIGIN, _INSERT = 6, 0x8000 | 4  # the top bit marks a mode that is not private
 _REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
 _TAB_STOP = re.compile(r"\x1b\[(\d+)G\x1bH")
 _CHARSET = re.compile(r"\x1b[()].|\x0e")
@@ -16,7 +18,7 @@ _CHARSET = re.compile(r"\x1b[()].|\x0e")
 class GhosttyGrid:
     def __init__(self, cols: int, rows: int, scrollback: int) -> None:
         self._scrollback = scrollback
-        self._terminal = NativeTerminal.new(cols, rows)
+        self._terminal = NativeTerminal(cols, rows)
         self._terminal.keep(cols, scrollback + rows)
 
     def write(self, text: str) -> None:
@@ -30,26 +32,31 @@ class GhosttyGrid:
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
         terminal = self._terminal
-        top = _region(terminal)[0] if from_origin and terminal.origin_mode else 0
+        top = _region(terminal)[0] if from_origin and terminal.mode(_ORIGIN) else 0
         return max(terminal.get("CURSOR_Y") - top, 0), terminal.get("CURSOR_X")
 
     def visible(self) -> list[Row]:
         return _visible(self._terminal)
 
     def picture(self) -> Picture:
-        # Only the active screen and cursor can be read, so a copy is switched to the others.
-        copy = self._terminal.copy()
-        try:
-            region = _region(copy)
-            columns = (int(column) - 1 for column in _TAB_STOP.findall(copy.describe("tabstops")))
-            tab_stops = [column for column in columns if column]
+        # Only the active screen and cursor can be read, so the terminal is switched to the others
+        # and back. Its snapshot API would make a copy for that, but refuses some resized screens.
+        terminal = self._terminal
+        region = _region(terminal)
+        columns = (int(column) - 1 for column in _TAB_STOP.findall(terminal.describe("tabstops")))
+        tab_stops = [column for column in columns if column]
+        if terminal.get("ACTIVE_SCREEN", "int"):
+            active = alternate = _page(terminal, 0)
+            terminal.write("\x1b[?47l")
+            primary = _page(terminal, self._scrollback)
+            terminal.write("\x1b[?47h")
+        else:
+            active = primary = _page(terminal, self._scrollback)
             alternate = None
-            if copy.get("ACTIVE_SCREEN", "int"):
-                alternate = _page(copy, 0)
-                copy.write("\x1b[?47l")
-            return Picture(_page(copy, self._scrollback), alternate, region, tab_stops)
-        finally:
-            copy.close()
+        moving_back = restore_cursor(active.cursor, region[0])
+        terminal.write(f"\x1b[4l{moving_back}\x1b[4h" if terminal.mode(_INSERT) else moving_back)
+        terminal.compress()
+        return Picture(primary, alternate, region, tab_stops)
 
     def close(self) -> None:
         self._terminal.close()
@@ -60,6 +67,7 @@ def _visible(terminal: NativeTerminal) -> list[Row]:
 
 
 def _page(terminal: NativeTerminal, scrollback: int) -> Page:
+    """Read the active screen, which leaves the cursor where it was last saved."""
     rows = read_scrollback(terminal, scrollback) + _visible(terminal)
     cursor = _cursor(terminal)
     terminal.write("\x1b8")
@@ -74,7 +82,7 @@ def _cursor(terminal: NativeTerminal) -> Cursor:
         col,
         pen=cursor_pen(terminal),
         charsets="".join(_CHARSET.findall(terminal.describe("charsets"))),
-        origin=terminal.origin_mode,
+        origin=terminal.mode(_ORIGIN),
         filled_row=join_cells(read_cells(terminal, "ACTIVE", row)) if wraps else "",
     )
 

@@ -1,7 +1,7 @@
-"""The calls into libghostty. pyghostty's own class has no copying, compression or coloured dump."""
+"""The calls into libghostty. pyghostty's own class has no compression or coloured dump."""
 
 import weakref
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pyghostty import ffi, lib
 from pyghostty.core import check, init_sized, read_buf, union_fn
@@ -19,17 +19,12 @@ _SPARE_BYTES = 1_000_000
 
 
 class NativeTerminal:
-    def __init__(self, handle: Any) -> None:
-        self._open_handle = handle
-        self._free = weakref.finalize(self, lib.ghostty_terminal_free, handle)
-
-    @classmethod
-    def new(cls, cols: int, rows: int) -> Self:
+    def __init__(self, cols: int, rows: int) -> None:
         handle = ffi.new("GhosttyTerminal*")
         check(lib.ghostty_terminal_new(ffi.NULL, handle, cols, rows), "new")
-        terminal = cls(handle[0])
-        terminal._set("SCROLLBACK_MAX_LINES", ffi.NULL)
-        return terminal
+        self._open_handle = handle[0]
+        self._free = weakref.finalize(self, lib.ghostty_terminal_free, handle[0])
+        self._set("SCROLLBACK_MAX_LINES", ffi.NULL)
 
     @property
     def _handle(self) -> Any:
@@ -37,9 +32,8 @@ class NativeTerminal:
             raise ValueError("The screen is closed.")
         return self._open_handle
 
-    @property
-    def origin_mode(self) -> bool:
-        mode = ffi.new("GhosttyTerminalModeConfig*", {"mode": 6})
+    def mode(self, number: int) -> bool:
+        mode = ffi.new("GhosttyTerminalModeConfig*", {"mode": number})
         self.read("MODE", mode)
         return bool(mode.value)
 
@@ -94,18 +88,6 @@ class NativeTerminal:
         setattr(options.extra.screen if state == "charsets" else options.extra, state, True)
         corner = self.ref("ACTIVE", 0)
         return self._format(options, corner, corner)
-
-    def copy(self) -> Self:
-        data, size = ffi.new("uint8_t**"), ffi.new("size_t*")
-        decoder, handle = ffi.new("GhosttySnapshotDecoder*"), ffi.new("GhosttyTerminal*")
-        check(lib.ghostty_snapshot_encode_alloc(self._handle, ffi.NULL, data, size), "encode")
-        try:
-            check(lib.ghostty_snapshot_decoder_new_buf(ffi.NULL, decoder, data[0], size[0]), "read")
-            check(lib.ghostty_snapshot_decoder_decode(decoder[0], handle), "decode")
-        finally:
-            lib.ghostty_snapshot_decoder_free(decoder[0])
-            lib.ghostty_free(ffi.NULL, data[0], size[0])
-        return type(self)(handle[0])
 
     def close(self) -> None:
         self._free()

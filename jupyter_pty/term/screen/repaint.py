@@ -26,11 +26,14 @@ def repaint(picture: Picture, cols: int, rows: int) -> str:
     top, bottom = picture.region
     if (top, bottom) != (0, rows - 1):
         parts.append(f"\x1b[{top + 1};{bottom + 1}r")
-    if page.cursor.origin:
-        parts += ["\x1b[?6h", _place(page.cursor._replace(row=max(page.cursor.row - top, 0)))]
-    else:
-        parts.append(_place(page.cursor))
+    parts.append(restore_cursor(page.cursor, top))
     return "".join(parts)
+
+
+def restore_cursor(cursor: Cursor, region_top: int) -> str:
+    if cursor.origin:
+        cursor = cursor._replace(row=max(cursor.row - region_top, 0))
+    return f"\x1b[?6{'h' if cursor.origin else 'l'}{_PLAIN_PEN}{_place(cursor)}"
 
 
 def _draw(rows: list[Row]) -> str:

@@ -60,6 +60,21 @@ def test_scrollback_is_the_last_2000_rows(show, cols):
     assert show(show("\r\n".join(lines), cols).snapshot(), cols).lines() == lines[-2003:]
 
 
+def test_a_wide_character_cut_by_a_resize(show):
+    screen = show("$\x1b[?1049h\x1b[H日本語\r\nnext")
+    screen.resize(5, 3)
+    assert show(screen.snapshot(), cols=5).text() == screen.text() == "日本\nnext"
+
+
+@quick
+@given(drawing, drawing)
+def test_taking_a_snapshot_disturbs_nothing(show, before, after):
+    watched = show(before)
+    watched.snapshot()
+    watched.feed(after)
+    assert state(watched) == state(show(before + after))
+
+
 def test_a_query_cut_by_the_snapshot_never_reaches_the_viewer(show):
     viewer = QueryFilter()
     sent = viewer.feed(show("a\x1b[c\x1b[?1004h\x1b[6").snapshot()) + viewer.feed(b"nb")
