@@ -1,0 +1,1 @@
+"""`jupyter pty`. The magics share its parsing and rendering, so this module imports nothing."""

@@ -1,0 +1,39 @@
+"""What to say beside a result: where a command stands, and how to get what was left out."""
+
+from jupyter_pty import models
+from jupyter_pty.cli.wording import counted, one_line
+
+
+def footnote(result: object) -> str | None:
+    """One line. `plain` leaves it out, so that a pipe gets only data."""
+    match result:
+        case models.Outcome():
+            note = " ".join(filter(None, [_standing(result), _omitted(result)]))
+        case models.Output(more=True):
+            offset = f" --offset {result.next_offset}" if result.next_offset else ""
+            note = f"There is more: read --since {result.cursor}{offset}"
+        case models.Output():
+            note = _omitted(result)
+        case models.Matches(next_page=str(page)):
+            note = f"There may be more: add --page {page}"
+        case _:
+            return None
+    return one_line(note) or None
+
+
+def _standing(outcome: models.Outcome) -> str:
+    why = {"matched": f"Matched on line {outcome.match_line}. ", "timeout": "Timed out. "}
+    state = {
+        "finished": f"The command ended with exit code {outcome.exit_code}.",
+        "running": "The command is still running.",
+        "waiting_input": f"The command waits for {'a password' if outcome.password else 'input'}.",
+        "idle": "No command is running.",
+        "lost": "The command was lost, and its exit code is unknown.",
+    }
+    return why.get(outcome.reason or "", "") + state[outcome.state]
+
+
+def _omitted(result: models.Outcome | models.Output) -> str:
+    if not result.omitted_lines:
+        return ""
+    return f"{counted(result.omitted_lines, 'line')} left out: read --since {result.omitted_since}"

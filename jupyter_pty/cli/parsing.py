@@ -1,0 +1,120 @@
+"""From the words of a command line to an operation's arguments, for the CLI and the magics.
+
+- Every parameter is an option: `--max-chars 5`, `--max-chars=5` or `--max_chars 5`. A flag also has
+  a `--no-` form. A list or a dict grows with each repeat.
+- Other words fill the positional parameters that no option gave, in order.
+- After `--`, no word is an option.
+- Where the first parameter is `command`, the first word that is no option starts it, and all that
+  follows is joined to it with spaces.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from jupyter_pty.cli.values import add_value, bare_type, repeats
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+
+SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "help"}
+
+Parameters = Mapping[str, Parameter]
+
+
+def parse_call(operation: Operation, words: Sequence[str]) -> dict[str, Any]:
+    """The arguments given by the words after the operation's own. Defaults are left out."""
+    arguments = parse_words(operation.word, operation.parameters, words)
+    check_required(operation.word, operation.parameters, arguments)
+    return arguments
+
+
+def parse_words(word: str, parameters: Parameters, words: Sequence[str]) -> dict[str, Any]:
+    """The same for any parameters, of which required ones may yet be missing."""
+    arguments: dict[str, Any] = {}
+    loose: list[str] = []
+    verbatim = takes_command(parameters)
+    rest = iter(words)
+    for each in rest:
+        if each == "--":
+            loose += rest
+        elif each.startswith("-") and each != "-":
+            _take_option(word, parameters, each, rest, arguments)
+        elif verbatim:
+            loose = [each, *rest]
+        else:
+            loose.append(each)
+    if verbatim and loose:
+        _give(parameters["command"], "COMMAND", " ".join(loose), arguments)
+    else:
+        _take_positionals(word, parameters, loose, arguments)
+    return arguments
+
+
+def check_required(word: str, parameters: Parameters, arguments: Mapping[str, Any]) -> None:
+    for name, parameter in parameters.items():
+        if parameter.default is REQUIRED and name not in arguments:
+            label = name.upper() if parameter.positional else option_name(name)
+            raise PtyError("invalid", f"{word} needs {label}. {parameter.help}")
+
+
+def takes_command(parameters: Parameters) -> bool:
+    return next(iter(parameters), None) == "command"
+
+
+def option_name(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _take_option(
+    word: str, parameters: Parameters, given: str, rest: Iterator[str], arguments: dict[str, Any]
+) -> None:
+    option, equals, attached = given.partition("=")
+    name = option[2:].replace("-", "_") if option.startswith("--") else SHORT_OPTIONS.get(option)
+    text: str | None = attached if equals else None
+    if name and name not in parameters and not equals and _is_flag(parameters, name, "no_"):
+        name, text = name.removeprefix("no_"), "false"
+    if name is None or name not in parameters:
+        raise _unknown_option(word, parameters, option)
+    if text is None:
+        text = "true" if _is_flag(parameters, name) else next(rest, None)
+    if text is None:
+        raise PtyError("invalid", f"{option} needs a value.")
+    _give(parameters[name], option_name(name), text, arguments)
+
+
+def _take_positionals(
+    word: str, parameters: Parameters, loose: list[str], arguments: dict[str, Any]
+) -> None:
+    free = [each for each in parameters.values() if each.positional and each.name not in arguments]
+    if len(loose) > len(free):
+        takes = " ".join(name.upper() for name, each in parameters.items() if each.positional)
+        advice = (
+            f"It takes {takes}: quote text that has spaces" if takes else "It takes options only"
+        )
+        raise PtyError("invalid", f"{word} has no use for {loose[len(free)][:80]!r}. {advice}.")
+    for parameter, text in zip(free, loose, strict=False):
+        _give(parameter, parameter.name.upper(), text, arguments)
+
+
+def _give(parameter: Parameter, label: str, text: str, arguments: dict[str, Any]) -> None:
+    name, annotation = parameter.name, parameter.annotation
+    if name in arguments and not (repeats(annotation) or bare_type(annotation) is bool):
+        raise PtyError("invalid", f"{label} is given twice.")
+    arguments[name] = add_value(label, annotation, arguments.get(name), text)
+
+
+def _is_flag(parameters: Parameters, name: str, prefix: str = "") -> bool:
+    parameter = parameters.get(name.removeprefix(prefix))
+    return parameter is not None and bare_type(parameter.annotation) is bool
+
+
+def _unknown_option(word: str, parameters: Parameters, option: str) -> PtyError:
+    import difflib
+
+    options = [option_name(name) for name in parameters]
+    if near := difflib.get_close_matches(option, options, n=1, cutoff=0.75):
+        advice = f"Did you mean {near[0]}?"
+    else:
+        advice = f"It takes: {', '.join(options) or 'none'}."
+        if any(each.positional for each in parameters.values()):
+            advice += " Text that starts with '-' goes after '--'."
+    return PtyError("invalid", f"{word} has no option {option[:80]!r}. {advice}")

@@ -1,0 +1,109 @@
+"""Results for a person. Every string becomes a `Text` here, so none is read as markup."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from jupyter_pty import models
+from jupyter_pty.cli import tables
+from jupyter_pty.cli.footnotes import footnote
+from jupyter_pty.cli.records import numbered_lines
+from jupyter_pty.cli.wording import harmless, one_line
+from jupyter_pty.term.framing import SEQUENCE
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def draw(result: object) -> RenderableType:
+    parts = list(_parts(result))
+    if note := footnote(result):
+        parts.append(Text(note, "dim"))
+    return Group(*parts)
+
+
+def _parts(result: object) -> Iterator[RenderableType]:
+    match result:
+        case models.Outcome():
+            yield from _printed(result.output if result.screen is None else result.screen)
+        case models.Output() | models.Screen():
+            yield from _printed(result.text)
+        case models.Listing() if not result:
+            yield Text(f"No {type(result).__name__.lower()}.", "dim")
+        case models.Matches():
+            yield from _matches(result)
+        case models.Listing():
+            yield tables.listing(list(result))
+        case models.Diff():
+            yield from _diff(result)
+        case models.Health():
+            yield tables.details(result, without={"problems"})
+            yield from (Text(harmless(problem), "yellow") for problem in result.problems)
+            if not result.problems:
+                yield Text("No problems.", "green")
+        case models.Checkpoint():
+            yield tables.details(result, without={"screen", "env", "secrets"})
+        case models.Signalled():
+            yield Text(one_line(f"Sent {result.signal} to {result.terminal}."))
+        case models.Deleted():
+            yield Text(one_line(f"Deleted {result.terminal} and its history."))
+        case _:
+            yield tables.details(result)
+
+
+def _printed(text: str) -> Iterator[Text]:
+    """Of the escape sequences in raw output, only colours take effect."""
+    text = SEQUENCE.sub(lambda found: found[0] if _COLOUR.fullmatch(found[0]) else "", text)
+    if not text:
+        return
+    text = re.sub(r"\r+\n", "\n", text).removesuffix("\n")
+    if not _COLOUR.search(text) and "\r" not in text:
+        yield Text(harmless(text))
+        return
+    # Colours and carriage returns are left for rich to act on.
+    safe = re.sub(rf"({_COLOUR.pattern}|\r)|\x1b|[^\x1b\r]+", _unless_kept, text)
+    yield Text.from_ansi(safe)
+
+
+def _unless_kept(found: re.Match[str]) -> str:
+    return found[1] or harmless(found[0])
+
+
+def _matches(matches: models.Matches) -> Iterator[Text]:
+    has_context = any(match.before or match.after for match in matches)
+    for index, match in enumerate(matches):
+        if index and has_context:
+            yield Text("--", "dim")
+        for number, text in numbered_lines(match):
+            found = number == match.line
+            mark = (":" if found else "-", "dim")
+            place = (one_line(match.terminal), "magenta"), mark, (str(number), "green"), mark
+            yield Text.assemble(*place, *_highlighted(text, match.spans if found else []))
+
+
+def _highlighted(text: str, spans: list[list[int]]) -> Iterator[tuple[str, str]]:
+    """The text is cut first, since spelling out a control character would move the spans."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    for index, (start, end) in enumerate(pairwise(edges)):
+        yield harmless(text[start:end]), "bold red" if index % 2 else ""
+
+
+def _diff(diff: models.Diff) -> Iterator[RenderableType]:
+    has_lines = diff.first_line <= diff.last_line
+    lines = f"lines {diff.first_line} to {diff.last_line}" if has_lines else "no output"
+    heading = f"{diff.terminal}, from {diff.start} to {diff.end or 'now'}: {lines}"
+    yield Text(one_line(heading), "bold")
+    if diff.commands:
+        yield tables.listing(diff.commands)
+    if diff.cwd:
+        yield from _change("cd ", diff.cwd)
+    for name, change in diff.env.items():
+        yield from _change(f"{name}=", change)
+
+
+def _change(prefix: str, change: models.Change) -> Iterator[Text]:
+    for sign, value, colour in (("-", change.before, "red"), ("+", change.after, "green")):
+        if value is not None:
+            yield Text(one_line(f"{sign} {prefix}{value}"), colour)
