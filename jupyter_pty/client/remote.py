@@ -16,14 +16,19 @@ from jupyter_pty.ops.operation import Operation
 _TIMEOUT = httpx2.Timeout(None, connect=15)
 
 
+def server_address(url: str) -> str:
+    """People paste the addresses that Jupyter prints, which end in `/lab?token=...` and such."""
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.netloc:
+        raise PtyError("invalid", "The url must be a Jupyter server's, as in http://host:8888.")
+    base = re.sub(r"(/lab(/tree)?|/tree|/pty/mcp|/pty/api)$", "", parts.path.rstrip("/"))
+    return f"{parts.scheme}://{parts.netloc}{base}"
+
+
 class RemoteHost:
     def __init__(self, url: str, token: str | None) -> None:
+        self.api = f"{server_address(url)}/pty/api"
         parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.netloc:
-            raise PtyError("invalid", "The url must be a Jupyter server's, as in http://host:8888.")
-        # People paste the address that Jupyter prints, which ends in `/lab?token=...`.
-        base = parts.path.rstrip("/").removesuffix("/lab").removesuffix("/tree")
-        self.api = f"{parts.scheme}://{parts.netloc}{base}/pty/api"
         self._token = token or parse_qs(parts.query).get("token", [""])[0]
         self.project: str | None = None
         """A folder on the server, to stand for the caller's own."""

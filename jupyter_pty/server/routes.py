@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.rest import OpenApiHandler, OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.stream import StreamHandler
 
@@ -18,6 +19,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         by_route.setdefault(operation.route, {})[operation.method] = operation
     shared = {"client": client}
     return [
+        ("/pty/mcp/?", McpHandler, shared),
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
         *(

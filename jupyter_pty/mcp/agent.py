@@ -1,0 +1,129 @@
+"""An agent's calls: authorized, bounded in time, and answered in text of a bounded size.
+
+A reply that is too large is asked for again, smaller, wherever that does no harm. The host then
+does the cutting, so the cursors and pages that the reply gives stay true.
+"""
+
+import asyncio
+import contextlib
+import dataclasses
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.client import AsyncClient
+from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp import limits
+from jupyter_pty.mcp.arguments import mend_arguments
+from jupyter_pty.mcp.replies import reply_for
+from jupyter_pty.mcp.text import size
+from jupyter_pty.models import Matches, Outcome, Output
+from jupyter_pty.ops.operation import Effect, Operation
+from jupyter_pty.ops.table import OPERATIONS
+
+_UTF8_WIDEST = 4
+_MOST_RETRIES = 5
+_LEAST_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Agent:
+    client: AsyncClient
+    caller: Caller
+    authorize: Callable[[Effect], Awaitable[None]] | None = None
+    """Raises `forbidden`. On stdio there is none: the socket or the remote server decides."""
+
+    async def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        if self.authorize is not None:
+            await self.authorize(OPERATIONS[name].effect)
+        return await self._ask(name, arguments)
+
+    async def reply(self, name: str, given: Mapping[str, Any]) -> str:
+        operation = OPERATIONS.get(name)
+        if operation is None:
+            tools = ", ".join(each.name for each in OPERATIONS.values() if each.listed)
+            raise PtyError("invalid", f"There is no tool {name[:80]!r}. Use one of: {tools}.")
+        arguments = mend_arguments(operation, given)
+        longest = limits.LONGEST_TIMEOUT + limits.GRACE
+        try:
+            async with asyncio.timeout(longest):
+                return await self._fitted(operation, arguments, await self.call(name, arguments))
+        except TimeoutError:
+            raise PtyError(
+                "unavailable",
+                f"{name} got no answer in {longest:g} s, and may yet take effect. "
+                "Look with list_commands and read_screen before you repeat it.",
+            ) from None
+
+    async def _fitted(self, operation: Operation, arguments: dict[str, Any], result: Any) -> str:
+        most = _most_bytes(operation, arguments)
+        reply = reply_for(result, arguments, most)
+        for _ in range(_MOST_RETRIES):
+            excess, smaller = size(str(reply)) - most, None
+            if excess > 0:
+                # If the terminal has gone meanwhile, the first answer is cut below, not lost.
+                with contextlib.suppress(PtyError):
+                    smaller = await self._smaller(operation, arguments, result, excess, most)
+            if smaller is None:
+                break
+            result, reply = smaller, reply_for(smaller, arguments, most)
+        return str(reply.cut_to(most, _remedy(operation, result)))
+
+    async def _smaller(
+        self, operation: Operation, arguments: dict[str, Any], result: Any, excess: int, most: int
+    ) -> Any:
+        match result:
+            case Output():
+                chars = _fewer_chars(result.text, excess)
+                return await self._ask(operation.name, arguments | {"max_chars": chars})
+            case Matches() if len(result) > 1:
+                limit = max(1, len(result) * most // (most + excess))
+                return await self._ask(operation.name, arguments | {"limit": limit})
+            case Outcome():
+                return await self._shorter_outcome(arguments, result, excess)
+        return None
+
+    async def _shorter_outcome(
+        self, arguments: dict[str, Any], outcome: Outcome, excess: int
+    ) -> Outcome:
+        """A wait of no time reports the same range again, and runs or types nothing."""
+        again = {name: arguments.get(name) for name in ("pattern", "regex", "since", "command_id")}
+        if "command" in arguments:
+            again["command_id"] = outcome.command_id
+        again |= {"terminal": outcome.terminal, "timeout": 0}
+        again["max_chars"] = _fewer_chars(outcome.output, excess)
+        shorter: Outcome = await self._ask("wait_for_output", again)
+        if shorter.reason == "matched":
+            return shorter
+        return dataclasses.replace(
+            shorter, reason=outcome.reason, match=outcome.match, match_line=outcome.match_line
+        )
+
+    async def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        return await self.client.call(name, arguments, caller=self.caller)
+
+
+def _most_bytes(operation: Operation, arguments: Mapping[str, Any]) -> int:
+    """Who asks for more characters than the default gets them, whatever their size."""
+    if "max_chars" in arguments:
+        with contextlib.suppress(ValueError):
+            asked = int(float(arguments["max_chars"]))
+            if asked > operation.parameters["max_chars"].default:
+                return limits.REPLY_BYTES + asked * _UTF8_WIDEST
+    return limits.REPLY_BYTES
+
+
+def _fewer_chars(text: str, excess: int) -> int:
+    share = 1 - excess / max(size(text), 1)
+    return max(_LEAST_CHARS, int(len(text) * share * 0.9))
+
+
+def _remedy(operation: Operation, result: Any) -> str:
+    if isinstance(result, Matches):
+        return "Ask for less context, and read round the hit with read_output."
+    if operation.effect != "read":
+        return ""
+    filters = [name for name in operation.parameters if name != "limit"]
+    narrow = f"Narrow it with {', '.join(filters)}. " if filters else ""
+    return f"{narrow}The shell command `jupyter pty {operation.word}` has no such limit."

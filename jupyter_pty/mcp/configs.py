@@ -1,0 +1,152 @@
+"""A configuration to paste into each MCP client. None holds a token: each says where one goes."""
+
+import json
+import os
+import shutil
+import sysconfig
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from jupyter_pty.errors import PtyError
+
+_NAME = "jupyter-pty"
+_VARIABLE = "JUPYTER_TOKEN"
+_PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
+_PROMPTED = "jupyter-token"
+
+
+@dataclass(frozen=True)
+class ClientConfig:
+    text: str
+    where: str
+    """One line on where the text goes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Dialect:
+    file: str
+    token: str
+    """How its file refers to the token."""
+    section: str = "mcpServers"
+    stdio: dict[str, Any] = field(default_factory=dict)
+    http: dict[str, Any] | None = field(default_factory=dict)
+    """None where the file takes only commands."""
+    url_key: str = "url"
+    project: str | None = None
+    """Its variable for the open folder, where it may start a server somewhere else."""
+
+
+_DIALECTS = {
+    "claude-code": _Dialect(
+        file=".mcp.json in the project", token=f"${{{_VARIABLE}}}", http={"type": "http"}
+    ),
+    "claude-desktop": _Dialect(
+        file="claude_desktop_config.json (Settings > Developer > Edit Config)",
+        token=_PLACEHOLDER,
+        http=None,
+    ),
+    "cursor": _Dialect(
+        file=".cursor/mcp.json in the project",
+        token=f"${{env:{_VARIABLE}}}",
+        project="${workspaceFolder}",
+    ),
+    "cline": _Dialect(
+        file="cline_mcp_settings.json (MCP Servers > Configure > Configure MCP Servers)",
+        token=_PLACEHOLDER,
+        http={"type": "streamableHttp"},
+    ),
+    "vscode": _Dialect(
+        file=".vscode/mcp.json in the workspace",
+        token=f"${{input:{_PROMPTED}}}",
+        section="servers",
+        stdio={"type": "stdio"},
+        http={"type": "http"},
+        project="${workspaceFolder}",
+    ),
+    "codex": _Dialect(file="~/.codex/config.toml", token=_VARIABLE, section="mcp_servers"),
+    # OpenCode 2 would nest this under `servers`, but it still reads the shape of OpenCode 1.
+    "opencode": _Dialect(
+        file="opencode.json in the project, or in ~/.config/opencode",
+        token=f"{{env:{_VARIABLE}}}",
+        section="mcp",
+        stdio={"type": "local"},
+        http={"type": "remote", "oauth": False},
+    ),
+    "gemini": _Dialect(
+        file="~/.gemini/settings.json, or .gemini/settings.json in the project",
+        token=f"${{{_VARIABLE}}}",
+        url_key="httpUrl",
+    ),
+}
+
+CLIENTS = tuple(_DIALECTS)
+
+
+def client_config(client: str, *, url: str | None = None) -> ClientConfig:
+    """For the local host on stdio or, with `url`, for that Jupyter server."""
+    dialect = _DIALECTS.get(client)
+    if dialect is None:
+        raise PtyError("invalid", f"There is no client {client!r}. Use: {', '.join(CLIENTS)}.")
+    entry = _local(client, dialect) if url is None else _remote(client, dialect, url)
+    document: dict[str, Any] = {dialect.section: {_NAME: entry}}
+    where = f"Merge this into {dialect.file}."
+    if url is not None and _VARIABLE in dialect.token:
+        where += f" Set {_VARIABLE} to the server's token before you start the client."
+    elif url is not None and _PROMPTED in dialect.token:
+        asked = {"type": "promptString", "id": _PROMPTED, "description": "Jupyter token"}
+        document["inputs"] = [asked | {"password": True}]
+    elif url is not None:
+        where += f" Put the server's token in place of {_PLACEHOLDER}."
+    if client == "codex":
+        return ClientConfig(_toml(f"{dialect.section}.{_NAME}", entry), where)
+    return ClientConfig(json.dumps(document, indent=2, ensure_ascii=False) + "\n", where)
+
+
+def _local(client: str, dialect: _Dialect) -> dict[str, Any]:
+    arguments = ["mcp", *(["--project", dialect.project] if dialect.project else [])]
+    entry = dialect.stdio | {"command": _script(), "args": arguments}
+    if client == "opencode":
+        entry["command"] = [entry["command"], *entry.pop("args")]
+    # Clients pass few variables on, and without this one the agent would get another host.
+    if folder := os.environ.get("JUPYTER_PTY_DIR"):
+        key = "environment" if client == "opencode" else "env"
+        entry[key] = {"JUPYTER_PTY_DIR": os.path.abspath(os.path.expanduser(folder))}
+    return entry
+
+
+def _remote(client: str, dialect: _Dialect, url: str) -> dict[str, Any]:
+    from jupyter_pty.client.remote import server_address
+
+    parts = urlsplit(server_address(url))
+    server = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    options = {k: v for k, v in parse_qsl(urlsplit(url).query) if k in ("project", "tools")}
+    if dialect.http is None:
+        flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+        arguments = ["mcp", "--url", server, *flags]
+        return {"command": _script(), "args": arguments, "env": {_VARIABLE: dialect.token}}
+    address = f"{server}/pty/mcp?{urlencode(options | {'client': client})}"
+    entry = dialect.http | {dialect.url_key: address}
+    if client == "codex":
+        return entry | {"bearer_token_env_var": dialect.token}
+    return entry | {"headers": {"Authorization": f"Bearer {dialect.token}"}}
+
+
+def _script() -> str:
+    """Absolute, because a client's PATH is seldom the user's."""
+    folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", f"{os.name}_user")]
+    found = shutil.which(_NAME, path=os.pathsep.join(folders)) or shutil.which(_NAME)
+    if found is None:
+        raise PtyError("unavailable", f"The script {_NAME} is missing. Install {_NAME} again.")
+    return os.path.abspath(found)
+
+
+def _toml(table: str, entry: dict[str, Any]) -> str:
+    """JSON's strings and lists of strings are TOML's too."""
+    lines = [f"[{table}]"]
+    for key, value in entry.items():
+        pairs = value.items() if isinstance(value, dict) else [(None, value)]
+        for inner, item in pairs:
+            name = key if inner is None else f"{key}.{inner}"
+            lines.append(f"{name} = {json.dumps(item, ensure_ascii=False)}")
+    return "\n".join(lines) + "\n"

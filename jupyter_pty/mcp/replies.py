@@ -1,0 +1,140 @@
+"""Every kind of result as text for a model. A kind with no wording of its own lists its fields."""
+
+import dataclasses
+import json
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.mcp.output import outcome_reply, output_reply, screen_reply
+from jupyter_pty.mcp.text import Reply, call, clipped, counted, one_line, span
+
+
+def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
+    """`most` is the size in bytes that a screen must respect; the caller fits everything else."""
+    match result:
+        case models.Outcome():
+            return outcome_reply(result, arguments, most)
+        case models.Output():
+            return output_reply(result, arguments)
+        case models.Screen():
+            return screen_reply(result, most)
+        case models.Matches():
+            return _matches(result)
+        case models.Terminal():
+            return _terminal(result)
+        case models.Terminals():
+            # What a long list loses is its end, so the likeliest to be wanted come first.
+            ordered = sorted(result, key=lambda t: (t.state != "running", -t.last_activity))
+            return _list("terminal", map(_terminal_line, ordered))
+        case models.Commands():
+            return _list("command", map(_command_line, result), ", newest first")
+        case models.Checkpoint():
+            read = call("read_output", terminal=result.terminal, checkpoint=result.id)
+            return Reply(f"Checkpoint {_checkpoint_line(result)}", "", (f"What follows: {read}",))
+        case models.Checkpoints():
+            newest_first = reversed(result.checkpoints)
+            return _list("checkpoint", map(_checkpoint_line, newest_first), ", newest first")
+        case models.Diff():
+            return _diff(result)
+        case models.Signalled():
+            wait = call("wait_for_output", terminal=result.terminal)
+            return Reply(f"Sent {result.signal} in {result.terminal}", "", (f"Its effect: {wait}",))
+        case models.Deleted():
+            return Reply(f"Deleted {result.terminal} and its history")
+        case models.Health():
+            return Reply(
+                f"The host has {counted(len(result.problems), 'problem')}", _fields(result)
+            )
+    return Reply(type(result).__name__, _fields(result))
+
+
+def _list(noun: str, lines: Iterable[str], order: str = "") -> Reply:
+    rows = list(lines)
+    return Reply(counted(len(rows), noun) + order * (len(rows) > 1), "\n".join(rows))
+
+
+def _matches(page: models.Matches) -> Reply:
+    rows = []
+    for hit in page:
+        within = f" (command {hit.command_id})" if hit.command_id else ""
+        rows += [
+            f"  {n}- {clipped(t)}" for n, t in enumerate(hit.before, hit.line - len(hit.before))
+        ]
+        rows.append(f"{hit.terminal}:{hit.line}{within}: {hit.text}")
+        rows += [f"  {n}- {clipped(t)}" for n, t in enumerate(hit.after, hit.line + 1)]
+    status = f"{counted(len(page), 'hit')}, newest first" if page else "No hit"
+    if page.next_page is None:
+        return Reply(status, "\n".join(rows))
+    note = f"Older output is not searched yet: repeat with page={json.dumps(page.next_page)}"
+    return Reply(status if page else "No hit so far", "\n".join(rows), (note,))
+
+
+def _terminal(terminal: models.Terminal) -> Reply:
+    shown = {"id", "pid", "shell", "program", "cols", "rows", "lines", "estimated_tokens"}
+    shown |= {"viewers", "env", "startup_commands", "last_exit_code"}
+    notes = (clipped(terminal.notice, 1000),) if isinstance(terminal, models.Restored) else ()
+    return Reply(_terminal_line(terminal), _fields(terminal, shown), notes)
+
+
+def _terminal_line(terminal: models.Terminal) -> str:
+    if terminal.state != "running":
+        state = "lost" if terminal.exit_code is None else f"exited with {terminal.exit_code}"
+    else:
+        state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
+    age = span(time.time() - terminal.last_activity)
+    return f"{terminal.name}: {state}, in {clipped(terminal.cwd)}, last active {age} ago"
+
+
+def _command_line(command: models.Command) -> str:
+    if command.duration is None:
+        state = "running"
+    else:
+        state = "lost" if command.exit_code is None else f"exit {command.exit_code}"
+        state += f" after {span(command.duration)}" * (command.duration >= 1)
+    return (
+        f"{command.id}. `{one_line(command.command)}` {state} | {command.terminal}, "
+        f"{clipped(command.cwd)}, by {command.source}, {span(time.time() - command.started)} ago"
+    )
+
+
+def _checkpoint_line(checkpoint: models.Checkpoint) -> str:
+    note = f": {one_line(checkpoint.note)}" if checkpoint.note else ""
+    return (
+        f"{checkpoint.label} ({checkpoint.id}) after line {checkpoint.line} of "
+        f"{checkpoint.terminal}, in {clipped(checkpoint.cwd)}{note}"
+    )
+
+
+def _diff(diff: models.Diff) -> Reply:
+    def change(name: str, change: models.Change) -> str:
+        before, after = ("(unset)" if v is None else one_line(v) for v in vars(change).values())
+        return f"{name}: {before} -> {after}"
+
+    rows = [change("folder", diff.cwd)] if diff.cwd else []
+    rows += [change(f"${name}", each) for name, each in diff.env.items()]
+    rows += map(_command_line, diff.commands)
+    lines = max(0, diff.last_line - diff.first_line + 1)
+    read = call("read_output", terminal=diff.terminal, since=diff.first_line - 1, head=lines)
+    return Reply(
+        f"{counted(len(diff.commands), 'command')} in {diff.terminal} "
+        f"from {diff.start} to {diff.end or 'now'}",
+        "\n".join(rows),
+        (f"Their output: {read}",) if lines else (),
+    )
+
+
+def _fields(result: Any, only: set[str] | None = None) -> str:
+    """A line for each field that holds something, and for each item of a list."""
+    rows = []
+    for name, value in dataclasses.asdict(result).items():
+        if (only is None or name in only) and value not in (None, "", {}):
+            rows += [
+                f"{name}: {_value(v)}" for v in (value if isinstance(value, list) else [value])
+            ]
+    return "\n".join(rows)
+
+
+def _value(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

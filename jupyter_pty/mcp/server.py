@@ -1,0 +1,139 @@
+"""The MCP server, the same on every transport. It keeps no state between requests."""
+
+import asyncio
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp import guide, limits, prompts, resources
+from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.text import clipped
+from jupyter_pty.mcp.tools import ToolSet, manifest
+from jupyter_pty.version import __version__
+
+Context = ServerRequestContext[Any]
+
+_LONGEST_ERROR = 2000
+_MOST_COMPLETIONS = 100
+
+
+def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
+    requests = _Requests(agent, tools)
+    return Server(
+        "jupyter-pty",
+        version=__version__,
+        instructions=guide.INSTRUCTIONS,
+        on_list_tools=requests.list_tools,
+        on_call_tool=requests.call_tool,
+        on_list_resources=requests.list_resources,
+        on_list_resource_templates=requests.list_templates,
+        on_read_resource=requests.read_resource,
+        on_list_prompts=requests.list_prompts,
+        on_get_prompt=requests.get_prompt,
+        on_completion=requests.complete,
+    )
+
+
+class _Requests:
+    def __init__(self, agent: Agent, tools: ToolSet) -> None:
+        self._agent, self._tools = agent, tools
+
+    async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult.model_validate(manifest(self._tools))
+
+    async def call_tool(
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        """In text alone: given `structuredContent`, some clients show the model nothing else."""
+        try:
+            async with _reporting_progress(context):
+                text = await self._named(context).reply(params.name, params.arguments or {})
+        except PtyError as error:
+            return types.CallToolResult(content=[_text(_explain(error))], is_error=True)
+        return types.CallToolResult(content=[_text(text)])
+
+    async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
+        with _as_protocol_error():
+            return types.ListResourcesResult(resources=await resources.list_resources(self._agent))
+
+    async def list_templates(
+        self, context: Context, params: object
+    ) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
+
+    async def read_resource(
+        self, context: Context, params: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        with _as_protocol_error():
+            text = await resources.read_resource(self._agent, params.uri)
+        content = types.TextResourceContents(uri=params.uri, mime_type="text/plain", text=text)
+        return types.ReadResourceResult(contents=[content])
+
+    async def list_prompts(self, context: Context, params: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=prompts.PROMPTS)
+
+    async def get_prompt(
+        self, context: Context, params: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        with _as_protocol_error():
+            text = await prompts.prompt_text(self._agent, params.name, params.arguments or {})
+        message = types.PromptMessage(role="user", content=_text(text))
+        return types.GetPromptResult(messages=[message])
+
+    async def complete(
+        self, context: Context, params: types.CompleteRequestParams
+    ) -> types.CompleteResult:
+        names = []
+        if params.argument.name == "terminal":
+            with _as_protocol_error():
+                names = await resources.terminal_names(self._agent)
+        values = [name for name in names if name.startswith(params.argument.value)]
+        return types.CompleteResult(completion=types.Completion(values=values[:_MOST_COMPLETIONS]))
+
+    def _named(self, context: Context) -> Agent:
+        """History names the client as it names itself, unless it was given a name."""
+        agent, introduction = self._agent, context.session.client_params
+        if agent.caller.client is not None or introduction is None:
+            return agent
+        caller = dataclasses.replace(agent.caller, client=clipped(introduction.client_info.name))
+        return dataclasses.replace(agent, caller=caller)
+
+
+@contextlib.asynccontextmanager
+async def _reporting_progress(context: Context) -> AsyncIterator[None]:
+    async def report() -> None:
+        for beat in itertools.count(1):
+            await asyncio.sleep(limits.PROGRESS_EVERY)
+            seconds = beat * limits.PROGRESS_EVERY
+            await context.session.report_progress(seconds, message=f"Waiting, {seconds:g} s")
+
+    reporting = asyncio.create_task(report())
+    try:
+        yield
+    finally:
+        reporting.cancel()
+
+
+@contextlib.contextmanager
+def _as_protocol_error() -> Iterator[None]:
+    try:
+        yield
+    except PtyError as error:
+        code = types.INTERNAL_ERROR if error.code == "unavailable" else types.INVALID_PARAMS
+        raise MCPError(code, _explain(error)) from None
+
+
+def _explain(error: PtyError) -> str:
+    return f"{error.code}: {clipped(error.message, _LONGEST_ERROR)}"
+
+
+def _text(text: str) -> types.TextContent:
+    # A folder's name may hold bytes that are not UTF-8, which JSON cannot carry.
+    return types.TextContent(type="text", text=text.encode(errors="replace").decode())

@@ -1,0 +1,62 @@
+"""MCP on standard input and output, for the local host or a Jupyter server."""
+
+import asyncio
+import os
+import sys
+
+from mcp.server.stdio import stdio_server
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.client import AsyncClient
+from jupyter_pty.client.local import LocalHost
+from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.server import build_server
+from jupyter_pty.mcp.tools import ToolSet
+from jupyter_pty.names import name_for_path
+
+
+def serve_stdio(
+    *,
+    tools: ToolSet = "default",
+    url: str | None = None,
+    token: str | None = None,
+    project: str | None = None,
+    client: str | None = None,
+) -> None:
+    """Serve until standard input ends. With `url`, `project` is a folder on that server."""
+    connection = AsyncClient(url, token or os.environ.get("JUPYTER_TOKEN"))
+    if not isinstance(connection.host, LocalHost):
+        connection.host.project, project = project, None
+    folder = _folder(project)
+    caller = Caller(
+        source="agent", client=client, terminal=name_for_path(folder), cwd=folder, env=_variables()
+    )
+    asyncio.run(_serve(Agent(connection, caller), tools))
+
+
+async def _serve(agent: Agent, tools: ToolSet) -> None:
+    server = build_server(agent, tools)
+    async with agent.client, stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+def _folder(project: str | None) -> str:
+    if project is None:
+        here = Caller.here().cwd
+        # Desktop applications start their servers in `/`, where nobody works.
+        return os.path.expanduser("~") if here == "/" else here
+    folder = os.path.abspath(os.path.expanduser(project))
+    if not os.path.isdir(folder):
+        raise PtyError("invalid", f"The project {folder!r} is not a folder. Give one that exists.")
+    return folder
+
+
+def _variables() -> dict[str, str]:
+    """uvx puts its throwaway environment first on PATH, where it would hide the user's Python."""
+    env = dict(os.environ)
+    first, _, rest = env.get("PATH", "").partition(os.pathsep)
+    is_ours = first == os.path.dirname(sys.executable)
+    if "UV" in env and is_ours and rest and env.get("VIRTUAL_ENV") != sys.prefix:
+        env["PATH"] = rest + os.pathsep + first
+    return env
