@@ -60,6 +60,14 @@ def latest(db: sqlite3.Connection, terminal_id: str) -> CommandRecord | None:
     return _first(db, "terminal = ? ORDER BY id DESC", terminal_id)
 
 
+def between(db: sqlite3.Connection, terminal_id: str, after: int, last: int) -> list[CommandRecord]:
+    clauses = "terminal = ? AND id > ? AND id <= ? ORDER BY id"
+    rows = db.execute(
+        f"SELECT {_COLUMNS} FROM commands WHERE {clauses}", (terminal_id, after, last)
+    )
+    return [_from_row(row) for row in rows]
+
+
 def count(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM commands").fetchone()[0])
 

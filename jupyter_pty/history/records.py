@@ -49,3 +49,19 @@ class CommandRecord:
     first_byte: int
     """The output's offset in the recording."""
     end_byte: int | None = None
+
+
+@dataclass(kw_only=True)
+class CheckpointRecord:
+    id: str
+    terminal_id: str
+    label: str
+    note: str
+    line: int
+    last_command_id: int
+    """Commands with higher ids came after it."""
+    created: float
+    cwd: str
+    screen: str
+    env: dict[str, str]
+    secrets: list[str]

@@ -49,6 +49,9 @@ CREATE INDEX commands_by_terminal ON commands (terminal);
 CREATE INDEX commands_by_line ON commands (terminal, echo_line);
 CREATE INDEX commands_by_request ON commands (terminal, request_id) WHERE request_id IS NOT NULL;
 
+CREATE TABLE checkpoints (id TEXT PRIMARY KEY, terminal TEXT NOT NULL, record TEXT NOT NULL);
+CREATE INDEX checkpoints_by_terminal ON checkpoints (terminal);
+
 CREATE TABLE staged (
     id INTEGER PRIMARY KEY,
     terminal TEXT NOT NULL,

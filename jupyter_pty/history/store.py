@@ -7,11 +7,19 @@ from functools import partial
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import commands, erasure, heads, recording, terminals, transcript
+from jupyter_pty.history import (
+    checkpoints,
+    commands,
+    erasure,
+    heads,
+    recording,
+    terminals,
+    transcript,
+)
 from jupyter_pty.history.blocks import Block
 from jupyter_pty.history.database import Readers, open_for_writing
 from jupyter_pty.history.patterns import Pattern
-from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.history.records import CheckpointRecord, CommandRecord, TerminalRecord
 from jupyter_pty.history.search import Hit, Place, Search
 from jupyter_pty.history.writer import Writer
 from jupyter_pty.models import Source
@@ -66,6 +74,14 @@ class History:
 
     def save_command(self, record: CommandRecord) -> None:
         self._writer.put(commands.SAVE, commands.to_row(record), record.terminal_id, record.id)
+
+    def save_checkpoint(self, record: CheckpointRecord) -> None:
+        self._writer.put(
+            checkpoints.SAVE, checkpoints.to_row(record), record.terminal_id, record.id
+        )
+
+    def remove_checkpoint(self, record: CheckpointRecord) -> None:
+        self._writer.put(checkpoints.REMOVE, (record.id,), record.terminal_id, record.id)
 
     def append_lines(self, terminal_id: str, lines: bytes, time: float) -> None:
         """Add final lines, each ending in a newline, and clear the tail."""
@@ -178,6 +194,20 @@ class History:
         """Newest first. `query` is a substring in any case; `cwd` takes in the folders below."""
         readers = await self._settled()
         return await readers.run(commands.select, terminal_id, query, failed, source, cwd, limit)
+
+    async def commands_between(
+        self, terminal_id: str, after: int, last: int
+    ) -> list[CommandRecord]:
+        """A terminal's commands with ids above `after` and up to `last`, oldest first."""
+        return await (await self._settled()).run(commands.between, terminal_id, after, last)
+
+    async def list_checkpoints(self, terminal_id: str | None) -> list[CheckpointRecord]:
+        """Oldest first."""
+        return await (await self._settled()).run(checkpoints.select, terminal_id)
+
+    async def checkpoint_owner(self, checkpoint_id: str) -> str | None:
+        """The id of a checkpoint's terminal."""
+        return await (await self._settled()).run(checkpoints.owner, checkpoint_id)
 
     async def count_commands(self) -> int:
         return await (await self._settled()).run(commands.count)

@@ -8,6 +8,7 @@ import time
 from jupyter_pty import models
 from jupyter_pty.history import History
 from jupyter_pty.host.archive import Archive
+from jupyter_pty.host.checkpoints import Checkpoints
 from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.services import Services
@@ -35,6 +36,7 @@ class Host:
         self.terminals = Terminals(self.services)
         self.runner = Runner(self.terminals)
         self.archive = Archive(self.services.history, self.terminals)
+        self.checkpoints = Checkpoints(self.services.history, self.terminals)
         self._started = time.monotonic()
 
     async def health(self) -> models.Health:

@@ -13,6 +13,7 @@ from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
 
 _LONGEST_COMMAND = 2_000_000
 _VARIABLE_NAME = re.compile(r"[^=\x00]+")
+_SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\]{}~#!\n]|^\s*\w+=")
 _QUOTED = re.compile(r"'[^']*'")
 _BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "umask", "wait", ":"}
@@ -50,6 +51,11 @@ def plan_launch(
         return Launch(argv, env, record.cwd)
     if path_first and "PATH" not in record.env:
         env["JUPYTER_PTY_PATH_FIRST"] = path_first
+    # The rc files run first, and may set these too. The hooks then set them again.
+    again = {name: value for name, value in record.env.items() if _SHELL_NAME.fullmatch(name)}
+    if again:
+        env["JUPYTER_PTY_AGAIN"] = " ".join(again)
+        env |= {f"JUPYTER_PTY_AGAIN_{name}": value for name, value in again.items()}
     nonce, folder = os.urandom(8).hex(), hooks.install()
     hooked = dialect.hook_into(argv, env, folder)
     if hooked is not None:
@@ -103,6 +109,7 @@ def check_command(command: str) -> None:
 
 def _program(line: str, shell: str, env: Mapping[str, str], cwd: str) -> list[str]:
     """A plain command runs by itself, so that a missing one is an error and not exit code 127."""
+    check_command(line)
     words = line.split()
     if _SHELL_SYNTAX.search(_QUOTED.sub("", line)) or (words and words[0] in _BUILTINS):
         return [shell, "-c", line]

@@ -7,20 +7,19 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import processes
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import Sender
 from jupyter_pty.host.input_watch import InputWatch, Waiting
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.pty import Pty
-from jupyter_pty.host.shell.dialects import DIALECTS, REPORT_LINE
+from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.driver import Shell
 from jupyter_pty.host.shell.takeover import Takeover
 
 if TYPE_CHECKING:
     from jupyter_pty.host.terminal import HostedTerminal
 
-_MOST_BACKLOG = 8 * 2**20
+_MOST_BACKLOG = 2 * 2**20
 _START_PATIENCE = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _STARTUP_PATIENCE = 20.0
@@ -143,21 +142,6 @@ class Live:
                 "forbidden", "The job belongs to another user. Send it the key C-c instead."
             ) from None
         self.watch.last_input = time.monotonic()
-
-    async def variables(self) -> dict[str, str] | None:
-        """The shell's exported variables; while it is busy, those that its job started with."""
-        shell, changes = self.shell, self._recorder.changes
-        if shell is not None:
-            await changes.until(lambda: shell.phase in ("prompt", "running"), _START_PATIENCE)
-            await changes.until(lambda: not shell.prompt.entered, 1)
-            if shell.phase == "prompt" and (key := shell.dialect.variables_key):
-                return await shell.questions.variables(lambda: self.pty.write(key))
-            if shell.phase == "prompt" and await shell.line_is_empty():
-                return await shell.questions.variables(lambda: shell.type_unseen(REPORT_LINE))
-        job = self.pty.foreground()
-        if job is None or (shell is not None and job == self.pid):
-            return None
-        return processes.variables_of(job)
 
     def _follow_shell(self, state: dict[str, Any]) -> None:
         terminal = self._terminal

@@ -88,14 +88,13 @@ class Recorder:
             self.write(b"\r\n")
 
     def leave_alternate(self) -> None:
-        if self.transcript.alternate and self._screen is not None:
+        if self._screen is not None and self._screen.alternate:
             self.write(_LEAVE_ALTERNATE)
 
     def reset_modes(self) -> None:
         """Undo what the terminal's last process left on the screen, before the next one starts."""
         if self.size:
-            if self.screen.alternate or self.transcript.alternate:
-                self.write(_LEAVE_ALTERNATE)
+            self.leave_alternate()
             self.write(_PLAIN_MODES + b"\r\n" * bool(self.screen.caret[1]))
             self.seal()
 

@@ -42,6 +42,7 @@ class HostedTerminal:
         """Held while the process is started or ended, and while a command is handed in."""
         self.inherited: Mapping[str, str] | None = None
         """The creator's whole environment. History has it only without its secrets."""
+        self.last_variables: dict[str, str] | None = None
         self.viewers: list[object] = []
         self.size_owner: object | None = None
         """The viewer whose size the terminal follows."""
@@ -108,7 +109,7 @@ class HostedTerminal:
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
         await self.recorder.open()
         self.recorder.reset_modes()
-        record.state, record.exit_code = "running", None
+        record.state, record.exit_code, self.last_variables = "running", None, None
         state = {
             "startup": list(record.startup_commands) if launch.dialect else [],
             "sender": sender,

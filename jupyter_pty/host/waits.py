@@ -117,8 +117,8 @@ class _Wait:
             return "finished"
         if ended:
             return "exited"
-        wants_input = until in ("waiting_input", "output") or not (until or self._matcher)
-        if wants_input and await self._check_input() and until != "output":
+        # Checked whatever is awaited, so that the outcome's state is right.
+        if await self._check_input() and (until == "waiting_input" or not (until or self._matcher)):
             return "waiting_input"
         return None
 

@@ -1,5 +1,6 @@
 """Checking an operation's arguments, and describing them as JSON Schema."""
 
+import json
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -33,11 +34,23 @@ def check_arguments(operation: Operation, arguments: Mapping[str, Any]) -> dict[
     """Every argument, of its declared type, with defaults filled in. Null means the default."""
     known = operation.parameters
     given = {k: v for k, v in arguments.items() if v is not None or k not in known}
+    for name, value in given.items():
+        _check_encodable(operation, name, value)
     try:
         return vars(arguments_model(operation).model_validate(given))
     except ValidationError as error:
         faults = " ".join(_describe(operation, fault) for fault in error.errors()[:5])
         raise PtyError("invalid", faults) from None
+
+
+def _check_encodable(operation: Operation, name: str, value: object) -> None:
+    """JSON can carry half of a surrogate pair. Only the system's own strings may hold stray bytes."""
+    try:
+        errors = "surrogateescape" if name in ("cwd", "env") else "strict"
+        json.dumps(value, ensure_ascii=False).encode(errors=errors)
+    except UnicodeEncodeError:
+        message = f"Bad {name!r} for {operation.name}: it is not valid Unicode text."
+        raise PtyError("invalid", message) from None
 
 
 def _describe(operation: Operation, fault: ErrorDetails) -> str:

@@ -21,8 +21,9 @@ def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
     pieces = echo.split(output)
     # Odd pieces are window titles, which fish fills with the line, or else an echo's empty place.
     echoes = [at for at in range(1, len(pieces), 2) if pieces[at] is None]
+    first_word = typed.split()[0].rstrip(";").encode()
     pieces[1::2] = [
-        b"" if title is None or typed.strip().encode() in title else title for title in pieces[1::2]
+        b"" if title is None or first_word in title else title for title in pieces[1::2]
     ]
     rest = b"".join(pieces)
     if not _INVISIBLE.sub(b"", rest):

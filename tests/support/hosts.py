@@ -2,6 +2,7 @@
 
 import time
 
+import psutil
 import pytest
 
 from jupyter_pty.client.control import stop_host
@@ -15,6 +16,13 @@ def eventually(condition, timeout=60):
             pytest.fail(f"still false after {timeout} s: {condition}")
         time.sleep(0.02)
     return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def stop_everything(state):

@@ -25,7 +25,7 @@ class Dialect:
     """The arguments that start it with our hooks, with `env` changed to match.
     None if its own arguments rule that out: it then loads them from a typed line."""
     line: str
-    """The line that fetches a sent command and runs it."""
+    """The line that fetches a sent command and runs it. With `take_key`, the hooks hold it too."""
     take_key: bytes = b""
     """Makes the editor enter `line` itself. Without one, `line` is typed."""
     insert_key: bytes = b""
@@ -95,14 +95,14 @@ DIALECTS = {
         Dialect(
             name="bash",
             hook_into=_bash,
-            line=' __pty_read; . /dev/fd/63 63<<<"$__pty_body"; __pty_end',
+            line=' __pty_read; . /dev/fd/63 63<<<"$__pty_body"; { __pty_end; } 2>/dev/null',
             insert_key=b"\x1b[9001~",
             variables_key=b"\x1b[9003~",
         ),
         Dialect(
             name="zsh",
             hook_into=_zsh,
-            line=' __pty_read && :; eval "$__pty_command"; __pty_end',
+            line=' __pty_read && :; { eval "$__pty_command" } always { { __pty_end; set +x } 2>&- }',
             take_key=b"\x1b[9001~",
             line_key=b"\x1b[9002~",
             variables_key=b"\x1b[9003~",
@@ -110,7 +110,7 @@ DIALECTS = {
         Dialect(
             name="fish",
             hook_into=_fish,
-            line=" __pty_read; eval $__pty_command",
+            line=" __pty_read; eval $__pty_command; __pty_done",
             take_key=b"\x1b[20;8~",
             line_key=b"\x1b[21;8~",
             variables_key=b"\x1b[23;8~",
@@ -119,7 +119,7 @@ DIALECTS = {
         Dialect(
             name="sh",
             hook_into=_sh,
-            line=' __pty_read; command eval "$__pty_command"; __pty_end',
+            line=' __pty_read; command eval "$__pty_command"; { __pty_end; } 2>/dev/null',
             reads_lines=True,
         ),
     )

@@ -221,8 +221,8 @@ class Shell:
                 self._commands.finish(None)
             self._pty.write(self.dialect.payload(""))
             return
-        self._release(printable(command.command))
         self._recorder.leave_alternate()
+        self._release(printable(command.command))
         self._recorder.start_fresh_line()
         self._commands.begin(self.prompt.line)
         self.phase = "running"

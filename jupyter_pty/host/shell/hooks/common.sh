@@ -37,6 +37,12 @@ __pty_variables() {
 }
 
 __pty_pagers_on
+# The terminal's own variables win over the rc files. `eval` splits the list, in zsh too.
+eval "for __pty_name in ${JUPYTER_PTY_AGAIN-}"'; do
+  eval "export $__pty_name=\"\$JUPYTER_PTY_AGAIN_$__pty_name\""
+  unset "JUPYTER_PTY_AGAIN_$__pty_name"
+done'
+unset JUPYTER_PTY_AGAIN
 if [ -n "${JUPYTER_PTY_PATH_FIRST-}" ]; then
   case $PATH in
     "$JUPYTER_PTY_PATH_FIRST":*) ;;

@@ -3,13 +3,17 @@
 . "$__pty_hooks/common.sh"
 
 # Sourced, so that `declare` stays global and a failure under `set -e` has a level to return from.
-__pty_body='__pty_return "$__pty_status" && :; eval "$__pty_command" 63<&-'
-__pty_options=
-__pty_ended=
+__pty_plain_body='__pty_return "$__pty_status" && :; eval "$__pty_command" 63<&-'
+__pty_guarded_body='__pty_own_debug=$(trap -p DEBUG)
+trap "{ __pty_guard \"\$_\"; } 2>/dev/null" DEBUG
+'$__pty_plain_body
+__pty_options= __pty_ended= __pty_own_debug=-
 __pty_own_trap=$(trap -p ERR)
 
+: "${__pty_version:=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))}"
+
 # PS0 came in bash 4.4. Without it the host works out by itself when a typed command starts.
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+if ((__pty_version >= 404)); then
   __pty_ready=B
 else
   __pty_ready='B;silent'
@@ -22,27 +26,45 @@ __pty_read() {
   TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' payload 2>&1
   printf -v __pty_command %b "${payload#*#}"
   __pty_options=:$SHELLOPTS:
-  __pty_unwinding=
+  __pty_unwinding= __pty_lifted= __pty_body=$__pty_plain_body
   __pty_pagers_off
+  if [[ $__pty_command == *set\ -* && $__pty_command == *\$* ]]; then
+    __pty_body=$__pty_guarded_body
+    set -T
+  fi
   # `set -e` would end the shell. This ends the command instead, returning from level to level.
-  trap '{ __pty_failed; } 2>/dev/null && return "$__pty_status"' ERR
+  trap '{ __pty_failed "$_"; } 2>/dev/null && return "$__pty_status"' ERR
   set -E
   __pty_mark S
 }
 
 __pty_failed() {
   __pty_status=$?
-  [[ $BASH_SUBSHELL == 0 && ($- == *e* || -n $__pty_unwinding) ]] || return 1
+  [[ $BASH_SUBSHELL == 0 && ($- == *e* || -n $__pty_unwinding$__pty_lifted) ]] || return 1
   set +e
-  __pty_unwinding=1
+  __pty_unwinding=1 __pty_lifted=
   [[ ${#BASH_SOURCE[@]} -gt 1 ]]
+}
+
+# Under `set -e`, an unset variable ends the shell without running the ERR trap. So the option is
+# lifted for just those simple commands that expand a variable; the trap still sees them fail.
+__pty_guard() {
+  [[ ${FUNCNAME[1]-} != __pty_* && $BASH_COMMAND != __pty_* ]] || return 0
+  [[ -z $__pty_lifted ]] || set -e
+  __pty_lifted=
+  if [[ $- == *e* && $BASH_SUBSHELL == 0 && $BASH_COMMAND == *\$[{a-zA-Z_0-9]* ]]; then
+    [[ $BASH_COMMAND == *\$\(* || $BASH_COMMAND == *\`* ]] || __pty_lifted=1
+  fi
+  [[ -z $__pty_lifted ]] || set +e
 }
 
 # Runs after a sent command, and first in PROMPT_COMMAND.
 __pty_end() {
   { local status=$? option; } 2>/dev/null
   if [[ -n $__pty_options ]]; then
-    for option in xtrace errexit nounset pipefail errtrace; do
+    [[ $__pty_own_debug == - ]] || eval "${__pty_own_debug:-trap - DEBUG}"
+    __pty_own_debug=-
+    for option in xtrace errexit nounset pipefail errtrace functrace; do
       [[ $__pty_options == *:$option:* ]] || set +o "$option"
     done
     __pty_options=
@@ -74,7 +96,7 @@ __pty_prompt() {
     PS1=$start${PS1//"$ready"/}$ready
   fi
   [[ $PS2 == *"$more" ]] || PS2=${PS2//"$more"/}$more
-  [[ $PS0 == *"$typed" ]] || PS0=${PS0//"$typed"/}$typed
+  [[ $PS0 == *"$typed" || $__pty_ready != B ]] || PS0=${PS0//"$typed"/}$typed
   [[ ${HISTIGNORE-} == *__pty_* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}' __pty_*'
   return "$status"
 }
@@ -82,7 +104,7 @@ __pty_prompt() {
 # Put the two hooks round whatever PROMPT_COMMAND holds now.
 __pty_install() {
   local own=${PROMPT_COMMAND-} first=$'__pty_end\n' last=$'\n__pty_prompt'
-  if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  if ((__pty_version >= 501)); then
     # An assignment replaces only the first element, so this one survives it.
     PROMPT_COMMAND[1000]=__pty_prompt
     last=

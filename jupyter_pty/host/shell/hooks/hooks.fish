@@ -5,7 +5,7 @@ if set -q JUPYTER_PTY_NONCE
     set -gu __pty_hooks $JUPYTER_PTY_HOOKS
     set -e JUPYTER_PTY_NONCE JUPYTER_PTY_HOOKS
 end
-set -g __pty_line ' __pty_read; eval $__pty_command'
+set -g __pty_line ' __pty_read; eval $__pty_command; __pty_done'
 set -g __pty_pagers PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER
 
 function __pty_mark
@@ -38,11 +38,23 @@ end
 # Fetch a sent command from the tty. fish's own `read` would start a line editor.
 function __pty_read
     set -l previous $status
+    if set -q __pty_history[1]
+        set -g fish_history $__pty_history
+    else
+        set -eg fish_history
+    end
     set -l payload (JUPYTER_PTY_NONCE=$__pty_nonce /bin/sh $__pty_hooks/read.sh)
     set -g __pty_command (printf %b "$payload" | string collect -N)
     __pty_pagers_off
+    set -g __pty_sent 1
     __pty_mark S
     return $previous
+end
+
+function __pty_done
+    set -l code $status
+    set -e __pty_sent
+    return $code
 end
 
 function __pty_preexec --on-event fish_preexec
@@ -50,8 +62,22 @@ function __pty_preexec --on-event fish_preexec
 end
 
 function __pty_end --on-event fish_postexec
-    __pty_mark "D;$status;$(string replace -a \a '?' -- $PWD)"
+    set -l code $status
     __pty_pagers_on
+    set -g __pty_end_mark "D;$code;$(string replace -a \a '?' -- $PWD)"
+    if set -q __pty_sent; and test $code -ne 130
+        # The command called `exit`, which fish would refuse while it has jobs. If the shell goes
+        # on after all, the next prompt ends the command.
+        jobs --query; and disown (jobs --pid)
+    else
+        __pty_mark_end
+    end
+    set -e __pty_sent
+end
+
+function __pty_mark_end
+    set -q __pty_end_mark; and __pty_mark $__pty_end_mark
+    set -e __pty_end_mark
 end
 
 function __pty_exit --on-event fish_exit
@@ -60,6 +86,9 @@ end
 
 function __pty_take_command
     __pty_mark H
+    # For this one line, a history of no name, which is never saved or recalled.
+    set -g __pty_history $fish_history
+    set -g fish_history ''
     commandline --replace -- $__pty_line
     commandline --function execute
 end
@@ -74,6 +103,7 @@ end
 
 # Bound before each prompt, since fish loads its key bindings late and the user may change them.
 function __pty_prompt --on-event fish_prompt
+    __pty_mark_end
     for mode in default insert
         bind --mode $mode $__pty_keys[1] __pty_take_command
         bind --mode $mode $__pty_keys[2] __pty_report_line
@@ -90,6 +120,13 @@ else
 end
 
 __pty_pagers_on
+# The terminal's own variables win over the config files.
+for name in (string split -n ' ' -- "$JUPYTER_PTY_AGAIN")
+    set -l again JUPYTER_PTY_AGAIN_$name
+    set -gx $name "$$again"
+    set -e $again
+end
+set -e JUPYTER_PTY_AGAIN
 if set -q JUPYTER_PTY_PATH_FIRST
     test "$PATH[1]" = $JUPYTER_PTY_PATH_FIRST; or set -gx PATH $JUPYTER_PTY_PATH_FIRST $PATH
     set -e JUPYTER_PTY_PATH_FIRST

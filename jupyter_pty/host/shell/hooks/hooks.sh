@@ -39,4 +39,5 @@ __pty_install() {
   esac
 }
 
+case $(trap) in *EXIT*) ;; *) trap '__pty_mark "W;$PWD"' EXIT ;; esac
 __pty_install

@@ -2,7 +2,7 @@
 
 source "$__pty_hooks/common.sh"
 
-typeset -g __pty_line=' __pty_read && :; eval "$__pty_command"; __pty_end'
+typeset -g __pty_line=' __pty_read && :; { eval "$__pty_command" } always { { __pty_end; set +x } 2>&- }'
 typeset -g __pty_command= __pty_status=0 __pty_unwound= __pty_own_trap=
 typeset -gA __pty_options
 
@@ -11,20 +11,20 @@ unsetopt prompt_sp
 
 # Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
 __pty_read() {
-  __pty_status=$?
+  { __pty_status=$?; set +x } 2>/dev/null
   local payload name
   IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
   printf -v __pty_command %b "${payload#*\#}"
-  for name in xtrace errexit unset pipefail checkjobs; do
+  for name in errexit unset pipefail checkjobs hup; do
     __pty_options[$name]=$options[$name]
   done
-  unsetopt check_jobs
+  unsetopt check_jobs hup
   __pty_pagers_off
   __pty_unwound=
   __pty_own_trap=${functions[TRAPZERR]-}
   # `set -e` would end the shell. A trap that fails ends just the command, as Ctrl-C does.
   TRAPZERR() {
-    __pty_status=$?
+    { __pty_status=$?; set +x } 2>/dev/null
     [[ -o err_exit && $ZSH_SUBSHELL == 0 ]] || return 0
     unsetopt err_exit
     __pty_unwound=$__pty_status
@@ -36,7 +36,7 @@ __pty_read() {
 
 # Runs after a sent command, and first before each prompt.
 __pty_end() {
-  { local code=$? name; } 2>/dev/null
+  { local code=$? name; set +x } 2>/dev/null
   if (( $#__pty_options )); then
     code=${__pty_unwound:-$code}
     for name in ${(k)__pty_options}; do

@@ -1,0 +1,55 @@
+"""Finding out which variables a terminal's shell exports."""
+
+import re
+
+from jupyter_pty.host import processes
+from jupyter_pty.host.live import Live
+from jupyter_pty.host.shell.dialects import REPORT_LINE
+from jupyter_pty.host.terminal import HostedTerminal
+
+_PATIENCE = 5.0
+_PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "GH_PAGER")
+# Those that the terminal, the shell, our hooks or the awk that reports them set by themselves.
+_AUTOMATIC = re.compile(
+    r"_|(OLD)?PWD|SHLVL|(COLOR)?TERM|LINES|COLUMNS|PS[0-4]|AWK(LIB)?PATH"
+    r"|JUPYTER_PTY_(TERMINAL|NONCE|HOOKS|SHELL_COUNT|NO_PAGER|OLD_.*)"
+)
+
+
+async def exported(terminal: HostedTerminal) -> dict[str, str]:
+    """The shell's own answer; while it is busy, what its job started with; else the last known."""
+    async with terminal.lock:
+        found = terminal.live and await _ask(terminal, terminal.live)
+    if found:
+        terminal.last_variables = found
+    known = terminal.last_variables
+    if known is None:
+        stored = {name: value or "" for name, value in terminal.record.inherited_env.items()}
+        known = dict(terminal.inherited or stored) | terminal.record.env
+    return {name: value for name, value in known.items() if not _AUTOMATIC.fullmatch(name)}
+
+
+async def _ask(terminal: HostedTerminal, live: Live) -> dict[str, str] | None:
+    shell = live.shell
+    if shell is not None:
+        await terminal.recorder.changes.until(
+            lambda: shell.phase in ("prompt", "running") and not shell.prompt.entered, _PATIENCE
+        )
+        if shell.phase == "prompt" and (key := shell.dialect.variables_key):
+            return await shell.questions.variables(lambda: live.pty.write(key))
+        if shell.phase == "prompt" and await shell.line_is_empty():
+            return await shell.questions.variables(lambda: shell.type_unseen(REPORT_LINE))
+    job = live.pty.foreground()
+    if job is None or (shell is not None and job == live.pid):
+        return None
+    return _with_own_pagers(processes.variables_of(job) or {})
+
+
+def _with_own_pagers(env: dict[str, str]) -> dict[str, str]:
+    """Undo what the hooks set for a sent command."""
+    for name in _PAGERS:
+        if "JUPYTER_PTY_NO_PAGER" in env and env.get(name) == "cat":
+            del env[name]
+            if (own := env.get(f"JUPYTER_PTY_OLD_{name}")) is not None:
+                env[name] = own
+    return env

@@ -1,0 +1,134 @@
+"""The host's websocket."""
+
+import json
+
+import pytest
+
+from jupyter_pty.client.streams import open_stream
+from jupyter_pty.term.screen import load_engine
+from tests.support.hosts import eventually
+
+
+class Watcher:
+    """Draws what a stream sends, as a browser would."""
+
+    def __init__(self, client, terminal, **options):
+        self.socket = open_stream(client, terminal, options)
+        self.data, self.messages, self.screen = b"", [], None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.socket.close()
+
+    def send(self, **message):
+        self.socket.send(json.dumps(message))
+
+    def until(self, condition):
+        while not condition():
+            frame = self.socket.recv(timeout=60)
+            if isinstance(frame, bytes):
+                self.data += frame
+                assert self.screen is None or self.screen.feed(frame) == b""
+                continue
+            self.messages.append(message := json.loads(frame))
+            if message["type"] == "snapshot":
+                self.screen = load_engine(None).new(message["cols"], message["rows"])
+        return self
+
+    def until_text(self, text):
+        return self.until(lambda: self.screen and text in self.screen.text())
+
+    def until_message(self, kind):
+        return self.until(lambda: self.of_type(kind)).of_type(kind)[0]
+
+    def of_type(self, kind):
+        return [message for message in self.messages if message["type"] == kind]
+
+
+def test_a_late_viewer_gets_the_whole_screen(shell, client):
+    shell.run(r"echo HEAD; for n in $(seq 30000); do printf '\rcount %d' $n; done; read x")
+    with Watcher(client, shell.name) as watcher:
+        assert (
+            watcher.until_text("count 30000").screen.text() == client.read_screen(shell.name).text
+        )
+        assert "\nHEAD\n" in watcher.screen.text()
+        assert (len(watcher.data) < 5000, shell.status().viewers) == (True, 1)
+    eventually(lambda: shell.status().viewers == 0)
+
+
+@pytest.mark.parametrize("viewers", [0, 1, 2])
+def test_a_query_is_answered_once(shell, client, viewers):
+    watchers = [Watcher(client, shell.name).until_text("$") for _ in range(viewers)]
+    ask = r"stty -echo; printf '\033[6n'; read -rd R a; read -rt 0.3 -d R b; stty echo"
+    shell.run(f'{ask}; echo "<${{a#*;}}|$b>"')
+    assert shell.wait(until="finished").output == "<1|>\n"
+    for watcher in watchers:
+        with watcher:
+            watcher.until_text("<1|>")
+
+
+def test_the_viewer_who_types_sets_the_size(shell, client):
+    with Watcher(client, shell.name) as active, Watcher(client, shell.name) as idle:
+        active.until_text("$").send(type="resize", cols=160, rows=50)
+        active.socket.send(b"stty size\r")
+        active.until_text("50 160")
+        idle.send(type="resize", cols=60, rows=15)
+        idle.send(type="nonsense")
+        idle.until_message("error")
+        assert shell.result("stty size") == ("50 160\n", 0)
+        idle.socket.send(b"stty size\r")
+        idle.until_text("15 60")
+
+
+def test_a_commands_stream_has_that_command_alone(shell, client):
+    started = shell.run("echo one; read x; echo $x; (exit 3)", timeout=0)
+    with Watcher(client, shell.name, command_id=started.command_id) as watcher:
+        watcher.socket.send(b"two\r")
+        assert watcher.until_message("end")["exit_code"] == 3
+        assert watcher.screen.text().split() in (["one", "two", "two"], ["two", "one", "two"])
+    shell.run("echo later")
+    with Watcher(client, shell.name, command_id=started.command_id) as again:
+        again.until_message("end")
+        assert again.data == watcher.data
+
+
+def test_an_offset_gives_every_byte(client):
+    client.create_terminal("t", program="seq 400000")
+    expected = b"".join(b"%d\r\n" % n for n in range(1, 400_001))
+    for offset in (0, 1_234_567):
+        with Watcher(client, "t", offset=offset) as watcher:
+            assert watcher.until_message("end")["exit_code"] == 0
+            assert watcher.data == expected[offset:]
+
+
+def test_a_stalled_viewer_slows_nothing_and_is_skipped_ahead(shell, client):
+    with Watcher(client, shell.name, ack=True) as watcher:
+        watcher.until_text("$")
+        assert shell.run("seq 1000000; echo the-$((6*7))").exit_code == 0
+        watcher.send(type="ack", bytes=10**9)
+        watcher.until_text("the-42")
+        assert len(watcher.of_type("snapshot")) >= 2
+        assert len(watcher.data) < 1_000_000
+
+
+def test_a_read_only_stream_changes_nothing(shell, client):
+    with Watcher(client, shell.name, read_only=True) as watcher:
+        watcher.socket.send(b"echo no\r")
+        watcher.send(type="resize", cols=10, rows=10)
+        watcher.until(lambda: len(watcher.of_type("error")) == 2)
+        assert {message["code"] for message in watcher.of_type("error")} == {"forbidden"}
+        assert (shell.status().cols, len(client.list_commands())) == (120, 0)
+        client.delete_terminal(shell.name)
+        assert watcher.until_message("end")["deleted"]
+
+
+@pytest.mark.parametrize(
+    ("terminal", "options", "code"),
+    [("nope", {}, "not_found"), ("t", {"offset": 10**9}, "invalid"), ("t", {"x": 1}, "invalid")],
+)
+def test_a_bad_query_is_refused(client, terminal, options, code):
+    client.create_terminal("t")
+    with Watcher(client, terminal, **options) as watcher:
+        assert watcher.until_message("error")["code"] == code
