@@ -12,8 +12,17 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from jupyter_pty.client import AsyncClient, Client
+    from jupyter_pty.notebook.checkpoints_widget import CheckpointsWidget
+    from jupyter_pty.notebook.terminal_widget import TerminalWidget
 
-__all__ = ["AsyncClient", "Client", "PtyError", "__version__"]
+__all__ = [
+    "AsyncClient",
+    "CheckpointsWidget",
+    "Client",
+    "PtyError",
+    "TerminalWidget",
+    "__version__",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,6 +30,14 @@ def __getattr__(name: str) -> Any:
         from jupyter_pty import client
 
         return getattr(client, name)
+    if name == "TerminalWidget":
+        from jupyter_pty.notebook.terminal_widget import TerminalWidget
+
+        return TerminalWidget
+    if name == "CheckpointsWidget":
+        from jupyter_pty.notebook.checkpoints_widget import CheckpointsWidget
+
+        return CheckpointsWidget
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -5,11 +5,11 @@ import sys
 import time
 from typing import Any, Protocol
 
-from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.notebook.kernel import in_kernel
 from jupyter_pty.notebook.saved import Bundle, as_bundle, saved_output
 
 MIME_TYPE = "application/vnd.jupyter-pty+json"
@@ -30,18 +30,6 @@ class Display(Protocol):
 
     def finish(self, outcome: Outcome) -> None:
         """The command has ended, or the cell has stopped waiting for it."""
-
-
-def in_kernel() -> bool:
-    return hasattr(get_ipython(), "kernel")
-
-
-def is_unattended() -> bool:
-    """Nobody can be asked: nbclient and papermill say so by not allowing input."""
-    if in_kernel():
-        kernel: Any = getattr(get_ipython(), "kernel", None)
-        return not getattr(kernel, "_allow_stdin", True)
-    return not sys.stdin.isatty()
 
 
 def publish(bundle: Bundle, **options: Any) -> None:

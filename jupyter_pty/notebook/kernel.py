@@ -3,14 +3,16 @@
 import itertools
 import os
 import sys
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import Client
+from jupyter_pty.client import Client, launcher
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
-from jupyter_pty.names import name_for_path
+from jupyter_pty.names import is_id, name_for_path
+from jupyter_pty.paths import StateFolder
 
 # ipykernel sets these for programs that print into a cell. In a real terminal they would colour
 # what goes into a pipe, and take a person's pager away.
@@ -65,6 +67,8 @@ class KernelClient(Client):
         """
         own, terminal = self.caller.terminal, self.find(name)
         if terminal is None:
+            if name is not None and is_id(name):
+                return self.terminal_status(name)  # Raises: an id cannot name a new terminal.
             terminal = self.create_terminal(own if name is None else name)
         elif terminal.name == own and own not in _claimed:
             if job := running_job(terminal):
@@ -86,13 +90,40 @@ class KernelClient(Client):
         return self.create_terminal(next(name for name in names if name not in taken), cwd=cwd)
 
 
+def in_kernel() -> bool:
+    return hasattr(get_ipython(), "kernel")
+
+
+def is_unattended() -> bool:
+    """Nobody can be asked: nbclient and papermill say so by not allowing input."""
+    if in_kernel():
+        kernel: Any = getattr(get_ipython(), "kernel", None)
+        return not getattr(kernel, "_allow_stdin", True)
+    return not sys.stdin.isatty()
+
+
+def may_have_extension() -> bool:
+    """False for the front ends that are known not to load Lab's extensions."""
+    shell = get_ipython()
+    in_vs_code = shell is not None and "__vsc_ipynb_file__" in shell.user_ns
+    return not in_vs_code and "google.colab" not in sys.modules
+
+
+def host_is_running() -> bool:
+    """What polls in the background asks this first, or it would undo `jupyter pty host stop`."""
+    connection = launcher.try_connect(StateFolder.current())
+    if connection is not None:
+        connection.close()
+    return connection is not None
+
+
 def notebook_path() -> str | None:
     shell = get_ipython()
     namespace = shell.user_ns if shell else {}
     path = (
         namespace.get("__vsc_ipynb_file__")
         or namespace.get("__session__")
-        or (hasattr(shell, "kernel") and os.environ.get("JPY_SESSION_NAME"))
+        or (in_kernel() and os.environ.get("JPY_SESSION_NAME"))
     )
     # A console's session has a name too, but no file.
     if isinstance(path, str) and (path.endswith(".ipynb") or os.path.isfile(path)):

@@ -1,13 +1,15 @@
-"""`%pty` and `%%pty`."""
+"""`%pty` and `%%pty`, and their place in an IPython shell."""
 
 from collections import ChainMap
+from collections.abc import Mapping
 
 from IPython.core.inputtransformer2 import HelpEnd
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import syntax
+from jupyter_pty.notebook import syntax, usage, words
+from jupyter_pty.notebook.completion import complete_pty
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.options import parse_run
 from jupyter_pty.notebook.results import CommandFailed, without_traceback
@@ -15,23 +17,47 @@ from jupyter_pty.notebook.running import run
 
 
 def register(shell: InteractiveShell) -> None:
+    """Doing this twice, as `%reload_ext` does, changes nothing."""
     client = KernelClient()
 
     def pty(line: str, cell: str | None = None) -> object:
         frame = syntax.calling_frame()
         is_used = syntax.uses_result(frame)
         namespace = ChainMap(dict(frame.f_locals) if frame else {}, shell.user_ns)
-        word, _, rest = line.strip().partition(" ")
         try:
-            if cell is None and word != "run":
-                raise PtyError("invalid", f"`%pty` has no word {word!r}.")
-            result = run(client, parse_run(rest if word == "run" else line, cell), namespace)
-        except (PtyError, CommandFailed) as error:
+            result = _dispatch(client, line, cell, namespace, shows=not is_used)
+        except (PtyError, CommandFailed, KeyboardInterrupt) as error:
             raise without_traceback(error) from None
         return result if is_used else None
 
+    pty.__doc__ = usage.overview()
     shell.register_magic_function(no_var_expand(pty), "line_cell", "pty")
     transformers = shell.input_transformer_manager.token_transformers
     transformers[:] = [
         syntax.HelpEndOutsidePty if each is HelpEnd else each for each in transformers
     ]
+    if complete_pty not in shell.Completer.custom_matchers:
+        shell.Completer.custom_matchers.append(complete_pty)
+
+
+def _dispatch(
+    client: KernelClient,
+    line: str,
+    cell: str | None,
+    namespace: Mapping[str, object],
+    *,
+    shows: bool,
+) -> object:
+    word, *others = line.split(maxsplit=1) or [""]
+    rest = "".join(others).strip()
+    if cell is not None:
+        return run(client, parse_run(rest if word == "run" else line, cell), namespace)
+    if word in ("", "help", "--help", "-h"):
+        print(usage.of_word(rest) if rest else usage.overview())
+    elif rest in ("--help", "-h", "?") or (word.endswith("?") and not rest):
+        print(usage.of_word(word.rstrip("?")))
+    elif word == "run":
+        return run(client, parse_run(rest), namespace)
+    else:
+        return words.call(client, word, rest, shows=shows)
+    return None

@@ -13,27 +13,32 @@ _PAGE = 4_000_000
 class RunOutcome(Outcome):
     """An `Outcome` that can go back to its command."""
 
-    def __init__(self, outcome: Outcome, client: Client) -> None:
+    def __init__(self, outcome: Outcome) -> None:
         super().__init__(**vars(outcome))
-        self._client = client
 
     def full_output(self) -> str:
         """All that the command has printed so far, with nothing left out."""
         pages, since, offset = [], 0, 0
-        while True:
-            page = self._client.read_output(
-                command_id=self.command_id, since=since, offset=offset, max_chars=_PAGE
-            )
-            pages.append(page.text)
-            if not page.more:
-                return "".join(pages)
-            since, offset = page.cursor, page.next_offset or 0
+        with Client() as client:
+            while self.command_id is not None:
+                page = client.read_output(
+                    command_id=self.command_id, since=since, offset=offset, max_chars=_PAGE
+                )
+                pages.append(page.text)
+                if not page.more:
+                    break
+                since, offset = page.cursor, page.next_offset or 0
+        return "".join(pages)
 
     def wait(self, pattern: str | None = None, *, timeout: float | None = None) -> "RunOutcome":
         """How things stand once the command ends, asks for input or prints `pattern`."""
-        client = self._client
-        outcome = client.wait_for_output(pattern, command_id=self.command_id, timeout=timeout)
-        return RunOutcome(outcome, client)
+        terminal = self.terminal if self.command_id is None else None
+        with Client() as client:
+            return RunOutcome(
+                client.wait_for_output(
+                    pattern, terminal, command_id=self.command_id, timeout=timeout
+                )
+            )
 
 
 class CommandFailed(Exception):
@@ -47,6 +52,6 @@ class CommandFailed(Exception):
 
 def without_traceback(error: Error) -> Error:
     """Make IPython show only the message: our own frames would tell the user nothing."""
-    line = f"\x1b[31m{type(error).__name__}\x1b[0m: {error}"
+    line = f"\x1b[31m{type(error).__name__}\x1b[0m: {error}".removesuffix(": ")
     vars(error)["_render_traceback_"] = lambda: [line]
     return error

@@ -4,28 +4,25 @@ import contextlib
 import getpass
 import math
 import os
-import sys
 import threading
 import time
 from collections.abc import Mapping
 
-from IPython.core.getipython import get_ipython
-
-from jupyter_pty.client import launcher
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
-from jupyter_pty.notebook.displays import (
-    Display,
-    LiveDisplay,
-    TextDisplay,
+from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay
+from jupyter_pty.notebook.kernel import (
+    KernelClient,
+    host_is_running,
     in_kernel,
     is_unattended,
+    may_have_extension,
+    running_job,
 )
-from jupyter_pty.notebook.kernel import KernelClient, running_job
 from jupyter_pty.notebook.options import RunOptions
-from jupyter_pty.notebook.results import CommandFailed, RunOutcome, without_traceback
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.notebook.relay import relayed_viewers
+from jupyter_pty.notebook.results import CommandFailed, RunOutcome
 
 _QUICK = 0.15
 """A command that ends within this time never opens a live view."""
@@ -75,7 +72,7 @@ class _Run:
         self._display.finish(outcome)
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
-        result = RunOutcome(outcome, self._client)
+        result = RunOutcome(outcome)
         self._raise_if_failed(result)
         return result
 
@@ -105,12 +102,13 @@ class _Run:
         return outcome
 
     def _is_watched(self) -> bool:
-        is_watched = self._client.terminal_status(self._terminal.id).viewers > 0
+        terminal = self._client.terminal_status(self._terminal.id)
+        is_watched = terminal.viewers > relayed_viewers(terminal.id)
         self._was_watched |= is_watched
         return is_watched
 
     def _attend_to_question(self, outcome: Outcome) -> None:
-        may_attach = self._is_live and _may_have_extension()
+        may_attach = self._is_live and may_have_extension()
         if (
             self._was_watched
             or self._unanswered is not None
@@ -173,7 +171,7 @@ class _Run:
         command = f"`{first[:80]}{'…' * bool(more or first[80:])}`"
         left = "" if _is_over(outcome) else f" It is still running in {outcome.terminal}."
         if self._interrupts:
-            raise without_traceback(KeyboardInterrupt(f"{command} was sent Ctrl-C.{left}"))
+            raise KeyboardInterrupt(f"{command} was sent Ctrl-C.{left}")
         if self._unanswered is not None:
             question = f" ({self._unanswered[-80:]!r})" if self._unanswered else ""
             raise CommandFailed(
@@ -187,19 +185,5 @@ class _Run:
             raise CommandFailed(f"{command} ended with exit code {outcome.exit_code}.", outcome)
 
 
-def host_is_running() -> bool:
-    """What polls in the background asks this first, or it would undo `jupyter pty host stop`."""
-    connection = launcher.try_connect(StateFolder.current())
-    if connection is not None:
-        connection.close()
-    return connection is not None
-
-
 def _is_over(outcome: Outcome) -> bool:
     return outcome.state in ("finished", "lost")
-
-
-def _may_have_extension() -> bool:
-    shell = get_ipython()
-    in_vs_code = shell is not None and "__vsc_ipynb_file__" in shell.user_ns
-    return not in_vs_code and "google.colab" not in sys.modules

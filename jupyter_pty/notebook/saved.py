@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict, deque
+from html import escape
 
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome
@@ -14,25 +15,33 @@ _HEAD_LINES, _TAIL_LINES = 300, 700
 _MOST_CHARS = 48_000
 _MOST_BYTES = 150_000
 _MOST_RAW = 2**18
-_PRE_STYLE = (
-    "margin:0;padding:0;white-space:pre-wrap;overflow-wrap:anywhere;"
+_FONT = (
     "font-family:var(--jp-code-font-family,monospace);"
     "font-size:var(--jp-code-font-size,13px);line-height:var(--jp-code-line-height,1.3)"
 )
+_WRAPPED = "white-space:pre-wrap;overflow-wrap:anywhere"
+_UNWRAPPED = "white-space:pre;overflow-x:auto"
 
 
-def as_html(ansi: str) -> str:
+def as_html(ansi: str, note: str = "", *, wraps: bool = True) -> str:
     body = ansi_to_html(ansi.removesuffix("\n"))
     # HTML drops a newline that directly follows the tag.
     body = "\n" + body if body.startswith("\n") else body
-    return f'<div class="jp-pty-output"><pre style="{_PRE_STYLE}">{body}</pre></div>'
+    style = f"margin:0;padding:0;{_WRAPPED if wraps else _UNWRAPPED};{_FONT}"
+    footer = note and f'<div class="jp-pty-note" style="opacity:0.7;{_FONT}">{escape(note)}</div>'
+    return f'<div class="jp-pty-output"><pre style="{style}">{body}</pre>{footer}</div>'
 
 
-def as_bundle(ansi: str, note: str = "") -> Bundle:
-    """Text whose only sequences are colours, and below it a remark of our own."""
+def as_text(ansi: str, note: str = "") -> str:
+    text = SGR.sub("", ansi)
     if note:
-        ansi += "\n" * (bool(ansi) and not ansi.endswith("\n")) + f"\x1b[0;2m[{note}]\x1b[0m\n"
-    return {"text/plain": SGR.sub("", ansi), "text/html": as_html(ansi)}
+        text += "\n" * (bool(text) and not text.endswith("\n")) + f"[{note}]\n"
+    return text
+
+
+def as_bundle(ansi: str, note: str = "", *, wraps: bool = True) -> Bundle:
+    """Text whose only sequences are colours, and below it a remark of our own."""
+    return {"text/plain": as_text(ansi, note), "text/html": as_html(ansi, note, wraps=wraps)}
 
 
 def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
@@ -40,7 +49,7 @@ def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
     share = 1
     while True:
         plain, coloured = _excerpt(client, outcome, share)
-        bundle = as_bundle(coloured, note) | {"text/plain": as_bundle(plain, note)["text/plain"]}
+        bundle: Bundle = {"text/plain": as_text(plain, note), "text/html": as_html(coloured, note)}
         if len(json.dumps(bundle)) <= _MOST_BYTES:
             return bundle
         share *= 2

@@ -1,0 +1,91 @@
+"""Tab completion of `%pty`: words, options, and the names of terminals and checkpoints."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from typing import Any, Literal, get_args, get_origin
+
+from IPython.core.completer import (
+    CompletionContext,
+    SimpleCompletion,
+    SimpleMatcherResult,
+    context_matcher,
+)
+from IPython.core.getipython import get_ipython
+
+from jupyter_pty.cli.parsing import SHORT_OPTIONS, option_name
+from jupyter_pty.cli.values import bare_type
+from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook import options, usage
+from jupyter_pty.notebook.kernel import KernelClient, host_is_running
+
+_CALL = re.compile(r"\s*(?:[\w., ]+=\s*)?(%%?)pty\s+(.*?)(\S*)")
+
+
+@context_matcher(priority=1)  # type: ignore[untyped-decorator]
+def complete_pty(context: CompletionContext) -> SimpleMatcherResult:
+    call = _CALL.fullmatch(context.text_until_cursor)
+    if call is None:
+        return {"completions": []}
+    percents, before, begun = call.groups()
+    try:
+        words = shlex.split(before)
+        if percents == "%%" and words[:1] != ["run"]:
+            words.insert(0, "run")
+        matching = [shlex.quote(each) for each in _choices(words, begun) if each.startswith(begun)]
+    except (PtyError, ValueError):
+        matching = []
+    return {
+        "completions": [SimpleCompletion(each, type="param") for each in dict.fromkeys(matching)],
+        "matched_fragment": begun,
+        "suppress": True,  # With no completions, IPython goes on to offer files.
+    }
+
+
+def _choices(words: list[str], begun: str) -> Iterable[str]:
+    if not words or words == ["help"]:
+        return [*usage.BY_WORD, "open", "help"]
+    word, *given = words
+    if word == "run":
+        return _for_run(given, begun)
+    parameters = usage.parameters_of(word)
+    values: dict[str, str] = {}
+    awaited: str | None = None
+    free = [name for name, each in parameters.items() if each.positional]
+    for each in given:
+        if awaited is None and each.startswith("-"):
+            name = SHORT_OPTIONS.get(each, each[2:].replace("-", "_"))
+            if name in parameters and bare_type(parameters[name].annotation) is not bool:
+                awaited = name
+        else:
+            values[awaited or next((name for name in free if name not in values), "")] = each
+            awaited = None
+    if awaited is None and begun.startswith("-"):
+        return map(option_name, parameters)
+    awaited = awaited or next((name for name in free if name not in values), None)
+    if awaited is None:
+        return []
+    return _values(awaited, parameters[awaited].annotation, values.get("terminal"))
+
+
+def _for_run(given: list[str], begun: str) -> Iterable[str]:
+    rest = iter(given)
+    for each in rest:
+        if each == "--" or not each.startswith("-"):
+            return []
+        if each in ("-t", *options.VALUED) and next(rest, None) is None:
+            if each == "--var" and (shell := get_ipython()):
+                return (name for name in shell.user_ns if name not in shell.user_ns_hidden)
+            return _values("terminal", str, None) if each in ("-t", "--terminal") else []
+    return (*options.FLAGS, *options.VALUED) if begun.startswith("-") else []
+
+
+def _values(name: str, annotation: Any, terminal: str | None) -> Iterable[str]:
+    if get_origin(bare_type(annotation)) is Literal:
+        return get_args(bare_type(annotation))
+    if name not in ("terminal", "checkpoint", "start", "end") or not host_is_running():
+        return []
+    with KernelClient() as client:
+        if name == "terminal":
+            return [each.name for each in client.list_terminals()]
+        return [each.label for each in client.list_checkpoints(terminal or client.caller.terminal)]

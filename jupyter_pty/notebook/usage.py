@@ -1,0 +1,78 @@
+"""The words of `%pty`, and their help."""
+
+import difflib
+
+from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+from jupyter_pty.ops.table import OPERATIONS
+
+BY_WORD = {operation.word: operation for operation in OPERATIONS.values()}
+OPEN_SUMMARY = "Show a whole live terminal."
+OPEN_PARAMETERS = {
+    "terminal": Parameter("terminal", str, None, True, "Name or id. Default: this notebook's.")
+}
+
+_RUN = """\
+%pty run [OPTIONS] COMMAND
+%%pty [OPTIONS]
+
+Run a command, or the whole cell, in this notebook's shell. Its folder and variables last between
+cells, and you can type into it. The text reaches the shell as it is: nothing of Python's is put
+in place of $x or {x}. `r = %pty run ...` gives the outcome.
+
+  -t, --terminal NAME  Run in this terminal, which keeps its state when the kernel restarts.
+  --background         Leave the kernel free. Without -t, the job gets a terminal of its own.
+  --timeout SECONDS    Stop waiting after this long. The command runs on.
+  --no-check           Raise no error for an exit code other than 0.
+  --var NAME           Set the shell variable NAME from Python's. A list or tuple becomes an array,
+                       bytes and paths go as they are, and anything else goes as str(value).
+  --max-chars N        The size to which the outcome's `output` is cut. Default: 8000.
+  --request-id ID      A repeat with the same one runs nothing twice."""
+
+
+def parameters_of(word: str) -> dict[str, Parameter]:
+    return OPEN_PARAMETERS if word == "open" else operation_of(word).parameters
+
+
+def operation_of(word: str) -> Operation:
+    if word in BY_WORD:
+        return BY_WORD[word]
+    near = difflib.get_close_matches(word, [*BY_WORD, "open"], n=1, cutoff=0.75)
+    advice = f"Did you mean {near[0]!r}?" if near else "`%pty run` runs a command."
+    raise PtyError("invalid", f"%pty has no word {word[:80]!r}. {advice} `%pty?` lists the words.")
+
+
+def overview() -> str:
+    summaries = {"open": OPEN_SUMMARY} | {word: each.summary for word, each in BY_WORD.items()}
+    del summaries["run"]
+    width = max(map(len, summaries))
+    table = "\n".join(
+        f"  {word:{width}}  {_for_notebook(text)}" for word, text in summaries.items()
+    )
+    return (
+        f"Terminals that outlive the kernel, with all their output kept.\n\n{_RUN}\n\n"
+        "%pty WORD [ARGUMENTS]\n\nShow the result, or give it to Python: `hits = %pty search nan`. "
+        f"`%pty help WORD` has the details.\n\n{table}"
+    )
+
+
+def of_word(word: str) -> str:
+    if word == "run":
+        return _RUN
+    parameters = parameters_of(word)
+    description = OPEN_SUMMARY if word == "open" else operation_of(word).description
+    positionals = (
+        f" {name.upper()}" if each.default is REQUIRED else f" [{name.upper()}]"
+        for name, each in parameters.items()
+        if each.positional
+    )
+    width = max(map(len, parameters), default=0) + 2
+    options = "\n".join(
+        f"  {option_name(name):{width}}  {each.help}" for name, each in parameters.items()
+    )
+    return _for_notebook(f"%pty {word}{''.join(positionals)}\n\n{description}\n\n{options}".strip())
+
+
+def _for_notebook(text: str) -> str:
+    return text.replace("this project's", "this notebook's")

@@ -1,0 +1,77 @@
+"""Every word of `%pty` but `run`: calling its operation and showing the result."""
+
+import io
+import shlex
+from typing import Any
+
+from jupyter_pty.cli.parsing import parse_call, parse_words
+from jupyter_pty.cli.render import renderable
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Checkpoint, Outcome, Terminal
+from jupyter_pty.notebook import usage
+from jupyter_pty.notebook.displays import live_payload, publish
+from jupyter_pty.notebook.kernel import KernelClient, in_kernel, may_have_extension
+from jupyter_pty.notebook.results import RunOutcome
+from jupyter_pty.notebook.saved import as_bundle
+
+_WIDTH = 110
+# In a new kernel these are meant for its own shell, not for the one that the last kernel left.
+_NEED_A_SHELL = {"add_checkpoint", "send_input", "resize_terminal"}
+
+
+def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
+    if word == "open":
+        arguments = parse_words(word, usage.OPEN_PARAMETERS, _split(line))
+        return _open(client, arguments.get("terminal"))
+    operation = usage.operation_of(word)
+    arguments = parse_call(operation, _split(line))
+    if operation.name in _NEED_A_SHELL and "terminal" not in arguments:
+        client.prepare(None)
+    result = client.call(operation.name, arguments)
+    if isinstance(result, Checkpoint):
+        note = f": {result.note}" if result.note else ""
+        heading = f"checkpoint {result.label} of {result.terminal}, in {result.cwd}{note}"
+        publish(as_bundle(result.screen.rstrip("\n"), heading))
+    elif shows:
+        _show(result)
+    return RunOutcome(result) if isinstance(result, Outcome) else result
+
+
+def _split(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise PtyError("invalid", f"{error} in {line[:80]!r}. Quote it as in a shell.") from None
+
+
+def _open(client: KernelClient, name: str | None) -> Terminal:
+    terminal = client.prepare(None if name is None else client.terminal_status(name).id)
+    if in_kernel() and not may_have_extension():
+        from jupyter_pty.notebook.terminal_widget import TerminalWidget
+
+        widget: Any = TerminalWidget(terminal.id)
+        publish(widget._repr_mimebundle_()[0])
+    else:
+        screen = client.read_screen(terminal.id, format="ansi").text.rstrip("\n")
+        bundle = as_bundle(screen, f"the screen of {terminal.name}")
+        publish(bundle | live_payload(terminal, None, None))
+    return terminal
+
+
+def _show(result: object) -> None:
+    from rich.console import Console
+
+    if not in_kernel():
+        Console().print(renderable(result))
+        return
+    drawn = io.StringIO()
+    console = Console(
+        file=drawn,
+        width=_WIDTH,
+        force_jupyter=False,
+        force_terminal=True,
+        color_system="truecolor",
+        no_color=False,
+    )
+    console.print(renderable(result))
+    publish(as_bundle(drawn.getvalue(), wraps=False))
