@@ -15,6 +15,8 @@ from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.paths import StateFolder
 
 if TYPE_CHECKING:
+    from jupyter_pty.client.async_handle import AsyncTerminalHandle
+    from jupyter_pty.client.handle import TerminalHandle
     from jupyter_pty.client.remote import RemoteHost
 
 
@@ -64,6 +66,17 @@ class Client(_Connected, Operations):
         found, given = self._prepare(operation, arguments)
         return decode(found.result, self.host.call(found, given, self.caller))
 
+    def terminal(self, name: str | None = None, *, offset: int = 0) -> "TerminalHandle":
+        """Connect to a terminal's bytes, from `offset` in its recording.
+
+        Args:
+            name: Name or id of a terminal that exists. Default: this project's.
+            offset: 0 is the first byte that it ever printed, and its status's `bytes` the next.
+        """
+        from jupyter_pty.client.handle import TerminalHandle
+
+        return TerminalHandle(as_async(self), name, offset)
+
     def close(self) -> None:
         """Close the connections. Terminals run on."""
         self.host.close()
@@ -86,6 +99,17 @@ class AsyncClient(_Connected, AsyncOperations):
         reply = await self.host.call_async(found, given, caller or self.caller)
         return decode(found.result, reply)
 
+    def terminal(self, name: str | None = None, *, offset: int = 0) -> "AsyncTerminalHandle":
+        """A handle on a terminal's bytes, from `offset` in its recording.
+
+        Args:
+            name: Name or id of a terminal that exists. Default: this project's.
+            offset: 0 is the first byte that it ever printed, and its status's `bytes` the next.
+        """
+        from jupyter_pty.client.async_handle import AsyncTerminalHandle
+
+        return AsyncTerminalHandle(self, name, offset)
+
     async def close(self) -> None:
         """Close the connections. Terminals run on."""
         self.host.close()
@@ -95,3 +119,10 @@ class AsyncClient(_Connected, AsyncOperations):
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
+
+
+def as_async(client: Client) -> AsyncClient:
+    """A client of the same host, for the same caller."""
+    twin = AsyncClient(caller=client.caller)
+    twin.host = client.host
+    return twin
