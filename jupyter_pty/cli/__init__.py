@@ -1,1 +1,13 @@
-"""`jupyter pty`. The magics share its parsing and rendering, so this module imports nothing."""
+"""`jupyter pty`. The magics share its parsing and rendering, and need none of the rest."""
+
+import sys
+from collections.abc import Sequence
+
+__all__ = ["main"]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Carry out a command line, and give its exit status."""
+    from jupyter_pty.cli.dispatch import dispatch
+
+    return dispatch(list(sys.argv[1:] if argv is None else argv))

@@ -1,0 +1,103 @@
+"""What most words do. Each gives its exit status, and imports only what it needs."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+from jupyter_pty import models
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.invocation import Invocation, has_keyboard, write, write_json
+from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.client.follow import follow_terminal, follow_text
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.version import __version__
+
+DETACH_KEY = "C-\\"
+
+_RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint"})
+_LARGEST_PAGE = 10_000_000
+
+
+def call(operation: Operation, invocation: Invocation) -> int:
+    result = invocation.client.call(operation.name, invocation.arguments)
+    is_receipt = type(result) is models.Terminal and operation.effect != "read"
+    if is_receipt and sys.stdout.isatty() and not invocation.json:
+        result = models.Terminals(terminals=[result])
+    invocation.show(result)
+    return 0
+
+
+def wait(invocation: Invocation) -> int:
+    outcome = invocation.client.wait_for_output(**invocation.arguments)
+    invocation.show(outcome)
+    until = invocation.arguments.get("until")
+    if outcome.reason == "timeout":
+        return statuses.STILL_RUNNING
+    if "pattern" in invocation.arguments:
+        return 0 if outcome.reason == "matched" else statuses.FAILED
+    if until in (None, "finished"):
+        return statuses.of_command(outcome)
+    return 0 if outcome.reason == until else statuses.FAILED
+
+
+def read(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    follows = arguments.pop("follow", False)
+    if not (invocation.json or _RANGES.isdisjoint(arguments)):
+        arguments.setdefault("max_chars", _LARGEST_PAGE)
+    if not follows:
+        invocation.show(invocation.client.read_output(**arguments))
+        return 0
+    for text in _followed(invocation):
+        if invocation.json:
+            write_json({"text": text})
+        else:
+            write(text)
+    return 0
+
+
+def _followed(invocation: Invocation) -> Iterable[str]:
+    client, arguments = invocation.client, invocation.arguments
+    terminal, command_id = arguments.get("terminal"), arguments.get("command_id")
+    unfit = {"head", "raw", "offset"} if command_id is None else {"raw", "offset", *_RANGES}
+    if clash := sorted(unfit.intersection(arguments) - {"command_id"}):
+        both = "--follow" if command_id is None else "--follow --command-id"
+        raise PtyError("invalid", f"{option_name(clash[0])} does not go with {both}.")
+    if command_id is not None:
+        now = client.wait_for_output(terminal=terminal, command_id=command_id, timeout=0)
+        invocation.refuse_own_terminal(client.terminal_status(now.terminal))
+        return (item for item in follow_text(client, now) if isinstance(item, str))
+    invocation.refuse_own_terminal(client.terminal_status(terminal))
+    first_line = client.read_output(**arguments).first_line
+    return follow_terminal(client, terminal, since=max(0, first_line - 1))
+
+
+def attach(invocation: Invocation) -> int:
+    """Use a terminal from this one. `Ctrl-\\` detaches, and leaves it running."""
+    if os.name != "posix":
+        invocation.client.health_report()  # The launcher says best why there is no local host.
+    if invocation.json or not (has_keyboard() and sys.stdout.isatty()):
+        raise PtyError(
+            "invalid", "attach needs a POSIX tty and has no JSON. `read --follow` suits a pipe."
+        )
+    from jupyter_pty.cli.attaching import attach_to
+
+    return attach_to(invocation, **{"detach_key": DETACH_KEY, **invocation.arguments})
+
+
+def completion(invocation: Invocation) -> int:
+    """Print a script that teaches a shell to complete words, options and terminals' names."""
+    from jupyter_pty.cli.completion import script
+
+    write(script(invocation.arguments["shell"]))
+    return 0
+
+
+def version(invocation: Invocation) -> int:
+    """Print the version of this client."""
+    if invocation.json:
+        write_json({"version": __version__})
+    else:
+        write(f"{__version__}\n")
+    return 0

@@ -1,0 +1,143 @@
+"""Showing a terminal, or one of its commands, on the person's own tty."""
+
+import asyncio
+import contextlib
+from functools import partial
+
+from jupyter_pty.cli import statuses, tty
+from jupyter_pty.cli.invocation import Invocation, tell
+from jupyter_pty.cli.relay import Relay, detach_pattern
+from jupyter_pty.client import Client
+from jupyter_pty.client.clients import as_async
+from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Outcome, Terminal
+
+_LAST_OUTPUT = 0.3
+"""The news of an exit overtakes the last output, which has all come after this much silence."""
+_MOST_AFTER_CTRL_C = 2**20
+
+
+def attach_to(
+    invocation: Invocation, detach_key: str, terminal: str | None = None, read_only: bool = False
+) -> int:
+    client, detach = invocation.client, detach_pattern(detach_key)
+    if terminal is None and not read_only:
+        found = _find_or_create(client, None)
+    else:
+        found = client.terminal_status(terminal)
+    invocation.refuse_own_terminal(found)
+    if found.state != "running":
+        raise PtyError(
+            "conflict",
+            f"{found.name!r} has ended. restart_terminal starts it again, and read_output gives "
+            "what it printed.",
+        )
+    if not read_only:
+        _fit(client, found)
+    stream = ReconnectingStream(as_async(client), found.id)
+    options = {"read_only": read_only}
+    with tty.raw() as display:
+        relay = Relay(stream, display, detach, read_only=read_only)
+        try:
+            ended = asyncio.run(relay.run(options, partial(_show_terminal, options=options)))
+        finally:
+            display.restore()
+            display.fresh_line()
+    found = stream.terminal
+    if not ended:
+        tell(f"Detached from {found.name!r}, which goes on.")
+        return 0
+    how = "was lost" if found.exit_code is None else f"ended with exit code {found.exit_code}"
+    tell(f"{found.name!r} {how}.")
+    return statuses.of_process(found.exit_code)
+
+
+def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
+    client, arguments, detach = invocation.client, invocation.arguments, detach_pattern(detach_key)
+    # The size is set first, since many commands ask for it only once. Why a terminal cannot be
+    # made or resized, run_command says better.
+    with contextlib.suppress(PtyError):
+        if arguments["command"].strip():
+            found = _find_or_create(client, arguments.get("terminal"))
+            if not found.busy:
+                _fit(client, found)
+    with tty.raw() as display:
+        started = client.run_command(**{**arguments, "timeout": 0})
+        relay = Relay(ReconnectingStream(as_async(client), started.terminal), display, detach)
+        exact = {"command_id": started.command_id, "offset": 0}
+        show = partial(_show_command, command_id=started.command_id)
+        if not asyncio.run(relay.run(exact, show, arguments.get("timeout"))):
+            display.restore()
+            display.fresh_line()
+    return client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
+
+
+def _find_or_create(client: Client, terminal: str | None) -> Terminal:
+    try:
+        return client.terminal_status(terminal)
+    except PtyError as error:
+        if error.code != "not_found":
+            raise
+    cols, rows = tty.size()
+    name = client.caller.terminal if terminal is None else terminal
+    return client.create_terminal(name, cols=cols, rows=rows)
+
+
+def _fit(client: Client, terminal: Terminal) -> None:
+    cols, rows = tty.size()
+    if (cols, rows) != (terminal.cols, terminal.rows):
+        client.resize_terminal(terminal.id, cols=cols, rows=rows)
+
+
+async def _show_terminal(relay: Relay, options: dict[str, bool]) -> None:
+    stream, display = relay.stream, relay.display
+    while True:
+        is_running = stream.terminal.state == "running"
+        try:
+            async with asyncio.timeout(None if is_running else _LAST_OUTPUT):
+                message = await stream.receive()
+        except TimeoutError:
+            return
+        match message:
+            case bytes():
+                display.show(message)
+                await asyncio.sleep(0)  # Keys get their turn during a flood.
+            case {"type": "snapshot", "rows": rows}:
+                display.clear(rows)
+            case {"type": "end"}:
+                raise PtyError("not_found", f"{stream.terminal.name!r} was deleted.")
+            case None if is_running:
+                display.notice("The connection dropped. Reconnecting…")
+                await relay.reopen(options)
+            case None:
+                return
+
+
+async def _show_command(relay: Relay, command_id: int | None) -> None:
+    """Every byte is shown, unless Ctrl-C finds a flood far ahead of what the tty can draw."""
+    stream, display = relay.stream, relay.display
+    offset: int | None = 0
+    shown = received = after_ctrl_c = 0
+    while True:
+        match await stream.receive():
+            case bytes(data) if offset is None:
+                display.show(data)
+            case bytes(data):
+                # Where the command starts is not known here, so a new connection repeats it all.
+                display.show(data[max(0, shown - received) :])
+                received += len(data)
+                shown = max(shown, received)
+                after_ctrl_c += len(data) if relay.interrupts else 0
+            case {"type": "snapshot"}:
+                display.start_over()
+                display.notice("Skipped ahead. `jupyter pty read` has it all.")
+            case {"type": "end"}:
+                return
+            case None:
+                received = 0
+                await relay.reopen({"command_id": command_id, "offset": offset})
+        if offset is not None and after_ctrl_c > _MOST_AFTER_CTRL_C:
+            offset = None
+            await relay.reopen({"command_id": command_id})
+        await asyncio.sleep(0)  # Keys get their turn during a flood.

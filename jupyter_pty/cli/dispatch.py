@@ -1,0 +1,113 @@
+"""From a command line to its word's action, and from any failure to one line and a status."""
+
+import contextlib
+import io
+import itertools
+import os
+import sys
+
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.invocation import Invocation, tell, write_json
+from jupyter_pty.cli.parsing import check_required, parse_words
+from jupyter_pty.cli.words import COMMON, GROUPS, WORDS, in_cli_words
+from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.table import OPERATIONS
+
+_AS_WORD = {"--version": "version", "--skill": "skill"}
+
+
+def dispatch(argv: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        return _report_failure(argv)
+    except KeyboardInterrupt:
+        return statuses.INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return statuses.BROKEN_PIPE
+
+
+def _report_failure(argv: list[str]) -> int:
+    name, words = _split(argv)
+    # Until the words have been parsed, this is the best that is known.
+    as_json = "--json" in itertools.takewhile("--".__ne__, words)
+    try:
+        invocation = _read(name, words)
+        if invocation is None:
+            return 0
+        as_json = invocation.json
+        return WORDS[name].action(invocation)
+    except BrokenPipeError:
+        raise
+    except Exception as cause:
+        error = cause if isinstance(cause, PtyError) else _unexpected(cause)
+    tell(in_cli_words(error.message))
+    try:
+        if as_json:
+            write_json(error.to_json())
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    if name in ("run", "wait"):
+        return statuses.NO_RESULT
+    return statuses.BAD_USAGE if error.code == "invalid" else statuses.FAILED
+
+
+def _split(argv: list[str]) -> tuple[str, list[str]]:
+    """The word, such as `host stop`, and all else, with the options that came before it first."""
+    name, options = "", []
+    rest = iter(argv)
+    for each in rest:
+        each = _AS_WORD.get(each, each)
+        if each.startswith("-"):
+            options += [each, *itertools.islice(rest, int(each in ("--url", "--token")))]
+        elif (name := f"{name} {each}".strip()) not in GROUPS:
+            break
+    return name, [*options, *rest]
+
+
+def _read(name: str, words: list[str]) -> Invocation | None:
+    """None if all that was asked for is help, or a shell's completions."""
+    if name == "__complete":
+        from jupyter_pty.cli.completion import complete
+
+        complete(words)
+        return None
+    is_group = name in ("", "help", *GROUPS)
+    if name == "help" and words:
+        return _read(*_split([*words, "--help"]))
+    if not (is_group or name in WORDS):
+        raise _unknown_word(name)
+    own = {} if is_group else WORDS[name].parameters
+    arguments = parse_words(name or "jupyter pty", {**own, **COMMON}, words)
+    if is_group or arguments.pop("help", False):
+        from jupyter_pty.cli.manual import print_help
+
+        print_help("" if name == "help" else name)
+        return None
+    check_required(name, own, arguments)
+    return Invocation(
+        json=arguments.pop("json", False),
+        url=arguments.pop("url", os.environ.get("JUPYTER_PTY_URL")) or None,
+        token=arguments.pop("token", os.environ.get("JUPYTER_PTY_TOKEN")) or None,
+        arguments=arguments,
+    )
+
+
+def _unknown_word(name: str) -> PtyError:
+    import difflib
+
+    near = [OPERATIONS[name].word] if name in OPERATIONS else difflib.get_close_matches(name, WORDS)
+    advice = f"Did you mean {near[0]!r}? " if near else ""
+    return PtyError("invalid", f"There is no word {name[:80]!r}. {advice}--help lists them.")
+
+
+def _unexpected(error: Exception) -> PtyError:
+    return PtyError("unavailable", f"{type(error).__name__}: {error}")
+
+
+def _discard_output() -> None:
+    """Or Python would fail again, aloud, as it flushes on its way out."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

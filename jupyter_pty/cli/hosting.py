@@ -1,0 +1,68 @@
+"""The words about the host itself."""
+
+import dataclasses
+
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.invocation import Invocation, write, write_json
+from jupyter_pty.client import control
+from jupyter_pty.errors import PtyError
+from jupyter_pty.version import __version__
+
+
+def health(invocation: Invocation) -> int:
+    report = invocation.client.health_report()
+    if report.version != __version__ and invocation.url is None:
+        report.problems.append(
+            f"The host is version {report.version} and this client {__version__}. "
+            "`jupyter pty host restart` replaces the host and stops no job."
+        )
+    invocation.show(report)
+    return statuses.FAILED if report.problems else 0
+
+
+def status(invocation: Invocation) -> int:
+    """Say whether the host is running, without starting it."""
+    _require_local(invocation)
+    report = control.host_status()
+    if report is None:
+        _say(invocation, "The host is not running.", running=False)
+        return statuses.FAILED
+    if invocation.json:
+        write_json({"running": True, **dataclasses.asdict(report)})
+    else:
+        invocation.show(report)
+    return 0
+
+
+def restart(invocation: Invocation) -> int:
+    """Replace the host with one from this environment. Jobs run on and no output is lost."""
+    _require_local(invocation)
+    report = control.restart_host()
+    sentence = f"The host is now process {report.host_pid}, version {report.version}."
+    _say(invocation, sentence, running=True, **dataclasses.asdict(report))
+    return 0
+
+
+def stop(invocation: Invocation) -> int:
+    """End every terminal, and the host. History stays."""
+    _require_local(invocation)
+    stopped = control.stop_host(force=invocation.arguments.get("force", False))
+    sentence = "The host has stopped." if stopped else "The host was not running."
+    _say(invocation, sentence, running=False, stopped=stopped)
+    return 0
+
+
+def _say(invocation: Invocation, sentence: str, **fields: object) -> None:
+    if invocation.json:
+        write_json(fields)
+    else:
+        write(f"{sentence}\n")
+
+
+def _require_local(invocation: Invocation) -> None:
+    if invocation.url is not None:
+        raise PtyError(
+            "invalid",
+            "`host` acts only on this machine's host, but --url or JUPYTER_PTY_URL names a server. "
+            "Run it on that machine, or add --url '' to mean this one.",
+        )

@@ -1,0 +1,82 @@
+"""One use of the CLI: what was asked, of which host, and how to answer."""
+
+import dataclasses
+import json
+import os
+import sys
+from functools import cached_property
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.cli.render import footnote, plain, renderable
+from jupyter_pty.cli.wording import one_line
+from jupyter_pty.client import Client
+from jupyter_pty.errors import PtyError
+
+_LINES_OF_TEXT = (models.Outcome, models.Output, models.Screen, models.Matches)
+
+
+@dataclasses.dataclass
+class Invocation:
+    arguments: dict[str, Any]
+    """The word's own. Those that were not given are left out."""
+    json: bool
+    url: str | None
+    token: str | None = dataclasses.field(repr=False)
+
+    @cached_property
+    def client(self) -> Client:
+        caller = Caller.here("person" if os.isatty(0) else "script")
+        return Client(self.url, self.token, caller=caller)
+
+    def show(self, result: Any) -> None:
+        if self.json:
+            write_json(dataclasses.asdict(result))
+        elif sys.stdout.isatty():
+            from rich.console import Console
+
+            # Lines that the terminal wraps by itself can still be copied whole.
+            Console().print(renderable(result), soft_wrap=isinstance(result, _LINES_OF_TEXT))
+        else:
+            write(plain(result))
+            if not _is_plain_success(result) and (note := footnote(result)):
+                tell(note)
+
+    def refuse_own_terminal(self, terminal: models.Terminal) -> None:
+        if terminal.id == os.environ.get("JUPYTER_PTY_TERMINAL"):
+            raise PtyError(
+                "conflict",
+                f"This is {terminal.name!r} itself, which would repeat its own output for ever. "
+                "Do that from another terminal.",
+            )
+
+
+def has_keyboard() -> bool:
+    """Whether a person can type to us. A background job that tried to read would be stopped."""
+    try:
+        return os.name == "posix" and os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return os.isatty(0)  # A tty that is not our controlling one has no background.
+
+
+def write(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def write_json(value: object) -> None:
+    write(json.dumps(value) + "\n")
+
+
+def tell(message: str) -> None:
+    """Our own words go to stderr, apart from a terminal's."""
+    print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
+
+
+def _is_plain_success(result: object) -> bool:
+    return (
+        isinstance(result, models.Outcome)
+        and (result.exit_code == 0 or result.reason == "matched")
+        and not result.omitted_lines
+    )

@@ -1,0 +1,32 @@
+"""Letting a person answer a command's prompt while its output goes to a pipe."""
+
+import os
+import select
+import sys
+import time
+
+from jupyter_pty.cli.tty import without_echo
+from jupyter_pty.client import Client
+from jupyter_pty.models import Outcome
+
+_LOOK_AGAIN = 0.25
+
+
+def pass_on_answer(client: Client, waiting: Outcome, deadline: float | None) -> None:
+    """Return once a line has been sent, or is no longer wanted: someone else may answer first."""
+    with without_echo(waiting.password):
+        print(waiting.output, end="", file=sys.stderr, flush=True)
+        while not select.select([0], [], [], _LOOK_AGAIN)[0]:
+            if _has_moved_on(client, waiting) or (deadline and time.monotonic() >= deadline):
+                print(file=sys.stderr)
+                return
+        line = os.read(0, 4096).decode(errors="replace")
+    # Sent to a shell's prompt instead, a password would be run and recorded.
+    if not _has_moved_on(client, waiting):
+        keys = None if line else ["C-d"]
+        client.send_input(line, waiting.terminal, keys=keys, enter=False, timeout=0)
+
+
+def _has_moved_on(client: Client, waiting: Outcome) -> bool:
+    now = client.wait_for_output(command_id=waiting.command_id, timeout=0, max_chars=1)
+    return now.state not in ("running", "waiting_input") or now.cursor != waiting.cursor

@@ -1,0 +1,111 @@
+"""Passing a person's keys and window size to a stream, until its output ends or they leave."""
+
+import asyncio
+import contextlib
+import math
+import os
+import re
+import signal
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from jupyter_pty.cli import tty
+from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.client.streams import Options
+from jupyter_pty.errors import PtyError
+from jupyter_pty.term.keys import encode_keys
+
+_LAST_KEYS = 1
+"""Seconds for which the keys typed just before the detach key may take to be sent."""
+
+
+def detach_pattern(key: str) -> re.Pattern[bytes]:
+    sent = encode_keys([key], application_cursor=False)
+    if sent.decode().isprintable():
+        raise PtyError("invalid", f"{key!r} is needed for typing. Detach with a key such as C-q.")
+    forms = [re.escape(sent)]
+    if len(sent) == 1 and sent[0] < 32:
+        # Vim, for one, asks the terminal to spell out the keys that are pressed with Ctrl.
+        code = ord(chr(sent[0] + 64).lower())
+        forms.append(rb"\x1b\[(?:27;5;%d~|%d;5u)" % (code, code))
+    return re.compile(b"|".join(forms))
+
+
+class Relay:
+    def __init__(
+        self,
+        stream: ReconnectingStream,
+        display: tty.Display,
+        detach: re.Pattern[bytes],
+        *,
+        read_only: bool = False,
+    ) -> None:
+        self.stream, self.display = stream, display
+        self._detach, self._read_only = detach, read_only
+        self._to_send: asyncio.Queue[bytes | None] = asyncio.Queue()
+        """Keys, or None for a new size."""
+        self._left = asyncio.Event()
+        self.interrupts = 0
+        """How often Ctrl-C has been pressed."""
+
+    async def run(
+        self,
+        options: Options,
+        show: Callable[["Relay"], Coroutine[Any, Any, None]],
+        timeout: float | None = None,
+    ) -> bool:
+        """Whether `show` came to its end before the person left or the time ran out."""
+        await self.stream.open(options)
+        loop = asyncio.get_running_loop()
+        loop.add_reader(0, self._read_keys)
+        loop.add_signal_handler(signal.SIGWINCH, self._to_send.put_nowait, None)
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, self._left.set)
+        self._to_send.put_nowait(None)
+        showing, left = asyncio.create_task(show(self)), asyncio.create_task(self._left.wait())
+        sending = asyncio.create_task(self._send_all())
+        try:
+            await asyncio.wait([showing, left], timeout=timeout, return_when="FIRST_COMPLETED")
+            if showing.done():
+                showing.result()
+                return True
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._to_send.join(), _LAST_KEYS)
+            return False
+        finally:
+            loop.remove_reader(0)
+            for task in (showing, left, sending):
+                task.cancel()
+            await asyncio.wait([showing, left, sending])
+            await self.stream.close()
+
+    async def reopen(self, options: Options) -> None:
+        """For as long as it takes, since the person can leave when they like."""
+        await self.stream.reopen(options, patience=math.inf)
+        self._to_send.put_nowait(None)
+
+    def _read_keys(self) -> None:
+        try:
+            data = os.read(0, 2**16)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        keys, *after_detach = self._detach.split(data, 1)
+        self.interrupts += keys.count(b"\x03")
+        self._to_send.put_nowait(keys)
+        if after_detach or not data or (self._read_only and self.interrupts):
+            asyncio.get_running_loop().remove_reader(0)
+            self._left.set()
+
+    async def _send_all(self) -> None:
+        while True:
+            keys = await self._to_send.get()
+            if self._read_only:
+                pass
+            elif keys is None:
+                cols, rows = tty.size()
+                await self.stream.tell(type="resize", cols=cols, rows=rows, claim=True)
+            else:
+                await self.stream.send(keys)
+            self._to_send.task_done()

@@ -1,0 +1,119 @@
+"""`run`, and its way with a pipe. `attaching` has its way with a tty."""
+
+import contextlib
+import shlex
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.actions import DETACH_KEY
+from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, write
+from jupyter_pty.client import Client
+from jupyter_pty.client.follow import follow_text
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Outcome
+
+
+def run(invocation: Invocation) -> int:
+    """Run a command in a persistent shell, show its output and exit with its status.
+
+    Options come first. The words from the command's first one, or after `--`, are joined with
+    spaces and given to the shell, as ssh does. Folder, variables and functions last between
+    commands. If `run` leaves early, the command goes on.
+    """
+    arguments = invocation.arguments
+    detach_key = arguments.pop("detach_key", DETACH_KEY)
+    timeout = arguments.get("timeout")
+    if timeout is not None and timeout <= 0:
+        outcome = invocation.client.run_command(**arguments)
+        if invocation.json:
+            invocation.show(outcome)
+        else:
+            tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
+        return 0
+    all_at_once = invocation.json or "max_chars" in arguments
+    if not all_at_once and has_keyboard() and sys.stdout.isatty():
+        from jupyter_pty.cli.attaching import run_on_tty
+
+        outcome = run_on_tty(invocation, detach_key)
+    else:
+        outcome = _run_plainly(invocation, _print_at_end if all_at_once else _print_as_it_comes)
+    if outcome.state == "lost":
+        tell(f"The command was lost with the shell of {outcome.terminal!r}.")
+    elif outcome.state != "finished":
+        state = "waits for input" if outcome.state == "waiting_input" else "is still running"
+        tell(f"The command {state}, and goes on. {_ways_back(invocation, outcome)}")
+    return statuses.of_command(outcome)
+
+
+def _run_plainly(
+    invocation: Invocation, show: Callable[[Invocation, Outcome, float | None], Outcome]
+) -> Outcome:
+    timeout = invocation.arguments.get("timeout")
+    started = invocation.client.run_command(**{**invocation.arguments, "timeout": 0})
+    try:
+        with _passing_on_ctrl_c(invocation.client, started):
+            return show(invocation, started, timeout)
+    except KeyboardInterrupt:
+        tell(f"The command may go on. {_ways_back(invocation, started)}")
+        raise
+
+
+def _print_at_end(invocation: Invocation, started: Outcome, timeout: float | None) -> Outcome:
+    outcome = invocation.client.wait_for_output(
+        command_id=started.command_id,
+        timeout=timeout,
+        max_chars=invocation.arguments.get("max_chars", 8000),
+    )
+    invocation.show(outcome)
+    return outcome
+
+
+def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float | None) -> Outcome:
+    deadline = None if timeout is None else time.monotonic() + timeout
+    outcome = started
+    for item in follow_text(invocation.client, started, timeout=timeout):
+        if isinstance(item, str):
+            write(item)
+            continue
+        outcome = item
+        if item.reason != "waiting_input" or item.screen is not None or not has_keyboard():
+            break
+        from jupyter_pty.cli.prompting import pass_on_answer
+
+        pass_on_answer(invocation.client, item, deadline)
+    # Our own message follows, and should not run on from a prompt.
+    write(outcome.output if outcome.output[-1:] in ("", "\n") else f"{outcome.output}\n")
+    return outcome
+
+
+@contextlib.contextmanager
+def _passing_on_ctrl_c(client: Client, started: Outcome) -> Iterator[None]:
+    """A second Ctrl-C ends this process, in case the command ignores the first."""
+
+    def interrupt() -> None:
+        with contextlib.suppress(PtyError):
+            now = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
+            if now.state in ("running", "waiting_input"):
+                client.send_signal("INT", now.terminal)
+
+    def on_signal(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        # The handler interrupts a call, whose locks a second call from this thread might need.
+        threading.Thread(target=interrupt, daemon=True).start()
+
+    earlier = signal.signal(signal.SIGINT, on_signal)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def _ways_back(invocation: Invocation, outcome: Outcome) -> str:
+    target = f"-t {shlex.quote(outcome.terminal)}"
+    other = f"send {target} TEXT" if outcome.state == "waiting_input" else f"wait {target}"
+    where = ", at the same --url" if invocation.url else ""
+    return f"Reach it with `jupyter pty attach {target}` or `jupyter pty {other}`{where}."

@@ -1,0 +1,24 @@
+"""Exit statuses. Those of `run` lie where `timeout` and `env` put theirs, clear of a command's."""
+
+from jupyter_pty.models import Outcome
+
+FAILED = 1
+BAD_USAGE = 2
+WAITS_FOR_INPUT = 123
+STILL_RUNNING = 124
+NO_RESULT = 125
+"""The command could not be run or followed, or its exit code was lost."""
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+def of_process(exit_code: int | None) -> int:
+    """As a shell would report it."""
+    if exit_code is None:
+        return NO_RESULT
+    return exit_code if exit_code >= 0 else 128 - exit_code
+
+
+def of_command(outcome: Outcome) -> int:
+    unfinished = {"running": STILL_RUNNING, "waiting_input": WAITS_FOR_INPUT, "idle": 0}
+    return unfinished.get(outcome.state, of_process(outcome.exit_code))

@@ -1,0 +1,117 @@
+"""Every word of the CLI: one for each operation, and those that only the CLI has."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+
+from jupyter_pty.cli import actions, agents, hosting, running
+from jupyter_pty.cli.invocation import Invocation
+from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+from jupyter_pty.ops.table import OPERATIONS
+
+Action = Callable[[Invocation], int]
+
+
+@dataclasses.dataclass(frozen=True)
+class Word:
+    name: str
+    description: str
+    parameters: dict[str, Parameter]
+    action: Action
+
+
+def _option(name: str, kind: Any, help: str, default: Any = None) -> Parameter:
+    return Parameter(name, kind, default, False, help)
+
+
+def _flag(name: str, help: str) -> Parameter:
+    return _option(name, bool, help, False)
+
+
+def _by_name(*parameters: Parameter) -> dict[str, Parameter]:
+    return {parameter.name: parameter for parameter in parameters}
+
+
+def _own(name: str, action: Action, *parameters: Parameter) -> Word:
+    return Word(name, inspect.getdoc(action) or "", _by_name(*parameters), action)
+
+
+def _for_operation(operation: Operation) -> Word:
+    action, *extra = _SPECIAL.get(operation.name, (partial(actions.call, operation),))
+    description = inspect.getdoc(action) if action is running.run else operation.description
+    parameters = {**operation.parameters, **_by_name(*extra)}
+    return Word(operation.word, description or "", parameters, action)
+
+
+COMMON = _by_name(
+    _flag("json", "Print the result, or the error, as JSON."),
+    _option("url", str, "A Jupyter server. Default: JUPYTER_PTY_URL, or else the local host."),
+    _option("token", str, "That server's token. Default: JUPYTER_PTY_TOKEN."),
+    _flag("help", "Show this help."),
+)
+GROUPS = {"host": "Look at, restart or stop the local host."}
+
+_DETACH_KEY = _option("detach_key", str, "Leaves it running.", actions.DETACH_KEY)
+_TOOLS = _option("tools", Literal["default", "all"], "Which tools to list.", "default")
+
+_SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
+    "run_command": (
+        running.run,
+        _option("max_chars", int, "Print only at the end, cut to a head and a tail of this size."),
+        _DETACH_KEY,
+    ),
+    "wait_for_output": (actions.wait,),
+    "read_output": (
+        actions.read,
+        _option(
+            "max_chars", int, "The size of the page. Default: 8000, or with a range, all of it."
+        ),
+        _flag("follow", "Go on printing lines until the terminal, or the command, ends."),
+    ),
+    "health_report": (hosting.health,),
+}
+
+_TABLE = (
+    *map(_for_operation, OPERATIONS.values()),
+    _own(
+        "attach",
+        actions.attach,
+        Parameter("terminal", str, None, True, "Name or id. Default: this project's."),
+        _flag("read_only", "Only watch: send no keys, and leave its size alone."),
+        _DETACH_KEY,
+    ),
+    _own("host status", hosting.status),
+    _own("host restart", hosting.restart),
+    _own("host stop", hosting.stop, _flag("force", "Even while commands are running.")),
+    _own(
+        "mcp",
+        agents.serve,
+        _TOOLS,
+        _option("project", str, "The project's folder. Default: this one."),
+        _option("client", str, "The name to record with the agent's commands."),
+    ),
+    _own(
+        "mcp-config",
+        agents.configuration,
+        Parameter("client", str, REQUIRED, True, "An MCP client, such as claude-code or cursor."),
+    ),
+    _own("schema", agents.schema, _TOOLS),
+    _own("skill", agents.skill),
+    _own(
+        "completion",
+        actions.completion,
+        Parameter("shell", Literal["bash", "zsh", "fish"], REQUIRED, True, "bash, zsh or fish."),
+    ),
+    _own("version", actions.version),
+)
+
+WORDS = {word.name: word for word in _TABLE}
+
+
+def in_cli_words(message: str) -> str:
+    """The host advises by the names of operations. Quoted text is the user's, and is left alone."""
+    pattern = rf"`[^`]*`|(?<!\w)'[^']*'|\b({'|'.join(OPERATIONS)})\b"
+    return re.sub(pattern, lambda at: f"`{OPERATIONS[at[1]].word}`" if at[1] else at[0], message)
