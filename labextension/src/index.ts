@@ -1,0 +1,64 @@
+/** The plugins. Each only wires a part of the extension into JupyterLab or Notebook. */
+
+import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import { ISettingRegistry } from '@jupyterlab/settingregistry';
+
+import { MIME_TYPE } from './cell/payload';
+import { TerminalOutput } from './cell/renderer';
+import { IPtyService } from './service';
+import { serverTransport } from './stream/websocket';
+import { preferences } from './view/preferences';
+
+const TERMINAL_SETTINGS = '@jupyterlab/terminal-extension:plugin';
+/** Ahead of ipywidgets, which has -10. */
+const RENDERER_RANK = -20;
+/** Where jupyter_pty/notebook/static/loader.js looks. The number is that of the widgets' contract. */
+const WIDGETS_KEY = Symbol.for('jupyter-pty:widgets:1');
+
+const service: JupyterFrontEndPlugin<IPtyService> = {
+  id: 'jupyter-pty:service',
+  description: 'Reaches the terminals of jupyter-pty through the Jupyter server.',
+  provides: IPtyService,
+  activate: () => ({ transport: serverTransport() }),
+};
+
+const outputs: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:outputs',
+  description: 'Shows live terminals in cell outputs.',
+  autoStart: true,
+  requires: [IPtyService, IRenderMimeRegistry],
+  activate(_app, { transport }: IPtyService, rendermime: IRenderMimeRegistry) {
+    const createRenderer = () => new TerminalOutput(transport, rendermime);
+    // Being unsafe, it is passed over in an untrusted notebook, which shows the saved text.
+    rendermime.addFactory({ safe: false, mimeTypes: [MIME_TYPE], createRenderer }, RENDERER_RANK);
+  },
+};
+
+const widgets: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:widgets',
+  description: "Offers the widgets' code to their loader, which then need not ask the kernel.",
+  autoStart: true,
+  activate() {
+    Object.assign(globalThis, { [WIDGETS_KEY]: () => import('./widgets/render') });
+  },
+};
+
+const settings: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:settings',
+  description: "Gives every view the font and keys of JupyterLab's own terminal.",
+  autoStart: true,
+  optional: [ISettingRegistry],
+  activate(app, registry: ISettingRegistry | null) {
+    preferences.publish();
+    if (registry && app.hasPlugin(TERMINAL_SETTINGS)) {
+      void registry.load(TERMINAL_SETTINGS).then((loaded) => {
+        const apply = () => preferences.update(loaded.composite);
+        loaded.changed.connect(apply);
+        apply();
+      });
+    }
+  },
+};
+
+export default [service, outputs, widgets, settings];

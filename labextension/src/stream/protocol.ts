@@ -1,0 +1,55 @@
+/** The frames of a terminal's stream, as docs/streams.md gives them, and what carries them. */
+
+export interface ISize {
+  cols: number;
+  rows: number;
+}
+
+export interface ITerminalStatus extends ISize {
+  id: string;
+  name: string;
+  state: 'running' | 'exited' | 'lost';
+  busy: boolean;
+  command: string | null;
+  last_exit_code: number | null;
+  exit_code: number | null;
+  cwd: string;
+  viewers: number;
+}
+
+export interface IEnd {
+  exit_code: number | null;
+  deleted?: boolean;
+}
+
+export interface IRefusal {
+  code: string;
+  message: string;
+}
+
+export type HostMessage =
+  | { type: 'status'; terminal: ITerminalStatus }
+  | ({ type: 'snapshot' } & ISize)
+  | ({ type: 'end' } & IEnd)
+  | ({ type: 'error' } & IRefusal);
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+export type Frame = string | Bytes;
+export type Query = Record<string, string | number | boolean>;
+
+/** The close code after which connecting again would change nothing. */
+export const ALL_SENT = 1000;
+
+export interface IChannel {
+  send(frame: Frame): void;
+  /** The listener hears nothing after this. */
+  close(): void;
+}
+
+export interface IChannelListener {
+  frame(frame: Frame): void;
+  closed(code: number): void;
+}
+
+/** One way to reach a terminal's stream: a websocket, or the kernel's comms. */
+export type Transport = (terminal: string, query: Query, listener: IChannelListener) => IChannel;

@@ -1,0 +1,82 @@
+/** The line under a view that says what state its terminal or command is in. */
+
+import { element, icon, toolButton } from '../dom';
+import type { ITerminalStatus } from '../stream/protocol';
+import type { Connection } from '../stream/stream';
+
+type Tone = 'idle' | 'running' | 'success' | 'failure' | 'warning';
+type State = [tone: Tone, text: string];
+
+export class StatusBar {
+  readonly node = element('div', 'jp-pty-status');
+  private readonly state = element('span', 'jp-pty-state');
+  private readonly name = element('span', 'jp-pty-name');
+  private readonly detail = element('span', 'jp-pty-detail');
+  private readonly hint = element('span', 'jp-pty-hint');
+
+  constructor(
+    private readonly options: { isCommand: boolean; readOnly: boolean },
+    onFind: () => void,
+  ) {
+    this.state.setAttribute('role', 'status');
+    const find = toolButton('Find in terminal', icon('search'), onFind);
+    this.node.append(this.state, this.name, this.detail, this.hint, find);
+  }
+
+  show(connection: Connection, status: ITerminalStatus | null, hasFocus: boolean): void {
+    const { isCommand, readOnly } = this.options;
+    const [tone, text] = stateOf(connection, status, isCommand);
+    this.node.dataset.tone = tone;
+    // A screen reader repeats a status whenever it is written.
+    if (this.state.textContent !== text) {
+      this.state.textContent = text;
+    }
+    this.name.textContent = status?.name ?? '';
+    this.detail.textContent = isCommand || !status ? '' : (status.command ?? status.cwd);
+    this.detail.title = this.detail.textContent;
+    const isLive = connection.kind === 'live' && status?.state === 'running';
+    const typingHint = hasFocus ? 'Esc twice to leave' : 'Click to type';
+    this.hint.textContent = !isLive ? '' : readOnly ? 'Read-only' : typingHint;
+  }
+}
+
+function stateOf(
+  connection: Connection,
+  status: ITerminalStatus | null,
+  isCommand: boolean,
+): State {
+  switch (connection.kind) {
+    case 'connecting':
+      return ['idle', 'Connecting…'];
+    case 'disconnected':
+      return ['warning', 'Disconnected. Reconnecting…'];
+    case 'refused':
+      return ['warning', connection.message];
+    case 'ended':
+      return connection.deleted ? ['warning', 'Deleted'] : exitState(connection.exit_code);
+    case 'live':
+      return isCommand || !status ? ['running', 'Running'] : terminalState(status);
+  }
+}
+
+function terminalState({ state, busy, exit_code, last_exit_code }: ITerminalStatus): State {
+  if (state !== 'running') {
+    const [tone, text] = exitState(exit_code);
+    return [tone, exit_code === null ? text : `Ended · ${text}`];
+  }
+  if (busy) {
+    return ['running', 'Running'];
+  }
+  return last_exit_code ? ['failure', `Ready · Exit code ${last_exit_code}`] : ['idle', 'Ready'];
+}
+
+function exitState(code: number | null): State {
+  return [code === null ? 'warning' : code === 0 ? 'success' : 'failure', describeExit(code)];
+}
+
+export function describeExit(code: number | null): string {
+  if (code === null) {
+    return 'Ended with no exit code';
+  }
+  return code < 0 ? `Killed by signal ${-code}` : `Exit code ${code}`;
+}

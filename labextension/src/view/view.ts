@@ -1,0 +1,167 @@
+/** A live terminal as a plain element: the one view behind cells, widgets and panes. */
+
+import { element } from '../dom';
+import type { ITerminalStatus } from '../stream/protocol';
+import { TerminalStream } from '../stream/stream';
+import type { Connection, IStreamSource } from '../stream/stream';
+import type { Emulator } from './emulator';
+import { handleKeys } from './keys';
+import { SearchBar } from './search';
+import { StatusBar } from './status';
+import { Viewport } from './viewport';
+import type { Height } from './viewport';
+
+export interface IViewOptions extends IStreamSource {
+  height: Height;
+  onConnection?: (connection: Connection) => void;
+  onStatus?: (status: ITerminalStatus) => void;
+}
+
+export class TerminalView {
+  readonly node = element('div', 'jp-pty-view');
+  /** Callbacks run in the order in which they were added, so frames keep theirs while it loads. */
+  readonly emulator: Promise<Emulator>;
+  private readonly lifetime = new AbortController();
+  private readonly viewport: Viewport;
+  private readonly statusBar: StatusBar;
+  private readonly stream: TerminalStream;
+  private searchBar: SearchBar | null = null;
+  private connection: Connection = { kind: 'connecting' };
+  private status: ITerminalStatus | null = null;
+  private askedSize = '';
+
+  /** It attaches at once, whether or not its element is in the page. */
+  constructor(private readonly options: IViewOptions) {
+    const isCommand = options.commandId != null;
+    this.statusBar = new StatusBar({ isCommand, readOnly: options.readOnly ?? false }, () =>
+      this.find(),
+    );
+    this.viewport = new Viewport(options.height, () => this.fit(), this.lifetime.signal);
+    this.buildNode();
+    this.emulator = import('./emulator').then(({ Emulator }) => this.adopt(new Emulator()));
+    this.stream = new TerminalStream(options, {
+      connection: (connection) => this.onConnection(connection),
+      status: (status) => this.onStatus(status),
+      snapshot: (size) => this.withEmulator((emulator) => emulator.reset(size)),
+      output: (data, onDrawn) => this.withEmulator((emulator) => emulator.write(data, onDrawn)),
+    });
+    this.showStatus();
+  }
+
+  setHeight(height: Height): void {
+    this.viewport.setHeight(height);
+    this.fit();
+  }
+
+  focus(): void {
+    this.withEmulator(({ xterm }) => xterm.focus());
+  }
+
+  /** If it has the keyboard, gives that to the cell around it. */
+  blur(): void {
+    if (this.node.matches(':focus-within')) {
+      (this.node.closest<HTMLElement>('.jp-Cell') ?? this.node).focus({ preventScroll: true });
+    }
+  }
+
+  find(): void {
+    this.searchBar?.open();
+  }
+
+  dispose(): void {
+    this.blur();
+    this.lifetime.abort();
+    this.stream.dispose();
+    this.node.remove();
+    void this.emulator.then((emulator) => emulator.dispose());
+  }
+
+  private buildNode(): void {
+    const { node } = this;
+    node.append(this.viewport.node, this.statusBar.node);
+    node.tabIndex = -1;
+    node.dataset.lmSuppressShortcuts = 'true';
+    // The browser's own menu is the only one that may paste without asking.
+    node.dataset.jpSuppressContextMenu = 'true';
+    node.addEventListener('focusout', () => this.showStatus());
+    node.addEventListener('focusin', () => {
+      this.showStatus();
+      this.viewport.update();
+    });
+    node.addEventListener('click', ({ target }) => {
+      if (target instanceof Element && !target.closest('.xterm, .jp-pty-search, button')) {
+        this.focus();
+      }
+    });
+    node.addEventListener('keydown', (event) => {
+      if (event.target === node && event.key === 'Enter') {
+        event.preventDefault();
+        this.focus();
+      }
+    });
+  }
+
+  private adopt(emulator: Emulator): Emulator {
+    this.viewport.follow(emulator);
+    emulator.onInput((data) => this.stream.type(data));
+    handleKeys(emulator, {
+      find: () => this.find(),
+      // Someone in vim presses Escape twice by habit, and their next keys must not edit the
+      // notebook. On the view's own element shortcuts stay off, Enter goes back and Tab goes on.
+      leave: () => (emulator.isFullScreen ? this.node.focus() : this.blur()),
+    });
+    this.openIfLaidOut(emulator);
+    return emulator;
+  }
+
+  private openIfLaidOut(emulator: Emulator): void {
+    if (!this.searchBar && this.viewport.isLaidOut) {
+      emulator.open(this.viewport.screen);
+      this.searchBar = new SearchBar(emulator);
+      this.statusBar.node.before(this.searchBar.node);
+    }
+  }
+
+  private withEmulator(use: (emulator: Emulator) => void): void {
+    void this.emulator.then((emulator) => {
+      if (!this.lifetime.signal.aborted) {
+        use(emulator);
+      }
+    });
+  }
+
+  private onConnection(connection: Connection): void {
+    this.connection = connection;
+    this.askedSize = '';
+    this.showStatus();
+    this.options.onConnection?.(connection);
+  }
+
+  private onStatus(status: ITerminalStatus): void {
+    if (status.viewers < (this.status?.viewers ?? 0)) {
+      // The viewer whose size the terminal had may be the one that left.
+      this.askedSize = '';
+    }
+    this.status = status;
+    this.withEmulator((emulator) => emulator.resize(status));
+    this.fit();
+    this.showStatus();
+    this.options.onStatus?.(status);
+  }
+
+  /** Asks for the size that fits. The emulator changes only when the host says the PTY has. */
+  private fit(): void {
+    this.withEmulator((emulator) => this.openIfLaidOut(emulator));
+    const size = this.status && this.viewport.wantedSize(this.status.rows);
+    const sizeKey = size && `${size.cols}x${size.rows}`;
+    if (size && sizeKey && sizeKey !== this.askedSize) {
+      this.askedSize = sizeKey;
+      this.stream.resize(size);
+    }
+  }
+
+  private showStatus(): void {
+    this.node.dataset.connection = this.connection.kind;
+    this.statusBar.show(this.connection, this.status, this.viewport.node.matches(':focus-within'));
+  }
+}

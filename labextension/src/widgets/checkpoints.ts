@@ -1,0 +1,92 @@
+/** The page's half of CheckpointsWidget: a timeline beside the selected checkpoint. */
+
+import { element, icon, toolButton } from '../dom';
+import { describeChanges } from './changes';
+import type { IDetail } from './changes';
+import type { Cleanup, IModel } from './model';
+import { rebuildScreen } from './screen';
+import { Timeline } from './timeline';
+import type { ICheckpoint } from './timeline';
+
+export interface ICheckpointsTraits {
+  terminal: string;
+  checkpoints: ICheckpoint[];
+  selected: string | null;
+  detail: IDetail | Record<string, never> | null;
+  notice: string;
+}
+
+type Model = IModel<ICheckpointsTraits>;
+
+export function renderCheckpoints(model: Model, parent: HTMLElement): Cleanup {
+  const timeline = new Timeline((id) => {
+    model.set('selected', id);
+    model.save_changes();
+  });
+  const name = element('span', 'jp-pty-name');
+  const refresh = toolButton('Refresh', icon('refresh'), () => model.send({ type: 'refresh' }));
+  const detail = element('div', 'jp-pty-checkpoint');
+  const notice = element('div', 'jp-pty-notice');
+  notice.setAttribute('role', 'status');
+  const node = element(
+    'div',
+    'jp-pty-checkpoints',
+    element('div', 'jp-pty-checkpoints-bar', element('b', '', 'Checkpoints'), name, refresh),
+    element('div', 'jp-pty-checkpoints-body', timeline.node, detail),
+    notice,
+  );
+  node.dataset.lmSuppressShortcuts = 'true';
+
+  const showName = () => (name.textContent = model.get('terminal'));
+  const showNotice = () => (notice.textContent = model.get('notice'));
+  const showDetail = () => {
+    detail.replaceChildren(...detailOf(model));
+    // The latest lines of a screen are at its foot.
+    const screen = detail.querySelector('pre');
+    requestAnimationFrame(() => screen?.scrollTo(0, screen.scrollHeight));
+  };
+  const showSelected = () => {
+    timeline.select(model.get('selected'));
+    showDetail();
+  };
+  const showCheckpoints = () => {
+    timeline.show(model.get('checkpoints'));
+    showSelected();
+  };
+  model.on('change:terminal', showName);
+  model.on('change:notice', showNotice);
+  model.on('change:detail', showDetail);
+  model.on('change:selected', showSelected);
+  model.on('change:checkpoints', showCheckpoints);
+  showName();
+  showNotice();
+  showCheckpoints();
+  parent.append(node);
+  return () => node.remove();
+}
+
+function detailOf(model: Model): HTMLElement[] {
+  const checkpoints = model.get('checkpoints');
+  const checkpoint = checkpoints.find(({ id }) => id === model.get('selected'));
+  if (!checkpoint) {
+    const advice = checkpoints.length
+      ? ['Pick a checkpoint to see its screen and what changed.']
+      : ['No checkpoints yet. Add one with ', element('code', '', '%pty checkpoint LABEL'), '.'];
+    return [element('div', 'jp-pty-empty', ...advice)];
+  }
+  const restore = element('button', 'jp-pty-restore', 'Restore');
+  restore.title = 'Open a new terminal with this folder and these variables';
+  restore.addEventListener('click', () =>
+    model.send({ type: 'restore', checkpoint: checkpoint.id }),
+  );
+  const title = element('div', '', element('b', '', checkpoint.label), checkpoint.note);
+  const heading = element('div', 'jp-pty-checkpoint-heading', title, restore);
+  const detail = model.get('detail');
+  return isFilled(detail)
+    ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)]
+    : [heading];
+}
+
+function isFilled(detail: ICheckpointsTraits['detail']): detail is IDetail {
+  return detail !== null && 'screen_html' in detail;
+}
