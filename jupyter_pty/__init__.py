@@ -47,6 +47,10 @@ def _jupyter_server_extension_points() -> list[dict[str, Any]]:
     return [{"module": "jupyter_pty.server.app", "app": PtyApp}]
 
 
+def _jupyter_labextension_paths() -> list[dict[str, str]]:
+    return [{"src": "labextension", "dest": "jupyter-pty"}]
+
+
 def load_ipython_extension(shell: "InteractiveShell") -> None:
     """Called by `%load_ext jupyter_pty`."""
     from jupyter_pty.notebook.magics import register
