@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Mapping
 
-from IPython.core.inputtransformer2 import HelpEnd
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
@@ -32,10 +31,7 @@ def register(shell: InteractiveShell) -> None:
 
     pty.__doc__ = usage.overview()
     shell.register_magic_function(no_var_expand(pty), "line_cell", "pty")
-    transformers = shell.input_transformer_manager.token_transformers
-    transformers[:] = [
-        syntax.HelpEndOutsidePty if each is HelpEnd else each for each in transformers
-    ]
+    syntax.keep_text_verbatim(shell)
     if complete_pty not in shell.Completer.custom_matchers:
         shell.Completer.custom_matchers.append(complete_pty)
 

@@ -45,14 +45,15 @@ def as_bundle(ansi: str, note: str = "", *, wraps: bool = True) -> Bundle:
 
 
 def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
-    """Head and tail, halved until even text that escapes badly or is all colours fits."""
+    """Head and tail, cut further until even text that escapes badly or is all colours fits."""
     share = 1
     while True:
         plain, coloured = _excerpt(client, outcome, share)
         bundle: Bundle = {"text/plain": as_text(plain, note), "text/html": as_html(coloured, note)}
-        if len(json.dumps(bundle)) <= _MOST_BYTES:
+        size = len(json.dumps(bundle))
+        if size <= _MOST_BYTES:
             return bundle
-        share *= 2
+        share *= size // _MOST_BYTES + 1
 
 
 def _excerpt(client: Client, outcome: Outcome, share: int) -> tuple[str, str]:

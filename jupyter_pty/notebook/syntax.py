@@ -6,7 +6,8 @@ import itertools
 from tokenize import TokenInfo
 from types import FrameType
 
-from IPython.core.inputtransformer2 import HelpEnd
+from IPython.core.inputtransformer2 import HelpEnd, cell_magic
+from IPython.core.interactiveshell import InteractiveShell
 
 _DISCARDS = {"POP_TOP", "PRINT_EXPR", "INTRINSIC_PRINT"}
 _IPYTHON_FRAMES = {"run_line_magic", "run_cell_magic"}
@@ -22,6 +23,19 @@ class HelpEndOutsidePty(HelpEnd):
         return found
 
 
+class KeepPtyCell:
+    """Turns a `%%pty` cell into its call before IPython strips what looks like a Python prompt."""
+
+    has_side_effects = True
+    """IPython then leaves it out when it asks whether a cell is complete."""
+
+    def __call__(self, lines: list[str]) -> list[str]:
+        if not lines or lines[0].split()[:1] != ["%%pty"]:
+            return lines
+        call: list[str] = cell_magic(lines)  # type: ignore[no-untyped-call]
+        return call
+
+
 def _calls_pty(line: list[TokenInfo]) -> bool:
     words = [token.string for token in line if token.string.strip()]
     return any(
@@ -29,6 +43,15 @@ def _calls_pty(line: list[TokenInfo]) -> bool:
         for at in range(len(words))
         if at == 0 or words[at - 1] == "="
     )
+
+
+def keep_text_verbatim(shell: InteractiveShell) -> None:
+    manager = shell.input_transformer_manager
+    manager.token_transformers[:] = [
+        HelpEndOutsidePty if each is HelpEnd else each for each in manager.token_transformers
+    ]
+    if not any(isinstance(each, KeepPtyCell) for each in manager.cleanup_transforms):
+        manager.cleanup_transforms.insert(1, KeepPtyCell())  # After blank lines are dropped.
 
 
 def calling_frame() -> FrameType | None:
