@@ -6,7 +6,6 @@ from html import escape
 
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome
-from jupyter_pty.term.html import ansi_to_html, render_ansi
 from jupyter_pty.term.style import SGR
 
 Bundle = dict[str, object]
@@ -24,6 +23,9 @@ _UNWRAPPED = "white-space:pre;overflow-x:auto"
 
 
 def as_html(ansi: str, note: str = "", *, wraps: bool = True) -> str:
+    # It brings the emulator with it, which `%load_ext` need not wait for.
+    from jupyter_pty.term.html import ansi_to_html
+
     body = ansi_to_html(ansi.removesuffix("\n"))
     # HTML drops a newline that directly follows the tag.
     body = "\n" + body if body.startswith("\n") else body
@@ -78,6 +80,8 @@ def _drawn(
     client: Client, outcome: Outcome, *, head: int | None = None, tail: int | None = None
 ) -> list[str]:
     """The lines that an emulator makes of the recording; none if it has no colours."""
+    from jupyter_pty.term.screen import render_ansi
+
     raw = client.read_output(
         command_id=outcome.command_id, head=head, tail=tail, raw=True, max_chars=_MOST_RAW
     )

@@ -25,9 +25,7 @@ def test_colours_are_kept_and_markup_is_text(kernel):
     cell = kernel.run(r"%pty run printf '\n\e[31m<script>\e[0m\t&\n<b>plain\n'")
     html = cell.data["text/html"]
     assert html.startswith('<div class="jp-pty-output"><pre ')
-    assert f'">\n\n{RED}&lt;script&gt;</span>&amp;\n&lt;b&gt;plain</pre>' in html.replace(
-        "</span>        ", "</span>"
-    )
+    assert f'">\n\n{RED}&lt;script&gt;</span>{" " * 8}&amp;\n&lt;b&gt;plain</pre>' in html
     assert cell.text == "\n<script>\t&\n<b>plain\n"
 
 
@@ -54,7 +52,7 @@ def test_a_flood_keeps_its_head_and_tail_in_colour(kernel):
     [
         r"('\"' * 90 + '\n') * 5000",
         "'🚀' * 300_000",
-        r"(''.join(f'\x1b[38;5;{n}mx' for n in range(16, 116)) + '\n') * 900",
+        r"(''.join(f'\x1b[38;5;{n}mx' for n in range(16, 116)) + '\n') * 60 + 'y\n' * 9000",
         r"'\n' * 300_000",
     ],
     ids=["quotes", "one line", "colours", "blank"],

@@ -7,6 +7,7 @@ import pytest
 
 import jupyter_pty.notebook
 from tests.support.hosts import eventually
+from tests.support.needs import missing
 
 
 class Page:
@@ -134,6 +135,8 @@ def test_a_relayed_view_does_not_keep_a_blocked_cell_from_asking(vs_code, client
 def test_the_bundle_is_sent_only_when_asked_for(kernel, show):
     page = show("TerminalWidget()")
     static = Path(jupyter_pty.notebook.__file__).parent / "static"
+    if not (static / "widgets.js").exists():
+        missing("the front end is not built")
     assert page.state["_esm"] == (static / "loader.js").read_text()
     page.send("bundle")
     (answer,) = kernel.until(lambda: page.received("bundle"))
