@@ -22,6 +22,12 @@ class Caller:
     """A folder to put first on its PATH after the rc files have run: a kernel's environment."""
     owner_pid: int | None = None
     """A process with which the default terminal ends: a kernel that has no notebook."""
+    server_url: str | None = None
+    """The Jupyter server through which the call came. A person's then came from a browser."""
+    stock: str | None = None
+    """The server's key for the terminal that it creates as one of its own."""
+    reads_only: bool = True
+    """Whether the operation only reads. The host sets this, whatever the door says."""
 
     @classmethod
     def here(cls, source: Source = "script", client: str | None = None) -> "Caller":

@@ -5,7 +5,7 @@ These are plain dataclasses so that a client starts without importing a validati
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 Source = Literal["person", "agent", "notebook", "script"]
 TerminalState = Literal["running", "exited", "lost"]
@@ -13,6 +13,10 @@ OutcomeState = Literal["finished", "running", "waiting_input", "idle", "lost"]
 Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
 Reason = Literal["matched", "timeout"] | Until
 ScreenFormat = Literal["text", "ansi", "html"]
+AgentAccess = Literal["full", "read", "none"]
+EventKind = Literal["terminal", "command", "input", "watch", "tool", "agent"]
+PaneKind = Literal["terminal", "files", "editor", "viewer"]
+Direction = Literal["right", "left", "below", "above", "tab"]
 
 Item = TypeVar("Item")
 
@@ -64,6 +68,14 @@ class Terminal:
     env: dict[str, str]
     """The profile's variables, with secret-looking values masked."""
     startup_commands: list[str]
+    agent_access: AgentAccess
+    """What agents may do with it: everything, only read, or not even see it."""
+    source: Source
+    """Who last created it, ran a command in it or typed into it."""
+    client: str | None
+    """That agent's client or notebook."""
+    stock: str | None
+    """Set if a Jupyter server made it as one of its own terminals: that server's key for it."""
 
 
 @dataclass(kw_only=True)
@@ -306,3 +318,91 @@ class Restored(Terminal):
 
     notice: str
     """What was not restored."""
+
+
+@dataclass(kw_only=True)
+class Event:
+    """Something that happened in a terminal, or that an agent did."""
+
+    id: int
+    kind: EventKind
+    action: str
+    """Such as `created`, `started`, `finished`, `sent`, `password`, or a tool's name."""
+    terminal: str | None
+    source: Source
+    client: str | None
+    text: str
+    """A command, a hook's message, or how much input was sent: never the input itself."""
+    line: int | None
+    """Where in the terminal's transcript it happened."""
+    time: float
+    command_id: int | None = None
+    exit_code: int | None = None
+    duration: float | None = None
+
+
+@dataclass(kw_only=True)
+class Events(Listing[Event]):
+    """Events, oldest first."""
+
+    events: list[Event]
+    last_id: int
+    """The `after_id` from which to go on."""
+
+    def _items(self) -> Sequence[Event]:
+        return self.events
+
+
+@dataclass(kw_only=True)
+class Pane:
+    """One cell of the grid in JupyterLab."""
+
+    id: str
+    kind: PaneKind
+    terminal: str | None
+    terminal_id: str | None
+    path: str | None
+    """Absolute, on the host's machine."""
+    line: int | None
+
+
+@dataclass(kw_only=True)
+class Panes(Listing[Pane]):
+    """The grid."""
+
+    panes: list[Pane]
+    focused: str | None
+    """A pane's id. A pane that has just been opened has the focus."""
+    tree: dict[str, Any] | None
+    """How the panes are arranged: see the JupyterLab page."""
+    revision: int
+    """Grows with every change."""
+
+    def _items(self) -> Sequence[Pane]:
+        return self.panes
+
+
+@dataclass(kw_only=True)
+class Layout:
+    """A saved grid."""
+
+    name: str
+    panes: int
+    saved: float
+
+
+@dataclass(kw_only=True)
+class Layouts(Listing[Layout]):
+    """Saved grids, by name."""
+
+    layouts: list[Layout]
+
+    def _items(self) -> Sequence[Layout]:
+        return self.layouts
+
+
+@dataclass(kw_only=True)
+class Link:
+    """An address that opens JupyterLab. It holds no token."""
+
+    url: str

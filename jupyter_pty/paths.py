@@ -41,6 +41,10 @@ class StateFolder:
         return self.root / "hooks"
 
     @property
+    def servers(self) -> Path:
+        return self.root / "servers"
+
+    @property
     def host_socket(self) -> Path:
         return self.root / "host.sock"
 

@@ -14,7 +14,7 @@ def decode(model: type[Model], reply: dict[str, Any]) -> Model:
 
 
 def _value(kind: Any, value: Any) -> Any:
-    if not isinstance(value, list | dict):
+    if kind is Any or not isinstance(value, list | dict):
         return value
     if get_origin(kind) is UnionType:
         kind = get_args(kind)[0]

@@ -306,15 +306,21 @@ class Operations:
         return cast(models.Terminal, self.call("terminal_status", arguments))
 
     def configure_terminal(
-        self, terminal: str | None = None, *, name: str | None = None, **unknown: Never
+        self,
+        terminal: str | None = None,
+        *,
+        name: str | None = None,
+        agent_access: Literal["full", "read", "none"] | None = None,
+        **unknown: Never,
     ) -> models.Terminal:
-        """Rename a terminal.
+        """Rename a terminal, or say what agents may do with it.
 
         Args:
             terminal: Name or id. Default: this project's.
             name: The new name.
+            agent_access: Only a person can change it, never an agent.
         """
-        arguments = dict(terminal=terminal, name=name, **unknown)
+        arguments = dict(terminal=terminal, name=name, agent_access=agent_access, **unknown)
         return cast(models.Terminal, self.call("configure_terminal", arguments))
 
     def send_signal(
@@ -453,6 +459,173 @@ class Operations:
         """
         arguments = dict(checkpoint=checkpoint, terminal=terminal, name=name, **unknown)
         return cast(models.Restored, self.call("restore_checkpoint", arguments))
+
+    def list_events(
+        self,
+        terminal: str | None = None,
+        *,
+        kind: Literal["terminal", "command", "input", "watch", "tool", "agent"] | None = None,
+        source: Literal["person", "agent", "notebook", "script"] | None = None,
+        after_id: int | None = None,
+        timeout: float = 0,
+        limit: int = 50,
+        **unknown: Never,
+    ) -> models.Events:
+        """List what has happened: commands, input sent, agents' calls, terminals' starts and ends.
+
+        Args:
+            terminal: Name or id. Default: all.
+            kind: Only this kind.
+            source: Only what these did.
+            after_id: The last_id of an earlier reply. Default: the latest events.
+            timeout: Seconds to wait if there is none yet.
+            limit: The most to list.
+        """
+        arguments = dict(
+            terminal=terminal,
+            kind=kind,
+            source=source,
+            after_id=after_id,
+            timeout=timeout,
+            limit=limit,
+            **unknown,
+        )
+        return cast(models.Events, self.call("list_events", arguments))
+
+    def post_event(
+        self,
+        text: str = "",
+        *,
+        action: str = "note",
+        kind: Literal["agent", "tool"] = "agent",
+        terminal: str | None = None,
+        client: str | None = None,
+        **unknown: Never,
+    ) -> models.Event:
+        """Add an agent's own event to the activity feed, as from one of its hooks.
+
+        Args:
+            text: What to show.
+            action: Such as thinking or done, or a tool's name.
+            kind: `tool` for the use of one.
+            terminal: Name or id of the one that it is about.
+            client: The agent's name. Default: the caller's.
+        """
+        arguments = dict(
+            text=text, action=action, kind=kind, terminal=terminal, client=client, **unknown
+        )
+        return cast(models.Event, self.call("post_event", arguments))
+
+    def open_pane(
+        self,
+        terminal: str | None = None,
+        *,
+        path: str | None = None,
+        kind: Literal["terminal", "files", "editor", "viewer"] | None = None,
+        line: int | None = None,
+        beside: str | None = None,
+        direction: Literal["right", "left", "below", "above", "tab"] = "right",
+        **unknown: Never,
+    ) -> models.Panes:
+        """Show a terminal, a folder or a file in JupyterLab's grid, now or when a browser next
+        opens.
+
+        Args:
+            terminal: Name or id. Default, with no path: this project's.
+            path: A file or folder to show instead.
+            kind: For a file: `viewer` (the default) or `editor`.
+            line: The file's line to show.
+            beside: A pane's id. Default: the focused one.
+            direction: Where it goes; `tab` shares that pane's place.
+        """
+        arguments = dict(
+            terminal=terminal,
+            path=path,
+            kind=kind,
+            line=line,
+            beside=beside,
+            direction=direction,
+            **unknown,
+        )
+        return cast(models.Panes, self.call("open_pane", arguments))
+
+    def list_panes(self, **unknown: Never) -> models.Panes:
+        """List the panes of JupyterLab's grid."""
+        arguments = dict(**unknown)
+        return cast(models.Panes, self.call("list_panes", arguments))
+
+    def arrange_panes(
+        self, *, tree: dict[str, Any], revision: int, focused: str | None = None, **unknown: Never
+    ) -> models.Panes:
+        """Move and resize the open panes, as dragging them does.
+
+        Args:
+            tree: As list_panes gives it, holding each open pane once.
+            revision: The one that was rearranged; if the grid has changed since, nothing happens.
+            focused: A pane's id.
+        """
+        arguments = dict(tree=tree, revision=revision, focused=focused, **unknown)
+        return cast(models.Panes, self.call("arrange_panes", arguments))
+
+    def focus_pane(self, pane: str, **unknown: Never) -> models.Panes:
+        """Bring a pane to the front.
+
+        Args:
+            pane: Its id.
+        """
+        arguments = dict(pane=pane, **unknown)
+        return cast(models.Panes, self.call("focus_pane", arguments))
+
+    def close_pane(self, pane: str, **unknown: Never) -> models.Panes:
+        """Close a pane. Its terminal runs on.
+
+        Args:
+            pane: Its id.
+        """
+        arguments = dict(pane=pane, **unknown)
+        return cast(models.Panes, self.call("close_pane", arguments))
+
+    def save_layout(self, name: str, **unknown: Never) -> models.Layout:
+        """Save the grid under a name, in place of any layout of that name.
+
+        Args:
+            name: The layout's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Layout, self.call("save_layout", arguments))
+
+    def load_layout(self, name: str, **unknown: Never) -> models.Panes:
+        """Replace the grid with a saved layout. Ended terminals get new shells; nothing is run
+        again.
+
+        Args:
+            name: The layout's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Panes, self.call("load_layout", arguments))
+
+    def list_layouts(self, **unknown: Never) -> models.Layouts:
+        """List the saved layouts."""
+        arguments = dict(**unknown)
+        return cast(models.Layouts, self.call("list_layouts", arguments))
+
+    def remove_layout(self, name: str, **unknown: Never) -> models.Layouts:
+        """Remove a saved layout, and list those that are left.
+
+        Args:
+            name: The layout's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Layouts, self.call("remove_layout", arguments))
+
+    def web_url(self, terminal: str | None = None, **unknown: Never) -> models.Link:
+        """Give a link that opens a terminal in JupyterLab, for a person to watch or take over.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Link, self.call("web_url", arguments))
 
     def health_report(self, **unknown: Never) -> models.Health:
         """Report the host's version and size, what is wrong with it and how to mend that."""

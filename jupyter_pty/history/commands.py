@@ -1,6 +1,8 @@
 """The commands table."""
 
+import json
 import sqlite3
+from collections.abc import Collection
 from dataclasses import fields
 from typing import Any
 
@@ -85,11 +87,15 @@ def select(
     source: Source | None,
     cwd: str | None,
     limit: int,
+    hidden: Collection[str],
 ) -> list[CommandRecord]:
     filters = {
         "terminal = ?": terminal_id,
         "(exit_code != 0) = ?": failed,
         "source = ?": source,
+        "terminal NOT IN (SELECT value FROM json_each(?))": json.dumps(list(hidden))
+        if hidden
+        else None,
         "instr(CAST(cwd || '/' AS BLOB), ?) = 1": _encode(cwd.rstrip("/") + "/") if cwd else None,
     }
     used = {clause: value for clause, value in filters.items() if value is not None}

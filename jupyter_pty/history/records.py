@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from jupyter_pty.models import Source, TerminalState
+from jupyter_pty.models import AgentAccess, EventKind, Source, TerminalState
 
 
 @dataclass(kw_only=True)
@@ -21,6 +21,10 @@ class TerminalRecord:
     program: str | None = None
     env: dict[str, str] = field(default_factory=dict)
     startup_commands: list[str] = field(default_factory=list)
+    agent_access: AgentAccess = "full"
+    source: Source = "script"
+    client: str | None = None
+    stock: str | None = None
     inherited_env: dict[str, str | None] = field(default_factory=dict)
     """The creator's variables, with None in place of each secret."""
     resume: dict[str, Any] = field(default_factory=dict)
@@ -65,3 +69,19 @@ class CheckpointRecord:
     screen: str
     env: dict[str, str]
     secrets: list[str]
+
+
+@dataclass(kw_only=True)
+class EventRecord:
+    id: int
+    terminal_id: str | None
+    kind: EventKind
+    action: str
+    source: Source
+    client: str | None
+    text: str
+    line: int | None
+    time: float
+    command_id: int | None = None
+    exit_code: int | None = None
+    duration: float | None = None

@@ -52,6 +52,16 @@ CREATE INDEX commands_by_request ON commands (terminal, request_id) WHERE reques
 CREATE TABLE checkpoints (id TEXT PRIMARY KEY, terminal TEXT NOT NULL, record TEXT NOT NULL);
 CREATE INDEX checkpoints_by_terminal ON checkpoints (terminal);
 
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    terminal TEXT,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    record TEXT NOT NULL
+);
+
+CREATE TABLE documents (name TEXT PRIMARY KEY, document TEXT NOT NULL);
+
 CREATE TABLE staged (
     id INTEGER PRIMARY KEY,
     terminal TEXT NOT NULL,

@@ -10,7 +10,7 @@ import re
 import sqlite3
 import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -86,6 +86,8 @@ class Search:
     limit: int
     below: Place | None
     seconds: float
+    hidden: Collection[str]
+    """Terminals to leave out."""
 
     def run(self, db: sqlite3.Connection) -> tuple[list[Hit], str | None]:
         deadline = time.monotonic() + self.seconds
@@ -119,7 +121,9 @@ class Search:
 
     def _candidates(self, db: sqlite3.Connection) -> Iterator[_Candidate]:
         chosen = "(:terminal IS NULL OR terminal = :terminal) AND last_time >= :earliest"
-        values = {"terminal": self.terminal_id, "earliest": self._earliest}
+        chosen += " AND terminal NOT IN (SELECT value FROM json_each(:hidden))"
+        hidden = json.dumps(list(self.hidden))
+        values = {"terminal": self.terminal_id, "earliest": self._earliest, "hidden": hidden}
         unsealed: list[_Candidate] = []
         for last_time, terminal, last_line in db.execute(
             f"SELECT last_time, terminal, lines + length(tail) FROM extents WHERE {chosen}", values

@@ -2,15 +2,19 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import (
     checkpoints,
     commands,
+    documents,
     erasure,
+    events,
     heads,
     recording,
     terminals,
@@ -19,7 +23,7 @@ from jupyter_pty.history import (
 from jupyter_pty.history.blocks import Block
 from jupyter_pty.history.database import Readers, open_for_writing
 from jupyter_pty.history.patterns import Pattern
-from jupyter_pty.history.records import CheckpointRecord, CommandRecord, TerminalRecord
+from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord, TerminalRecord
 from jupyter_pty.history.search import Hit, Place, Search
 from jupyter_pty.history.writer import Writer
 from jupyter_pty.models import Source
@@ -41,6 +45,7 @@ class History:
         try:
             self._heads = defaultdict(heads.Head, self._readers.run_blocking(heads.load))
             self._last_command_id = self._readers.run_blocking(commands.last_id)
+            self.last_event_id = self._readers.run_blocking(events.last_id)
         except PtyError:
             self.close()
             raise
@@ -82,6 +87,21 @@ class History:
 
     def remove_checkpoint(self, record: CheckpointRecord) -> None:
         self._writer.put(checkpoints.REMOVE, (record.id,), record.terminal_id, record.id)
+
+    def save_event(self, record: EventRecord) -> None:
+        """Its id must be `last_event_id + 1`."""
+        self.last_event_id = record.id
+        self._writer.put(events.SAVE_LAST_ID, (record.id,), None)
+        self._writer.put(events.SAVE, events.to_row(record), record.terminal_id, record.id)
+        if record.id % 1000 == 0:
+            self._writer.put(events.PRUNE, (record.id - events.KEPT,), None)
+
+    def load_document(self, name: str) -> Any:
+        """None if there is none. It blocks, and is meant for start-up."""
+        return self._readers.run_blocking(lambda db: documents.load(db, name))
+
+    def save_document(self, name: str, document: Any) -> None:
+        self._writer.put(documents.SAVE, (name, json.dumps(document)), None, name)
 
     def append_lines(self, terminal_id: str, lines: bytes, time: float) -> None:
         """Add final lines, each ending in a newline, and clear the tail."""
@@ -190,10 +210,13 @@ class History:
         source: Source | None = None,
         cwd: str | None = None,
         limit: int,
+        hidden: Collection[str] = (),
     ) -> list[CommandRecord]:
         """Newest first. `query` is a substring in any case; `cwd` takes in the folders below."""
         readers = await self._settled()
-        return await readers.run(commands.select, terminal_id, query, failed, source, cwd, limit)
+        return await readers.run(
+            commands.select, terminal_id, query, failed, source, cwd, limit, hidden
+        )
 
     async def commands_between(
         self, terminal_id: str, after: int, last: int
@@ -209,6 +232,9 @@ class History:
         """The id of a checkpoint's terminal."""
         return await (await self._settled()).run(checkpoints.owner, checkpoint_id)
 
+    async def list_events(self, query: events.EventQuery) -> list[EventRecord]:
+        return await (await self._settled()).run(query.run)
+
     async def count_commands(self) -> int:
         return await (await self._settled()).run(commands.count)
 
@@ -222,6 +248,7 @@ class History:
         limit: int,
         page: str | None,
         deadline: float = 5.0,
+        hidden: Collection[str] = (),
     ) -> tuple[list[Hit], str | None]:
         """Matching lines, newest first, and the next page if the limit or deadline left any."""
         search = Search(
@@ -232,6 +259,7 @@ class History:
             limit=limit,
             below=None if page is None else Place.from_token(page),
             seconds=deadline,
+            hidden=hidden,
         )
         await self._settled()
         return await self._searchers.run(search.run)

@@ -1,6 +1,7 @@
 """Searching history, with terminals given by their present names."""
 
 from jupyter_pty import models
+from jupyter_pty.caller import Caller
 from jupyter_pty.history import History, Pattern
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.terminal import HostedTerminal
@@ -13,6 +14,7 @@ class Archive:
 
     async def search(
         self,
+        caller: Caller,
         query: str,
         *,
         regex: bool,
@@ -33,6 +35,7 @@ class Archive:
             context=context,
             limit=limit,
             page=page,
+            hidden=self._terminals.hidden_from(caller),
         )
         matches = [
             models.Match(
@@ -52,6 +55,7 @@ class Archive:
 
     async def commands(
         self,
+        caller: Caller,
         *,
         terminal: HostedTerminal | None,
         query: str | None = None,
@@ -67,6 +71,7 @@ class Archive:
             source=source,
             cwd=cwd,
             limit=limit,
+            hidden=self._terminals.hidden_from(caller),
         )
         return [
             describe_command(record, owner.name)

@@ -21,6 +21,7 @@ _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000
 class Checkpoints:
     def __init__(self, history: History, terminals: Terminals) -> None:
         self._history, self._terminals = history, terminals
+        self.revision = 0
 
     async def add(
         self, terminal: HostedTerminal, label: str | None, note: str
@@ -42,11 +43,12 @@ class Checkpoints:
         if terminal.deleted:
             raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
         self._history.save_checkpoint(record)
+        self._changed(terminal)
         return _describe(record, terminal)
 
-    async def of(self, terminal: HostedTerminal | None) -> list[models.Checkpoint]:
+    async def of(self, terminal: HostedTerminal | None, caller: Caller) -> list[models.Checkpoint]:
         records = await self._history.list_checkpoints(terminal.record.id if terminal else None)
-        owners = self._terminals.by_id
+        owners = {each.record.id: each for each in self._terminals.seen_by(caller)}
         return [_describe(r, owners[r.terminal_id]) for r in records if r.terminal_id in owners]
 
     async def owner(self, checkpoint: str, name: str | None, caller: Caller) -> HostedTerminal:
@@ -69,6 +71,11 @@ class Checkpoints:
 
     async def remove(self, terminal: HostedTerminal, wanted: str) -> None:
         self._history.remove_checkpoint(await self.find(terminal, wanted))
+        self._changed(terminal)
+
+    def _changed(self, terminal: HostedTerminal) -> None:
+        self.revision += 1
+        terminal.services.journal.changes.notify()
 
     async def diff(self, terminal: HostedTerminal, start: str, end: str | None) -> models.Diff:
         before = await self.find(terminal, start)

@@ -1,15 +1,15 @@
 """The record of one terminal's commands: when each began and ended, and which lines are its own."""
 
 import time
+from collections import deque
 
-from jupyter_pty.history import History
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.recorder import Recorder
-from jupyter_pty.models import Source
+from jupyter_pty.host.services import Services
 
-Sender = tuple[Source, str | None]
-"""A source, with the name of its client or notebook."""
+_RECENT = 100
 
 
 class CommandLog:
@@ -17,12 +17,15 @@ class CommandLog:
         self,
         terminal: TerminalRecord,
         recorder: Recorder,
-        history: History,
+        services: Services,
         latest: CommandRecord | None,
     ) -> None:
-        self._terminal, self._recorder, self._history = terminal, recorder, history
+        self._terminal, self._recorder = terminal, recorder
+        self._history, self._journal = services.history, services.journal
         self.latest = latest
         self.last_exit_code = latest.exit_code if latest else None
+        self.recent = deque([latest] if latest else [], _RECENT)
+        """The latest that have begun, for viewers to mark."""
         self.begun = True
         """False while the current command waits for the shell to take it."""
 
@@ -42,6 +45,7 @@ class CommandLog:
 
     def add(self, text: str, sender: Sender, request_id: str | None = None) -> CommandRecord:
         line, self.begun = self._recorder.transcript.cursor_line, False
+        self._terminal.source, self._terminal.client = sender
         self.latest = CommandRecord(
             id=self._history.new_command_id(),
             terminal_id=self._terminal.id,
@@ -68,7 +72,9 @@ class CommandLog:
         command.echo_line = min(echo_line or command.first_line, command.first_line)
         command.first_byte = recorder.size
         command.cwd, command.started = self._terminal.cwd, time.time()
+        self.recent.append(command)
         self._save(command)
+        self._journal.add_for_command("command", "started", command)
 
     def finish(self, exit_code: int | None, *, prompt_follows: bool = False) -> None:
         """End the current command, if there is one. None is an end that no one saw."""
@@ -88,6 +94,7 @@ class CommandLog:
         command.exit_code = self.last_exit_code = exit_code
         command.end_cwd = self._terminal.cwd
         self._save(command)
+        self._journal.add_for_command("command", "finished", command)
 
     def _save(self, command: CommandRecord) -> None:
         self._history.save_command(command)

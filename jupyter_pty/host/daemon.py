@@ -17,6 +17,7 @@ from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
 from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.requests import ExitHandler, OperationHandler, Traffic
 from jupyter_pty.host.stream import StreamHandler
@@ -43,6 +44,7 @@ class Daemon:
         routes: list[Any] = [
             (r"/operations/(\w+)", OperationHandler, {"host": host, "traffic": self._traffic}),
             (r"/stream", StreamHandler, {"host": host}),
+            (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
             (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
         ]

@@ -7,9 +7,13 @@ import time
 
 from jupyter_pty import models
 from jupyter_pty.history import History
+from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.checkpoints import Checkpoints
+from jupyter_pty.host.grid import Grid
+from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
+from jupyter_pty.host.layouts import Layouts
 from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell.dialects import Hooks
@@ -26,17 +30,23 @@ class Host:
     def __init__(self, folder: StateFolder) -> None:
         self.folder = folder
         settings = load_settings()
+        history = History(folder.history)
         self.services = Services(
             settings=settings,
-            history=History(folder.history),
+            history=history,
             engine=load_engine(settings.engine),
             keeper=KeeperLink(folder),
             hooks=Hooks(folder.hooks),
+            journal=Journal(history),
         )
         self.terminals = Terminals(self.services)
         self.runner = Runner(self.terminals)
-        self.archive = Archive(self.services.history, self.terminals)
-        self.checkpoints = Checkpoints(self.services.history, self.terminals)
+        self.archive = Archive(history, self.terminals)
+        self.checkpoints = Checkpoints(history, self.terminals)
+        self.activity = Activity(self.services, self.terminals)
+        self.grid = Grid(self.services, self.terminals)
+        self.layouts = Layouts(self.services, self.terminals, self.grid)
+        self.terminals.on_delete = self.grid.close_panes_of
         self._started = time.monotonic()
 
     async def health(self) -> models.Health:

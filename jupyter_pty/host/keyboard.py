@@ -1,16 +1,19 @@
 """Input for one terminal: what to send for text and keys, and where it was typed."""
 
+import asyncio
 import sys
 import time
 from dataclasses import dataclass
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.command_log import Sender
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.journal import Journal, Sender
 from jupyter_pty.host.live import Live
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.term.keys import encode_keys, encode_text
 
 MOST_UNSENT = 16 * 2**20
+_BURST = 10.0
 _LONGEST_LINE = 4095 if sys.platform == "linux" else 1023
 _APPLICATION_CURSOR, _BRACKETED_PASTE = 1, 2004
 _LINE_ENDS = bytes.maketrans(b"\r\x03\x04\x15\x1a", b"\n" * 5)
@@ -28,9 +31,20 @@ class Typed:
     """The input's first line, which may be echoed after it."""
 
 
+@dataclass
+class _Burst:
+    """Input that makes one event. Keystroke by keystroke, the times would tell what was typed."""
+
+    sender: Sender
+    line: int
+    timer: asyncio.TimerHandle
+    size: int = 0
+
+
 class Keyboard:
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self, record: TerminalRecord, recorder: Recorder, journal: Journal) -> None:
+        self._record, self._recorder, self._journal = record, recorder, journal
+        self._burst: _Burst | None = None
         self.last: Typed | None = None
         self._open_line = 0
         """Bytes sent since the last end of a line."""
@@ -74,6 +88,21 @@ class Keyboard:
         carried = self._open_line if len(lines) == 1 else 0
         self._open_line = carried + len(lines[-1]) if live.pty.modes().lines else 0
         live.write(data, sender)
+        if self._burst is None or self._burst.sender != sender:
+            self.end_burst()
+            timer = asyncio.get_running_loop().call_later(_BURST, self.end_burst)
+            self._burst = _Burst(sender, self._recorder.transcript.cursor_line, timer)
+            self._record.source, self._record.client = sender
+            self._journal.changes.notify()
+        self._burst.size += len(data)
+
+    def end_burst(self) -> None:
+        """Write down who has sent how much."""
+        burst, self._burst = self._burst, None
+        if burst is not None:
+            burst.timer.cancel()
+            size = f"{burst.size:,} byte{'s' * (burst.size != 1)}"
+            self._journal.add(self._record.id, "input", "sent", burst.sender, size, line=burst.line)
 
     def note(self, text: str) -> None:
         """Waits and replies count from here."""

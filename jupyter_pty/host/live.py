@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.command_log import Sender
-from jupyter_pty.host.input_watch import InputWatch, Waiting
+from jupyter_pty.host.input_watch import QUIET, InputWatch, Waiting
+from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.shell.dialects import DIALECTS
@@ -23,6 +23,8 @@ _MOST_BACKLOG = 2 * 2**20
 _START_PATIENCE = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _STARTUP_PATIENCE = 20.0
+_LOOK_FOR = 10.0
+"""Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
 _FORK_TIME = 0.05
 """A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
 
@@ -41,8 +43,10 @@ class Live:
         self._startup_id: int | None = None
         self.shell: Shell | None = None
         self._takeover: Takeover | None = None
+        self._looking: asyncio.Task[None] | None = None
         if state["dialect"] is not None:
             self._follow_shell(state)
+        self._keep_looking()
 
     def state(self) -> dict[str, Any]:
         """What the next host needs to carry on."""
@@ -78,8 +82,9 @@ class Live:
         )
 
     def close(self) -> None:
-        if self.shell is not None and self._takeover is not None:
-            self._takeover.close()
+        if self._looking is not None:
+            self._looking.cancel()
+        if self.shell is not None:
             self.shell.close()
         self.pty.close()
 
@@ -126,9 +131,9 @@ class Live:
             await self._recorder.changes.next(0.25)
 
     def write(self, data: bytes, sender: Sender) -> None:
-        if self.shell is not None and self._takeover is not None:
+        if self.shell is not None:
             self.shell.keys_sent(data, sender)
-            self._takeover.keep_looking()
+        self._keep_looking()
         self.watch.last_input = time.monotonic()
         self.pty.write(data)
 
@@ -161,7 +166,37 @@ class Live:
         shell.on_prompt = self._on_prompt
         if "phase" in state:
             shell.resume(state)
-        self._takeover.keep_looking()
+
+    def _keep_looking(self) -> None:
+        if self._looking is None and not self._at_prompt:
+            self._looking = in_background(self._look_while_quiet())
+
+    @property
+    def _at_prompt(self) -> bool:
+        return self.shell is not None and self.shell.phase == "prompt"
+
+    async def _look_while_quiet(self) -> None:
+        """Notice what no mark announces: a shell that was exec'd, and a password prompt."""
+        announced = None
+        try:
+            while (silence := time.monotonic() - self.watch.last_activity) < _LOOK_FOR:
+                await asyncio.sleep(max(QUIET, silence / 2))
+                if self._at_prompt:
+                    break
+                if self._takeover is not None:
+                    await self._takeover.try_now()
+                command, moment = self._commands.current, self.watch.last_activity
+                if (
+                    command
+                    and command.source == "agent"
+                    and moment != announced
+                    and self.pty.modes().password
+                    and await self.waiting() == "password"
+                ):
+                    announced = moment
+                    self._services.journal.add_for_command("input", "password", command)
+        finally:
+            self._looking = None
 
     def _on_prompt(self) -> None:
         assert self._takeover is not None
@@ -170,11 +205,11 @@ class Live:
             self._startup_id = self._commands.add(self._startup.pop(0), self._startup_sender).id
 
     def _on_output(self, data: bytes) -> None:
-        if self.shell is not None and self._takeover is not None:
+        if self.shell is not None:
             self.shell.feed(data)
-            self._takeover.keep_looking()
         else:
             self.pty.reply(self._recorder.write(data))
+        self._keep_looking()
         if self._services.history.backlog > _MOST_BACKLOG:
             self.pty.pause()
             in_background(self._resume_when_stored())

@@ -12,6 +12,7 @@ from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.access import check_access
 from jupyter_pty.host.host import Host
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.table import OPERATIONS
@@ -54,9 +55,7 @@ class OperationHandler(JsonHandler):
         self._call = asyncio.current_task()
         self._traffic.calls += 1
         try:
-            result = await self._run(name)
-            await self._commit(result)
-            self.reply(200, result)
+            self.reply(200, await self._run(name))
         except PtyError as error:
             self.reply(error.status, error.to_json())
         except asyncio.CancelledError:
@@ -81,15 +80,28 @@ class OperationHandler(JsonHandler):
             raise PtyError("invalid", f"This host has no operation {name!r}.")
         request = json.loads(self.request.body)
         # A newer client may say more about itself than this host knows of.
-        caller = Caller(**{k: v for k, v in request["caller"].items() if k in _CALLER_FIELDS})
+        told = {name: value for name, value in request["caller"].items() if name in _CALLER_FIELDS}
+        caller = dataclasses.replace(Caller(**told), reads_only=operation.effect == "read")
         arguments = check_arguments(operation, request["arguments"])
-        return await operation.function(self._host, caller, **arguments)
-
-    async def _commit(self, result: object) -> None:
-        """What a reply reports is on disk first."""
-        if terminal := self._host.terminals.get(getattr(result, "terminal", "")):
+        terminals, activity = self._host.terminals, self._host.activity
+        default = caller.terminal if "{terminal}" in operation.route else ""
+        named = terminals.get(arguments.get("terminal") or default)
+        try:
+            result = await operation.function(self._host, caller, **arguments)
+        except PtyError as error:
+            about = None if named is None or named.deleted else named
+            activity.note_call(name, caller, about, f"refused: {error.code}")
+            raise
+        terminal = terminals.get(getattr(result, "terminal", None) or "") or named
+        if terminal is not None and terminal.deleted:
+            terminal = None
+        if terminal is not None:
+            # The user may have closed it to agents during a long wait.
+            check_access(terminal, dataclasses.replace(caller, reads_only=True))
             terminal.recorder.store_tail()
-        await self._host.services.commit()
+        activity.note_call(name, caller, terminal)
+        await self._host.services.commit()  # What a reply reports is on disk first.
+        return result
 
 
 class ExitHandler(JsonHandler):

@@ -5,6 +5,7 @@ import time
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.launch import check_command
 from jupyter_pty.host.terminal import HostedTerminal
@@ -46,6 +47,7 @@ class Runner:
         self, terminal: HostedTerminal, caller: Caller, text: str, request_id: str | None
     ) -> CommandRecord:
         async with terminal.lock:
+            check_access(terminal, caller)
             if request_id is not None and (earlier := await _retried(terminal, request_id, text)):
                 return earlier
             if terminal.live is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
+from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.shell.dialects import Hooks
 from jupyter_pty.settings import PtySettings
@@ -18,6 +19,7 @@ class Services:
     engine: Engine
     keeper: KeeperLink
     hooks: Hooks
+    journal: Journal
 
     async def commit(self) -> None:
         """Wait for history to be on disk. A disk that refuses stops nothing; health reports it."""

@@ -10,6 +10,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.keyboard import MOST_UNSENT
@@ -51,8 +52,11 @@ class StreamHandler(WebSocketHandler):
         try:
             query = {name: self.get_argument(name, strip=False) for name in self.request.arguments}
             self._options = options = _Options.model_validate(query)
+            self._caller = Caller(
+                source=options.source, terminal="", cwd="/", reads_only=options.read_only
+            )
             terminal, self._command = await self._host.terminals.find_with_command(
-                options.terminal, options.command_id, Caller(terminal="", cwd="/")
+                options.terminal, options.command_id, self._caller
             )
             if options.offset is not None and options.offset > terminal.recorder.size:
                 raise PtyError("invalid", f"The recording has only {terminal.recorder.size} bytes.")
@@ -130,12 +134,15 @@ class StreamHandler(WebSocketHandler):
     def _check_writable(self) -> None:
         if self._options.read_only:
             raise PtyError("forbidden", "This stream is read-only.")
+        if self._terminal is not None:
+            check_access(self._terminal, self._caller)
 
     def _viewers_changed(self, terminal: HostedTerminal) -> None:
         if terminal.size_owner not in terminal.viewers:
             terminal.size_owner = None
         terminal.recorder.keep_recent(bool(terminal.viewers))
         terminal.recorder.changes.notify()
+        terminal.services.journal.changes.notify()
 
     async def _send_all(self) -> None:
         try:

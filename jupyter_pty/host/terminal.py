@@ -13,7 +13,8 @@ from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host import processes
 from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.command_log import CommandLog, Sender
+from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
 from jupyter_pty.host.launch import Launch
@@ -31,9 +32,9 @@ class HostedTerminal:
         self.record, self.services = record, services
         self.recorder = Recorder(record, extent, services.history, services.engine)
         latest = extent.last_command if extent else None
-        self.commands = CommandLog(record, self.recorder, services.history, latest)
+        self.commands = CommandLog(record, self.recorder, services, latest)
         self.reader = Reader(record, self.recorder, self.commands, services.history)
-        self.keyboard = Keyboard(self.recorder)
+        self.keyboard = Keyboard(record, self.recorder, services.journal)
         self.waits = Waits(self)
         self.live: Live | None = None
         self.ending: asyncio.Task[None] | None = None
@@ -77,6 +78,26 @@ class HostedTerminal:
             program=record.program,
             env=secrets.masked(record.env),
             startup_commands=record.startup_commands,
+            agent_access=record.agent_access,
+            source=record.source,
+            client=record.client,
+            stock=record.stock,
+        )
+
+    def summary(self) -> object:
+        """Differs whenever a page should show the terminal differently, its output aside."""
+        record, current = self.record, self.commands.current
+        return (
+            (record.name, record.state, record.cwd, record.cols, record.rows, record.agent_access),
+            (current and current.id, self.commands.last_exit_code, len(self.viewers)),
+            (record.source, record.client, self.live and self.live.pid),
+        )
+
+    def note(self, action: str, sender: Sender, text: str = "") -> None:
+        """Write down something that happened to the terminal itself."""
+        line, exit_code = self.recorder.transcript.cursor_line, self.record.exit_code
+        self.services.journal.add(
+            self.record.id, "terminal", action, sender, text, line=line, exit_code=exit_code
         )
 
     def cwd(self) -> str:
@@ -103,15 +124,20 @@ class HostedTerminal:
         if not self.deleted:
             self.services.history.save_terminal(self.record)
         self.recorder.changes.notify()
+        self.services.journal.changes.notify()
 
-    async def start(self, launch: Launch, sender: Sender) -> None:
+    async def start(self, launch: Launch, sender: Sender, *, with_startup: bool = True) -> None:
         record = self.record
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
         await self.recorder.open()
         self.recorder.reset_modes()
         record.state, record.exit_code, self.last_variables = "running", None, None
+        record.source, record.client = sender
+        self.note(
+            "created" if self.ending is None and not self.recorder.size else "restarted", sender
+        )
         state = {
-            "startup": list(record.startup_commands) if launch.dialect else [],
+            "startup": list(record.startup_commands) if launch.dialect and with_startup else [],
             "sender": sender,
             "dialect": launch.dialect.name if launch.dialect else None,
             "nonce": launch.nonce,
@@ -145,6 +171,7 @@ class HostedTerminal:
         """Stop reading, and store all that the next host needs to miss nothing."""
         if self.live is not None:
             self.live.pty.close()
+            self.keyboard.end_burst()
             self.recorder.store_tail()
             self.record.resume["screen"] = self.recorder.screen.snapshot().decode("latin-1")
             self.record.resume["alternate"] = self.recorder.transcript.alternate
@@ -170,6 +197,7 @@ class HostedTerminal:
         self.keyboard.note(text or "")
         if data:
             self.keyboard.send(live, data, sender)
+            self.keyboard.end_burst()
 
     async def signal(self, name: str) -> str:
         number = processes.parse_signal(name)
@@ -199,6 +227,8 @@ class HostedTerminal:
         else:
             self.commands.finish(exit_code if exit_code >= 0 else 128 - exit_code)
         self.live = None
+        self.keyboard.end_burst()
+        self.note(self.record.state, (self.record.source, self.record.client))
         self.record.resume.pop("live", None)
         self.recorder.close()
         self.save()

@@ -5,22 +5,24 @@ import dataclasses
 import difflib
 import itertools
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from jupyter_pty import names, secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
-from jupyter_pty.host import launch, processes
+from jupyter_pty.host import access, launch, processes
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import AgentAccess
 
 
 class Terminals:
     def __init__(self, services: Services) -> None:
         self._services = services
         self.by_id: dict[str, HostedTerminal] = {}
+        self.on_delete: Callable[[HostedTerminal], None] = lambda terminal: None
         self._naming = asyncio.Lock()
         """Held from a name's check until its terminal is listed."""
 
@@ -43,13 +45,22 @@ class Terminals:
     def get(self, name: str) -> HostedTerminal | None:
         return self.by_id.get(name) or next((each for each in self if each.name == name), None)
 
+    def seen_by(self, caller: Caller) -> list[HostedTerminal]:
+        return [each for each in self if not access.is_hidden(each, caller)]
+
+    def hidden_from(self, caller: Caller) -> list[str]:
+        return [each.record.id for each in self if access.is_hidden(each, caller)]
+
     def find(self, name: str | None, caller: Caller) -> HostedTerminal:
         if terminal := self.get(caller.terminal if name is None else name):
+            access.check_access(terminal, caller)
             return terminal
         if name is None or name == caller.terminal:
             problem = "This project has no terminal yet: run_command starts one."
         else:
-            close = difflib.get_close_matches(name[:100], [each.name for each in self], n=1)
+            close = difflib.get_close_matches(
+                name[:100], [t.name for t in self.seen_by(caller)], n=1
+            )
             problem = f"There is no terminal {name[:100]!r}."
             problem += f" Did you mean {close[0]!r}?" if close else ""
         raise PtyError("not_found", f"{problem} list_terminals shows them all.")
@@ -112,6 +123,8 @@ class Terminals:
                 program=program,
                 env=env or {},
                 startup_commands=startup_commands or [],
+                agent_access=access.first_access(caller),
+                stock=caller.stock,
             )
             terminal = HostedTerminal(record, None, self._services)
             _inherit(terminal, caller)
@@ -121,11 +134,25 @@ class Terminals:
             self.by_id[record.id] = terminal
         return terminal
 
-    def rename(self, terminal: HostedTerminal, name: str) -> None:
-        if name != terminal.name:
+    def configure(
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        *,
+        name: str | None,
+        agent_access: AgentAccess | None,
+    ) -> None:
+        record, sender = terminal.record, (caller.source, caller.client)
+        if agent_access is not None and caller.source == "agent":
+            raise PtyError("forbidden", "Only the user can change agent_access. Ask them.")
+        if name is not None and name != record.name:
             self._check_free(name)
-            terminal.record.name = name
-            terminal.save()
+            terminal.note("renamed", sender, f"from {record.name} to {name}")
+            record.name = name
+        if agent_access is not None and agent_access != record.agent_access:
+            terminal.note("agent_access", sender, agent_access)
+            record.agent_access = agent_access
+        terminal.save()
 
     @uninterrupted
     async def kill(self, terminal: HostedTerminal, signal: str = "HUP") -> None:
@@ -138,7 +165,13 @@ class Terminals:
             await self.start_again(terminal, caller, program=terminal.record.program, fresh=fresh)
 
     async def start_again(
-        self, terminal: HostedTerminal, caller: Caller, *, program: str | None, fresh: bool = False
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        *,
+        program: str | None,
+        fresh: bool = False,
+        with_startup: bool = True,
     ) -> None:
         """The caller holds the terminal's lock."""
         record = terminal.record
@@ -152,15 +185,18 @@ class Terminals:
         record.cwd, record.program = cwd, program
         if fresh:
             _inherit(terminal, caller)
-        await terminal.start(plan, (caller.source, caller.client))
+        await terminal.start(plan, (caller.source, caller.client), with_startup=with_startup)
 
     @uninterrupted
-    async def delete(self, terminal: HostedTerminal) -> None:
+    async def delete(self, terminal: HostedTerminal, caller: Caller) -> None:
         async with terminal.lock:
             await _end(terminal, "HUP")
             terminal.deleted = True
             self.by_id.pop(terminal.record.id, None)
             terminal.recorder.changes.notify()
+            self.on_delete(terminal)
+            # Its own events go with it, and this one names nothing of it.
+            self._services.journal.add(None, "terminal", "deleted", (caller.source, caller.client))
             await self._services.history.delete_terminal(terminal.record.id)
 
     def _plan(

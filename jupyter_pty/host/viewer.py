@@ -6,9 +6,10 @@ A viewer pulls from the recording at its own pace, so it never slows the job or 
 import asyncio
 import dataclasses
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.archive import describe_command
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.term.queries import QueryFilter
 
@@ -19,6 +20,14 @@ _MOST_UNACKNOWLEDGED = 2**18
 _MOST_BEHIND = 2**20
 _SKIP_PAUSE = 0.1
 """A viewer that cannot keep up with a flood is repainted no more often than this."""
+
+
+class _Edge(NamedTuple):
+    """Where in the recording a command starts or ends. They sort as they happened."""
+
+    command_id: int
+    is_end: bool
+    offset: int
 
 
 class Viewer:
@@ -40,6 +49,7 @@ class Viewer:
         self._sent = self._acknowledged = 0
         self._filter = QueryFilter()
         self._status: object = None
+        self._marked = _Edge(0, False, 0)
 
     def acknowledge(self, total: int) -> None:
         self._acknowledged = total
@@ -81,6 +91,11 @@ class Viewer:
                 await asyncio.sleep(_SKIP_PAUSE)
             return True
         position = max(start, position or 0)
+        if upcoming := self._next_edge():
+            if upcoming[0].offset <= position:
+                await self._mark(*upcoming)
+                return True
+            end = min(end, upcoming[0].offset)
         if position >= end:
             return False
         stop = min(end, position + _FRAME)
@@ -91,15 +106,24 @@ class Viewer:
 
     async def _repaint(self, start: int, end: int) -> None:
         self._filter = QueryFilter()
+        line = self._recorder.transcript.cursor_line
         is_current = self._terminal.live is not None and end == self._recorder.size
         if is_current and (self._command is None or self._recorder.screen.alternate):
             picture = self._recorder.screen.snapshot()
         else:
             picture = await self._recorder.recent_lines(start, end)
         self._position = end
+        while (passed := self._next_edge()) and passed[0].offset <= end:
+            self._marked = passed[0]
         record = self._terminal.record
         await self._send(
-            {"type": "snapshot", "cols": record.cols, "rows": record.rows, "offset": end}
+            {
+                "type": "snapshot",
+                "cols": record.cols,
+                "rows": record.rows,
+                "offset": end,
+                "line": line,
+            }
         )
         await self._send_bytes(self._filter.feed(picture))
 
@@ -109,14 +133,25 @@ class Viewer:
             await self._send(data)
 
     async def _send_status(self) -> None:
-        terminal, record = self._terminal, self._terminal.record
-        current = terminal.commands.current
-        status = (
-            (record.name, record.state, record.cwd, record.cols, record.rows),
-            (current and current.id, terminal.commands.last_exit_code, len(terminal.viewers)),
-        )
-        if status != self._status:
+        if (status := self._terminal.summary()) != self._status:
             self._status = status
-            await self._send(
-                {"type": "status", "terminal": dataclasses.asdict(terminal.describe())}
-            )
+            terminal = dataclasses.asdict(self._terminal.describe())
+            await self._send({"type": "status", "terminal": terminal})
+
+    def _next_edge(self) -> tuple[_Edge, CommandRecord] | None:
+        """The first start or end of a command that has yet to be marked."""
+        if self._command is not None or self._exact:
+            return None
+        edges = []
+        for command in reversed(self._terminal.commands.recent):
+            if command.id < self._marked.command_id:
+                break
+            edges.append((_Edge(command.id, False, command.first_byte), command))
+            if command.end_byte is not None:
+                edges.append((_Edge(command.id, True, command.end_byte), command))
+        return min((e for e in edges if e[0] > self._marked), key=lambda e: e[0], default=None)
+
+    async def _mark(self, edge: _Edge, command: CommandRecord) -> None:
+        self._marked = edge
+        described = dataclasses.asdict(describe_command(command, self._terminal.name))
+        await self._send({"type": "command", "ended": edge.is_end, "command": described})

@@ -36,7 +36,7 @@ async def list_checkpoints(
         terminal: Name or id. Default: all.
     """
     target = None if terminal is None else host.terminals.find(terminal, caller)
-    return Checkpoints(checkpoints=await host.checkpoints.of(target))
+    return Checkpoints(checkpoints=await host.checkpoints.of(target, caller))
 
 
 async def remove_checkpoint(
@@ -50,7 +50,7 @@ async def remove_checkpoint(
     """
     target = await host.checkpoints.owner(checkpoint, terminal, caller)
     await host.checkpoints.remove(target, checkpoint)
-    return Checkpoints(checkpoints=await host.checkpoints.of(target))
+    return Checkpoints(checkpoints=await host.checkpoints.of(target, caller))
 
 
 async def diff_checkpoints(

@@ -47,6 +47,7 @@ async def search_output(
     if newer_than is not None and newer_than < _EARLIEST_INSTANT:
         newer_than = time.time() - newer_than
     return await host.archive.search(
+        caller,
         query,
         regex=regex,
         ignore_case=ignore_case,
@@ -82,6 +83,7 @@ async def list_commands(
     if cwd is not None:
         cwd = os.path.normpath(os.path.join(caller.cwd, os.path.expanduser(cwd)))
     commands = await host.archive.commands(
+        caller,
         terminal=None if terminal is None else host.terminals.find(terminal, caller),
         query=query,
         failed=failed,

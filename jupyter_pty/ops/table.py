@@ -1,6 +1,15 @@
 """Every operation, with its route, its CLI word and its effect."""
 
-from jupyter_pty.ops import checkpoints, commands, health, reading, searching, terminals
+from jupyter_pty.ops import (
+    checkpoints,
+    commands,
+    events,
+    health,
+    panes,
+    reading,
+    searching,
+    terminals,
+)
 from jupyter_pty.ops.operation import Operation
 
 _ONE = "/terminals/{terminal}"
@@ -40,6 +49,18 @@ _TABLE = (
     ),
     Operation(checkpoints.diff_checkpoints, "GET", f"{_ONE}/diff", "diff", "read"),
     Operation(checkpoints.restore_checkpoint, "POST", f"{_ONE}/restore", "restore", "execute"),
+    Operation(events.list_events, "GET", "/events", "events", "read"),
+    Operation(events.post_event, "POST", "/events", "post-event", "write"),
+    Operation(panes.open_pane, "POST", "/panes", "open-pane", "write"),
+    Operation(panes.list_panes, "GET", "/panes", "panes", "read"),
+    Operation(panes.arrange_panes, "PATCH", "/panes", "arrange-panes", "write"),
+    Operation(panes.focus_pane, "POST", "/panes/{pane}/focus", "focus-pane", "write"),
+    Operation(panes.close_pane, "DELETE", "/panes/{pane}", "close-pane", "write"),
+    Operation(panes.save_layout, "POST", "/layouts", "save-layout", "write"),
+    Operation(panes.load_layout, "POST", "/layouts/{name}/load", "load-layout", "execute"),
+    Operation(panes.list_layouts, "GET", "/layouts", "layouts", "read"),
+    Operation(panes.remove_layout, "DELETE", "/layouts/{name}", "remove-layout", "write"),
+    Operation(panes.web_url, "GET", f"{_ONE}/url", "url", "read"),
     Operation(health.health_report, "GET", "/health", "health", "read"),
 )
 

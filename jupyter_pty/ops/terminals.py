@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import Deleted, Terminal, Terminals, TerminalState
+from jupyter_pty.models import AgentAccess, Deleted, Terminal, Terminals, TerminalState
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ async def list_terminals(
     Args:
         state: Only those in this state.
     """
-    described = (terminal.describe() for terminal in host.terminals)
+    described = (terminal.describe() for terminal in host.terminals.seen_by(caller))
     return Terminals(terminals=[each for each in described if state in (None, each.state)])
 
 
@@ -71,17 +71,22 @@ async def terminal_status(host: "Host", caller: Caller, terminal: str | None = N
 
 
 async def configure_terminal(
-    host: "Host", caller: Caller, terminal: str | None = None, *, name: str | None = None
+    host: "Host",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    name: str | None = None,
+    agent_access: AgentAccess | None = None,
 ) -> Terminal:
-    """Rename a terminal.
+    """Rename a terminal, or say what agents may do with it.
 
     Args:
         terminal: Name or id. Default: this project's.
         name: The new name.
+        agent_access: Only a person can change it, never an agent.
     """
     target = host.terminals.find(terminal, caller)
-    if name is not None:
-        host.terminals.rename(target, name)
+    host.terminals.configure(target, caller, name=name, agent_access=agent_access)
     return target.describe()
 
 
@@ -142,5 +147,5 @@ async def delete_terminal(host: "Host", caller: Caller, terminal: str) -> Delete
         terminal: Name or id.
     """
     target = host.terminals.find(terminal, caller)
-    await host.terminals.delete(target)
+    await host.terminals.delete(target, caller)
     return Deleted(terminal=target.name)

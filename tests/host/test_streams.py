@@ -132,3 +132,22 @@ def test_a_bad_query_is_refused(client, terminal, options, code):
     client.create_terminal("t")
     with Watcher(client, terminal, **options) as watcher:
         assert watcher.until_message("error")["code"] == code
+
+
+def test_commands_are_marked_where_they_start_and_end(shell, client):
+    shell.run("echo before")
+    with Watcher(client, shell.name) as watcher:
+        watcher.until_text("before")
+        shell.run("echo one; false")
+        shell.run("echo two")
+        seen = []
+        for count in range(1, 5):
+            mark = watcher.until(lambda n=count: len(watcher.of_type("command")) == n).messages[-1]
+            seen.append((mark["ended"], watcher.screen.text().splitlines()[-1]))
+        assert seen == [
+            (False, "$ echo one; false"),
+            (True, "one"),
+            (False, "$ echo two"),
+            (True, "two"),
+        ]
+        assert watcher.of_type("command")[1]["command"]["exit_code"] == 1

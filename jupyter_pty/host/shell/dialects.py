@@ -25,7 +25,7 @@ class Dialect:
     """The arguments that start it with our hooks, with `env` changed to match.
     None if its own arguments rule that out: it then loads them from a typed line."""
     line: str
-    """The line that fetches a sent command and runs it. With `take_key`, the hooks hold it too."""
+    """The line that fetches a sent command and runs it. With `take_key`, the hooks have it."""
     take_key: bytes = b""
     """Makes the editor enter `line` itself. Without one, `line` is typed."""
     insert_key: bytes = b""

@@ -19,7 +19,8 @@ from typing import Any, Literal
 
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.command_log import CommandLog, Sender
+from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.shell.dialects import Dialect

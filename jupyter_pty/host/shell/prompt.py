@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from jupyter_pty.host.command_log import Sender
+from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.recorder import Recorder
 
 _ENDS_A_LINE = b"\r\n\x03\x04\x1a"

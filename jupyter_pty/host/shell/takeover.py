@@ -1,17 +1,12 @@
 """Loading our hooks into a shell that lacks them: after `exec zsh`, or one started as `zsh -f`."""
 
-import asyncio
 import time
 
 from jupyter_pty.host import processes
-from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.input_watch import QUIET, InputWatch
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
 from jupyter_pty.host.shell.driver import Shell
-
-_LOOK_FOR = 10.0
-"""Seconds after the last output or input for which a new shell's prompt is looked for."""
 
 
 class Takeover:
@@ -22,31 +17,11 @@ class Takeover:
         self.known = known
         """The fingerprint of the process while it has our hooks."""
         self._confirmed = False
-        self._looking: asyncio.Task[None] | None = None
 
     def hooks_work(self) -> None:
         """A prompt was marked. A wrapper script may have exec'd the shell on the way here."""
         if not self._confirmed:
             self.known, self._confirmed = processes.fingerprint(self._pid), True
-
-    def keep_looking(self) -> None:
-        if self._looking is None and self._shell.phase in ("starting", "running"):
-            self._looking = in_background(self._look())
-
-    def close(self) -> None:
-        if self._looking is not None:
-            self._looking.cancel()
-
-    async def _look(self) -> None:
-        try:
-            while self._shell.phase in ("starting", "running"):
-                silence = time.monotonic() - self._watch.last_activity
-                if silence > _LOOK_FOR:
-                    break
-                await asyncio.sleep(max(QUIET, silence / 2))
-                await self.try_now()
-        finally:
-            self._looking = None
 
     def is_due(self) -> bool:
         """Whether the terminal's process is a shell that is about to get our hooks."""

@@ -1,0 +1,33 @@
+"""`agent_access`: what a person lets agents do with a terminal. A guard rail, not a sandbox."""
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import AgentAccess
+
+
+def first_access(caller: Caller) -> AgentAccess:
+    """What a person opens in the browser is theirs until they share it."""
+    in_browser = caller.source == "person" and caller.server_url is not None
+    return "read" if in_browser or caller.stock is not None else "full"
+
+
+def is_hidden(terminal: HostedTerminal, caller: Caller) -> bool:
+    return caller.source == "agent" and terminal.record.agent_access == "none"
+
+
+def may_change(terminal: HostedTerminal, caller: Caller) -> bool:
+    return caller.source != "agent" or terminal.record.agent_access == "full"
+
+
+def check_access(terminal: HostedTerminal, caller: Caller) -> None:
+    if is_hidden(terminal, caller):
+        raise PtyError(
+            "forbidden", "The user has closed that terminal to agents. Use another, or ask them."
+        )
+    if not caller.reads_only and not may_change(terminal, caller):
+        raise PtyError(
+            "forbidden",
+            f"Agents may only read {terminal.name!r}: the user has it. Use another terminal, "
+            "or ask them to give agents full access.",
+        )

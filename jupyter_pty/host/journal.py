@@ -1,0 +1,62 @@
+"""Writing events down, and waking whoever follows the host as a whole."""
+
+import time
+
+from jupyter_pty.history import History
+from jupyter_pty.history.records import CommandRecord, EventRecord
+from jupyter_pty.host.changes import Changes
+from jupyter_pty.models import EventKind, Source
+
+Sender = tuple[Source, str | None]
+"""A source, with the name of its client or notebook."""
+
+_LONGEST_TEXT = 2000
+
+
+class Journal:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self.changes = Changes()
+        """Of events, of the terminals' states, of checkpoints and of the grid; not of output."""
+
+    def add(
+        self,
+        terminal_id: str | None,
+        kind: EventKind,
+        action: str,
+        sender: Sender,
+        text: str = "",
+        *,
+        line: int | None = None,
+        command: CommandRecord | None = None,
+        exit_code: int | None = None,
+    ) -> EventRecord:
+        record = EventRecord(
+            id=self._history.last_event_id + 1,
+            terminal_id=terminal_id,
+            kind=kind,
+            action=action,
+            source=sender[0],
+            client=sender[1],
+            text=text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…",
+            line=line,
+            time=time.time(),
+            command_id=command.id if command else None,
+            exit_code=command.exit_code if command else exit_code,
+            duration=command.duration if command else None,
+        )
+        self._history.save_event(record)
+        self.changes.notify()
+        return record
+
+    def add_for_command(self, kind: EventKind, action: str, command: CommandRecord) -> None:
+        sender = command.source, command.client
+        self.add(
+            command.terminal_id,
+            kind,
+            action,
+            sender,
+            command.command,
+            line=command.first_line,
+            command=command,
+        )
