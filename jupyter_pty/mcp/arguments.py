@@ -29,7 +29,8 @@ def mend_arguments(operation: Operation, given: Mapping[str, Any]) -> dict[str, 
     if operation.waits:
         arguments.setdefault("timeout", limits.DEFAULT_TIMEOUT)
     with contextlib.suppress(KeyError, TypeError, ValueError):
-        if float(arguments["timeout"]) > limits.LONGEST_TIMEOUT:
+        timeout = arguments["timeout"]
+        if (float(timeout) if isinstance(timeout, str) else timeout) > limits.LONGEST_TIMEOUT:
             arguments["timeout"] = limits.LONGEST_TIMEOUT
     return arguments
 

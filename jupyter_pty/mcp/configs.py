@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from jupyter_pty.errors import PtyError
 
 _NAME = "jupyter-pty"
-_VARIABLE = "JUPYTER_TOKEN"
+_VARIABLE = "JUPYTER_PTY_TOKEN"
 _PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
 _PROMPTED = "jupyter-token"
 

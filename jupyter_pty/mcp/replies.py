@@ -8,7 +8,9 @@ from typing import Any
 
 from jupyter_pty import models
 from jupyter_pty.mcp.output import outcome_reply, output_reply, screen_reply
-from jupyter_pty.mcp.text import Reply, call, clipped, counted, one_line, span
+from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
+
+_CONTEXT_BYTES = 2500
 
 
 def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
@@ -56,19 +58,26 @@ def _list(noun: str, lines: Iterable[str], order: str = "") -> Reply:
 
 
 def _matches(page: models.Matches) -> Reply:
-    rows = []
-    for hit in page:
-        within = f" (command {hit.command_id})" if hit.command_id else ""
-        rows += [
-            f"  {n}- {clipped(t)}" for n, t in enumerate(hit.before, hit.line - len(hit.before))
-        ]
-        rows.append(f"{hit.terminal}:{hit.line}{within}: {hit.text}")
-        rows += [f"  {n}- {clipped(t)}" for n, t in enumerate(hit.after, hit.line + 1)]
+    rows = [row for hit in page for row in _hit(hit)]
     status = f"{counted(len(page), 'hit')}, newest first" if page else "No hit"
     if page.next_page is None:
         return Reply(status, "\n".join(rows))
     note = f"Older output is not searched yet: repeat with page={json.dumps(page.next_page)}"
     return Reply(status if page else "No hit so far", "\n".join(rows), (note,))
+
+
+def _hit(hit: models.Match) -> list[str]:
+    """The nearest lines of context that fit, so that context never crowds out its hit."""
+    before = [f"  {hit.line - n}- {clipped(text)}" for n, text in enumerate(hit.before[::-1], 1)]
+    after = [f"  {hit.line + n}- {clipped(text)}" for n, text in enumerate(hit.after, 1)]
+    within = f" (command {hit.command_id})" if hit.command_id else ""
+    rows = fitting(before, _CONTEXT_BYTES)[::-1]
+    rows += [f"{hit.terminal}:{hit.line}{within}: {hit.text}", *fitting(after, _CONTEXT_BYTES)]
+    if len(rows) < (wanted := len(before) + 1 + len(after)):
+        since = hit.line - len(before) - 1
+        read = call("read_output", terminal=hit.terminal, since=since, head=wanted)
+        rows.append(f"  [The whole context: {read}]")
+    return rows
 
 
 def _terminal(terminal: models.Terminal) -> Reply:

@@ -25,7 +25,7 @@ def serve_stdio(
     client: str | None = None,
 ) -> None:
     """Serve until standard input ends. With `url`, `project` is a folder on that server."""
-    connection = AsyncClient(url, token or os.environ.get("JUPYTER_TOKEN"))
+    connection = AsyncClient(url, token)
     if not isinstance(connection.host, LocalHost):
         connection.host.project, project = project, None
     folder = _folder(project)

@@ -122,6 +122,14 @@ def test_a_dropped_request_ends_the_wait_but_not_the_job(jupyter, client):
     assert client.terminal_status("t").command == "sleep 600"
 
 
+def test_a_wait_has_a_timeout_unless_that_is_null(guarded, client):
+    client.run_command("sleep 600", "t", timeout=0)
+    url = f"{guarded.url}pty/api/terminals/t/wait"
+    assert httpx2.post(url, headers=guarded.headers, timeout=60).json()["reason"] == "timeout"
+    with Client(guarded.url, guarded.token) as remote:
+        assert remote.wait_for_output(terminal="t", until="quiet", quiet_for=0.2).reason == "quiet"
+
+
 def test_openapi_describes_every_operation_and_its_real_replies(api):
     document = api.get("/openapi.json").json()
     assert document["servers"] == [{"url": "/base/pty/api"}]

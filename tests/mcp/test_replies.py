@@ -1,0 +1,189 @@
+"""What a model reads. `Model` holds every default reply to 10,000 bytes."""
+
+import asyncio
+import dataclasses
+import re
+import subprocess
+
+import pytest
+
+from jupyter_pty import AsyncClient
+from jupyter_pty.mcp import limits
+from jupyter_pty.mcp.replies import reply_for
+from jupyter_pty.names import name_for_path
+from tests.mcp.agents import body, in_process, notes
+
+pytestmark = pytest.mark.usefixtures("client")
+
+WIDE = "训练完成🚀" * 8
+WIDE_LINES = [f"{number} {WIDE}" for number in range(1, 401)]
+
+
+@pytest.fixture
+def wide(tmp_path):
+    (tmp_path / "wide").write_text("\n".join(WIDE_LINES) + "\n")
+
+
+async def read_to_the_end(model, page):
+    text = body(page)
+    while notes(page)[-1].startswith("[More follows"):
+        # A page that ends inside a line is followed by a newline of the reply's own.
+        text = text[:-1] if "offset=" in notes(page)[-1] else text
+        page = await model.follow(page, "read_output")
+        text += body(page)
+    return text
+
+
+async def test_a_short_command_costs_one_line_more_than_its_output(client, tmp_path):
+    async with in_process() as model:
+        reply = await model("run_command", command="echo hi")
+    (command,) = client.list_commands()
+    took = r"(, \d+ s)?" if command.duration >= 1 else ""
+    name = re.escape(name_for_path(str(tmp_path)))
+    assert re.fullmatch(rf"Exit 0 in {name} \(command {command.id}{took}\)\nhi\n", reply)
+
+
+@pytest.mark.parametrize("timeout", [None, 600])
+async def test_a_long_command_returns_as_running_and_a_wait_ends_it(tmp_path, monkeypatch, timeout):
+    command = "echo early; until [ -e go ]; do sleep 0.05; done; echo ok"
+    async with in_process() as model:
+        await model("create_terminal", name="t")
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, "GRACE", 20)
+            patch.setattr(limits, "LONGEST_TIMEOUT" if timeout else "DEFAULT_TIMEOUT", 0.3)
+            running = await model("run_command", command=command, terminal="t", timeout=timeout)
+        assert running.startswith("Still running in t ")
+        (tmp_path / "go").touch()
+        ended = await model.follow(running, "wait_for_output")
+    assert (ended[:7], body(running) + body(ended)) == ("Exit 0 ", "early\nok\n")
+
+
+async def test_a_host_that_does_not_answer_is_not_awaited_for_ever(monkeypatch):
+    monkeypatch.setattr(AsyncClient, "call", lambda *_, **__: asyncio.Event().wait())
+    monkeypatch.setattr(limits, "LONGEST_TIMEOUT", 0)
+    monkeypatch.setattr(limits, "GRACE", 0.01)
+    async with in_process() as model:
+        assert "may yet take effect" in await model.refused("run_command", command="true")
+
+
+async def test_a_password_is_left_to_the_person(client):
+    async with in_process() as model:
+        asked = await model(
+            "run_command", terminal="a b", command="read -rsp 'Key: ' p; echo ${#p}"
+        )
+        assert asked.startswith("Waiting for a password in a b ")
+        assert "`jupyter pty attach 'a b'`" in asked
+        assert "send_input" not in asked
+        client.send_input("hunter2", "a b")
+        ended = await model.follow(asked, "wait_for_output")
+    assert (ended[:7], body(ended)) == ("Exit 0 ", "Key: 7\n")
+
+
+@pytest.mark.parametrize("count", [100, 400])
+@pytest.mark.parametrize("tool", ["run_command", "wait_for_output"])
+async def test_what_a_wide_output_leaves_out_can_be_read(wide, client, count, tool):
+    command = f"echo once >> ran; head -{count} wide"
+    async with in_process() as model:
+        reply = await model("run_command", command=command)
+        if tool == "wait_for_output":
+            reply = await model(tool)
+        rest = await read_to_the_end(model, await model.follow(reply, "read_output"))
+    head, omitted, tail = re.split(r"\[… (\d+) lines omitted …\]\n", body(reply))
+    assert notes(reply)[0].startswith(f"[{omitted} lines left out")
+    middle = rest.splitlines()[: int(omitted)]
+    assert head.splitlines() + middle + tail.splitlines() == WIDE_LINES[:count]
+    assert client.run_command("cat ran").output == "once\n"
+
+
+@pytest.mark.parametrize("raw", [False, True])
+async def test_pages_give_every_character_once(client, tmp_path, raw):
+    text = f"first\n{'🚀' * 9000}\nlast\n"
+    (tmp_path / "long").write_text(text)
+    command_id = client.run_command("cat long").command_id
+    async with in_process() as model:
+        first = await model("read_output", command_id=command_id, since=0, raw=raw)
+        read = await read_to_the_end(model, first)
+    assert read.replace("\r", "").endswith(text)
+
+
+async def test_a_larger_max_chars_lifts_the_limit(wide):
+    async with in_process() as model:
+        reply = await model("run_command", command="cat wide", max_chars="100000")
+    assert body(reply).splitlines() == WIDE_LINES
+
+
+async def test_pages_of_a_large_search_give_every_hit_once(wide):
+    found, page = [], None
+    async with in_process() as model:
+        await model("run_command", command="cat wide", terminal="t")
+        while page != "":
+            reply = await model("search_output", query="🚀", limit=1000, context=1, page=page)
+            found += re.findall(r"(?m)^t:\d+ \(command \d+\): (.*)", reply)
+            page = "".join(re.findall(r'page="(.*)"', reply))
+        crowded = await model("search_output", query=f"200 {WIDE}", context=100)
+    assert found == WIDE_LINES[::-1]
+    assert f": 200 {WIDE}\n" in crowded
+
+
+async def test_a_large_screen_keeps_its_edges_and_says_where_the_rest_is(client):
+    client.create_terminal("t", cols=200, rows=60)
+    draw = f"printf '\\e[?1049h'; for n in $(seq 59); do echo $n {'─' * 190}; done; read"
+    async with in_process() as model:
+        replies = [await model("run_command", terminal="t", command=draw)]
+        replies.append(await model("read_screen", terminal="t"))
+    for reply in replies:
+        first, last = map(int, re.search(r"rows (\d+)-(\d+) left out", reply).groups())
+        shown = [int(number) for number in re.findall(r"(?m)^(\d+) ─", reply)]
+        assert shown == [*range(1, first), *range(last + 1, 60)]
+    command = re.search("`(.*)` prints it all", replies[1])[1]
+    assert subprocess.getoutput(command).count("─" * 190) == 59
+
+
+async def test_a_long_list_says_how_much_it_leaves_out(client):
+    for number in range(20):
+        client.run_command(f": {number} {WIDE * 5}", "t")
+    async with in_process() as model:
+        reply = await model("list_commands")
+    left_out = int(re.match(r"\[Cut to fit: (\d+) more lines. Narrow it", notes(reply)[0])[1])
+    assert re.findall(r"`: (\d+)", reply) == [str(n) for n in range(19, left_out - 1, -1)]
+
+
+async def test_every_other_kind_of_result(tmp_path):
+    steps = [
+        ("create_terminal", {"name": "t"}, rf"t: idle, in {tmp_path}, .*\nid: t-"),
+        ("wait_for_output", {}, r"No command is running in t"),
+        ("add_checkpoint", {"label": "a"}, r"Checkpoint a \(.*\) after line \d+ of t"),
+        ("run_command", {"command": "cd /; export K=7; echo out"}, r"Exit 0 in t"),
+        ("wait_for_output", {"pattern": "absent", "timeout": 0}, r"No match\. Exit 0"),
+        (
+            "diff_checkpoints",
+            {"start": "a"},
+            r"1 command in t .*folder: .* -> /.*\$K: \(unset\) -> 7",
+        ),
+        ("list_checkpoints", {}, r"1 checkpoint\na \("),
+        ("restore_checkpoint", {"checkpoint": "a", "name": "u"}, r"u: idle.*not rolled back"),
+        ("run_command", {"command": "echo up; sleep 99", "timeout": 0}, r"Still running in t"),
+        ("wait_for_output", {"pattern": "up"}, r"Matched line \d+: up"),
+        ("send_signal", {}, r"Sent (SIG)?INT in t"),
+        ("wait_for_output", {}, r"Exit 130 in t"),
+        ("list_commands", {}, r"2 commands, newest first\n\d+\. `echo up; sleep 99` exit 130"),
+        ("search_output", {"query": "absent"}, r"No hit\Z"),
+        ("kill_terminal", {}, r"t: exited with "),
+        ("list_terminals", {}, r"2 terminals\nu: idle.*\nt: exited"),
+        ("delete_terminal", {}, r"Deleted t and its history\Z"),
+        ("health_report", {}, r"The host has \d+ problems?\nversion: "),
+    ]
+    async with in_process() as model:
+        schemas = {
+            each.name: each.input_schema for each in (await model.session.list_tools()).tools
+        }
+        for tool, arguments, expected in steps:
+            if "terminal" in schemas[tool]["properties"]:
+                arguments["terminal"] = "t"
+            assert re.match(expected, reply := await model(tool, **arguments), re.DOTALL), reply
+
+
+def test_a_kind_with_no_wording_lists_its_fields():
+    watch = dataclasses.make_dataclass("Watch", ["pattern", "count", "label", "hits"])
+    reply = reply_for(watch("nan", 0, None, [{"line": 1}, {"line": 2}]), {}, 10_000)
+    assert str(reply) == 'Watch\npattern: nan\ncount: 0\nhits: {"line": 1}\nhits: {"line": 2}'

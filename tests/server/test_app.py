@@ -1,0 +1,68 @@
+"""The extension's life: it starts lightly, and neither its death nor its shutdown ends a job."""
+
+import subprocess
+import sys
+from types import SimpleNamespace
+
+from jupyter_server.serverapp import ServerApp
+
+from jupyter_pty import Client
+from jupyter_pty.server import app
+from tests.mcp.agents import over_http
+from tests.support.hosts import eventually
+from tests.support.jupyter import JupyterServer
+
+COUNT = "n=0; until [ -e stop ]; do echo $((n+=1)); sleep 0.01; done; echo $n > last"
+
+
+async def test_a_job_outlives_the_server_and_loses_no_line(own_host, tmp_path):
+    with JupyterServer(tmp_path) as server, Client() as local:
+        eventually(lambda: f"serves MCP at {server.url}pty/mcp\n" in server.log())
+        assert not own_host.exists()
+
+        async with over_http(server, mode="legacy") as model:
+            await model("run_command", command=COUNT, terminal="job", timeout=0)
+            await model("wait_for_output", terminal="job", pattern="^3$", regex=True)
+            server.kill()
+            local.wait_for_output(terminal="job", until="output")
+            server.start()
+            (tmp_path / "stop").touch()
+            # The same session: it never learns that the server was replaced.
+            ended = await model("wait_for_output", terminal="job", max_chars=10**6)
+        status, *lines = ended.splitlines()
+        assert status.startswith("Exit 0 in job ")
+        assert lines == [str(n + 1) for n in range(int((tmp_path / "last").read_text()))]
+
+        local.run_command("sleep 600", "job", timeout=0)
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        assert local.terminal_status("job").command == "sleep 600"
+        assert "Traceback" not in server.log()
+
+
+def test_loading_it_imports_nothing_slow():
+    code = (
+        "import sys, jupyter_pty.server.app, jupyter_pty.server.routes; "
+        "print({'mcp', 'pydantic', 'httpx2', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_pages_learn_that_it_is_on():
+    extension = app.PtyApp(serverapp=ServerApp())
+    extension.initialize_settings()
+    assert extension.settings["page_config_data"] == {"ptyEnabled": True}
+
+
+def test_it_is_off_on_windows(monkeypatch):
+    monkeypatch.setattr(app, "os", SimpleNamespace(name="nt"))
+    said = []
+    extension = app.PtyApp()
+    monkeypatch.setattr(extension.log, "info", lambda text, reason: said.append(text % reason))
+    extension.initialize_settings()
+    extension.initialize_handlers()
+    assert (extension.handlers, extension.settings["page_config_data"]) == (
+        [],
+        {"ptyEnabled": False},
+    )
+    assert said == ["jupyter-pty is off: it does not run on Windows yet, except in WSL."]
