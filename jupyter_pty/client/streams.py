@@ -47,7 +47,18 @@ def open_stream(
 async def open_stream_async(
     client: AsyncClient, terminal: str | None, options: Options, caller: Caller | None = None
 ) -> asyncio_client.ClientConnection:
-    url, settings = _address(client, caller or client.caller, terminal, options)
+    return await _connect(client, *_address(client, caller or client.caller, terminal, options))
+
+
+async def open_feed(client: AsyncClient, caller: Caller) -> asyncio_client.ClientConnection:
+    """The local host's event feed."""
+    url = f"ws://pty/events?{urlencode({'source': caller.source})}"
+    return await _connect(client, url, {**_SETTINGS, "unix": True})
+
+
+async def _connect(
+    client: AsyncClient, url: str, settings: dict[str, Any]
+) -> asyncio_client.ClientConnection:
     try:
         if isinstance(client.host, LocalHost):
             settings["sock"] = await client.host.connect_async()

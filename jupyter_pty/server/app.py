@@ -14,7 +14,10 @@ class PtyApp(ExtensionApp):
     name = "jupyter_pty"
 
     def initialize_settings(self) -> None:
-        self.settings.setdefault("page_config_data", {})["ptyEnabled"] = not self._why_off()
+        page_config = self.settings.setdefault("page_config_data", {})
+        page_config["ptyEnabled"] = not self._why_off()
+        if self.serverapp is not None:
+            page_config["ptyRoot"] = os.path.abspath(self.serverapp.root_dir)
 
     def initialize_handlers(self) -> None:
         if reason := self._why_off():

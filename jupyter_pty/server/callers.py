@@ -42,6 +42,7 @@ def caller_of(
         terminal=_header(handler, "X-Pty-Terminal") or name_for_path(project),
         cwd=project,
         env=env,
+        server_url=f"{handler.request.protocol}://{handler.request.host}{handler.base_url}",
     )
 
 

@@ -8,7 +8,7 @@ from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.rest import OpenApiHandler, OperationHandler, UnknownRouteHandler
-from jupyter_pty.server.stream import StreamHandler
+from jupyter_pty.server.stream import FeedHandler, StreamHandler
 
 _API = "/pty/api"
 
@@ -22,6 +22,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         ("/pty/mcp/?", McpHandler, shared),
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
+        (_pattern("/events/stream"), FeedHandler, shared),
         *(
             (_pattern(route), OperationHandler, {**shared, "operations": by_route[route]})
             # A fixed segment must be tried before a placeholder that would also match it.

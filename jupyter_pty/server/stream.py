@@ -1,4 +1,4 @@
-"""A terminal's websocket, relayed to the host's. `docs/streams.md` has the protocol.
+"""The websockets, relayed to the host's. `docs/streams.md` has their protocols.
 
 Each frame is awaited before the next is read, in both directions, so a slow side holds the other
 back and nothing piles up in the server.
@@ -13,6 +13,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Effect
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 
@@ -26,15 +27,20 @@ _HOST_WENT_AWAY = 1011
 _TRUE = ("true", "t", "yes", "y", "on", "1")
 
 
-class StreamHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
+class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
     max_message_size = 16 * 2**20
     _host: "ClientConnection | None" = None
     _relay: "asyncio.Task[None] | None" = None
 
-    async def get(self, terminal: str | None) -> None:
+    def effect(self) -> Effect:
+        raise NotImplementedError
+
+    async def connect(self, **path: str | None) -> "ClientConnection":
+        raise NotImplementedError
+
+    async def get(self, **path: str | None) -> None:
         self._options = {name: values[-1] for name, values in self.query().items()}
-        is_read_only = self._options.get("read_only", "").lower() in _TRUE
-        await self.authorize("read" if is_read_only else "execute")
+        await self.authorize(self.effect())
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise PtyError("invalid", "This route is a websocket. Connect with a websocket client.")
         # The host believes these two, so they come from the login and never from the query.
@@ -42,15 +48,13 @@ class StreamHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
         self._options.pop("client", None)
         is_page = claimed == "person" and "X-Pty-Source" not in self.request.headers
         self._caller = caller_of(self, "person" if is_page else None)
-        await super().get(terminal=terminal)
+        await super().get(**path)
 
-    async def open(self, terminal: str | None) -> None:
-        from jupyter_pty.client.streams import open_stream_async
-
+    async def open(self, **path: str | None) -> None:
         super().open()
         self.set_nodelay(True)
         try:
-            self._host = await open_stream_async(self.client, terminal, self._options, self._caller)
+            self._host = await self.connect(**path)
         except PtyError as error:
             with contextlib.suppress(WebSocketClosedError):
                 await self.write_message({"type": "error", **error.to_json()})
@@ -78,3 +82,23 @@ class StreamHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
         finally:
             self.close(_ALL_SENT if host.close_code == _ALL_SENT else _HOST_WENT_AWAY)
             host.transport.close()
+
+
+class StreamHandler(RelayHandler):
+    def effect(self) -> Effect:
+        return "read" if self._options.get("read_only", "").lower() in _TRUE else "execute"
+
+    async def connect(self, **path: str | None) -> "ClientConnection":
+        from jupyter_pty.client.streams import open_stream_async
+
+        return await open_stream_async(self.client, path["terminal"], self._options, self._caller)
+
+
+class FeedHandler(RelayHandler):
+    def effect(self) -> Effect:
+        return "read"
+
+    async def connect(self, **path: str | None) -> "ClientConnection":
+        from jupyter_pty.client.streams import open_feed
+
+        return await open_feed(self.client, self._caller)
