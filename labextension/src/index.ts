@@ -4,6 +4,7 @@ import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 
+import api from './api';
 import { MIME_TYPE } from './cell/payload';
 import { TerminalOutput } from './cell/renderer';
 import { IPtyService } from './service';
@@ -61,4 +62,4 @@ const settings: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [service, outputs, widgets, settings];
+export default [service, outputs, widgets, settings, ...api];

@@ -1,0 +1,34 @@
+/** The ids of the commands. A `terminal` argument is a terminal's id. */
+
+export const CommandIDs = {
+  /** `{terminal}`: a tab, or the transcript of a terminal that has ended. */
+  open: 'pty:open',
+  /** `{cwd?}`: at once, with the settings' defaults. */
+  create: 'pty:create',
+  createWithOptions: 'pty:create-with-options',
+  createHere: 'pty:create-here',
+  /** These take `{terminal}`, and without it act on the current tab. */
+  rename: 'pty:rename',
+  interrupt: 'pty:interrupt',
+  kill: 'pty:kill',
+  restart: 'pty:restart',
+  delete: 'pty:delete',
+  addCheckpoint: 'pty:add-checkpoint',
+  /** `{terminal, access}` */
+  setAgentAccess: 'pty:set-agent-access',
+  find: 'pty:find',
+  previousCommand: 'pty:previous-command',
+  nextCommand: 'pty:next-command',
+  showPanel: 'pty:show-panel',
+  connectAgent: 'pty:connect-agent',
+  /** `{terminal, line?}` */
+  openTranscript: 'pty:open-transcript',
+  search: 'pty:search',
+  history: 'pty:history',
+  activity: 'pty:activity',
+  grid: 'pty:grid',
+  /** `{terminal}` */
+  openInGrid: 'pty:open-in-grid',
+} as const;
+
+export const PALETTE_CATEGORY = 'Persistent Terminals';

@@ -1,0 +1,49 @@
+/** The event feed's websocket, as docs/streams.md gives it. It connects again by itself. */
+
+import { URLExt } from '@jupyterlab/coreutils';
+import type { ServerConnection } from '@jupyterlab/services';
+
+import type { Event, Layout, Panes, Terminal } from './types';
+
+const FIRST_RETRY_MS = 250;
+const SLOWEST_RETRY_MS = 4000;
+
+export type FeedMessage =
+  | { type: 'terminals'; all: boolean; changed: Terminal[]; removed: string[] }
+  | { type: 'panes'; panes: Panes }
+  | { type: 'layouts'; layouts: Layout[] }
+  | { type: 'checkpoints'; checkpoints: number }
+  | { type: 'events'; events: Event[] }
+  | { type: 'error'; code: string; message: string };
+
+export interface IFeedListener {
+  message(message: FeedMessage): void;
+  closed(): void;
+}
+
+export function followFeed(server: ServerConnection.ISettings, listener: IFeedListener): void {
+  const url = new URL(URLExt.join(server.wsUrl, 'pty/api/events/stream'));
+  url.searchParams.set('source', 'person');
+  if (server.appendToken && server.token) {
+    url.searchParams.set('token', server.token);
+  }
+  let retryDelay = FIRST_RETRY_MS;
+
+  function connect(): void {
+    const socket = new server.WebSocket(url.href);
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const message = JSON.parse(data) as FeedMessage;
+      if (message.type !== 'error') {
+        retryDelay = FIRST_RETRY_MS;
+      }
+      listener.message(message);
+    };
+    socket.onclose = () => {
+      window.setTimeout(connect, retryDelay);
+      retryDelay = Math.min(2 * retryDelay, SLOWEST_RETRY_MS);
+      listener.closed();
+    };
+  }
+
+  connect();
+}
