@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from functools import partial
 
 from jupyter_pty.cli import statuses, tty
@@ -10,12 +11,15 @@ from jupyter_pty.cli.relay import Relay, detach_pattern
 from jupyter_pty.client import Client
 from jupyter_pty.client.clients import as_async
 from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.client.streams import Options
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 
 _LAST_OUTPUT = 0.3
 """The news of an exit overtakes the last output, which has all come after this much silence."""
 _MOST_AFTER_CTRL_C = 2**20
+_CAUGHT_UP = 1
+"""Having had to wait this many seconds for output, the tty is not behind."""
 
 
 def attach_to(
@@ -48,8 +52,7 @@ def attach_to(
     if not ended:
         tell(f"Detached from {found.name!r}, which goes on.")
         return 0
-    how = "was lost" if found.exit_code is None else f"ended with exit code {found.exit_code}"
-    tell(f"{found.name!r} {how}.")
+    tell(f"{found.name!r} {_ending(found.exit_code)}.")
     return statuses.of_process(found.exit_code)
 
 
@@ -73,6 +76,12 @@ def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
     return client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
 
 
+def _ending(exit_code: int | None) -> str:
+    if exit_code is None:
+        return "was lost"
+    return f"was ended by signal {-exit_code}" if exit_code < 0 else f"exited with {exit_code}"
+
+
 def _find_or_create(client: Client, terminal: str | None) -> Terminal:
     try:
         return client.terminal_status(terminal)
@@ -90,19 +99,18 @@ def _fit(client: Client, terminal: Terminal) -> None:
         client.resize_terminal(terminal.id, cols=cols, rows=rows)
 
 
-async def _show_terminal(relay: Relay, options: dict[str, bool]) -> None:
+async def _show_terminal(relay: Relay, options: Options) -> None:
     stream, display = relay.stream, relay.display
     while True:
         is_running = stream.terminal.state == "running"
         try:
             async with asyncio.timeout(None if is_running else _LAST_OUTPUT):
-                message = await stream.receive()
+                message = await relay.receive()
         except TimeoutError:
             return
         match message:
             case bytes():
                 display.show(message)
-                await asyncio.sleep(0)  # Keys get their turn during a flood.
             case {"type": "snapshot", "rows": rows}:
                 display.clear(rows)
             case {"type": "end"}:
@@ -115,29 +123,42 @@ async def _show_terminal(relay: Relay, options: dict[str, bool]) -> None:
 
 
 async def _show_command(relay: Relay, command_id: int | None) -> None:
-    """Every byte is shown, unless Ctrl-C finds a flood far ahead of what the tty can draw."""
-    stream, display = relay.stream, relay.display
-    offset: int | None = 0
-    shown = received = after_ctrl_c = 0
+    if await _show_every_byte(relay, {"command_id": command_id, "offset": 0}):
+        return
+    options = {"command_id": command_id}
+    await relay.reopen(options)
     while True:
-        match await stream.receive():
-            case bytes(data) if offset is None:
-                display.show(data)
+        match await relay.receive():
             case bytes(data):
-                # Where the command starts is not known here, so a new connection repeats it all.
-                display.show(data[max(0, shown - received) :])
-                received += len(data)
-                shown = max(shown, received)
-                after_ctrl_c += len(data) if relay.interrupts else 0
+                relay.display.show(data)
             case {"type": "snapshot"}:
-                display.start_over()
-                display.notice("Skipped ahead. `jupyter pty read` has it all.")
+                relay.display.start_over()
+                relay.display.fresh_line()
             case {"type": "end"}:
+                relay.display.notice("Some output was skipped. `jupyter pty read` has it all.")
                 return
             case None:
+                await relay.reopen(options)
+
+
+async def _show_every_byte(relay: Relay, options: Options) -> bool:
+    """False if Ctrl-C found a flood far ahead of the tty, which would take minutes to catch up."""
+    shown = received = after_ctrl_c = 0
+    while after_ctrl_c < _MOST_AFTER_CTRL_C:
+        asked = time.monotonic()
+        message = await relay.receive()
+        if time.monotonic() - asked > _CAUGHT_UP:
+            relay.pressed_ctrl_c, after_ctrl_c = False, 0
+        match message:
+            case bytes(data):
+                # Where the command starts is not known here, so a new connection repeats it all.
+                relay.display.show(data[max(0, shown - received) :])
+                received += len(data)
+                shown = max(shown, received)
+                after_ctrl_c += len(data) if relay.pressed_ctrl_c else 0
+            case {"type": "end"}:
+                return True
+            case None:
                 received = 0
-                await relay.reopen({"command_id": command_id, "offset": offset})
-        if offset is not None and after_ctrl_c > _MOST_AFTER_CTRL_C:
-            offset = None
-            await relay.reopen({"command_id": command_id})
-        await asyncio.sleep(0)  # Keys get their turn during a flood.
+                await relay.reopen(options)
+    return False

@@ -7,6 +7,7 @@ from typing import Literal
 import cyclopts
 
 from jupyter_pty.cli.manual import build_app
+from jupyter_pty.cli.words import WORDS
 from jupyter_pty.client import Client, launcher
 from jupyter_pty.paths import StateFolder
 
@@ -22,6 +23,8 @@ _jupyter_pty_as_subcommand() {
 complete -p jupyter >/dev/null 2>&1 || complete -o default -F _jupyter_pty_as_subcommand jupyter
 """,
     "zsh": """
+compdef _cyclopts_jupyter-pty jupyter-pty
+
 _jupyter_pty_as_subcommand() {
   [[ $words[2] == pty ]] && (( CURRENT > 2 )) || { _default; return }
   words=(jupyter-pty "${(@)words[3,-1]}")
@@ -50,7 +53,8 @@ def complete(words: list[str]) -> None:
 
 
 def _app() -> cyclopts.App:
-    return build_app("jupyter-pty", {"terminal": _terminals, "mcp-config client": _mcp_clients})
+    completers = {"terminal": _terminals, "mcp-config client": _mcp_clients}
+    return build_app("jupyter-pty", WORDS.values(), completers)
 
 
 def _terminals(context: object) -> Iterable[str]:

@@ -29,17 +29,18 @@ _COMMON_OPTIONS = cyclopts.Group("For every word", sort_key=1)
 
 
 def print_help(name: str) -> None:
-    build_app("jupyter pty", {}).help_print(name.split())
+    words = [WORDS[name]] if name in WORDS else WORDS.values()
+    build_app("jupyter pty", words, {}).help_print(name.split())
 
 
-def build_app(program: str, completers: Completers) -> cyclopts.App:
+def build_app(program: str, words: Iterable[Word], completers: Completers) -> cyclopts.App:
     settings: dict[str, Any] = {"help_flags": [], "version_flags": [], "help_format": "markdown"}
     app = cyclopts.App(name=program, help=_ABOUT, usage=f"{program} WORD [OPTIONS]", **settings)
     for name, about in GROUPS.items():
         usage = f"{program} {name} WORD [OPTIONS]"
         app.command(cyclopts.App(name=name, help=about, usage=usage, group=_OTHERS, **settings))
     about_terminals = {"attach", *(operation.word for operation in OPERATIONS.values())}
-    for place, word in enumerate(WORDS.values()):
+    for place, word in enumerate(words):
         group, _, name = word.name.rpartition(" ")
         (app[group] if group else app).command(
             _stand_in(word, completers),

@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from jupyter_pty.cli import tty
-from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.client.reconnecting import Message, ReconnectingStream
 from jupyter_pty.client.streams import Options
 from jupyter_pty.errors import PtyError
 from jupyter_pty.term.keys import encode_keys
@@ -45,8 +45,7 @@ class Relay:
         self._to_send: asyncio.Queue[bytes | None] = asyncio.Queue()
         """Keys, or None for a new size."""
         self._left = asyncio.Event()
-        self.interrupts = 0
-        """How often Ctrl-C has been pressed."""
+        self.pressed_ctrl_c = False
 
     async def run(
         self,
@@ -79,6 +78,10 @@ class Relay:
             await asyncio.wait([showing, left, sending])
             await self.stream.close()
 
+    async def receive(self) -> Message | None:
+        await asyncio.sleep(0)  # In a flood nothing else would wait, and keys would get no turn.
+        return await self.stream.receive()
+
     async def reopen(self, options: Options) -> None:
         """For as long as it takes, since the person can leave when they like."""
         await self.stream.reopen(options, patience=math.inf)
@@ -92,20 +95,19 @@ class Relay:
         except OSError:
             data = b""
         keys, *after_detach = self._detach.split(data, 1)
-        self.interrupts += keys.count(b"\x03")
+        self.pressed_ctrl_c |= b"\x03" in keys
         self._to_send.put_nowait(keys)
-        if after_detach or not data or (self._read_only and self.interrupts):
+        if after_detach or not data or (self._read_only and self.pressed_ctrl_c):
             asyncio.get_running_loop().remove_reader(0)
             self._left.set()
 
     async def _send_all(self) -> None:
         while True:
             keys = await self._to_send.get()
-            if self._read_only:
-                pass
-            elif keys is None:
-                cols, rows = tty.size()
-                await self.stream.tell(type="resize", cols=cols, rows=rows, claim=True)
-            else:
-                await self.stream.send(keys)
+            if not self._read_only:
+                await (self._claim_size() if keys is None else self.stream.send(keys))
             self._to_send.task_done()
+
+    async def _claim_size(self) -> None:
+        cols, rows = tty.size()
+        await self.stream.tell(type="resize", cols=cols, rows=rows, claim=True)

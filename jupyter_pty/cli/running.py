@@ -1,6 +1,7 @@
 """`run`, and its way with a pipe. `attaching` has its way with a tty."""
 
 import contextlib
+import queue
 import shlex
 import signal
 import sys
@@ -52,14 +53,16 @@ def run(invocation: Invocation) -> int:
 def _run_plainly(
     invocation: Invocation, show: Callable[[Invocation, Outcome, float | None], Outcome]
 ) -> Outcome:
-    timeout = invocation.arguments.get("timeout")
-    started = invocation.client.run_command(**{**invocation.arguments, "timeout": 0})
-    try:
-        with _passing_on_ctrl_c(invocation.client, started):
-            return show(invocation, started, timeout)
-    except KeyboardInterrupt:
-        tell(f"The command may go on. {_ways_back(invocation, started)}")
-        raise
+    client, arguments = invocation.client, invocation.arguments
+    start: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
+    with _passing_on_ctrl_c(client, start):
+        started = client.run_command(**{**arguments, "timeout": 0})
+        start.put(started)
+        try:
+            return show(invocation, started, arguments.get("timeout"))
+        except KeyboardInterrupt:
+            tell(f"The command may go on. {_ways_back(invocation, started)}")
+            raise
 
 
 def _print_at_end(invocation: Invocation, started: Outcome, timeout: float | None) -> Outcome:
@@ -91,10 +94,11 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
 
 
 @contextlib.contextmanager
-def _passing_on_ctrl_c(client: Client, started: Outcome) -> Iterator[None]:
+def _passing_on_ctrl_c(client: Client, start: queue.SimpleQueue[Outcome]) -> Iterator[None]:
     """A second Ctrl-C ends this process, in case the command ignores the first."""
 
     def interrupt() -> None:
+        started = start.get()  # Ctrl-C may have come while the shell was still starting.
         with contextlib.suppress(PtyError):
             now = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
             if now.state in ("running", "waiting_input"):

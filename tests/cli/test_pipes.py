@@ -1,0 +1,193 @@
+"""The real script, with no tty."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from jupyter_pty import Client, __version__
+from jupyter_pty.cli import main
+from jupyter_pty.cli.words import WORDS
+from tests.support.hosts import eventually
+
+
+def test_run_gives_exact_output_and_the_status(cli, client):
+    assert cli("run", "cd", "/usr;", "K=--json") == (0, "", "")
+    assert cli("run", "printf '%s\\t%s\\n\\nnoeol' $PWD $K; (exit 7)") == (
+        7,
+        "/usr\t--json\n\nnoeol",
+        "",
+    )
+    assert {command.source for command in client.list_commands()} == {"script"}
+    status, out, _ = cli("run", "--json", "echo", "--json;", "false")
+    assert (status, json.loads(out)["output"]) == (1, "--json\n")
+
+
+def test_run_streams_and_passes_on_ctrl_c(start, client):
+    process = start("run", "-t", "t", "sh -c 'echo first; exec sleep 99'")
+    assert process.stdout.readline() == "first\n"
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+    assert client.list_commands()[0].exit_code == 130
+
+
+def test_a_second_ctrl_c_leaves_a_stubborn_command(start, client):
+    process = start("run", """sh -c 'trap "echo no" INT; echo up; while :; do sleep 1; done'""")
+    assert process.stdout.readline() == "up\n"
+    process.send_signal(signal.SIGINT)
+    assert process.stdout.readline().endswith("no\n")
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+    assert "jupyter pty attach" in process.stderr.read()
+    assert client.terminal_status().busy
+
+
+def test_run_says_how_to_reach_what_it_leaves(cli, client):
+    status, out, err = cli("run", "-t", "a b", "read -p 'Name? ' n; echo hi $n; sleep 99")
+    assert (status, out) == (123, "Name? \n")
+    assert "`jupyter pty send -t 'a b' TEXT`" in err
+    assert cli("send", "-t", "a b", "Ann")[0] == 0
+    assert cli("wait", "hi Ann", "a b")[0] == 0
+    assert cli("wait", "-t", "a b", "--timeout", "0")[0] == 124
+    status, _, err = cli("run", "-t", "a b", "true")
+    assert status == 125
+    assert "use `send` and `wait`" in err
+    status, _, err = cli("run", "--timeout", "0.1", "sleep 99")
+    assert status == 124
+    assert "goes on" in err
+    assert client.terminal_status().busy
+
+
+def test_a_command_started_now_can_be_waited_for_later(cli, client):
+    assert cli("run", "--timeout", "0", "echo late; (exit 9)")[:2] == (0, "")
+    assert cli("wait")[:2] == (9, "late\n")
+    assert cli("wait", "never", "--until", "finished")[0] == 1
+
+
+def test_reading_and_searching(cli, client):
+    command = client.run_command("seq 5000", "t")
+    counted = "".join(f"{number}\n" for number in range(1, 5001))
+    assert cli("read", "--command-id", str(command.command_id)) == (0, counted, "")
+    assert cli("read", "-f", "--command-id", str(command.command_id)) == (0, counted, "")
+    assert "left out: read --since 0" in cli("read", "t")[2]
+    assert cli("search", "4999") == (0, "t:5000:4999\n", "")
+    assert cli("list")[1].split("\t")[:3] == ["t", client.terminal_status("t").id, "idle"]
+
+
+def test_follow_crosses_commands_and_ends_with_the_terminal(start, client):
+    client.run_command("echo old; echo last", "t")
+    process = start("read", "t", "--follow", "--since", "2")
+    assert process.stdout.readline() == "last\n"
+    client.run_command("echo one", "t")
+    client.run_command("exec printf two", "t")
+    assert process.stdout.read() == "$ echo one\none\n$ exec printf two\ntwo\n"
+    assert process.wait() == 0
+
+
+def test_a_broken_pipe_is_quiet(start, client):
+    process = start("run", "seq 200000")
+    assert process.stdout.readline() == "1\n"
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "code", "cause"),
+    [
+        (["lst"], 2, "invalid", "Did you mean 'list'?"),
+        (["host", "start"], 2, "invalid", "no word 'host start'"),
+        (["status", "a\nb"], 1, "not_found", "a\\nb"),
+        (["new", "--cols", "0"], 2, "invalid", "cols"),
+        (["read", "--follow", "--raw"], 2, "invalid", "--raw"),
+        (["attach"], 2, "invalid", "tty"),
+        (["--url", "nonsense", "list"], 2, "invalid", "url"),
+        (["host", "stop", "--url", "nonsense"], 2, "invalid", "this machine"),
+    ],
+)
+def test_an_error_is_one_line(client, capsys, words, status, code, cause):
+    assert main(["--json", *words]) == status
+    out, err = capsys.readouterr()
+    assert json.loads(out)["code"] == code
+    assert err.count("\n") == 1
+    assert cause in err
+
+
+def test_a_server_is_named_by_options_or_variables(cli, jupyter):
+    assert cli("--url", jupyter.url, "run", "--token", jupyter.token, "-t", "t", "echo hi")[:2] == (
+        0,
+        "hi\n",
+    )
+    env = {**os.environ, "JUPYTER_PTY_URL": jupyter.url, "JUPYTER_PTY_TOKEN": jupyter.token}
+    assert cli("list", env=env)[1].startswith("t\t")
+    status, _, err = cli("list", "--token", "wrong", env=env)
+    assert status == 1
+    assert "token" in err
+
+
+def test_the_hosts_life(cli, own_host):
+    assert cli("host", "status") == (1, "The host is not running.\n", "")
+    assert cli("run", "--timeout", "0", "sleep 99")[0] == 0
+    before = json.loads(cli("host", "status", "--json")[1])
+    after = json.loads(cli("host", "restart", "--json")[1])
+    assert after["host_pid"] != before["host_pid"]
+    assert after["counts"]["busy"] == 1
+    assert cli("host", "stop")[0] == 1
+    assert cli("host", "stop", "--force") == (0, "The host has stopped.\n", "")
+    assert cli("host", "stop") == (0, "The host was not running.\n", "")
+
+
+def test_health_says_what_is_wrong(cli, own_host):
+    with Client() as client:
+        client.create_terminal(program="cat")
+        assert cli("health")[0] == 0
+        os.kill(client.health_report().keeper_pid, signal.SIGKILL)
+        eventually(lambda: client.health_report().problems)
+    status, out, _ = cli("health")
+    assert status == 1
+    assert "The keeper died" in out
+
+
+def test_every_word_has_help(capsys):
+    assert main([]) == 0
+    overview = capsys.readouterr().out
+    for name, word in WORDS.items():
+        assert f" {name.split()[0]} " in overview
+        assert main([*name.split(), "--help"]) == 0
+        shown = capsys.readouterr().out
+        assert f"jupyter pty {name} [OPTIONS]" in shown
+        for parameter in word.parameters:
+            assert f"--{parameter.replace('_', '-')}" in shown
+
+
+def test_every_way_in_gives_the_version():
+    for argv in (["jupyter", "pty", "--version"], [sys.executable, "-m", "jupyter_pty", "version"]):
+        assert subprocess.check_output(argv, text=True) == f"{__version__}\n"
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+def test_a_plain_call_imports_nothing_heavy(client):
+    done = python("import sys, jupyter_pty.cli as c; c.main(['list']); print(*sys.modules)")
+    heavy = {"asyncio", "cyclopts", "httpx2", "mcp", "pydantic", "rich", "tornado", "websockets"}
+    assert "jupyter_pty.client" in done.stdout.split()
+    assert heavy.isdisjoint(done.stdout.split())
+
+
+@pytest.mark.parametrize("word", ["list", "attach"])
+def test_without_posix_the_launcher_explains(word):
+    done = python(
+        "import sys, types, os\n"
+        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None, resource=None)\n"
+        "from jupyter_pty.cli import actions, invocation, main\n"
+        "from jupyter_pty.client import launcher\n"
+        "windows = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
+        "launcher.os = actions.os = invocation.os = windows\n"
+        f"sys.exit(main([{word!r}]))"
+    )
+    assert done.returncode == 1
+    assert "does not run on Windows" in done.stderr

@@ -1,0 +1,137 @@
+"""The real script, on a real pty."""
+
+import os
+import signal
+
+import psutil
+
+from jupyter_pty import Client
+from jupyter_pty.client.control import restart_host
+from tests.support import needs
+from tests.support.hosts import eventually
+
+DETACH = "\x1c"
+CHANGES_MODES = r"printf '\e[?1049h\e[?25l\e[?1000h\e[?2004h\e[?1hfull screen'; sleep 99"
+
+
+def test_run_lets_the_person_answer(person, client):
+    ann = person("""jupyter-pty run 'stty size; read -sp "Password: " p; exit ${#p}'""")
+    ann.sees("20 100\nPassword:")
+    ann.type("hunter2\r")
+    assert ann.status() == 7
+    assert b"hunter2" not in ann.received
+    assert client.list_commands()[0].source == "person"
+
+
+def test_run_adds_nothing_and_passes_on_no_query(person, client):
+    ann = person(r"""jupyter-pty run "printf 'a\e[6nb'; read -rsd R" """)
+    assert ann.status() == 0
+    assert ann.received == b"ab"
+
+
+def test_vim_through_run(person, client, tmp_path):
+    ann = person(f"jupyter-pty run {needs.program('vim')} -u NONE -N note")
+    ann.sees("[New")
+    ann.type("ihello\x1b:wq\r")
+    assert ann.status() == 0
+    assert (tmp_path / "note").read_text() == "hello\n"
+    assert not ann.screen.alternate
+
+
+def test_ctrl_c_skips_the_backlog_of_a_flood(person, client):
+    ann = person("jupyter-pty run -t t 'echo up; read; seq 1500000; echo all; sleep 99'")
+    ann.sees("up")
+    ann.type("\r")
+    client.wait_for_output("all", "t")
+    ann.type("\x03")
+    assert ann.status() == 130
+    assert b"Some output was skipped" in ann.received
+    assert len(ann.received) < client.terminal_status("t").bytes / 2
+
+
+def test_leaving_run_restores_the_terminal(person, client):
+    ann = person(f'stty -g >a; jupyter-pty run "{CHANGES_MODES}"; echo "[$?]"; stty -g | cmp - a')
+    ann.sees("full screen")
+    ann.type(DETACH)
+    assert ann.status() == 0
+    assert "[124]" in ann.screen.text()
+    assert_default_modes(ann.screen)
+    assert client.terminal_status().busy
+
+
+def test_a_prompt_is_answered_while_output_goes_to_a_file(person, client, tmp_path):
+    ann = person("""jupyter-pty run 'read -sp "Password: " p; echo; echo ${#p}' >out""")
+    ann.sees("Password:")
+    ann.type("hunter2\r")
+    assert ann.status() == 0
+    assert b"hunter2" not in ann.received
+    assert (tmp_path / "out").read_text() == "Password: \n7\n"
+
+
+def test_attach_repaints_types_resizes_and_ends_with_the_shell(person, client):
+    client.run_command("echo earlier-$((6*7))", "t")
+    ann = person("exec jupyter-pty attach t")
+    ann.sees("earlier-42")
+    assert client.terminal_status("t").cols == 100
+    ann.child.setwinsize(15, 70)
+    eventually(lambda: client.terminal_status("t").cols == 70)
+    ann.type("stty size; exit 3\r")
+    assert ann.status() == 3
+    assert "15 70" in ann.screen.text()
+
+
+def test_attach_restores_the_terminal_when_it_is_told_to_end(person, client):
+    client.run_command(CHANGES_MODES, "t", timeout=0)
+    ann = person("stty -g >a; jupyter-pty attach t; stty -g | cmp - a")
+    ann.sees("full screen")
+    assert ann.screen.alternate
+    os.kill(psutil.Process(ann.child.pid).children()[0].pid, signal.SIGTERM)
+    assert ann.status() == 0
+    assert_default_modes(ann.screen)
+
+
+def test_read_only_sends_no_keys_and_no_size(person, client):
+    client.create_terminal("t", program="sh -c 'echo up; exec cat'", cols=60, rows=10)
+    ann = person("jupyter-pty attach t --read-only --detach-key C-q")
+    ann.sees("up")
+    ann.type("mine\r\x11")
+    assert ann.status() == 0
+    client.send_input("theirs", "t")
+    assert "mine" not in client.read_output("t").text
+    assert client.terminal_status("t").cols == 60
+
+
+def test_attach_refuses_its_own_terminal(client):
+    outcome = client.run_command("jupyter-pty attach t", "t")
+    assert outcome.exit_code == 1
+    assert "'t' itself" in outcome.output
+
+
+def test_run_and_attach_ride_out_a_restart_of_the_host(person, own_host):
+    runner = person("jupyter-pty run -t t 'echo before; read x; echo after $x'")
+    runner.sees("before")
+    viewer = person("jupyter-pty attach t")
+    viewer.sees("\nbefore")
+    restart_host()
+    with Client() as client:
+        eventually(lambda: client.terminal_status("t").viewers == 2)
+    viewer.type("all\r")
+    viewer.sees("after all")
+    assert runner.status() == 0
+    assert runner.received == b"before\r\nall\r\nafter all\r\n"
+    viewer.type(DETACH)
+    assert viewer.status() == 0
+
+
+def test_a_tty_gets_a_table(person, client):
+    client.create_terminal("[red]t", program="cat")
+    ann = person("jupyter-pty list")
+    assert ann.status() == 0
+    heading, row = ann.screen.text().splitlines()[:2]
+    assert heading.split()[:2] == ["NAME", "STATE"]
+    assert row.split()[:2] == ["[red]t", "busy"]
+
+
+def assert_default_modes(screen):
+    assert not screen.alternate
+    assert [screen.mode(number) for number in (25, 1, 1000, 2004)] == [True, False, False, False]
