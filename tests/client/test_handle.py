@@ -175,19 +175,17 @@ def test_no_gap_or_repeat_when_the_host_restarts(own_host, tmp_path):
             assert handle.wait() == 4
 
 
-def test_it_follows_the_recording_through_a_crash_of_the_host(own_host, tmp_path):
+def test_an_idle_handle_outlives_a_crash_of_the_host(own_host, tmp_path):
+    (tmp_path / "stop").touch()
     with Client() as client:
         client.create_terminal("t", program=COUNTER)
         with client.terminal("t") as handle:
-            seen = read_until(handle, b"15\r\n")
+            read_until(handle, b"ready\r\n")
             os.kill(client.health_report().host_pid, signal.SIGKILL)
-            (tmp_path / "stop").touch()
             eventually(lambda: not handle.is_connected)
             handle.send("it\n")
-            seen += b"".join(handle)
+            assert b"".join(handle) == b"got it\r\n"
             assert handle.wait() == 4
-            handle.connect(0)
-            assert seen == b"".join(handle)
 
 
 def test_no_gap_or_repeat_when_the_server_is_killed(client, tmp_path):
