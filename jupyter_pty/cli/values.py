@@ -21,20 +21,22 @@ def bare_type(annotation: Any) -> Any:
 
 
 def repeats(annotation: Any) -> bool:
-    return get_origin(bare_type(annotation)) in (list, dict)
+    """A list or a dict is given item by item, unless it is of any shape: then it is JSON."""
+    kind = bare_type(annotation)
+    return get_origin(kind) in (list, dict) and Any not in get_args(kind)
 
 
 def add_value(label: str, annotation: Any, earlier: Any, text: str) -> Any:
     """A parameter's value once `text` is given for it. Lists and dicts grow from `earlier`."""
     kind = bare_type(annotation)
+    if not repeats(kind):
+        return _convert(label, kind, text)
     if get_origin(kind) is list:
         return [*(earlier or []), _convert(label, get_args(kind)[0], text)]
-    if get_origin(kind) is dict:
-        name, equals, value = text.partition("=")
-        if not (name and equals):
-            raise PtyError("invalid", f"{label} takes NAME=VALUE.")
-        return {**(earlier or {}), name: _convert(label, get_args(kind)[1], value)}
-    return _convert(label, kind, text)
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise PtyError("invalid", f"{label} takes NAME=VALUE.")
+    return {**(earlier or {}), name: _convert(label, get_args(kind)[1], value)}
 
 
 def _convert(label: str, annotation: Any, text: str) -> Any:

@@ -116,7 +116,7 @@ class Live:
     async def ready_for_input(self, sender: Sender) -> None:
         """Wait until keys would reach the command they are meant for, and not our own exchange."""
         while (shell := self.shell) is not None and self._terminal.live is self:
-            before_first_prompt = not shell.prompts and sender[0] != "person"
+            before_first_prompt = not shell.prompts and (sender[0] != "person" or self._startup)
             if shell.phase == "starting":
                 blocked = shell.is_hiding or shell.pending or before_first_prompt
                 if not (blocked and self.is_starting):

@@ -14,8 +14,8 @@ from jupyter_pty.term.transcript import Transcript
 _TAIL_DELAY = 0.03
 """The lines that may still change are stored this often, not at every read of the PTY."""
 _RECENT_BYTES = 2**20
-_REPLAY_BYTES = 2**18
-_ENTER_ALTERNATE = b"\x1b[?1049h"
+REPLAY_BYTES = 2**18
+ENTER_ALTERNATE = b"\x1b[?1049h"
 # A full-screen program that was killed leaves its screen up, the cursor hidden and the mouse on.
 _LEAVE_ALTERNATE = b"\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[0m"
 _PLAIN_MODES = b"\x1b[?1l\x1b>\x1b[?2004l\x1b[?25h\x1b[?7h\x1b[0m"
@@ -43,13 +43,11 @@ class Recorder:
         assert self._screen is not None, "only a live terminal has a screen"
         return self._screen
 
-    async def open(self, snapshot: bytes | None = None, *, alternate: bool = False) -> None:
+    async def open(self, snapshot: bytes | None = None) -> None:
         """Get ready for output, going on from the last host's screen or from the recording."""
         self._screen = await self._rebuild_screen(snapshot)
-        if alternate:
-            self.transcript.feed(_ENTER_ALTERNATE)
-            if not self._screen.alternate:
-                self._screen.feed(_ENTER_ALTERNATE)
+        if self._screen.alternate:
+            self.transcript.feed(ENTER_ALTERNATE)
 
     def close(self) -> None:
         """No more output comes, unless the terminal restarts."""
@@ -148,9 +146,9 @@ class Recorder:
 
     async def recent_lines(self, start: int, end: int) -> bytes:
         """The recording up to `end`: from `start` if that is near, or else from a line's start."""
-        if end - start <= _REPLAY_BYTES:
+        if end - start <= REPLAY_BYTES:
             return await self.recording(start, end)
-        data = await self.recording(end - _REPLAY_BYTES, end)
+        data = await self.recording(end - REPLAY_BYTES, end)
         return data[data.find(b"\n") + 1 :]
 
     async def _rebuild_screen(self, snapshot: bytes | None) -> Screen:

@@ -155,9 +155,7 @@ class HostedTerminal:
             self._record_end(None)
             return
         screen = resume.pop("screen", None)
-        await self.recorder.open(
-            screen and screen.encode("latin-1"), alternate=resume.pop("alternate", False)
-        )
+        await self.recorder.open(screen and screen.encode("latin-1"))
         self._follow(child, resume["live"])
 
     async def finish_exchanges(self) -> None:
@@ -174,7 +172,6 @@ class HostedTerminal:
             self.keyboard.end_burst()
             self.recorder.store_tail()
             self.record.resume["screen"] = self.recorder.screen.snapshot().decode("latin-1")
-            self.record.resume["alternate"] = self.recorder.transcript.alternate
             self.save()
 
     def resize(self, cols: int, rows: int) -> None:

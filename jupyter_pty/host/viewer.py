@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.archive import describe_command
+from jupyter_pty.host.pictures import picture
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.term.queries import QueryFilter
 
@@ -86,7 +87,7 @@ class Viewer:
     async def _send_more(self, start: int, end: int) -> bool:
         position = self._position
         if not self._exact and (position is None or end - position > _MOST_BEHIND):
-            await self._repaint(start, end)
+            await self._repaint(end)
             if position is not None:
                 await asyncio.sleep(_SKIP_PAUSE)
             return True
@@ -101,17 +102,15 @@ class Viewer:
         stop = min(end, position + _FRAME)
         data = await self._recorder.recording(position, stop)
         self._position = stop
+        if self._exact:  # Or after a crash, its offset would stand for other bytes.
+            await self._terminal.services.commit()
         await self._send_bytes(data if self._exact else self._filter.feed(data))
         return True
 
-    async def _repaint(self, start: int, end: int) -> None:
+    async def _repaint(self, end: int) -> None:
         self._filter = QueryFilter()
         line = self._recorder.transcript.cursor_line
-        is_current = self._terminal.live is not None and end == self._recorder.size
-        if is_current and (self._command is None or self._recorder.screen.alternate):
-            picture = self._recorder.screen.snapshot()
-        else:
-            picture = await self._recorder.recent_lines(start, end)
+        drawing = await picture(self._terminal, self._command)
         self._position = end
         while (passed := self._next_edge()) and passed[0].offset <= end:
             self._marked = passed[0]
@@ -125,7 +124,7 @@ class Viewer:
                 "line": line,
             }
         )
-        await self._send_bytes(self._filter.feed(picture))
+        await self._send_bytes(self._filter.feed(drawing))
 
     async def _send_bytes(self, data: bytes) -> None:
         if data:

@@ -31,6 +31,7 @@ class Child(PtyWithClients):
             argv, env=_terminal_env(env), cwd=cwd, dimensions=(rows, cols), preexec_fn=_before_exec
         )
         self.ptyproc.delayafterclose = 0
+        os.set_inheritable(self.ptyproc.fd, False)  # A host that we bring back must not get it.
 
     def reaped(self, status: int) -> None:
         self.exit_code = os.waitstatus_to_exitcode(status)

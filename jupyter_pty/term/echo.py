@@ -21,7 +21,7 @@ def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
     pieces = echo.split(output)
     # Odd pieces are window titles, which fish fills with the line, or else an echo's empty place.
     echoes = [at for at in range(1, len(pieces), 2) if pieces[at] is None]
-    first_word = typed.split()[0].rstrip(";").encode()
+    first_word = re.findall(rb"\w+", typed.encode())[0]
     pieces[1::2] = [
         b"" if title is None or first_word in title else title for title in pieces[1::2]
     ]

@@ -13,7 +13,7 @@ class Watcher:
     """Draws what a stream sends, as a browser would."""
 
     def __init__(self, client, terminal, **options):
-        self.socket = open_stream(client, terminal, options)
+        self.socket = open_stream(client, terminal, options).__enter__()
         self.data, self.messages, self.screen = b"", [], None
 
     def __enter__(self):
@@ -151,3 +151,18 @@ def test_commands_are_marked_where_they_start_and_end(shell, client):
             (True, "two"),
         ]
         assert watcher.of_type("command")[1]["command"]["exit_code"] == 1
+
+
+def test_a_late_viewer_of_a_command_sees_the_lines_above_its_counter(shell, client):
+    counting = shell.run(r"echo HEAD; seq 200000 | tr '\n' '\r'; read x")
+    with Watcher(client, shell.name, command_id=counting.command_id) as watcher:
+        assert watcher.until_text("200000").screen.text() == "HEAD\n200000"
+
+
+def test_a_late_viewer_of_a_full_screen_command_sees_no_earlier_one(shell, client):
+    shell.run("echo earlier")
+    started = shell.run(r"echo own; printf '\033[?1049hfull'; read x; printf '\033[?1049lafter'")
+    with Watcher(client, shell.name, command_id=started.command_id) as watcher:
+        watcher.until_text("full").socket.send(b"\r")
+        watcher.until_message("end")
+        assert watcher.screen.text() == "own\nafter"

@@ -95,3 +95,9 @@ def test_vi_command_mode(shell):
 def test_an_answer_that_no_one_read_does_not_spoil_the_next_command(shell):
     shell.run(r"printf '\033[6n'")
     assert shell.result("echo ok") == ("ok\n", 0)
+
+
+def test_a_persons_tracing_shows_none_of_our_hooks(shell):
+    shell.type("set -x")
+    assert shell.type("echo a").output == "+ echo a\na\n"
+    assert "__pty" not in shell.transcript()

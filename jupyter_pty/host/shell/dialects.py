@@ -95,7 +95,10 @@ DIALECTS = {
         Dialect(
             name="bash",
             hook_into=_bash,
-            line=' __pty_read; . /dev/fd/63 63<<<"$__pty_body"; { __pty_end; } 2>/dev/null',
+            line=(
+                " { __pty_read; } 2>/dev/null;"
+                ' . /dev/fd/63 63<<<"$__pty_body"; { __pty_end; } 2>/dev/null'
+            ),
             insert_key=b"\x1b[9001~",
             variables_key=b"\x1b[9003~",
         ),

@@ -129,7 +129,7 @@ class Shell:
         return self.phase == "prompt" and not prompt.touched
 
     def deliver_soon(self) -> None:
-        """Hand the pending command over as soon as no one's typing is in the way."""
+        """Hand the pending command over at the prompt, unless someone's typing is in the way."""
         self.taken_at = None
         if self.phase == "prompt":
             if self.prompt.touched or self.prompt.unsettled_for:
@@ -257,8 +257,11 @@ class Shell:
             self._save()
 
     async def _deliver_when_clear(self) -> None:
-        if await self.line_is_empty() and self.pending:
+        is_empty = await self.line_is_empty()
+        if self.pending and is_empty:
             self.deliver()
+        elif self.pending and self.phase == "prompt":
+            self._commands.finish(None)  # Left waiting, it would run when no one expects it.
 
     def _give_up(self) -> None:
         self._release(b"")

@@ -60,7 +60,7 @@ __pty_guard() {
 
 # Runs after a sent command, and first in PROMPT_COMMAND.
 __pty_end() {
-  { local status=$? option; } 2>/dev/null
+  local status=$? option
   if [[ -n $__pty_options ]]; then
     [[ $__pty_own_debug == - ]] || eval "${__pty_own_debug:-trap - DEBUG}"
     __pty_own_debug=-
@@ -71,7 +71,7 @@ __pty_end() {
     eval "${__pty_own_trap:-trap : ERR}"
     __pty_pagers_on
     __pty_install
-  fi 2>/dev/null
+  fi
   if [[ -z $__pty_ended ]]; then
     __pty_ended=1
     __pty_mark "D;$status;${PWD//$'\a'/?}"
@@ -97,21 +97,24 @@ __pty_prompt() {
   fi
   [[ $PS2 == *"$more" ]] || PS2=${PS2//"$more"/}$more
   [[ $PS0 == *"$typed" || $__pty_ready != B ]] || PS0=${PS0//"$typed"/}$typed
-  [[ ${HISTIGNORE-} == *__pty_* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}' __pty_*'
+  [[ ${HISTIGNORE-} == *__pty_* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}' { __pty_*'
   return "$status"
 }
 
-# Put the two hooks round whatever PROMPT_COMMAND holds now.
+# Put the two hooks round whatever PROMPT_COMMAND holds now. The redirections hide them from
+# `set -x`.
 __pty_install() {
-  local own=${PROMPT_COMMAND-} first=$'__pty_end\n' last=$'\n__pty_prompt'
+  local own=${PROMPT_COMMAND-} first=$'{ __pty_end; } 2>/dev/null\n'
+  local hook='{ __pty_prompt; } 2>/dev/null'
+  local last=$'\n'$hook
   if ((__pty_version >= 501)); then
     # An assignment replaces only the first element, so this one survives it.
-    PROMPT_COMMAND[1000]=__pty_prompt
+    PROMPT_COMMAND[1000]=$hook
     last=
   fi
   [[ $own != "$first"*"$last" ]] || return 0
   own=${own//"$first"/}
-  PROMPT_COMMAND=$first${own//$'\n'__pty_prompt/}$last
+  PROMPT_COMMAND=$first${own//$'\n'"$hook"/}$last
   export -n PROMPT_COMMAND
 }
 
