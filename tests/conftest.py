@@ -86,3 +86,12 @@ def shared_jupyter(isolated):
 def jupyter(shared_jupyter, client):
     """A real Jupyter server under a base URL, in front of the shared host."""
     return shared_jupyter
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all the browser tests, and first: they share a page and take longest."""
+    items.sort(key=lambda item: item.path.parent.name != "browser")
+    for item in items:
+        group = "browser" if item.path.parent.name == "browser" else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))

@@ -1,0 +1,182 @@
+"""One scenario, with every operation in it, gives the same results through every door."""
+
+import asyncio
+import contextlib
+import dataclasses
+import json
+import re
+import shlex
+import subprocess
+
+import httpx2
+import pytest
+
+from jupyter_pty import AsyncClient, Client, PtyError
+from jupyter_pty.ops.table import OPERATIONS
+from tests.mcp.agents import over_http
+from tests.notebook.kernels import Kernel
+
+# Each door gives a function from an operation and its arguments to the result or the error as
+# JSON; MCP, which answers in words, gives its text.
+
+
+def as_json(call):
+    try:
+        return dataclasses.asdict(call())
+    except PtyError as error:
+        return error.to_json()
+
+
+def as_words(operation, arguments):
+    words = [operation.word]
+    for name, value in arguments.items():
+        option = f"--{name.replace('_', '-')}"
+        if name == "env":
+            words += (f"{option}={key}={text}" for key, text in value.items())
+        elif name != "command":
+            words.append(f"{option}={json.dumps(value) if isinstance(value, dict) else value}")
+    return words
+
+
+@contextlib.contextmanager
+def python(jupyter, *address):
+    with Client(*address) as client:
+        yield lambda op, arguments: as_json(lambda: getattr(client, op.name)(**arguments))
+
+
+def python_with_url(jupyter):
+    return python(jupyter, jupyter.url, jupyter.token)
+
+
+@contextlib.contextmanager
+def async_python(jupyter):
+    client = AsyncClient()
+    yield lambda op, arguments: as_json(lambda: asyncio.run(getattr(client, op.name)(**arguments)))
+
+
+@contextlib.contextmanager
+def rest(jupyter):
+    def call(operation, arguments):
+        arguments = dict(arguments)
+        route = re.sub(r"\{(\w+)\}", lambda name: arguments.pop(name[1]), operation.route)
+        where = "params" if operation.method == "GET" else "json"
+        return http.request(operation.method, route, **{where: arguments}).json()
+
+    with httpx2.Client(
+        base_url=f"{jupyter.url}pty/api", headers=jupyter.headers, timeout=60
+    ) as http:
+        yield call
+
+
+@contextlib.contextmanager
+def cli(jupyter):
+    def call(operation, arguments):
+        words = as_words(operation, arguments) + [arguments.get("command")] * (
+            "command" in arguments
+        )
+        done = subprocess.run(
+            ["jupyter", "pty", "--json", *words], stdin=subprocess.DEVNULL, capture_output=True
+        )
+        return json.loads(done.stdout)
+
+    yield call
+
+
+@contextlib.contextmanager
+def magic(jupyter):
+    def call(operation, arguments):
+        words = as_words(operation, arguments)
+        if "command" in arguments:
+            words.insert(1, "--no-check")
+        kernel.run(
+            f"try:\n    result = %pty {shlex.join(words)} {arguments.get('command', '')}\n"
+            "    result = dataclasses.asdict(result)\n"
+            "except jupyter_pty.PtyError as error:\n    result = error.to_json()"
+        )
+        return kernel.value("result")
+
+    with Kernel(jupyter.root, "doors.ipynb") as kernel:
+        kernel.run("import dataclasses, jupyter_pty")
+        yield call
+
+
+@contextlib.contextmanager
+def mcp(jupyter):
+    async def call(operation, arguments):
+        async with over_http(jupyter, "tools=all") as model:
+            return (await model.session.call_tool(operation.name, arguments)).content[0].text
+
+    yield lambda operation, arguments: asyncio.run(call(operation, arguments))
+
+
+def at(result, path):
+    for step in path.split("."):
+        result = len(result) if step == "count" else result[int(step) if step.isdigit() else step]
+    return result
+
+
+@pytest.mark.parametrize("door", [python, python_with_url, async_python, rest, cli, magic, mcp])
+def test_the_scenario(door, jupyter, client):
+    used = set()
+
+    def step(operation, arguments, words, expected):
+        used.add(operation)
+        reply = call(OPERATIONS[operation], arguments)
+        if isinstance(reply, str):
+            assert words in reply
+        else:
+            assert {path: at(reply, path) for path in expected} == expected, reply
+
+    t = {"terminal": "t"}
+    with door(jupyter) as call:
+        created = {"name": "old", "cwd": "/usr", "env": {"K": "7"}}
+        step("create_terminal", created, "in /usr", {"cwd": "/usr", "env": {"K": "7"}})
+        step("configure_terminal", {"terminal": "old", "name": "t"}, "t: idle", {"name": "t"})
+        step("resize_terminal", t | {"cols": 90}, "cols: 90", {"cols": 90})
+        step("add_checkpoint", t | {"label": "c"}, "Checkpoint c", {"label": "c", "env.K": "7"})
+        run = t | {"command": "cd /; echo needle-$K; (exit 3)"}
+        step("run_command", run, "needle-7", {"output": "needle-7\n", "exit_code": 3, "cwd": "/"})
+        step("read_output", t | {"since": 1, "head": 1}, "needle-7", {"text": "needle-7\n"})
+        step("read_screen", t, "needle-7", {"cols": 90, "alternate": False})
+        step("search_output", {"query": "needle-7"}, "t:2", {"matches.0.line": 2})
+        step("list_commands", t, "exit 3", {"commands.count": 1, "commands.0.exit_code": 3})
+        step("diff_checkpoints", t | {"start": "c"}, "/usr -> /", {"cwd.after": "/"})
+
+        client.run_command("read x; echo got-$x; sleep 99", "t")
+        step("send_input", t | {"text": "it"}, "it", {"state": "running"})
+        step("wait_for_output", t | {"pattern": "got-"}, "got-it", {"match": "got-it"})
+        step("terminal_status", t, "running `read x", {"busy": True})
+        step("run_command", t | {"command": "true"}, "is running", {"code": "busy"})
+        step("send_signal", t | {"signal": "INT"}, "SIGINT", {"signal": "SIGINT"})
+        step("wait_for_output", t | {"until": "finished"}, "130", {"exit_code": 130})
+
+        restore = t | {"checkpoint": "c", "name": "u"}
+        step("restore_checkpoint", restore, "not rolled back", {"name": "u", "cwd": "/usr"})
+        step("list_checkpoints", t, "1 checkpoint", {"checkpoints.0.label": "c"})
+        step("remove_checkpoint", t | {"checkpoint": "c"}, "0 checkpoints", {"checkpoints": []})
+        step("post_event", t | {"text": "hello"}, "hello", {"text": "hello", "kind": "agent"})
+        step("list_events", t | {"kind": "agent"}, "hello", {"events.0.text": "hello"})
+
+        step("open_pane", t, "terminal", {"panes.0.terminal": "t"})
+        pane = client.list_panes().focused
+        step("focus_pane", {"pane": pane}, pane, {"focused": pane})
+        tree = {"type": "tabs", "panes": [pane], "current": 0}
+        moved = {"tree": tree, "revision": client.list_panes().revision}
+        step("arrange_panes", moved, pane, {"tree": tree})
+        step("save_layout", {"name": "one"}, "one", {"panes": 1})
+        step("close_pane", {"pane": pane}, "revision", {"panes": []})
+        step("list_layouts", {}, "one", {"layouts.0.name": "one"})
+        step("load_layout", {"name": "one"}, pane, {"panes.0.id": pane})
+        step("list_panes", {}, pane, {"panes.count": 1})
+        step("remove_layout", {"name": "one"}, "ayout", {"layouts": []})
+        url = f"{jupyter.url}lab?pty={client.terminal_status('t').id}"
+        step("web_url", t, url, {"url": url})
+
+        step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})
+        step("restart_terminal", t, "t: idle", {"state": "running", "cwd": "/"})
+        step("delete_terminal", t, "Deleted t", {"terminal": "t"})
+        step("list_terminals", {}, "1 terminal", {"terminals.count": 1, "terminals.0.name": "u"})
+        step("read_output", t, "no terminal 't'", {"code": "not_found"})
+        step("resize_terminal", {"terminal": "u", "cols": 0}, "'cols'", {"code": "invalid"})
+        step("health_report", {}, "0 problems", {"problems": [], "counts.terminals": 1})
+    assert used == set(OPERATIONS)
