@@ -3,7 +3,7 @@
 import os
 
 from jupyter_core.paths import jupyter_config_path
-from traitlets import Enum, Float, Int, TraitError, Unicode
+from traitlets import Bool, Enum, Float, Int, TraitError, Unicode
 from traitlets.config import Config, Configurable
 from traitlets.config.loader import ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
 
@@ -27,15 +27,22 @@ class PtySettings(Configurable):
         min=0.1,
         help="Seconds with no live terminal and no client after which host and keeper exit.",
     ).tag(config=True)
+    stock_terminals = Bool(
+        True,
+        help="Whether [Jupyter's own terminals](stock-terminals.md) are recorded and outlive the "
+        "server. The Jupyter server reads it, at its start, from its own configuration too.",
+    ).tag(config=True)
 
 
 def variable_for(setting: str) -> str:
     return f"JUPYTER_PTY_{setting.upper()}"
 
 
-def load_settings() -> PtySettings:
+def load_settings(server_config: Config | None = None) -> PtySettings:
     try:
-        settings = PtySettings(config=_read_files())
+        config = _read_files()
+        config.merge(server_config or Config())
+        settings = PtySettings(config=config)
     except Exception as error:  # A config file in Python can raise anything.
         raise PtyError("invalid", f"Mend jupyter_pty_config: {error}") from error
     for name, trait in PtySettings.class_traits(config=True).items():

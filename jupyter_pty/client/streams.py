@@ -50,9 +50,11 @@ async def open_stream_async(
     return await _connect(client, *_address(client, caller or client.caller, terminal, options))
 
 
-async def open_feed(client: AsyncClient, caller: Caller) -> asyncio_client.ClientConnection:
-    """The local host's event feed."""
-    url = f"ws://pty/events?{urlencode({'source': caller.source})}"
+async def open_feed(
+    client: AsyncClient, caller: Caller, *, passive: bool = False
+) -> asyncio_client.ClientConnection:
+    """The local host's event feed. A passive one does not keep an idle host from exiting."""
+    url = f"ws://pty/events?{urlencode({'source': caller.source, 'passive': passive})}"
     return await _connect(client, url, {**_SETTINGS, "unix": True})
 
 

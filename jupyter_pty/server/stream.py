@@ -101,4 +101,5 @@ class FeedHandler(RelayHandler):
     async def connect(self, **path: str | None) -> "ClientConnection":
         from jupyter_pty.client.streams import open_feed
 
-        return await open_feed(self.client, self._caller)
+        passive = self._options.get("passive", "").lower() in _TRUE
+        return await open_feed(self.client, self._caller, passive=passive)

@@ -1,0 +1,43 @@
+"""The shell, folder and variables that jupyter_server_terminals would give a new terminal."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from jupyter_pty.errors import PtyError
+
+if TYPE_CHECKING:
+    from jupyter_server_terminals.terminalmanager import TerminalManager
+
+
+@dataclass(frozen=True)
+class Launch:
+    shell: str
+    cwd: str
+    env: dict[str, str]
+
+
+def plan_launch(manager: "TerminalManager", root: str, request: Mapping[str, Any]) -> Launch:
+    """The manager's shell already follows `terminado_settings` and the rule for `-l`."""
+    options = {**manager.term_settings, "shell_command": manager.shell_command, **request}
+    try:
+        return Launch(
+            shell=shlex.join(options["shell_command"]),
+            cwd=_folder(options.get("cwd", "."), root),
+            env=manager.make_term_env(**options),
+        )
+    except TypeError as error:
+        raise PtyError("invalid", f"An option of the terminal is malformed: {error}.") from None
+
+
+def _folder(given: str, root: str) -> str:
+    """As seen from the server's folder, or else from its root; failing both, the former itself."""
+    for candidate in (given, os.path.join(root, given), "."):
+        try:
+            if os.path.isdir(folder := os.path.realpath(candidate)):
+                return folder
+        except (OSError, ValueError):  # The server's folder is gone, or the name holds a NUL.
+            continue
+    return root
