@@ -61,12 +61,13 @@ def _status(outcome: Outcome) -> str:
         return f"No command is running in {outcome.terminal}"
     if outcome.state == "lost":
         return f"Lost track of the process in {outcome.terminal}: its exit code is unknown"
-    state = {
-        "finished": f"Exit {outcome.exit_code}",
-        "running": "Still running",
-        "waiting_input": "Waiting for a password" if outcome.password else "Waiting for input",
-    }[outcome.state]
-    return f"{state} in {outcome.terminal} ({details})"
+    if outcome.state == "finished":
+        # The commonest reply, and a default terminal's name would double its cost in tokens.
+        return f"Exit {outcome.exit_code} ({details})"
+    if outcome.state == "running":
+        return f"Still running in {outcome.terminal} ({details})"
+    awaited = "a password" if outcome.password else "input"
+    return f"Waiting for {awaited} in {outcome.terminal} ({details})"
 
 
 def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:

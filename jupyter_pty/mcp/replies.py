@@ -92,6 +92,8 @@ def _terminal_line(terminal: models.Terminal) -> str:
         state = "lost" if terminal.exit_code is None else f"exited with {terminal.exit_code}"
     else:
         state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
+    if terminal.agent_access == "read":
+        state += ", read-only for you"
     age = span(time.time() - terminal.last_activity)
     return f"{terminal.name}: {state}, in {clipped(terminal.cwd)}, last active {age} ago"
 

@@ -32,7 +32,10 @@ def serve_stdio(
     caller = Caller(
         source="agent", client=client, terminal=name_for_path(folder), cwd=folder, env=_variables()
     )
-    asyncio.run(_serve(Agent(connection, caller), tools))
+    try:
+        asyncio.run(_serve(Agent(connection, caller), tools))
+    except* BrokenPipeError:
+        pass  # The client has gone without waiting for its answer.
 
 
 async def _serve(agent: Agent, tools: ToolSet) -> None:

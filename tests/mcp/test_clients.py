@@ -56,7 +56,7 @@ async def test_the_python_sdk(jupyter, tmp_path, mode):
         assert [tool.name for tool in (await model.session.list_tools()).tools] == LISTED
         arguments = {"command": until_progress(tmp_path), "terminal": "t"}
         ran = await model.session.call_tool("run_command", arguments, progress_callback=progressed)
-    assert re.fullmatch(r"Exit 3 in t \(.*\)\n训练\n", ran.content[0].text)
+    assert re.fullmatch(r"Exit 3 \(.*\)\n训练\n", ran.content[0].text)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_the_other_sdks(jupyter, tmp_path, program):
     argv = [*program(), f"{jupyter.url}pty/mcp", jupyter.token, until_progress(tmp_path)]
     seen = json.loads(output_of(argv))
     assert (seen["tools"], seen["refused"]) == (LISTED, True)
-    assert re.fullmatch(r"Exit 3 in t \(.*\)\n训练\n", seen["reply"])
+    assert re.fullmatch(r"Exit 3 \(.*\)\n训练\n", seen["reply"])
     assert seen["terminals"].startswith("1 terminal\nt: idle")
 
 
@@ -93,10 +93,11 @@ async def test_a_build_gives_its_output_and_exit_code(jupyter, client):
         failed = await model("run_command", command="make --no-print-directory")
         (project / "hello.c").write_text('#include <stdio.h>\nint main(void) { puts("built"); }\n')
         built = await model("run_command", command="make --no-print-directory")
-    assert failed.startswith(f"Exit 2 in {name_for_path(str(project))} ")
+    assert failed.startswith("Exit 2 ")
     assert re.search(r"hello\.c:1:\d+: error: .*missing", failed)
     assert (built[:7], body(built)) == ("Exit 0 ", "cc -o hello hello.c\nbuilt\n")
-    assert {(each.source, each.client) for each in client.list_commands()} == {("agent", "builder")}
+    ran = {(each.terminal, each.source, each.client) for each in client.list_commands()}
+    assert ran == {(name_for_path(str(project)), "agent", "builder")}
 
 
 async def test_a_dropped_call_stops_no_job(jupyter, tmp_path):

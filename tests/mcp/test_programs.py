@@ -18,7 +18,7 @@ async def leave(model, **typed):
     """The transcript, once the program has ended well."""
     await model("send_input", terminal="t", **typed)
     ended = await model("wait_for_output", terminal="t", until="finished")
-    assert ended.startswith("Exit 0 in t ")
+    assert ended.startswith("Exit 0 ")
     return await model("read_output", terminal="t")
 
 

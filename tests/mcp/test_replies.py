@@ -10,7 +10,6 @@ import pytest
 from jupyter_pty import AsyncClient
 from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.replies import reply_for
-from jupyter_pty.names import name_for_path
 from tests.mcp.agents import body, in_process, notes
 
 pytestmark = pytest.mark.usefixtures("client")
@@ -34,13 +33,12 @@ async def read_to_the_end(model, page):
     return text
 
 
-async def test_a_short_command_costs_one_line_more_than_its_output(client, tmp_path):
+async def test_a_short_command_costs_one_line_more_than_its_output(client):
     async with in_process() as model:
         reply = await model("run_command", command="echo hi")
     (command,) = client.list_commands()
     took = r"(, \d+ s)?" if command.duration >= 1 else ""
-    name = re.escape(name_for_path(str(tmp_path)))
-    assert re.fullmatch(rf"Exit 0 in {name} \(command {command.id}{took}\)\nhi\n", reply)
+    assert re.fullmatch(rf"Exit 0 \(command {command.id}{took}\)\nhi\n", reply)
 
 
 @pytest.mark.parametrize("timeout", [None, 600])
@@ -153,7 +151,7 @@ async def test_every_other_kind_of_result(tmp_path):
         ("create_terminal", {"name": "t"}, rf"t: idle, in {tmp_path}, .*\nid: t-"),
         ("wait_for_output", {}, r"No command is running in t"),
         ("add_checkpoint", {"label": "a"}, r"Checkpoint a \(.*\) after line \d+ of t"),
-        ("run_command", {"command": "cd /; export K=7; echo out"}, r"Exit 0 in t"),
+        ("run_command", {"command": "cd /; export K=7; echo out"}, r"Exit 0 "),
         ("wait_for_output", {"pattern": "absent", "timeout": 0}, r"No match\. Exit 0"),
         (
             "diff_checkpoints",
@@ -165,7 +163,7 @@ async def test_every_other_kind_of_result(tmp_path):
         ("run_command", {"command": "echo up; sleep 99", "timeout": 0}, r"Still running in t"),
         ("wait_for_output", {"pattern": "up"}, r"Matched line \d+: up"),
         ("send_signal", {}, r"Sent (SIG)?INT in t"),
-        ("wait_for_output", {}, r"Exit 130 in t"),
+        ("wait_for_output", {}, r"Exit 130 "),
         ("list_commands", {}, r"2 commands, newest first\n\d+\. `echo up; sleep 99` exit 130"),
         ("search_output", {"query": "absent"}, r"No hit\Z"),
         ("kill_terminal", {}, r"t: exited with "),
@@ -181,6 +179,13 @@ async def test_every_other_kind_of_result(tmp_path):
             if "terminal" in schemas[tool]["properties"]:
                 arguments["terminal"] = "t"
             assert re.match(expected, reply := await model(tool, **arguments), re.DOTALL), reply
+
+
+async def test_a_terminal_that_the_agent_may_only_read_is_listed_as_such(client):
+    client.create_terminal("t")
+    client.configure_terminal("t", agent_access="read")
+    async with in_process() as model:
+        assert "t: idle, read-only for you, " in await model("list_terminals")
 
 
 def test_a_kind_with_no_wording_lists_its_fields():

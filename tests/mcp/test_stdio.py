@@ -43,12 +43,15 @@ def run_on_stdio(command, *options, cwd=None, **variables):
     return reply["result"]["content"][0]["text"]
 
 
+def ran(client):
+    return [(each.terminal, each.source, each.client) for each in client.list_commands()]
+
+
 def test_it_starts_the_local_host_and_needs_no_jupyter(own_host, tmp_path):
     reply = run_on_stdio("pwd")
-    assert reply.startswith(f"Exit 0 in {name_for_path(str(tmp_path))} ")
     assert reply.endswith(f"\n{tmp_path}\n")
     with Client() as client:
-        assert [(c.source, c.client) for c in client.list_commands()] == [("agent", "by-hand")]
+        assert ran(client) == [(name_for_path(str(tmp_path)), "agent", "by-hand")]
 
 
 def test_it_reaches_a_project_on_a_jupyter_server(jupyter, client, tmp_path):
@@ -59,9 +62,8 @@ def test_it_reaches_a_project_on_a_jupyter_server(jupyter, client, tmp_path):
     reply = run_on_stdio(
         "pwd", *options, JUPYTER_PTY_TOKEN=jupyter.token, JUPYTER_PTY_DIR=elsewhere
     )
-    assert reply.startswith(f"Exit 0 in {name_for_path(str(project))} ")
     assert reply.endswith(f"\n{project}\n")
-    assert [(c.source, c.client) for c in client.list_commands()] == [("agent", "named")]
+    assert ran(client) == [(name_for_path(str(project)), "agent", "named")]
     assert not os.path.exists(elsewhere)
 
 

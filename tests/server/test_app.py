@@ -1,5 +1,6 @@
 """The extension's life: it starts lightly, and neither its death nor its shutdown ends a job."""
 
+import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -18,7 +19,7 @@ COUNT = "n=0; until [ -e stop ]; do echo $((n+=1)); sleep 0.01; done; echo $n > 
 async def test_a_job_outlives_the_server_and_loses_no_line(own_host, tmp_path):
     with JupyterServer(tmp_path) as server, Client() as local:
         eventually(lambda: f"serves MCP at {server.url}pty/mcp\n" in server.log())
-        assert not own_host.exists()
+        assert not (own_host / "host.lock").exists()
 
         async with over_http(server, mode="legacy") as model:
             await model("run_command", command=COUNT, terminal="job", timeout=0)
@@ -30,7 +31,7 @@ async def test_a_job_outlives_the_server_and_loses_no_line(own_host, tmp_path):
             # The same session: it never learns that the server was replaced.
             ended = await model("wait_for_output", terminal="job", max_chars=10**6)
         status, *lines = ended.splitlines()
-        assert status.startswith("Exit 0 in job ")
+        assert status.startswith("Exit 0 ")
         assert lines == [str(n + 1) for n in range(int((tmp_path / "last").read_text()))]
 
         local.run_command("sleep 600", "job", timeout=0)
@@ -38,6 +39,7 @@ async def test_a_job_outlives_the_server_and_loses_no_line(own_host, tmp_path):
         assert server.process.wait(60) == 0
         assert local.terminal_status("job").command == "sleep 600"
         assert "Traceback" not in server.log()
+        assert "Task was destroyed" not in server.log()
 
 
 def test_loading_it_imports_nothing_slow():
@@ -51,18 +53,16 @@ def test_loading_it_imports_nothing_slow():
 def test_pages_learn_that_it_is_on():
     extension = app.PtyApp(serverapp=ServerApp())
     extension.initialize_settings()
-    assert extension.settings["page_config_data"] == {"ptyEnabled": True}
+    assert extension.settings["page_config_data"]["ptyEnabled"] is True
 
 
 def test_it_is_off_on_windows(monkeypatch):
-    monkeypatch.setattr(app, "os", SimpleNamespace(name="nt"))
+    monkeypatch.setattr(app, "os", SimpleNamespace(name="nt", path=os.path))
     said = []
     extension = app.PtyApp()
     monkeypatch.setattr(extension.log, "info", lambda text, reason: said.append(text % reason))
     extension.initialize_settings()
     extension.initialize_handlers()
-    assert (extension.handlers, extension.settings["page_config_data"]) == (
-        [],
-        {"ptyEnabled": False},
-    )
+    assert extension.settings["page_config_data"]["ptyEnabled"] is False
+    assert extension.handlers == []
     assert said == ["jupyter-pty is off: it does not run on Windows yet, except in WSL."]

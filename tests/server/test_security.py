@@ -18,6 +18,7 @@ ROUTES = [
     *((each.method, "api" + re.sub(r"\{\w+\}", "t", each.route)) for each in OPERATIONS.values()),
     ("GET", "api/openapi.json"),
     ("GET", "api/terminals/t/stream"),
+    ("GET", "api/events/stream"),
     ("GET", "api/unknown"),
     ("POST", "mcp"),
 ]
