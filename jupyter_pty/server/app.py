@@ -1,7 +1,8 @@
 """The extension itself. It owns no terminal, so starting and stopping it touches none."""
 
+import asyncio
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.utils import url_path_join
@@ -9,9 +10,12 @@ from jupyter_server.utils import url_path_join
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
 
+    from jupyter_pty.server.upkeep import Upkeep
+
 
 class PtyApp(ExtensionApp):
     name = "jupyter_pty"
+    _upkeep: "Upkeep | None" = None
 
     def initialize_settings(self) -> None:
         page_config = self.settings.setdefault("page_config_data", {})
@@ -25,13 +29,30 @@ class PtyApp(ExtensionApp):
             return
         from jupyter_pty.client import AsyncClient
         from jupyter_pty.server.routes import routes
+        from jupyter_pty.server.stock.takeover import take_over
+        from jupyter_pty.server.upkeep import Upkeep
 
         self.handlers.extend(routes(AsyncClient()))
+        server = cast("ServerApp", self.serverapp)
+        self._upkeep = Upkeep(server, take_over(server))
 
     async def _start_jupyter_server_extension(self, serverapp: "ServerApp") -> None:
-        if not self._why_off():
+        if self._upkeep is not None:
+            self._upkeep.start()
             address = url_path_join(serverapp.connection_url, "pty/mcp")
             self.log.info("jupyter-pty serves MCP at %s", address)
+
+    def current_activity(self) -> list[str]:
+        return sorted(self._upkeep.activity.busy) if self._upkeep else []
+
+    async def stop_extension(self) -> None:
+        if self._upkeep is not None:
+            await self._upkeep.stop()
+        # The MCP SDK's event streams leave a task that waits for uvicorn to exit, which here it
+        # never does. Left pending, it would print a warning as the server's last word.
+        for task in asyncio.all_tasks():
+            if getattr(task.get_coro(), "__qualname__", None) == "_shutdown_watcher":
+                task.cancel()
 
     def _why_off(self) -> str | None:
         if os.name != "posix":
