@@ -5,11 +5,11 @@ import type { ISearchOptions } from '@xterm/addon-search';
 import { element, icon, toolButton } from '../dom';
 import type { Emulator } from './emulator';
 
+/** Matches are tinted in the style sheet: the addon's own fills are opaque, so suit one theme only. */
 const DECORATIONS = {
-  matchBackground: '#f5e08a',
-  matchOverviewRuler: '#f5e08a',
-  activeMatchBackground: '#ffb74d',
-  activeMatchColorOverviewRuler: '#ffb74d',
+  matchOverviewRuler: '#ffc107',
+  activeMatchBorder: '#f57c00',
+  activeMatchColorOverviewRuler: '#f57c00',
 };
 
 export class SearchBar {

@@ -11,6 +11,8 @@ import { StatusBar } from './status';
 import { Viewport } from './viewport';
 import type { Height } from './viewport';
 
+const NOT_LOADED = 'The terminal’s code could not be loaded. Reload the page.';
+
 export interface IViewOptions extends IStreamSource {
   height: Height;
   onConnection?: (connection: Connection) => void;
@@ -44,6 +46,11 @@ export class TerminalView {
       status: (status) => this.onStatus(status),
       snapshot: (size) => this.withEmulator((emulator) => emulator.reset(size)),
       output: (data, onDrawn) => this.withEmulator((emulator) => emulator.write(data, onDrawn)),
+    });
+    this.emulator.catch(() => {
+      // Left attached, it would count as someone who can answer the command's questions.
+      this.stream.dispose();
+      this.onConnection({ kind: 'refused', code: 'unavailable', message: NOT_LOADED });
     });
     this.showStatus();
   }

@@ -12,7 +12,7 @@ export interface ICheckpointsTraits {
   terminal: string;
   checkpoints: ICheckpoint[];
   selected: string | null;
-  detail: IDetail | Record<string, never> | null;
+  detail: IDetail | null;
   notice: string;
 }
 
@@ -38,7 +38,7 @@ export function renderCheckpoints(model: Model, parent: HTMLElement): Cleanup {
   node.dataset.lmSuppressShortcuts = 'true';
 
   const showName = () => (name.textContent = model.get('terminal'));
-  const showNotice = () => (notice.textContent = model.get('notice'));
+  const showNotice = () => notice.replaceChildren(...withCode(model.get('notice')));
   const showDetail = () => {
     detail.replaceChildren(...detailOf(model));
     // The latest lines of a screen are at its foot.
@@ -70,9 +70,9 @@ function detailOf(model: Model): HTMLElement[] {
   const checkpoint = checkpoints.find(({ id }) => id === model.get('selected'));
   if (!checkpoint) {
     const advice = checkpoints.length
-      ? ['Pick a checkpoint to see its screen and what changed.']
-      : ['No checkpoints yet. Add one with ', element('code', '', '%pty checkpoint LABEL'), '.'];
-    return [element('div', 'jp-pty-empty', ...advice)];
+      ? 'Pick a checkpoint to see its screen and what changed.'
+      : 'No checkpoints yet. Add one with `%pty checkpoint LABEL`.';
+    return [element('div', 'jp-pty-empty', ...withCode(advice))];
   }
   const restore = element('button', 'jp-pty-restore', 'Restore');
   restore.title = 'Open a new terminal with this folder and these variables';
@@ -82,11 +82,12 @@ function detailOf(model: Model): HTMLElement[] {
   const title = element('div', '', element('b', '', checkpoint.label), checkpoint.note);
   const heading = element('div', 'jp-pty-checkpoint-heading', title, restore);
   const detail = model.get('detail');
-  return isFilled(detail)
-    ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)]
-    : [heading];
+  return detail ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)] : [heading];
 }
 
-function isFilled(detail: ICheckpointsTraits['detail']): detail is IDetail {
-  return detail !== null && 'screen_html' in detail;
+/** Text in which what stands between backticks is set as code. */
+function withCode(text: string): (Node | string)[] {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? element('code', '', part) : part));
 }
