@@ -1,5 +1,7 @@
 /** The frames of a terminal's stream, as docs/streams.md gives them, and what carries them. */
 
+import type { Command } from '../api/types';
+
 export interface ISize {
   cols: number;
   rows: number;
@@ -17,6 +19,11 @@ export interface ITerminalStatus extends ISize {
   viewers: number;
 }
 
+export interface ISnapshot extends ISize {
+  /** The transcript line that the cursor is on, once the next frame has been drawn. */
+  line: number;
+}
+
 export interface IEnd {
   exit_code: number | null;
   deleted?: boolean;
@@ -29,7 +36,8 @@ export interface IRefusal {
 
 export type HostMessage =
   | { type: 'status'; terminal: ITerminalStatus }
-  | ({ type: 'snapshot' } & ISize)
+  | ({ type: 'snapshot' } & ISnapshot)
+  | { type: 'command'; command: Command; ended: boolean }
   | ({ type: 'end' } & IEnd)
   | ({ type: 'error' } & IRefusal);
 

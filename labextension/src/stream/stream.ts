@@ -1,5 +1,6 @@
 /** One viewer's stream: reads its frames, acknowledges what is drawn, and connects again. */
 
+import type { Command } from '../api/types';
 import { ALL_SENT } from './protocol';
 import type {
   Bytes,
@@ -9,6 +10,7 @@ import type {
   IEnd,
   IRefusal,
   ISize,
+  ISnapshot,
   ITerminalStatus,
   Transport,
 } from './protocol';
@@ -39,7 +41,8 @@ export type Connection =
 export interface IStreamListener {
   connection(connection: Connection): void;
   status(status: ITerminalStatus): void;
-  snapshot(size: ISize): void;
+  snapshot(snapshot: ISnapshot): void;
+  command?(command: Command, ended: boolean): void;
   output(data: Bytes, onDrawn: () => void): void;
 }
 
@@ -115,6 +118,9 @@ export class TerminalStream {
         break;
       case 'snapshot':
         this.listener.snapshot(message);
+        break;
+      case 'command':
+        this.listener.command?.(message.command, message.ended);
         break;
       case 'end':
         this.dispose();

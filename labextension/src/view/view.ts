@@ -1,7 +1,8 @@
 /** A live terminal as a plain element: the one view behind cells, widgets and panes. */
 
+import type { Command } from '../api/types';
 import { element } from '../dom';
-import type { ITerminalStatus } from '../stream/protocol';
+import type { Bytes, ISnapshot, ITerminalStatus } from '../stream/protocol';
 import { TerminalStream } from '../stream/stream';
 import type { Connection, IStreamSource } from '../stream/stream';
 import type { Emulator } from './emulator';
@@ -17,6 +18,9 @@ export interface IViewOptions extends IStreamSource {
   height: Height;
   onConnection?: (connection: Connection) => void;
   onStatus?: (status: ITerminalStatus) => void;
+  /** These two are called just as the emulator has parsed the output up to their place in it. */
+  onRepainted?: (cursorLine: number) => void;
+  onCommand?: (command: Command, ended: boolean) => void;
 }
 
 export class TerminalView {
@@ -31,6 +35,7 @@ export class TerminalView {
   private connection: Connection = { kind: 'connecting' };
   private status: ITerminalStatus | null = null;
   private askedSize = '';
+  private unpainted: ISnapshot | null = null;
 
   /** It attaches at once, whether or not its element is in the page. */
   constructor(private readonly options: IViewOptions) {
@@ -44,8 +49,9 @@ export class TerminalView {
     this.stream = new TerminalStream(options, {
       connection: (connection) => this.onConnection(connection),
       status: (status) => this.onStatus(status),
-      snapshot: (size) => this.withEmulator((emulator) => emulator.reset(size)),
-      output: (data, onDrawn) => this.withEmulator((emulator) => emulator.write(data, onDrawn)),
+      snapshot: (snapshot) => this.onSnapshot(snapshot),
+      command: (command, ended) => this.inTurn(() => options.onCommand?.(command, ended)),
+      output: (data, onDrawn) => this.onOutput(data, onDrawn),
     });
     this.emulator.catch(() => {
       // Left attached, it would count as someone who can answer the command's questions.
@@ -53,6 +59,11 @@ export class TerminalView {
       this.onConnection({ kind: 'refused', code: 'unavailable', message: NOT_LOADED });
     });
     this.showStatus();
+  }
+
+  /** What scrolls when the terminal is larger than the view. */
+  get viewportNode(): HTMLElement {
+    return this.viewport.node;
   }
 
   setHeight(height: Height): void {
@@ -73,6 +84,11 @@ export class TerminalView {
 
   find(): void {
     this.searchBar?.open();
+  }
+
+  /** Puts controls at the end of the status line. */
+  addTools(...tools: HTMLElement[]): void {
+    this.statusBar.node.append(...tools);
   }
 
   dispose(): void {
@@ -137,6 +153,24 @@ export class TerminalView {
     });
   }
 
+  private inTurn(callback: () => void): void {
+    this.withEmulator(({ xterm }) => xterm.write('', callback));
+  }
+
+  private onSnapshot(snapshot: ISnapshot): void {
+    this.unpainted = snapshot;
+    this.withEmulator((emulator) => emulator.reset(snapshot));
+  }
+
+  private onOutput(data: Bytes, onDrawn: () => void): void {
+    this.withEmulator((emulator) => emulator.write(data, onDrawn));
+    if (this.unpainted) {
+      const { line } = this.unpainted;
+      this.unpainted = null;
+      this.inTurn(() => this.options.onRepainted?.(line));
+    }
+  }
+
   private onConnection(connection: Connection): void {
     this.connection = connection;
     this.askedSize = '';
@@ -150,6 +184,7 @@ export class TerminalView {
       this.askedSize = '';
     }
     this.status = status;
+    this.node.dataset.terminal = status.id;
     this.withEmulator((emulator) => emulator.resize(status));
     this.fit();
     this.showStatus();

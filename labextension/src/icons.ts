@@ -1,0 +1,25 @@
+import { LabIcon } from '@jupyterlab/ui-components';
+
+/** Lab's themes colour whatever has the class `jp-icon3`. */
+function filled(name: string, path: string): LabIcon {
+  const svgstr =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="16" viewBox="0 0 24 24">' +
+    `<path class="jp-icon3 jp-icon-selectable" fill="#616161" fill-rule="evenodd" d="${path}"/></svg>`;
+  return new LabIcon({ name: `jupyter-pty:${name}`, svgstr });
+}
+
+/** A prompt, on top of those that came before. */
+export const ptyIcon = filled(
+  'terminal',
+  'M6 2h16v14h-2V4H6zM2 6h16v16H2zm3.9 4.2-1.2 1.2L7.3 14l-2.6 2.6 1.2 1.2L9.7 14zM10.5 16.3V18h5v-1.7z',
+);
+
+export const agentIcon = filled(
+  'agent',
+  'M11 2h2v4h7v14H4V6h7zM6 8v10h12V8zm2 2.5h2.5V13H8zm5.5 0H16V13h-2.5zM9 14.8h6v1.5H9zM1 10h2v6H1zm20 0h2v6h-2z',
+);
+
+export const optionsIcon = filled(
+  'options',
+  'M3 6h10V4h2v6h-2V8H3zm14 0h4v2h-4zM3 16h4v2H3zm6-2h2v2h10v2H11v2H9z',
+);
