@@ -16,7 +16,14 @@ EXTENSION = SOURCES.parent / "jupyter_pty/labextension"
 WIDGETS = SOURCES.parent / "jupyter_pty/notebook/static/widgets.js"
 SHARED_PATH = "share/jupyter/labextensions/jupyter-pty"
 
-_INPUTS = ("build.mjs", "package*.json", "tsconfig.json", "src/**/*.ts", "style/*.css")
+_INPUTS = (
+    "build.mjs",
+    "package*.json",
+    "tsconfig.json",
+    "src/**/*.ts",
+    "style/*.css",
+    "schema/*.json",
+)
 _STAMP = "sources.sha256"
 
 

@@ -7,8 +7,11 @@ import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import api from './api';
 import { MIME_TYPE } from './cell/payload';
 import { TerminalOutput } from './cell/renderer';
+import manage from './manage';
+import panel from './panel';
 import { IPtyService } from './service';
 import { serverTransport } from './stream/websocket';
+import tabs from './tabs';
 import { preferences } from './view/preferences';
 
 const TERMINAL_SETTINGS = '@jupyterlab/terminal-extension:plugin';
@@ -62,4 +65,4 @@ const settings: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [service, outputs, widgets, settings, ...api];
+export default [service, outputs, widgets, settings, ...api, ...tabs, ...manage, ...panel];

@@ -1,0 +1,66 @@
+/** A dialog of text fields that comes back, with what was typed, until the host accepts it. */
+
+import { Dialog, showDialog } from '@jupyterlab/apputils';
+import { Widget } from '@lumino/widgets';
+
+import { element } from '../dom';
+import { messageOf } from '../failures';
+
+export interface IField {
+  label: string;
+  value?: string;
+  placeholder?: string;
+  isMultiline?: boolean;
+}
+
+export interface IForm<Name extends string, Result> {
+  title: string;
+  accept: string;
+  fields: Record<Name, IField>;
+  submit: (values: Record<Name, string>) => Promise<Result>;
+}
+
+/** Null if the person cancels. */
+export async function fillIn<Name extends string, Result>(
+  form: IForm<Name, Result>,
+): Promise<Result | null> {
+  const fields = Object.entries<IField>(form.fields).map(([name, field]) => ({
+    name,
+    ...fieldNodes(field),
+  }));
+  const problem = element('div', 'jp-pty-problem');
+  problem.setAttribute('role', 'alert');
+  for (;;) {
+    const node = element('div', 'jp-pty-form', ...fields.map(({ label }) => label), problem);
+    fields[0]?.input.select();
+    const { button } = await showDialog({
+      title: form.title,
+      body: new Widget({ node }),
+      focusNodeSelector: 'input',
+      buttons: [Dialog.cancelButton(), Dialog.okButton({ label: form.accept })],
+    });
+    if (!button.accept) {
+      return null;
+    }
+    try {
+      const values = fields.map(({ name, input }) => [name, input.value.trim()]);
+      return await form.submit(Object.fromEntries(values) as Record<Name, string>);
+    } catch (error) {
+      problem.textContent = messageOf(error);
+    }
+  }
+}
+
+/** Enter alone cancels: what these ask about cannot be undone. */
+export async function confirm(title: string, body: string, accept: string): Promise<boolean> {
+  const buttons = [Dialog.cancelButton(), Dialog.warnButton({ label: accept })];
+  return (await showDialog({ title, body, buttons, defaultButton: 0 })).button.accept;
+}
+
+function fieldNodes({ label, value = '', placeholder = '', isMultiline }: IField) {
+  const input = element(isMultiline ? 'textarea' : 'input', 'jp-mod-styled');
+  input.value = value;
+  input.placeholder = placeholder;
+  input.spellcheck = false;
+  return { input, label: element('label', '', element('span', '', label), input) };
+}

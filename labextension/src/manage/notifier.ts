@@ -1,0 +1,122 @@
+/** Calls the person when a password is wanted, or when a long command ends out of sight. */
+
+import type { JupyterFrontEnd } from '@jupyterlab/application';
+import { Notification } from '@jupyterlab/apputils';
+
+import { CommandIDs } from '../api/commands';
+import type { IPtyModel } from '../api/model';
+import type { Event, Events, Terminal } from '../api/types';
+import type { Options } from '../options';
+import { describeEnd, describeSender, shorten } from '../wording';
+
+const SHOWN_MS = 10_000;
+
+export class Notifier {
+  /** By the id of the command that asks. */
+  private readonly prompts = new Map<number | null, { terminalId: string; notification: string }>();
+
+  constructor(
+    private readonly app: JupyterFrontEnd,
+    private readonly model: IPtyModel,
+    private readonly options: Options,
+  ) {}
+
+  start(): void {
+    const { model } = this;
+    model.eventsReceived.connect((_, events) => events.forEach((event) => this.onEvent(event)));
+    model.terminalsChanged.connect(() =>
+      this.dismissPrompts((commandId, id) => !isRunning(model.terminals.get(id), commandId)),
+    );
+    model.connectionChanged.connect(() => this.catchUp());
+    this.catchUp();
+  }
+
+  /** A prompt may have come up before the page was opened. */
+  private catchUp(): void {
+    const isAnyBusy = [...this.model.terminals.values()].some(({ busy }) => busy);
+    if (this.model.connected && isAnyBusy) {
+      this.model.request<Events>('GET', '/events', { kind: 'input', limit: 200 }).then(
+        ({ events }) => {
+          const latest = new Map(events.map((event) => [event.terminal, event]));
+          latest.forEach((event) => this.onEvent(event));
+        },
+        // The connection has gone again, and its return asks anew.
+        () => undefined,
+      );
+    }
+  }
+
+  private onEvent(event: Event): void {
+    const terminal = event.terminal === null ? undefined : this.model.find(event.terminal);
+    if (!terminal) {
+      return;
+    }
+    if (event.kind === 'input' && event.action === 'password') {
+      this.onPasswordPrompt(event, terminal);
+    } else if (event.kind === 'input' && event.source !== 'agent') {
+      this.dismissPrompts((_, terminalId) => terminalId === terminal.id);
+    } else if (event.kind === 'command' && event.action === 'finished') {
+      this.onFinished(event, terminal);
+    }
+  }
+
+  private onPasswordPrompt(event: Event, terminal: Terminal): void {
+    const { command_id } = event;
+    if (!this.options.current.notifyOfPasswords || !isRunning(terminal, command_id)) {
+      return;
+    }
+    this.dismissPrompts((commandId) => commandId === command_id);
+    const sender = shorten(describeSender(event), 24);
+    const notification = Notification.warning(
+      `${sender} needs a password in ${shorten(terminal.name, 30)}: ${shorten(event.text, 50)}`,
+      { autoClose: false, actions: [this.opener(terminal)] },
+    );
+    this.prompts.set(command_id, { terminalId: terminal.id, notification });
+  }
+
+  private onFinished(event: Event, terminal: Terminal): void {
+    const { notifyOfLongCommands, longCommandSeconds } = this.options.current;
+    const isLong = (event.duration ?? 0) >= longCommandSeconds;
+    if (notifyOfLongCommands && isLong && !this.isInSight(event, terminal)) {
+      Notification.emit(
+        `${describeEnd(event)} in ${shorten(terminal.name, 30)}: ${shorten(event.text, 50)}`,
+        event.exit_code === 0 ? 'success' : 'error',
+        // With the page hidden, nobody would see it come and go.
+        { autoClose: document.hidden ? false : SHOWN_MS, actions: [this.opener(terminal)] },
+      );
+    }
+  }
+
+  private isInSight({ source, client }: Event, terminal: Terminal): boolean {
+    const isShown = (selector: string) =>
+      [...document.querySelectorAll(selector)].some((node) => node.clientHeight > 0);
+    // A cell's view goes with its command, so its notebook stands for it.
+    const isOwnNotebook =
+      source === 'notebook' && this.app.shell.currentWidget?.title.label === client;
+    // Lab's own terminals do not say which they show.
+    const isStockTab = terminal.stock !== null && terminal.viewers > 0 && isShown('.jp-Terminal');
+    const hasView = isShown(`.jp-pty-view[data-terminal="${terminal.id}"]`);
+    return !document.hidden && (hasView || isOwnNotebook || isStockTab);
+  }
+
+  private opener({ id }: Terminal): Notification.IAction {
+    return {
+      label: 'Open terminal',
+      displayType: 'accent',
+      callback: () => void this.app.commands.execute(CommandIDs.open, { terminal: id }),
+    };
+  }
+
+  private dismissPrompts(isOver: (commandId: number | null, terminalId: string) => boolean): void {
+    for (const [commandId, { terminalId, notification }] of this.prompts) {
+      if (isOver(commandId, terminalId)) {
+        this.prompts.delete(commandId);
+        Notification.dismiss(notification);
+      }
+    }
+  }
+}
+
+function isRunning(terminal: Terminal | undefined, commandId: number | null): boolean {
+  return terminal?.busy === true && terminal.command_id === commandId;
+}
