@@ -1,0 +1,59 @@
+"""One JupyterLab server, one Chromium and, until a test closes it, one tab serve all the tests."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.lab import Lab
+from tests.browser.server import lab_server_in
+from tests.support import needs
+
+ASSETS = Path(__file__).parents[2] / "labextension/assets.py"
+
+
+@pytest.fixture(scope="package")
+def lab_server(isolated):
+    assets = runpy.run_path(str(ASSETS))
+    if not assets["is_current"](Path(sys.prefix, assets["SHARED_PATH"])):
+        pytest.fail("The installed front end is out of date. Run `python labextension/assets.py`.")
+    with lab_server_in(isolated / "lab") as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def browser_context():
+    chromium = needs.program("chromium")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        context = browser.new_context(
+            viewport={"width": 1280, "height": 1000},
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        context.set_default_timeout(60_000)
+        yield context
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def shared_lab(browser_context, lab_server):
+    return Lab(browser_context, lab_server)
+
+
+@pytest.fixture
+def lab(shared_lab, client):
+    """JupyterLab with nothing open. The test fails if the page logs an error."""
+    shared_lab.begin_test()
+    yield shared_lab
+    assert shared_lab.end_test() == []
+
+
+@pytest.fixture
+def own_tab(lab):
+    """For a test that changes what a tab loads: it starts with no tab, and leaves none."""
+    lab.close_tab()
+    yield
+    lab.close_tab()
