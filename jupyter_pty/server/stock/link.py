@@ -73,8 +73,10 @@ class Link:
 
     async def _send_size(self) -> None:
         if self._stream is not None and self._size is not None:
+            # Without the claim, a tab that has just left might still own the size.
+            message = {"type": "resize", **self._size._asdict(), "claim": self._has_typed}
             with contextlib.suppress(ConnectionClosed):  # The next stream is told first thing.
-                await self._stream.send(json.dumps({"type": "resize", **self._size._asdict()}))
+                await self._stream.send(json.dumps(message))
 
     def _is_misdrawn(self) -> bool:
         """A tab finds its size only after it has connected, and so after its first picture."""
