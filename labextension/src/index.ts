@@ -4,9 +4,12 @@ import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 
+import activity from './activity';
 import api from './api';
 import { MIME_TYPE } from './cell/payload';
 import { TerminalOutput } from './cell/renderer';
+import grid from './grid';
+import history from './history';
 import manage from './manage';
 import panel from './panel';
 import { IPtyService } from './service';
@@ -65,4 +68,16 @@ const settings: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [service, outputs, widgets, settings, ...api, ...tabs, ...manage, ...panel];
+export default [
+  service,
+  outputs,
+  widgets,
+  settings,
+  ...api,
+  ...tabs,
+  ...manage,
+  ...panel,
+  ...history,
+  ...activity,
+  ...grid,
+];

@@ -1,0 +1,121 @@
+/** What agents have done and are doing, newest first. */
+
+import type { IPtyModel } from '../api/model';
+import type { Event, Events } from '../api/types';
+import { element } from '../dom';
+import { Choice } from '../lists/controls';
+import { clock, counted, details, outcome } from '../lists/format';
+import { HostList } from '../lists/list';
+import type { OpenOutput } from '../lists/list';
+import { entry } from '../lists/rows';
+import { describeDuration, describeSender } from '../wording';
+
+const PAGE_SIZE = 200;
+const HOST_LIMIT = 10_000;
+const SOURCES = { agent: 'Agents', '': 'Everyone' };
+
+export class ActivityFeed extends HostList {
+  private readonly source = new Choice('Source', Object.entries(SOURCES), () => this.restart());
+  /** Oldest first. */
+  private events: Event[] = [];
+  private limit = PAGE_SIZE;
+
+  constructor(
+    model: IPtyModel,
+    private readonly openOutput: OpenOutput,
+  ) {
+    super(model);
+    this.addClass('jp-pty-activity');
+    this.source.value = 'agent';
+    this.setFilters(this.source.node, this.terminal.node);
+    model.eventsReceived.connect((_, events) => {
+      if (this.isVisible) {
+        this.showEvents([...this.events, ...events]);
+      } else {
+        this.refresh();
+      }
+    }, this);
+  }
+
+  protected async load(signal: AbortSignal): Promise<void> {
+    const args = { source: this.source.value, terminal: this.terminal.value, limit: this.limit };
+    const reply = await this.model.request<Events>('GET', '/events', args, signal);
+    // The feed may have run ahead of the reply.
+    this.showEvents([...reply.events, ...this.events.filter(({ id }) => id > reply.last_id)]);
+  }
+
+  protected extend(signal: AbortSignal): Promise<void> {
+    this.limit = Math.min(2 * this.limit, HOST_LIMIT);
+    return this.load(signal);
+  }
+
+  private showEvents(events: Event[]): void {
+    const source = this.source.value;
+    const terminal = this.model.terminals.get(this.terminal.value ?? '')?.name;
+    this.events = [...new Map(events.map((event) => [event.id, event])).values()]
+      .filter((event) => !source || event.source === source)
+      .filter((event) => !terminal || event.terminal === terminal)
+      .slice(-this.limit);
+    const rows = oneForEachCommand(this.events)
+      .reverse()
+      .map((event) => ({
+        key: JSON.stringify([event.id, event.terminal, event.text]),
+        render: () => this.render(event),
+      }));
+    const count = counted(rows.length, 'event');
+    if (this.events.length === this.limit) {
+      this.present(rows, `The newest ${count}`, this.limit < HOST_LIMIT);
+    } else {
+      this.present(rows, rows.length ? count : 'What agents do shows here as it happens.');
+    }
+  }
+
+  private render(event: Event): HTMLElement {
+    const { kind, terminal, text, exit_code: exitCode } = event;
+    const isCommand = kind === 'command';
+    const running = isCommand && event.action === 'started';
+    const what = element(
+      'span',
+      'jp-pty-entry-text',
+      element('strong', '', describeSender(event)),
+      element('span', 'jp-pty-activity-action', ` ${verb(event)} `),
+      element(isCommand || event.action === 'password' ? 'code' : 'span', '', text),
+    );
+    what.title = text;
+    const took = event.duration === null ? null : describeDuration(event.duration);
+    return entry(
+      [
+        what,
+        ...(isCommand || exitCode !== null ? [outcome(exitCode, running)] : []),
+        details(clock(event.time), terminal, took),
+      ],
+      terminal === null ? null : () => this.openOutput(terminal, event.line),
+    );
+  }
+}
+
+/** A command's end takes the place, and the time, of its start. */
+function oneForEachCommand(events: Event[]): Event[] {
+  const rows = new Map<string, Event>();
+  for (const event of events) {
+    const key = event.kind === 'command' ? `command ${event.command_id ?? 0}` : String(event.id);
+    rows.set(key, { ...event, time: rows.get(key)?.time ?? event.time });
+  }
+  return [...rows.values()];
+}
+
+function verb({ kind, action }: Event): string {
+  switch (kind) {
+    case 'command':
+      return action === 'started' ? 'started' : 'ran';
+    case 'input':
+      return action === 'password' ? 'got a password prompt from' : action;
+    case 'tool':
+      return `used ${action}`;
+    case 'terminal':
+    case 'watch':
+      return `${kind} ${action}`;
+    case 'agent':
+      return action;
+  }
+}

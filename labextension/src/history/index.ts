@@ -1,0 +1,92 @@
+/** The plugins for looking back: transcripts, search and the command list. */
+
+import { ILayoutRestorer } from '@jupyterlab/application';
+import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { ICommandPalette, Notification, WidgetTracker } from '@jupyterlab/apputils';
+import { INotebookTracker } from '@jupyterlab/notebook';
+import { historyIcon, searchIcon } from '@jupyterlab/ui-components';
+
+import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
+import { IPtyModel } from '../api/model';
+import { chooseTerminal } from '../lists/choose';
+import { addListCommand, outputOpener, reveal } from '../lists/place';
+import type { Surroundings } from '../lists/place';
+import { CommandActions } from './actions';
+import { CommandList } from './commands';
+import { SearchList } from './search';
+import { Transcript } from './transcript';
+
+const history: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:history',
+  description: 'Shows transcripts, searches them, and lists the commands that were run.',
+  autoStart: true,
+  requires: [IPtyModel],
+  optional: [ICommandPalette, ILayoutRestorer, INotebookTracker],
+  activate(
+    app,
+    model: IPtyModel,
+    palette: ICommandPalette | null,
+    restorer: ILayoutRestorer | null,
+    notebooks: INotebookTracker | null,
+  ) {
+    if (!model.enabled) {
+      return;
+    }
+    const surroundings = { app, model, palette, restorer };
+    const actions = new CommandActions(app.shell, model, notebooks);
+    addTranscriptCommand(surroundings);
+    addListCommand(surroundings, {
+      command: CommandIDs.search,
+      label: 'Search Terminal History',
+      title: 'Terminal Search',
+      icon: searchIcon,
+      create: () => new SearchList(model, outputOpener(app)),
+    });
+    addListCommand(surroundings, {
+      command: CommandIDs.history,
+      label: 'Show Command History',
+      title: 'Command History',
+      icon: historyIcon,
+      create: () => new CommandList(model, outputOpener(app), actions),
+    });
+  },
+};
+
+function addTranscriptCommand({ app, model, palette, restorer }: Surroundings): void {
+  const command = CommandIDs.openTranscript;
+  const tracker = new WidgetTracker<Transcript>({ namespace: 'pty-transcripts' });
+  const properties = { terminal: { type: 'string' }, line: { type: ['integer', 'null'] } };
+  app.commands.addCommand(command, {
+    label: ({ terminal }) => (terminal ? 'Open Transcript' : 'Open Transcript…'),
+    describedBy: { args: { type: 'object', properties } },
+    execute: async ({ terminal: given, line, restoring }) => {
+      await model.ready;
+      const wanted = typeof given === 'string' ? given : await chooseTerminal(model, 'Transcript');
+      const terminal = wanted === null ? undefined : model.find(wanted);
+      if (!terminal) {
+        if (wanted !== null && !restoring) {
+          Notification.warning('That terminal no longer exists.', { autoClose: 5000 });
+        }
+        return;
+      }
+      const transcript =
+        tracker.find(({ terminalId }) => terminalId === terminal.id) ??
+        new Transcript(model, app.commands, terminal);
+      reveal(app, transcript);
+      if (typeof line === 'number') {
+        transcript.goTo(line);
+      }
+      if (!tracker.has(transcript)) {
+        await tracker.add(transcript);
+      }
+    },
+  });
+  palette?.addItem({ command, category: PALETTE_CATEGORY });
+  void restorer?.restore(tracker, {
+    command,
+    args: ({ terminalId }) => ({ terminal: terminalId, restoring: true }),
+    name: ({ terminalId }) => terminalId,
+  });
+}
+
+export default [history];

@@ -1,0 +1,163 @@
+/**
+ * Scrolls through any number of lines, with elements only for those in view.
+ *
+ * Browsers cap an element's height, at about a million rows. So the place is kept here, in lines,
+ * and the scrollbar only stands for it: past the cap a pixel of it is several lines, while the
+ * wheel and the keys still move by single ones.
+ */
+
+import { element } from '../dom';
+
+const ROW_HEIGHT = 18;
+/** Under Firefox's cap, and low enough that scroll offsets stay exact. */
+const TALLEST = 4_000_000;
+/** Lines beyond each edge that are fetched ahead. */
+const AHEAD = 60;
+
+export interface ILines {
+  readonly total: number;
+  line(number: number): string | undefined;
+  want(first: number, last: number): void;
+}
+
+export class Scroller {
+  private readonly layer = element('div', 'jp-pty-lines-layer');
+  private readonly track = element('div', 'jp-pty-lines-track', this.layer);
+  readonly node = element('div', 'jp-pty-lines', this.track);
+  private readonly rows = new Map<number, HTMLElement>();
+  /** How many lines are above the view, with a fraction. */
+  private top = 0;
+  private pinnedToEnd = true;
+  private marked: number | null = null;
+  /** A line to bring to the middle once the view has a size. */
+  private sought: number | null = null;
+  /** Where we left the scrollbar, to tell the person's scrolling from the echo of ours. */
+  private barOffset = 0;
+
+  constructor(private readonly lines: ILines) {
+    const { node } = this;
+    node.tabIndex = 0;
+    node.setAttribute('role', 'region');
+    node.setAttribute('aria-label', 'Transcript');
+    node.style.setProperty('--pty-row-height', `${ROW_HEIGHT}px`);
+    node.addEventListener('scroll', () => this.onScroll());
+    node.addEventListener('wheel', (event) => this.onWheel(event), { passive: false });
+    node.addEventListener('keydown', (event) => this.onKey(event));
+  }
+
+  goTo(line: number): void {
+    this.marked = this.sought = Math.max(1, Math.min(line, this.lines.total));
+    this.update();
+  }
+
+  /** The lines or the view's size have changed. */
+  update(): void {
+    if (!this.node.clientHeight) {
+      return;
+    }
+    this.track.style.height = `${Math.min(this.lines.total * ROW_HEIGHT, TALLEST)}px`;
+    this.node.style.setProperty('--pty-digits', `${String(this.lines.total).length}ch`);
+    const { sought } = this;
+    this.sought = null;
+    if (sought === null) {
+      this.moveTo(this.pinnedToEnd ? Infinity : this.top);
+    } else {
+      this.moveTo(sought - Math.ceil(this.height / 2));
+      this.pinnedToEnd = false;
+    }
+  }
+
+  /** In lines. */
+  private get height(): number {
+    return this.node.clientHeight / ROW_HEIGHT;
+  }
+
+  private get lastTop(): number {
+    return Math.max(0, this.lines.total - this.height);
+  }
+
+  private get barRange(): number {
+    return this.track.offsetHeight - this.node.clientHeight;
+  }
+
+  private moveTo(top: number): void {
+    this.setTop(top);
+    this.node.scrollTop = this.lastTop && (this.top / this.lastTop) * this.barRange;
+    this.barOffset = this.node.scrollTop;
+  }
+
+  private setTop(top: number): void {
+    this.top = Math.max(0, Math.min(top, this.lastTop));
+    this.pinnedToEnd = this.top === this.lastTop;
+    this.draw();
+  }
+
+  private onScroll(): void {
+    const { scrollTop, clientHeight } = this.node;
+    if (clientHeight && scrollTop !== this.barOffset) {
+      this.barOffset = scrollTop;
+      const atEnd = this.barRange - scrollTop < 1;
+      this.setTop(atEnd ? Infinity : (scrollTop / this.barRange) * this.lastTop);
+    }
+  }
+
+  private onWheel(event: WheelEvent): void {
+    if (this.lines.total * ROW_HEIGHT > TALLEST && !event.ctrlKey && !event.shiftKey) {
+      event.preventDefault();
+      const pixels = [1, ROW_HEIGHT, this.node.clientHeight][event.deltaMode] ?? 1;
+      this.node.scrollLeft += event.deltaX * pixels;
+      this.moveTo(this.top + (event.deltaY * pixels) / ROW_HEIGHT);
+    }
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const page = Math.max(1, Math.floor(this.height) - 1);
+    const steps: Partial<Record<string, number>> = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -page,
+      PageDown: page,
+      ' ': event.shiftKey ? -page : page,
+      Home: -Infinity,
+      End: Infinity,
+    };
+    const step = steps[event.key];
+    if (step !== undefined) {
+      event.preventDefault();
+      this.moveTo(this.top + step);
+    }
+  }
+
+  /** Rows that stay in view keep their elements, so that a selection in them lasts. */
+  private draw(): void {
+    const first = Math.floor(this.top) + 1;
+    const last = Math.min(this.lines.total, Math.ceil(this.top + this.height));
+    for (const [number, row] of this.rows) {
+      if (number < first || number > last) {
+        row.remove();
+        this.rows.delete(number);
+      }
+    }
+    let previous: HTMLElement | null = null;
+    for (let number = first; number <= last; number++) {
+      const row: HTMLElement = this.rows.get(number) ?? this.addRow(number, previous);
+      const text = this.lines.line(number) ?? '';
+      if (row.textContent !== text) {
+        row.textContent = text;
+      }
+      row.classList.toggle('jp-mod-marked', number === this.marked);
+      previous = row;
+    }
+    this.layer.style.height = `${Math.min(this.node.clientHeight, this.track.offsetHeight)}px`;
+    this.layer.style.setProperty('--pty-shift', `${-Math.round((this.top % 1) * ROW_HEIGHT)}px`);
+    this.lines.want(first - AHEAD, last + AHEAD);
+  }
+
+  private addRow(number: number, previous: HTMLElement | null): HTMLElement {
+    const row = element('div', 'jp-pty-line');
+    row.dataset.line = String(number);
+    this.layer.insertBefore(row, previous ? previous.nextSibling : this.layer.firstChild);
+    this.rows.set(number, row);
+    return row;
+  }
+}

@@ -1,0 +1,97 @@
+/** Searches all that terminals have printed, as the person types. */
+
+import { caseSensitiveIcon, regexIcon } from '@jupyterlab/ui-components';
+
+import type { IPtyModel } from '../api/model';
+import type { Match, Matches } from '../api/types';
+import { element } from '../dom';
+import { textField, Toggle } from '../lists/controls';
+import { clock, counted, details } from '../lists/format';
+import { HostList } from '../lists/list';
+import type { OpenOutput } from '../lists/list';
+import { entry } from '../lists/rows';
+
+const PAGE_SIZE = 50;
+/** Characters kept before the first hit, so that the hit is in view. */
+const LEAD = 40;
+
+export class SearchList extends HostList {
+  private readonly query = textField('Search all output');
+  private readonly matchCase = new Toggle('Match case', caseSensitiveIcon, () => this.restart());
+  private readonly regex = new Toggle('Use a regular expression', regexIcon, () => this.restart());
+  private matches: Match[] = [];
+  private nextPage: string | null = null;
+
+  constructor(
+    model: IPtyModel,
+    private readonly openOutput: OpenOutput,
+  ) {
+    super(model);
+    this.setFilters(this.query, this.matchCase.node, this.regex.node, this.terminal.node);
+    this.query.addEventListener('keydown', ({ key }) => {
+      if (key === 'Enter') {
+        this.restart();
+      }
+    });
+  }
+
+  protected async load(signal: AbortSignal): Promise<void> {
+    this.matches = [];
+    this.nextPage = null;
+    if (this.query.value) {
+      await this.extend(signal);
+    } else {
+      this.present([], 'Type to search everything that terminals have printed, live or ended.');
+    }
+  }
+
+  /** The host may end a page early, even with no hit, while there is history left to search. */
+  protected async extend(signal: AbortSignal): Promise<void> {
+    const wanted = this.matches.length + PAGE_SIZE;
+    do {
+      const args = {
+        query: this.query.value,
+        regex: this.regex.on,
+        ignore_case: !this.matchCase.on,
+        terminal: this.terminal.value,
+        limit: wanted - this.matches.length,
+        page: this.nextPage,
+      };
+      const page = await this.model.request<Matches>('GET', '/search', args, signal);
+      this.matches.push(...page.matches);
+      this.nextPage = page.next_page;
+      this.showMatches(this.matches.length < wanted);
+    } while (this.nextPage !== null && this.matches.length < wanted);
+  }
+
+  private showMatches(wantsMore: boolean): void {
+    const rows = this.matches.map((match) => ({
+      key: JSON.stringify([match.terminal, match.line, match.text, match.spans]),
+      render: () =>
+        entry(
+          [highlighted(match), details(match.terminal, `line ${match.line}`, clock(match.time))],
+          () => this.openOutput(match.terminal, match.line),
+        ),
+    }));
+    const count = counted(rows.length, 'match', 'matches');
+    if (this.nextPage === null) {
+      this.present(rows, rows.length ? count : 'No matches.');
+    } else {
+      this.present(rows, wantsMore ? `${count} so far…` : `The newest ${count}`, !wantsMore);
+    }
+  }
+}
+
+function highlighted({ text, spans }: Match): HTMLElement {
+  // The host counts code points, where a string's indices count UTF-16 units.
+  const characters = Array.from(text);
+  const part = (start: number, end?: number) => characters.slice(start, end).join('');
+  let done = Math.max(0, (spans[0]?.[0] ?? 0) - LEAD);
+  const node = element('span', 'jp-pty-entry-code', done ? '…' : '');
+  for (const [start, end] of spans) {
+    node.append(part(done, start), element('mark', '', part(start, end)));
+    done = end;
+  }
+  node.append(part(done));
+  return node;
+}
