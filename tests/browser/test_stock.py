@@ -12,6 +12,10 @@ LINES = """() => {
     const lines = Array.from({length: buffer?.length ?? 0}, (_, row) => buffer.getLine(row));
     return lines.map(line => line.translateToString(true).trimEnd()).filter(Boolean);
 }"""
+OPEN_AGAIN = """async () => {
+    await jupyterapp.restored;
+    await jupyterapp.commands.execute('terminal:open', {name: '1'});
+}"""
 NUMBERS = [str(n + 1) for n in range(100)]
 
 
@@ -58,8 +62,7 @@ def test_a_tab_is_recorded_outlives_the_server_and_is_all_that_shut_down_ends(la
     # A tab that is opened later is painted before it knows its size.
     page.reload()
     page.wait_for_function("window.jupyterapp")
-    page.evaluate("async () => { await jupyterapp.restored; }")
-    lab.command("terminal:open", name="1")
+    page.evaluate(OPEN_AGAIN)
     shown(lab, ["again", ">"])
     page.locator(".jp-Terminal").click()
     page.keyboard.type("echo last\n")
