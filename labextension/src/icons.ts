@@ -23,3 +23,5 @@ export const optionsIcon = filled(
   'options',
   'M3 6h10V4h2v6h-2V8H3zm14 0h4v2h-4zM3 16h4v2H3zm6-2h2v2h10v2H11v2H9z',
 );
+
+export const checkpointIcon = filled('checkpoint', 'M5 3h15l-3.5 5L20 13H7v8H5z');

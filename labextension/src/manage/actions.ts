@@ -26,8 +26,12 @@ export class TerminalActions {
       title: 'New Persistent Terminal',
       accept: 'Create',
       fields: {
-        name: { label: 'Name', placeholder: 'A free one' },
-        shell: { label: 'Shell', value: this.options.current.shell, placeholder: 'Your usual one' },
+        name: { label: 'Name', placeholder: 'Automatic' },
+        shell: {
+          label: 'Shell',
+          value: this.options.current.shell,
+          placeholder: 'Your default shell',
+        },
         folder: { label: 'Folder', value: folder, placeholder: "The server's root" },
         variables: {
           label: 'Variables',
@@ -85,7 +89,7 @@ export class TerminalActions {
     await fillIn({
       title: `Add a Checkpoint to “${terminal.name}”`,
       accept: 'Add',
-      fields: { label: { label: 'Label', placeholder: 'A number' }, note: { label: 'Note' } },
+      fields: { label: { label: 'Label', placeholder: 'Automatic' }, note: { label: 'Note' } },
       submit: ({ label, note }) =>
         this.model.request('POST', `${route(terminal)}/checkpoints`, {
           label: label || null,

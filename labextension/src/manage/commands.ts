@@ -4,7 +4,7 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { ICommandPalette } from '@jupyterlab/apputils';
 import type { FileBrowser } from '@jupyterlab/filebrowser';
 import { addIcon, closeIcon, deleteIcon, editIcon } from '@jupyterlab/ui-components';
-import { refreshIcon, stopIcon, tagIcon } from '@jupyterlab/ui-components';
+import { refreshIcon, stopIcon } from '@jupyterlab/ui-components';
 import type { LabIcon } from '@jupyterlab/ui-components';
 import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
@@ -12,7 +12,7 @@ import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { AgentAccess, Terminal } from '../api/types';
 import { reportFailure } from '../failures';
-import { agentIcon, optionsIcon, ptyIcon } from '../icons';
+import { agentIcon, checkpointIcon, optionsIcon, ptyIcon } from '../icons';
 import { ACCESS_LEVELS } from '../tabs/access';
 import type { TerminalTabs } from '../tabs/tabs';
 import type { TerminalActions } from './actions';
@@ -115,7 +115,7 @@ export function addTerminalCommands({ app, model, tabs, actions, palette }: ICom
   add(kill, ['Kill', 'Kill Terminal'], closeIcon, (it) => actions.kill(it), isLive);
   add(restart, ['Restart', 'Restart Terminal'], refreshIcon, (it) => actions.restart(it));
   add(CommandIDs.delete, ['Delete…', 'Delete Terminal…'], deleteIcon, (it) => actions.delete(it));
-  add(addCheckpoint, ['Add Checkpoint…', 'Add Terminal Checkpoint…'], tagIcon, (it) =>
+  add(addCheckpoint, ['Add Checkpoint…', 'Add Terminal Checkpoint…'], checkpointIcon, (it) =>
     actions.addCheckpoint(it),
   );
 

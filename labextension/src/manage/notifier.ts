@@ -14,6 +14,8 @@ const SHOWN_MS = 10_000;
 export class Notifier {
   /** By the id of the command that asks. */
   private readonly prompts = new Map<number | null, { terminalId: string; notification: string }>();
+  /** One for each terminal, so that a night of an agent's work does not bury the page. */
+  private readonly endings = new Map<string, string>();
 
   constructor(
     private readonly app: JupyterFrontEnd,
@@ -78,12 +80,17 @@ export class Notifier {
     const { notifyOfLongCommands, longCommandSeconds } = this.options.current;
     const isLong = (event.duration ?? 0) >= longCommandSeconds;
     if (notifyOfLongCommands && isLong && !this.isInSight(event, terminal)) {
-      Notification.emit(
+      const earlier = this.endings.get(terminal.id);
+      if (earlier !== undefined) {
+        Notification.dismiss(earlier);
+      }
+      const notification = Notification.emit(
         `${describeEnd(event)} in ${shorten(terminal.name, 30)}: ${shorten(event.text, 50)}`,
         event.exit_code === 0 ? 'success' : 'error',
         // With the page hidden, nobody would see it come and go.
         { autoClose: document.hidden ? false : SHOWN_MS, actions: [this.opener(terminal)] },
       );
+      this.endings.set(terminal.id, notification);
     }
   }
 

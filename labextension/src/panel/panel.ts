@@ -3,8 +3,8 @@
 import { addIcon, CommandToolbarButton, PanelWithToolbar } from '@jupyterlab/ui-components';
 import { SidePanel, Toolbar, ToolbarButton } from '@jupyterlab/ui-components';
 import type { CommandRegistry } from '@lumino/commands';
-import { Widget } from '@lumino/widgets';
-import type { AccordionPanel, PanelLayout } from '@lumino/widgets';
+import { AccordionPanel, Widget } from '@lumino/widgets';
+import type { PanelLayout } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
@@ -98,8 +98,9 @@ export class TerminalPanel extends SidePanel {
     const { filter, notice } = this;
     notice.setAttribute('role', 'status');
     filter.type = 'search';
-    filter.placeholder = 'Filter by name, command or folder';
-    filter.setAttribute('aria-label', 'Filter terminals');
+    filter.placeholder = 'Filter terminals';
+    filter.title = 'By name, command, folder or agent';
+    filter.setAttribute('aria-label', filter.placeholder);
     filter.addEventListener('input', () => this.list.setFilter(filter.value));
     filter.addEventListener('keydown', (event) => {
       if (event.key === 'ArrowDown' || event.key === 'Enter') {
@@ -108,7 +109,9 @@ export class TerminalPanel extends SidePanel {
       }
     });
     const head = new Widget({ node: element('div', 'jp-pty-panel-head', filter, notice) });
-    (this.layout as PanelLayout).insertWidget(0, head);
+    const { toolbar } = this;
+    const layout = this.layout as PanelLayout;
+    layout.insertWidget(layout.widgets.indexOf(toolbar) + 1, head);
   }
 
   private addSections(): void {
@@ -119,7 +122,9 @@ export class TerminalPanel extends SidePanel {
     this.checkpointSection.toolbar.addItem('add', this.addCheckpoint);
     this.addWidget(terminalSection);
     this.addWidget(this.checkpointSection);
-    (this.content as AccordionPanel).setRelativeSizes([0.7, 0.3]);
+    if (this.content instanceof AccordionPanel) {
+      this.content.setRelativeSizes([0.7, 0.3]);
+    }
   }
 
   private showSelected(): void {

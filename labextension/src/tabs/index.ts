@@ -43,12 +43,15 @@ function addOpenCommand({ commands }: JupyterFrontEnd, model: IPtyModel, tabs: T
   commands.addCommand(CommandIDs.open, {
     label: 'Open',
     execute({ terminal: given, isRestoring }) {
-      const terminal = model.find(given as string);
+      if (typeof given !== 'string') {
+        return commands.execute(CommandIDs.showPanel);
+      }
+      const terminal = model.find(given);
       const hasEnded = terminal !== undefined && terminal.state !== 'running';
       if (hasEnded && !isRestoring && commands.hasCommand(CommandIDs.openTranscript)) {
         return commands.execute(CommandIDs.openTranscript, { terminal: terminal.id });
       }
-      return tabs.open(terminal?.id ?? (given as string), { activate: !isRestoring });
+      return tabs.open(terminal?.id ?? given, { activate: !isRestoring });
     },
   });
 }
