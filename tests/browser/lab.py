@@ -48,6 +48,11 @@ class Lab:
                 http.delete(f"{api}/{session['id']}")
         return errors
 
+    def take_errors(self):
+        """Those that the page has logged so far, which then do not fail the test."""
+        errors, self._errors = self._errors, []
+        return errors
+
     def close_notebooks(self):
         self._page.evaluate("""async () => {
             for (const widget of [...window.jupyterapp?.shell.widgets('main') ?? []]) {

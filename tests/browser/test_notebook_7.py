@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.notebook import Notebook
+from tests.browser.panel import Panel
 from tests.support import needs
 
 
@@ -31,3 +32,8 @@ def test_a_command_and_a_widget(lab):
     widget.type("echo still $name\n")
     widget.shows("still Ann")
     assert notebook.save().cells[0].outputs[0].data["text/plain"] == "Name? Ann\nhi Ann\n"
+
+    with page.expect_popup() as opened:
+        Panel(lab).names.first.click()
+    assert "/lab?pty=" in opened.value.url
+    opened.value.close()

@@ -107,7 +107,7 @@ export class TerminalList extends Widget {
     }
     let next = box.firstChild;
     for (const terminal of this.listed) {
-      const row = rows.get(terminal.id) ?? new TerminalRow(terminal, model.root, this.actions);
+      const row = rows.get(terminal.id) ?? new TerminalRow(terminal, this.actions);
       rows.set(terminal.id, row);
       row.show(terminal);
       if (row.node === next) {

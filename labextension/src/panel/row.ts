@@ -31,7 +31,6 @@ export class TerminalRow {
 
   constructor(
     private terminal: Terminal,
-    private readonly root: string,
     private readonly actions: IRowActions,
   ) {
     this.node.id = `jp-pty-item-${terminal.id}`;
@@ -55,7 +54,7 @@ export class TerminalRow {
     const { name, state, busy, cwd, viewers } = terminal;
     const isLive = state === 'running';
     const job = isLive ? (terminal.command ?? terminal.program) : null;
-    const folder = job === null ? fromRoot(cwd, this.root) : lastPart(cwd);
+    const folder = lastParts(cwd, job === null ? 2 : 1);
     const sender = describeSender(terminal);
     node.dataset.state = !isLive ? state : busy || job !== null ? 'busy' : 'idle';
     this.text.replaceChildren(
@@ -130,12 +129,8 @@ function exitBadge({ state, exit_code, last_exit_code }: Terminal, hasJob: boole
   return badge;
 }
 
-/** Inside the server's root, a path starts at the root's own name. */
-function fromRoot(path: string, root: string): string {
-  const isInside = root !== '/' && `${path}/`.startsWith(`${root}/`);
-  return isInside ? lastPart(root) + path.slice(root.length) : path;
-}
-
-function lastPart(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1) || '/';
+/** The end of a path says the most, and the tooltip has the rest. */
+function lastParts(path: string, count: number): string {
+  const parts = path.split('/').filter(Boolean);
+  return parts.length > count ? parts.slice(-count).join('/') : path;
 }

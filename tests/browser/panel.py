@@ -1,0 +1,80 @@
+"""The side panel and terminal tabs, as the tests drive them."""
+
+import json
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.browser.notebook import View
+
+HTML = "<img src=x onerror=alert(1)>"
+
+
+class Panel:
+    def __init__(self, lab):
+        self.page = lab.page
+        self.node = self.page.locator("#jp-pty-panel")
+        self.names = self.node.locator("[role=option] .jp-pty-item-name")
+        lab.command("pty:show-panel")
+
+    def row(self, name):
+        named = self.page.get_by_text(name, exact=True).and_(self.page.locator(".jp-pty-item-name"))
+        return self.node.locator(".jp-pty-item").filter(has=named)
+
+    def press(self, name, button):
+        self.row(name).hover()
+        self.row(name).get_by_title(button).last.click()
+
+    def choose(self, name, item):
+        self.row(name).click(button="right")
+        self.page.get_by_role("menuitem", name=item).click()
+
+
+class Tab(View):
+    def __init__(self, page, terminal):
+        super().__init__(page.locator(f"#jp-pty-tab-{terminal.id} .jp-pty-view"))
+        self.marks = self.node.locator(".jp-pty-mark")
+
+    def marked(self, selector=".jp-pty-mark"):
+        """Each mark's tone and text, with the text of the row that it is drawn beside."""
+        script = """(view, selector) => [...view.querySelectorAll(selector)].map(mark => {
+            const { top, bottom } = mark.getBoundingClientRect();
+            const row = [...view.querySelectorAll('.xterm-rows > div')].find(
+                row => row.getBoundingClientRect().bottom > (top + bottom) / 2);
+            const text = row?.textContent.replaceAll('\\xa0', ' ').trim();
+            return [mark.dataset.tone, mark.textContent, text];
+        })"""
+        return [tuple(mark) for mark in self.node.evaluate(script, selector)]
+
+
+def open_tab(lab, terminal):
+    lab.command("pty:open", terminal=terminal.id)
+    tab = Tab(lab.page, terminal)
+    tab.screen.wait_for()
+    return tab
+
+
+def answer(page, button, *, saying=""):
+    dialog = page.locator(".jp-Dialog")
+    expect(dialog).to_contain_text(saying)
+    node = dialog.element_handle()
+    dialog.get_by_role("button", name=button).click()
+    node.wait_for_element_state("hidden")
+
+
+def service(token):
+    """A JavaScript expression for what a plugin provides."""
+    return f"""(({{ _plugins, _services }}) => _plugins.get(
+        [..._services].find(([{{ name }}]) => name.endsWith(':{token}'))[1]
+    ).service)(jupyterapp.pluginRegistry)"""
+
+
+@contextmanager
+def options(lab, **values):
+    """Our settings, changed for the length of a block."""
+    script = f"raw => {service('ISettingRegistry')}.upload('jupyter-pty:options', raw)"
+    lab.page.evaluate(script, json.dumps(values))
+    try:
+        yield
+    finally:
+        lab.page.evaluate(script, "{}")

@@ -1,0 +1,64 @@
+"""A person steps in on an agent: the access switch, and the notifications."""
+
+import httpx2
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.panel import HTML, Tab, open_tab, options
+
+
+@pytest.fixture
+def agent_runs(lab):
+    """Runs a command as an agent, and gives the HTTP status."""
+    headers = lab.server.headers | {"X-Pty-Source": "agent", "X-Pty-Client": "helper-bot"}
+    with httpx2.Client(headers=headers, trust_env=False, timeout=60) as http:
+
+        def run(command, terminal):
+            url = f"{lab.server.url}pty/api/terminals/{terminal}/run"
+            return http.post(url, json={"command": command}).status_code
+
+        yield run
+
+
+def test_one_click_changes_what_agents_may_do(lab, client, agent_runs):
+    lab.command("pty:create")
+    (terminal,) = client.list_terminals()
+    switch = Tab(lab.page, terminal).node.get_by_role("group", name="Agent access")
+    expect(switch.get_by_role("button", pressed=True)).to_have_text("Read")
+    assert agent_runs("true", terminal.id) == 403
+    for level, is_allowed in [("Full", True), ("None", False)]:
+        switch.get_by_role("button", name=level).click()
+        expect(switch.get_by_role("button", pressed=True)).to_have_text(level)
+        assert client.terminal_status(terminal.id).agent_access == level.lower()
+        assert (agent_runs("true", terminal.id) == 200) == is_allowed
+
+
+def test_a_password_prompt_calls_the_person(lab, client, agent_runs):
+    toast = lab.page.locator(".Toastify__toast", has_text="needs a password")
+    agent_runs("read -sp 'Password: ' word; echo \"got ${#word}\"", "deploy")
+    expect(toast).to_contain_text("helper-bot needs a password in deploy")
+    toast.get_by_role("button", name="Open terminal").click()
+    tab = Tab(lab.page, client.terminal_status("deploy"))
+    tab.shows("Password:")
+    expect(tab.node.locator("textarea")).to_be_focused()
+    lab.page.keyboard.type("secret\n")
+    tab.shows("got 6")
+
+    client.wait_for_output(terminal="deploy", until="finished")
+    agent_runs("read -sp 'Again: '", "deploy")
+    expect(toast).to_contain_text(["Again"])
+    client.send_signal("INT", "deploy")
+    expect(toast).to_have_count(0)
+
+
+def test_a_long_command_notifies_only_out_of_sight(lab, client):
+    toasts = lab.page.locator(".Toastify__toast", has_text="Exit code")
+    client.run_command("echo short", "hidden")
+    open_tab(lab, client.create_terminal("shown")).shows("$")
+    with options(lab, longCommandSeconds=0):
+        client.run_command("echo watched", "shown")
+        client.run_command(f"false '{HTML}'", "hidden")
+        expect(toasts.last).to_contain_text(f"in hidden: false '{HTML}'")
+        assert toasts.count() == 1
+    toasts.get_by_role("button", name="Open terminal").click()
+    Tab(lab.page, client.terminal_status("hidden")).shows("$ false")
