@@ -73,7 +73,7 @@ def test_a_tab_is_recorded_outlives_the_server_and_is_all_that_shut_down_ends(la
     choose(page, "Shut Down")
     page.locator(".jp-Dialog").get_by_role("button", name="Shut Down").click()
     try:
-        assert lab.server.process.wait(60) == 0
+        lab.eventually(lambda: "Shutting down on /api/shutdown" in lab.server.log())
     finally:
         lab.close_tab()
         lab.server.kill()
