@@ -50,7 +50,19 @@ export class Scroller {
     this.update();
   }
 
-  /** The lines or the view's size have changed. */
+  /** Text has come. The scrollbar is left alone, since the person may be dragging it. */
+  redraw(): void {
+    const { clientHeight } = this.node;
+    if (clientHeight) {
+      this.draw();
+    }
+    // A long line brings a horizontal scrollbar, which takes from the height.
+    if (this.node.clientHeight !== clientHeight) {
+      this.update();
+    }
+  }
+
+  /** The number of lines or the view's size has changed. */
   update(): void {
     if (!this.node.clientHeight) {
       return;

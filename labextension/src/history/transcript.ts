@@ -37,7 +37,7 @@ export class Transcript extends Widget {
     this.addClass('jp-pty-transcript');
     Object.assign(this.title, { icon: fileIcon, closable: true });
     this.pages = new Pages(model, terminal.id, {
-      loaded: () => this.scroller.update(),
+      loaded: () => this.scroller.redraw(),
       failed: (error) => (this.problem.textContent = messageOf(error)),
     });
     this.scroller = new Scroller(this.pages);
