@@ -37,3 +37,8 @@ def test_a_command_and_a_widget(lab):
         Panel(lab).names.first.click()
     assert "/lab?pty=" in opened.value.url
     opened.value.close()
+
+    lab.command("pty:search")
+    page.locator("#pty-search input").fill("hi Ann")
+    page.locator("#pty-search li").click()
+    expect(page.locator(".jp-pty-line.jp-mod-marked")).to_have_text("hi Ann")
