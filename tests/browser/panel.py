@@ -35,6 +35,14 @@ class Tab(View):
         super().__init__(page.locator(f"#jp-pty-tab-{terminal.id} .jp-pty-view"))
         self.marks = self.node.locator(".jp-pty-mark")
 
+    def leave(self):
+        """Escape twice. Sent together, since a busy machine would part two real presses."""
+        self.node.locator("textarea").evaluate("""node => {
+            const press = () => new KeyboardEvent('keydown', { key: 'Escape', bubbles: true });
+            [press(), press()].forEach(event => node.dispatchEvent(event));
+        }""")
+        expect(self.node).to_be_focused()
+
     def marked(self, selector=".jp-pty-mark"):
         """Each mark's tone and text, with the text of the row that it is drawn beside."""
         script = """(view, selector) => [...view.querySelectorAll(selector)].map(mark => {

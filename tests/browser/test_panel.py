@@ -121,7 +121,12 @@ def test_the_keyboard_is_enough(lab, client, panel):
     keyboard.press("Enter")
     expect(listbox).to_be_focused()
     keyboard.press("Enter")
-    expect(Tab(lab.page, older).node.locator("textarea")).to_be_focused()
+    tab = Tab(lab.page, older)
+    expect(tab.node.locator("textarea")).to_be_focused()
+
+    tab.leave()
+    keyboard.press("Tab")
+    expect(tab.node.get_by_role("button", name="Find in terminal")).to_be_focused()
 
 
 def test_checkpoints(lab, client, panel):

@@ -4,7 +4,7 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { ICommandPalette } from '@jupyterlab/apputils';
 import type { FileBrowser } from '@jupyterlab/filebrowser';
 import { addIcon, closeIcon, deleteIcon, editIcon } from '@jupyterlab/ui-components';
-import { refreshIcon, stopIcon } from '@jupyterlab/ui-components';
+import { linkIcon, refreshIcon, stopIcon } from '@jupyterlab/ui-components';
 import type { LabIcon } from '@jupyterlab/ui-components';
 import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
@@ -12,7 +12,7 @@ import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { AgentAccess, Terminal } from '../api/types';
 import { reportFailure } from '../failures';
-import { agentIcon, checkpointIcon, optionsIcon, ptyIcon } from '../icons';
+import { checkpointIcon, optionsIcon, ptyIcon } from '../icons';
 import { ACCESS_LEVELS } from '../tabs/access';
 import type { TerminalTabs } from '../tabs/tabs';
 import type { TerminalActions } from './actions';
@@ -64,7 +64,7 @@ export function addCreatingCommands({ app, actions, palette, fileBrowser }: ICom
   commands.addCommand(CommandIDs.connectAgent, {
     label: 'Connect an Agent…',
     caption: 'Connect an agent',
-    icon: ({ isPalette }) => (isPalette ? undefined : agentIcon),
+    icon: ({ isPalette }) => (isPalette ? undefined : linkIcon),
     execute: () => showConnectDialog(serviceManager.serverSettings.baseUrl),
   });
   for (const command of [

@@ -120,6 +120,10 @@ export class TerminalView {
       if (event.target === node && event.key === 'Enter') {
         event.preventDefault();
         this.focus();
+      } else if (event.target === node && event.key === 'Tab' && !event.shiftKey) {
+        // The next stop would be the terminal itself, which keeps Tab.
+        event.preventDefault();
+        this.statusBar.node.querySelector('button')?.focus();
       }
     });
   }
