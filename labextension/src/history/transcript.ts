@@ -139,7 +139,7 @@ export class Transcript extends Widget {
   private follow(): void {
     this.following.abort();
     const { signal } = (this.following = new AbortController());
-    if (this.isVisible) {
+    if (this.isVisible && this.model.terminals.has(this.terminal.id)) {
       this.readWhileBusy(signal).catch((error: unknown) => {
         if (!signal.aborted) {
           this.problem.textContent = messageOf(error);

@@ -33,6 +33,7 @@ export class TerminalPane extends Widget {
   });
   private marks: CommandMarks | null = null;
   private gutter: Gutter | null = null;
+  private isDeleted = false;
 
   constructor(
     private readonly model: IPtyModel,
@@ -131,7 +132,8 @@ export class TerminalPane extends Widget {
   private onConnection(connection: Connection): void {
     const wasDeleted = connection.kind === 'ended' && connection.deleted === true;
     if (wasDeleted || (connection.kind === 'refused' && connection.code === 'not_found')) {
-      this.gone.emit();
+      this.isDeleted = true;
+      this.showTerminal();
     }
   }
 
@@ -143,6 +145,9 @@ export class TerminalPane extends Widget {
     if (terminal) {
       this.title.label = terminal.name;
       this.title.caption = `${terminal.name}\n${terminal.cwd}`;
+    } else if (this.isDeleted) {
+      // Not before the model knows too, or what this pane uncovers might ask for the terminal.
+      this.gone.emit();
     }
   }
 }
