@@ -109,6 +109,8 @@ class Outcome:
     """The screen's text, while a full-screen program is up."""
     password: bool = False
     """The program waits for input that it will not echo."""
+    shell_ended: bool = False
+    """The next command gets a new shell, without this one's variables and functions."""
     reason: Reason | None = None
     """Why a wait ended."""
     match: str | None = None

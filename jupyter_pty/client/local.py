@@ -31,8 +31,8 @@ class LocalHost:
             connection = self._reuse() or launcher.connect(self.folder)
             try:
                 reply = exchange(connection, request)
-            except ConnectionError:
-                if _is_repeatable(operation, arguments):
+            except ConnectionError as error:
+                if _is_repeatable(operation, arguments, error):
                     continue
                 break
             if self._keep(connection, reply):
@@ -47,8 +47,8 @@ class LocalHost:
             connection = self._reuse() or await self.connect_async()
             try:
                 reply = await _exchange_async(connection, request)
-            except ConnectionError:
-                if _is_repeatable(operation, arguments):
+            except ConnectionError as error:
+                if _is_repeatable(operation, arguments, error):
                     continue
                 break
             if self._keep(connection, reply):
@@ -130,9 +130,10 @@ def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller)
     return wire.encode_request(f"/operations/{operation.name}", payload)
 
 
-def _is_repeatable(operation: Operation, arguments: Mapping[str, Any]) -> bool:
+def _is_repeatable(operation: Operation, arguments: Mapping[str, Any], error: OSError) -> bool:
     """A call that the host may have carried out is repeated only where that does no harm."""
-    return operation.effect == "read" or "request_id" in arguments
+    was_unread = isinstance(error, BrokenPipeError | ConnectionResetError)
+    return was_unread or operation.effect == "read" or "request_id" in arguments
 
 
 def _is_open(connection: socket.socket) -> bool:

@@ -38,8 +38,9 @@ def open_stream(
     url, settings = _address(client, client.caller, terminal, options)
     try:
         if isinstance(client.host, LocalHost):
-            return sync_client.connect(url, sock=launcher.connect(client.host.folder), **settings)
-        return sync_client.connect(url, **settings)
+            settings["sock"] = launcher.connect(client.host.folder)
+        connection: sync_client.ClientConnection = sync_client.connect(url, **settings)
+        return connection
     except (OSError, WebSocketException) as error:
         raise _refusal(error) from error
 

@@ -7,6 +7,7 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.input_watch import QUIET, InputWatch, Waiting
 from jupyter_pty.host.journal import Sender
@@ -25,6 +26,8 @@ _START_PATIENCE = 5.0
 _STARTUP_PATIENCE = 20.0
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
+_HANDOVER_PATIENCE = 2.0
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
 _FORK_TIME = 0.05
 """A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
 
@@ -41,6 +44,7 @@ class Live:
         self._startup: list[str] = state["startup"]
         self._startup_sender: Sender = state["sender"][0], state["sender"][1]
         self._startup_id: int | None = None
+        self._asked_for_password: CommandRecord | None = None
         self.shell: Shell | None = None
         self._takeover: Takeover | None = None
         self._looking: asyncio.Task[None] | None = None
@@ -111,18 +115,40 @@ class Live:
             if shell.phase != "running" or shell.taken_at is None or self._takeover.is_due():
                 return None
         waiting = await self.watch.check()
-        return waiting if shell is None or shell.phase == "running" else None
+        if shell is not None and shell.phase != "running":
+            return None
+        if waiting == "password":
+            self._asked_for_password = self._commands.current
+        return waiting
+
+    def password_is_late(self) -> bool:
+        """Whether a password prompt has gone away unanswered. It says so only once."""
+        asker, self._asked_for_password = self._asked_for_password, None
+        return (
+            asker is not None and asker is self._commands.latest and not self.pty.modes().password
+        )
+
+    def cancel_pending(self, number: signal.Signals) -> bool:
+        """End a command that the shell has yet to take. Whether that is all there is to do."""
+        if self.shell is None or not self.shell.pending or number not in _ENDING_SIGNALS:
+            return False
+        self.shell.cancel_pending(128 + number)
+        return self.is_starting or self.shell.prompts > 0  # Unless the rc files are stuck.
 
     async def ready_for_input(self, sender: Sender) -> None:
         """Wait until keys would reach the command they are meant for, and not our own exchange."""
+        give_up = time.monotonic() + _HANDOVER_PATIENCE
         while (shell := self.shell) is not None and self._terminal.live is self:
             before_first_prompt = not shell.prompts and (sender[0] != "person" or self._startup)
             if shell.phase == "starting":
                 blocked = shell.is_hiding or shell.pending or before_first_prompt
                 if not (blocked and self.is_starting):
                     return
+                give_up = time.monotonic() + _HANDOVER_PATIENCE
             elif shell.phase == "prompt":
                 return
+            elif shell.phase == "delivering" and time.monotonic() > give_up:
+                return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
             elif shell.taken_at is not None:
                 if (wait := shell.taken_at + _FORK_TIME - time.monotonic()) <= 0:
                     return
@@ -134,6 +160,7 @@ class Live:
         if self.shell is not None:
             self.shell.keys_sent(data, sender)
         self._keep_looking()
+        self._asked_for_password = None
         self.watch.last_input = time.monotonic()
         self.pty.write(data)
 
@@ -155,6 +182,7 @@ class Live:
             self._recorder,
             self._commands,
             self.pty,
+            self.pid,
             DIALECTS[state["dialect"]],
             state["nonce"],
             terminal.save,

@@ -83,7 +83,7 @@ class Recorder:
 
     def start_fresh_line(self) -> None:
         if not self.transcript.alternate and not self.transcript.at_fresh_line:
-            self.write(b"\r\n")
+            self.write(b"\r\n" if self.cursor_text() else b"\r")
 
     def leave_alternate(self) -> None:
         if self._screen is not None and self._screen.alternate:

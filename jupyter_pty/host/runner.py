@@ -31,6 +31,8 @@ class Runner:
         request_id: str | None,
     ) -> Outcome:
         check_command(text)
+        if text.count("\n") == text.count("\r\n"):
+            text = text.replace("\r\n", "\n")  # It was written on Windows.
         began = time.monotonic()
         name = caller.terminal if name is None else name
         terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)

@@ -102,7 +102,8 @@ class StreamHandler(WebSocketHandler):
     async def _type(self, terminal: HostedTerminal, data: bytes) -> None:
         self._check_writable()
         sender = self._options.source, self._options.client
-        await terminal.require_live().ready_for_input(sender)
+        if not self._steers() or not await terminal.ready_for(data, sender):
+            return
         # Not reading the socket meanwhile holds the sender back, so nothing piles up here.
         while terminal.require_live().pty.unsent > MOST_UNSENT and self.ws_connection is not None:
             await asyncio.sleep(0.05)

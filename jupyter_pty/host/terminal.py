@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import signal
 from collections.abc import Mapping
 from typing import Any
 
@@ -129,6 +130,7 @@ class HostedTerminal:
     async def start(self, launch: Launch, sender: Sender, *, with_startup: bool = True) -> None:
         record = self.record
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
+        fingerprint = await processes.first_fingerprint(child.pid) if launch.hooked else None
         await self.recorder.open()
         self.recorder.reset_modes()
         record.state, record.exit_code, self.last_variables = "running", None, None
@@ -141,7 +143,7 @@ class HostedTerminal:
             "sender": sender,
             "dialect": launch.dialect.name if launch.dialect else None,
             "nonce": launch.nonce,
-            "fingerprint": processes.fingerprint(child.pid) if launch.hooked else None,
+            "fingerprint": fingerprint,
         }
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)
@@ -187,19 +189,36 @@ class HostedTerminal:
         if text is None and not keys and not enter:
             raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
         sender = caller.source, caller.client
-        await self.require_live().ready_for_input(sender)
+        self.require_live()
+        if not await self.ready_for(self.keyboard.encode(text, keys, enter), sender):
+            return
         live = self.require_live()
-        data = self.keyboard.encode(text, keys, enter)
+        data = self.keyboard.encode(text, keys, enter)  # The modes may have changed.
         self.keyboard.check(live, data)
+        if text and live.password_is_late():
+            raise PtyError(
+                "conflict",
+                "The password prompt has gone, so this text would be shown and stored. Nothing "
+                "was sent. If it is no password, send it again.",
+            )
         self.keyboard.note(text or "")
         if data:
             self.keyboard.send(live, data, sender)
             self.keyboard.end_burst()
 
-    async def signal(self, name: str) -> str:
+    async def ready_for(self, keys: bytes, sender: Sender) -> bool:
+        """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
+        live = self.require_live()
+        if keys == b"\x03" and live.cancel_pending(signal.SIGINT):
+            return False
+        await live.ready_for_input(sender)
+        return True
+
+    async def send_signal(self, name: str) -> str:
         number = processes.parse_signal(name)
-        await self.require_live().ready_for_input(("script", None))
-        self.require_live().signal(number)
+        if not self.require_live().cancel_pending(number):
+            await self.require_live().ready_for_input(("script", None))
+            self.require_live().signal(number)
         return number.name
 
     def _follow(self, child: Child, state: dict[str, Any]) -> None:

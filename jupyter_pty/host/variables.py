@@ -11,7 +11,7 @@ _PATIENCE = 5.0
 _PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "GH_PAGER")
 # Those that the terminal, the shell, our hooks or the awk that reports them set by themselves.
 _AUTOMATIC = re.compile(
-    r"_|(OLD)?PWD|SHLVL|(COLOR)?TERM|LINES|COLUMNS|PS[0-4]|AWK(LIB)?PATH"
+    r"_|(OLD)?PWD|SHLVL|(COLOR)?TERM|LINES|COLUMNS|PS[0-4]|AWK(LIB)?PATH|__pty_.*|READLINE_.*"
     r"|JUPYTER_PTY_(TERMINAL|NONCE|HOOKS|SHELL_COUNT|NO_PAGER|OLD_.*)"
 )
 

@@ -156,6 +156,7 @@ class _Wait:
             duration=_duration(command) if command else None,
             screen=terminal.recorder.screen.text() if full_screen or stuck_in_rc else None,
             password=state == "waiting_input" and self._waiting == "password",
+            shell_ended=live is None and terminal.record.program is None,
             reason=reason,
             match=self._match[1] if self._match else None,
             match_line=self._match[0] if self._match else None,
@@ -200,12 +201,13 @@ class _Wait:
         first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
         if command is not None and command.last_line is None and not self._commands.begun:
             return first, last
-        if beyond or (self._last_input is not None and self._last_input.line > last):
+        typed = self._last_input
+        if beyond or (typed and command and typed.time > command.started + _duration(command)):
             last = lines.total
         if self.since is not None:
             first = max(first, self.since + 1) if self._named else self.since + 1
-        elif self._last_input is not None:
-            first = self._last_input.line
+        elif typed is not None:
+            first = typed.line
         return min(first, last + 1), last
 
     def _looks_past_the_command(self, reason: Reason) -> bool:

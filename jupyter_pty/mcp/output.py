@@ -98,6 +98,8 @@ def _next_step(outcome: Outcome) -> str | None:
         return f"It runs on. To wait: {wait}. To stop it: send_signal"
     if outcome.state == "lost":
         return "Its history is kept, and run_command starts a new shell there"
+    if outcome.shell_ended:
+        return "The shell has ended. The next command gets a new one, without its variables"
     return None
 
 

@@ -115,4 +115,4 @@ async def send_signal(
         terminal: Name or id. Default: this project's.
     """
     target = host.terminals.find(terminal, caller)
-    return Signalled(terminal=target.name, signal=await target.signal(signal))
+    return Signalled(terminal=target.name, signal=await target.send_signal(signal))

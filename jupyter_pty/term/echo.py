@@ -27,7 +27,10 @@ def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
     ]
     rest = b"".join(pieces)
     if not _INVISIBLE.sub(b"", rest):
-        return b"".join(_MODE_CHANGE.findall(rest)) + shown
+        # The moves before the echo erased what was on the line, such as an unread answer.
+        before = b"".join(pieces[: echoes[0]]) if echoes else b""
+        erasing = before.replace(b"\a", b"") + b"\x1b[K" if b"\x08" in before else b""
+        return erasing + b"".join(_MODE_CHANGE.findall(rest)) + shown
     if not echoes:
         return rest
     last = echoes[-1]
@@ -49,5 +52,7 @@ def printable(command: str) -> bytes:
 @cache
 def _echo_of(typed: str) -> re.Pattern[bytes]:
     # An editor may step over a blank instead of printing it.
-    characters = (b" ?" if c == " " else re.escape(c.encode()) for c in typed.strip())
-    return re.compile(rb"(%s)| ?%s" % (_STRING, _GAP.join(characters)))
+    characters = [b" ?" if c == " " else re.escape(c.encode()) for c in typed.strip()]
+    # Readline goes back and draws the last character again when it falls on the right margin.
+    again = rb"(?:(?:%s| ?\r)+%s)?" % (_CSI, characters[-1])
+    return re.compile(rb"(%s)| ?%s%s" % (_STRING, _GAP.join(characters), again))

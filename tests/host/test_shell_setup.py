@@ -163,3 +163,11 @@ def test_bash_without_ps0_or_a_list_of_prompt_commands(shell, home, client):
     typed = shell.type("echo typed; (exit 3)")
     assert (typed.output, typed.exit_code) == ("typed\n", 3)
     assert client.list_commands()[0].command == "echo typed; (exit 3)"
+
+
+def test_no_width_leaves_a_piece_of_our_line(shell, client):
+    shell.run("true")
+    for cols in range(60, 125):
+        client.resize_terminal(shell.name, cols=cols)
+        shell.run("echo hi")
+    assert set(shell.transcript().splitlines()) <= {"$ true", "$ echo hi", "hi", "$ "}

@@ -70,6 +70,6 @@ class JupyterServer:
     def _answers(self):
         assert self.process.poll() is None, self.log()
         try:
-            return httpx2.get(f"{self.url}api", trust_env=False).is_success
+            return httpx2.get(f"{self.url}api", trust_env=False, verify=False).is_success
         except httpx2.TransportError:
             return False

@@ -30,6 +30,8 @@ class Dialect:
     """Makes the editor enter `line` itself. Without one, `line` is typed."""
     insert_key: bytes = b""
     """Makes the editor ready for typing."""
+    cancel_key: bytes = b""
+    """Ends a key sequence that was left half way, which the editor would wait on for ever."""
     line_key: bytes = b""
     """Makes the editor say how much has been typed. Without one, the echo tells."""
     variables_key: bytes = b""
@@ -97,16 +99,22 @@ DIALECTS = {
             hook_into=_bash,
             line=(
                 " { __pty_read; } 2>/dev/null;"
-                ' . /dev/fd/63 63<<<"$__pty_body"; { __pty_end; } 2>/dev/null'
+                ' . /dev/fd/31 31<<<"$__pty_body"; { __pty_end; } 2>/dev/null'
             ),
             insert_key=b"\x1b[9001~",
+            cancel_key=b"\x07",
+            line_key=b"\x1b[9002~",
             variables_key=b"\x1b[9003~",
         ),
         Dialect(
             name="zsh",
             hook_into=_zsh,
-            line=' __pty_read && :; { eval "$__pty_command" } always { { __pty_end; set +x } 2>&- }',
+            line=(
+                ' __pty_read && :; { eval "$__pty_command" 1<>$TTY 2>&1 }'
+                " always { { __pty_end; set +x } 2>&- }"
+            ),
             take_key=b"\x1b[9001~",
+            cancel_key=b"\x00",
             line_key=b"\x1b[9002~",
             variables_key=b"\x1b[9003~",
         ),
@@ -122,7 +130,10 @@ DIALECTS = {
         Dialect(
             name="sh",
             hook_into=_sh,
-            line=' __pty_read; command eval "$__pty_command"; { __pty_end; } 2>/dev/null',
+            line=(
+                ' __pty_read && :; command eval "$__pty_command" 1<>/dev/tty 2>&1;'
+                " { __pty_end; } 2>/dev/null"
+            ),
             reads_lines=True,
         ),
     )

@@ -45,13 +45,14 @@ class Shell:
         recorder: Recorder,
         commands: CommandLog,
         pty: Pty,
+        pid: int,
         dialect: Dialect,
         nonce: str,
         save: Callable[[], None],
         commit: Callable[[], Coroutine[Any, Any, None]],
     ) -> None:
         self._record, self._recorder, self._commands, self._pty = record, recorder, commands, pty
-        self._save, self._commit = save, commit
+        self._pid, self._save, self._commit = pid, save, commit
         self.dialect, self.nonce = dialect, nonce
         self.scanner = MarkScanner(nonce)
         self.prompt = Prompt(recorder)
@@ -110,7 +111,8 @@ class Shell:
         self.scanner.held = b""
 
     def keys_sent(self, data: bytes, sender: Sender) -> None:
-        self.prompt.keys_sent(data, sender, at_prompt=self.phase == "prompt")
+        at_prompt, line_mode = self.phase == "prompt", self._pty.modes().lines
+        self.prompt.keys_sent(data, sender, at_prompt=at_prompt, line_mode=line_mode)
 
     async def line_is_empty(self) -> bool:
         """Whether the shell is at its prompt with nothing typed there."""
@@ -121,12 +123,23 @@ class Shell:
             await changes.until(lambda: self.phase != "starting", 2)
         if wait := prompt.unsettled_for:
             await asyncio.sleep(wait)
-        if self.phase == "prompt" and prompt.touched and not prompt.unsettled_for:
-            if not self.dialect.line_key:
-                return prompt.looks_empty()
-            empty = await self.questions.typed_length(self.dialect.line_key) == 0
-            return empty and self.phase == "prompt" and not prompt.unsettled_for
-        return self.phase == "prompt" and not prompt.touched
+        if self.phase != "prompt" or prompt.unsettled_for or prompt.is_continued:
+            return False
+        if self.silent and prompt.typed_ahead and self._pty.foreground() != self._pid:
+            return False  # A command that was typed ahead runs, and this shell did not say so.
+        if not prompt.touched:
+            return True
+        if self.silent or not self.dialect.line_key:
+            return prompt.looks_empty()
+        cancel = self.dialect.cancel_key if prompt.open_sequence else b""
+        prompt.open_sequence = False
+        is_empty = await self.questions.typed_length(cancel + self.dialect.line_key) == 0
+        return is_empty and self.phase == "prompt" and not prompt.unsettled_for
+
+    def cancel_pending(self, exit_code: int) -> None:
+        self._commands.begin()
+        self._commands.finish(exit_code)
+        self.taken_at = 0.0
 
     def deliver_soon(self) -> None:
         """Hand the pending command over at the prompt, unless someone's typing is in the way."""
@@ -151,13 +164,13 @@ class Shell:
         else:
             self._hold(dialect.line)
             keys += _KILL_LINE if prompt.stray_reply else b""
-            self._pty.write(keys + dialect.line.encode() + b"\r")
-        prompt.touched = prompt.stray_reply = False
+            self._pty.write(keys + dialect.line.encode() + b"\n")
+        prompt.touched = prompt.stray_reply = prompt.typed_ahead = False
 
     def type_unseen(self, line: str) -> None:
         """Run a line of our own. Its echo and the prompt before it give way to the next prompt."""
         self._hold(line)
-        self._pty.write(line.encode() + b"\r")
+        self._pty.write(line.encode() + b"\n")
         if self.phase == "prompt":
             self.phase = "starting"
 

@@ -23,6 +23,13 @@ class Prompt:
         """We answered a terminal query, and an answer that no one read lands in the editor."""
         self.sender: Sender = ("person", None)
         self.line_ended = True
+        self.open_sequence = False
+        """The last key was Escape or Ctrl-X, which may begin a longer one."""
+        self.typed_ahead = False
+        """Keys were sent while a command ran, so that the echo after the prompt says nothing."""
+        self.is_continued = False
+        """Earlier lines of a command have been entered, which the editor no longer has."""
+        self._line_in_tty = False
         self._typed_since_prompt = False
         self._quiet_at = 0.0
         self._entered_at: float | None = None
@@ -48,7 +55,7 @@ class Prompt:
         self.touched, self.line = state["touched"], state["line"]
         self._prefixes = {self.line: state["text"]}
 
-    def keys_sent(self, data: bytes, sender: Sender, *, at_prompt: bool) -> None:
+    def keys_sent(self, data: bytes, sender: Sender, *, at_prompt: bool, line_mode: bool) -> None:
         if at_prompt and not self.touched:
             self._anchor()  # A background job may have printed since the prompt was drawn.
         if at_prompt and (b"\r" in data or b"\n" in data):
@@ -56,13 +63,19 @@ class Prompt:
         self.touched = self._typed_since_prompt = True
         self.sender = sender
         self.line_ended = data[-1] in _ENDS_A_LINE
+        self.open_sequence = data[-1] in b"\x1b\x18"
+        self.typed_ahead |= not at_prompt
+        if self.line_ended or data.endswith(b"\x15"):
+            self._line_in_tty = False
+        elif line_mode and not at_prompt:
+            self._line_in_tty = True
         self._quiet_at = time.monotonic() + _ECHO_TIME
 
     def command_began(self) -> None:
         self._entered_at = None
 
     def command_ended(self) -> None:
-        self._entered_at = None
+        self._entered_at, self.is_continued = None, False
         self.touched = self.touched and not self.line_ended
 
     def drawn(self, *, fresh: bool) -> None:
@@ -73,12 +86,13 @@ class Prompt:
 
     def continued(self) -> None:
         """The shell has drawn its second prompt, for one more line of the same command."""
-        self._entered_at = None
+        self._entered_at, self.is_continued = None, True
         self._prefixes[self._recorder.transcript.cursor_line] = self._recorder.cursor_text()
 
     def looks_empty(self) -> bool:
         return (
-            self._recorder.transcript.cursor_line == self.line
+            not self._line_in_tty
+            and self._recorder.transcript.cursor_line == self.line
             and self._recorder.cursor_text().rstrip() == self._prefixes.get(self.line, "").rstrip()
         )
 

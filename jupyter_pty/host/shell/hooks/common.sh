@@ -2,7 +2,7 @@
 # output; `driver.py` lists them. All of this must work under `set -u`.
 
 __pty_mark() {
-  printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1"
+  printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
 }
 
 __pty_return() {
@@ -33,7 +33,7 @@ __pty_pagers_on() {
 }
 
 __pty_variables() {
-  JUPYTER_PTY_NONCE=$__pty_nonce command -p awk -f "$__pty_hooks/variables.awk"
+  JUPYTER_PTY_NONCE=$__pty_nonce command -p awk -f "$__pty_hooks/variables.awk" >/dev/tty
 }
 
 __pty_pagers_on

@@ -3,7 +3,9 @@
 . "$__pty_hooks/common.sh"
 
 # Sourced, so that `declare` stays global and a failure under `set -e` has a level to return from.
-__pty_plain_body='__pty_return "$__pty_status" && :; eval "$__pty_command" 63<&-'
+# Copying each standard stream onto itself makes bash restore it after an `exec >log`.
+__pty_plain_body='__pty_return "$__pty_status" && :; eval "$__pty_command" \
+  31<&0 <&31 31>&1 >&31 31>&2 2>&31 31<&-'
 __pty_guarded_body='__pty_own_debug=$(trap -p DEBUG)
 trap "{ __pty_guard \"\$_\"; } 2>/dev/null" DEBUG
 '$__pty_plain_body
@@ -12,8 +14,8 @@ __pty_own_trap=$(trap -p ERR)
 
 : "${__pty_version:=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))}"
 
-# PS0 came in bash 4.4. Without it the host works out by itself when a typed command starts.
-if ((__pty_version >= 404)); then
+# PS0 came in bash 4.4. Without it, or with no line editor to ask, the host goes by the echo.
+if ((__pty_version >= 404)) && [[ -o emacs || -o vi ]]; then
   __pty_ready=B
 else
   __pty_ready='B;silent'
@@ -23,18 +25,19 @@ fi
 __pty_read() {
   __pty_status=$?
   local payload
-  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' payload 2>&1
+  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' payload 2>/dev/tty
   printf -v __pty_command %b "${payload#*#}"
   __pty_options=:$SHELLOPTS:
   __pty_unwinding= __pty_lifted= __pty_body=$__pty_plain_body
   __pty_pagers_off
-  if [[ $__pty_command == *set\ -* && $__pty_command == *\$* ]]; then
+  if [[ $__pty_command == *set\ -* ]]; then
     __pty_body=$__pty_guarded_body
     set -T
   fi
   # `set -e` would end the shell. This ends the command instead, returning from level to level.
   trap '{ __pty_failed "$_"; } 2>/dev/null && return "$__pty_status"' ERR
   set -E
+  [[ $- != *a* ]] || export -n ${!__pty_*} PS0 PS1 PS2
   __pty_mark S
 }
 
@@ -46,16 +49,18 @@ __pty_failed() {
   [[ ${#BASH_SOURCE[@]} -gt 1 ]]
 }
 
-# Under `set -e`, an unset variable ends the shell without running the ERR trap. So the option is
-# lifted for just those simple commands that expand a variable; the trap still sees them fail.
+# Under `set -e`, an unset variable or a missing file to source ends the shell without running the
+# ERR trap. So the option is lifted for just those simple commands; the trap still sees them fail.
+# It stays on for a command substitution, whose subshell cannot be told from one that follows.
 __pty_guard() {
   [[ ${FUNCNAME[1]-} != __pty_* && $BASH_COMMAND != __pty_* ]] || return 0
   [[ -z $__pty_lifted ]] || set -e
   __pty_lifted=
-  if [[ $- == *e* && $BASH_SUBSHELL == 0 && $BASH_COMMAND == *\$[{a-zA-Z_0-9]* ]]; then
-    [[ $BASH_COMMAND == *\$\(* || $BASH_COMMAND == *\`* ]] || __pty_lifted=1
-  fi
-  [[ -z $__pty_lifted ]] || set +e
+  [[ $- == *e* && $BASH_SUBSHELL == 0 ]] || return 0
+  case $BASH_COMMAND in
+    *\$\(* | *\`*) ;;
+    *\$[{a-zA-Z_0-9]* | source\ * | .\ *) __pty_lifted=1 && set +e ;;
+  esac
 }
 
 # Runs after a sent command, and first in PROMPT_COMMAND.
@@ -64,7 +69,7 @@ __pty_end() {
   if [[ -n $__pty_options ]]; then
     [[ $__pty_own_debug == - ]] || eval "${__pty_own_debug:-trap - DEBUG}"
     __pty_own_debug=-
-    for option in xtrace errexit nounset pipefail errtrace functrace; do
+    for option in xtrace verbose errexit nounset pipefail errtrace functrace; do
       [[ $__pty_options == *:$option:* ]] || set +o "$option"
     done
     __pty_options=
@@ -104,7 +109,7 @@ __pty_prompt() {
 # Put the two hooks round whatever PROMPT_COMMAND holds now. The redirections hide them from
 # `set -x`.
 __pty_install() {
-  local own=${PROMPT_COMMAND-} first=$'{ __pty_end; } 2>/dev/null\n'
+  local own=${PROMPT_COMMAND-} first='{ __pty_end; } 2>/dev/null'
   local hook='{ __pty_prompt; } 2>/dev/null'
   local last=$'\n'$hook
   if ((__pty_version >= 501)); then
@@ -114,7 +119,9 @@ __pty_install() {
   fi
   [[ $own != "$first"*"$last" ]] || return 0
   own=${own//"$first"/}
-  PROMPT_COMMAND=$first${own//$'\n'"$hook"/}$last
+  own=${own//$'\n'"$hook"/}
+  own=${own#"${own%%[![:space:];]*}"}
+  PROMPT_COMMAND=$first${own:+$'\n'$own}$last
   export -n PROMPT_COMMAND
 }
 
@@ -127,6 +134,7 @@ if [[ -o emacs || -o vi ]]; then
     bind -m "$__pty_name" '"\e[9001~": ""'
   done
   for __pty_name in emacs vi-insert vi-command; do
+    bind -m "$__pty_name" -x '"\e[9002~": __pty_mark "L;${#READLINE_LINE}"'
     bind -m "$__pty_name" -x '"\e[9003~": __pty_variables'
   done
 fi

@@ -8,6 +8,7 @@ __pty_ready=$__pty_opening'B;silent'$(printf '\007')
 
 __pty_read() {
   __pty_status=$?
+  set +eux # An interrupted command skips its end.
   # The dot keeps the command's last newlines from being stripped.
   __pty_command=$(printf %b. "$(JUPYTER_PTY_NONCE=$__pty_nonce /bin/sh "$__pty_hooks/read.sh")")
   __pty_command=${__pty_command%.}

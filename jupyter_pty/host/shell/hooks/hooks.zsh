@@ -2,8 +2,8 @@
 
 source "$__pty_hooks/common.sh"
 
-typeset -g __pty_line=' __pty_read && :; { eval "$__pty_command" } always { { __pty_end; set +x } 2>&- }'
-typeset -g __pty_command= __pty_status=0 __pty_unwound= __pty_own_trap=
+typeset -g __pty_line=' __pty_read && :; { eval "$__pty_command" 1<>$TTY 2>&1 } always { { __pty_end; set +x } 2>&- }'
+typeset -g __pty_command= __pty_status=0 __pty_unwound= __pty_own_trap= __pty_own_interrupt=
 typeset -gA __pty_options
 
 # The host starts the prompt on a fresh line itself, and this padding would count as output.
@@ -15,7 +15,8 @@ __pty_read() {
   local payload name
   IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
   printf -v __pty_command %b "${payload#*\#}"
-  for name in errexit unset pipefail checkjobs hup; do
+  typeset -g +x __pty_command # Under `set -a` it would go to every child.
+  for name in errexit errreturn unset pipefail checkjobs hup; do
     __pty_options[$name]=$options[$name]
   done
   unsetopt check_jobs hup
@@ -25,10 +26,17 @@ __pty_read() {
   # `set -e` would end the shell. A trap that fails ends just the command, as Ctrl-C does.
   TRAPZERR() {
     { __pty_status=$?; set +x } 2>/dev/null
-    [[ -o err_exit && $ZSH_SUBSHELL == 0 ]] || return 0
+    [[ ( -o err_exit || -n $__pty_unwound ) && $ZSH_SUBSHELL == 0 ]] || return 0
     unsetopt err_exit
-    __pty_unwound=$__pty_status
+    setopt err_return # A sourced file would take the failure for its own end.
+    : ${__pty_unwound:=$__pty_status}
     return $__pty_status
+  }
+  __pty_own_interrupt=${functions[TRAPINT]-}
+  # Under `set -e`, Ctrl-C would end the shell too.
+  TRAPINT() {
+    unsetopt err_exit
+    return 130
   }
   __pty_mark S
   return $__pty_status
@@ -43,7 +51,8 @@ __pty_end() {
       options[$name]=$__pty_options[$name]
     done
     __pty_options=()
-    unfunction TRAPZERR
+    unfunction TRAPZERR TRAPINT
+    [[ -z $__pty_own_interrupt ]] || functions[TRAPINT]=$__pty_own_interrupt
     [[ -z $__pty_own_trap ]] || functions[TRAPZERR]=$__pty_own_trap
     __pty_pagers_on
   fi 2>/dev/null
@@ -72,22 +81,18 @@ __pty_history() {
 }
 
 __pty_ready() {
-  [[ $CONTEXT != start ]] || __pty_mark B >$TTY
+  [[ $CONTEXT != start ]] || __pty_mark B
 }
 
 __pty_take_command() {
-  __pty_mark H >$TTY
+  __pty_mark H
   BUFFER=$__pty_line
   POSTDISPLAY=
   zle .accept-line
 }
 
 __pty_report_line() {
-  __pty_mark "L;$(( $#PREBUFFER + $#BUFFER ))" >$TTY
-}
-
-__pty_report_variables() {
-  __pty_variables >$TTY
+  __pty_mark "L;$(( $#PREBUFFER + $#BUFFER ))"
 }
 
 # Again before each prompt, since rc files that are sourced later replace hooks and keymaps.
@@ -104,7 +109,7 @@ __pty_install() {
   local keymap
   for keymap in main emacs viins vicmd; do
     bindkey -M $keymap '\e[9001~' __pty_take_command '\e[9002~' __pty_report_line \
-      '\e[9003~' __pty_report_variables
+      '\e[9003~' __pty_variables
   done
 }
 
@@ -113,6 +118,6 @@ autoload -Uz add-zle-hook-widget
 zle -N __pty_ready
 zle -N __pty_take_command
 zle -N __pty_report_line
-zle -N __pty_report_variables
+zle -N __pty_variables
 HISTORY_IGNORE="(${HISTORY_IGNORE:+$HISTORY_IGNORE|}*__pty_nonce=*)"
 __pty_install
