@@ -16,21 +16,20 @@ __pty_read() {
   IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
   printf -v __pty_command %b "${payload#*\#}"
   typeset -g +x __pty_command # Under `set -a` it would go to every child.
-  for name in errexit errreturn unset pipefail checkjobs hup; do
+  for name in errexit unset pipefail checkjobs hup; do
     __pty_options[$name]=$options[$name]
   done
   unsetopt check_jobs hup
   __pty_pagers_off
   __pty_unwound=
   __pty_own_trap=${functions[TRAPZERR]-}
-  # `set -e` would end the shell. A trap that fails ends just the command, as Ctrl-C does.
+  # `set -e` would end the shell. An interrupt ends just the command, even from a sourced file.
   TRAPZERR() {
     { __pty_status=$?; set +x } 2>/dev/null
-    [[ ( -o err_exit || -n $__pty_unwound ) && $ZSH_SUBSHELL == 0 ]] || return 0
+    [[ -o err_exit && $ZSH_SUBSHELL == 0 ]] || return 0
     unsetopt err_exit
-    setopt err_return # A sourced file would take the failure for its own end.
-    : ${__pty_unwound:=$__pty_status}
-    return $__pty_status
+    __pty_unwound=$__pty_status
+    kill -INT $$
   }
   __pty_own_interrupt=${functions[TRAPINT]-}
   # Under `set -e`, Ctrl-C would end the shell too.
