@@ -115,9 +115,7 @@ def main() -> None:
     medians = {name: statistics.median(run[0] for run in runs) for name, runs in results.items()}
     for name, runs in results.items():
         seconds, megabytes = medians[name], max(run[1] for run in runs) / 1e6
-        print(
-            f"{name:10}{seconds:10.2f}{seconds / medians['tmux']:10.2f}{megabytes:10.0f}"
-        )
+        print(f"{name:10}{seconds:10.2f}{seconds / medians['tmux']:10.2f}{megabytes:10.0f}")
 
 
 if __name__ == "__main__":
