@@ -14,7 +14,7 @@ lab: $(VENV)/.lab frontend
 
 test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
-	$(PY) -m pytest -n 3 --dist loadgroup $(OPTIONS)
+	$(PY) -m pytest -n 3 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
 
 lint: $(VENV)/.dev frontend
 	$(PY) -m ruff check .

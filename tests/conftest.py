@@ -31,6 +31,10 @@ def isolated():
         patch.setenv("SHELL", shutil.which("bash"))
         patch.setenv("LC_ALL", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
         patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+        # jsonschema's optional check of IRIs builds a grammar for seconds in every server's start.
+        (root / "modules").mkdir()
+        (root / "modules/rfc3987_syntax.py").write_text("raise ImportError\n")
+        patch.setenv("PYTHONPATH", str(root / "modules"), prepend=os.pathsep)
         yield root
         stop_everything(root / "state")
     shutil.rmtree(root, ignore_errors=True)

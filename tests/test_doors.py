@@ -11,8 +11,9 @@ import subprocess
 import httpx2
 import pytest
 
-from jupyter_pty import AsyncClient, Client, PtyError
+from jupyter_pty import AsyncClient, Client, PtyError, servers
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.paths import StateFolder
 from tests.mcp.agents import over_http
 from tests.notebook.kernels import Kernel
 
@@ -109,6 +110,10 @@ def mcp(jupyter):
     yield lambda operation, arguments: asyncio.run(call(operation, arguments))
 
 
+def announced_server(client):
+    return servers.best_url(StateFolder.current(), client.terminal_status("t").cwd)
+
+
 def at(result, path):
     for step in path.split("."):
         result = len(result) if step == "count" else result[int(step) if step.isdigit() else step]
@@ -169,7 +174,9 @@ def test_the_scenario(door, jupyter, client):
         step("load_layout", {"name": "one"}, pane, {"panes.0.id": pane})
         step("list_panes", {}, pane, {"panes.count": 1})
         step("remove_layout", {"name": "one"}, "ayout", {"layouts": []})
-        url = f"{jupyter.url}lab?pty={client.terminal_status('t').id}"
+        # A local door may name any of the servers that other tests have running.
+        server = jupyter.url if door in (python_with_url, rest, mcp) else announced_server(client)
+        url = f"{server}lab?pty={client.terminal_status('t').id}"
         step("web_url", t, url, {"url": url})
 
         step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})

@@ -77,16 +77,18 @@ def test_text_stays_in_place_and_stays_text_from_live_to_saved(lab):
     assert view.rows() == [markup, "red"]
     expect(view.node.locator(".jp-pty-name")).to_have_text("<i>name")
     expect(view.node.locator("img, b, i")).to_have_count(0)
+    # Rows are redrawn, and the kernel's result replaces the page's own, so a node may have gone.
     look = """node => {
         const range = new Range();
         range.selectNodeContents(node);
         const { x, y, width } = range.getBoundingClientRect();
-        return [getComputedStyle(node).color, x, y, width];
+        return width && [getComputedStyle(node).color, x, y, width];
     }"""
-    live = view.screen.get_by_text("red").evaluate(look)
+    live = lab.eventually(lambda: view.screen.get_by_text("red").evaluate(look))
     notebook.release("go")
 
-    assert notebook.saved().get_by_text("red").evaluate(look) == pytest.approx(live, abs=0.6)
+    saved = lab.eventually(lambda: notebook.saved().get_by_text("red").evaluate(look))
+    assert saved == pytest.approx(live, abs=0.6)
     expect(notebook.saved()).to_contain_text(markup)
     expect(notebook.saved().locator("img, b, i")).to_have_count(0)
 
