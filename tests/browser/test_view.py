@@ -43,10 +43,12 @@ def test_the_terminal_takes_the_width_of_the_cell(lab, client, run):
     lab.command("application:toggle-left-area")
 
 
-def test_true_colour_and_wide_characters(run):
+def test_true_colour_and_wide_characters(lab, run):
     view = run(r"printf '\e[38;2;10;120;200mblue\e[0m\n日本🚀\e[1mX\e[0m\nabcdef\e[1mY\n'; read")
     expect(view.screen.get_by_text("blue")).to_have_css("color", "rgb(10, 120, 200)")
-    after_wide, after_narrow = (view.screen.get_by_text(mark).bounding_box() for mark in "XY")
+    # A span that is being redrawn has no box.
+    marks = (view.screen.get_by_text(mark) for mark in "XY")
+    after_wide, after_narrow = (lab.eventually(mark.bounding_box) for mark in marks)
     assert after_wide["x"] == pytest.approx(after_narrow["x"], abs=1)
 
 
