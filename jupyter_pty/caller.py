@@ -26,6 +26,8 @@ class Caller:
     """The Jupyter server through which the call came. A person's then came from a browser."""
     stock: str | None = None
     """The server's key for the terminal that it creates as one of its own."""
+    sandbox: str | None = None
+    """The sandbox to which an agent is confined."""
     reads_only: bool = True
     """Whether the operation only reads. The host sets this, whatever the door says."""
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Container
 
 from jupyter_pty.errors import PtyError
 
@@ -34,6 +35,15 @@ def check_name(name: str) -> None:
     else:
         return
     raise PtyError("invalid", f"The name {name[:80]!r} {fault}. Choose another.")
+
+
+def free_name(wanted: str, taken: Container[str]) -> str:
+    """`wanted`, or else that with the first number that makes it free."""
+    name, number = wanted, 1
+    while name in taken:
+        number += 1
+        name = f"{wanted[: LONGEST_NAME - len(str(number)) - 1]}-{number}"
+    return name
 
 
 def name_for_path(path: str) -> str:

@@ -27,6 +27,25 @@ class PtySettings(Configurable):
         min=0.1,
         help="Seconds with no live terminal and no client after which host and keeper exit.",
     ).tag(config=True)
+    history_mb = Int(
+        2000, min=1, help="The size in MB past which the oldest history is pruned."
+    ).tag(config=True)
+    history_days = Float(
+        0, min=0, help="The age in days past which history is pruned. Unset, it has no such limit."
+    ).tag(config=True)
+    import_mb = Int(
+        10_000, min=1, help="The most that one import may hold, in MB, once unpacked."
+    ).tag(config=True)
+    inspector_url = Unicode(
+        "",
+        help="An OpenAI-compatible endpoint for [the inspector](watches.md#the-inspector), such as "
+        "`http://localhost:11434/v1`. Unset, the inspector sends nothing anywhere.",
+    ).tag(config=True)
+    inspector_model = Unicode("", help="The model to ask there.").tag(config=True)
+    inspector_key = Unicode("", help="That endpoint's API key, if it needs one.").tag(config=True)
+    inspector_timeout = Float(
+        60, min=0.1, help="Seconds of silence from that endpoint after which a question fails."
+    ).tag(config=True)
     stock_terminals = Bool(
         True,
         help="Whether [Jupyter's own terminals](stock-terminals.md) are recorded and outlive the "

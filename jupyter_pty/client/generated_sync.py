@@ -258,6 +258,7 @@ class Operations:
         startup_commands: list[str] | None = None,
         cols: int | None = None,
         rows: int | None = None,
+        record: bool = True,
         **unknown: Never,
     ) -> models.Terminal:
         """Start a terminal. Only needed for these options: run_command creates one by itself.
@@ -271,6 +272,7 @@ class Operations:
             startup_commands: Run in each new shell.
             cols: Width.
             rows: Height.
+            record: False keeps it off the disk.
         """
         arguments = dict(
             name=name,
@@ -281,6 +283,7 @@ class Operations:
             startup_commands=startup_commands,
             cols=cols,
             rows=rows,
+            record=record,
             **unknown,
         )
         return cast(models.Terminal, self.call("create_terminal", arguments))
@@ -311,6 +314,7 @@ class Operations:
         *,
         name: str | None = None,
         agent_access: Literal["full", "read", "none"] | None = None,
+        pinned: bool | None = None,
         **unknown: Never,
     ) -> models.Terminal:
         """Rename a terminal, or say what agents may do with it.
@@ -319,8 +323,11 @@ class Operations:
             terminal: Name or id. Default: this project's.
             name: The new name.
             agent_access: Only a person can change it, never an agent.
+            pinned: Spare its history from pruning.
         """
-        arguments = dict(terminal=terminal, name=name, agent_access=agent_access, **unknown)
+        arguments = dict(
+            terminal=terminal, name=name, agent_access=agent_access, pinned=pinned, **unknown
+        )
         return cast(models.Terminal, self.call("configure_terminal", arguments))
 
     def send_signal(

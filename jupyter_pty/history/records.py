@@ -25,6 +25,12 @@ class TerminalRecord:
     source: Source = "script"
     client: str | None = None
     stock: str | None = None
+    workspace: str | None = None
+    sandbox: str | None = None
+    private: bool = False
+    """Nothing of it may reach the disk."""
+    pinned: bool = False
+    accepted: bool = True
     inherited_env: dict[str, str | None] = field(default_factory=dict)
     """The creator's variables, with None in place of each secret."""
     resume: dict[str, Any] = field(default_factory=dict)

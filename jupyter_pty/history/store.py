@@ -60,6 +60,9 @@ class History:
         """What is stored, oldest first. It blocks, and is meant for start-up."""
         return self._readers.run_blocking(terminals.load)
 
+    def prepare(self, record: TerminalRecord) -> None:
+        """Called before anything is written about a new terminal."""
+
     def save_terminal(self, record: TerminalRecord) -> None:
         head, row = self._heads[record.id], (record.id, terminals.to_json(record))
         if record.inherited_env != head.inherited_env:

@@ -4,6 +4,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import AgentAccess
+from jupyter_pty.ops.operation import Operation
 
 
 def first_access(caller: Caller) -> AgentAccess:
@@ -13,6 +14,8 @@ def first_access(caller: Caller) -> AgentAccess:
 
 
 def is_hidden(terminal: HostedTerminal, caller: Caller) -> bool:
+    if caller.sandbox is not None and terminal.record.sandbox != caller.sandbox:
+        return True
     return caller.source == "agent" and terminal.record.agent_access == "none"
 
 
@@ -30,4 +33,19 @@ def check_access(terminal: HostedTerminal, caller: Caller) -> None:
             "forbidden",
             f"Agents may only read {terminal.name!r}: the user has it. Use another terminal, "
             "or ask them to give agents full access.",
+        )
+
+
+def check_operation(operation: Operation, caller: Caller) -> None:
+    if caller.source == "agent" and not operation.for_agents:
+        raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
+
+
+def check_accepted(terminal: HostedTerminal) -> None:
+    """A variable can run code too, so nothing of an import is used before the user has seen it."""
+    if not terminal.record.accepted:
+        raise PtyError(
+            "forbidden",
+            f"{terminal.name!r} was imported, and starts nothing until the user has looked at its "
+            "profile and checkpoints and called accept_import.",
         )

@@ -10,7 +10,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CheckpointRecord
-from jupyter_pty.host import variables
+from jupyter_pty.host import access, variables
 from jupyter_pty.host.archive import describe_command
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
@@ -108,6 +108,7 @@ class Checkpoints:
     async def restore(
         self, terminal: HostedTerminal, wanted: str, name: str | None, caller: Caller
     ) -> models.Restored:
+        access.check_accepted(terminal)
         record = await self.find(terminal, wanted)
         inherited = {key: caller.env[key] for key in record.secrets if key in caller.env}
         restored = await self._terminals.create(

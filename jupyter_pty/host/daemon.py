@@ -47,6 +47,8 @@ class Daemon:
             (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
             (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
+            *host.inspector.routes(),
+            *host.transfer.routes(),
         ]
         application = Application(
             routes, log_function=lambda _: None, websocket_max_message_size=16 * 2**20
@@ -77,6 +79,7 @@ class Daemon:
                 self._traffic.last_call = time.monotonic()
             if self._traffic.closed:
                 continue
+            await self._host.storage.keep_house()
             if time.monotonic() > self._traffic.last_call + idle_exit:
                 await self._stop(force=True)
                 self._exit()

@@ -81,6 +81,7 @@ class FeedHandler(WebSocketHandler):
             ("panes", host.grid.describe(self._caller)),
             ("layouts", host.layouts.describe().layouts),
             ("checkpoints", host.checkpoints.revision),
+            ("revisions", dict(host.services.journal.revisions)),
         ):
             if kind not in self._sent or state != self._sent[kind]:
                 self._sent[kind] = state

@@ -11,13 +11,19 @@ from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.checkpoints import Checkpoints
 from jupyter_pty.host.grid import Grid
+from jupyter_pty.host.inspector import Inspector
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.layouts import Layouts
 from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell.dialects import Hooks
+from jupyter_pty.host.storage import Storage
 from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.tokens import Tokens
+from jupyter_pty.host.transfer import Transfer
+from jupyter_pty.host.watches import Watches
+from jupyter_pty.host.workspaces import Workspaces
 from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import load_settings
 from jupyter_pty.term.screen import load_engine
@@ -40,13 +46,19 @@ class Host:
             journal=Journal(history),
         )
         self.terminals = Terminals(self.services)
+        self.workspaces = Workspaces(self.services)
         self.runner = Runner(self.terminals)
         self.archive = Archive(history, self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)
         self.activity = Activity(self.services, self.terminals)
         self.grid = Grid(self.services, self.terminals)
         self.layouts = Layouts(self.services, self.terminals, self.grid)
-        self.terminals.on_delete = self.grid.close_panes_of
+        self.terminals.on_delete.append(self.grid.close_panes_of)
+        self.watches = Watches(self)
+        self.inspector = Inspector(self)
+        self.transfer = Transfer(self)
+        self.tokens = Tokens(self)
+        self.storage = Storage(self)
         self._started = time.monotonic()
 
     async def health(self) -> models.Health:

@@ -18,6 +18,12 @@ class Journal:
         self._history = history
         self.changes = Changes()
         """Of events, of the terminals' states, of checkpoints and of the grid; not of output."""
+        self.revisions: dict[str, int] = {}
+
+    def touch(self, subject: str) -> None:
+        """Tell pages that a list, such as that of the workspaces, has changed."""
+        self.revisions[subject] = self.revisions.get(subject, 0) + 1
+        self.changes.notify()
 
     def add(
         self,

@@ -33,8 +33,6 @@ class Launch:
     dialect: Dialect | None = None
     """None for a program, and for a shell that has no hooks of ours."""
     nonce: str = ""
-    hooked: bool = False
-    """The shell loads the hooks by itself."""
 
 
 def plan_launch(
@@ -60,7 +58,7 @@ def plan_launch(
     hooked = dialect.hook_into(argv, env, folder)
     if hooked is not None:
         env |= {"JUPYTER_PTY_NONCE": nonce, "JUPYTER_PTY_HOOKS": str(folder)}
-    return Launch(hooked or argv, env, record.cwd, dialect, nonce, hooked is not None)
+    return Launch(hooked or argv, env, record.cwd, dialect, nonce)
 
 
 def default_shell(env: Mapping[str, str]) -> str:

@@ -80,15 +80,6 @@ def fingerprint(pid: int) -> str:
     return hashlib.sha256(ascii((argv_of(pid), variables_of(pid))).encode()).hexdigest()[:16]
 
 
-async def first_fingerprint(pid: int) -> str:
-    """For a moment after an exec has succeeded, the kernel shows no arguments or variables."""
-    for _ in range(100):
-        if variables_of(pid) or identity(pid) is None:
-            break
-        await asyncio.sleep(0.002)
-    return fingerprint(pid)
-
-
 async def end_all(leader: int, first: signal.Signals) -> None:
     """End a terminal's shell and all that it started, by force where a signal is not enough."""
     jobs = await asyncio.to_thread(_jobs, leader)

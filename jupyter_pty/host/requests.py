@@ -12,7 +12,7 @@ from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.access import check_access
+from jupyter_pty.host.access import check_access, check_operation
 from jupyter_pty.host.host import Host
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.table import OPERATIONS
@@ -82,6 +82,7 @@ class OperationHandler(JsonHandler):
         # A newer client may say more about itself than this host knows of.
         told = {name: value for name, value in request["caller"].items() if name in _CALLER_FIELDS}
         caller = dataclasses.replace(Caller(**told), reads_only=operation.effect == "read")
+        check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
         terminals, activity = self._host.terminals, self._host.activity
         default = caller.terminal if "{terminal}" in operation.route else ""

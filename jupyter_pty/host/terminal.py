@@ -83,6 +83,11 @@ class HostedTerminal:
             source=record.source,
             client=record.client,
             stock=record.stock,
+            workspace=record.workspace,
+            sandbox=record.sandbox,
+            record=not record.private,
+            pinned=record.pinned,
+            accepted=record.accepted,
         )
 
     def summary(self) -> object:
@@ -92,6 +97,7 @@ class HostedTerminal:
             (record.name, record.state, record.cwd, record.cols, record.rows, record.agent_access),
             (current and current.id, self.commands.last_exit_code, len(self.viewers)),
             (record.source, record.client, self.live and self.live.pid),
+            (record.workspace, record.pinned, record.accepted),
         )
 
     def note(self, action: str, sender: Sender, text: str = "") -> None:
@@ -130,7 +136,6 @@ class HostedTerminal:
     async def start(self, launch: Launch, sender: Sender, *, with_startup: bool = True) -> None:
         record = self.record
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
-        fingerprint = await processes.first_fingerprint(child.pid) if launch.hooked else None
         await self.recorder.open()
         self.recorder.reset_modes()
         record.state, record.exit_code, self.last_variables = "running", None, None
@@ -143,7 +148,7 @@ class HostedTerminal:
             "sender": sender,
             "dialect": launch.dialect.name if launch.dialect else None,
             "nonce": launch.nonce,
-            "fingerprint": fingerprint,
+            "fingerprint": None,
         }
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from jupyter_pty import names, secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host import access, launch, processes
 from jupyter_pty.host.changes import uninterrupted
@@ -22,7 +23,9 @@ class Terminals:
     def __init__(self, services: Services) -> None:
         self._services = services
         self.by_id: dict[str, HostedTerminal] = {}
-        self.on_delete: Callable[[HostedTerminal], None] = lambda terminal: None
+        self.on_new: list[Callable[[HostedTerminal], None]] = []
+        """Called for each terminal that is loaded, created or imported, before it has output."""
+        self.on_delete: list[Callable[[HostedTerminal], None]] = []
         self._naming = asyncio.Lock()
         """Held from a name's check until its terminal is listed."""
 
@@ -35,7 +38,7 @@ class Terminals:
         stored = services.history.load_terminals()
         children = await services.keeper.attach()
         for record, extent in stored:
-            terminal = self.by_id[record.id] = HostedTerminal(record, extent, services)
+            terminal = self.by_id[record.id] = self._new(record, extent)
             if record.state == "running":
                 await terminal.resume(children.pop(record.id, None))
         for terminal_id, child in children.items():  # The last host died as it began or ended them.
@@ -97,6 +100,7 @@ class Terminals:
         startup_commands: list[str] | None = None,
         cols: int | None = None,
         rows: int | None = None,
+        private: bool = False,
         unless_it_exists: bool = False,
     ) -> HostedTerminal:
         settings = self._services.settings
@@ -125,13 +129,24 @@ class Terminals:
                 startup_commands=startup_commands or [],
                 agent_access=access.first_access(caller),
                 stock=caller.stock,
+                private=private,
+                sandbox=caller.sandbox,
             )
-            terminal = HostedTerminal(record, None, self._services)
+            self._services.history.prepare(record)
+            terminal = self._new(record, None)
             _inherit(terminal, caller)
             await terminal.start(
                 self._plan(terminal, record, caller), (caller.source, caller.client)
             )
             self.by_id[record.id] = terminal
+        return terminal
+
+    async def add_ended(self, record: TerminalRecord, extent: Extent) -> HostedTerminal:
+        """List a terminal whose history is stored already. A name that is taken gets a number."""
+        async with self._naming:
+            record.name = names.free_name(record.name, {terminal.name for terminal in self})
+            terminal = self.by_id[record.id] = self._new(record, extent)
+        terminal.save()
         return terminal
 
     def configure(
@@ -141,6 +156,7 @@ class Terminals:
         *,
         name: str | None,
         agent_access: AgentAccess | None,
+        pinned: bool | None,
     ) -> None:
         record, sender = terminal.record, (caller.source, caller.client)
         if agent_access is not None and caller.source == "agent":
@@ -152,6 +168,8 @@ class Terminals:
         if agent_access is not None and agent_access != record.agent_access:
             terminal.note("agent_access", sender, agent_access)
             record.agent_access = agent_access
+        if pinned is not None:
+            record.pinned = pinned
         terminal.save()
 
     @uninterrupted
@@ -177,6 +195,7 @@ class Terminals:
         record = terminal.record
         if terminal.deleted:
             raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
+        access.check_accepted(terminal)
         cwd = launch.nearest_folder(caller.cwd if fresh else terminal.cwd())
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
@@ -194,10 +213,17 @@ class Terminals:
             terminal.deleted = True
             self.by_id.pop(terminal.record.id, None)
             terminal.recorder.changes.notify()
-            self.on_delete(terminal)
+            for listener in self.on_delete:
+                listener(terminal)
             # Its own events go with it, and this one names nothing of it.
             self._services.journal.add(None, "terminal", "deleted", (caller.source, caller.client))
             await self._services.history.delete_terminal(terminal.record.id)
+
+    def _new(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
+        terminal = HostedTerminal(record, extent, self._services)
+        for listener in self.on_new:
+            listener(terminal)
+        return terminal
 
     def _plan(
         self, terminal: HostedTerminal, record: TerminalRecord, caller: Caller, fresh: bool = False

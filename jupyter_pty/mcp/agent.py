@@ -41,7 +41,7 @@ class Agent:
 
     async def reply(self, name: str, given: Mapping[str, Any]) -> str:
         operation = OPERATIONS.get(name)
-        if operation is None:
+        if operation is None or not operation.for_agents:
             tools = ", ".join(each.name for each in OPERATIONS.values() if each.listed)
             raise PtyError("invalid", f"There is no tool {name[:80]!r}. Use one of: {tools}.")
         arguments = mend_arguments(operation, given)

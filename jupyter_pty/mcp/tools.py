@@ -18,7 +18,7 @@ _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 def manifest(tools: ToolSet = "default") -> dict[str, Any]:
     """The result of `tools/list`."""
-    chosen = [each for each in OPERATIONS.values() if each.listed or tools == "all"]
+    chosen = [op for op in OPERATIONS.values() if op.for_agents and (op.listed or tools == "all")]
     return {"tools": [_tool(operation) for operation in chosen]}
 
 

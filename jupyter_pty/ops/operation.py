@@ -36,6 +36,8 @@ class Operation:
     """The permission on `terminals` that it needs."""
     listed: bool = False
     """MCP lists it by default."""
+    for_agents: bool = True
+    """False for what only the user may do. MCP lacks it, and the host refuses it to agents."""
 
     @property
     def name(self) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Output, Screen, ScreenFormat
+from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.types import Count, MaxChars
 
 if TYPE_CHECKING:
@@ -58,3 +59,6 @@ async def read_screen(
         format: `ansi` and `html` keep the colours.
     """
     return await host.terminals.find(terminal, caller).reader.screen(format)
+
+
+TABLE: tuple[Operation, ...] = ()

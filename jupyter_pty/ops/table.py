@@ -5,10 +5,14 @@ from jupyter_pty.ops import (
     commands,
     events,
     health,
+    inspector,
     panes,
     reading,
     searching,
     terminals,
+    tokens,
+    transfer,
+    watches,
 )
 from jupyter_pty.ops.operation import Operation
 
@@ -61,6 +65,11 @@ _TABLE = (
     Operation(panes.list_layouts, "GET", "/layouts", "layouts", "read"),
     Operation(panes.remove_layout, "DELETE", "/layouts/{name}", "remove-layout", "write"),
     Operation(panes.web_url, "GET", f"{_ONE}/url", "url", "read"),
+    *watches.TABLE,
+    *inspector.TABLE,
+    *transfer.TABLE,
+    *tokens.TABLE,
+    *reading.TABLE,
     Operation(health.health_report, "GET", "/health", "health", "read"),
 )
 

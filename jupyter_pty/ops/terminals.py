@@ -22,6 +22,7 @@ async def create_terminal(
     startup_commands: list[str] | None = None,
     cols: Cols | None = None,
     rows: Rows | None = None,
+    record: bool = True,
 ) -> Terminal:
     """Start a terminal. Only needed for these options: run_command creates one by itself.
 
@@ -34,6 +35,7 @@ async def create_terminal(
         startup_commands: Run in each new shell.
         cols: Width.
         rows: Height.
+        record: False keeps it off the disk.
     """
     terminal = await host.terminals.create(
         caller,
@@ -45,6 +47,7 @@ async def create_terminal(
         startup_commands=startup_commands,
         cols=cols,
         rows=rows,
+        private=not record,
     )
     return terminal.describe()
 
@@ -77,6 +80,7 @@ async def configure_terminal(
     *,
     name: str | None = None,
     agent_access: AgentAccess | None = None,
+    pinned: bool | None = None,
 ) -> Terminal:
     """Rename a terminal, or say what agents may do with it.
 
@@ -84,9 +88,10 @@ async def configure_terminal(
         terminal: Name or id. Default: this project's.
         name: The new name.
         agent_access: Only a person can change it, never an agent.
+        pinned: Spare its history from pruning.
     """
     target = host.terminals.find(terminal, caller)
-    host.terminals.configure(target, caller, name=name, agent_access=agent_access)
+    host.terminals.configure(target, caller, name=name, agent_access=agent_access, pinned=pinned)
     return target.describe()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.server import inspector, transfer
 from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.rest import OpenApiHandler, OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.stream import FeedHandler, StreamHandler
@@ -23,6 +24,10 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
         (_pattern("/events/stream"), FeedHandler, shared),
+        *(
+            (_pattern(route), handler, options)
+            for route, handler, options in (*inspector.routes(client), *transfer.routes(client))
+        ),
         *(
             (_pattern(route), OperationHandler, {**shared, "operations": by_route[route]})
             # A fixed segment must be tried before a placeholder that would also match it.

@@ -10,12 +10,19 @@ import { MIME_TYPE } from './cell/payload';
 import { TerminalOutput } from './cell/renderer';
 import grid from './grid';
 import history from './history';
+import inspector from './inspector';
 import manage from './manage';
 import panel from './panel';
+import replay from './replay';
+import sandboxes from './sandboxes';
 import { IPtyService } from './service';
 import { serverTransport } from './stream/websocket';
 import tabs from './tabs';
+import tokens from './tokens';
+import transfer from './transfer';
 import { preferences } from './view/preferences';
+import watches from './watches';
+import workspaces from './workspaces';
 
 const TERMINAL_SETTINGS = '@jupyterlab/terminal-extension:plugin';
 /** Ahead of ipywidgets, which has -10. */
@@ -80,4 +87,11 @@ export default [
   ...history,
   ...activity,
   ...grid,
+  ...workspaces,
+  ...watches,
+  ...inspector,
+  ...transfer,
+  ...replay,
+  ...sandboxes,
+  ...tokens,
 ];

@@ -15,7 +15,7 @@ class Takeover:
     ) -> None:
         self._shell, self._pid, self._pty, self._watch, self._hooks = shell, pid, pty, watch, hooks
         self.known = known
-        """The fingerprint of the process while it has our hooks."""
+        """The fingerprint of the process while it has our hooks. None before it has shown any."""
         self._confirmed = False
 
     def hooks_work(self) -> None:
@@ -42,7 +42,16 @@ class Takeover:
     def _new_shell(self) -> Dialect | None:
         if self._pty.foreground() != self._pid or processes.fingerprint(self._pid) == self.known:
             return None
-        return dialect_of(processes.argv_of(self._pid))
+        dialect = dialect_of(processes.argv_of(self._pid))
+        return None if self._loads_hooks_itself(dialect) else dialect
+
+    def _loads_hooks_itself(self, dialect: Dialect | None) -> bool:
+        """Whether it is still the shell that was launched with them, and not one that it exec'd."""
+        variables = processes.variables_of(self._pid)
+        if not variables:  # For a moment after an exec, the kernel shows none.
+            return variables is not None and self.known is None
+        has_nonce = variables.get("JUPYTER_PTY_NONCE") == self._shell.nonce
+        return has_nonce and dialect is self._shell.dialect
 
     def _may_type(self) -> bool:
         return (

@@ -29,6 +29,17 @@ export const CommandIDs = {
   grid: 'pty:grid',
   /** `{terminal}` */
   openInGrid: 'pty:open-in-grid',
+  /** `{terminal?}` */
+  addWatch: 'pty:add-watch',
+  /** `{terminal?, command?, event?, text?}`: about a command's id, a capture or a selection. */
+  inspect: 'pty:inspect',
+  /** `{terminal}` */
+  export: 'pty:export',
+  import: 'pty:import',
+  /** `{terminal}` */
+  acceptImport: 'pty:accept-import',
+  /** `{terminal, command?}` */
+  replay: 'pty:replay',
 } as const;
 
 export const PALETTE_CATEGORY = 'Persistent Terminals';

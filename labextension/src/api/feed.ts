@@ -13,6 +13,7 @@ export type FeedMessage =
   | { type: 'panes'; panes: Panes }
   | { type: 'layouts'; layouts: Layout[] }
   | { type: 'checkpoints'; checkpoints: number }
+  | { type: 'revisions'; revisions: Record<string, number> }
   | { type: 'events'; events: Event[] }
   | { type: 'error'; code: string; message: string };
 

@@ -36,6 +36,8 @@ export interface IPtyModel {
   readonly layouts: readonly Layout[];
   readonly layoutsChanged: ISignal<IPtyModel, void>;
   readonly checkpointsChanged: ISignal<IPtyModel, void>;
+  /** A list that the page must fetch again, such as `workspaces`. */
+  readonly listChanged: ISignal<IPtyModel, string>;
   /** Results name a terminal by its name, and commands by its id. */
   find(nameOrId: string): Terminal | undefined;
   /** `route` is as in docs/operations.md, its parts already encoded. Throws a `PtyError`. */
@@ -61,6 +63,8 @@ export class PtyModel implements IPtyModel {
   readonly panesChanged = new Signal<this, Panes>(this);
   readonly layoutsChanged = new Signal<this, void>(this);
   readonly checkpointsChanged = new Signal<this, void>(this);
+  readonly listChanged = new Signal<this, string>(this);
+  private revisions: Record<string, number> = {};
   private readonly firstAttempt = new PromiseDelegate<void>();
   readonly ready = this.firstAttempt.promise;
 
@@ -111,6 +115,12 @@ export class PtyModel implements IPtyModel {
       case 'checkpoints':
         this.checkpointsChanged.emit();
         break;
+      case 'revisions':
+        Object.entries(message.revisions)
+          .filter(([subject, revision]) => revision !== this.revisions[subject])
+          .forEach(([subject]) => this.listChanged.emit(subject));
+        this.revisions = message.revisions;
+        break;
       case 'events':
         this.eventsReceived.emit(message.events);
         break;
@@ -126,6 +136,7 @@ export class PtyModel implements IPtyModel {
     if (connected !== this.connected) {
       this.connected = connected;
       this.refusal = null;
+      this.revisions = {};
       this.connectionChanged.emit(connected);
     }
   }

@@ -31,6 +31,12 @@ export interface Terminal {
   source: Source;
   client: string | null;
   stock: string | null;
+  workspace: string | null;
+  sandbox: string | null;
+  pending: boolean;
+  record: boolean;
+  pinned: boolean;
+  accepted: boolean;
 }
 
 export interface Output {

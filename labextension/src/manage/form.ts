@@ -11,6 +11,8 @@ export interface IField {
   value?: string;
   placeholder?: string;
   isMultiline?: boolean;
+  /** Makes it a choice among these values, each with its label. */
+  choices?: Record<string, string>;
 }
 
 export interface IForm<Name extends string, Result> {
@@ -32,11 +34,14 @@ export async function fillIn<Name extends string, Result>(
   problem.setAttribute('role', 'alert');
   for (;;) {
     const node = element('div', 'jp-pty-form', ...fields.map(({ label }) => label), problem);
-    fields[0]?.input.select();
+    const first = fields[0]?.input;
+    if (first instanceof HTMLInputElement) {
+      first.select();
+    }
     const { button } = await showDialog({
       title: form.title,
       body: new Widget({ node }),
-      focusNodeSelector: 'input',
+      focusNodeSelector: 'input, select, textarea',
       buttons: [Dialog.cancelButton(), Dialog.okButton({ label: form.accept })],
     });
     if (!button.accept) {
@@ -57,7 +62,15 @@ export async function confirm(title: string, body: string, accept: string): Prom
   return (await showDialog({ title, body, buttons, defaultButton: 0 })).button.accept;
 }
 
-function fieldNodes({ label, value = '', placeholder = '', isMultiline }: IField) {
+function fieldNodes({ label, value = '', placeholder = '', isMultiline, choices }: IField) {
+  if (choices) {
+    const options = Object.entries(choices).map(
+      ([key, text]) => new Option(text, key, false, key === value),
+    );
+    const input = element('select', 'jp-mod-styled', ...options);
+    input.setAttribute('aria-label', label);
+    return { input, label: element('label', '', element('span', '', label), input) };
+  }
   const input = element(isMultiline ? 'textarea' : 'input', 'jp-mod-styled');
   input.value = value;
   input.placeholder = placeholder;

@@ -3,32 +3,29 @@
 import { Time } from '@jupyterlab/coreutils';
 import { deleteIcon, launchIcon } from '@jupyterlab/ui-components';
 import type { CommandRegistry } from '@lumino/commands';
-import { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Checkpoint, Checkpoints, Terminal } from '../api/types';
 import { element } from '../dom';
-import { messageOf, reportFailure } from '../failures';
+import { reportFailure } from '../failures';
 import type { TerminalActions } from '../manage/actions';
 import { actionButton, emptyState } from './parts';
+import { Section } from './section';
 
 const NO_TERMINAL = 'Select a terminal to see its checkpoints.';
 const NO_CHECKPOINT =
   'None yet. Add one with + to mark the output, folder and variables of this moment.';
 
-export class CheckpointList extends Widget {
+export class CheckpointList extends Section {
   private terminal: Terminal | undefined;
-  private isStale = true;
-  private loading = new AbortController();
 
   constructor(
-    private readonly model: IPtyModel,
+    model: IPtyModel,
     private readonly commands: CommandRegistry,
     private readonly actions: TerminalActions,
   ) {
-    super();
-    this.addClass('jp-pty-section');
+    super(model, 'checkpoints');
     this.addClass('jp-pty-checkpoint-list');
     model.checkpointsChanged.connect(() => this.reload(), this);
   }
@@ -42,50 +39,15 @@ export class CheckpointList extends Widget {
     }
   }
 
-  protected override onUpdateRequest(): void {
-    if (this.isStale && this.node.offsetParent) {
-      this.isStale = false;
-      void this.load();
-    }
-  }
-
-  protected override onResize(): void {
-    this.update();
-  }
-
-  protected override onAfterShow(): void {
-    this.update();
-  }
-
-  private reload(): void {
-    this.loading.abort();
-    this.isStale = true;
-    this.update();
-  }
-
-  private async load(): Promise<void> {
-    const { terminal, model, node } = this;
+  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+    const { terminal, model } = this;
     if (!terminal) {
-      node.replaceChildren(emptyState(NO_TERMINAL));
-      return;
+      return [emptyState(NO_TERMINAL)];
     }
-    this.loading = new AbortController();
-    const { signal } = this.loading;
-    try {
-      const query = { terminal: terminal.id };
-      const { checkpoints } = await model.request<Checkpoints>(
-        'GET',
-        '/checkpoints',
-        query,
-        signal,
-      );
-      const rows = checkpoints.reverse().map((checkpoint) => this.row(terminal, checkpoint));
-      node.replaceChildren(...(rows.length ? rows : [emptyState(NO_CHECKPOINT)]));
-    } catch (error) {
-      if (!signal.aborted) {
-        node.replaceChildren(emptyState(messageOf(error)));
-      }
-    }
+    const query = { terminal: terminal.id };
+    const { checkpoints } = await model.request<Checkpoints>('GET', '/checkpoints', query, signal);
+    const rows = checkpoints.reverse().map((checkpoint) => this.row(terminal, checkpoint));
+    return rows.length ? rows : [emptyState(NO_CHECKPOINT)];
   }
 
   private row(terminal: Terminal, checkpoint: Checkpoint): HTMLElement {

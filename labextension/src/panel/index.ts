@@ -1,6 +1,7 @@
 import { ILayoutRestorer } from '@jupyterlab/application';
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
+import { Token } from '@lumino/coreutils';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
@@ -15,10 +16,17 @@ import { TerminalPanel } from './panel';
 /** Just under Lab's Running tab. */
 const RANK = 250;
 
-const panelPlugin: JupyterFrontEndPlugin<void> = {
+/** Null when the server does not have the extension. */
+export const ITerminalPanel = new Token<TerminalPanel | null>(
+  'jupyter-pty:ITerminalPanel',
+  'The side panel, to which plugins add their sections.',
+);
+
+const panelPlugin: JupyterFrontEndPlugin<TerminalPanel | null> = {
   id: 'jupyter-pty:panel',
   description: 'Lists every terminal, and its checkpoints, in the side bar.',
   autoStart: true,
+  provides: ITerminalPanel,
   requires: [IPtyModel, ITerminalActions, ITerminalTabs, IOptions],
   optional: [ILayoutRestorer, ICommandPalette],
   activate(
@@ -31,7 +39,7 @@ const panelPlugin: JupyterFrontEndPlugin<void> = {
     palette: ICommandPalette | null,
   ) {
     if (!model.enabled) {
-      return;
+      return null;
     }
     const panel = new TerminalPanel(model, app.commands, actions, options);
     app.shell.add(panel, 'left', { rank: RANK, type: 'Persistent Terminals' });
@@ -43,6 +51,7 @@ const panelPlugin: JupyterFrontEndPlugin<void> = {
       execute: () => app.shell.activateById(panel.id),
     });
     palette?.addItem({ command: CommandIDs.showPanel, category: PALETTE_CATEGORY });
+    return panel;
   },
 };
 

@@ -7,9 +7,10 @@ import { CommandIDs } from '../api/commands';
 import { ACCESS_LEVELS } from '../tabs/access';
 
 const GROUPS = [
-  [CommandIDs.open, CommandIDs.openInGrid, CommandIDs.openTranscript],
+  [CommandIDs.open, CommandIDs.openInGrid, CommandIDs.openTranscript, CommandIDs.replay],
   [CommandIDs.search, CommandIDs.history],
-  [CommandIDs.rename, CommandIDs.addCheckpoint],
+  [CommandIDs.rename, CommandIDs.addCheckpoint, CommandIDs.addWatch],
+  [CommandIDs.export, CommandIDs.acceptImport],
   [CommandIDs.interrupt, CommandIDs.restart, CommandIDs.kill, CommandIDs.delete],
 ];
 

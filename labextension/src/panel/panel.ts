@@ -22,6 +22,7 @@ const TOOLS = [
   CommandIDs.history,
   CommandIDs.activity,
   CommandIDs.grid,
+  CommandIDs.import,
   CommandIDs.connectAgent,
 ];
 const WELCOME =
@@ -88,6 +89,18 @@ export class TerminalPanel extends SidePanel {
     [CommandIDs.create, CommandIDs.createWithOptions].forEach(add);
     toolbar.addItem('spacer', Toolbar.createSpacerItem());
     TOOLS.filter((id) => commands.hasCommand(id)).forEach(add);
+  }
+
+  /** A further section, closed at first, with a + that runs `onAdd`. */
+  addSection(label: string, body: Widget, tooltip: string, onAdd: () => void): void {
+    const section = new PanelWithToolbar();
+    section.title.label = label;
+    section.addWidget(body);
+    section.toolbar.addItem('add', new ToolbarButton({ icon: addIcon, tooltip, onClick: onAdd }));
+    this.addWidget(section);
+    if (this.content instanceof AccordionPanel) {
+      this.content.collapse(this.widgets.length - 1);
+    }
   }
 
   protected override onActivateRequest(): void {

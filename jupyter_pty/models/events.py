@@ -1,0 +1,43 @@
+"""The activity feed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from jupyter_pty.models.listing import Listing
+from jupyter_pty.models.terminals import Source
+
+EventKind = Literal["terminal", "command", "input", "watch", "tool", "agent"]
+
+
+@dataclass(kw_only=True)
+class Event:
+    """Something that happened in a terminal, or that an agent did."""
+
+    id: int
+    kind: EventKind
+    action: str
+    """Such as `created`, `started`, `finished`, `sent`, `password`, or a tool's name."""
+    terminal: str | None
+    source: Source
+    client: str | None
+    text: str
+    """A command, a hook's message, or how much input was sent: never the input itself."""
+    line: int | None
+    """Where in the terminal's transcript it happened."""
+    time: float
+    command_id: int | None = None
+    exit_code: int | None = None
+    duration: float | None = None
+
+
+@dataclass(kw_only=True)
+class Events(Listing[Event]):
+    """Events, oldest first."""
+
+    events: list[Event]
+    last_id: int
+    """The `after_id` from which to go on."""
+
+    def _items(self) -> Sequence[Event]:
+        return self.events

@@ -1,0 +1,117 @@
+"""What terminals printed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from jupyter_pty.models.listing import Listing
+
+OutcomeState = Literal["finished", "running", "waiting_input", "idle", "lost"]
+Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
+Reason = Literal["matched", "timeout"] | Until
+ScreenFormat = Literal["text", "ansi", "html"]
+
+
+@dataclass(kw_only=True)
+class Outcome:
+    """Where a command stands, and what it printed."""
+
+    terminal: str
+    command_id: int | None
+    state: OutcomeState
+    exit_code: int | None
+    output: str
+    omitted_lines: int
+    """Lines that `output` leaves out or shows only in part."""
+    omitted_since: int | None
+    """The `since` at which `read_output` gives what was left out."""
+    cursor: int
+    """The `since` from which to go on reading."""
+    cwd: str
+    duration: float | None
+    screen: str | None = None
+    """The screen's text, while a full-screen program is up."""
+    password: bool = False
+    """The program waits for input that it will not echo."""
+    shell_ended: bool = False
+    """The next command gets a new shell, without this one's variables and functions."""
+    reason: Reason | None = None
+    """Why a wait ended."""
+    match: str | None = None
+    """The line that matched the pattern."""
+    match_line: int | None = None
+    alerts: str | None = None
+    """For an agent: one line on the watches that fired here since its last reply."""
+
+
+@dataclass(kw_only=True)
+class Output:
+    """A range of a terminal's transcript."""
+
+    terminal: str
+    text: str
+    first_line: int
+    cursor: int
+    """The `since` from which to go on reading."""
+    next_offset: int | None
+    """When the page ends inside a line: the `offset` that continues it."""
+    more: bool
+    """The page ended before the range did."""
+    omitted_lines: int
+    omitted_since: int | None
+    """The `since` at which the omitted lines begin."""
+    total_lines: int
+    alerts: str | None = None
+    """For an agent: one line on the watches that fired here since its last reply."""
+
+
+@dataclass(kw_only=True)
+class Caret:
+    """A cell of the screen, counted from 0."""
+
+    row: int
+    col: int
+    visible: bool
+
+
+@dataclass(kw_only=True)
+class Screen:
+    """What a terminal shows now."""
+
+    terminal: str
+    text: str
+    caret: Caret
+    cols: int
+    rows: int
+    alternate: bool
+    """A full-screen program is up."""
+    alerts: str | None = None
+    """For an agent: one line on the watches that fired here since its last reply."""
+
+
+@dataclass(kw_only=True)
+class Match:
+    """A line that a search found."""
+
+    terminal: str
+    line: int
+    text: str
+    """The line; of a very long one, the part around the hit."""
+    spans: list[list[int]]
+    """The start and end, in characters, of each hit in `text`."""
+    before: list[str]
+    after: list[str]
+    command_id: int | None
+    time: float
+
+
+@dataclass(kw_only=True)
+class Matches(Listing[Match]):
+    """One page of a search, newest first."""
+
+    matches: list[Match]
+    next_page: str | None
+    """The `page` that goes on, while there is history left to search."""
+
+    def _items(self) -> Sequence[Match]:
+        return self.matches

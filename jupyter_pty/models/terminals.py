@@ -1,0 +1,117 @@
+"""Terminals and their commands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from jupyter_pty.models.listing import Listing
+
+Source = Literal["person", "agent", "notebook", "script"]
+TerminalState = Literal["running", "exited", "lost"]
+AgentAccess = Literal["full", "read", "none"]
+
+
+@dataclass(kw_only=True)
+class Terminal:
+    """A terminal, live or ended."""
+
+    id: str
+    name: str
+    state: TerminalState
+    busy: bool
+    command: str | None
+    """What is running now."""
+    command_id: int | None
+    """The running command, or else the last one."""
+    last_exit_code: int | None
+    """Of the last command that ended."""
+    pid: int | None
+    cwd: str
+    cols: int
+    rows: int
+    exit_code: int | None
+    """Of the shell or program, once it has ended; minus the signal if it was killed."""
+    lines: int
+    bytes: int
+    estimated_tokens: int
+    viewers: int
+    created: float
+    last_activity: float
+    shell: str
+    program: str | None
+    env: dict[str, str]
+    """The profile's variables, with secret-looking values masked."""
+    startup_commands: list[str]
+    agent_access: AgentAccess
+    """What agents may do with it: everything, only read, or not even see it."""
+    source: Source
+    """Who last created it, ran a command in it or typed into it."""
+    client: str | None
+    """That agent's client or notebook."""
+    stock: str | None
+    """Set if a Jupyter server made it as one of its own terminals: that server's key for it."""
+    workspace: str | None = None
+    sandbox: str | None = None
+    pending: bool = False
+    """A change of its profile waits for the next free prompt."""
+    record: bool = True
+    """False for a private terminal, of which nothing reaches the disk."""
+    pinned: bool = False
+    """Its history is never pruned."""
+    accepted: bool = True
+    """False for an import until `accept_import`: it and its checkpoints can start nothing."""
+
+
+@dataclass(kw_only=True)
+class Terminals(Listing[Terminal]):
+    """Terminals, oldest first."""
+
+    terminals: list[Terminal]
+
+    def _items(self) -> Sequence[Terminal]:
+        return self.terminals
+
+
+@dataclass(kw_only=True)
+class Command:
+    """A command that was typed or sent."""
+
+    id: int
+    terminal: str
+    command: str
+    source: Source
+    client: str | None
+    """The name of the agent's client or of the notebook."""
+    cwd: str
+    started: float
+    duration: float | None
+    """None while it runs."""
+    exit_code: int | None
+    first_line: int
+    last_line: int | None
+    """None while it runs; less than `first_line` if it printed nothing."""
+
+
+@dataclass(kw_only=True)
+class Commands(Listing[Command]):
+    """Commands, newest first."""
+
+    commands: list[Command]
+
+    def _items(self) -> Sequence[Command]:
+        return self.commands
+
+
+@dataclass(kw_only=True)
+class Signalled:
+    """A signal was sent to a terminal's foreground job."""
+
+    terminal: str
+    signal: str
+
+
+@dataclass(kw_only=True)
+class Deleted:
+    """A terminal and its history were erased."""
+
+    terminal: str

@@ -1,0 +1,1 @@
+"""Watches, and what the inspector says."""

@@ -1,0 +1,5 @@
+"""Watching output for patterns."""
+
+from jupyter_pty.ops.operation import Operation
+
+TABLE: tuple[Operation, ...] = ()
