@@ -1,0 +1,1 @@
+"""Terminals as files: readers and writers that know no host. docs/export.md has the formats."""
