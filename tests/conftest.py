@@ -1,5 +1,6 @@
 """Every test runs with a home, a Jupyter configuration and a host that are not the user's."""
 
+import gc
 import os
 import shutil
 import sys
@@ -7,12 +8,25 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from jupyter_pty import Client
 from tests.support.hosts import stop_everything
 from tests.support.jupyter import JupyterServer
 
 KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
+STARTUP = Path(__file__).parent / "support/startup"
+
+# Looking for garbage among all that is imported would take a third of the collection's time.
+gc.set_threshold(50_000)
+
+untimed = settings(database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile("repeatable", untimed, derandomize=True, max_examples=100)
+settings.register_profile("thorough", untimed, derandomize=False, max_examples=2000)
+
+
+def pytest_configure(config):
+    settings.load_profile(config.getoption("hypothesis_profile") or "repeatable")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,10 +45,9 @@ def isolated():
         patch.setenv("SHELL", shutil.which("bash"))
         patch.setenv("LC_ALL", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
         patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-        # jsonschema's optional check of IRIs builds a grammar for seconds in every server's start.
-        (root / "modules").mkdir()
-        (root / "modules/rfc3987_syntax.py").write_text("raise ImportError\n")
-        patch.setenv("PYTHONPATH", str(root / "modules"), prepend=os.pathsep)
+        patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
+        # With this set, each of hundreds of processes would compile the package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield root
         stop_everything(root / "state")
     shutil.rmtree(root, ignore_errors=True)
@@ -49,6 +62,11 @@ def make_home(home):
     (home / ".zshrc").write_text("PS1='$ '\n")
     (home / ".config/fish/config.fish").write_text(
         "set fish_greeting\nfunction fish_prompt; echo -n '$ '; end\n"
+    )
+    # Unless it has this value, JupyterLab runs yarn twice at its start to learn it.
+    (home / ".jupyter").mkdir()
+    (home / ".jupyter/jupyter_lab_config.py").write_text(
+        "from jupyterlab.commands import AppOptions\nAppOptions.registry = ''\n"
     )
     return home
 
@@ -94,8 +112,15 @@ def jupyter(shared_jupyter, client):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the browser tests, and first: they share a page and take longest."""
-    items.sort(key=lambda item: item.path.parent.name != "browser")
+    """One worker takes all the browser tests, and first: they share a page and take longest.
+
+    Those that throw the page away follow the others, so that it is loaded only once.
+    """
+    items.sort(key=lambda item: (not in_browser(item), "own_tab" in item.fixturenames))
     for item in items:
-        group = "browser" if item.path.parent.name == "browser" else item.nodeid.partition("::")[0]
+        group = "browser" if in_browser(item) else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def in_browser(item):
+    return item.path.parent.name == "browser"

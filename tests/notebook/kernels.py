@@ -3,6 +3,7 @@
 import ast
 import os
 import sys
+import tempfile
 from dataclasses import dataclass, field
 
 from jupyter_client import KernelManager
@@ -43,7 +44,9 @@ class Kernel:
     def __init__(self, folder, notebook=None, python=sys.executable, env=None):
         self.folder, self.terminal = folder, notebook and name_for_path(str(folder / notebook))
         session = {"JPY_SESSION_NAME": str(folder / notebook)} if notebook else {}
-        self.manager = KernelManager()
+        # Over TCP, another process can take a port between its being chosen and being bound.
+        self._sockets = tempfile.TemporaryDirectory()
+        self.manager = KernelManager(transport="ipc", ip=f"{self._sockets.name}/kernel")
         self.manager.kernel_spec.argv[0] = str(python)
         self.manager.start_kernel(cwd=folder, env=os.environ | session | (env or {}))
         self.channels = self.manager.client()
@@ -63,6 +66,7 @@ class Kernel:
     def __exit__(self, *exception):
         self.channels.stop_channels()
         self.manager.shutdown_kernel(now=True)
+        self._sockets.cleanup()
 
     def start(self, code, *, stdin=True, **options):
         cell = Cell(self.channels.execute(code, allow_stdin=stdin, stop_on_error=False, **options))

@@ -10,13 +10,21 @@ import httpx2
 
 from tests.support.hosts import eventually
 
+FRONT_ENDS = ("jupyterlab", "notebook", "jupyter_lsp", "notebook_shim")
+
 
 class JupyterServer:
-    """`app` is a module: `jupyter_server`, `jupyterlab` or `notebook`."""
+    """`app` is a module: `jupyterlab`, `notebook`, or `jupyter_server`, which loads neither."""
 
     def __init__(self, root, *options, app="jupyter_server", base_url="/base/", env=None):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self._reservation = socket.socket()
+        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._reservation.bind(("127.0.0.1", 0))
+        self.port = self._reservation.getsockname()[1]
+        # Linux lets the server bind the port too, and meanwhile gives it to no one else.
+        if sys.platform != "linux":
+            self._reservation.close()
+        unused = FRONT_ENDS if app == "jupyter_server" else ()
         self.root, self.token, self._env = root, secrets.token_hex(16), env
         self.url = f"http://127.0.0.1:{self.port}{base_url}"
         self.headers = {"Authorization": f"token {self.token}"}
@@ -27,6 +35,7 @@ class JupyterServer:
             f"--ServerApp.root_dir={root}",
             f"--ServerApp.base_url={base_url}",
             f"--IdentityProvider.token={self.token}",
+            *(f"--ServerApp.jpserver_extensions={name}=False" for name in unused),
             *options,
         ]
 
@@ -40,7 +49,7 @@ class JupyterServer:
         return self
 
     def __exit__(self, *exception):
-        with self._log:
+        with self._log, self._reservation:
             self.process.terminate()
             try:
                 self.process.wait(30)
@@ -70,6 +79,8 @@ class JupyterServer:
     def _answers(self):
         assert self.process.poll() is None, self.log()
         try:
+            # Far cheaper than a request, and this is tried fifty times a second.
+            socket.create_connection(("127.0.0.1", self.port)).close()
             return httpx2.get(f"{self.url}api", trust_env=False, verify=False).is_success
-        except httpx2.TransportError:
+        except (ConnectionError, httpx2.TransportError):
             return False

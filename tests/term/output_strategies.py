@@ -2,16 +2,7 @@
 
 from itertools import pairwise
 
-from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-
-quick = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=100,
-    suppress_health_check=[HealthCheck.too_slow],
-)
 
 _TEXT = ["a", "bc", "0123456789", " ", "日", "e\u0301", "\r\n", "\n", "\r", "\t", "\b"]
 _SEQUENCES = (

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.html import ansi_to_html
-from tests.term.output_strategies import quick
 
 
 @pytest.mark.parametrize(
@@ -65,7 +64,6 @@ def test_the_basic_colours_stand_out_on_either_page(page):
         assert (lighter + 0.05) / (darker + 0.05) >= 3, index
 
 
-@quick
 @given(st.lists(st.sampled_from([*'<>"&;:m38\x07\x1b', "\x1b[", "\x1b]", "\x1b[31m", "\ud800"])))
 def test_the_only_markup_is_our_spans(pieces):
     html = ansi_to_html("".join(pieces))

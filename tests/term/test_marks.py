@@ -1,6 +1,6 @@
 import itertools
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.echo import printable, replace_echo
@@ -31,7 +31,6 @@ def test_a_mark_that_never_ends_hides_nothing():
     assert scan([OPENING, b"x" * 2**20, b"y"]) == ([b"x" * 2**20 + b"y"], b"")
 
 
-@settings(derandomize=True)
 @given(
     st.lists(st.sampled_from([OPENING, b"\x1b", b"]133;", b"D;0", b"\a", b"text\r\n"])),
     st.lists(st.integers(0, 200)),

@@ -3,7 +3,7 @@ from hypothesis import given
 
 from jupyter_pty.term.queries import QueryFilter
 from jupyter_pty.term.screen import load_engine
-from tests.term.output_strategies import garbage, in_pieces, quick
+from tests.term.output_strategies import garbage, in_pieces
 
 
 def filtered(*pieces):
@@ -77,7 +77,6 @@ def test_only_an_unfinished_sequence_is_held_back():
     assert [viewer.feed(b"$ \x1b[3"), viewer.feed(b"1mx")] == [b"$ ", b"\x1b[31mx"]
 
 
-@quick
 @given(in_pieces(garbage))
 def test_any_split_gives_output_that_draws_the_same_and_asks_nothing(pieces):
     data, sent = b"".join(pieces), filtered(*pieces)

@@ -1,11 +1,9 @@
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.transcript import Transcript
 from jupyter_pty.term.transcript.grid import Grid
-
-checked = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
 
 def joined(pieces, most):
@@ -65,21 +63,18 @@ def states(size, script, *, step=None, bulk=True):
     yield transcript.take()
 
 
-@checked
 @given(sizes, scripts, st.sampled_from([1, 2, 3, 7, 50]))
 @example((11, 6), [(b"\t\x1b[4h\r1234", None)], 1)
 def test_any_split_gives_the_same_result(size, script, step):
     assert list(states(size, script, step=step)) == list(states(size, script))
 
 
-@checked
 @given(sizes, scripts)
 @example((4, 5), [(b"\n\n\n\n\x1b[4A \x1b[9d", (12, 3)), (b"\r\n" * 5, None)])
 def test_the_fast_paths_equal_the_slow_one(size, script):
     assert list(states(size, script)) == list(states(size, script, bulk=False))
 
 
-@checked
 @given(sizes, lines, animations(), lines)
 def test_skipping_frames_changes_nothing(size, before, animation, after):
     script = [(before + animation, size), (after, None)]
@@ -107,7 +102,6 @@ def test_a_flood_mostly_goes_past_the_grid(unit, monkeypatch):
     assert 0 < len(printed) < 1000
 
 
-@checked
 @given(sizes, st.lists(outputs, max_size=3))
 def test_final_lines_only_grow_and_sealing_keeps_what_was_shown(size, pieces):
     transcript = Transcript(*size)
@@ -124,7 +118,6 @@ def test_final_lines_only_grow_and_sealing_keeps_what_was_shown(size, pieces):
     assert transcript.take().decode() in (tail, tail + "\n")
 
 
-@checked
 @given(sizes, st.lists(joined(words, 12), max_size=20))
 def test_plain_lines_are_kept_exactly(size, printed):
     transcript = Transcript(*size)
@@ -146,7 +139,6 @@ def assert_agrees_with_an_emulator(cols, output):
     assert ours == theirs
 
 
-@checked
 @given(
     joined(
         one_of("a", "bcd", "x y", "é", "日本", "e\u0301", "\r", "\r\n", "\b", "\x1b[31m")
@@ -159,7 +151,6 @@ def test_edits_within_the_margins_agree_with_an_emulator(output):
     assert_agrees_with_an_emulator(200, output)
 
 
-@checked
 @given(joined(one_of("a", "bcd", "0123456789", "é", "\r", "\r\n", "\r\x1b[A", "\x1b[31m"), 40))
 def test_redrawing_wrapped_lines_agrees_with_an_emulator(output):
     assert_agrees_with_an_emulator(7, output)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.term.output_strategies import garbage, in_pieces, quick
+from tests.term.output_strategies import garbage, in_pieces
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,6 @@ def test_an_endless_string_is_not_kept(show):
     assert screen.text() == "ab"
 
 
-@quick
 @given(in_pieces(garbage))
 def test_any_split_gives_the_same_result(engine, pieces):
     whole, split = engine.new(10, 4), engine.new(10, 4)
@@ -128,7 +127,6 @@ def test_any_split_gives_the_same_result(engine, pieces):
     assert split.snapshot() == whole.snapshot()
 
 
-@quick
 @given(st.lists(st.tuples(garbage, st.integers(1, 12), st.integers(1, 5)), max_size=3))
 def test_any_bytes_at_any_size_leave_a_working_screen(engine, steps):
     screen = engine.new(10, 4)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.screen import load_engine, pyte_grid
-from tests.term.output_strategies import drawing, quick
+from tests.term.output_strategies import drawing
 
 PIECES = ["a", "bcd", "日", "0123456789", "\r", "\r", "\r\n", "\r\n", "\n", "\t", "\b"]
 PIECES += ["\x1b[31m", "\x1b[1;44m", "\x1b[39m", "\x1b[m", "\x1b[K", "\x1b[2K", "\x1b[1K"]
@@ -13,7 +13,6 @@ PIECES += ["long line " * 9 + "\r\n", "0123456" * 120]
 simple_run = st.lists(st.sampled_from(PIECES), min_size=30, max_size=80).map("".join)
 
 
-@quick
 @given(drawing, simple_run)
 def test_skipping_changes_nothing(setting, run):
     skipping, exact = (load_engine("pyte").new(10, 3, scrollback=2) for _ in range(2))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from jupyter_pty.term.queries import QueryFilter
-from tests.term.output_strategies import drawing, quick
+from tests.term.output_strategies import drawing
 
 MODES = (1, 7, 25, 66, 1000, 1002, 1006, 2004)
 
@@ -66,7 +66,6 @@ def test_a_wide_character_cut_by_a_resize(show):
     assert show(screen.snapshot(), cols=5).text() == screen.text() == "日本\nnext"
 
 
-@quick
 @given(drawing, drawing)
 def test_taking_a_snapshot_disturbs_nothing(show, before, after):
     watched = show(before)
@@ -82,7 +81,6 @@ def test_a_query_cut_by_the_snapshot_never_reaches_the_viewer(show):
     assert (copy.feed(sent), copy.text()) == (b"", "ab")
 
 
-@quick
 @given(drawing)
 def test_any_screen_is_repainted_as_it_is(show, output):
     original = show(output, rows=4)
