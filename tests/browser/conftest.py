@@ -8,10 +8,20 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.lab import Lab
-from tests.browser.server import lab_server_in
+from tests.browser.server import UNUSED_PLUGINS, lab_server_in, leave_out
 from tests.support import needs
 
 ASSETS = Path(__file__).parents[2] / "labextension/assets.py"
+CHROMIUM_OPTIONS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    # Each window would load pages for an address bar that no one sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+    # Pages live too briefly to repay an optimising compiler or frequent collections.
+    "--js-flags=--no-opt --no-maglev --min-semi-space-size=64 --max-semi-space-size=128",
+]
 
 
 @pytest.fixture(scope="package")
@@ -28,7 +38,7 @@ def browser_context():
     chromium = needs.program("chromium")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
         context = browser.new_context(
             viewport={"width": 1280, "height": 1000},
             permissions=["clipboard-read", "clipboard-write"],
@@ -57,3 +67,11 @@ def own_tab(lab):
     lab.close_tab()
     yield
     lab.close_tab()
+
+
+@pytest.fixture
+def whole_lab(lab, own_tab):
+    """A tab of its own, with every plugin that users have."""
+    leave_out(lab.server.root, [])
+    yield
+    leave_out(lab.server.root, UNUSED_PLUGINS)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 
 from tests.support.jupyter import JupyterServer
 
@@ -9,6 +10,26 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
+# No test uses these parts of JupyterLab, which weigh on every page and notebook that opens.
+_PACKAGES = (
+    "cell-toolbar celltags completer console debugger extensionmanager help hub inspector "
+    "logconsole lsp metadataform pluginmanager toc tooltip workspaces"
+)
+UNUSED_PLUGINS = [
+    *(f"@jupyterlab/{name}-extension" for name in _PACKAGES.split()),
+    "@jupyterlab/apputils-extension:splash",
+    "@jupyterlab/fileeditor-extension:language-server",
+    "@jupyterlab/notebook-extension:language-server",
+    "@jupyterlab/notebook-extension:toc",
+    "@jupyterlab/notebook-extension:update-raw-mimetype",
+]
+
+
+def leave_out(root, plugins):
+    """From the pages that the server in this folder serves from now on."""
+    path = root / ".config/labconfig/page_config.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"disabledExtensions": dict.fromkeys(plugins, True)}))
 
 
 @contextlib.contextmanager
@@ -18,6 +39,7 @@ def lab_server_in(root, *options):
         path = settings / f"@jupyterlab/{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
+    leave_out(root, UNUSED_PLUGINS)
     server = JupyterServer(
         root,
         "--LabApp.expose_app_in_browser=True",
@@ -32,6 +54,7 @@ def lab_server_in(root, *options):
         "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
         *options,
         app="jupyterlab",
+        env=os.environ | {"JUPYTER_CONFIG_PATH": str(root / ".config")},
     )
     with server:
         try:

@@ -10,7 +10,7 @@ from tests.browser.panel import Panel
 from tests.support import needs
 
 
-@pytest.mark.usefixtures("own_tab")
+@pytest.mark.usefixtures("whole_lab")
 def test_a_command_and_a_widget(lab):
     if importlib.util.find_spec("notebook") is None:
         needs.missing("notebook is not installed")

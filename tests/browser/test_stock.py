@@ -35,7 +35,7 @@ def shown(lab, last):
     return lab.eventually(look, timeout=120)
 
 
-@pytest.mark.usefixtures("own_tab")
+@pytest.mark.usefixtures("whole_lab")
 def test_a_tab_is_recorded_outlives_the_server_and_is_all_that_shut_down_ends(lab, client):
     client.run_command("sleep 600", "named", timeout=0)
     page = lab.page

@@ -1,12 +1,10 @@
 """TerminalWidget and CheckpointsWidget, with a real kernel."""
 
-import json
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.notebook import View
+from tests.browser.server import UNUSED_PLUGINS, leave_out
 
 IMPORTS = "from ipywidgets import HBox, Tab\nfrom jupyter_pty import *\n"
 
@@ -79,12 +77,10 @@ def test_an_idle_viewer_does_not_shrink_an_active_one(lab, client):
 
 
 @pytest.fixture
-def without_lab_extension(own_tab):
-    config = Path.home() / ".jupyter/labconfig/page_config.json"
-    config.parent.mkdir(parents=True, exist_ok=True)
-    config.write_text(json.dumps({"disabledExtensions": {"jupyter-pty": True}}))
+def without_lab_extension(lab, own_tab):
+    leave_out(lab.server.root, ["jupyter-pty", *UNUSED_PLUGINS])
     yield
-    config.unlink()
+    leave_out(lab.server.root, UNUSED_PLUGINS)
 
 
 @pytest.mark.usefixtures("without_lab_extension")
