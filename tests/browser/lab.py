@@ -35,6 +35,9 @@ class Lab:
 
     def begin_test(self):
         self.folder = Path(tempfile.mkdtemp(dir=self.server.root))
+        if self._page:
+            # Playwright hands over events only during a call, and these are of the last clean-up.
+            self._page.evaluate("0")
         self._errors.clear()
 
     def end_test(self):

@@ -187,7 +187,8 @@ def test_connecting_an_agent_and_the_settings_editor(lab, panel):
     panel.node.get_by_text("Connect an Agent", exact=True).click()
     dialog = lab.page.locator(".jp-Dialog")
     dialog.get_by_label("Copy the address").click()
-    assert lab.page.evaluate("navigator.clipboard.readText()") == f"{lab.server.url}pty/mcp"
+    address = f"{lab.server.url}pty/mcp"
+    lab.eventually(lambda: lab.page.evaluate("navigator.clipboard.readText()") == address)
     assert lab.server.token not in dialog.inner_html()
     answer(lab.page, "Close", saying="jupyter pty mcp")
 

@@ -20,13 +20,14 @@ def run(lab, client):
 def test_it_grows_with_the_output_and_the_cursor_still_moves_right(lab, client, run):
     view = run(r"seq 3; read -s; printf '\e[3Aone\n\n\nfour\n'; read -s; seq 100; read")
     view.shows("3")
-    assert view.height_in_rows() == 3
+    lab.eventually(lambda: view.height_in_rows() == 3)
     client.send_input(keys=["Enter"], terminal="job", timeout=0)
     view.shows("four")
-    assert (view.rows(), view.height_in_rows()) == (["one", "2", "3", "four"], 4)
+    assert view.rows() == ["one", "2", "3", "four"]
+    lab.eventually(lambda: view.height_in_rows() == 4)
     client.send_input(keys=["Enter"], terminal="job", timeout=0)
     view.shows("100")
-    assert view.height_in_rows() == client.terminal_status("job").rows
+    lab.eventually(lambda: view.height_in_rows() == client.terminal_status("job").rows)
 
 
 def test_the_terminal_takes_the_width_of_the_cell(lab, client, run):
@@ -100,7 +101,7 @@ def test_ctrl_c_copies_a_selection_and_otherwise_interrupts(lab, client, run):
     view = run('echo copied; read line; echo "got $line"; cat')
     lab.page.mouse.dblclick(*view.point_at("copied"))
     lab.page.keyboard.press("Control+c")
-    assert lab.page.evaluate("navigator.clipboard.readText()") == "copied"
+    lab.eventually(lambda: lab.page.evaluate("navigator.clipboard.readText()") == "copied")
     lab.page.keyboard.press("Control+v")
     lab.page.keyboard.press("Enter")
     view.shows("got copied")

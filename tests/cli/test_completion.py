@@ -21,7 +21,7 @@ def test_tab_completes_words_options_and_names(client, shell):
         ("jupyter pty run -t trai", "jupyter pty run -t training-run"),
     ]:
         client.send_input(typed, "t", keys=["Tab"], timeout=0)
-        eventually(lambda completed=completed: completed in client.read_screen("t").text, 30)
+        eventually(lambda completed=completed: completed in client.read_screen("t").text)
         client.send_input(terminal="t", keys=["C-u"], timeout=0)
 
 

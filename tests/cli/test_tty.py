@@ -72,7 +72,7 @@ def test_attach_repaints_types_resizes_and_ends_with_the_shell(person, client):
     client.run_command("echo earlier-$((6*7))", "t")
     ann = person("exec jupyter-pty attach t")
     ann.sees("earlier-42")
-    assert client.terminal_status("t").cols == 100
+    eventually(lambda: client.terminal_status("t").cols == 100)
     ann.child.setwinsize(15, 70)
     eventually(lambda: client.terminal_status("t").cols == 70)
     ann.type("stty size; exit 3\r")

@@ -68,7 +68,9 @@ def test_a_half_typed_line_is_left_alone(shell):
     with pytest.raises(PtyError, match="half-typed"):
         shell.run("echo hi")
     assert shell.type("f").output == "half\n"
-    shell.send("oops", keys=["C-u"])
+    shell.send("oops", enter=False)
+    eventually(lambda: "oops" in shell.transcript())
+    shell.send(keys=["C-u"])
     eventually(lambda: "oops" not in shell.transcript())
     assert shell.result("echo hi") == ("hi\n", 0)
 

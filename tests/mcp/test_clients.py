@@ -135,6 +135,7 @@ async def test_the_address_chooses_the_tools(jupyter):
     ],
 )
 def test_a_wrong_request_is_explained(jupyter, method, query, status, cause):
-    reply = httpx2.request(method, f"{jupyter.url}pty/mcp?{query}", headers=jupyter.headers)
+    url = f"{jupyter.url}pty/mcp?{query}"
+    reply = httpx2.request(method, url, headers=jupyter.headers, timeout=60)
     assert (reply.status_code, reply.json()["code"]) == (status, "invalid")
     assert cause in reply.json()["message"]

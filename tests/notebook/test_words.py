@@ -25,6 +25,7 @@ def test_search_highlights_its_hits(kernel):
 
 def test_a_later_cell_answers_a_question(kernel):
     kernel.run("%pty run --timeout 0.5 read -p 'Go? ' a; echo got $a", stdin=False)
+    kernel.run("%pty wait --until waiting_input")
     kernel.run("%pty send yes\nr = %pty wait --until finished")
     assert kernel.value("r.full_output()") == "Go? yes\ngot yes\n"
 

@@ -7,12 +7,9 @@ import json
 import httpx2
 from websockets.sync.client import connect
 
+from tests.support.jupyter import PATIENT
+
 RESET = "\x1bc"
-ONLY_TERMINALS = [
-    f"--ServerApp.jpserver_extensions={name}=False"
-    for name in ("jupyterlab", "notebook", "jupyter_lsp", "notebook_shim")
-]
-"""Options with which a server starts sooner."""
 _runs = itertools.count()
 
 
@@ -35,8 +32,7 @@ class Stock:
     @contextlib.contextmanager
     def tab(self, name):
         url = f"ws{self.server.url.removeprefix('http')}terminals/websocket/{name}"
-        options = {"proxy": None, "close_timeout": 1, "max_size": None}
-        with connect(url, additional_headers=self.headers, **options) as socket:
+        with connect(url, additional_headers=self.headers, max_size=None, **PATIENT) as socket:
             assert json.loads(socket.recv(60)) == ["setup", {}]
             yield Tab(socket)
 

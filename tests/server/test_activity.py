@@ -7,7 +7,6 @@ import httpx2
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import stop_host
-from tests.server.stock import ONLY_TERMINALS
 from tests.support.hosts import eventually, is_gone
 from tests.support.jupyter import JupyterServer
 
@@ -28,7 +27,8 @@ c.TerminalManager.cull_interval = 1
 
 
 def last_activity(server):
-    reply = httpx2.get(f"{server.url}api/status", headers=server.headers, trust_env=False)
+    url = f"{server.url}api/status"
+    reply = httpx2.get(url, headers=server.headers, trust_env=False, timeout=60)
     return datetime.fromisoformat(reply.json()["last_activity"])
 
 
@@ -42,7 +42,7 @@ def test_only_commands_count(own_host, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_PTY_IDLE_EXIT", "3")
     with Client() as client:
         client.run_command("sleep 600", "earlier", timeout=0)
-        with JupyterServer(tmp_path, *ONLY_TERMINALS, "--config=config.py") as server:
+        with JupyterServer(tmp_path, "--config=config.py") as server:
             assert stays_active(server, 0)
 
             # The server listens to the host, and that does not keep it from exiting.

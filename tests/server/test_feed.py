@@ -6,10 +6,12 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from tests.support.jupyter import PATIENT
 
-def feed(server, **headers):
-    url = f"ws{server.url.removeprefix('http')}pty/api/events/stream"
-    return connect(url, additional_headers=server.headers | headers, proxy=None, close_timeout=1)
+
+def feed(server, query="", **headers):
+    url = f"ws{server.url.removeprefix('http')}pty/api/events/stream?{query}"
+    return connect(url, additional_headers=server.headers | headers, **PATIENT)
 
 
 def next_of(socket, kind):
@@ -21,8 +23,9 @@ def next_of(socket, kind):
 def test_it_gives_the_present_state_and_then_changes(jupyter, client):
     terminal = client.create_terminal("first")
     with feed(jupyter) as socket:
-        first = [json.loads(socket.recv(60)) for _ in range(4)]
-        assert [each["type"] for each in first] == ["terminals", "panes", "layouts", "checkpoints"]
+        kinds = ["terminals", "panes", "layouts", "checkpoints", "revisions"]
+        first = [json.loads(socket.recv(60)) for _ in kinds]
+        assert [each["type"] for each in first] == kinds
         assert (first[0]["all"], [t["name"] for t in first[0]["changed"]]) == (True, ["first"])
 
         client.configure_terminal("first", name="second")

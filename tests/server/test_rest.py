@@ -43,7 +43,7 @@ def test_a_json_body_needs_no_content_type(api):
 def test_a_query_keeps_its_spaces_and_jupyter_s_own_parameters_pass(api, jupyter):
     run(api, "printf 'x%sy\\n' ' 7 ' 7")
     url = f"{jupyter.url}pty/api/search?query=+7+&token={jupyter.token}&no_track_activity=1&1700000"
-    assert [match["text"] for match in httpx2.get(url).json()["matches"]][:1] == ["x 7 y"]
+    assert httpx2.get(url, timeout=60).json()["matches"][0]["text"] == "x 7 y"
 
 
 @pytest.mark.parametrize(

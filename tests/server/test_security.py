@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.server.callers import without_tokens
 from tests.mcp.agents import over_http
-from tests.support.jupyter import JupyterServer
+from tests.support.jupyter import PATIENT, JupyterServer
 
 ROUTES = [
     *((each.method, "api" + re.sub(r"\{\w+\}", "t", each.route)) for each in OPERATIONS.values()),
@@ -26,7 +26,7 @@ XSRF = {"X-XSRFToken": "c0ffee"}
 
 
 def walk(server, headers, routes=ROUTES):
-    with httpx2.Client(base_url=f"{server.url}pty/") as http:
+    with httpx2.Client(base_url=f"{server.url}pty/", timeout=60) as http:
         replies = {}
         for method, route in routes:
             replies[method, route] = http.request(method, route, headers=headers)
@@ -44,7 +44,7 @@ def handshake(server, headers, query=""):
     """The status with which the websocket is refused, or else its first message's type."""
     url = f"ws{server.url.removeprefix('http')}pty/api/terminals/t/stream?{query}"
     try:
-        with connect(url, additional_headers=headers, proxy=None) as socket:
+        with connect(url, additional_headers=headers, **PATIENT) as socket:
             return json.loads(socket.recv(60))["type"]
     except InvalidStatus as refusal:
         return refusal.response.status_code
@@ -52,7 +52,7 @@ def handshake(server, headers, query=""):
 
 def logged_in(server):
     """The header of a browser that has logged in."""
-    cookies = dict(httpx2.get(f"{server.url}api/me", headers=server.headers).cookies)
+    cookies = dict(httpx2.get(f"{server.url}api/me", headers=server.headers, timeout=60).cookies)
     return {"Cookie": "; ".join(f"{k}={v}" for k, v in (cookies | {"_xsrf": "c0ffee"}).items())}
 
 
@@ -103,7 +103,7 @@ def test_a_route_needs_the_permission_of_its_effect(guarded, untouched, allowed)
 def test_a_reader_s_stream_takes_no_input(guarded, untouched):
     query = "read_only=false&read_only=true"
     url = f"ws{guarded.url.removeprefix('http')}pty/api/terminals/t/stream?{query}"
-    with connect(url, additional_headers=guarded.headers, proxy=None) as socket:
+    with connect(url, additional_headers=guarded.headers, **PATIENT) as socket:
         socket.send(b"exit\r")
         messages = (json.loads(frame) for frame in socket if isinstance(frame, str))
         assert next(each for each in messages if each["type"] == "error")["code"] == "forbidden"
@@ -146,7 +146,8 @@ def test_with_terminals_disabled_nothing_is_served(own_host, tmp_path):
     with JupyterServer(tmp_path, "--ServerApp.terminals_enabled=False", app="jupyterlab") as off:
         assert {reply.status_code for reply in walk(off, off.headers).values()} <= {403, 404}
         assert handshake(off, off.headers) == 404
-        assert '"ptyEnabled": false' in httpx2.get(f"{off.url}lab", headers=off.headers).text
+        page = httpx2.get(f"{off.url}lab", headers=off.headers, timeout=60)
+        assert '"ptyEnabled": false' in page.text
         assert off.log().count("jupyter-pty is off") == 1
         assert "serves MCP" not in off.log()
     assert not own_host.exists()

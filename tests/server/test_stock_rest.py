@@ -8,6 +8,7 @@ from websockets.exceptions import InvalidStatus
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from tests.server.stock import Stock
+from tests.support.hosts import eventually
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_typing_moves_last_activity_even_without_an_echo(stock):
         tab.read_until("quiet-2\r\n")
         before = last_activity()
         tab.send("stdin", "x")
-    assert last_activity() > before
+    eventually(lambda: last_activity() > before)
 
 
 def test_an_agent_can_read_it_and_its_history_outlasts_it(stock, client):

@@ -11,7 +11,7 @@ from traitlets.config import Config
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import host_status
-from tests.server.stock import ONLY_TERMINALS, RESET, Stock
+from tests.server.stock import RESET, Stock
 from tests.support.hosts import eventually
 from tests.support.jupyter import JupyterServer
 
@@ -86,8 +86,7 @@ def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_p
         settings.write_text(f"c.ServerApp.terminado_settings = {{'shell_command': {shell!r}}}")
 
     set_shell("env 'GIVEN=as text' sh")
-    options = (*ONLY_TERMINALS, f"--config={settings}")
-    server = JupyterServer(root, *options)
+    server = JupyterServer(root, f"--config={settings}")
     server.root = tmp_path  # It starts in another folder than it serves.
     with server, Client() as client:
         stock = Stock(server)
@@ -120,7 +119,7 @@ def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_p
 def test_only_silent_stock_terminals_are_culled(client, tmp_path):
     options = ("--TerminalManager.cull_inactive_timeout=3", "--TerminalManager.cull_interval=1")
     client.create_terminal("named")
-    with JupyterServer(tmp_path, *ONLY_TERMINALS, *options) as server:
+    with JupyterServer(tmp_path, *options) as server:
         stock = Stock(server)
         stock.create(name="talking", shell_command=["sh", "-c", "while sleep 0.1; do echo; done"])
         stock.create(name="silent")
@@ -135,7 +134,7 @@ def test_only_silent_stock_terminals_are_culled(client, tmp_path):
 def test_without_a_usable_state_folder_terminals_are_plain(tmp_path):
     (tmp_path / "file").touch()
     env = os.environ | {"JUPYTER_PTY_DIR": str(tmp_path / "file/state")}
-    with JupyterServer(tmp_path, *ONLY_TERMINALS, env=env) as server:
+    with JupyterServer(tmp_path, env=env) as server:
         stock = Stock(server)
         assert stock.output_of("echo ${JUPYTER_PTY_TERMINAL-plain}") == "plain"
         assert stock.names() == ["plain1"]

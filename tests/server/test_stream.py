@@ -9,11 +9,12 @@ from websockets.sync.client import connect
 
 from jupyter_pty.client.control import restart_host
 from tests.support.hosts import eventually
+from tests.support.jupyter import PATIENT
 
 
 def stream(jupyter, terminal, query="", **headers):
     url = f"ws{jupyter.url.removeprefix('http')}pty/api/terminals/{terminal}/stream?{query}"
-    return connect(url, additional_headers=jupyter.headers | headers, proxy=None, close_timeout=1)
+    return connect(url, additional_headers=jupyter.headers | headers, **PATIENT)
 
 
 def read_until(socket, wanted):
