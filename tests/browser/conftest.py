@@ -71,7 +71,7 @@ def own_tab(lab):
 
 @pytest.fixture
 def whole_lab(lab, own_tab):
-    """A tab of its own, with every plugin that users have."""
-    leave_out(lab.server.root, [])
+    """A tab of its own, with every plugin but the debugger, which the tests' kernels lack."""
+    leave_out(lab.server.root, ["@jupyterlab/debugger-extension"])
     yield
     leave_out(lab.server.root, UNUSED_PLUGINS)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import tempfile
 
 from tests.support.jupyter import JupyterServer
 
@@ -40,6 +41,9 @@ def lab_server_in(root, *options):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     leave_out(root, UNUSED_PLUGINS)
+    # The kernels' sockets go here, and the path of a socket has to be short.
+    runtime = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)
+    folders = {"JUPYTER_CONFIG_PATH": str(root / ".config"), "JUPYTER_RUNTIME_DIR": runtime.name}
     server = JupyterServer(
         root,
         "--LabApp.expose_app_in_browser=True",
@@ -49,14 +53,16 @@ def lab_server_in(root, *options):
         f"--LabApp.user_settings_dir={settings}",
         "--JupyterNotebookApp.expose_app_in_browser=True",
         f"--JupyterNotebookApp.user_settings_dir={settings}",
+        # Over TCP, another process can take a port between its being chosen and being bound.
+        "--KernelManager.transport=ipc",
         # Both of these checks start Node, which no test needs.
         "--LanguageServerManager.autodetect=False",
         "--ServerApp.tornado_settings={'page_config_data': {'buildCheck': False}}",
         *options,
         app="jupyterlab",
-        env=os.environ | {"JUPYTER_CONFIG_PATH": str(root / ".config")},
+        env=os.environ | folders,
     )
-    with server:
+    with runtime, server:
         try:
             yield server
         finally:

@@ -7,11 +7,14 @@ import tempfile
 from dataclasses import dataclass, field
 
 from jupyter_client import KernelManager
+from traitlets.config import Config
 
 from jupyter_pty.names import name_for_path
 
 LIVE = "application/vnd.jupyter-pty+json"
 TIMEOUT = 60
+# Over TCP, another process can take a port between its being chosen and being bound.
+WITHOUT_PORTS = Config(KernelManager={"transport": "ipc"})
 
 
 @dataclass
@@ -44,9 +47,8 @@ class Kernel:
     def __init__(self, folder, notebook=None, python=sys.executable, env=None):
         self.folder, self.terminal = folder, notebook and name_for_path(str(folder / notebook))
         session = {"JPY_SESSION_NAME": str(folder / notebook)} if notebook else {}
-        # Over TCP, another process can take a port between its being chosen and being bound.
         self._sockets = tempfile.TemporaryDirectory()
-        self.manager = KernelManager(transport="ipc", ip=f"{self._sockets.name}/kernel")
+        self.manager = KernelManager(config=WITHOUT_PORTS, ip=f"{self._sockets.name}/kernel")
         self.manager.kernel_spec.argv[0] = str(python)
         self.manager.start_kernel(cwd=folder, env=os.environ | session | (env or {}))
         self.channels = self.manager.client()

@@ -6,6 +6,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from tests.notebook.kernels import WITHOUT_PORTS
+
 FOLDER = Path(__file__).parents[2] / "notebooks"
 SHOWS = {
     "tour.ipynb": ["hello from the last cell", "exit code 3", "+ STAGE=two", "not rolled back"],
@@ -23,7 +25,7 @@ def test_it_is_saved_clean_and_runs(client, tmp_path, monkeypatch, name):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     notebook = read(name)
     assert not any(cell.get("outputs") for cell in notebook.cells)
-    NotebookClient(notebook, timeout=60).execute()
+    NotebookClient(notebook, config=WITHOUT_PORTS, timeout=60).execute()
     shown = "".join(
         output.get("text") or output.get("data", {}).get("text/plain", "")
         for cell in notebook.cells

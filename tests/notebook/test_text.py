@@ -8,12 +8,14 @@ import pytest
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+from tests.notebook.kernels import WITHOUT_PORTS
+
 
 def test_run_all_stops_at_a_failure(client):
     sources = ["%load_ext jupyter_pty\n%pty run echo hi", "%pty run sh -c 'echo why; exit 7'", "1"]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     with pytest.raises(CellExecutionError, match="ended with exit code 7"):
-        NotebookClient(notebook, coalesce_streams=True).execute()
+        NotebookClient(notebook, config=WITHOUT_PORTS, coalesce_streams=True).execute()
     loaded, failed, never = notebook.cells
     assert [output.text for output in loaded.outputs] == ["hi\n"]
     assert failed.outputs[0].text == "why\n[exit code 7]\n"
