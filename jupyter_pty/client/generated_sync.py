@@ -473,17 +473,19 @@ class Operations:
         *,
         kind: Literal["terminal", "command", "input", "watch", "tool", "agent"] | None = None,
         source: Literal["person", "agent", "notebook", "script"] | None = None,
+        watch: str | None = None,
         after_id: int | None = None,
         timeout: float = 0,
         limit: int = 50,
         **unknown: Never,
     ) -> models.Events:
-        """List what has happened: commands, input sent, agents' calls, terminals' starts and ends.
+        """List what has happened: commands, input sent, watches' matches, agents' calls, and more.
 
         Args:
             terminal: Name or id. Default: all.
             kind: Only this kind.
             source: Only what these did.
+            watch: Only this watch's, by id or label.
             after_id: The last_id of an earlier reply. Default: the latest events.
             timeout: Seconds to wait if there is none yet.
             limit: The most to list.
@@ -492,6 +494,7 @@ class Operations:
             terminal=terminal,
             kind=kind,
             source=source,
+            watch=watch,
             after_id=after_id,
             timeout=timeout,
             limit=limit,
@@ -633,6 +636,107 @@ class Operations:
         """
         arguments = dict(terminal=terminal, **unknown)
         return cast(models.Link, self.call("web_url", arguments))
+
+    def add_watch(
+        self,
+        pattern: str,
+        terminal: str | None = None,
+        *,
+        regex: bool = False,
+        ignore_case: bool = False,
+        workspace: str | None = None,
+        label: str | None = None,
+        capture: str | int = "none",
+        route: Literal["none", "notification", "viewer", "inspector"] = "notification",
+        enabled: bool = True,
+        **unknown: Never,
+    ) -> models.Watch:
+        """Watch for lines that match from now on. Each becomes an event of kind `watch`.
+
+        Args:
+            pattern: Text to look for within a line.
+            terminal: Name or id. Default: all, or those of the workspace.
+            regex: The pattern is an RE2 regular expression.
+            ignore_case: Upper and lower case are the same.
+            workspace: Watch its terminals, present and future.
+            label: What its events are called. Default: the pattern.
+            capture: What to keep after a match: `command` (until it ends), `quiet` (until the
+                output pauses), a number of lines, or `none`.
+            route: Where JupyterLab shows a match.
+            enabled: False adds it switched off.
+        """
+        arguments = dict(
+            pattern=pattern,
+            terminal=terminal,
+            regex=regex,
+            ignore_case=ignore_case,
+            workspace=workspace,
+            label=label,
+            capture=capture,
+            route=route,
+            enabled=enabled,
+            **unknown,
+        )
+        return cast(models.Watch, self.call("add_watch", arguments))
+
+    def list_watches(
+        self, terminal: str | None = None, *, workspace: str | None = None, **unknown: Never
+    ) -> models.Watches:
+        """List the watches, with how often each has matched.
+
+        Args:
+            terminal: Name or id: only those that apply to it, counted there. Default: all.
+            workspace: Only this workspace's own.
+        """
+        arguments = dict(terminal=terminal, workspace=workspace, **unknown)
+        return cast(models.Watches, self.call("list_watches", arguments))
+
+    def configure_watch(
+        self,
+        watch: str,
+        *,
+        enabled: bool | None = None,
+        pattern: str | None = None,
+        regex: bool | None = None,
+        ignore_case: bool | None = None,
+        label: str | None = None,
+        capture: str | int | None = None,
+        route: Literal["none", "notification", "viewer", "inspector"] | None = None,
+        **unknown: Never,
+    ) -> models.Watch:
+        """Switch a watch on or off, or change it. What is left out stays as it is.
+
+        Args:
+            watch: Its id or label.
+            enabled: Whether it is on.
+            pattern: Text to look for within a line.
+            regex: The pattern is an RE2 regular expression.
+            ignore_case: Upper and lower case are the same.
+            label: What its events are called.
+            capture: `command`, `quiet`, a number of lines, or `none`.
+            route: Where JupyterLab shows a match.
+        """
+        arguments = dict(
+            watch=watch,
+            enabled=enabled,
+            pattern=pattern,
+            regex=regex,
+            ignore_case=ignore_case,
+            label=label,
+            capture=capture,
+            route=route,
+            **unknown,
+        )
+        return cast(models.Watch, self.call("configure_watch", arguments))
+
+    def remove_watch(self, watch: str, **unknown: Never) -> models.Watches:
+        """Remove a watch, and list those that are left. Its events stay.
+
+        Args:
+            watch: Its id or label.
+        """
+        arguments = dict(watch=watch, **unknown)
+        return cast(models.Watches, self.call("remove_watch", arguments))
 
     def health_report(self, **unknown: Never) -> models.Health:
         """Report the host's version and size, what is wrong with it and how to mend that."""

@@ -6,12 +6,26 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from jupyter_pty.history.records import EventRecord
-from jupyter_pty.models import EventKind, Source
+from jupyter_pty.models import EventKind, Route, Source
 
 KEPT = 20_000
 SAVE = "INSERT INTO events VALUES (?, ?, ?, ?, ?)"
 SAVE_LAST_ID = "INSERT OR REPLACE INTO counters VALUES ('event', ?)"
 PRUNE = "DELETE FROM events WHERE id <= ?"
+
+
+@dataclass(kw_only=True)
+class WatchEventRecord(EventRecord):
+    watch: str
+    label: str
+    route: Route
+    last_line: int | None = None
+    dropped: int = 0
+
+
+def from_json(text: str) -> EventRecord:
+    fields = json.loads(text)
+    return (WatchEventRecord if "watch" in fields else EventRecord)(**fields)
 
 
 def to_row(record: EventRecord) -> tuple[object, ...]:
@@ -32,8 +46,10 @@ class EventQuery:
     terminal_id: str | None = None
     kind: EventKind | None = None
     source: Source | None = None
+    watch: str | None = None
+    """A watch's id or label."""
     hidden: Collection[str] = ()
-    """Terminals to leave out."""
+    """Terminals to leave out. The empty name stands for the events that have none."""
 
     def run(self, db: sqlite3.Connection) -> list[EventRecord]:
         """Oldest first."""
@@ -41,9 +57,11 @@ class EventQuery:
             "SELECT record FROM events WHERE id > coalesce(:after_id, 0) AND id <= :last_id"
             " AND (:terminal_id IS NULL OR terminal = :terminal_id)"
             " AND (:kind IS NULL OR kind = :kind) AND (:source IS NULL OR source = :source)"
+            " AND (:watch IS NULL OR kind = 'watch' AND :watch IN"
+            " (json_extract(record, '$.watch'), json_extract(record, '$.label')))"
             " AND coalesce(terminal, '') NOT IN (SELECT value FROM json_each(:hidden))"
             f" ORDER BY id {'DESC' if self.after_id is None else 'ASC'} LIMIT :limit",
             vars(self) | {"hidden": json.dumps(list(self.hidden))},
         )
-        records = (EventRecord(**json.loads(record)) for (record,) in rows)
+        records = (from_json(record) for (record,) in rows)
         return sorted(records, key=lambda record: record.id)

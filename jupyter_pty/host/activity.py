@@ -1,6 +1,7 @@
 """Events as callers see them, and the events that agents' calls make."""
 
 import asyncio
+from collections.abc import Sequence
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -10,10 +11,13 @@ from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.watches import alerts
 
 # These make events of their own, or would flood the feed with its own reading.
 _SPEAK_FOR_THEMSELVES = {"run_command", "send_input", "create_terminal", "restart_terminal"}
 _SPEAK_FOR_THEMSELVES |= {"delete_terminal", "list_events", "post_event"}
+_CAPTURE_CHARS = 32_000
+_ALL_CAPTURES_CHARS = 8_000_000
 
 
 class Activity:
@@ -31,6 +35,7 @@ class Activity:
         terminal: HostedTerminal | None = None,
         kind: models.EventKind | None = None,
         source: models.Source | None = None,
+        watch: str | None = None,
         after_id: int | None,
         timeout: float = 0,
         limit: int,
@@ -46,7 +51,8 @@ class Activity:
                 terminal_id=terminal.record.id if terminal else None,
                 kind=kind,
                 source=source,
-                hidden=self._terminals.hidden_from(caller),
+                watch=watch,
+                hidden=self._terminals.hidden_from(caller) + [""] * (caller.sandbox is not None),
             )
             records = await self._history.list_events(query)
             if records or loop.time() >= deadline:
@@ -57,6 +63,20 @@ class Activity:
             after_id = max(newest, after_id or 0)
             if newest == self._history.last_event_id:
                 await self._journal.changes.next(deadline - loop.time())
+
+    async def read_matches(self, events: Sequence[models.Event], caller: Caller) -> None:
+        """Fill in the captures, and note what an agent has now seen."""
+        captures = sum(event.last_line is not None for event in events)
+        chars = min(_CAPTURE_CHARS, _ALL_CAPTURES_CHARS // max(captures, 1))
+        for event in events:
+            terminal = self._terminals.get(event.terminal) if event.terminal else None
+            if terminal is None or event.watch is None:
+                continue
+            if event.line is not None and event.last_line is not None:
+                lines = terminal.recorder.lines()
+                event.capture = (await lines.excerpt(event.line, event.last_line, chars)).text
+            if caller.source == "agent":
+                alerts.note_read(terminal, caller, event.watch, event.line)
 
     def post(
         self,

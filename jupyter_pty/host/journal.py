@@ -1,9 +1,11 @@
 """Writing events down, and waking whoever follows the host as a whole."""
 
 import time
+from typing import Any
 
 from jupyter_pty.history import History
-from jupyter_pty.history.records import CommandRecord, EventRecord
+from jupyter_pty.history.events import WatchEventRecord
+from jupyter_pty.history.records import CommandRecord, EventRecord, TerminalRecord
 from jupyter_pty.host.changes import Changes
 from jupyter_pty.models import EventKind, Source
 
@@ -54,6 +56,20 @@ class Journal:
         self._history.save_event(record)
         self.changes.notify()
         return record
+
+    def add_for_watch(self, terminal: TerminalRecord, **fields: Any) -> None:
+        """Its source is whoever last used the terminal, and so caused the output."""
+        record = WatchEventRecord(
+            id=self._history.last_event_id + 1,
+            terminal_id=terminal.id,
+            kind="watch",
+            source=terminal.source,
+            client=terminal.client,
+            time=time.time(),
+            **fields,
+        )
+        self._history.save_event(record)
+        self.changes.notify()
 
     def add_for_command(self, kind: EventKind, action: str, command: CommandRecord) -> None:
         sender = command.source, command.client

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import deque
+from typing import Protocol
 
 from jupyter_pty.history import Extent, History
 from jupyter_pty.history.records import TerminalRecord
@@ -21,6 +22,25 @@ _LEAVE_ALTERNATE = b"\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?
 _PLAIN_MODES = b"\x1b[?1l\x1b>\x1b[?2004l\x1b[?25h\x1b[?7h\x1b[0m"
 
 
+class Tap(Protocol):
+    """Follows a transcript as it grows."""
+
+    def typed(self, data: bytes) -> None:
+        """Input is being sent, which may be echoed."""
+
+    def wrote(self, line: int) -> None:
+        """Output has landed, from that line on."""
+
+    def finalized(self, lines: bytes) -> None:
+        """These lines can no longer change."""
+
+    def look(self) -> None:
+        """A reply is due, or some time has passed since the last output."""
+
+    def sealed(self) -> None:
+        """A command or the process begins or ends here."""
+
+
 class Recorder:
     def __init__(
         self, record: TerminalRecord, extent: Extent | None, history: History, engine: Engine
@@ -34,6 +54,7 @@ class Recorder:
         self.transcript = Transcript(record.cols, record.rows, extent.lines + 1 if extent else 1)
         if extent and extent.tail:
             self.transcript.feed(extent.tail.replace("\n", "\r\n").encode())
+        self.tap: Tap | None = None
         self._screen: Screen | None = None
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
@@ -64,7 +85,8 @@ class Recorder:
             return b""
         self._record.last_activity = now = time.time()
         self.last_output = time.monotonic()
-        self._history.append_output(self._record.id, data, now, self.transcript.cursor_line)
+        line = self.transcript.cursor_line
+        self._history.append_output(self._record.id, data, now, line)
         if self._recent is not None:
             self._recent.append((self.size, data))
             while self.size - self._recent[0][0] > _RECENT_BYTES:
@@ -72,13 +94,21 @@ class Recorder:
         self.size += len(data)
         self.transcript.feed(data)
         self._store_lines()
+        if self.tap is not None:
+            self.tap.wrote(line)
         self.changes.notify()
         return self.screen.feed(data)
+
+    def note_input(self, data: bytes) -> None:
+        if self.tap is not None:
+            self.tap.typed(data)
 
     def seal(self) -> None:
         """Make every line so far final."""
         self.transcript.seal()
         self._store_lines()
+        if self.tap is not None:
+            self.tap.sealed()
         self.store_tail()
 
     def start_fresh_line(self) -> None:
@@ -123,6 +153,8 @@ class Recorder:
             self._history.set_tail(
                 self._record.id, self.transcript.tail(), self._record.last_activity
             )
+            if self.tap is not None:
+                self.tap.look()
 
     def keep_recent(self, wanted: bool) -> None:
         """Viewers are served from memory, so the latest output is kept while there are any."""
@@ -161,5 +193,7 @@ class Recorder:
         if lines := self.transcript.take():
             self.text_bytes += len(lines)
             self._history.append_lines(self._record.id, lines, self._record.last_activity)
+            if self.tap is not None:
+                self.tap.finalized(lines)
         if self._tail_timer is None:
             self._tail_timer = asyncio.get_running_loop().call_later(_TAIL_DELAY, self.store_tail)

@@ -1,1 +1,45 @@
 """Watches, and what the inspector says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from jupyter_pty.models.listing import Listing
+
+Route = Literal["none", "notification", "viewer", "inspector"]
+
+
+@dataclass(kw_only=True)
+class Watch:
+    """A pattern that is matched against lines as they appear."""
+
+    id: str
+    label: str
+    pattern: str
+    regex: bool
+    ignore_case: bool
+    terminal: str | None
+    workspace: str | None
+    """With neither this nor `terminal`, it watches all terminals."""
+    capture: str | int
+    """What is kept after a match: `none`, `command`, `quiet`, or a number of lines."""
+    route: Route
+    """Where JupyterLab shows a match."""
+    enabled: bool
+    matches: int
+    """The lines that have matched, in the terminals that the caller may read."""
+    dropped: int
+    """Those of them that came too fast to get an event."""
+    estimated: bool
+    """A flood of matches was counted by sampling, so both counts are approximate."""
+    last_match: float | None
+
+
+@dataclass(kw_only=True)
+class Watches(Listing[Watch]):
+    """Watches: those of all terminals and of workspaces, then those of single terminals."""
+
+    watches: list[Watch]
+
+    def _items(self) -> Sequence[Watch]:
+        return self.watches

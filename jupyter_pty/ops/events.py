@@ -22,29 +22,34 @@ async def list_events(
     *,
     kind: EventKind | None = None,
     source: Source | None = None,
+    watch: str | None = None,
     after_id: Count | None = None,
     timeout: Seconds = 0,
     limit: Limit = 50,
 ) -> Events:
-    """List what has happened: commands, input sent, agents' calls, terminals' starts and ends.
+    """List what has happened: commands, input sent, watches' matches, agents' calls, and more.
 
     Args:
         terminal: Name or id. Default: all.
         kind: Only this kind.
         source: Only what these did.
+        watch: Only this watch's, by id or label.
         after_id: The last_id of an earlier reply. Default: the latest events.
         timeout: Seconds to wait if there is none yet.
         limit: The most to list.
     """
-    return await host.activity.list(
+    events = await host.activity.list(
         caller,
         terminal=None if terminal is None else host.terminals.find(terminal, caller),
         kind=kind,
         source=source,
+        watch=watch,
         after_id=after_id,
         timeout=timeout,
         limit=limit,
     )
+    await host.activity.read_matches(events.events, caller)
+    return events
 
 
 async def post_event(

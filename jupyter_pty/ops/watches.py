@@ -1,5 +1,124 @@
 """Watching output for patterns."""
 
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import Route, Watch, Watches
 from jupyter_pty.ops.operation import Operation
 
-TABLE: tuple[Operation, ...] = ()
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def add_watch(
+    host: "Host",
+    caller: Caller,
+    pattern: str,
+    terminal: str | None = None,
+    *,
+    regex: bool = False,
+    ignore_case: bool = False,
+    workspace: str | None = None,
+    label: str | None = None,
+    capture: str | int = "none",
+    route: Route = "notification",
+    enabled: bool = True,
+) -> Watch:
+    """Watch for lines that match from now on. Each becomes an event of kind `watch`.
+
+    Args:
+        pattern: Text to look for within a line.
+        terminal: Name or id. Default: all, or those of the workspace.
+        regex: The pattern is an RE2 regular expression.
+        ignore_case: Upper and lower case are the same.
+        workspace: Watch its terminals, present and future.
+        label: What its events are called. Default: the pattern.
+        capture: What to keep after a match: `command` (until it ends), `quiet` (until the
+            output pauses), a number of lines, or `none`.
+        route: Where JupyterLab shows a match.
+        enabled: False adds it switched off.
+    """
+    return host.watches.add(
+        caller,
+        None if terminal is None else host.terminals.find(terminal, caller),
+        workspace=None if workspace is None else host.workspaces.find(workspace).name,
+        pattern=pattern,
+        regex=regex,
+        ignore_case=ignore_case,
+        label=label or "",
+        capture=capture,
+        route=route,
+        enabled=enabled,
+    )
+
+
+async def list_watches(
+    host: "Host", caller: Caller, terminal: str | None = None, *, workspace: str | None = None
+) -> Watches:
+    """List the watches, with how often each has matched.
+
+    Args:
+        terminal: Name or id: only those that apply to it, counted there. Default: all.
+        workspace: Only this workspace's own.
+    """
+    return host.watches.describe(
+        caller,
+        None if terminal is None else host.terminals.find(terminal, caller),
+        None if workspace is None else host.workspaces.find(workspace).name,
+    )
+
+
+async def configure_watch(
+    host: "Host",
+    caller: Caller,
+    watch: str,
+    *,
+    enabled: bool | None = None,
+    pattern: str | None = None,
+    regex: bool | None = None,
+    ignore_case: bool | None = None,
+    label: str | None = None,
+    capture: str | int | None = None,
+    route: Route | None = None,
+) -> Watch:
+    """Switch a watch on or off, or change it. What is left out stays as it is.
+
+    Args:
+        watch: Its id or label.
+        enabled: Whether it is on.
+        pattern: Text to look for within a line.
+        regex: The pattern is an RE2 regular expression.
+        ignore_case: Upper and lower case are the same.
+        label: What its events are called.
+        capture: `command`, `quiet`, a number of lines, or `none`.
+        route: Where JupyterLab shows a match.
+    """
+    return host.watches.configure(
+        caller,
+        watch,
+        enabled=enabled,
+        pattern=pattern,
+        regex=regex,
+        ignore_case=ignore_case,
+        label=label,
+        capture=capture,
+        route=route,
+    )
+
+
+async def remove_watch(host: "Host", caller: Caller, watch: str) -> Watches:
+    """Remove a watch, and list those that are left. Its events stay.
+
+    Args:
+        watch: Its id or label.
+    """
+    host.watches.remove(caller, watch)
+    return host.watches.describe(caller)
+
+
+TABLE = (
+    Operation(add_watch, "POST", "/watches", "watch", "write"),
+    Operation(list_watches, "GET", "/watches", "watches", "read"),
+    Operation(configure_watch, "PATCH", "/watches/{watch}", "configure-watch", "write"),
+    Operation(remove_watch, "DELETE", "/watches/{watch}", "remove-watch", "write"),
+)

@@ -1,11 +1,9 @@
-"""Watches: patterns that are matched against lines as they appear."""
+"""Watches: patterns that are matched against lines as they appear.
 
-from typing import TYPE_CHECKING
+`registry` keeps them. Each terminal has a `lookout`, which takes the `echoes` out of its lines,
+passes them through a `sieve` of all its patterns at once, and hands the matches to its `reports`.
+"""
 
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+from jupyter_pty.host.watches.registry import Watches
 
-
-class Watches:
-    def __init__(self, host: "Host") -> None:
-        self._host = host
+__all__ = ["Watches"]

@@ -1,0 +1,157 @@
+"""Which lines a watch fires on: each once, and never an echo."""
+
+import sys
+
+import pytest
+
+from tests.support.hosts import eventually
+from tests.support.shells import MAIN_SHELLS, in_shells
+
+
+def matches(client, terminal=None):
+    events = client.list_events(terminal, kind="watch", limit=1000)
+    return [event.text for event in events if event.action == "matched"]
+
+
+def test_a_line_that_arrives_in_two_reads_fires_once(client, shell, gate):
+    watch = client.add_watch("loss=nan", label="NaN")
+    running = shell.run(f"printf 'step 7 loss='; {gate.command}; echo nan; seq 100", timeout=0)
+    shell.wait("loss=")
+    gate.open()
+    shell.wait(until="finished")
+    (event,) = client.list_events(kind="watch")
+    assert (event.action, event.text) == ("matched", "step 7 loss=nan")
+    assert (event.watch, event.label, event.terminal) == (watch.id, "NaN", shell.name)
+    assert event.command_id == running.command_id
+    assert shell.transcript().splitlines()[event.line - 1] == event.text
+
+
+@in_shells(*MAIN_SHELLS, "dash")
+def test_a_command_that_contains_the_pattern_does_not_fire(client, shell):
+    client.add_watch("loss=nan")
+    shell.run("true loss=nan\ntrue loss=nan again")
+    shell.type("true typed loss=nan")
+    shell.run("true loss=nan " + "x" * 6000)
+    shell.run("echo printed loss=nan")
+    shell.type("echo typed loss=nan")
+    assert matches(client) == ["printed loss=nan", "typed loss=nan"]
+
+
+@in_shells(*MAIN_SHELLS)
+def test_nor_does_one_that_is_typed_ahead_or_abandoned(client, shell, gate):
+    client.add_watch("loss=nan")
+    first = shell.run(gate.command, timeout=0)
+    shell.send("true ahead loss=nan", timeout=0)
+    gate.open()
+    eventually(lambda: (now := shell.status()).command_id != first.command_id and not now.busy)
+    shell.send("true abandoned loss=nan", enter=False)
+    shell.wait("abandoned loss=nan", since=0)
+    client.kill_terminal(shell.name)
+    assert matches(client) == []
+
+
+def test_nor_what_is_typed_into_a_program(client, shell):
+    client.add_watch("loss=nan")
+    shell.run("cat")
+    shell.send("once loss=nan")
+    shell.send(keys=["C-d"])
+    shell.wait(until="finished")
+    shell.run(f"PYTHON_BASIC_REPL=1 {sys.executable} -q", timeout=0)
+    shell.wait(">>>")
+    shell.send("x = 'loss=nan'\ny = 'loss=nan too'\nprint(y); exit()")
+    shell.wait(until="finished")
+    assert matches(client) == ["once loss=nan", "loss=nan too"]
+
+
+def test_the_alternate_screen_and_earlier_lines_are_left_out(client, shell, gate):
+    shell.run(rf"echo hit 1; {gate.command}; printf '\e[?1049hhit 2\n\e[?1049lhit 3\n'", timeout=0)
+    shell.wait("hit 1")
+    client.add_watch("hit")
+    gate.open()
+    shell.wait(until="finished")
+    assert matches(client) == ["hit 3"]
+
+
+def test_a_progress_bar_fires_while_it_is_drawn_and_not_again(client, shell, gate):
+    client.add_watch("loss=nan")
+    shell.run(rf"printf '1 loss=nan'; {gate.command}; printf '\r2 loss=nan\n'", timeout=0)
+    assert client.list_events(kind="watch", timeout=60)[0].text == "1 loss=nan"
+    gate.open()
+    shell.wait(until="finished")
+    assert matches(client) == ["1 loss=nan"]
+
+
+def test_a_job_in_the_background_fires(client, shell, gate):
+    client.add_watch("^loss=nan$", regex=True, capture="command")
+    shell.run(f"({gate.command}; echo loss=nan; echo after) & disown")
+    eventually(lambda: shell.transcript().endswith("$ "))
+    gate.open()
+    captured = eventually(lambda: client.list_events(kind="watch").events[1:])
+    assert (matches(client), captured[0].capture) == (["loss=nan"], "$ loss=nan\nafter\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"pattern": "a.c"}, ["a.c"]),
+        ({"pattern": "a.c", "regex": True}, ["a.c", "abc", "x abc"]),
+        ({"pattern": r"\Aabc\z", "regex": True}, ["abc"]),
+        ({"pattern": "^$", "regex": True}, [""]),
+        ({"pattern": r"c\s+x", "regex": True}, []),
+        ({"pattern": "échec", "ignore_case": True}, ["ÉCHEC"]),
+    ],
+)
+def test_kinds_of_pattern(client, shell, options, expected):
+    client.add_watch(**options)
+    shell.run(r"printf 'a.c\nabc\nx abc\n\n\e[31mÉCH\e[0mEC\n'")
+    assert matches(client) == expected
+
+
+@pytest.mark.parametrize(
+    ("watch", "hits", "misses"),
+    [
+        ("traceback", ["Traceback (most recent call last):"], ["no traceback here"]),
+        (
+            "compiler-error",
+            [
+                "a.c:3:5: error: expected ';'",
+                "a.c:1:10: fatal error: b.h: No such file",
+                "error[E0308]: mismatched types",
+                "a.ts(3,7): error TS2322: no",
+                "a.ts:3:7 - error TS2322: no",
+                "./main.go:5:2: undefined: x",
+            ],
+            ["a.c:3:5: warning: unused", "0 errors", "gcc -Werror a.c"],
+        ),
+        (
+            "nan-loss",
+            ["loss=nan", "val_loss: NaN", "{'loss': nan}", "Loss is nan", "loss tensor(nan)"],
+            ["loss=0.3 nan_count=0", "loss: nanoseconds"],
+        ),
+        (
+            "out-of-memory",
+            ["CUDA out of memory.", "MemoryError", "java.lang.OutOfMemoryError", "OOMKilled"],
+            ["memory: 3 GB", "no room"],
+        ),
+    ],
+)
+def test_the_ready_ones(client, shell, tmp_path, watch, hits, misses):
+    (tmp_path / "log").write_text("\n".join([*misses, *hits, ""]))
+    shell.run("cat log")
+    assert client.configure_watch(watch, enabled=True).matches == 0
+    shell.run("cat log")
+    assert matches(client) == hits
+
+
+def test_a_hundred_watches_each_find_their_line_in_a_flood(client, shell):
+    for number in range(1000, 101_000, 1000):
+        client.add_watch(f"^{number}$", shell.name, regex=True)
+    shell.run("seq 100000")
+    assert sorted(map(int, matches(client))) == list(range(1000, 101_000, 1000))
+
+
+def test_patterns_too_large_for_one_set_still_match(client, shell):
+    for number in range(4):
+        client.add_watch(rf"\pL{{200}}{number}", shell.name, regex=True)
+    shell.run(f"echo {'é' * 200}2")
+    assert [watch.matches for watch in client.list_watches() if watch.terminal] == [0, 0, 1, 0]
