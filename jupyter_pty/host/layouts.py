@@ -63,7 +63,8 @@ class Layouts:
             dataclasses.replace(caller, cwd=nearest_folder(cwd)), name=name, unless_it_exists=True
         )
         async with terminal.lock:
-            if terminal.live is None and access.may_change(terminal, caller):
+            may_start = terminal.record.accepted and access.may_change(terminal, caller)
+            if terminal.live is None and may_start:
                 await self._terminals.start_again(
                     terminal, caller, program=None, with_startup=False
                 )

@@ -137,6 +137,8 @@ class HostedTerminal:
         record = self.record
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
         await self.recorder.open()
+        if not self.recorder.size:  # A replay has to know the first size too.
+            self.recorder.resize(record.cols, record.rows)
         self.recorder.reset_modes()
         record.state, record.exit_code, self.last_variables = "running", None, None
         record.source, record.client = sender

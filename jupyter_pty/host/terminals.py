@@ -141,11 +141,14 @@ class Terminals:
             self.by_id[record.id] = terminal
         return terminal
 
-    async def add_ended(self, record: TerminalRecord, extent: Extent) -> HostedTerminal:
+    async def add_ended(
+        self, record: TerminalRecord, extent: Extent, caller: Caller
+    ) -> HostedTerminal:
         """List a terminal whose history is stored already. A name that is taken gets a number."""
         async with self._naming:
             record.name = names.free_name(record.name, {terminal.name for terminal in self})
             terminal = self.by_id[record.id] = self._new(record, extent)
+        _inherit(terminal, caller)
         terminal.save()
         return terminal
 
