@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,6 +19,8 @@ class Chunk:
     data: bytes
     size: tuple[int, int] | None
     """Columns and rows, for a resize."""
+    line: int = field(default=0, compare=False)
+    """The transcript line on which the output began."""
 
 
 def read_recording(
@@ -48,13 +50,13 @@ def _chunks_from(db: sqlite3.Connection, terminal_id: str, offset: int) -> Itera
     for block in streams.blocks_from(db, terminal_id, Stream.RECORDING, offset - 1):
         marks = block.marks.tolist()
         stops = [mark[0] for mark in marks[1:]] + [block.stop]
-        for (start, _, time, cols, rows), stop in zip(marks, stops, strict=True):
+        for (start, line, time, cols, rows), stop in zip(marks, stops, strict=True):
             if start == stop >= offset:
                 yield Chunk(offset=start, time=time / 1000, data=b"", size=(cols, rows))
             elif stop > offset:
                 start = max(start, offset)
                 data = block.data[start - block.start : stop - block.start]
-                yield Chunk(offset=start, time=time / 1000, data=data, size=None)
+                yield Chunk(offset=start, time=time / 1000, data=data, size=None, line=line)
 
 
 def offset_of_line(db: sqlite3.Connection, terminal_id: str, line: int, end: int) -> int:

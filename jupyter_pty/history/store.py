@@ -176,6 +176,33 @@ class History:
             transcript.read_lines, terminal_id, first, last, max_bytes, backwards
         )
 
+    async def read_passages(
+        self, terminal_id: str, first: int, last: int, max_bytes: int
+    ) -> list[transcript.Passage]:
+        """About `max_bytes` of the stored lines of a range, with their times. Gaps are left out."""
+        readers = await self._settled()
+        return await readers.run(transcript.read_passages, terminal_id, first, last, max_bytes)
+
+    async def skip_to(self, terminal_id: str, *, line: int = 1, offset: int = 0) -> None:
+        """Leave a gap in an import: its next line gets this number, its next byte this offset."""
+        await self.flush()  # What one commit appends has no gap in it.
+        head = self._heads[terminal_id]
+        head.lines = max(head.lines, line - 1)
+        head.recording_bytes = max(head.recording_bytes, offset)
+        head.forget_recent()
+        self._writer.put(heads.SAVE, head.to_row(terminal_id), terminal_id)
+
+    async def extent(self, terminal_id: str) -> terminals.Extent:
+        """How far a terminal's history goes, whether or not its record is saved yet."""
+        head = self._heads[terminal_id]
+        return terminals.Extent(
+            lines=head.lines,
+            text_bytes=head.text_bytes,
+            recording_bytes=head.recording_bytes,
+            tail=head.tail.decode(),
+            last_command=await (await self._settled()).run(commands.latest, terminal_id),
+        )
+
     async def read_recording(
         self, terminal_id: str, offset: int, max_bytes: int
     ) -> list[recording.Chunk]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from jupyter_pty.history import streams
 from jupyter_pty.history.blocks import Block, Stream, count_lines
@@ -9,6 +10,16 @@ from jupyter_pty.history.patterns import shorten
 
 # One stands for each line of a gap, so that a reader who counts lines stays right.
 MISSING_LINE = b"[line not kept]\n"
+
+
+class Passage(NamedTuple):
+    """Final lines that share one time."""
+
+    start: int
+    stop: int
+    """The line after the last."""
+    time: float
+    text: bytes
 
 
 def read_lines(
@@ -38,6 +49,23 @@ def read_lines(
         if size >= max(max_bytes, 1):
             break
     return fit(b"".join(reversed(parts) if backwards else parts), max_bytes, backwards)
+
+
+def read_passages(
+    db: sqlite3.Connection, terminal_id: str, first: int, last: int, max_bytes: int
+) -> list[Passage]:
+    passages: list[Passage] = []
+    for block in streams.blocks_from(db, terminal_id, Stream.TRANSCRIPT, first):
+        marks = block.marks.tolist()
+        stops = [mark[0] for mark in marks[1:]] + [block.stop]
+        for (start, time), stop in zip(marks, stops, strict=True):
+            start, stop = max(start, first), min(stop, last + 1)
+            if start < stop:
+                passages.append(Passage(start, stop, time / 1000, block.lines(start, stop - 1)))
+        max_bytes -= block.size
+        if block.stop > last or max_bytes <= 0:
+            break
+    return passages
 
 
 def fit(lines: bytes, max_bytes: int, backwards: bool) -> bytes:
