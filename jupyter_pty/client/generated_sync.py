@@ -738,6 +738,95 @@ class Operations:
         arguments = dict(watch=watch, **unknown)
         return cast(models.Watches, self.call("remove_watch", arguments))
 
+    def export_terminal(
+        self,
+        terminal: str | None = None,
+        path: str | None = None,
+        *,
+        format: Literal["bundle", "cast", "text", "html", "ipynb"] | None = None,
+        cast_version: int = 2,
+        overwrite: bool = False,
+        **unknown: Never,
+    ) -> models.Exported:
+        """Write a terminal to a file: a bundle, an asciicast, text, a web page or a notebook.
+
+        Output is written as it was printed, secrets included. REST answers with the file itself.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            path: A file or folder of the caller's. Default: named after the terminal.
+            format: Default: by the ending of the path, or else a bundle.
+            cast_version: Of asciicast: 2 or 3.
+            overwrite: Replace a file that exists.
+        """
+        arguments = dict(
+            terminal=terminal,
+            path=path,
+            format=format,
+            cast_version=cast_version,
+            overwrite=overwrite,
+            **unknown,
+        )
+        return cast(models.Exported, self.call("export_terminal", arguments))
+
+    def import_terminal(
+        self, path: str | None = None, *, name: str | None = None, **unknown: Never
+    ) -> models.Imported:
+        """Make an ended terminal from a bundle, an asciicast or a bundle of i4z-terminal-mcp.
+
+        It runs nothing, and can start nothing before accept_import. REST takes the file as the
+        body.
+
+        Args:
+            path: A file of the caller's. REST needs none.
+            name: Default: the one in the file, or the file's own. If it is taken, it gets a number.
+        """
+        arguments = dict(path=path, name=name, **unknown)
+        return cast(models.Imported, self.call("import_terminal", arguments))
+
+    def review_import(self, terminal: str, **unknown: Never) -> models.ImportReview:
+        """Show the programs, variables and startup commands that an import brought with it.
+
+        Args:
+            terminal: Name or id.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.ImportReview, self.call("review_import", arguments))
+
+    def accept_import(self, terminal: str, **unknown: Never) -> models.Terminal:
+        """Let an imported terminal and its checkpoints start shells, and create its workspace.
+
+        Read review_import first: a variable can run code too. Accepting starts nothing by
+        itself.
+
+        Args:
+            terminal: Name or id.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Terminal, self.call("accept_import", arguments))
+
+    def read_recording(
+        self,
+        terminal: str | None = None,
+        *,
+        command_id: int | None = None,
+        offset: int = 0,
+        max_bytes: int = 262144,
+        **unknown: Never,
+    ) -> models.Recording:
+        """Read a terminal's raw output with its timing, as a player needs it.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            command_id: Only this command's output.
+            offset: The byte of the recording at which the page starts.
+            max_bytes: About the size of the page.
+        """
+        arguments = dict(
+            terminal=terminal, command_id=command_id, offset=offset, max_bytes=max_bytes, **unknown
+        )
+        return cast(models.Recording, self.call("read_recording", arguments))
+
     def health_report(self, **unknown: Never) -> models.Health:
         """Report the host's version and size, what is wrong with it and how to mend that."""
         arguments = dict(**unknown)

@@ -1,7 +1,6 @@
 """A command's output as a notebook keeps it: coloured HTML and plain text, bounded in size."""
 
 import json
-from collections import defaultdict, deque
 from html import escape
 
 from jupyter_pty.client import Client
@@ -60,6 +59,8 @@ def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
 
 def _excerpt(client: Client, outcome: Outcome, share: int) -> tuple[str, str]:
     """The same lines without colours and with them."""
+    from jupyter_pty.term.html import recoloured
+
     read = client.read_output(
         command_id=outcome.command_id,
         head=_HEAD_LINES // share,
@@ -68,11 +69,11 @@ def _excerpt(client: Client, outcome: Outcome, share: int) -> tuple[str, str]:
     )
     lines = read.text.split("\n")
     if read.omitted_since is None:
-        return read.text, "\n".join(_coloured(lines, _drawn(client, outcome)))
+        return read.text, "\n".join(recoloured(lines, _drawn(client, outcome)))
     count = read.omitted_since - read.first_line + 1
     head, tail = lines[:count], lines[count:]
-    head = _coloured(head, _drawn(client, outcome, head=count))
-    tail = _coloured(tail[::-1], _drawn(client, outcome, tail=len(tail))[::-1])[::-1]
+    head = recoloured(head, _drawn(client, outcome, head=count))
+    tail = recoloured(tail[::-1], _drawn(client, outcome, tail=len(tail))[::-1])[::-1]
     return read.text, "\n".join(head + tail)
 
 
@@ -89,19 +90,3 @@ def _drawn(
         return []
     terminal = client.terminal_status(raw.terminal)
     return render_ansi(raw.text.encode(), terminal.cols, terminal.rows).split("\n")
-
-
-def _coloured(lines: list[str], drawn: list[str]) -> list[str]:
-    """The transcript's lines, each in the colours of the drawn line that reads the same.
-
-    The text is never taken from the emulator alone, which loses what `clear` erased.
-    """
-    by_text: defaultdict[str, deque[str]] = defaultdict(deque)
-    for line in drawn:
-        by_text[SGR.sub("", line).rstrip()].append(line)
-    result = []
-    for line in lines:
-        same = by_text.get(line.expandtabs().rstrip())
-        twin = same.popleft() if same else ""
-        result.append(f"{twin}\x1b[0m" if "\x1b" in twin else line)
-    return result

@@ -1,5 +1,111 @@
 """Exporting, importing and replaying terminals."""
 
-from jupyter_pty.ops.operation import Operation
+from typing import TYPE_CHECKING, Annotated
 
-TABLE: tuple[Operation, ...] = ()
+from annotated_types import Ge, Le
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import Exported, ExportFormat, Imported, ImportReview, Recording, Terminal
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.types import Count
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def export_terminal(
+    host: "Host",
+    caller: Caller,
+    terminal: str | None = None,
+    path: str | None = None,
+    *,
+    format: ExportFormat | None = None,
+    cast_version: Annotated[int, Ge(2), Le(3)] = 2,
+    overwrite: bool = False,
+) -> Exported:
+    """Write a terminal to a file: a bundle, an asciicast, text, a web page or a notebook.
+
+    Output is written as it was printed, secrets included. REST answers with the file itself.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+        path: A file or folder of the caller's. Default: named after the terminal.
+        format: Default: by the ending of the path, or else a bundle.
+        cast_version: Of asciicast: 2 or 3.
+        overwrite: Replace a file that exists.
+    """
+    return await host.transfer.export(
+        host.terminals.find(terminal, caller), path, format, cast_version
+    )
+
+
+async def import_terminal(
+    host: "Host", caller: Caller, path: str | None = None, *, name: str | None = None
+) -> Imported:
+    """Make an ended terminal from a bundle, an asciicast or a bundle of i4z-terminal-mcp.
+
+    It runs nothing, and can start nothing before accept_import. REST takes the file as the body.
+
+    Args:
+        path: A file of the caller's. REST needs none.
+        name: Default: the one in the file, or the file's own. If it is taken, it gets a number.
+    """
+    return await host.transfer.receive(caller, path, name)
+
+
+async def review_import(host: "Host", caller: Caller, terminal: str) -> ImportReview:
+    """Show the programs, variables and startup commands that an import brought with it.
+
+    Args:
+        terminal: Name or id.
+    """
+    return await host.transfer.review(host.terminals.find(terminal, caller), caller)
+
+
+async def accept_import(host: "Host", caller: Caller, terminal: str) -> Terminal:
+    """Let an imported terminal and its checkpoints start shells, and create its workspace.
+
+    Read review_import first: a variable can run code too. Accepting starts nothing by itself.
+
+    Args:
+        terminal: Name or id.
+    """
+    target = host.terminals.find(terminal, caller)
+    host.transfer.accept(target, caller)
+    return target.describe()
+
+
+async def read_recording(
+    host: "Host",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    command_id: Count | None = None,
+    offset: Count = 0,
+    max_bytes: Annotated[int, Ge(1), Le(2**22)] = 2**18,
+) -> Recording:
+    """Read a terminal's raw output with its timing, as a player needs it.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+        command_id: Only this command's output.
+        offset: The byte of the recording at which the page starts.
+        max_bytes: About the size of the page.
+    """
+    target, command = await host.terminals.find_with_command(terminal, command_id, caller)
+    return await host.transfer.recording(target, command, offset, max_bytes)
+
+
+_ONE = "/terminals/{terminal}"
+
+# Over MCP the first two reach any file of the user's, as a command does.
+EXPORT = Operation(export_terminal, "GET", f"{_ONE}/export", "export", "execute")
+IMPORT = Operation(import_terminal, "POST", "/import", "import", "execute")
+
+TABLE: tuple[Operation, ...] = (
+    EXPORT,
+    IMPORT,
+    Operation(review_import, "GET", f"{_ONE}/review", "review", "read"),
+    Operation(accept_import, "POST", f"{_ONE}/accept", "accept", "execute", for_agents=False),
+    Operation(read_recording, "GET", f"{_ONE}/recording", "recording", "read"),
+)

@@ -1,6 +1,7 @@
 """Coloured terminal text as HTML that reads well on a light page and on a dark one."""
 
 import re
+from collections import defaultdict, deque
 from functools import lru_cache
 from html import escape
 from itertools import groupby
@@ -10,7 +11,7 @@ from jupyter_pty.term.framing import SEQUENCE, Framer
 from jupyter_pty.term.screen import render_ansi
 from jupyter_pty.term.style import SGR, Rgb, Style, palette_rgb, styled_runs
 
-__all__ = ["ansi_to_html", "render_ansi"]
+__all__ = ["ansi_to_html", "recoloured", "render_ansi"]
 
 # Mid-tones for the 16 basic colours, each with a contrast of 3 or more on white and on near-black.
 _BASIC_COLOURS = bytes.fromhex(
@@ -35,6 +36,22 @@ def ansi_to_html(ansi: str) -> str:
         content = escape(_CONTROL.sub("", "".join(run for _, run in group)))
         parts.append(f'<span style="{css}">{content}</span>' if css else content)
     return "".join(parts)
+
+
+def recoloured(lines: list[str], drawn: list[str]) -> list[str]:
+    """The transcript's lines, each in the colours of the drawn line that reads the same.
+
+    The text is never taken from the emulator alone, which loses what `clear` erased.
+    """
+    by_text: defaultdict[str, deque[str]] = defaultdict(deque)
+    for line in drawn:
+        by_text[SGR.sub("", line).rstrip()].append(line)
+    result = []
+    for line in lines:
+        same = by_text.get(line.expandtabs().rstrip())
+        twin = same.popleft() if same else ""
+        result.append(f"{twin}\x1b[0m" if "\x1b" in twin else line)
+    return result
 
 
 @lru_cache(maxsize=1024)

@@ -1,15 +1,69 @@
-"""Terminals on their way to and from files."""
+"""Terminals on their way to and from files. The host opens none: its client streams them."""
 
-from typing import TYPE_CHECKING, Any
+from contextlib import aclosing
+from typing import TYPE_CHECKING
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.formats import kinds
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.transfer import acceptance, channel, replay, writing
+from jupyter_pty.host.transfer.importing import Import
+from jupyter_pty.host.transfer.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
+
+_WARNING = "Output is exported as it was printed: look for secrets before you share the file."
 
 
 class Transfer:
     def __init__(self, host: "Host") -> None:
         self._host = host
 
-    def routes(self) -> list[Any]:
-        """Its own addresses on the host's socket."""
+    def routes(self) -> list[object]:
         return []
+
+    async def export(
+        self,
+        terminal: HostedTerminal,
+        path: str | None,
+        format: models.ExportFormat | None,
+        cast_version: int,
+    ) -> models.Exported:
+        client, format = channel.current(), format or kinds.format_of(path or "")
+        snapshot = Snapshot(self._host, terminal)
+        header, notice = snapshot.header, _WARNING
+        profiles = filter(None, [header.terminal, header.workspace])
+        if format == "bundle" and (names := {name for each in profiles for name in each.secrets}):
+            notice += f" These variables were left out: {', '.join(sorted(names))}."
+        exported = models.Exported(
+            terminal=terminal.name,
+            path=kinds.file_name(terminal.name, format),
+            format=format,
+            bytes=0,
+            notice=notice,
+        )
+        client.announce(exported)
+        async with aclosing(writing.pieces(snapshot, format, cast_version)) as pieces:
+            async for piece in pieces:
+                await client.send(piece)
+        if terminal.deleted:
+            raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
+        return exported
+
+    async def receive(self, caller: Caller, path: str | None, name: str | None) -> models.Imported:
+        return await Import(self._host, caller, path, name).run(channel.current())
+
+    async def review(self, terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
+        return await acceptance.review(self._host, terminal, caller)
+
+    def accept(self, terminal: HostedTerminal, caller: Caller) -> None:
+        acceptance.accept(self._host, terminal, caller)
+
+    async def recording(
+        self, terminal: HostedTerminal, command: CommandRecord | None, offset: int, max_bytes: int
+    ) -> models.Recording:
+        return await replay.page(terminal, command, offset, max_bytes)

@@ -1,0 +1,90 @@
+"""What an import could start: holding it back, showing it, and letting it go."""
+
+from typing import TYPE_CHECKING, Any
+
+from jupyter_pty import models, names, secrets
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.formats import records
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.transfer.profiles import usable_name
+from jupyter_pty.host.workspaces import WorkspaceRecord
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+_HELD = "import"
+
+
+def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: list[str]) -> None:
+    """The workspace is not made yet, since any new terminal could join it and run its commands."""
+    waiting = workspace and WorkspaceRecord(
+        name=usable_name(workspace.name) or "import",
+        env=workspace.env,
+        cwd=workspace.cwd or None,
+        shell=workspace.shell or None,
+        startup_commands=workspace.startup_commands,
+    )
+    record.resume[_HELD] = {"workspace": waiting and vars(waiting), "remarks": remarks}
+
+
+async def review(host: "Host", terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
+    record = terminal.record
+    if record.accepted:
+        raise PtyError(
+            "conflict",
+            f"{record.name!r} is no import that waits to be accepted. terminal_status and "
+            "list_checkpoints show its profile and checkpoints.",
+        )
+    profiles = [
+        models.ImportedProfile(kind="terminal", program=record.program, **_shown(record)),
+    ]
+    if workspace := _waiting_workspace(host, record):
+        profiles.append(models.ImportedProfile(kind="workspace", program=None, **_shown(workspace)))
+    profiles += [
+        models.ImportedProfile(
+            kind="checkpoint",
+            name=each.label,
+            cwd=each.cwd,
+            shell=None,
+            program=None,
+            env={name: text for name, text in each.env.items() if caller.env.get(name) != text},
+            startup_commands=[],
+        )
+        for each in await host.services.history.list_checkpoints(record.id)
+    ]
+    notice = " ".join(record.resume[_HELD]["remarks"])
+    return models.ImportReview(terminal=record.name, profiles=profiles, notice=notice)
+
+
+def accept(host: "Host", terminal: HostedTerminal, caller: Caller) -> None:
+    record = terminal.record
+    if record.accepted:
+        return
+    if workspace := _waiting_workspace(host, record):
+        host.workspaces.save(workspace)
+        record.workspace = workspace.name
+    del record.resume[_HELD]
+    record.accepted = True
+    terminal.note("accepted", (caller.source, caller.client))
+    terminal.save()
+
+
+def _waiting_workspace(host: "Host", record: TerminalRecord) -> WorkspaceRecord | None:
+    """Always a new one, so that none of the user's changes. None if the user has chosen theirs."""
+    fields = record.resume[_HELD]["workspace"]
+    if fields is None or record.workspace is not None:
+        return None
+    name = names.free_name(fields["name"], host.workspaces.by_name)
+    return WorkspaceRecord(**fields | {"name": name})
+
+
+def _shown(record: TerminalRecord | WorkspaceRecord) -> dict[str, Any]:
+    return {
+        "name": record.name,
+        "cwd": record.cwd,
+        "shell": record.shell,
+        "env": secrets.masked(record.env),
+        "startup_commands": record.startup_commands,
+    }

@@ -1,0 +1,104 @@
+"""One import, from its first byte to a terminal that is listed, or to nothing at all."""
+
+import asyncio
+import os
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from jupyter_pty import models, names
+from jupyter_pty.caller import Caller
+from jupyter_pty.formats import kinds, records
+from jupyter_pty.formats.reading import FileReader
+from jupyter_pty.formats.records import Record, Remark
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host import access, launch
+from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.transfer import acceptance, profiles
+from jupyter_pty.host.transfer.channel import Channel
+from jupyter_pty.host.transfer.storing import Storing
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+_TURN = 0.005
+"""Seconds for which an import may keep the event loop from other terminals."""
+_MOST_BACKLOG = 2**20
+_TO_ACCEPT = "It can start nothing until review_import has been read and accept_import called."
+
+
+class Import:
+    def __init__(self, host: "Host", caller: Caller, path: str | None, name: str | None) -> None:
+        if name is not None:
+            names.check_name(name)
+        self._host, self._caller, self._history = host, caller, host.services.history
+        self._name, now = name, time.time()
+        self._record = TerminalRecord(
+            id=names.new_id(),
+            name=profiles.usable_name(kinds.stem(path or "")) or "import",
+            state="exited",
+            created=now,
+            last_activity=now,
+            cwd=caller.cwd,
+            cols=host.services.settings.cols,
+            rows=host.services.settings.rows,
+            shell=host.services.settings.shell or launch.default_shell(caller.env),
+            agent_access=access.first_access(caller),
+            source=caller.source,
+            client=caller.client,
+            accepted=False,
+        )
+        self._storing = Storing(self._history, self._record, caller)
+        self._header: records.Header | None = None
+        self._remarks: list[str] = []
+        self._turn_ends = 0.0
+
+    async def run(self, client: Channel) -> models.Imported:
+        services = self._host.services
+        reader = FileReader(services.engine, services.settings.import_mb * 10**6, time.time())
+        self._history.prepare(self._record)
+        try:
+            while data := await client.receive():
+                await self._take(reader.feed(data))
+            await self._take(reader.finish())
+            await self._history.flush()
+        except BaseException:
+            await uninterrupted(self._history.delete_terminal)(self._record.id)
+            raise
+        return await self._list()
+
+    async def _take(self, found: Iterator[Record | Remark | None]) -> None:
+        for record in found:
+            if isinstance(record, Remark):
+                self._remarks.append(record.text)
+            elif isinstance(record, records.Header):
+                self._begin(record)
+            elif record is not None:
+                await self._storing.add(record)
+            if self._history.backlog > _MOST_BACKLOG:
+                await self._history.flush()
+            elif time.monotonic() > self._turn_ends:
+                await asyncio.sleep(0)
+                self._turn_ends = time.monotonic() + _TURN
+
+    def _begin(self, header: records.Header) -> None:
+        self._remarks += profiles.make_safe(header)
+        self._host.watches.check(header.watches)
+        self._header, record, profile = header, self._record, header.terminal
+        record.name = self._name or profiles.usable_name(profile.name) or record.name
+        record.created = min(header.created, record.created)
+        record.cwd = os.path.join(record.cwd, profile.cwd) if profile.cwd else record.cwd
+        record.shell, record.program = profile.shell or record.shell, header.program
+        record.env, record.startup_commands = profile.env, profile.startup_commands
+
+    @uninterrupted
+    async def _list(self) -> models.Imported:
+        assert self._header is not None
+        acceptance.hold(self._record, self._header.workspace, self._remarks)
+        extent = await self._history.extent(self._record.id)
+        terminal = await self._host.terminals.add_ended(self._record, extent, self._caller)
+        terminal.note("imported", (self._caller.source, self._caller.client))
+        self._host.checkpoints.revision += 1
+        self._host.watches.adopt(terminal, self._header.watches)
+        notice = " ".join([*self._remarks, _TO_ACCEPT])
+        return models.Imported(**vars(terminal.describe()), notice=notice)
