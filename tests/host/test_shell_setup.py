@@ -82,9 +82,19 @@ def test_an_rc_file_that_asks_a_question_is_shown(shell, home):
     assert shell.wait(command_id=outcome.command_id, until="finished").output == "no\n"
 
 
-def test_an_rc_file_that_execs_another_shell(shell, home):
-    add_to_rc(shell, home, f"exec {needs.program('zsh')}")
-    assert shell.result("echo ${ZSH_VERSION:+zsh}") == ("zsh\n", 0)
+@pytest.mark.parametrize(
+    ("shell", "other"),
+    [("bash", "zsh"), ("bash", "bash --norc"), ("zsh", "bash"), ("fish", "bash")],
+    indirect=["shell"],
+)
+def test_an_rc_file_that_execs_another_shell(shell, home, other):
+    name = other.split()[0]
+    needs.program(name)
+    add_to_rc(shell, home, f"exec env REPLACED=yes {other}")
+    assert shell.result(f"echo $REPLACED ${{{name.upper()}_VERSION:+{name}}}") == (
+        f"yes {name}\n",
+        0,
+    )
 
 
 @pytest.mark.parametrize("line", ["bash --norc --noprofile", "zsh -f", "fish --no-config", "sh"])

@@ -2,11 +2,15 @@
 
 import json
 
+import psutil
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.jupyter import PATIENT
+from jupyter_pty import Client
+from jupyter_pty.client.control import host_status
+from tests.support.hosts import eventually, is_gone
+from tests.support.jupyter import PATIENT, JupyterServer
 
 
 def feed(server, query="", **headers):
@@ -44,3 +48,23 @@ def test_it_needs_a_login_and_leave_to_read(guarded, headers):
         feed(guarded, **headers)
     with feed(guarded, **{"X-May": "read"}) as socket:
         assert json.loads(socket.recv(60))["type"] == "terminals"
+
+
+def test_it_keeps_an_idle_host_running_unless_it_is_passive(own_host, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PTY_IDLE_EXIT", "2")
+    with JupyterServer(tmp_path) as server, Client() as client:
+        client.create_terminal("t", program="cat")
+        host = host_status().host_pid
+        with feed(server, "passive=true") as passive:
+            with feed(server) as active:
+                for socket in (passive, active):
+                    next_of(socket, "terminals")
+                client.delete_terminal("t")
+                assert next_of(passive, "events")["events"]
+                with pytest.raises(psutil.TimeoutExpired):
+                    psutil.Process(host).wait(5)
+                assert not is_gone(host)
+            eventually(lambda: is_gone(host))
+            with pytest.raises(ConnectionClosed):
+                next_of(passive, "nothing")
+            assert passive.close_code == 1011

@@ -1,0 +1,33 @@
+"""An rc file can exec another shell before the host has looked at the process even once."""
+
+import os
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+
+from jupyter_pty.host.shell.dialects import DIALECTS
+from jupyter_pty.host.shell.takeover import Takeover
+
+
+@pytest.mark.parametrize(
+    ("name", "nonce", "is_due"),
+    [
+        pytest.param("bash", "ours", False, id="the launched shell"),
+        pytest.param("bash", None, True, id="the same kind, after the hooks took the nonce"),
+        pytest.param("bash", "other", True, id="the same kind, with another terminal's nonce"),
+        pytest.param("zsh", None, True, id="another kind"),
+        pytest.param("zsh", "ours", True, id="another kind, before the hooks took the nonce"),
+        pytest.param("vim", None, False, id="no shell"),
+    ],
+)
+def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce, is_due):
+    env = {"PATH": os.defpath} | ({"JUPYTER_PTY_NONCE": nonce} if nonce else {})
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([name], executable="/bin/sh", env=env, text=True, **pipes) as process:
+        print("echo started", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "started\n"
+        launched = SimpleNamespace(nonce="ours", dialect=DIALECTS["bash"], is_hiding=False)
+        pty = SimpleNamespace(foreground=lambda: process.pid)
+        takeover = Takeover(launched, process.pid, pty, watch=None, hooks=None, known=None)
+        assert takeover.is_due() == is_due
