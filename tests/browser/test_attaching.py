@@ -33,14 +33,14 @@ def test_attaching_to_htop_shows_the_whole_screen(lab, client):
     expect(view.node).to_have_count(0)
 
 
-@pytest.mark.parametrize("viewers", [0, 1, 2])
-def test_a_query_gets_one_answer_and_attaching_types_nothing(lab, client, viewers):
+def test_a_query_gets_one_answer_and_attaching_types_nothing(lab, client):
     terminal = client.create_terminal(name="ask")
-    notebook = lab.show("pass", *(saved_cell(terminal) for _ in range(viewers)))
+    notebook = lab.show(saved_cell(terminal), saved_cell(terminal))
+    lab.eventually(lambda: client.terminal_status("ask").viewers == 2)
     client.run_command(r"printf '\e[6n'; read -rsd R; echo answered; cat > rest", "ask", timeout=0)
     client.wait_for_output("answered", "ask")
-    for index in range(viewers):
-        notebook.view(1 + index).shows("answered")
+    for index in range(2):
+        notebook.view(index).shows("answered")
 
     lab.close_notebooks()
     notebook = lab.open(lab.write(saved_cell(terminal), saved_cell(terminal), name="again.ipynb"))

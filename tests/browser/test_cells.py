@@ -103,8 +103,8 @@ def test_a_million_lines_leave_the_page_usable_and_the_notebook_small(lab):
     view = notebook.run()
     expect(view.screen).to_contain_text("0")
     notebook.cell(1).locator(".cm-content").click()
-    lab.page.keyboard.type("typed")
-    expect(notebook.cell(1).locator(".cm-content")).to_have_text("typed")
+    lab.page.keyboard.type("ok")
+    expect(notebook.cell(1).locator(".cm-content")).to_have_text("ok")
     notebook.release("go")
     view.shows("last")
     assert view.rows()[-3:] == ["999999", "1000000", "last"]

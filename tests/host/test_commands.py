@@ -1,5 +1,6 @@
 """A sent command gives its exact output and exit code, in every shell."""
 
+import itertools
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +9,7 @@ import pytest
 
 from jupyter_pty import PtyError
 from tests.support.hosts import eventually
-from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, in_shells
+from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, Shell, in_shells
 
 
 @in_shells(*ALL_SHELLS)
@@ -20,9 +21,14 @@ def test_folder_variables_and_functions_last(shell):
     assert shell.result(shell.pick("echo $? $L", fish="echo $status $L")) == ("1 8\n", 0)
 
 
-@in_shells(*MAIN_SHELLS)
-def test_silence_is_not_the_end(shell):
-    assert shell.result("sleep 3; echo late; false") == ("late\n", 1)
+def test_neither_silence_nor_an_unfinished_line_is_the_end(client, home):
+    def result(case):
+        program, text = case
+        return Shell(client, program).result(f"printf '{text}'; sleep 3; echo late; false")
+
+    cases = list(itertools.product(MAIN_SHELLS, ["", "working ... "]))
+    with ThreadPoolExecutor(len(cases)) as pool:
+        assert list(pool.map(result, cases)) == [(f"{text}late\n", 1) for _, text in cases]
 
 
 @in_shells(*ALL_SHELLS)

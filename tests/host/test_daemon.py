@@ -14,6 +14,7 @@ from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
 from tests.support import needs
 from tests.support.hosts import eventually, is_gone, stop_everything
+from tests.support.shells import MAIN_SHELLS
 
 
 @pytest.fixture
@@ -62,20 +63,23 @@ def test_the_host_loads_no_library_of_a_door():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
-def test_a_line_is_found_after_everything_has_restarted(client, shell):
-    client.create_terminal("t", shell=needs.program(shell))
-    product = "(math '6*7')" if shell == "fish" else "$((6*7))"
-    outcome = client.run_command(f"echo needle-{product}; echo 'a.*(b'; seq 50000; clear", "t")
-    client.kill_terminal("t")
+def test_a_line_is_found_after_everything_has_restarted(client):
+    command_ids = {}
+    for shell in MAIN_SHELLS:
+        client.create_terminal(shell, shell=needs.program(shell))
+        product = "(math '6*7')" if shell == "fish" else "$((6*7))"
+        command = f"echo needle-{product}; echo 'a.*(b'; seq 50000; clear"
+        command_ids[shell] = client.run_command(command, shell).command_id
+        client.kill_terminal(shell)
     assert stop_host()
     assert host_status() is None
-    (hit,) = client.search_output("needle-42")
-    assert (hit.terminal, hit.text, hit.command_id) == ("t", "needle-42", outcome.command_id)
-    assert client.read_output("t", since=hit.line - 1, head=2).text == "needle-42\na.*(b\n"
-    assert len(client.search_output("a.*(b")) == 2
+    for shell, command_id in command_ids.items():
+        (hit,) = client.search_output("needle-42", terminal=shell)
+        assert (hit.terminal, hit.text, hit.command_id) == (shell, "needle-42", command_id)
+        assert client.read_output(shell, since=hit.line - 1, head=2).text == "needle-42\na.*(b\n"
+        assert len(client.search_output("a.*(b", terminal=shell)) == 2
+        assert client.read_output(command_id=command_id, tail=1).text == "50000\n"
     assert len(client.search_output("needle.42")) == 0
-    assert client.read_output(command_id=outcome.command_id, tail=1).text == "50000\n"
 
 
 def test_one_line_among_millions_outlives_the_host(client):

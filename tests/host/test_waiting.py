@@ -36,11 +36,6 @@ def test_a_password_is_kept_nowhere(shell, client, isolated):
         assert not path.is_file() or b"tr0ub4dor" not in path.read_bytes()
 
 
-@in_shells(*MAIN_SHELLS)
-def test_an_unfinished_line_is_no_prompt(shell):
-    assert shell.result("printf 'working ... '; sleep 3; echo done") == ("working ... done\n", 0)
-
-
 @pytest.mark.parametrize(
     "program",
     [
@@ -151,7 +146,8 @@ def test_a_pattern_finds_a_background_jobs_output(shell, gate):
 @in_shells(*MAIN_SHELLS)
 def test_a_wait_times_out_under_a_flood(shell):
     shell.run("yes", timeout=0)
-    outcome = shell.wait("never", timeout=2)
+    eventually(lambda: shell.status().lines > 100_000)
+    outcome = shell.wait("never", timeout=0.5)
     assert (outcome.reason, outcome.state) == ("timeout", "running")
     assert len(outcome.output) <= 8000
     shell.send(keys=["C-c"], timeout=0)
