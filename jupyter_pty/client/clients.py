@@ -1,6 +1,5 @@
 """`Client` and `AsyncClient`. Their method per operation is generated; the rest is here."""
 
-import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,8 +12,11 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.paths import StateFolder
+from jupyter_pty.request_ids import new_request_id
 
 if TYPE_CHECKING:
+    import ssl
+
     from jupyter_pty.client.async_handle import AsyncTerminalHandle
     from jupyter_pty.client.handle import TerminalHandle
     from jupyter_pty.client.remote import RemoteHost
@@ -22,12 +24,21 @@ if TYPE_CHECKING:
 
 class _Connected:
     def __init__(
-        self, url: str | None = None, token: str | None = None, *, caller: Caller | None = None
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        patience: float | None = None,
+        tls: "ssl.SSLContext | None" = None,
+        caller: Caller | None = None,
     ) -> None:
         """
         Args:
             url: A Jupyter server's address. Without one: the local host, started when needed.
             token: That server's token.
+            patience: Seconds for which it may be silent or away before a call fails.
+                Default: JUPYTER_PTY_PATIENCE, or 60.
+            tls: For a client certificate, or for authorities other than the system's.
             caller: Who is asking, and with what folder and environment terminals start.
                 Default: this process, as it is at each call.
         """
@@ -38,7 +49,7 @@ class _Connected:
         else:
             from jupyter_pty.client import remote
 
-            self.host = remote.RemoteHost(url, token)
+            self.host = remote.RemoteHost(url, token, patience=patience, tls=tls)
 
     @property
     def caller(self) -> Caller:
@@ -53,8 +64,8 @@ class _Connected:
         known = operation.parameters
         given = {k: v for k, v in arguments.items() if v is not None or k not in known}
         if "request_id" in known:
-            # With one, the call can be repeated if the host restarts under it.
-            given.setdefault("request_id", os.urandom(12).hex())
+            # With one, the call can be repeated if the connection drops under it.
+            given.setdefault("request_id", new_request_id())
         return operation, given
 
 

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 
-from jupyter_pty import paths
+from jupyter_pty import paths, peers
 from jupyter_pty.errors import PtyError
 from jupyter_pty.paths import StateFolder
 
@@ -37,6 +37,7 @@ def connect(folder: StateFolder) -> socket.socket:
 def start_host(folder: StateFolder) -> None:
     """Return once a host is listening. Of several that start at once, all but one give way."""
     folder.make_private()
+    peers.check_contents(folder.root)
     with open(paths.open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
         started = subprocess.run(
             [sys.executable, "-m", "jupyter_pty.host", str(folder.root)],

@@ -37,6 +37,7 @@ class ReconnectingStream:
         self._closed = False
         self._changed = asyncio.Event()
         self._sending = asyncio.Lock()
+        self._probes: set[asyncio.Task[None]] = set()
 
     @property
     def is_open(self) -> bool:
@@ -80,7 +81,7 @@ class ReconnectingStream:
         """The next message, or None if the connection has dropped."""
         assert self._socket is not None
         try:
-            data = await self._socket.recv()
+            data = await self._next_frame(self._socket)
         except ConnectionClosed:
             self._socket = None
             return None
@@ -112,6 +113,23 @@ class ReconnectingStream:
         self._changed.set()
         await self._drop()
 
+    async def _next_frame(self, socket: ClientConnection) -> str | bytes:
+        """Across a network, a connection can die with no word. Silence is met with a ping."""
+        if isinstance(self._client.host, LocalHost):
+            return await socket.recv()
+        silence = self._client.host.longest_silence
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(silence / 3):
+                    frame = await socket.recv()
+                for probe in self._probes:
+                    probe.cancel()  # Its pong may wait behind output that we are slow to take.
+                return frame
+            if not self._probes:
+                probe = asyncio.create_task(_drop_if_dead(socket, silence))
+                self._probes.add(probe)
+                probe.add_done_callback(self._probes.discard)
+
     async def _try_to_send(self, frame: bytes) -> bool:
         self._changed.clear()
         if self._socket is not None:
@@ -132,3 +150,13 @@ class ReconnectingStream:
         if connection is not None:
             connection.close()
         return connection is None
+
+
+async def _drop_if_dead(socket: ClientConnection, silence: float) -> None:
+    try:
+        async with asyncio.timeout(silence):
+            await (await socket.ping())
+    except TimeoutError:
+        socket.transport.abort()
+    except ConnectionClosed:
+        pass

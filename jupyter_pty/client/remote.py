@@ -1,125 +1,194 @@
-"""Calls to a Jupyter server's REST routes, blocking and not."""
+"""Calls to a Jupyter server's REST routes, blocking and not.
 
+A call may wait for as long as its command runs. The server is asked for a heartbeat meanwhile, so
+that no proxy takes the connection for idle, and so that silence does mean that it is dead.
+"""
+
+import json
+import math
 import os
-import re
+import ssl
+import time
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import quote
 
 import httpx2
 
 from jupyter_pty.caller import Caller
+from jupyter_pty.client import address, versions
+from jupyter_pty.client.attempts import Attempts, NoAnswer, connection_failure, strange_answer
+from jupyter_pty.client.rest_request import as_rest, segment
 from jupyter_pty.errors import HTTP_STATUS, PtyError
 from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.tokens import TOKEN_PREFIX
 
-# A call may wait for as long as its command runs, so only connecting has a limit.
-_TIMEOUT = httpx2.Timeout(None, connect=15)
-
-
-def server_address(url: str) -> str:
-    """People paste the addresses that Jupyter prints, which end in `/lab?token=...` and such."""
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.netloc:
-        raise PtyError("invalid", "The url must be a Jupyter server's, as in http://host:8888.")
-    base = re.sub(r"(/lab(/tree)?|/tree|/pty/mcp|/pty/api)$", "", parts.path.rstrip("/"))
-    return f"{parts.scheme}://{parts.netloc}{base}"
+_PATIENCE = 60
 
 
 class RemoteHost:
-    def __init__(self, url: str, token: str | None) -> None:
-        self.api = f"{server_address(url)}/pty/api"
-        parts = urlsplit(url)
-        self._token = token or parse_qs(parts.query).get("token", [""])[0]
+    def __init__(
+        self,
+        url: str,
+        token: str | None,
+        *,
+        patience: float | None = None,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
+        self.server = address.server_address(url)
+        self.api = f"{self.server}/pty/api"
+        self._token = address.token_for(url, token)
+        self.has_agent_token = self._token.startswith(TOKEN_PREFIX)
         self.project: str | None = None
         """A folder on the server, to stand for the caller's own."""
+        self.patience = _checked(patience)
+        self.longest_silence = self.patience / 2
+        self.proxy = address.proxy_for(self.server)
+        self.tls = (tls or address.default_tls()) if self.server.startswith("https") else None
+        self.http_settings: dict[str, Any] = {
+            "timeout": self.longest_silence,
+            "verify": self.tls or False,
+            "proxy": self.proxy,
+            "trust_env": False,
+            # Each thread that waits holds a connection.
+            "limits": httpx2.Limits(max_connections=None),
+        }
         self._blocking: httpx2.Client | None = None
-        self._tls = httpx2.create_ssl_context() if parts.scheme == "https" else False
+        self._is_known = False
+
+    def login(self) -> dict[str, str]:
+        return {"Authorization": f"token {self._token}"} if self._token else {}
 
     def headers(self, caller: Caller) -> dict[str, str]:
-        headers: dict[str, str] = {"X-Pty-Source": caller.source}
+        if caller.sandbox is not None:
+            raise PtyError("forbidden", "REST cannot confine a caller. Use the MCP address.")
+        headers = {"X-Pty-Source": caller.source, **self.login()}
         if caller.client:
             headers["X-Pty-Client"] = quote(caller.client)
         if self.project is None:
             headers["X-Pty-Terminal"] = quote(caller.terminal)
-        if self._token:
-            headers["Authorization"] = f"token {self._token}"
         return headers
 
     def terminal_url(self, terminal: str) -> str:
-        return f"{self.api}/terminals/{_segment(terminal)}"
+        return f"{self.api}/terminals/{segment(terminal)}"
 
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        self._blocking = self._blocking or httpx2.Client(timeout=_TIMEOUT, verify=self._tls)
+        attempts = self._attempts(operation, arguments)
         try:
-            response = self._blocking.request(**self._request(operation, arguments, caller))
-        except httpx2.TransportError as error:
-            raise self._unreachable(error) from error
-        return self._decode(response)
+            while True:
+                try:
+                    return self._send(
+                        self._request(operation, arguments, caller, attempts), attempts
+                    )
+                except NoAnswer as failure:
+                    time.sleep(attempts.pause_after(failure, changes=operation.effect != "read"))
+        finally:
+            self._is_known = attempts.is_known
 
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        # A pool would be tied to one event loop, and the client is not.
-        async with httpx2.AsyncClient(timeout=_TIMEOUT, verify=self._tls) as http:
-            try:
-                response = await http.request(**self._request(operation, arguments, caller))
-            except httpx2.TransportError as error:
-                raise self._unreachable(error) from error
-        return self._decode(response)
+        import asyncio
+
+        attempts = self._attempts(operation, arguments)
+        try:
+            while True:
+                request = self._request(operation, arguments, caller, attempts)
+                try:
+                    return await self._send_async(request, attempts)
+                except NoAnswer as failure:
+                    changes = operation.effect != "read"
+                    await asyncio.sleep(attempts.pause_after(failure, changes=changes))
+        finally:
+            self._is_known = attempts.is_known
 
     def close(self) -> None:
         if self._blocking is not None:
             self._blocking.close()
             self._blocking = None
 
-    def _request(
-        self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
-    ) -> dict[str, Any]:
-        rest = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in arguments.items()}
-        route = operation.route
-        for name in re.findall(r"\{(\w+)\}", route):
-            value = rest.pop(name, None)
-            if value == "" or (value is None and name != "terminal"):
-                raise PtyError("invalid", f"{operation.name} needs a value for {name!r}.")
-            route = route.replace(f"{{{name}}}", "-" if value is None else _segment(str(value)))
-        if operation.waits:
-            rest.setdefault("timeout", None)  # Left out, REST would give up after 30 seconds.
-        query = {} if self.project is None else {"project": self.project}
-        request = {
-            "method": operation.method,
-            "url": self.api + route,
-            "headers": self.headers(caller),
-        }
-        if operation.method == "GET":
-            return {**request, "params": query | rest}
-        return {**request, "params": query, "json": rest}
-
-    def _decode(self, response: httpx2.Response) -> dict[str, Any]:
+    def decode(self, response: httpx2.Response, body: bytes) -> dict[str, Any]:
+        status, version = response.status_code, response.headers.get("X-Pty-Version")
         try:
-            reply = response.json()
+            reply = json.loads(body)
+            if "X-Pty-Heartbeat" in response.headers:
+                status, reply = reply["status"], reply["body"]
         except ValueError:
+            if version is not None and status == 200:  # A proxy ended it in good order, too soon.
+                raise self.failure(EOFError()) from None
             reply = None
-        if isinstance(reply, dict):
-            if response.is_success:
+        if isinstance(reply, dict) and version is not None:
+            if status == 200:
                 return reply
             if reply.get("code") in HTTP_STATUS:
-                raise PtyError(reply["code"], reply["message"])
-        if response.status_code in (401, 403) or response.is_redirect:
-            raise PtyError("forbidden", f"{self.api} asks for a login. Check the token.")
-        raise PtyError(
-            "unavailable",
-            f"{self.api} answered {response.status_code}. Check the address, and that "
-            "jupyter-pty is installed there with terminals enabled.",
+                is_new = reply["code"] == "invalid" or "no such route" in reply["message"]
+                raise PtyError(
+                    reply["code"], reply["message"] + versions.about_server(version) * is_new
+                )
+        raise strange_answer(self.server, status, response.headers.get("Location"))
+
+    def failure(self, error: Exception) -> PtyError:
+        return connection_failure(self.server, error)
+
+    def _attempts(self, operation: Operation, arguments: Mapping[str, Any]) -> Attempts:
+        is_repeatable = operation.effect == "read" or "request_id" in arguments
+        return Attempts(
+            operation.name, self.patience, is_repeatable=is_repeatable, is_known=self._is_known
         )
 
-    def _unreachable(self, error: Exception) -> PtyError:
-        return PtyError(
-            "unavailable", f"{self.api} cannot be reached: {error}. Check that Jupyter is running."
-        )
+    def _request(
+        self, operation: Operation, arguments: Mapping[str, Any], caller: Caller, attempts: Attempts
+    ) -> dict[str, Any]:
+        if isinstance(timeout := arguments.get("timeout"), int | float):
+            arguments = {**arguments, "timeout": attempts.left_of(timeout)}
+        request = as_rest(operation, arguments)
+        heartbeat = {"X-Pty-Heartbeat": f"{self.longest_silence / 3:.3f}"}
+        return {
+            "method": operation.method,
+            "url": self.api + request.route,
+            "params": request.query | ({} if self.project is None else {"project": self.project}),
+            "headers": {"Content-Type": "application/json", **heartbeat, **self.headers(caller)},
+            "content": request.body,
+        }
+
+    def _send(self, request: dict[str, Any], attempts: Attempts) -> dict[str, Any]:
+        body = bytearray()
+        try:
+            http = self._blocking = self._blocking or httpx2.Client(**self.http_settings)
+            with http.stream(**request) as response:
+                for piece in response.iter_bytes():
+                    body += piece
+                    if "X-Pty-Version" in response.headers:
+                        attempts.heard()
+        except (httpx2.RequestError, ImportError) as error:
+            raise self.failure(error) from None
+        return self.decode(response, bytes(body))
+
+    async def _send_async(self, request: dict[str, Any], attempts: Attempts) -> dict[str, Any]:
+        body = bytearray()
+        try:
+            # A pool would be tied to one event loop, and the client is not.
+            async with (
+                httpx2.AsyncClient(**self.http_settings) as http,
+                http.stream(**request) as response,
+            ):
+                async for piece in response.aiter_bytes():
+                    body += piece
+                    if "X-Pty-Version" in response.headers:
+                        attempts.heard()
+        except (httpx2.RequestError, ImportError) as error:
+            raise self.failure(error) from None
+        return self.decode(response, bytes(body))
 
 
-def _segment(text: str) -> str:
-    """Unquoted, `..` would be taken for a step up the path, and `-` for the default terminal."""
-    return "%2D" if text == "-" else quote(text, safe="").replace(".", "%2E")
+def _checked(patience: float | None) -> float:
+    given = os.environ.get("JUPYTER_PTY_PATIENCE") or _PATIENCE if patience is None else patience
+    try:
+        if 0 < (seconds := float(given)) < math.inf:
+            return seconds
+    except ValueError:
+        pass
+    name = "JUPYTER_PTY_PATIENCE" if patience is None else "'patience'"
+    raise PtyError("invalid", f"{name} must be a number of seconds above 0, not {given!r}.")

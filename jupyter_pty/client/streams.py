@@ -3,6 +3,8 @@
 `docs/streams.md` has the options and the messages.
 """
 
+import contextlib
+import json
 import logging
 from collections.abc import Mapping
 from typing import Any
@@ -22,6 +24,7 @@ Options = Mapping[str, str | int | bool | None]
 
 _QUIET = logging.getLogger(__name__)
 _QUIET.addHandler(logging.NullHandler())
+_QUIET.setLevel(logging.INFO)  # Its debug lines have the headers, with the token.
 # A reader may stall for as long as it likes, and would then answer no ping of ours in time.
 _SETTINGS: dict[str, Any] = {
     "max_size": None,
@@ -30,6 +33,7 @@ _SETTINGS: dict[str, Any] = {
     "close_timeout": 1,
     "logger": _QUIET,
 }
+_FAILURES = OSError, ImportError, WebSocketException
 
 
 def open_stream(
@@ -41,8 +45,8 @@ def open_stream(
             settings["sock"] = launcher.connect(client.host.folder)
         connection: sync_client.ClientConnection = sync_client.connect(url, **settings)
         return connection
-    except (OSError, WebSocketException) as error:
-        raise _refusal(error) from error
+    except _FAILURES as error:
+        raise _refusal(client, error) from None
 
 
 async def open_stream_async(
@@ -55,6 +59,7 @@ async def open_feed(
     client: AsyncClient, caller: Caller, *, passive: bool = False
 ) -> asyncio_client.ClientConnection:
     """The local host's event feed. A passive one does not keep an idle host from exiting."""
+    _check_unconfined(caller)
     url = f"ws://pty/events?{urlencode({'source': caller.source, 'passive': passive})}"
     return await _connect(client, url, {**_SETTINGS, "unix": True})
 
@@ -66,13 +71,14 @@ async def _connect(
         if isinstance(client.host, LocalHost):
             settings["sock"] = await client.host.connect_async()
         return await asyncio_client.connect(url, **settings)
-    except (OSError, WebSocketException) as error:
-        raise _refusal(error) from error
+    except _FAILURES as error:
+        raise _refusal(client, error) from None
 
 
 def _address(
     client: Client | AsyncClient, caller: Caller, terminal: str | None, options: Options
 ) -> tuple[str, dict[str, Any]]:
+    _check_unconfined(caller)
     terminal = caller.terminal if terminal is None else terminal
     query = {name: value for name, value in options.items() if value is not None}
     if isinstance(client.host, LocalHost):
@@ -81,10 +87,30 @@ def _address(
             query["client"] = caller.client
         return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "unix": True}
     url = f"ws{client.host.terminal_url(terminal).removeprefix('http')}/stream?{urlencode(query)}"
-    return url, {**_SETTINGS, "additional_headers": client.host.headers(caller)}
+    return url, {
+        **_SETTINGS,
+        "additional_headers": client.host.headers(caller),
+        "open_timeout": client.host.longest_silence,
+        "proxy": client.host.proxy,
+        "ssl": client.host.tls,
+    }
 
 
-def _refusal(error: Exception) -> PtyError:
-    if isinstance(error, InvalidStatus) and error.response.status_code in (401, 403):
-        return PtyError("forbidden", "The server refused the stream. Check the token.")
-    return PtyError("unavailable", f"The stream cannot be opened: {error}.")
+def _check_unconfined(caller: Caller) -> None:
+    """A stream tells the host nothing of a sandbox."""
+    if caller.sandbox is not None:
+        raise PtyError("forbidden", "A confined agent has no streams. Use read_output.")
+
+
+def _refusal(client: Client | AsyncClient, error: Exception) -> PtyError:
+    if isinstance(client.host, LocalHost):
+        return PtyError("unavailable", f"The stream cannot be opened: {error}.")
+    if not isinstance(error, InvalidStatus):
+        return client.host.failure(error)
+    from jupyter_pty.client.attempts import strange_answer
+
+    response = error.response
+    if "X-Pty-Version" in response.headers:
+        with contextlib.suppress(ValueError, TypeError):
+            return PtyError(**json.loads(response.body))
+    return strange_answer(client.host.server, response.status_code, None)
