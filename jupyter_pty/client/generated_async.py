@@ -831,6 +831,43 @@ class AsyncOperations:
         )
         return cast(models.Recording, await self.call("read_recording", arguments))
 
+    async def create_token(
+        self, name: str, *, sandbox: str | None = None, **unknown: Never
+    ) -> models.NewToken:
+        """Make a token that lets an agent in at the MCP address and nowhere else.
+
+        Its secret is shown only now. Without a sandbox, its holder can run any command as you.
+
+        Args:
+            name: History shows it beside the agent's commands.
+            sandbox: Confine its holder to this one.
+        """
+        arguments = dict(name=name, sandbox=sandbox, **unknown)
+        return cast(models.NewToken, await self.call("create_token", arguments))
+
+    async def list_tokens(self, **unknown: Never) -> models.AgentTokens:
+        """List agents' tokens, without their secrets."""
+        arguments = dict(**unknown)
+        return cast(models.AgentTokens, await self.call("list_tokens", arguments))
+
+    async def revoke_token(self, name: str, **unknown: Never) -> models.AgentTokens:
+        """Refuse a token from its next call on. What its holder started runs on.
+
+        Args:
+            name: The token's name.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.AgentTokens, await self.call("revoke_token", arguments))
+
+    async def identify_token(self, secret: str, **unknown: Never) -> models.AgentToken:
+        """Say which token a secret belongs to. It counts as a use.
+
+        Args:
+            secret: What create_token gave.
+        """
+        arguments = dict(secret=secret, **unknown)
+        return cast(models.AgentToken, await self.call("identify_token", arguments))
+
     async def health_report(self, **unknown: Never) -> models.Health:
         """Report the host's version and size, what is wrong with it and how to mend that."""
         arguments = dict(**unknown)

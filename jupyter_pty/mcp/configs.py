@@ -14,6 +14,7 @@ _NAME = "jupyter-pty"
 _VARIABLE = "JUPYTER_PTY_TOKEN"
 _PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
 _PROMPTED = "jupyter-token"
+_OPTIONS = ("project", "sandbox", "tools")
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,10 @@ def _local(client: str, dialect: _Dialect) -> dict[str, Any]:
 
 
 def _remote(client: str, dialect: _Dialect, url: str) -> dict[str, Any]:
-    from jupyter_pty.client.remote import server_address
+    from jupyter_pty.client.address import server_address
 
-    parts = urlsplit(server_address(url))
-    server = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    options = {k: v for k, v in parse_qsl(urlsplit(url).query) if k in ("project", "tools")}
+    server = server_address(url)
+    options = {k: v for k, v in parse_qsl(urlsplit(url).query) if k in _OPTIONS}
     if dialect.http is None:
         flags = [word for name, value in options.items() for word in (f"--{name}", value)]
         arguments = ["mcp", "--url", server, *flags]

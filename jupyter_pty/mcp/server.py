@@ -53,14 +53,14 @@ class _Requests:
     ) -> types.CallToolResult:
         """In text alone: given `structuredContent`, some clients show the model nothing else."""
         try:
-            async with _reporting_progress(context):
+            async with reporting_progress(context):
                 text = await self._named(context).reply(params.name, params.arguments or {})
         except PtyError as error:
             return types.CallToolResult(content=[_text(_explain(error))], is_error=True)
         return types.CallToolResult(content=[_text(text)])
 
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
-        with _as_protocol_error():
+        with as_protocol_error():
             return types.ListResourcesResult(resources=await resources.list_resources(self._agent))
 
     async def list_templates(
@@ -71,7 +71,7 @@ class _Requests:
     async def read_resource(
         self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        with _as_protocol_error():
+        with as_protocol_error():
             text = await resources.read_resource(self._agent, params.uri)
         content = types.TextResourceContents(uri=params.uri, mime_type="text/plain", text=text)
         return types.ReadResourceResult(contents=[content])
@@ -82,7 +82,7 @@ class _Requests:
     async def get_prompt(
         self, context: Context, params: types.GetPromptRequestParams
     ) -> types.GetPromptResult:
-        with _as_protocol_error():
+        with as_protocol_error():
             text = await prompts.prompt_text(self._agent, params.name, params.arguments or {})
         message = types.PromptMessage(role="user", content=_text(text))
         return types.GetPromptResult(messages=[message])
@@ -92,7 +92,7 @@ class _Requests:
     ) -> types.CompleteResult:
         names = []
         if params.argument.name == "terminal":
-            with _as_protocol_error():
+            with as_protocol_error():
                 names = await resources.terminal_names(self._agent)
         values = [name for name in names if name.startswith(params.argument.value)]
         return types.CompleteResult(completion=types.Completion(values=values[:_MOST_COMPLETIONS]))
@@ -107,7 +107,7 @@ class _Requests:
 
 
 @contextlib.asynccontextmanager
-async def _reporting_progress(context: Context) -> AsyncIterator[None]:
+async def reporting_progress(context: Context) -> AsyncIterator[None]:
     async def report() -> None:
         for beat in itertools.count(1):
             await asyncio.sleep(limits.PROGRESS_EVERY)
@@ -122,7 +122,7 @@ async def _reporting_progress(context: Context) -> AsyncIterator[None]:
 
 
 @contextlib.contextmanager
-def _as_protocol_error() -> Iterator[None]:
+def as_protocol_error() -> Iterator[None]:
     try:
         yield
     except PtyError as error:

@@ -11,6 +11,8 @@ from jupyter_pty.client import AsyncClient
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.confinement import confined
+from jupyter_pty.mcp.forwarding import build_forwarder
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.names import name_for_path
@@ -23,25 +25,42 @@ def serve_stdio(
     token: str | None = None,
     project: str | None = None,
     client: str | None = None,
+    sandbox: str | None = None,
 ) -> None:
     """Serve until standard input ends. With `url`, `project` is a folder on that server."""
-    connection = AsyncClient(url, token)
-    if not isinstance(connection.host, LocalHost):
-        connection.host.project, project = project, None
-    folder = _folder(project)
-    caller = Caller(
-        source="agent", client=client, terminal=name_for_path(folder), cwd=folder, env=_variables()
-    )
     try:
-        asyncio.run(_serve(Agent(connection, caller), tools))
+        asyncio.run(_serve(AsyncClient(url, token), tools, project, client, sandbox))
     except* BrokenPipeError:
         pass  # The client has gone without waiting for its answer.
 
 
-async def _serve(agent: Agent, tools: ToolSet) -> None:
-    server = build_server(agent, tools)
-    async with agent.client, stdio_server() as (reader, writer):
+async def _serve(
+    connection: AsyncClient,
+    tools: ToolSet,
+    project: str | None,
+    client: str | None,
+    sandbox: str | None,
+) -> None:
+    host = connection.host
+    if isinstance(host, LocalHost):
+        caller = _caller(_folder(project), client)
+        if sandbox is not None:
+            caller = await confined(connection, caller, sandbox, caller.cwd)
+        server = build_server(Agent(connection, caller), tools)
+    elif sandbox is not None or host.has_agent_token:
+        given = {"tools": tools, "project": project, "client": client, "sandbox": sandbox}
+        server = build_forwarder(host, {k: v for k, v in given.items() if v is not None})
+    else:
+        host.project = project
+        server = build_server(Agent(connection, _caller(_folder(None), client)), tools)
+    async with connection, stdio_server() as (reader, writer):
         await server.run(reader, writer, server.create_initialization_options())
+
+
+def _caller(folder: str, client: str | None) -> Caller:
+    return Caller(
+        source="agent", client=client, terminal=name_for_path(folder), cwd=folder, env=_variables()
+    )
 
 
 def _folder(project: str | None) -> str:

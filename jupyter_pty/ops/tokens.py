@@ -1,5 +1,61 @@
 """Tokens that let an agent in at the MCP address alone."""
 
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 from jupyter_pty.ops.operation import Operation
 
-TABLE: tuple[Operation, ...] = ()
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+TOKEN_PREFIX = "jpty_"
+"""It tells an agent token from Jupyter's, for the doors and for scanners of leaked secrets."""
+
+
+async def create_token(
+    host: "Host", caller: Caller, name: str, *, sandbox: str | None = None
+) -> NewToken:
+    """Make a token that lets an agent in at the MCP address and nowhere else.
+
+    Its secret is shown only now. Without a sandbox, its holder can run any command as you.
+
+    Args:
+        name: History shows it beside the agent's commands.
+        sandbox: Confine its holder to this one.
+    """
+    return host.tokens.create(name, sandbox)
+
+
+async def list_tokens(host: "Host", caller: Caller) -> AgentTokens:
+    """List agents' tokens, without their secrets."""
+    return host.tokens.listing()
+
+
+async def revoke_token(host: "Host", caller: Caller, name: str) -> AgentTokens:
+    """Refuse a token from its next call on. What its holder started runs on.
+
+    Args:
+        name: The token's name.
+    """
+    await host.tokens.revoke(name)
+    return host.tokens.listing()
+
+
+async def identify_token(host: "Host", caller: Caller, secret: str) -> AgentToken:
+    """Say which token a secret belongs to. It counts as a use.
+
+    Args:
+        secret: What create_token gave.
+    """
+    return host.tokens.identify(secret)
+
+
+TABLE: tuple[Operation, ...] = (
+    Operation(create_token, "POST", "/tokens", "new-token", "execute", for_agents=False),
+    Operation(list_tokens, "GET", "/tokens", "tokens", "read", for_agents=False),
+    Operation(revoke_token, "DELETE", "/tokens/{name}", "revoke-token", "write", for_agents=False),
+    Operation(
+        identify_token, "POST", "/identify-token", "identify-token", "read", for_agents=False
+    ),
+)

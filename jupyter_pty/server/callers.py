@@ -23,12 +23,16 @@ _UNMISTAKABLE_LENGTH = 16
 
 
 def caller_of(
-    handler: JupyterHandler, source: Source | None = None, client: str | None = None
+    handler: JupyterHandler,
+    source: Source | None = None,
+    client: str | None = None,
+    *,
+    folder: str | None = None,
 ) -> Caller:
-    """`source` and `client` are what the door knows; the headers say the rest."""
+    """`source`, `client` and `folder` are what the door knows; the request says the rest."""
     server = cast("ServerApp", handler.serverapp)
     source = source or _source(handler)
-    project = _project(server.root_dir, handler.get_query_argument("project", ""))
+    project = folder or _project(server.root_dir, handler.get_query_argument("project", ""))
     env = {
         **os.environ,
         "JUPYTER_SERVER_ROOT": server.root_dir,

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable
-from types import TracebackType
 from typing import Any
 
 from jupyter_core.utils import ensure_async
@@ -12,6 +11,9 @@ from tornado.web import HTTPError
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Effect
+from jupyter_pty.server import agent_tokens
+from jupyter_pty.server.logs import DiscreetHandler
+from jupyter_pty.version import __version__
 
 _LOGIN = "Log in, or send the Jupyter server's token in the header 'Authorization: token ...'."
 _XSRF = (
@@ -20,12 +22,16 @@ _XSRF = (
 )
 
 
-class GuardedHandler(APIHandler):
+class GuardedHandler(DiscreetHandler, APIHandler):
     """Nothing but a CORS preflight gets past `prepare` without a login, whatever the settings."""
 
     def initialize(self, client: AsyncClient) -> None:
         self.client = client
         self._call: asyncio.Task[Any] | None = None
+
+    def set_default_headers(self) -> None:
+        super().set_default_headers()
+        self.set_header("X-Pty-Version", __version__)
 
     async def prepare(self, *, _redirect_to_login: bool = False) -> None:
         if not self.check_host():
@@ -34,6 +40,10 @@ class GuardedHandler(APIHandler):
                 "The server does not answer to this Host. Use its local address, or set "
                 "ServerApp.allow_remote_access.",
             )
+        # Whatever else the request carries, an agent token is all that it gets in with.
+        if (secret := agent_tokens.secret_in(self.request)) is not None:
+            await self.admit_agent(secret)
+            return
         try:
             # APIHandler would answer a foreign origin with 404, which hides the cause.
             await JupyterHandler.prepare(self, _redirect_to_login=False)
@@ -50,6 +60,12 @@ class GuardedHandler(APIHandler):
             raise PtyError(
                 "forbidden", "This origin is not allowed. Send the token, or set allow_origin."
             )
+
+    async def admit_agent(self, secret: str) -> None:
+        raise PtyError(
+            "forbidden",
+            f"An agent token is valid only at {self.base_url}pty/mcp. Use the Jupyter token here.",
+        )
 
     async def authorize(self, effect: Effect) -> None:
         """By what the call does. Jupyter would go by the verb, and let `write` run commands."""
@@ -98,15 +114,6 @@ class GuardedHandler(APIHandler):
 
     def allowed_methods(self) -> list[str]:
         return ["GET"]
-
-    def log_exception(
-        self,
-        typ: type[BaseException] | None,
-        value: BaseException | None,
-        tb: TracebackType | None,
-    ) -> None:
-        if not isinstance(value, PtyError):
-            super().log_exception(typ, value, tb)
 
     def query(self) -> dict[str, list[str]]:
         """The query string, less what is meant for Jupyter or describes the caller."""

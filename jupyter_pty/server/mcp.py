@@ -8,30 +8,46 @@ import asyncio
 import contextlib
 import importlib
 from collections.abc import MutableMapping
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
+from jupyter_server.auth import User
 from tornado.iostream import StreamClosedError
 
+from jupyter_pty.caller import Caller
+from jupyter_pty.client import bodies
 from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.tools import ToolSet
+from jupyter_pty.models import AgentToken
+from jupyter_pty.server import agent_tokens
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 
-Message = MutableMapping[str, Any]
+if TYPE_CHECKING:
+    from jupyter_server.serverapp import ServerApp
 
-_LARGEST_REQUEST = 64 * 2**20
+Message = MutableMapping[str, Any]
 
 
 class McpHandler(GuardedHandler):
+    _agent_token: AgentToken | None = None
+
     async def post(self) -> None:
         await self.while_connected(self._answer())
 
     def allowed_methods(self) -> list[str]:
         return ["POST"]
 
+    async def admit_agent(self, secret: str) -> None:
+        self._agent_token = await agent_tokens.identify(self.client, secret)
+        self.current_user = self._jupyter_current_user = User(f"agent:{self._agent_token.name}")
+        self._token_authenticated = True
+        self.set_cors_headers()
+
     async def _answer(self) -> None:
-        tools, client = self._options()
-        caller = caller_of(self, "agent", client)
+        bodies.check_size(self.request.body)
+        tools, client, sandbox = self._options()
+        caller = await self._caller(client, sandbox)
         # Loading the SDK takes a second, for which no kernel or terminal should have to wait.
         await asyncio.to_thread(importlib.import_module, "jupyter_pty.mcp.server")
         from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -45,22 +61,38 @@ class McpHandler(GuardedHandler):
             stateless=True,
             # Jupyter has checked host and origin; the SDK's check would refuse every proxy.
             security_settings=TransportSecuritySettings(enable_dns_rebinding_protection=False),
-            max_request_body_size=_LARGEST_REQUEST,
+            max_request_body_size=bodies.LARGEST_REQUEST,
         )
         self._body_is_read = False
         async with manager.run():
             await manager.handle_request(self._scope(), self._receive, self._send)
 
-    def _options(self) -> tuple[ToolSet, str | None]:
+    async def _caller(self, client: str | None, sandbox: str | None) -> Caller:
+        """The address may confine a caller, and can never free one."""
+        if token := self._agent_token:
+            if token.sandbox is not None and sandbox not in (None, token.sandbox):
+                raise PtyError("forbidden", f"This token is confined to {token.sandbox!r}.")
+            client, sandbox = token.name, token.sandbox or sandbox
+        if sandbox is None:
+            return caller_of(self, "agent", client)
+        # Here `project` is only a name: as a folder, it would tell what exists outside.
+        caller = caller_of(self, "agent", client, folder=cast("ServerApp", self.serverapp).root_dir)
+        return await confined(self.client, caller, sandbox, self.get_query_argument("project", ""))
+
+    def _options(self) -> tuple[ToolSet, str | None, str | None]:
         query = {name: values[-1] for name, values in self.query().items()}
         tools, client = query.pop("tools", "default"), query.pop("client", None)
+        sandbox = query.pop("sandbox", None)
+        if len(self.get_query_arguments("sandbox")) > 1:
+            raise PtyError("invalid", "'sandbox' is given twice. Give it once.")
         if query:
             raise PtyError(
-                "invalid", f"The address takes project, client and tools, not {min(query)[:80]!r}."
+                "invalid",
+                f"The address takes project, client, sandbox and tools, not {min(query)[:80]!r}.",
             )
         if tools not in get_args(ToolSet):
             raise PtyError("invalid", "'tools' must be default or all.")
-        return cast(ToolSet, tools), client
+        return cast(ToolSet, tools), client, sandbox
 
     def _scope(self) -> Message:
         return {

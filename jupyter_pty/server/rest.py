@@ -6,9 +6,10 @@ from typing import Any, get_args, get_origin
 
 from tornado.web import HTTPError
 
-from jupyter_pty.client import AsyncClient
+from jupyter_pty.client import AsyncClient, bodies
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
+from jupyter_pty.server import heartbeat
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 
@@ -41,7 +42,9 @@ class OperationHandler(GuardedHandler):
                 raise PtyError("invalid", f"{name!r} is in the path already. Give it only there.")
         if operation.waits:
             arguments.setdefault("timeout", DEFAULT_TIMEOUT)
-        result = await self.client.call(operation.name, arguments, caller=caller_of(self))
+        interval = heartbeat.interval_asked(self)
+        call = self.client.call(operation.name, arguments, caller=caller_of(self))
+        result = await (heartbeat.with_heartbeat(self, interval, call) if interval else call)
         self.finish(json.dumps(result, default=vars))
 
     def _arguments(self, operation: Operation) -> dict[str, Any]:
@@ -58,6 +61,7 @@ class OperationHandler(GuardedHandler):
         return query | body
 
     def _body(self) -> dict[str, Any]:
+        bodies.check_size(self.request.body)
         try:
             body = json.loads(self.request.body.strip() or b"{}")
         except (ValueError, RecursionError) as error:

@@ -4,17 +4,18 @@ import json
 from typing import Any
 
 from jupyter_server.auth.decorator import authorized
-from jupyter_server.base.handlers import APIHandler, JupyterHandler
+from jupyter_server.base.handlers import APIHandler
 from jupyter_server.prometheus.metrics import TERMINAL_CURRENTLY_RUNNING_TOTAL
 from tornado.web import HTTPError, authenticated
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
+from jupyter_pty.server.logs import DiscreetHandler
 from jupyter_pty.server.stock.launch import plan_launch
 from jupyter_pty.server.stock.terminals import StockTerminals
 
 
-class StockHandler(JupyterHandler):
+class StockHandler(DiscreetHandler):
     auth_resource = "terminals"
 
     def initialize(self, stock: StockTerminals) -> None:

@@ -19,6 +19,12 @@ from jupyter_pty.settings import load_settings
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
 
+STOCK_ROUTES = (
+    (r"/api/terminals", TerminalsHandler),
+    (r"/api/terminals/(\w+)", TerminalHandler),
+    (r"/terminals/websocket/(\w+)", TerminalSocket),
+)
+
 
 def take_over(server: "ServerApp") -> StockTerminals | None:
     if reason := _why_not(server):
@@ -27,11 +33,7 @@ def take_over(server: "ServerApp") -> StockTerminals | None:
     stock = StockTerminals(server)
     rules = [
         Rule(_UnlessPlain(url_path_join(server.base_url, path), stock), handler, {"stock": stock})
-        for path, handler in (
-            (r"/api/terminals", TerminalsHandler),
-            (r"/api/terminals/(\w+)", TerminalHandler),
-            (r"/terminals/websocket/(\w+)", TerminalSocket),
-        )
+        for path, handler in STOCK_ROUTES
     ]
     server.web_app.add_handlers(".*$", rules)  # type: ignore[no-untyped-call]
     return stock
