@@ -11,6 +11,7 @@ from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.ops.transfer import EXPORT, IMPORT
 from jupyter_pty.paths import StateFolder
 from jupyter_pty.request_ids import new_request_id
 
@@ -75,6 +76,10 @@ class Client(_Connected, Operations):
     def call(self, operation: str, arguments: Mapping[str, Any]) -> Any:
         """Run an operation by its name."""
         found, given = self._prepare(operation, arguments)
+        if found in (EXPORT, IMPORT):
+            from jupyter_pty.client.transfer import FileCall
+
+            return decode(found.result, FileCall(self.host, self.caller).run(found, given))
         return decode(found.result, self.host.call(found, given, self.caller))
 
     def terminal(self, name: str | None = None, *, offset: int = 0) -> "TerminalHandle":
@@ -107,7 +112,12 @@ class AsyncClient(_Connected, AsyncOperations):
     ) -> Any:
         """Run an operation by its name, on behalf of `caller` if that is given."""
         found, given = self._prepare(operation, arguments)
-        reply = await self.host.call_async(found, given, caller or self.caller)
+        if found in (EXPORT, IMPORT):
+            from jupyter_pty.client.transfer import run_in_thread
+
+            reply = await run_in_thread(self.host, found, given, caller or self.caller)
+        else:
+            reply = await self.host.call_async(found, given, caller or self.caller)
         return decode(found.result, reply)
 
     def terminal(self, name: str | None = None, *, offset: int = 0) -> "AsyncTerminalHandle":

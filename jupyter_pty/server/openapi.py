@@ -10,10 +10,12 @@ from jupyter_pty.errors import Code
 from jupyter_pty.ops.arguments import arguments_model
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.ops.transfer import EXPORT, IMPORT
 from jupyter_pty.server.rest import DEFAULT_TIMEOUT
 from jupyter_pty.version import __version__
 
 _SCHEMAS = "#/components/schemas/{model}"
+_FILE = {"description": "The file itself.", "content": {"application/octet-stream": {}}}
 _PROJECT = {
     "name": "project",
     "in": "query",
@@ -67,7 +69,11 @@ def _describe(operation: Operation) -> dict[str, Any]:
         "parameters": parameters,
         "responses": {"200": _response(operation.result), "default": _response(Error)},
     }
-    if operation.method in ("GET", "DELETE"):
+    if operation is EXPORT:
+        described["responses"] = {"200": _FILE, "default": _response(Error)}
+    if operation is IMPORT:
+        described["requestBody"] = {"required": True, **_FILE}
+    if operation.method in ("GET", "DELETE") or operation is IMPORT:
         parameters += [
             {"name": name, "in": "query", "required": name in required, "schema": argument}
             for name, argument in arguments.items()
