@@ -38,7 +38,7 @@ class ImportedProfile:
     shell: str | None
     program: str | None
     env: dict[str, str]
-    """Of a checkpoint's variables, those that differ from the caller's own."""
+    """Of a checkpoint: those that neither the caller nor an earlier checkpoint has alike."""
     startup_commands: list[str]
 
 

@@ -42,19 +42,21 @@ async def review(host: "Host", terminal: HostedTerminal, caller: Caller) -> mode
     ]
     if workspace := _waiting_workspace(host, record):
         profiles.append(models.ImportedProfile(kind="workspace", program=None, **_shown(workspace)))
-    profiles += [
-        models.ImportedProfile(
-            kind="checkpoint",
-            name=each.label,
-            cwd=each.cwd,
-            shell=None,
-            program=None,
-            env={name: text for name, text in each.env.items() if caller.env.get(name) != text},
-            startup_commands=[],
-        )
-        for each in await host.services.history.list_checkpoints(record.id)
-    ]
     notice = " ".join(record.resume[_HELD]["remarks"])
+    known = set(caller.env.items())
+    for each in await host.services.history.list_checkpoints(record.id):
+        profiles.append(
+            models.ImportedProfile(
+                kind="checkpoint",
+                name=each.label,
+                cwd=each.cwd,
+                shell=None,
+                program=None,
+                env=dict(pair for pair in each.env.items() if pair not in known),
+                startup_commands=[],
+            )
+        )
+        known.update(each.env.items())
     return models.ImportReview(terminal=record.name, profiles=profiles, notice=notice)
 
 

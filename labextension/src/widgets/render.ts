@@ -3,13 +3,16 @@
 import { renderCheckpoints } from './checkpoints';
 import type { ICheckpointsTraits } from './checkpoints';
 import type { Cleanup, IModel } from './model';
+import { renderReplay } from './replay';
+import type { IReplayTraits } from './replay';
 import { renderTerminal } from './terminal';
 import type { ITerminalTraits } from './terminal';
 
-type AnyTraits = ITerminalTraits & ICheckpointsTraits & { _view: 'terminal' | 'checkpoints' };
+const VIEWS = { terminal: renderTerminal, checkpoints: renderCheckpoints, replay: renderReplay };
+
+type AnyTraits = ITerminalTraits & ICheckpointsTraits & IReplayTraits & { _view: keyof typeof VIEWS };
 
 export function render({ model, el }: { model: IModel<AnyTraits>; el: HTMLElement }): Cleanup {
   el.classList.add('jp-pty-widget');
-  const renderView = model.get('_view') === 'checkpoints' ? renderCheckpoints : renderTerminal;
-  return renderView(model, el);
+  return VIEWS[model.get('_view')](model, el);
 }
