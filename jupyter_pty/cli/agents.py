@@ -16,6 +16,7 @@ def serve(invocation: Invocation) -> int:
         token=invocation.token,
         project=arguments.get("project"),
         client=arguments.get("client"),
+        sandbox=arguments.get("sandbox"),
     )
     return 0
 

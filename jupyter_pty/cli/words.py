@@ -92,6 +92,7 @@ _TABLE = (
         _TOOLS,
         _option("project", str, "The project's folder. Default: this one."),
         _option("client", str, "The name to record with the agent's commands."),
+        _option("sandbox", str, "Confine the agent to this one."),
     ),
     _own(
         "mcp-config",

@@ -9,7 +9,7 @@ from traitlets import Dict, List, Unicode, observe
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Restored
-from jupyter_pty.notebook.kernel import KernelClient, host_is_running
+from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.saved import as_html
 from jupyter_pty.notebook.widget import PtyWidget
 
@@ -78,7 +78,7 @@ class CheckpointsWidget(PtyWidget):
         super().close()
 
     def _after_cell(self, _result: object) -> None:
-        if host_is_running():
+        if self._client.may_poll():
             self._handle({"type": "refresh"}, [])
 
     def _handle(self, message: dict[str, Any], buffers: list[bytes]) -> None:

@@ -17,7 +17,7 @@ from jupyter_pty.cli.parsing import SHORT_OPTIONS, option_name
 from jupyter_pty.cli.values import bare_type
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook import options, usage
-from jupyter_pty.notebook.kernel import KernelClient, host_is_running
+from jupyter_pty.notebook.kernel import KernelClient
 
 _CALL = re.compile(r"\s*(?:[\w., ]+=\s*)?(%%?)pty\s+(.*?)(\S*)")
 
@@ -44,7 +44,7 @@ def complete_pty(context: CompletionContext) -> SimpleMatcherResult:
 
 def _choices(words: list[str], begun: str) -> Iterable[str]:
     if not words or words == ["help"]:
-        return [*usage.BY_WORD, "open", "help"]
+        return [*usage.BY_WORD, *usage.OWN_WORDS, "help"]
     word, *given = words
     if word == "run":
         return _for_run(given, begun)
@@ -83,9 +83,9 @@ def _for_run(given: list[str], begun: str) -> Iterable[str]:
 def _values(name: str, annotation: Any, terminal: str | None) -> Iterable[str]:
     if get_origin(bare_type(annotation)) is Literal:
         return get_args(bare_type(annotation))
-    if name not in ("terminal", "checkpoint", "start", "end") or not host_is_running():
+    client = KernelClient()
+    if name not in ("terminal", "checkpoint", "start", "end") or not client.may_poll():
         return []
-    with KernelClient() as client:
-        if name == "terminal":
-            return [each.name for each in client.list_terminals()]
-        return [each.label for each in client.list_checkpoints(terminal or client.caller.terminal)]
+    if name == "terminal":
+        return [each.name for each in client.list_terminals()]
+    return [each.label for each in client.list_checkpoints(terminal or client.caller.terminal)]

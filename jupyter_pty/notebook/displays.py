@@ -9,7 +9,7 @@ from IPython.display import publish_display_data
 
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome, Terminal
-from jupyter_pty.notebook.kernel import in_kernel
+from jupyter_pty.notebook.kernel import KernelClient, in_kernel
 from jupyter_pty.notebook.saved import Bundle, as_bundle, saved_output
 
 MIME_TYPE = "application/vnd.jupyter-pty+json"
@@ -36,7 +36,9 @@ def publish(bundle: Bundle, **options: Any) -> None:
     publish_display_data(bundle, **options)  # type: ignore[no-untyped-call]
 
 
-def live_payload(terminal: Terminal, command_id: int | None, command: str | None) -> Bundle:
+def live_payload(
+    terminal: Terminal, command_id: int | None, command: str | None, server: str | None = None
+) -> Bundle:
     """What the lab extension needs to attach. Without a command, it shows the whole terminal."""
     return {
         MIME_TYPE: {
@@ -47,6 +49,7 @@ def live_payload(terminal: Terminal, command_id: int | None, command: str | None
             "command": command,
             "state": "running",
             "exit_code": None,
+            **({"server": server} if server else {}),
         }
     }
 
@@ -66,7 +69,7 @@ def _unfinished_line(outcome: Outcome) -> str:
 class LiveDisplay:
     """One output: the live view with its fallbacks, and in the end the fallbacks alone."""
 
-    def __init__(self, client: Client, terminal: Terminal, command: str) -> None:
+    def __init__(self, client: KernelClient, terminal: Terminal, command: str) -> None:
         self._client, self._terminal, self._command = client, terminal, command
         self._id = os.urandom(8).hex()
         self._shown: tuple[object, ...] | None = None
@@ -93,7 +96,9 @@ class LiveDisplay:
         state = outcome.cursor, outcome.output, outcome.screen
         if state != self._shown:
             text = outcome.output if outcome.screen is None else outcome.screen
-            payload = live_payload(self._terminal, outcome.command_id, self._command)
+            payload = live_payload(
+                self._terminal, outcome.command_id, self._command, self._client.server
+            )
             self._publish(as_bundle(text, ending_note(outcome)) | payload)
             self._shown, self._due = state, time.monotonic() + _REFRESH
 

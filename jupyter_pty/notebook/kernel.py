@@ -1,18 +1,23 @@
 """This kernel as a caller: its notebook, its environment and its own terminal."""
 
+import atexit
+import contextlib
 import itertools
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from IPython.core.getipython import get_ipython
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import Client, launcher
+from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 from jupyter_pty.names import is_id, name_for_path
-from jupyter_pty.paths import StateFolder
+
+if TYPE_CHECKING:
+    from jupyter_pty.client.remote import RemoteHost
 
 # ipykernel sets these for programs that print into a cell. In a real terminal they would colour
 # what goes into a pipe, and take a person's pager away.
@@ -28,12 +33,24 @@ _IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
 
 # A pid alone comes round again, while an ended terminal keeps its name.
 _NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"
-_claimed: set[str] = set()
-"""The default terminals whose shell this kernel has started."""
+_claimed: set[tuple[str | None, str]] = set()
+"""The default terminals whose shell this kernel has started, each after its server."""
 
 
 class KernelClient(Client):
     """Its caller is worked out at each call, since cells change the folder and the variables."""
+
+    connected: "ClassVar[LocalHost | RemoteHost | None]" = None
+    """What `%pty connect` chose, for new clients. A running cell or a widget keeps its own."""
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        super().__init__(url, token)
+        if url is None and KernelClient.connected is not None:
+            self.host = KernelClient.connected
+
+    @property
+    def server(self) -> str | None:
+        return None if isinstance(self.host, LocalHost) else self.host.server
 
     @property
     def caller(self) -> Caller:
@@ -51,6 +68,25 @@ class KernelClient(Client):
             path_first=os.path.dirname(sys.executable),
             owner_pid=None if path else os.getpid(),
         )
+
+    def may_poll(self) -> bool:
+        """Background polls ask this first, or they would undo `jupyter pty host stop`."""
+        if not isinstance(self.host, LocalHost):
+            return True
+        connection = launcher.try_connect(self.host.folder)
+        if connection is not None:
+            connection.close()
+        return connection is not None
+
+    def running_job(self, terminal: Terminal) -> str | None:
+        """What the terminal is running, in the foreground or behind its prompt."""
+        if terminal.busy or terminal.pid is None:
+            return terminal.command
+        if self.server is None and terminal.sandbox is None:
+            return _child_of(terminal.pid)
+        # The pid is another machine's, or that of the program that leads into the sandbox.
+        jobs = self.run_command("jobs", terminal.id)
+        return (jobs.exit_code == 0 and " ".join(jobs.output.split())) or None
 
     def find(self, name: str | None) -> Terminal | None:
         try:
@@ -70,24 +106,35 @@ class KernelClient(Client):
             if name is not None and is_id(name):
                 return self.terminal_status(name)  # Raises: an id cannot name a new terminal.
             terminal = self.create_terminal(own if name is None else name)
-        elif terminal.name == own and own not in _claimed:
-            if job := running_job(terminal):
+        elif terminal.name == own and (self.server, own) not in _claimed:
+            if job := self.running_job(terminal):
                 if must_be_fresh:
                     raise _left_running(terminal, job)
                 return terminal
             terminal = self.restart_terminal(terminal.id, fresh=True)
-        if terminal.name == own:
-            _claimed.add(own)
+        if terminal.name == own and (self.server, own) not in _claimed:
+            _claimed.add((self.server, own))
+            if self.server is not None and own == _NAMELESS:
+                atexit.register(self._end, terminal.id)  # That host cannot watch this process.
         return terminal
 
     def create_job_terminal(self) -> Terminal:
         """A terminal for one background job, in the folder that the notebook's commands are in."""
         own = self.caller.terminal
-        current = self.find(own) if own in _claimed else None
-        cwd = current.cwd if current and os.path.isdir(current.cwd) else None
+        current = self.find(own) if (self.server, own) in _claimed else None
         taken = {terminal.name for terminal in self.list_terminals()}
         names = (f"{own}-job{number}" for number in itertools.count(1))
-        return self.create_terminal(next(name for name in names if name not in taken), cwd=cwd)
+        name = next(name for name in names if name not in taken)
+        try:
+            return self.create_terminal(name, cwd=current.cwd if current else None)
+        except PtyError as error:
+            if current is None or error.code != "invalid":
+                raise
+            return self.create_terminal(name)  # The folder has gone.
+
+    def _end(self, terminal_id: str) -> None:
+        with contextlib.suppress(PtyError):
+            self.kill_terminal(terminal_id)
 
 
 def in_kernel() -> bool:
@@ -109,14 +156,6 @@ def may_have_extension() -> bool:
     return not in_vs_code and "google.colab" not in sys.modules
 
 
-def host_is_running() -> bool:
-    """What polls in the background asks this first, or it would undo `jupyter pty host stop`."""
-    connection = launcher.try_connect(StateFolder.current())
-    if connection is not None:
-        connection.close()
-    return connection is not None
-
-
 def notebook_path() -> str | None:
     shell = get_ipython()
     namespace = shell.user_ns if shell else {}
@@ -131,14 +170,11 @@ def notebook_path() -> str | None:
     return None
 
 
-def running_job(terminal: Terminal) -> str | None:
-    """What the terminal is running, in the foreground or behind its prompt."""
-    if terminal.busy or terminal.pid is None:
-        return terminal.command
+def _child_of(pid: int) -> str | None:
     import psutil
 
     try:
-        children = psutil.Process(terminal.pid).children()
+        children = psutil.Process(pid).children()
         return next(
             (child.name() for child in children if child.status() != psutil.STATUS_ZOMBIE), None
         )

@@ -17,14 +17,13 @@ from jupyter_pty.notebook.running import run
 
 def register(shell: InteractiveShell) -> None:
     """Doing this twice, as `%reload_ext` does, changes nothing."""
-    client = KernelClient()
 
     def pty(line: str, cell: str | None = None) -> object:
         frame = syntax.calling_frame()
         is_used = syntax.uses_result(frame)
         namespace = ChainMap(dict(frame.f_locals) if frame else {}, shell.user_ns)
         try:
-            result = _dispatch(client, line, cell, namespace, shows=not is_used)
+            result = _dispatch(KernelClient(), line, cell, namespace, shows=not is_used)
         except (PtyError, CommandFailed, KeyboardInterrupt) as error:
             raise without_traceback(error) from None
         return result if is_used else None

@@ -32,8 +32,8 @@ def relayed_viewers(terminal_id: str) -> int:
 class Relay:
     """The channels of one widget: one for each view of it."""
 
-    def __init__(self, send: Send) -> None:
-        self._send = send
+    def __init__(self, client: KernelClient, send: Send) -> None:
+        self._client, self._send = client, send
         self._channels: dict[object, _Channel] = {}
 
     def open(self, name: object, terminal_id: str, query: Mapping[str, Any]) -> None:
@@ -41,7 +41,7 @@ class Relay:
         self._channels = {key: each for key, each in self._channels.items() if each.is_open}
         if len(self._channels) >= _MOST_CHANNELS:
             self.close(next(iter(self._channels)))
-        self._channels[name] = _Channel(name, terminal_id, query, self._send)
+        self._channels[name] = _Channel(self._client, name, terminal_id, query, self._send)
 
     def forward(self, name: object, frame: str | bytes) -> None:
         if name in self._channels:
@@ -61,9 +61,19 @@ class Relay:
 class _Channel:
     """A thread for each direction, so that neither the host nor the page can hold up the kernel."""
 
-    def __init__(self, name: object, terminal_id: str, query: Mapping[str, Any], send: Send):
+    def __init__(
+        self,
+        client: KernelClient,
+        name: object,
+        terminal_id: str,
+        query: Mapping[str, Any],
+        send: Send,
+    ):
         self._name, self.terminal_id, self._query, self._send = name, terminal_id, query, send
-        self._caller = dataclasses.replace(KernelClient().caller, source="person", client=None)
+        self._client = Client(
+            caller=dataclasses.replace(client.caller, source="person", client=None)
+        )
+        self._client.host = client.host
         self.outbox: queue.SimpleQueue[str | bytes | None] = queue.SimpleQueue()
         """Frames for the host. None closes the channel."""
         self.is_open = True
@@ -74,8 +84,7 @@ class _Channel:
 
         code = _BROKEN
         try:
-            client = Client(caller=self._caller)
-            with open_stream(client, self.terminal_id, self._query) as stream:
+            with open_stream(self._client, self.terminal_id, self._query) as stream:
                 _connected.add(self)
                 threading.Thread(target=self._write, args=[stream], daemon=True).start()
                 self._read(stream)

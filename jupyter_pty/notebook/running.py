@@ -12,14 +12,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
 from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay
-from jupyter_pty.notebook.kernel import (
-    KernelClient,
-    host_is_running,
-    in_kernel,
-    is_unattended,
-    may_have_extension,
-    running_job,
-)
+from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.relay import relayed_viewers
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome
@@ -148,7 +141,7 @@ class _Run:
     def _follow_from_behind(self) -> None:
         """Keep the output current after the cell has ended, for as long as the host is there."""
         with contextlib.suppress(PtyError):
-            while host_is_running():
+            while self._client.may_poll():
                 # A call that is cut off starts a host, so the waiting is done between calls.
                 outcome = self._next(0)
                 if _is_over(outcome):
@@ -163,7 +156,7 @@ class _Run:
     def _end_job_terminal(self) -> None:
         if self._options.background and self._options.terminal is None:
             terminal = self._client.terminal_status(self._terminal.id)
-            if terminal.command_id == self._command_id and not running_job(terminal):
+            if terminal.command_id == self._command_id and not self._client.running_job(terminal):
                 self._client.kill_terminal(terminal.id)
 
     def _raise_if_failed(self, outcome: RunOutcome) -> None:

@@ -11,18 +11,19 @@ from collections.abc import Callable
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
-from jupyter_pty.notebook.kernel import KernelClient, host_is_running
+from jupyter_pty.notebook.kernel import KernelClient
 
 Listener = Callable[[str, Terminal | None], None]
 """Is given a terminal's id, and its status or None once it has been deleted."""
 
-_INTERVAL = 0.2
+_INTERVAL, _REMOTE_INTERVAL = 0.2, 1.0
 
 
 class StatusWatch:
-    """One thread for all listeners, which lasts for as long as there are any."""
+    """One thread for all listeners to one host, which lasts for as long as there are any."""
 
-    def __init__(self) -> None:
+    def __init__(self, client: KernelClient) -> None:
+        self._client = client
         self._listeners: dict[Listener, str] = {}
         self._lock = threading.Lock()
         self._is_running = False
@@ -39,22 +40,28 @@ class StatusWatch:
             self._listeners.pop(listener, None)
 
     def _run(self) -> None:
-        with KernelClient() as client:
-            while True:
-                time.sleep(_INTERVAL)
-                with self._lock:
-                    listeners = dict(self._listeners)
-                    self._is_running = bool(listeners)
-                if not listeners:
-                    return
-                with contextlib.suppress(PtyError):
-                    if host_is_running():
-                        self._tell(client, listeners)
+        while True:
+            time.sleep(_INTERVAL if self._client.server is None else _REMOTE_INTERVAL)
+            with self._lock:
+                listeners = dict(self._listeners)
+                self._is_running = bool(listeners)
+            if not listeners:
+                return
+            with contextlib.suppress(PtyError):
+                if self._client.may_poll():
+                    self._tell(listeners)
 
-    def _tell(self, client: KernelClient, listeners: dict[Listener, str]) -> None:
-        statuses = {each: client.find(each) for each in set(listeners.values())}
+    def _tell(self, listeners: dict[Listener, str]) -> None:
+        statuses = {each: self._client.find(each) for each in set(listeners.values())}
         for listener, terminal_id in listeners.items():
             try:
                 listener(terminal_id, statuses[terminal_id])
             except Exception:  # One observer's mistake must not stop every widget.
                 logging.getLogger(__name__).exception("An observer of a TerminalWidget failed")
+
+
+_watches: dict[object, StatusWatch] = {}
+
+
+def watch_for(client: KernelClient) -> StatusWatch:
+    return _watches.setdefault(client.server and client.host, StatusWatch(client))

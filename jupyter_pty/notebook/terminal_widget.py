@@ -7,10 +7,8 @@ from traitlets import Bool, Enum, Int, Unicode, observe, validate
 from jupyter_pty.models import Terminal
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.relay import Relay
-from jupyter_pty.notebook.status_watch import StatusWatch
+from jupyter_pty.notebook.status_watch import watch_for
 from jupyter_pty.notebook.widget import PtyWidget
-
-_WATCH = StatusWatch()
 
 
 class TerminalWidget(PtyWidget):
@@ -37,8 +35,8 @@ class TerminalWidget(PtyWidget):
     cwd = Unicode(read_only=True).tag(sync=True)
 
     def __init__(self, terminal: str | None = None, **traits: Any) -> None:
-        self._relay = Relay(self.send)
         client = KernelClient()
+        self._relay, self._watch = Relay(client, self.send), watch_for(client)
         super().__init__(client, terminal=client.prepare(terminal).id, **traits)
 
     def __repr__(self) -> str:
@@ -50,7 +48,7 @@ class TerminalWidget(PtyWidget):
 
     def close(self) -> None:
         """Remove the widget. The terminal runs on."""
-        _WATCH.remove(self._on_status)
+        self._watch.remove(self._on_status)
         self._relay.close_all()
         super().close()
 
@@ -60,14 +58,14 @@ class TerminalWidget(PtyWidget):
 
     @observe("terminal")
     def _follow(self, change: Any) -> None:
-        _WATCH.add(self._on_status, change.new)
+        self._watch.add(self._on_status, change.new)
         self.refresh()
 
     def _on_status(self, terminal_id: str, status: Terminal | None) -> None:
         if terminal_id != self.terminal:
             return
         if status is None:
-            _WATCH.remove(self._on_status)
+            self._watch.remove(self._on_status)
             self._update(state="deleted", busy=False)
             return
         followed = ("name", "state", "busy", "exit_code", "last_exit_code", "cwd")

@@ -4,14 +4,20 @@ import difflib
 
 from jupyter_pty.cli.parsing import option_name
 from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook.connection import CONNECT_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
 BY_WORD = {operation.word: operation for operation in OPERATIONS.values()}
-OPEN_SUMMARY = "Show a whole live terminal."
 OPEN_PARAMETERS = {
     "terminal": Parameter("terminal", str, None, True, "Name or id. Default: this notebook's.")
 }
+OWN_WORDS = {
+    "open": ("Show a whole live terminal.", OPEN_PARAMETERS),
+    "connect": ("Use a Jupyter server's terminals from here on.", CONNECT_PARAMETERS),
+    "disconnect": ("Use this machine's terminals again. The server's run on.", {}),
+}
+"""Those that are no operation, each with its summary and its parameters."""
 
 _RUN = """\
 %pty run [OPTIONS] COMMAND
@@ -32,19 +38,20 @@ in place of $x or {x}. `r = %pty run ...` gives the outcome.
 
 
 def parameters_of(word: str) -> dict[str, Parameter]:
-    return OPEN_PARAMETERS if word == "open" else operation_of(word).parameters
+    return OWN_WORDS[word][1] if word in OWN_WORDS else operation_of(word).parameters
 
 
 def operation_of(word: str) -> Operation:
     if word in BY_WORD:
         return BY_WORD[word]
-    near = difflib.get_close_matches(word, [*BY_WORD, "open"], n=1, cutoff=0.75)
+    near = difflib.get_close_matches(word, [*BY_WORD, *OWN_WORDS], n=1, cutoff=0.75)
     advice = f"Did you mean {near[0]!r}?" if near else "`%pty run` runs a command."
     raise PtyError("invalid", f"%pty has no word {word[:80]!r}. {advice} `%pty?` lists the words.")
 
 
 def overview() -> str:
-    summaries = {"open": OPEN_SUMMARY} | {word: each.summary for word, each in BY_WORD.items()}
+    summaries = {word: summary for word, (summary, _) in OWN_WORDS.items()}
+    summaries |= {word: each.summary for word, each in BY_WORD.items()}
     del summaries["run"]
     width = max(map(len, summaries))
     table = "\n".join(
@@ -61,7 +68,7 @@ def of_word(word: str) -> str:
     if word == "run":
         return _RUN
     parameters = parameters_of(word)
-    description = OPEN_SUMMARY if word == "open" else operation_of(word).description
+    description = OWN_WORDS[word][0] if word in OWN_WORDS else operation_of(word).description
     positionals = (
         f" {name.upper()}" if each.default is REQUIRED else f" [{name.upper()}]"
         for name, each in parameters.items()

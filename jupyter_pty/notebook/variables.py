@@ -1,17 +1,19 @@
 """`--var`: Python values as shell variables.
 
 Every command is recorded and shown, so the values travel in a private file that the shell sources.
+A shell that cannot see our files has them typed in with the echo off, and keys are never stored.
 """
 
+import base64
 import os
 import re
 import shlex
 import tempfile
 from collections.abc import Mapping
 
-from jupyter_pty.client import Client
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Terminal
+from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.notebook.kernel import KernelClient
 
 Value = bytes | list[bytes]
 
@@ -19,6 +21,12 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 # Once one exported variable passes 128 KiB, Linux starts no program at all.
 _LARGEST_EXPORT = 2**16
 _IN_MEMORY = "/dev/shm"
+_LARGEST_TYPED = 8 * 2**20
+_READY = "receiving variables"
+_READER = (
+    "exec </dev/tty; command -v base64 >/dev/null && modes=$(stty -g) && stty -echo -icanon min 1 "
+    '&& echo {ready} >&2 && head -c {size} | base64 -d; stty "$modes"'
+)
 
 
 def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Value]:
@@ -38,24 +46,45 @@ def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Valu
     return values
 
 
-def assign(client: Client, terminal: Terminal, values: Mapping[str, Value]) -> None:
+def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> None:
     shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
-    folder = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) and len(script) < 2**20 else None
-    with tempfile.NamedTemporaryFile(prefix="pty-var-", dir=folder) as file:
-        file.write(script + b"\n")
-        file.flush()
-        source = f"{'source' if shell == 'fish' else '.'} {shlex.quote(file.name)}"
-        # The shell's complaint about a value would quote it.
-        outcome = client.run_command(
-            f"{source} 2>/dev/null # --var {' '.join(values)}", terminal.id
-        )
+    shares_files = client.server is None and terminal.sandbox is None
+    deliver = _through_a_file if shares_files else _as_input
+    outcome = deliver(client, terminal, shell, script + b"\n", f"--var {' '.join(values)}")
     if outcome.exit_code != 0:
         raise PtyError(
             "invalid",
             f"{shell} did not take --var {', '.join(values)}: the name is read-only or means "
             "something to the shell. Give the Python variable another name.",
         )
+
+
+def _through_a_file(
+    client: KernelClient, terminal: Terminal, shell: str, script: bytes, remark: str
+) -> Outcome:
+    folder = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) and len(script) < 2**20 else None
+    with tempfile.NamedTemporaryFile(prefix="pty-var-", dir=folder) as file:
+        file.write(script)
+        file.flush()
+        source = f"{'source' if shell == 'fish' else '.'} {shlex.quote(file.name)}"
+        # The shell's complaint about a value would quote it.
+        return client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id)
+
+
+def _as_input(
+    client: KernelClient, terminal: Terminal, shell: str, script: bytes, remark: str
+) -> Outcome:
+    text = base64.b64encode(script).decode()
+    if len(text) > _LARGEST_TYPED:
+        raise PtyError("limit", f"{remark}: at most 6 MiB can be sent there. Use a file.")
+    reader = f"sh -c {shlex.quote(_READER.format(size=len(text), ready=_READY))}"
+    source = f"{reader} | source" if shell == "fish" else f'eval "$({reader})"'
+    started = client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id, timeout=0)
+    if client.wait_for_output(_READY, command_id=started.command_id).reason != "matched":
+        raise PtyError("unavailable", f"{remark} needs stty, head and base64 in {terminal.name!r}.")
+    client.send_input(text, terminal.id, enter=False, timeout=0)
+    return client.wait_for_output(command_id=started.command_id, until="finished")
 
 
 def _as_bytes(name: str, value: object) -> bytes:

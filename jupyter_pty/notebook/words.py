@@ -8,7 +8,7 @@ from jupyter_pty.cli.parsing import parse_call, parse_words
 from jupyter_pty.cli.render import renderable
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Outcome, Terminal
-from jupyter_pty.notebook import usage
+from jupyter_pty.notebook import connection, usage
 from jupyter_pty.notebook.displays import live_payload, publish
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel, may_have_extension
 from jupyter_pty.notebook.results import RunOutcome
@@ -23,7 +23,16 @@ def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
     if word == "open":
         arguments = parse_words(word, usage.OPEN_PARAMETERS, _split(line))
         return _open(client, arguments.get("terminal"))
+    if word in ("connect", "disconnect"):
+        (connection.connect if word == "connect" else connection.disconnect)(_split(line))
+        return None
     operation = usage.operation_of(word)
+    if operation.name == "create_token" and shows:
+        raise PtyError(
+            "invalid",
+            "The secret would be saved with the notebook. Use the panel or the CLI, or keep it in "
+            "a variable: `new = %pty new-token NAME`, and then `new.token`.",
+        )
     arguments = parse_call(operation, _split(line))
     if operation.name in _NEED_A_SHELL and "terminal" not in arguments:
         client.prepare(None)
@@ -46,7 +55,8 @@ def _split(line: str) -> list[str]:
 
 def _open(client: KernelClient, name: str | None) -> Terminal:
     terminal = client.prepare(None if name is None else client.terminal_status(name).id)
-    if in_kernel() and not may_have_extension():
+    # The page may have no way of its own to a server that this kernel has connected to.
+    if in_kernel() and (client.server is not None or not may_have_extension()):
         from jupyter_pty.notebook.terminal_widget import TerminalWidget
 
         widget: Any = TerminalWidget(terminal.id)

@@ -94,7 +94,11 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
     if (connection.kind === 'refused') {
       const what = payload.commandId === null ? 'Terminal' : 'This command of terminal';
       const isGone = connection.code === 'not_found';
-      this.notice = isGone ? `${what} ${payload.name} no longer exists.` : connection.message;
+      const absence =
+        payload.server === null
+          ? `${what} ${payload.name} no longer exists.`
+          : `Terminal ${payload.name} is on ${payload.server}, so it is shown as text.`;
+      this.notice = isGone ? absence : connection.message;
       this.detachView();
     } else if (connection.kind === 'disconnected' && !this.hasConnected) {
       this.notice = `Terminal ${payload.name} cannot be reached. Trying again…`;
