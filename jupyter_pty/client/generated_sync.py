@@ -738,6 +738,65 @@ class Operations:
         arguments = dict(watch=watch, **unknown)
         return cast(models.Watches, self.call("remove_watch", arguments))
 
+    def ask_inspector(
+        self,
+        question: str,
+        terminal: str | None = None,
+        *,
+        command_id: int | None = None,
+        text: str | None = None,
+        earlier: list[str] | None = None,
+        **unknown: Never,
+    ) -> models.Answer:
+        """Ask your own language model about a command's output. It has no tools, and nothing is
+        stored.
+
+        Args:
+            question: What to ask.
+            terminal: Name or id. Default: this project's.
+            command_id: The command to ask about. Default: the terminal's last.
+            text: Ask about this instead, such as a capture.
+            earlier: For a follow-up: the questions and answers so far, in turn.
+        """
+        arguments = dict(
+            question=question,
+            terminal=terminal,
+            command_id=command_id,
+            text=text,
+            earlier=earlier,
+            **unknown,
+        )
+        return cast(models.Answer, self.call("ask_inspector", arguments))
+
+    def preview_question(
+        self,
+        question: str = "",
+        terminal: str | None = None,
+        *,
+        command_id: int | None = None,
+        text: str | None = None,
+        earlier: list[str] | None = None,
+        **unknown: Never,
+    ) -> models.Question:
+        """Show what ask_inspector would send, and where. This sends nothing.
+
+        Args:
+            question: What to ask.
+            terminal: Name or id. Default: this project's.
+            command_id: The command to ask about. Default: the terminal's last.
+            text: Ask about this instead, such as a capture.
+            earlier: For a follow-up: the questions and answers so far, in turn.
+        """
+        arguments = dict(
+            question=question,
+            terminal=terminal,
+            command_id=command_id,
+            text=text,
+            earlier=earlier,
+            **unknown,
+        )
+        return cast(models.Question, self.call("preview_question", arguments))
+
     def export_terminal(
         self,
         terminal: str | None = None,

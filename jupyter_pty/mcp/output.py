@@ -13,7 +13,7 @@ _OUTPUT_BESIDE_SCREEN = 1500
 
 
 def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> Reply:
-    body, notes = outcome.output, []
+    body, notes, most = outcome.output, _alerts(outcome), most - size(outcome.alerts or "")
     if outcome.omitted_lines:
         # Only then is all of the output the command's own.
         within = outcome.command_id if arguments.keys() & {"command", "command_id"} else None
@@ -30,7 +30,7 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
 
 def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
     same = {name: arguments.get(name) for name in ("command_id", "raw")}
-    notes = [_omission(output, **same)] if output.omitted_lines else []
+    notes = _alerts(output) + ([_omission(output, **same)] if output.omitted_lines else [])
     if output.next_offset is None:
         place: dict[str, Any] = {"since": output.cursor}
     else:
@@ -50,7 +50,13 @@ def screen_reply(screen: Screen, most: int) -> Reply:
         status += ", full-screen program"
     if screen.caret.visible:
         status += f", caret at row {screen.caret.row + 1}, column {screen.caret.col + 1}"
-    return Reply(status, *_rows(screen.text, screen.terminal, most - _ROOM_FOR_NOTES))
+    room = most - _ROOM_FOR_NOTES - size(screen.alerts or "")
+    rows, cut = _rows(screen.text, screen.terminal, room)
+    return Reply(status, rows, (*_alerts(screen), *cut))
+
+
+def _alerts(result: Outcome | Output | Screen) -> list[str]:
+    return [result.alerts] if result.alerts else []
 
 
 def _status(outcome: Outcome) -> str:
@@ -61,6 +67,8 @@ def _status(outcome: Outcome) -> str:
         return f"No command is running in {outcome.terminal}"
     if outcome.state == "lost":
         return f"Lost track of the process in {outcome.terminal}: its exit code is unknown"
+    if outcome.command_id is None and outcome.state != "finished":
+        details = "before its first prompt"
     if outcome.state == "finished":
         # The commonest reply, and a default terminal's name would double its cost in tokens.
         return f"Exit {outcome.exit_code} ({details})"
@@ -97,7 +105,7 @@ def _next_step(outcome: Outcome) -> str | None:
         )
         return f"It runs on. To wait: {wait}. To stop it: send_signal"
     if outcome.state == "lost":
-        return "Its history is kept, and run_command starts a new shell there"
+        return "Its history is kept, and run_command starts a new shell there, or connects again"
     if outcome.shell_ended:
         return "The shell has ended. The next command gets a new one, without its variables"
     return None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from jupyter_pty import models
+from jupyter_pty.mcp.events import event_reply, events_reply, watch_reply, watches_reply
 from jupyter_pty.mcp.output import outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
 
@@ -14,7 +15,7 @@ _CONTEXT_BYTES = 2500
 
 
 def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
-    """`most` is the size in bytes that a screen must respect; the caller fits everything else."""
+    """`most` is the size in bytes that screens and events respect; the caller fits the rest."""
     match result:
         case models.Outcome():
             return outcome_reply(result, arguments, most)
@@ -45,6 +46,14 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return Reply(f"Sent {result.signal} in {result.terminal}", "", (f"Its effect: {wait}",))
         case models.Deleted():
             return Reply(f"Deleted {result.terminal} and its history")
+        case models.Watch():
+            return watch_reply(result)
+        case models.Watches():
+            return watches_reply(result)
+        case models.Event():
+            return event_reply(result)
+        case models.Events():
+            return events_reply(result, arguments, most)
         case models.Health():
             return Reply(
                 f"The host has {counted(len(result.problems), 'problem')}", _fields(result)

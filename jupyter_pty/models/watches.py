@@ -43,3 +43,31 @@ class Watches(Listing[Watch]):
 
     def _items(self) -> Sequence[Watch]:
         return self.watches
+
+
+@dataclass(kw_only=True)
+class Answer:
+    """What the inspector's model said."""
+
+    answer: str
+    model: str
+
+
+@dataclass(kw_only=True)
+class Message:
+    """One turn of what the inspector sends."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(kw_only=True)
+class Question:
+    """All that the inspector would send, and where."""
+
+    endpoint: str | None
+    """None while the inspector is off. It holds no key."""
+    model: str
+    text: str
+    """The output that the question is about."""
+    messages: list[Message]

@@ -1,5 +1,81 @@
 """Asking a language model about output."""
 
-from jupyter_pty.ops.operation import Operation
+from typing import TYPE_CHECKING
 
-TABLE: tuple[Operation, ...] = ()
+from jupyter_pty.caller import Caller
+from jupyter_pty.models import Answer, Question
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.types import Count
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+async def ask_inspector(
+    host: "Host",
+    caller: Caller,
+    question: str,
+    terminal: str | None = None,
+    *,
+    command_id: Count | None = None,
+    text: str | None = None,
+    earlier: list[str] | None = None,
+) -> Answer:
+    """Ask your own language model about a command's output. It has no tools, and nothing is stored.
+
+    Args:
+        question: What to ask.
+        terminal: Name or id. Default: this project's.
+        command_id: The command to ask about. Default: the terminal's last.
+        text: Ask about this instead, such as a capture.
+        earlier: For a follow-up: the questions and answers so far, in turn.
+    """
+    pieces: list[str] = []
+    model = await host.inspector.ask(
+        caller,
+        pieces.append,
+        question=question,
+        terminal=terminal,
+        command_id=command_id,
+        text=text,
+        earlier=earlier,
+    )
+    return Answer(answer="".join(pieces), model=model)
+
+
+async def preview_question(
+    host: "Host",
+    caller: Caller,
+    question: str = "",
+    terminal: str | None = None,
+    *,
+    command_id: Count | None = None,
+    text: str | None = None,
+    earlier: list[str] | None = None,
+) -> Question:
+    """Show what ask_inspector would send, and where. This sends nothing.
+
+    Args:
+        question: What to ask.
+        terminal: Name or id. Default: this project's.
+        command_id: The command to ask about. Default: the terminal's last.
+        text: Ask about this instead, such as a capture.
+        earlier: For a follow-up: the questions and answers so far, in turn.
+    """
+    return await host.inspector.preview(
+        caller,
+        question=question,
+        terminal=terminal,
+        command_id=command_id,
+        text=text,
+        earlier=earlier,
+    )
+
+
+ASK = Operation(ask_inspector, "POST", "/inspector", "ask", "execute", for_agents=False)
+TABLE = (
+    ASK,
+    Operation(
+        preview_question, "POST", "/inspector/preview", "preview-question", "read", for_agents=False
+    ),
+)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypedDict, cast, get_args
+from typing import Any, TypedDict, get_args
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
@@ -15,8 +15,8 @@ MOST_WATCHES = 500
 """Of all terminals and workspaces together, and again of each terminal."""
 MOST_CAPTURED_LINES = 1000
 _LONGEST_LABEL = 100
-_PORTABLE = {"pattern": str, "regex": bool, "ignore_case": bool, "label": str}
-_PORTABLE |= {"capture": cast(type, str | int), "route": str, "enabled": bool}
+_PORTABLE: dict[str, Any] = {"pattern": str, "regex": bool, "ignore_case": bool, "label": str}
+_PORTABLE |= {"capture": str | int, "route": str, "enabled": bool}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +52,8 @@ class WatchRecord:
 
 
 def checked(**fields: Any) -> WatchRecord:
-    record = WatchRecord(**fields | {"capture": _capture(fields.get("capture", "none"))})
+    fields["capture"] = _capture(fields.get("capture", "none"))
+    record = WatchRecord(**fields)
     _compile(*record.query)
     if len(record.label) > _LONGEST_LABEL or not record.label.isprintable():
         raise PtyError(

@@ -149,8 +149,10 @@ class Watches:
     def _describe(watch: WatchRecord, owner: Owner, counted: list[HostedTerminal]) -> models.Watch:
         found = (state_of(each.record)["tallies"].get(watch.id) for each in counted)
         tallies = [each for each in found if each]
+        fields = watch.portable()
+        fields["label"] = watch.name
         return models.Watch(
-            **watch.portable() | {"label": watch.name},
+            **fields,
             id=watch.id,
             terminal=owner.name if owner else None,
             workspace=watch.workspace,
