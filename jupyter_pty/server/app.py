@@ -38,8 +38,10 @@ class PtyApp(ExtensionApp):
 
     async def _start_jupyter_server_extension(self, serverapp: "ServerApp") -> None:
         if self._upkeep is not None:
+            from jupyter_pty.server.upkeep import public_url
+
             self._upkeep.start()
-            address = url_path_join(serverapp.connection_url, "pty/mcp")
+            address = url_path_join(public_url(serverapp), "pty/mcp")
             self.log.info("jupyter-pty serves MCP at %s", address)
 
     def current_activity(self) -> list[str]:

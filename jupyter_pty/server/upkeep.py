@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
 
 
+def public_url(server: "ServerApp") -> str:
+    """Behind JupyterHub, the server's own address is one that only the Hub's proxy can reach."""
+    return os.environ.get("JUPYTERHUB_PUBLIC_URL") or server.connection_url
+
+
 class Upkeep:
     def __init__(self, server: "ServerApp", stock: StockTerminals | None) -> None:
         self._server, self._stock = server, stock
@@ -46,7 +51,7 @@ class Upkeep:
         server = self._server
         try:
             self._note = servers.announce(
-                StateFolder.current(), server.connection_url, os.path.abspath(server.root_dir)
+                StateFolder.current(), public_url(server), os.path.abspath(server.root_dir)
             )
         except (OSError, PtyError) as error:
             server.log.warning("jupyter-pty cannot link to this server: %s", error)
