@@ -258,6 +258,8 @@ class AsyncOperations:
         startup_commands: list[str] | None = None,
         cols: int | None = None,
         rows: int | None = None,
+        workspace: str | None = None,
+        sandbox: str | None = None,
         record: bool = True,
         **unknown: Never,
     ) -> models.Terminal:
@@ -272,6 +274,8 @@ class AsyncOperations:
             startup_commands: Run in each new shell.
             cols: Width.
             rows: Height.
+            workspace: To join.
+            sandbox: To run in. Default: this machine.
             record: False keeps it off the disk.
         """
         arguments = dict(
@@ -283,20 +287,27 @@ class AsyncOperations:
             startup_commands=startup_commands,
             cols=cols,
             rows=rows,
+            workspace=workspace,
+            sandbox=sandbox,
             record=record,
             **unknown,
         )
         return cast(models.Terminal, await self.call("create_terminal", arguments))
 
     async def list_terminals(
-        self, *, state: Literal["running", "exited", "lost"] | None = None, **unknown: Never
+        self,
+        *,
+        state: Literal["running", "exited", "lost"] | None = None,
+        workspace: str | None = None,
+        **unknown: Never,
     ) -> models.Terminals:
         """List terminals, live and ended, with what each is running.
 
         Args:
             state: Only those in this state.
+            workspace: Only its members.
         """
-        arguments = dict(state=state, **unknown)
+        arguments = dict(state=state, workspace=workspace, **unknown)
         return cast(models.Terminals, await self.call("list_terminals", arguments))
 
     async def terminal_status(
@@ -315,20 +326,39 @@ class AsyncOperations:
         terminal: str | None = None,
         *,
         name: str | None = None,
+        set_env: dict[str, str] | None = None,
+        unset_env: list[str] | None = None,
+        startup_commands: list[str] | None = None,
+        workspace: str | None = None,
         agent_access: Literal["full", "read", "none"] | None = None,
         pinned: bool | None = None,
         **unknown: Never,
     ) -> models.Terminal:
-        """Rename a terminal, or say what agents may do with it.
+        """Change a terminal's name, profile or workspace, or what agents may do with it.
+
+        Variables reach a live shell at its next prompt, and are never typed into a running
+        program.
 
         Args:
             terminal: Name or id. Default: this project's.
             name: The new name.
+            set_env: Variables to add or change.
+            unset_env: Names of variables to remove.
+            startup_commands: For each later shell, in place of the present ones.
+            workspace: One to join; empty leaves it.
             agent_access: Only a person can change it, never an agent.
             pinned: Spare its history from pruning.
         """
         arguments = dict(
-            terminal=terminal, name=name, agent_access=agent_access, pinned=pinned, **unknown
+            terminal=terminal,
+            name=name,
+            set_env=set_env,
+            unset_env=unset_env,
+            startup_commands=startup_commands,
+            workspace=workspace,
+            agent_access=agent_access,
+            pinned=pinned,
+            **unknown,
         )
         return cast(models.Terminal, await self.call("configure_terminal", arguments))
 
@@ -640,6 +670,199 @@ class AsyncOperations:
         """
         arguments = dict(terminal=terminal, **unknown)
         return cast(models.Link, await self.call("web_url", arguments))
+
+    async def create_workspace(
+        self,
+        name: str,
+        *,
+        env: dict[str, str] | None = None,
+        cwd: str | None = None,
+        shell: str | None = None,
+        startup_commands: list[str] | None = None,
+        sandbox: str | None = None,
+        **unknown: Never,
+    ) -> models.Workspace:
+        """Create a named group whose terminals share a profile. A terminal's own values win.
+
+        Args:
+            name: The workspace's.
+            env: Variables for its terminals.
+            cwd: The folder in which they start.
+            shell: Their shell.
+            startup_commands: Run in each new shell, before the terminal's own.
+            sandbox: Where they run. Default: this machine.
+        """
+        arguments = dict(
+            name=name,
+            env=env,
+            cwd=cwd,
+            shell=shell,
+            startup_commands=startup_commands,
+            sandbox=sandbox,
+            **unknown,
+        )
+        return cast(models.Workspace, await self.call("create_workspace", arguments))
+
+    async def list_workspaces(self, **unknown: Never) -> models.Workspaces:
+        """List the workspaces, with their members."""
+        arguments = dict(**unknown)
+        return cast(models.Workspaces, await self.call("list_workspaces", arguments))
+
+    async def workspace_status(self, name: str, **unknown: Never) -> models.WorkspaceStatus:
+        """Describe a workspace and what each of its terminals is doing.
+
+        Args:
+            name: The workspace's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.WorkspaceStatus, await self.call("workspace_status", arguments))
+
+    async def configure_workspace(
+        self,
+        name: str,
+        *,
+        env: dict[str, str] | None = None,
+        set_env: dict[str, str] | None = None,
+        unset_env: list[str] | None = None,
+        cwd: str | None = None,
+        shell: str | None = None,
+        startup_commands: list[str] | None = None,
+        sandbox: str | None = None,
+        **unknown: Never,
+    ) -> models.Workspace:
+        """Change a workspace. Variables reach each live shell at its next prompt.
+
+        The rest holds for shells that start later; apply_workspace brings it to live ones.
+
+        Args:
+            name: The workspace's.
+            env: The same as set_env.
+            set_env: Variables to add or change.
+            unset_env: Names of variables to remove.
+            cwd: The folder; empty for none.
+            shell: The shell; empty for the default.
+            startup_commands: In place of the present ones.
+            sandbox: For new terminals; empty for this machine.
+        """
+        arguments = dict(
+            name=name,
+            env=env,
+            set_env=set_env,
+            unset_env=unset_env,
+            cwd=cwd,
+            shell=shell,
+            startup_commands=startup_commands,
+            sandbox=sandbox,
+            **unknown,
+        )
+        return cast(models.Workspace, await self.call("configure_workspace", arguments))
+
+    async def apply_workspace(self, name: str, **unknown: Never) -> models.WorkspaceStatus:
+        """Give each live member the variables, folder and startup commands again, at its next
+        prompt.
+
+        Args:
+            name: The workspace's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.WorkspaceStatus, await self.call("apply_workspace", arguments))
+
+    async def remove_workspace(self, name: str, **unknown: Never) -> models.Workspaces:
+        """Remove a workspace, and list those that are left. Its terminals run on, without its
+        profile.
+
+        Args:
+            name: The workspace's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Workspaces, await self.call("remove_workspace", arguments))
+
+    async def broadcast(
+        self,
+        command: str,
+        *,
+        terminals: list[str] | None = None,
+        workspace: str | None = None,
+        timeout: float | None = None,
+        max_chars: int = 2000,
+        request_id: str | None = None,
+        **unknown: Never,
+    ) -> models.Broadcast:
+        """Run one command in many terminals at once, and give each one's outcome or refusal.
+
+        Args:
+            command: Shell text, of any number of lines.
+            terminals: Names or ids.
+            workspace: Its members, in place of those.
+            timeout: Seconds to wait; 0 returns at once.
+            max_chars: Each terminal's longer output is cut to its head and tail.
+            request_id: A retry with the same one runs nothing twice.
+        """
+        arguments = dict(
+            command=command,
+            terminals=terminals,
+            workspace=workspace,
+            timeout=timeout,
+            max_chars=max_chars,
+            request_id=request_id,
+            **unknown,
+        )
+        return cast(models.Broadcast, await self.call("broadcast", arguments))
+
+    async def create_sandbox(
+        self,
+        name: str,
+        kind: Literal["bubblewrap", "ssh", "command"],
+        *,
+        writable: list[str] | None = None,
+        readable: list[str] | None = None,
+        network: bool = False,
+        host: str | None = None,
+        options: list[str] | None = None,
+        argv: list[str] | None = None,
+        **unknown: Never,
+    ) -> models.Sandbox:
+        """Store a named place where terminals can run, for create_terminal's `sandbox`.
+
+        Args:
+            name: The sandbox's.
+            kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, and `command` is any
+                prefix, such as docker exec.
+            writable: bubblewrap: the folders that can be changed.
+            readable: bubblewrap: paths to show read-only, besides the system's.
+            network: bubblewrap: share this machine's network.
+            host: ssh: the destination, as ssh takes it.
+            options: ssh: more of its arguments.
+            argv: command: the words before the shell. They must give it a tty.
+        """
+        arguments = dict(
+            name=name,
+            kind=kind,
+            writable=writable,
+            readable=readable,
+            network=network,
+            host=host,
+            options=options,
+            argv=argv,
+            **unknown,
+        )
+        return cast(models.Sandbox, await self.call("create_sandbox", arguments))
+
+    async def list_sandboxes(self, **unknown: Never) -> models.Sandboxes:
+        """List the sandboxes, with their terminals."""
+        arguments = dict(**unknown)
+        return cast(models.Sandboxes, await self.call("list_sandboxes", arguments))
+
+    async def remove_sandbox(self, name: str, **unknown: Never) -> models.Sandboxes:
+        """Remove a sandbox that is not in use, and list those that are left.
+
+        A bubblewrap sandbox's own home folder and /tmp are deleted. Its writable folders stay.
+
+        Args:
+            name: The sandbox's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Sandboxes, await self.call("remove_sandbox", arguments))
 
     async def add_watch(
         self,

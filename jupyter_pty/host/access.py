@@ -1,10 +1,22 @@
-"""`agent_access`: what a person lets agents do with a terminal. A guard rail, not a sandbox."""
+"""What agents may do. `agent_access` is a guard rail; confinement to a sandbox is a boundary."""
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import AgentAccess
 from jupyter_pty.ops.operation import Operation
+
+# What is not named here is refused to a confined agent, so a new operation is safe by default.
+FOR_CONFINED_AGENTS = {
+    *("run_command", "send_input", "wait_for_output", "send_signal", "broadcast"),
+    *("read_output", "read_screen", "search_output", "list_commands", "list_events", "post_event"),
+    *("create_terminal", "list_terminals", "terminal_status", "configure_terminal"),
+    *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
+    *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
+    *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
+}
 
 
 def first_access(caller: Caller) -> AgentAccess:
@@ -24,6 +36,8 @@ def may_change(terminal: HostedTerminal, caller: Caller) -> bool:
 
 
 def check_access(terminal: HostedTerminal, caller: Caller) -> None:
+    if caller.sandbox is not None and terminal.record.sandbox != caller.sandbox:
+        check_unconfined(caller, "reach a terminal outside it")
     if is_hidden(terminal, caller):
         raise PtyError(
             "forbidden", "The user has closed that terminal to agents. Use another, or ask them."
@@ -39,6 +53,27 @@ def check_access(terminal: HostedTerminal, caller: Caller) -> None:
 def check_operation(operation: Operation, caller: Caller) -> None:
     if caller.source == "agent" and not operation.for_agents:
         raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
+    if operation.name not in FOR_CONFINED_AGENTS:
+        check_unconfined(caller, f"call {operation.name}")
+
+
+def check_unconfined(caller: Caller, deed: str) -> None:
+    if caller.sandbox is not None:
+        raise PtyError(
+            "forbidden",
+            f"This agent is confined to the sandbox {caller.sandbox!r}, and cannot {deed}. "
+            "Work in the sandbox's own terminals, or ask the user.",
+        )
+
+
+def check_place(record: TerminalRecord, workspace: WorkspaceRecord) -> None:
+    """A terminal stays where it was created, and a broadcast must not run outside by surprise."""
+    if workspace.sandbox is not None and record.sandbox is None:
+        raise PtyError(
+            "conflict",
+            f"{record.name!r} runs on this machine, so it cannot be in a workspace of the sandbox "
+            f"{workspace.sandbox!r}. Create a terminal in the workspace instead.",
+        )
 
 
 def check_accepted(terminal: HostedTerminal) -> None:

@@ -110,10 +110,14 @@ class Checkpoints:
     ) -> models.Restored:
         access.check_accepted(terminal)
         record = await self.find(terminal, wanted)
-        inherited = {key: caller.env[key] for key in record.secrets if key in caller.env}
+        sandbox, inherited = terminal.record.sandbox, {}
+        if sandbox is None:  # The way into a sandbox needs the caller's whole environment.
+            inherited = {key: caller.env[key] for key in record.secrets if key in caller.env}
+            caller = dataclasses.replace(caller, env=inherited, path_first=None)
         restored = await self._terminals.create(
-            dataclasses.replace(caller, env=inherited, path_first=None),
-            name=name,
+            caller,
+            name,
+            sandbox=sandbox,
             shell=terminal.record.shell,
             cwd=record.cwd,
             env=record.env,

@@ -9,13 +9,18 @@ from jupyter_pty import models
 from jupyter_pty.history import History
 from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
+from jupyter_pty.host.broadcast import Broadcaster
 from jupyter_pty.host.checkpoints import Checkpoints
 from jupyter_pty.host.grid import Grid
 from jupyter_pty.host.inspector import Inspector
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.layouts import Layouts
+from jupyter_pty.host.named import Named
+from jupyter_pty.host.profiles import WORKSPACE
 from jupyter_pty.host.runner import Runner
+from jupyter_pty.host.sandboxes.record import SANDBOX
+from jupyter_pty.host.sandboxes.registry import Sandboxes
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell.dialects import Hooks
 from jupyter_pty.host.storage import Storage
@@ -37,17 +42,23 @@ class Host:
         self.folder = folder
         settings = load_settings()
         history = History(folder.history)
+        journal = Journal(history)
         self.services = Services(
+            folder=folder,
             settings=settings,
             history=history,
             engine=load_engine(settings.engine),
             keeper=KeeperLink(folder),
             hooks=Hooks(folder.hooks),
-            journal=Journal(history),
+            journal=journal,
+            workspaces=Named(WORKSPACE, history, journal),
+            sandboxes=Named(SANDBOX, history, journal),
         )
         self.terminals = Terminals(self.services)
-        self.workspaces = Workspaces(self.services)
+        self.workspaces = Workspaces(self.services, self.terminals)
+        self.sandboxes = Sandboxes(self.services, self.terminals)
         self.runner = Runner(self.terminals)
+        self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner)
         self.archive = Archive(history, self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)
         self.activity = Activity(self.services, self.terminals)

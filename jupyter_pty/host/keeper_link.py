@@ -71,8 +71,11 @@ class KeeperLink:
         if self.pid is None:
             await self.attach()
         what = {"argv": launch.argv, "env": launch.env, "cwd": launch.cwd}
+        leaves_tty = launch.inside is not None and not launch.inside.is_far
         reply, descriptor = await self._ask(
-            do="spawn", terminal=terminal, launch=what | {"cols": cols, "rows": rows}
+            do="spawn",
+            terminal=terminal,
+            launch=what | {"cols": cols, "rows": rows, "leaves_tty": leaves_tty},
         )
         if "error" in reply:
             raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {reply['error']}.")

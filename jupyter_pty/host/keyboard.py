@@ -74,7 +74,7 @@ class Keyboard:
                 "More than 16 MiB of input would be waiting for the program to read it. "
                 "Wait for it to catch up, or put the data in a file.",
             )
-        if live.pty.modes().lines:
+        if live.probe.modes().lines:
             first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
             if (longest := max([first and first + self._open_line, *others])) > _LONGEST_LINE:
                 raise PtyError(
@@ -86,7 +86,7 @@ class Keyboard:
     def send(self, live: Live, data: bytes, sender: Sender) -> None:
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
-        self._open_line = carried + len(lines[-1]) if live.pty.modes().lines else 0
+        self._open_line = carried + len(lines[-1]) if live.probe.modes().lines else 0
         live.write(data, sender)
         if self._burst is None or self._burst.sender != sender:
             self.end_burst()

@@ -6,14 +6,16 @@ import shlex
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
+from jupyter_pty.host.profiles import Profile
+from jupyter_pty.host.shell.dialects import SHELL_NAME, Dialect, Hooks, dialect_of
 
 _LONGEST_COMMAND = 2_000_000
+_LONGEST_VARIABLE = 130_000  # Past 128 KiB in one variable, Linux starts no program at all.
 _VARIABLE_NAME = re.compile(r"[^=\x00]+")
-_SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\]{}~#!\n]|^\s*\w+=")
 _QUOTED = re.compile(r"'[^']*'")
 _BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "umask", "wait", ":"}
@@ -25,6 +27,24 @@ _OUTER_TERMINAL = re.compile(
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class Inside:
+    """What to start inside a sandbox, once the program that leads there has arrived."""
+
+    greeting: str
+    is_far: bool
+    """It is behind a relay, with a tty of its own."""
+    logs_in: bool
+    shell: list[str]
+    """Empty for the inside's default."""
+    program: str | None
+    env: dict[str, str]
+    own_env: dict[str, str]
+    first_folder: str
+    folder: str
+    needs_folder: bool
+
+
 @dataclass(frozen=True)
 class Launch:
     argv: list[str]
@@ -33,32 +53,60 @@ class Launch:
     dialect: Dialect | None = None
     """None for a program, and for a shell that has no hooks of ours."""
     nonce: str = ""
+    inside: Inside | None = None
 
 
 def plan_launch(
-    record: TerminalRecord, inherited: Mapping[str, str], hooks: Hooks, path_first: str | None
+    record: TerminalRecord,
+    profile: Profile,
+    inherited: Mapping[str, str],
+    hooks: Hooks,
+    path_first: str | None,
 ) -> Launch:
-    env = {name: value for name, value in inherited.items() if not _OUTER_TERMINAL.fullmatch(name)}
-    env |= {"COLORTERM": "truecolor", "PWD": record.cwd} | record.env
-    env["JUPYTER_PTY_TERMINAL"] = record.id
-    argv = _command_line(record.shell, "shell", env, record.cwd)
+    env = {"PWD": record.cwd} | terminal_variables(record.id, inherited, profile)
+    argv = locate(words_of(profile.shell, "shell"), "shell", env, record.cwd)
     if record.program is not None:
-        return Launch(_program(record.program, argv[0], env, record.cwd), env, record.cwd)
+        argv = locate(program_words(record.program, argv[0]), "program", env, record.cwd)
+        return Launch(argv, env, record.cwd)
     dialect = dialect_of(argv)
     if dialect is None:
         return Launch(argv, env, record.cwd)
-    if path_first and "PATH" not in record.env:
+    if path_first and "PATH" not in profile.env:
         env["JUPYTER_PTY_PATH_FIRST"] = path_first
+    nonce = os.urandom(8).hex()
+    argv = with_hooks(argv, dialect, env, profile.env, hooks.install(), nonce)
+    return Launch(argv, env, record.cwd, dialect, nonce)
+
+
+def without_outer_terminal(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in env.items() if not _OUTER_TERMINAL.fullmatch(name)}
+
+
+def terminal_variables(
+    terminal_id: str, inherited: Mapping[str, str], profile: Profile
+) -> dict[str, str]:
+    env = without_outer_terminal(inherited) | {"COLORTERM": "truecolor"} | profile.env
+    return env | {"JUPYTER_PTY_TERMINAL": terminal_id}
+
+
+def with_hooks(
+    argv: list[str],
+    dialect: Dialect,
+    env: dict[str, str],
+    own_env: Mapping[str, str],
+    folder: Path,
+    nonce: str,
+) -> list[str]:
+    """The arguments that start a shell with our hooks. `env` is changed to match."""
     # The rc files run first, and may set these too. The hooks then set them again.
-    again = {name: value for name, value in record.env.items() if _SHELL_NAME.fullmatch(name)}
+    again = {name: value for name, value in own_env.items() if SHELL_NAME.fullmatch(name)}
     if again:
         env["JUPYTER_PTY_AGAIN"] = " ".join(again)
         env |= {f"JUPYTER_PTY_AGAIN_{name}": value for name, value in again.items()}
-    nonce, folder = os.urandom(8).hex(), hooks.install()
     hooked = dialect.hook_into(argv, env, folder)
     if hooked is not None:
         env |= {"JUPYTER_PTY_NONCE": nonce, "JUPYTER_PTY_HOOKS": str(folder)}
-    return Launch(hooked or argv, env, record.cwd, dialect, nonce)
+    return hooked or argv
 
 
 def default_shell(env: Mapping[str, str]) -> str:
@@ -94,6 +142,19 @@ def check_variables(env: Mapping[str, str]) -> None:
             raise PtyError("invalid", f"{name!r} cannot be a variable's name. Mend `env`.")
         if "\0" in value:
             raise PtyError("invalid", f"The value of {name} holds a NUL character. Mend `env`.")
+        if len(os.fsencode(name + value)) > _LONGEST_VARIABLE:
+            raise PtyError(
+                "limit", f"{name[:80]} is over {_LONGEST_VARIABLE:,} bytes. Put it in a file."
+            )
+
+
+def changed_variables(
+    env: Mapping[str, str], set_env: Mapping[str, str], unset_env: list[str]
+) -> dict[str, str]:
+    check_variables({**set_env, **dict.fromkeys(unset_env, "")})
+    if both := sorted(set_env.keys() & unset_env):
+        raise PtyError("invalid", f"{both[0]} is in both set_env and unset_env. Choose one.")
+    return {name: value for name, value in {**env, **set_env}.items() if name not in unset_env}
 
 
 def check_command(command: str) -> None:
@@ -105,29 +166,37 @@ def check_command(command: str) -> None:
         )
 
 
-def _program(line: str, shell: str, env: Mapping[str, str], cwd: str) -> list[str]:
+def check_startup(commands: list[str], program: str | None) -> None:
+    for command in commands:
+        check_command(command)
+    if program is not None and commands:
+        raise PtyError("invalid", "startup_commands need a shell, and not a 'program'.")
+
+
+def program_words(line: str, shell: str) -> list[str]:
     """A plain command runs by itself, so that a missing one is an error and not exit code 127."""
     check_command(line)
     words = line.split()
     if _SHELL_SYNTAX.search(_QUOTED.sub("", line)) or (words and words[0] in _BUILTINS):
         return [shell, "-c", line]
-    return _command_line(line, "program", env, cwd)
+    return words_of(line, "program")
 
 
-def _command_line(line: str, what: str, env: Mapping[str, str], cwd: str) -> list[str]:
+def words_of(line: str, what: str) -> list[str]:
     try:
-        name, *arguments = (
-            [line] if os.path.isabs(line) and os.path.isfile(line) else shlex.split(line)
-        )
+        if "\0" in line or not line.strip():
+            raise ValueError("it holds a NUL character" if line.strip() else "it is empty")
+        return [line] if os.path.isabs(line) and os.path.isfile(line) else shlex.split(line)
     except ValueError as error:
-        fault = error if line.strip() else "it is empty"
-        raise PtyError("invalid", f"The {what} {line!r} cannot be read: {fault}.") from None
-    if "/" in name:
-        name = os.path.join(cwd, os.path.expanduser(name))
-    found = None if "\0" in line else shutil.which(name, path=env.get("PATH", os.defpath))
+        raise PtyError("invalid", f"The {what} {line!r} cannot be read: {error}.") from None
+
+
+def locate(argv: list[str], what: str, env: Mapping[str, str], cwd: str) -> list[str]:
+    name = os.path.join(cwd, os.path.expanduser(argv[0])) if "/" in argv[0] else argv[0]
+    found = shutil.which(name, path=env.get("PATH", os.defpath))
     if found is None:
         raise PtyError(
             "invalid",
             f"The {what} '{name}' does not exist or is not executable. Name another.",
         )
-    return [found, *arguments]
+    return [found, *argv[1:]]

@@ -32,7 +32,7 @@ class Layouts:
         shown = {content["terminal_id"] for content in grid["panes"].values()}
         # Enough to stand a new shell in for one that is deleted by the time of loading.
         terminals = {
-            each.record.id: {"name": each.name, "cwd": each.cwd()}
+            each.record.id: {"name": each.name, "cwd": each.cwd(), "sandbox": each.record.sandbox}
             for each in self._terminals
             if each.record.id in shown
         }
@@ -44,7 +44,7 @@ class Layouts:
     async def load(self, name: str, caller: Caller) -> None:
         layout = self._find(name)
         now = {
-            old_id: (await self._revive(old_id, old["name"], old["cwd"], caller)).record.id
+            old_id: (await self._revive(old_id, old, caller)).record.id
             for old_id, old in layout["terminals"].items()
         }
         panes = {
@@ -58,9 +58,12 @@ class Layouts:
         del self._saved[name]
         self._changed()
 
-    async def _revive(self, old_id: str, name: str, cwd: str, caller: Caller) -> HostedTerminal:
+    async def _revive(self, old_id: str, old: dict[str, Any], caller: Caller) -> HostedTerminal:
         terminal = self._terminals.get(old_id) or await self._terminals.create(
-            dataclasses.replace(caller, cwd=nearest_folder(cwd)), name=name, unless_it_exists=True
+            dataclasses.replace(caller, cwd=nearest_folder(old["cwd"] or caller.cwd)),
+            old["name"],
+            unless_it_exists=True,
+            sandbox=old["sandbox"],
         )
         async with terminal.lock:
             may_start = terminal.record.accepted and access.may_change(terminal, caller)

@@ -1,18 +1,20 @@
 """A terminal's running shell or program: one life of the terminal, from its start to its exit."""
 
 import asyncio
-import os
 import signal
 import time
 from typing import TYPE_CHECKING, Any
 
-from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.input_watch import QUIET, InputWatch, Waiting
 from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host.launch import Inside
+from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.pty import Pty
+from jupyter_pty.host.sandboxes.entry import Entry
+from jupyter_pty.host.setup import Setup
 from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.driver import Shell
 from jupyter_pty.host.shell.takeover import Takeover
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
 _MOST_BACKLOG = 2 * 2**20
 _START_PATIENCE = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
-_STARTUP_PATIENCE = 20.0
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
 _HANDOVER_PATIENCE = 2.0
@@ -33,19 +34,28 @@ _FORK_TIME = 0.05
 
 
 class Live:
-    def __init__(self, terminal: "HostedTerminal", child: Child, state: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        terminal: "HostedTerminal",
+        child: Child,
+        state: dict[str, Any],
+        inside: Inside | None = None,
+    ) -> None:
         """`state` is what `state()` gave the last host, or its first form for a new process."""
         self._terminal, self._services = terminal, terminal.services
         self._recorder, self._commands = terminal.recorder, terminal.commands
         self.pid = child.pid
         self.pty = Pty(child.descriptor, self._on_output)
         self.watch = InputWatch(child.pid, self.pty, self._recorder, self._services.keeper.peek)
+        self.entry: Entry | None = None
+        if state.get("entry"):
+            self.entry = Entry(terminal, self, state["entry"], inside, self._on_inside)
+        self.probe = self.entry.probe if self.entry else Probe(child.pid, self.pty, self.watch)
+        self.is_being_ended = False
         self._started = time.monotonic()
-        self._startup: list[str] = state["startup"]
-        self._startup_sender: Sender = state["sender"][0], state["sender"][1]
-        self._startup_id: int | None = None
         self._asked_for_password: CommandRecord | None = None
         self.shell: Shell | None = None
+        self.setup: Setup | None = None
         self._takeover: Takeover | None = None
         self._looking: asyncio.Task[None] | None = None
         if state["dialect"] is not None:
@@ -54,18 +64,17 @@ class Live:
 
     def state(self) -> dict[str, Any]:
         """What the next host needs to carry on."""
-        state = {"startup": self._startup, "sender": self._startup_sender, "dialect": None}
-        if self.shell is None or self._takeover is None:
+        state = {"dialect": None, "entry": self.entry and self.entry.state()}
+        if self.shell is None or self._takeover is None or self.setup is None:
             return state
-        return state | {
-            "dialect": self.shell.dialect.name,
-            "nonce": self.shell.nonce,
-            "phase": self.shell.phase,
-            "silent": self.shell.silent,
-            "prompt": self.shell.prompt.state(),
-            "held": self.shell.scanner.held.hex(),
-            "fingerprint": self._takeover.known,
-        }
+        return (
+            state | self.setup.state() | self.shell.state() | {"fingerprint": self._takeover.known}
+        )
+
+    @property
+    def is_entering(self) -> bool:
+        """It is on its way into a sandbox, where ssh, say, may have a question."""
+        return self.entry is not None and self.entry.is_under_way
 
     @property
     def is_starting(self) -> bool:
@@ -82,7 +91,11 @@ class Live:
         shell = self.shell
         return bool(self.pty.unsent) or (
             shell is not None
-            and (shell.is_hiding or (shell.taken_at is None and not shell.pending))
+            and (
+                shell.is_hiding
+                or shell.runs_unseen
+                or (shell.taken_at is None and not shell.pending)
+            )
         )
 
     def close(self) -> None:
@@ -94,27 +107,33 @@ class Live:
 
     async def finish_startup(self) -> None:
         """Let the profile's commands run, and a shell that was just exec'd get its hooks."""
-        changes = self._recorder.changes
         if self._takeover is not None and await self._takeover.try_now():
-            await changes.until(lambda: self._commands.current is None, _START_PATIENCE)
-        patience = self._started + _STARTUP_PATIENCE - time.monotonic()
-        await changes.until(lambda: not self._in_startup(), patience)
+            await self._recorder.changes.until(
+                lambda: self._commands.current is None, _START_PATIENCE
+            )
+        if self.setup is not None and not self.is_entering:
+            await self.setup.finish_commands()
 
-    def _in_startup(self) -> bool:
-        current = self._commands.current
-        return self._terminal.live is self and (
-            bool(self._startup) or (current is not None and current.id == self._startup_id)
-        )
+    async def finish_entering(self, patience: float) -> None:
+        """Return once it is inside, has ended or asks something."""
+        give_up = time.monotonic() + patience
+        while self.is_entering and self._terminal.live is self and time.monotonic() < give_up:
+            if await self.waiting():
+                return
+            if self.is_entering:
+                await self._recorder.changes.next(QUIET)
 
     async def waiting(self) -> Waiting | None:
         """Whether the current command waits for input. The shell's own reading is not that."""
+        if self.entry is not None and self.is_entering:
+            return await self.entry.question()
         shell = self.shell
         if shell is not None and self._takeover is not None:
             if shell.phase == "starting" and not self.is_starting and not shell.is_hiding:
-                return await self.watch.check()
+                return await self.probe.waiting(shell.marked_at)
             if shell.phase != "running" or shell.taken_at is None or self._takeover.is_due():
                 return None
-        waiting = await self.watch.check()
+        waiting = await self.probe.waiting(shell.marked_at if shell else 0)
         if shell is not None and shell.phase != "running":
             return None
         if waiting == "password":
@@ -125,7 +144,7 @@ class Live:
         """Whether a password prompt has gone away unanswered. It says so only once."""
         asker, self._asked_for_password = self._asked_for_password, None
         return (
-            asker is not None and asker is self._commands.latest and not self.pty.modes().password
+            asker is not None and asker is self._commands.latest and not self.probe.modes().password
         )
 
     def cancel_pending(self, number: signal.Signals) -> bool:
@@ -137,10 +156,14 @@ class Live:
 
     async def ready_for_input(self, sender: Sender) -> None:
         """Wait until keys would reach the command they are meant for, and not our own exchange."""
+        await self.finish_entering(_HANDOVER_PATIENCE)
         give_up = time.monotonic() + _HANDOVER_PATIENCE
-        while (shell := self.shell) is not None and self._terminal.live is self:
-            before_first_prompt = not shell.prompts and (sender[0] != "person" or self._startup)
-            if shell.phase == "starting":
+        while (shell := self.shell) and self._terminal.live is self and not self.is_entering:
+            has_startup = self.setup is not None and self.setup.has_commands
+            before_first_prompt = not shell.prompts and (sender[0] != "person" or has_startup)
+            if shell.runs_unseen and time.monotonic() <= give_up:
+                pass
+            elif shell.phase == "starting":
                 blocked = shell.is_hiding or shell.pending or before_first_prompt
                 if not (blocked and self.is_starting):
                     return
@@ -157,23 +180,12 @@ class Live:
             await self._recorder.changes.next(0.25)
 
     def write(self, data: bytes, sender: Sender) -> None:
-        if self.shell is not None:
+        if self.shell is not None and not self.is_entering:
             self.shell.keys_sent(data, sender)
         self._keep_looking()
         self._asked_for_password = None
-        self.watch.last_input = time.monotonic()
+        self.probe.note_input(data)
         self.pty.write(data)
-
-    def signal(self, number: signal.Signals) -> None:
-        try:
-            os.killpg(self.pty.foreground() or self.pid, number)
-        except ProcessLookupError:
-            pass
-        except PermissionError:
-            raise PtyError(
-                "forbidden", "The job belongs to another user. Send it the key C-c instead."
-            ) from None
-        self.watch.last_input = time.monotonic()
 
     def _follow_shell(self, state: dict[str, Any]) -> None:
         terminal = self._terminal
@@ -182,18 +194,22 @@ class Live:
             self._recorder,
             self._commands,
             self.pty,
-            self.pid,
+            self.probe,
             DIALECTS[state["dialect"]],
             state["nonce"],
             terminal.save,
             self._services.commit,
         )
-        self._takeover = Takeover(
-            shell, self.pid, self.pty, self.watch, self._services.hooks, state["fingerprint"]
-        )
+        hooks_folder = self.entry.hooks_folder if self.entry else self._services.hooks.install
+        self._takeover = Takeover(shell, self.probe, self.watch, hooks_folder, state["fingerprint"])
+        self.setup = Setup(terminal, shell, state)
         shell.on_prompt = self._on_prompt
         if "phase" in state:
             shell.resume(state)
+
+    def _on_inside(self) -> None:
+        self._started = time.monotonic()
+        self._terminal.save()
 
     def _keep_looking(self) -> None:
         if self._looking is None and not self._at_prompt:
@@ -218,7 +234,7 @@ class Live:
                     command
                     and command.source == "agent"
                     and moment != announced
-                    and self.pty.modes().password
+                    and self.probe.modes().password
                     and await self.waiting() == "password"
                 ):
                     announced = moment
@@ -227,16 +243,21 @@ class Live:
             self._looking = None
 
     def _on_prompt(self) -> None:
-        assert self._takeover is not None
+        assert self._takeover is not None and self.setup is not None
         self._takeover.hooks_work()
-        if self._startup and self._commands.current is None:
-            self._startup_id = self._commands.add(self._startup.pop(0), self._startup_sender).id
+        self.setup.on_prompt()
 
-    def _on_output(self, data: bytes) -> None:
+    def _take(self, data: bytes) -> None:
         if self.shell is not None:
             self.shell.feed(data)
         else:
             self.pty.reply(self._recorder.write(data))
+
+    def _on_output(self, data: bytes) -> None:
+        if self.entry is not None:
+            self.entry.feed(data, self._take)
+        else:
+            self._take(data)
         self._keep_looking()
         if self._services.history.backlog > _MOST_BACKLOG:
             self.pty.pause()

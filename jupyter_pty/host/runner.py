@@ -36,9 +36,7 @@ class Runner:
         began = time.monotonic()
         name = caller.terminal if name is None else name
         terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
-        terminal = terminal or await self._terminals.create(
-            caller, name=name, unless_it_exists=True
-        )
+        terminal = terminal or await self._terminals.create(caller, name, unless_it_exists=True)
         command = await self._hand_in(terminal, caller, text, request_id)
         if timeout is not None:
             timeout = max(0, began + timeout - time.monotonic())
@@ -55,7 +53,14 @@ class Runner:
             if terminal.live is None:
                 await self._terminals.start_again(terminal, caller, program=None)
             await terminal.require_live().finish_startup()
-            shell = terminal.require_live().shell
+            live = terminal.require_live()
+            if live.is_entering and live.setup is not None and live.setup.has_commands:
+                raise PtyError(
+                    "busy",
+                    f"{terminal.name!r} is still connecting, and has startup commands to run. "
+                    "wait_for_output shows whether it asks something.",
+                )
+            shell = live.shell
             is_empty = shell is not None and not shell.pending and await shell.line_is_empty()
             if terminal.commands.current is not None or shell is None:
                 raise _busy(terminal)
@@ -68,7 +73,7 @@ class Runner:
                     'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
                 )
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
-            if is_empty:
+            if is_empty and shell.phase == "prompt":
                 shell.deliver()
             else:
                 shell.deliver_soon()

@@ -7,19 +7,26 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
+from jupyter_pty.host.named import Named
+from jupyter_pty.host.profiles import WorkspaceRecord
+from jupyter_pty.host.sandboxes.record import SandboxRecord
 from jupyter_pty.host.shell.dialects import Hooks
+from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import PtySettings
 from jupyter_pty.term.screen import Engine
 
 
 @dataclass(frozen=True)
 class Services:
+    folder: StateFolder
     settings: PtySettings
     history: History
     engine: Engine
     keeper: KeeperLink
     hooks: Hooks
     journal: Journal
+    workspaces: Named[WorkspaceRecord]
+    sandboxes: Named[SandboxRecord]
 
     async def commit(self) -> None:
         """Wait for history to be on disk. A disk that refuses stops nothing; health reports it."""

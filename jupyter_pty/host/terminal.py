@@ -18,10 +18,12 @@ from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
-from jupyter_pty.host.launch import Launch
+from jupyter_pty.host.launch import Inside, Launch
 from jupyter_pty.host.live import Live
+from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.reader import Reader
 from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.host.sandboxes import entry
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.waits import Waits
 
@@ -85,6 +87,7 @@ class HostedTerminal:
             stock=record.stock,
             workspace=record.workspace,
             sandbox=record.sandbox,
+            pending=self._is_pending,
             record=not record.private,
             pinned=record.pinned,
             accepted=record.accepted,
@@ -97,8 +100,33 @@ class HostedTerminal:
             (record.name, record.state, record.cwd, record.cols, record.rows, record.agent_access),
             (current and current.id, self.commands.last_exit_code, len(self.viewers)),
             (record.source, record.client, self.live and self.live.pid),
-            (record.workspace, record.pinned, record.accepted),
+            (record.workspace, record.pinned, record.accepted, self._is_pending),
+            (record.shell, tuple(record.env.items()), tuple(record.startup_commands)),
         )
+
+    @property
+    def _is_pending(self) -> bool:
+        live = self.live
+        if live is None or live.shell is None or live.setup is None:
+            return False
+        return live.setup.is_pending and (live.shell.prompts > 0 or not live.setup.has_commands)
+
+    def known_inheritance(self) -> dict[str, str]:
+        """The creator's variables. None count in a sandbox, which has its own rules for them."""
+        if self.record.sandbox is not None:
+            return {}
+        stored = {k: v for k, v in self.record.inherited_env.items() if v is not None}
+        return dict(self.inherited or stored)
+
+    def disinherit(self, variables: list[str]) -> None:
+        for name in variables:
+            self.record.inherited_env.pop(name, None)
+        if self.inherited is not None:
+            self.inherited = {k: v for k, v in self.inherited.items() if k not in variables}
+
+    async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
+        if self.live is not None and self.live.setup is not None:
+            await self.live.setup.sync(variables, with_folder=with_folder)
 
     def note(self, action: str, sender: Sender, text: str = "") -> None:
         """Write down something that happened to the terminal itself."""
@@ -111,7 +139,7 @@ class HostedTerminal:
         """The shell reports its folder at each prompt; in between, the process shows it."""
         if self.live is None or self.commands.current is None:
             return self.record.cwd
-        actual = processes.folder_of(self.live.pid)
+        actual = self.live.probe.folder()
         return (
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
         )
@@ -145,8 +173,11 @@ class HostedTerminal:
         self.note(
             "created" if self.ending is None and not self.recorder.size else "restarted", sender
         )
+        profile = profile_of(record, self.services.workspaces)
+        record.shell = profile.shell
         state = {
-            "startup": list(record.startup_commands) if launch.dialect and with_startup else [],
+            "entry": launch.inside and entry.first_state(launch.inside),
+            "startup": profile.startup_commands if with_startup else [],
             "sender": sender,
             "dialect": launch.dialect.name if launch.dialect else None,
             "nonce": launch.nonce,
@@ -155,7 +186,7 @@ class HostedTerminal:
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)
             self.commands.begin()
-        self._follow(child, state)
+        self._follow(child, state, launch.inside)
 
     async def resume(self, child: Child | None) -> None:
         """Carry on from the last host. With no child, the keeper has died since."""
@@ -225,11 +256,11 @@ class HostedTerminal:
         number = processes.parse_signal(name)
         if not self.require_live().cancel_pending(number):
             await self.require_live().ready_for_input(("script", None))
-            self.require_live().signal(number)
+            self.require_live().probe.signal(number)
         return number.name
 
-    def _follow(self, child: Child, state: dict[str, Any]) -> None:
-        self.live = Live(self, child, state)
+    def _follow(self, child: Child, state: dict[str, Any], inside: Inside | None = None) -> None:
+        self.live = Live(self, child, state, inside)
         self.ending = in_background(self._await_exit(self.live, child))
         self.save()
 
@@ -238,11 +269,14 @@ class HostedTerminal:
         exit_code = await child.exit
         live.pty.drain()
         live.close()
-        self._record_end(exit_code)
+        if live.entry is not None and live.entry.is_cut_off and not live.is_being_ended:
+            self._record_end(None, f"The connection to the sandbox {self.record.sandbox} was lost.")
+        else:
+            self._record_end(exit_code)
         await self.services.commit()
         await self.services.keeper.release(self.record.id, child.pid)
 
-    def _record_end(self, exit_code: int | None) -> None:
+    def _record_end(self, exit_code: int | None, cause: str = "") -> None:
         self.record.state = "lost" if exit_code is None else "exited"
         self.record.exit_code = exit_code
         if exit_code is None or not self.commands.begun:
@@ -251,7 +285,7 @@ class HostedTerminal:
             self.commands.finish(exit_code if exit_code >= 0 else 128 - exit_code)
         self.live = None
         self.keyboard.end_burst()
-        self.note(self.record.state, (self.record.source, self.record.client))
+        self.note(self.record.state, (self.record.source, self.record.client), cause)
         self.record.resume.pop("live", None)
         self.recorder.close()
         self.save()

@@ -4,19 +4,22 @@ import asyncio
 import dataclasses
 import difflib
 import itertools
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from jupyter_pty import names, secrets
+from jupyter_pty import names
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
-from jupyter_pty.host import access, launch, processes
+from jupyter_pty.host import access, launch, planner, processes
 from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import AgentAccess
+
+_ENTRY_PATIENCE = 15.0
 
 
 class Terminals:
@@ -91,54 +94,29 @@ class Terminals:
     async def create(
         self,
         caller: Caller,
-        *,
         name: str | None = None,
-        shell: str | None = None,
-        program: str | None = None,
-        cwd: str | None = None,
-        env: dict[str, str] | None = None,
-        startup_commands: list[str] | None = None,
-        cols: int | None = None,
-        rows: int | None = None,
-        private: bool = False,
+        *,
         unless_it_exists: bool = False,
+        **wishes: Any,
     ) -> HostedTerminal:
-        settings = self._services.settings
-        launch.check_variables(env or {})
-        for command in startup_commands or []:
-            launch.check_command(command)
-        if program is not None and startup_commands:
-            raise PtyError("invalid", "startup_commands need a shell: leave out 'program'.")
+        """`wishes` are those of `planner.Wishes`."""
         async with self._naming:
             if unless_it_exists and name is not None and (existing := self.get(name)):
                 return existing
             name = self._free_name() if name is None else name
             self._check_free(name)
-            record = TerminalRecord(
-                id=names.new_id(),
-                name=name,
-                state="running",
-                created=time.time(),
-                last_activity=time.time(),
-                cwd=launch.check_folder(cwd or ".", caller.cwd),
-                cols=cols or settings.cols,
-                rows=rows or settings.rows,
-                shell=shell or settings.shell or launch.default_shell(caller.env),
-                program=program,
-                env=env or {},
-                startup_commands=startup_commands or [],
-                agent_access=access.first_access(caller),
-                stock=caller.stock,
-                private=private,
-                sandbox=caller.sandbox,
-            )
+            record = planner.new_record(name, planner.Wishes(**wishes), caller, self._services)
             self._services.history.prepare(record)
             terminal = self._new(record, None)
-            _inherit(terminal, caller)
-            await terminal.start(
-                self._plan(terminal, record, caller), (caller.source, caller.client)
-            )
+            planner.inherit(terminal, caller)
+            plan = planner.plan(terminal, record, caller, is_new=True)
+            await terminal.start(plan, (caller.source, caller.client))
             self.by_id[record.id] = terminal
+        try:
+            await _enter(terminal)
+        except PtyError:
+            await self.delete(terminal, caller)
+            raise
         return terminal
 
     async def add_ended(
@@ -148,22 +126,33 @@ class Terminals:
         async with self._naming:
             record.name = names.free_name(record.name, {terminal.name for terminal in self})
             terminal = self.by_id[record.id] = self._new(record, extent)
-        _inherit(terminal, caller)
+        planner.inherit(terminal, caller)
         terminal.save()
         return terminal
 
-    def configure(
+    async def configure(
         self,
         terminal: HostedTerminal,
         caller: Caller,
         *,
         name: str | None,
+        set_env: dict[str, str],
+        unset_env: list[str],
+        startup_commands: list[str] | None,
+        workspace: str | None,
         agent_access: AgentAccess | None,
         pinned: bool | None,
     ) -> None:
         record, sender = terminal.record, (caller.source, caller.client)
+        workspaces = self._services.workspaces
         if agent_access is not None and caller.source == "agent":
             raise PtyError("forbidden", "Only the user can change agent_access. Ask them.")
+        env = launch.changed_variables(record.env, set_env, unset_env)
+        launch.check_startup(startup_commands or [], record.program)
+        if workspace is not None:
+            access.check_unconfined(caller, "use a workspace")
+        if workspace:
+            access.check_place(record, workspaces.find(workspace))
         if name is not None and name != record.name:
             self._check_free(name)
             terminal.note("renamed", sender, f"from {record.name} to {name}")
@@ -173,7 +162,17 @@ class Terminals:
             record.agent_access = agent_access
         if pinned is not None:
             record.pinned = pinned
+        if startup_commands is not None:
+            record.startup_commands = startup_commands
+        before, record.env = profile_of(record, workspaces).env, env
+        if workspace is not None:
+            record.workspace = workspace or None
+            self._services.journal.touch("workspaces")
+        terminal.disinherit(unset_env)
         terminal.save()
+        changed = before.items() ^ profile_of(record, workspaces).env.items()
+        if variables := {*set_env, *unset_env, *(name for name, _ in changed)}:
+            await terminal.sync_profile(variables)
 
     @uninterrupted
     async def kill(self, terminal: HostedTerminal, signal: str = "HUP") -> None:
@@ -199,15 +198,16 @@ class Terminals:
         if terminal.deleted:
             raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
         access.check_accepted(terminal)
-        cwd = launch.nearest_folder(caller.cwd if fresh else terminal.cwd())
+        cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
-        plan = self._plan(terminal, planned, caller, fresh=fresh)
+        plan = planner.plan(terminal, planned, caller, fresh=fresh)
         await _end(terminal, "HUP")
         record.cwd, record.program = cwd, program
         if fresh:
-            _inherit(terminal, caller)
+            planner.inherit(terminal, caller)
         await terminal.start(plan, (caller.source, caller.client), with_startup=with_startup)
+        await _enter(terminal)
 
     @uninterrupted
     async def delete(self, terminal: HostedTerminal, caller: Caller) -> None:
@@ -228,15 +228,6 @@ class Terminals:
             listener(terminal)
         return terminal
 
-    def _plan(
-        self, terminal: HostedTerminal, record: TerminalRecord, caller: Caller, fresh: bool = False
-    ) -> launch.Launch:
-        if fresh:
-            return launch.plan_launch(record, caller.env, self._services.hooks, caller.path_first)
-        inherited = terminal.inherited or _with_secrets(record.inherited_env, caller.env)
-        path_first = record.resume.get("path_first")
-        return launch.plan_launch(record, inherited, self._services.hooks, path_first)
-
     def _check_free(self, name: str) -> None:
         names.check_name(name)
         if self.get(name):
@@ -254,6 +245,7 @@ async def _end(terminal: HostedTerminal, signal: str) -> None:
     number = processes.parse_signal(signal)
     if terminal.live is not None:
         terminal.record.cwd = terminal.cwd()
+        terminal.live.is_being_ended = True
         await processes.end_all(terminal.live.pid, number)
     if terminal.ending is not None:
         _, stuck = await asyncio.wait([terminal.ending], timeout=10)
@@ -265,19 +257,19 @@ async def _end(terminal: HostedTerminal, signal: str) -> None:
             )
 
 
-def _inherit(terminal: HostedTerminal, caller: Caller) -> None:
-    record = terminal.record
-    terminal.inherited = caller.env
-    record.inherited_env = {
-        name: None if secrets.is_secret(name, value) else value
-        for name, value in caller.env.items()
-    }
-    record.resume["path_first"] = caller.path_first
-    is_callers_own = caller.owner_pid is not None and record.name == caller.terminal
-    record.resume["owner"] = processes.identity(caller.owner_pid) if is_callers_own else None
-
-
-def _with_secrets(stored: Mapping[str, str | None], env: Mapping[str, str]) -> dict[str, str]:
-    """Secrets did not outlive the last host, so they come from whoever restarts the terminal."""
-    filled = {name: env.get(name) if value is None else value for name, value in stored.items()}
-    return {name: value for name, value in filled.items() if value is not None}
+async def _enter(terminal: HostedTerminal) -> None:
+    """Give the way into a sandbox a moment, so that its failure is this call's error."""
+    live = terminal.live
+    if live is None or live.entry is None:
+        return
+    await live.finish_entering(_ENTRY_PATIENCE)
+    if terminal.live is live or not live.entry.is_under_way:
+        return
+    if live.entry.failure is not None:
+        raise PtyError("invalid", f"{live.entry.failure} Create it there, or name another.")
+    said = live.entry.said.decode(errors="replace").strip()
+    raise PtyError(
+        "unavailable",
+        f"The sandbox {terminal.record.sandbox!r} cannot be entered (exit code "
+        f"{terminal.record.exit_code}): {' '.join(said.split()) or 'no reason was given.'}",
+    )

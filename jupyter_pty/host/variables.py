@@ -2,8 +2,8 @@
 
 import re
 
-from jupyter_pty.host import processes
 from jupyter_pty.host.live import Live
+from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.shell.dialects import REPORT_LINE
 from jupyter_pty.host.terminal import HostedTerminal
 
@@ -12,6 +12,7 @@ _PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "GH_P
 # Those that the terminal, the shell, our hooks or the awk that reports them set by themselves.
 _AUTOMATIC = re.compile(
     r"_|(OLD)?PWD|SHLVL|(COLOR)?TERM|LINES|COLUMNS|PS[0-4]|AWK(LIB)?PATH|__pty_.*|READLINE_.*"
+    r"|SSH_(CLIENT|CONNECTION|TTY)"
     r"|JUPYTER_PTY_(TERMINAL|NONCE|HOOKS|SHELL_COUNT|NO_PAGER|OLD_.*)"
 )
 
@@ -24,13 +25,16 @@ async def exported(terminal: HostedTerminal) -> dict[str, str]:
         terminal.last_variables = found
     known = terminal.last_variables
     if known is None:
-        stored = {name: value or "" for name, value in terminal.record.inherited_env.items()}
-        known = dict(terminal.inherited or stored) | terminal.record.env
+        profile = profile_of(terminal.record, terminal.services.workspaces)
+        forgotten = {} if terminal.record.sandbox else terminal.record.inherited_env
+        known = dict.fromkeys(forgotten, "") | terminal.known_inheritance() | profile.env
     return {name: value for name, value in known.items() if not _AUTOMATIC.fullmatch(name)}
 
 
 async def _ask(terminal: HostedTerminal, live: Live) -> dict[str, str] | None:
     shell = live.shell
+    if live.is_entering:
+        return None
     if shell is not None:
         await terminal.recorder.changes.until(
             lambda: shell.phase in ("prompt", "running") and not shell.prompt.entered, _PATIENCE
@@ -39,10 +43,9 @@ async def _ask(terminal: HostedTerminal, live: Live) -> dict[str, str] | None:
             return await shell.questions.variables(lambda: live.pty.write(key))
         if shell.phase == "prompt" and await shell.line_is_empty():
             return await shell.questions.variables(lambda: shell.type_unseen(REPORT_LINE))
-    job = live.pty.foreground()
-    if job is None or (shell is not None and job == live.pid):
+    if shell is not None and live.probe.shell_has_tty():
         return None
-    return _with_own_pagers(processes.variables_of(job) or {})
+    return _with_own_pagers(live.probe.job_variables() or {})
 
 
 def _with_own_pagers(env: dict[str, str]) -> dict[str, str]:

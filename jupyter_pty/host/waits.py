@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host import processes
 from jupyter_pty.host.input_watch import QUIET, Waiting
 from jupyter_pty.host.keyboard import Typed
 from jupyter_pty.host.lines import Lines
@@ -141,7 +140,7 @@ class _Wait:
         beyond = not self._named and reason in ("matched", "output", "quiet", "timeout")
         first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
         state, live = self._state(), terminal.live
-        stuck_in_rc = state == "waiting_input" and not self._commands.begun
+        stuck_in_rc = state == "waiting_input" and not (command and self._commands.begun)
         full_screen = live is not None and terminal.recorder.transcript.alternate
         outcome = Outcome(
             terminal=terminal.name,
@@ -172,12 +171,16 @@ class _Wait:
         if self._command is not None:
             # A record that came from history is a copy, and only the log's own is kept current.
             return latest if latest and latest.id == self._command.id else self._command
-        return None if latest is self._old else latest
+        return None if latest is self._old or self._is_entering else latest
+
+    @property
+    def _is_entering(self) -> bool:
+        return self._terminal.live is not None and self._terminal.live.is_entering
 
     @property
     def _finished(self) -> bool:
         command, live = self.command, self._terminal.live
-        if command is not None and command.duration is None:
+        if self._is_entering if command is None else command.duration is None:
             return False
         return bool(self._command) or not (live and live.shell and live.shell.prompt.entered)
 
@@ -229,16 +232,18 @@ class _Wait:
             return True
         # A job that it left in the background may yet print what is awaited.
         live = self._terminal.live
-        return self._command is not None and not (live and processes.descendants(live.pid))
+        return self._command is not None and not (live and live.probe.has_jobs())
 
     async def _check_input(self) -> bool:
         live, command = self._terminal.live, self.command
-        runs = command is not None and command.duration is None
+        runs = self._is_entering if command is None else command.duration is None
         self._waiting = await live.waiting() if live is not None and runs else None
         return self._waiting is not None
 
     def _state(self) -> OutcomeState:
         command = self.command
+        if command is None and self._waiting:
+            return "waiting_input"
         if command is None:
             return "lost" if self._terminal.record.state == "lost" else "idle"
         if command.duration is None:

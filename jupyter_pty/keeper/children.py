@@ -1,6 +1,7 @@
 """Starting a program on a PTY of its own."""
 
 import contextlib
+import fcntl
 import os
 import resource
 import signal
@@ -23,12 +24,22 @@ class Child(PtyWithClients):
     """
 
     def __init__(
-        self, argv: list[str], env: dict[str, str], cwd: str, cols: int, rows: int
+        self,
+        argv: list[str],
+        env: dict[str, str],
+        cwd: str,
+        cols: int,
+        rows: int,
+        leaves_tty: bool = False,
     ) -> None:
         self.clients = []
         self.exit_code: int | None = None
         self.ptyproc = PtyProcess.spawn(
-            argv, env=_terminal_env(env), cwd=cwd, dimensions=(rows, cols), preexec_fn=_before_exec
+            argv,
+            env=_terminal_env(env),
+            cwd=cwd,
+            dimensions=(rows, cols),
+            preexec_fn=lambda: _before_exec(leaves_tty),
         )
         self.ptyproc.delayafterclose = 0
         os.set_inheritable(self.ptyproc.fd, False)  # A host that we bring back must not get it.
@@ -49,8 +60,11 @@ def _terminal_env(wanted: dict[str, str]) -> dict[str, str]:
     return _ENVIRONMENTS.make_term_env(extra_env=dropped | wanted)
 
 
-def _before_exec() -> None:
+def _before_exec(leaves_tty: bool) -> None:
     """Undo what the keeper inherited or changed, such as the SIGHUP that nohup ignores."""
+    if leaves_tty:  # A process that it starts will make this its controlling terminal.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        fcntl.ioctl(0, termios.TIOCNOTTY)
     for number in signal.valid_signals():
         with contextlib.suppress(OSError, ValueError):
             signal.signal(number, signal.SIG_DFL)

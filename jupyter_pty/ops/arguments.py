@@ -46,7 +46,7 @@ def check_arguments(operation: Operation, arguments: Mapping[str, Any]) -> dict[
 def _check_encodable(operation: Operation, name: str, value: object) -> None:
     """JSON can carry half of a surrogate pair. Only paths and variables may hold stray bytes."""
     try:
-        errors = "surrogateescape" if name in ("cwd", "env") else "strict"
+        errors = "surrogateescape" if name in ("cwd", "env", "set_env") else "strict"
         json.dumps(value, ensure_ascii=False).encode(errors=errors)
     except UnicodeEncodeError:
         message = f"Bad {name!r} for {operation.name}: it is not valid Unicode text."

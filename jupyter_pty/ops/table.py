@@ -8,15 +8,18 @@ from jupyter_pty.ops import (
     inspector,
     panes,
     reading,
+    sandboxes,
     searching,
     terminals,
     tokens,
     transfer,
     watches,
+    workspaces,
 )
 from jupyter_pty.ops.operation import Operation
 
 _ONE = "/terminals/{terminal}"
+_WORKSPACE = "/workspaces/{name}"
 
 _TABLE = (
     Operation(commands.run_command, "POST", f"{_ONE}/run", "run", "execute", listed=True),
@@ -29,7 +32,8 @@ _TABLE = (
     Operation(terminals.create_terminal, "POST", "/terminals", "new", "execute", listed=True),
     Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
     Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
-    Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "write"),
+    # A variable can run code, so whatever sets one needs the right to execute.
+    Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
     Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),
     Operation(terminals.resize_terminal, "POST", f"{_ONE}/resize", "resize", "write"),
     Operation(terminals.kill_terminal, "POST", f"{_ONE}/kill", "kill", "execute", listed=True),
@@ -65,6 +69,18 @@ _TABLE = (
     Operation(panes.list_layouts, "GET", "/layouts", "layouts", "read"),
     Operation(panes.remove_layout, "DELETE", "/layouts/{name}", "remove-layout", "write"),
     Operation(panes.web_url, "GET", f"{_ONE}/url", "url", "read"),
+    Operation(workspaces.create_workspace, "POST", "/workspaces", "new-workspace", "execute"),
+    Operation(workspaces.list_workspaces, "GET", "/workspaces", "workspaces", "read"),
+    Operation(workspaces.workspace_status, "GET", _WORKSPACE, "workspace", "read"),
+    Operation(
+        workspaces.configure_workspace, "PATCH", _WORKSPACE, "configure-workspace", "execute"
+    ),
+    Operation(workspaces.apply_workspace, "POST", f"{_WORKSPACE}/apply", "apply", "execute"),
+    Operation(workspaces.remove_workspace, "DELETE", _WORKSPACE, "remove-workspace", "write"),
+    Operation(workspaces.broadcast, "POST", "/broadcast", "broadcast", "execute"),
+    Operation(sandboxes.create_sandbox, "POST", "/sandboxes", "new-sandbox", "execute"),
+    Operation(sandboxes.list_sandboxes, "GET", "/sandboxes", "sandboxes", "read"),
+    Operation(sandboxes.remove_sandbox, "DELETE", "/sandboxes/{name}", "remove-sandbox", "write"),
     *watches.TABLE,
     *inspector.TABLE,
     *transfer.TABLE,

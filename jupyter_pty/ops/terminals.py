@@ -22,6 +22,8 @@ async def create_terminal(
     startup_commands: list[str] | None = None,
     cols: Cols | None = None,
     rows: Rows | None = None,
+    workspace: str | None = None,
+    sandbox: str | None = None,
     record: bool = True,
 ) -> Terminal:
     """Start a terminal. Only needed for these options: run_command creates one by itself.
@@ -35,33 +37,49 @@ async def create_terminal(
         startup_commands: Run in each new shell.
         cols: Width.
         rows: Height.
+        workspace: To join.
+        sandbox: To run in. Default: this machine.
         record: False keeps it off the disk.
     """
     terminal = await host.terminals.create(
         caller,
-        name=name,
+        name,
         shell=shell,
         program=program,
         cwd=cwd,
-        env=env,
-        startup_commands=startup_commands,
+        env=env or {},
+        startup_commands=startup_commands or [],
         cols=cols,
         rows=rows,
         private=not record,
+        workspace=workspace or None,
+        sandbox=sandbox or None,
     )
     return terminal.describe()
 
 
 async def list_terminals(
-    host: "Host", caller: Caller, *, state: TerminalState | None = None
+    host: "Host",
+    caller: Caller,
+    *,
+    state: TerminalState | None = None,
+    workspace: str | None = None,
 ) -> Terminals:
     """List terminals, live and ended, with what each is running.
 
     Args:
         state: Only those in this state.
+        workspace: Only its members.
     """
-    described = (terminal.describe() for terminal in host.terminals.seen_by(caller))
-    return Terminals(terminals=[each for each in described if state in (None, each.state)])
+    if workspace is not None and caller.sandbox is None:
+        host.workspaces.find(workspace)
+    return Terminals(
+        terminals=[
+            each.describe()
+            for each in host.terminals.seen_by(caller)
+            if state in (None, each.record.state) and workspace in (None, each.record.workspace)
+        ]
+    )
 
 
 async def terminal_status(host: "Host", caller: Caller, terminal: str | None = None) -> Terminal:
@@ -79,19 +97,39 @@ async def configure_terminal(
     terminal: str | None = None,
     *,
     name: str | None = None,
+    set_env: dict[str, str] | None = None,
+    unset_env: list[str] | None = None,
+    startup_commands: list[str] | None = None,
+    workspace: str | None = None,
     agent_access: AgentAccess | None = None,
     pinned: bool | None = None,
 ) -> Terminal:
-    """Rename a terminal, or say what agents may do with it.
+    """Change a terminal's name, profile or workspace, or what agents may do with it.
+
+    Variables reach a live shell at its next prompt, and are never typed into a running program.
 
     Args:
         terminal: Name or id. Default: this project's.
         name: The new name.
+        set_env: Variables to add or change.
+        unset_env: Names of variables to remove.
+        startup_commands: For each later shell, in place of the present ones.
+        workspace: One to join; empty leaves it.
         agent_access: Only a person can change it, never an agent.
         pinned: Spare its history from pruning.
     """
     target = host.terminals.find(terminal, caller)
-    host.terminals.configure(target, caller, name=name, agent_access=agent_access, pinned=pinned)
+    await host.terminals.configure(
+        target,
+        caller,
+        name=name,
+        set_env=set_env or {},
+        unset_env=unset_env or [],
+        startup_commands=startup_commands,
+        workspace=workspace,
+        agent_access=agent_access,
+        pinned=pinned,
+    )
     return target.describe()
 
 

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +16,12 @@ Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _LOGIN = {"-l", "--login"}
+SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+def escaped(text: str) -> bytes:
+    """In printable ASCII, for `printf %b`."""
+    return _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], os.fsencode(text))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +46,39 @@ class Dialect:
     """It fetches a command with the tty in line mode."""
 
     def payload(self, command: str) -> bytes:
-        """A command in printable ASCII, for `printf %b`, between `#` and `~`."""
-        text = _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], command.encode())
+        """An escaped command, between `#` and `~`."""
+        text = escaped(command)
         if not self.reads_lines:
             return b"#%s~" % text
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
         return b"#%s~\n" % b"\n#".join(pieces)
+
+    def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
+        """A command that sets or unsets variables, and goes to a folder, and leaves `$?` alone."""
+        is_fish, lines = self.name == "fish", []
+        for name, value in variables.items():
+            if SHELL_NAME.fullmatch(name):
+                # Unsetting drops the old type: bash would evaluate what an integer is given.
+                lines.append(f"set -eg {name}" if is_fish else f"unset -v {name}")
+                if value is not None:
+                    assign = f"set -gx {name} " if is_fish else f"export {name}="
+                    lines.append(assign + self._quoted(value))
+        if folder is not None:
+            in_home = folder == "~" or folder.startswith("~/")
+            path = f"~/{self._quoted(folder[2:])}" if in_home else self._quoted(folder)
+            lines.append(f"cd -- {path}")
+        if not lines:
+            return ""
+        text = "\n".join(lines)
+        if is_fish:
+            return f"begin\n{text}\nend 2>/dev/null; __pty_return $__pty_status"
+        return f'#profile\n{{\n{text}\n}} 2>/dev/null; __pty_return "$__pty_status"'
+
+    def _quoted(self, text: str) -> str:
+        if self.name == "fish":
+            return "'" + re.sub(r"['\\]", r"\\\g<0>", text) + "'"
+        # No two quotes touch, since zsh's RC_QUOTES would read them as one.
+        return "\\'".join(piece and f"'{piece}'" for piece in text.split("'")) or "''"
 
     def loading_line(self, nonce: str, hooks: Path) -> str:
         """What to type into a shell that is already running."""
@@ -156,15 +189,15 @@ class Hooks:
 
     def __init__(self, parent: Path) -> None:
         source = Path(__file__).parent / "hooks"
-        self._scripts = {path.name: path.read_bytes() for path in sorted(source.iterdir())}
-        self._scripts[".zshenv"] = self._scripts.pop("zshenv")
+        self.scripts = {path.name: path.read_bytes() for path in sorted(source.iterdir())}
+        self.scripts[".zshenv"] = self.scripts.pop("zshenv")
         # Each version has its own folder, since running shells go on using the one they loaded.
-        self._folder = parent / hashlib.sha256(repr(self._scripts).encode()).hexdigest()[:12]
+        self._folder = parent / hashlib.sha256(repr(self.scripts).encode()).hexdigest()[:12]
 
     def install(self) -> Path:
         for folder in (self._folder.parent, self._folder):
             folder.mkdir(mode=0o700, exist_ok=True)
-        for name, script in self._scripts.items():
+        for name, script in self.scripts.items():
             path = self._folder / name
             if not path.exists() or path.stat().st_size != len(script):
                 with open(open_private(path, os.O_WRONLY | os.O_TRUNC), "wb") as file:

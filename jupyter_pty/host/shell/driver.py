@@ -21,6 +21,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import Sender
+from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.shell.dialects import Dialect
@@ -33,6 +34,7 @@ Phase = Literal["starting", "prompt", "delivering", "running"]
 """`starting` is any time before a prompt is ready, after a command as well as at first."""
 
 _DELIVERY_PATIENCE = 20.0
+_UNSEEN_PATIENCE = 5.0
 _MOST_HELD = 2**18
 _ERASE_PROMPT = b"\r\x1b[K"
 _KILL_LINE = b"\x15"
@@ -45,14 +47,14 @@ class Shell:
         recorder: Recorder,
         commands: CommandLog,
         pty: Pty,
-        pid: int,
+        probe: Probe,
         dialect: Dialect,
         nonce: str,
         save: Callable[[], None],
         commit: Callable[[], Coroutine[Any, Any, None]],
     ) -> None:
         self._record, self._recorder, self._commands, self._pty = record, recorder, commands, pty
-        self._pid, self._save, self._commit = pid, save, commit
+        self._probe, self._save, self._commit = probe, save, commit
         self.dialect, self.nonce = dialect, nonce
         self.scanner = MarkScanner(nonce)
         self.prompt = Prompt(recorder)
@@ -61,9 +63,14 @@ class Shell:
         self.silent = False
         """The shell does not say when a typed command begins."""
         self.prompts = 0
+        self.marked_at = 0.0
         self.taken_at: float | None = 0.0
         """When the shell had read the latest sent command; None until it has."""
         self.on_prompt: Callable[[], None] = lambda: None
+        self.unseen_text: Callable[[], str] = lambda: ""
+        """What the shell must run before any other command, with no record and nothing shown."""
+        self.on_unseen_done: Callable[[], None] = lambda: None
+        self._unseen: str | None = None
         self._held: bytearray | None = None
         self._typed = ""
         self._committed: asyncio.Future[None] | None = None
@@ -74,9 +81,14 @@ class Shell:
         """A sent command waits for a prompt."""
         return self._commands.current is not None and self.phase in ("starting", "prompt")
 
+    @property
+    def runs_unseen(self) -> bool:
+        return self._unseen is not None
+
     def feed(self, data: bytes) -> None:
         for part in self.scanner.feed(data):
             if isinstance(part, Mark):
+                self.marked_at = time.monotonic()
                 self._on_mark(part)
                 self._recorder.changes.notify()
             elif self._held is not None:
@@ -92,6 +104,17 @@ class Shell:
             else:
                 self._show(part)
 
+    def state(self) -> dict[str, Any]:
+        return {
+            "dialect": self.dialect.name,
+            "nonce": self.nonce,
+            # The next host then sends the unseen text again, at the prompt that follows.
+            "phase": "starting" if self.runs_unseen else self.phase,
+            "silent": self.silent,
+            "prompt": self.prompt.state(),
+            "held": self.scanner.held.hex(),
+        }
+
     def resume(self, state: dict[str, Any]) -> None:
         """Carry on from where the last host left this shell."""
         self.phase, self.silent, self.prompts = state["phase"], state["silent"], 1
@@ -106,17 +129,19 @@ class Shell:
 
     def close(self) -> None:
         self._stop_waiting()
+        self._unseen = None
         self._release(b"")
         self._recorder.write(self.scanner.held)
         self.scanner.held = b""
 
     def keys_sent(self, data: bytes, sender: Sender) -> None:
-        at_prompt, line_mode = self.phase == "prompt", self._pty.modes().lines
+        at_prompt, line_mode = self.phase == "prompt", self._probe.modes().lines
         self.prompt.keys_sent(data, sender, at_prompt=at_prompt, line_mode=line_mode)
 
     async def line_is_empty(self) -> bool:
         """Whether the shell is at its prompt with nothing typed there."""
         prompt, changes = self.prompt, self._recorder.changes
+        await changes.until(lambda: not self.runs_unseen, _UNSEEN_PATIENCE)
         if prompt.entered:
             await changes.until(lambda: not prompt.entered, 1)
         if self.phase == "starting" and prompt.touched:
@@ -125,7 +150,7 @@ class Shell:
             await asyncio.sleep(wait)
         if self.phase != "prompt" or prompt.unsettled_for or prompt.is_continued:
             return False
-        if self.silent and prompt.typed_ahead and self._pty.foreground() != self._pid:
+        if self.silent and prompt.typed_ahead and self._probe.job_has_tty(self.marked_at):
             return False  # A command that was typed ahead runs, and this shell did not say so.
         if not prompt.touched:
             return True
@@ -154,6 +179,7 @@ class Shell:
         """Hand the pending command over. The caller knows that the line is empty."""
         dialect, prompt = self.dialect, self.prompt
         self.phase, self.taken_at = "delivering", None
+        self._unseen = self.unseen_text() or None
         self._save()
         # The command is on disk before it runs, so that a retry after a crash finds it.
         self._committed = in_background(self._commit())
@@ -206,6 +232,9 @@ class Shell:
     def _prompt_ready(self, *, silent: bool) -> None:
         self._release(_ERASE_PROMPT)
         fresh = self.phase == "starting"
+        if self._unseen is not None:
+            self._unseen, self.taken_at = None, 0.0
+            self.on_unseen_done()
         self.phase, self.silent = "prompt", silent
         self.prompt.drawn(fresh=fresh)
         self.prompts += 1
@@ -227,6 +256,9 @@ class Shell:
 
     def _send_command(self) -> None:
         command = self._commands.current
+        if self._unseen is not None and self.phase == "delivering":
+            in_background(self._write_payload(self.dialect.payload(self._unseen), "delivering"))
+            return
         self._stop_waiting()
         if command is None or self.phase != "delivering":
             # Someone ran our line by hand, or its command was given up on or lost in a crash.
@@ -241,16 +273,16 @@ class Shell:
         self._commands.begin(self.prompt.line)
         self.phase = "running"
         self._save()
-        in_background(self._write_payload(self.dialect.payload(command.command)))
+        in_background(self._write_payload(self.dialect.payload(command.command), "running"))
 
-    async def _write_payload(self, payload: bytes) -> None:
+    async def _write_payload(self, payload: bytes, phase: Phase) -> None:
         if self._committed is not None:
             await self._committed
         for _ in range(50):  # Some shells print the mark first, and only then stop the echo.
             if not self._pty.modes().echo:
                 break
             await asyncio.sleep(0.002)
-        if self.phase == "running":
+        if self.phase == phase:
             self._pty.write(payload)
 
     def _command_ended(self, text: bytes) -> None:
@@ -279,7 +311,7 @@ class Shell:
     def _give_up(self) -> None:
         self._release(b"")
         self._commands.finish(None)
-        self.phase, self.taken_at = "prompt", 0.0
+        self.phase, self.taken_at, self._unseen = "prompt", 0.0, None
         self.prompt.touched = True
 
     def _stop_waiting(self) -> None:

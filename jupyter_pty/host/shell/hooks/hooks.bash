@@ -24,9 +24,13 @@ fi
 # Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
 __pty_read() {
   __pty_status=$?
-  local payload
-  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' payload 2>/dev/tty
-  printf -v __pty_command %b "${payload#*#}"
+  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' __pty_command 2>/dev/tty
+  printf -v __pty_command %b "${__pty_command#*#}"
+  # A profile's variables are set here, where `set -x` does not show their values.
+  if [[ $__pty_command == $'#profile\n{\n'*'__pty_return "$__pty_status"' ]]; then
+    eval "$__pty_command" && :
+    __pty_command='__pty_return "$__pty_status"'
+  fi
   __pty_options=:$SHELLOPTS:
   __pty_unwinding= __pty_lifted= __pty_body=$__pty_plain_body
   __pty_pagers_off

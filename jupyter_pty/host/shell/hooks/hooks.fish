@@ -37,7 +37,7 @@ end
 
 # Fetch a sent command from the tty. fish's own `read` would start a line editor.
 function __pty_read
-    set -l previous $status
+    set -g __pty_status $status
     if set -q __pty_history[1]
         set -g fish_history $__pty_history
     else
@@ -48,7 +48,11 @@ function __pty_read
     __pty_pagers_off
     set -g __pty_sent 1
     __pty_mark S
-    return $previous
+    return $__pty_status
+end
+
+function __pty_return
+    return $argv[1]
 end
 
 function __pty_done

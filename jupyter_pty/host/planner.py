@@ -1,0 +1,123 @@
+"""Deciding where, in what and with which variables a terminal starts."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from jupyter_pty import names, secrets
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host import access, launch, processes
+from jupyter_pty.host.profiles import profile_of
+from jupyter_pty.host.sandboxes.planning import plan_entry
+from jupyter_pty.host.services import Services
+from jupyter_pty.host.terminal import HostedTerminal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wishes:
+    """What a caller asks of a new terminal. What it leaves out has a default."""
+
+    shell: str | None = None
+    program: str | None = None
+    cwd: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
+    startup_commands: list[str] = field(default_factory=list)
+    cols: int | None = None
+    rows: int | None = None
+    private: bool = False
+    workspace: str | None = None
+    sandbox: str | None = None
+
+
+def new_record(name: str, wishes: Wishes, caller: Caller, services: Services) -> TerminalRecord:
+    launch.check_variables(wishes.env)
+    launch.check_startup(wishes.startup_commands, wishes.program)
+    settings, sandbox = services.settings, _sandbox_for(wishes, caller, services)
+    record = TerminalRecord(
+        id=names.new_id(),
+        name=name,
+        state="running",
+        created=time.time(),
+        last_activity=time.time(),
+        cwd="",
+        cols=wishes.cols or settings.cols,
+        rows=wishes.rows or settings.rows,
+        shell=wishes.shell or "",
+        program=wishes.program,
+        env=dict(wishes.env),
+        startup_commands=list(wishes.startup_commands),
+        agent_access=access.first_access(caller),
+        stock=caller.stock,
+        private=wishes.private,
+        workspace=wishes.workspace,
+        sandbox=sandbox,
+        resume={"own": [part for part in ("cwd", "shell") if getattr(wishes, part)]},
+    )
+    profile = profile_of(record, services.workspaces)
+    record.shell, record.cwd = profile.shell, wishes.cwd or profile.cwd or ""
+    if sandbox is None:  # A sandbox has its own defaults, which only its inside can tell.
+        record.shell = record.shell or settings.shell or launch.default_shell(caller.env)
+        record.cwd = launch.check_folder(record.cwd or ".", caller.cwd)
+    return record
+
+
+def folder_for_restart(terminal: HostedTerminal, caller: Caller, *, fresh: bool) -> str:
+    record = terminal.record
+    shared = profile_of(record, terminal.services.workspaces).cwd if fresh else None
+    if record.sandbox is not None:
+        return (shared or "") if fresh else terminal.cwd()
+    return launch.nearest_folder((shared or caller.cwd) if fresh else terminal.cwd())
+
+
+def plan(
+    terminal: HostedTerminal,
+    record: TerminalRecord,
+    caller: Caller,
+    *,
+    fresh: bool = False,
+    is_new: bool = False,
+) -> launch.Launch:
+    services = terminal.services
+    profile = profile_of(record, services.workspaces)
+    inherited = terminal.inherited or _with_secrets(record.inherited_env, caller.env)
+    inherited = caller.env if fresh else inherited
+    if record.sandbox is not None:
+        sandbox = services.sandboxes.find(record.sandbox)
+        return plan_entry(
+            sandbox, record, profile, inherited, caller, services.folder, is_new=is_new
+        )
+    path_first = caller.path_first if fresh else record.resume.get("path_first")
+    return launch.plan_launch(record, profile, inherited, services.hooks, path_first)
+
+
+def inherit(terminal: HostedTerminal, caller: Caller) -> None:
+    record = terminal.record
+    terminal.inherited = caller.env
+    record.inherited_env = {
+        name: None if secrets.is_secret(name, value) else value
+        for name, value in caller.env.items()
+    }
+    record.resume["path_first"] = caller.path_first
+    is_callers_own = caller.owner_pid is not None and record.name == caller.terminal
+    record.resume["owner"] = processes.identity(caller.owner_pid) if is_callers_own else None
+
+
+def _sandbox_for(wishes: Wishes, caller: Caller, services: Services) -> str | None:
+    name = wishes.sandbox or caller.sandbox
+    if caller.sandbox is not None and name != caller.sandbox:
+        raise PtyError(
+            "forbidden", f"This agent is confined to the sandbox {caller.sandbox!r}. Use that one."
+        )
+    if wishes.workspace is not None:
+        access.check_unconfined(caller, "use a workspace")
+        shared = services.workspaces.find(wishes.workspace).sandbox
+        name = name or shared
+    return None if name is None else services.sandboxes.find(name).name
+
+
+def _with_secrets(stored: Mapping[str, str | None], env: Mapping[str, str]) -> dict[str, str]:
+    """Secrets did not outlive the last host, so they come from whoever restarts the terminal."""
+    filled = {name: env.get(name) if value is None else value for name, value in stored.items()}
+    return {name: value for name, value in filled.items() if value is not None}

@@ -1,0 +1,77 @@
+"""What can be seen of, and done to, the processes on a terminal's tty."""
+
+import os
+import signal
+import time
+from dataclasses import dataclass
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host import processes
+from jupyter_pty.host.input_watch import InputWatch, Waiting
+from jupyter_pty.host.pty import Modes, Pty
+
+
+@dataclass(frozen=True)
+class ShellProcess:
+    """The terminal's own process, which may have exec'd another shell since it started."""
+
+    fingerprint: str
+    argv: list[str]
+    has_nonce: bool | None
+    """Whether it started with the variable that loads our hooks. None if that cannot be seen."""
+
+
+class Probe:
+    """For a terminal whose process is the shell or program itself."""
+
+    def __init__(self, pid: int, pty: Pty, watch: InputWatch) -> None:
+        self._pid, self._pty, self._watch = pid, pty, watch
+
+    @property
+    def shell_pid(self) -> int | None:
+        return self._pid
+
+    def modes(self) -> Modes:
+        return self._pty.modes()
+
+    def shell_has_tty(self) -> bool:
+        return self._pty.foreground() == self.shell_pid
+
+    def job_has_tty(self, since: float) -> bool:
+        return not self.shell_has_tty()
+
+    def shell_process(self, nonce: str) -> ShellProcess | None:
+        if (pid := self.shell_pid) is None:
+            return None
+        variables = processes.variables_of(pid)
+        # For a moment after an exec, the kernel shows no variables.
+        has_nonce = None if variables == {} else (variables or {}).get("JUPYTER_PTY_NONCE") == nonce
+        return ShellProcess(processes.fingerprint(pid), processes.argv_of(pid), has_nonce)
+
+    def folder(self) -> str | None:
+        return None if self.shell_pid is None else processes.folder_of(self.shell_pid)
+
+    def job_variables(self) -> dict[str, str] | None:
+        job = self._pty.foreground()
+        return None if job is None else processes.variables_of(job)
+
+    def has_jobs(self) -> bool:
+        return self.shell_pid is not None and bool(processes.descendants(self.shell_pid))
+
+    async def waiting(self, since: float = 0) -> Waiting | None:
+        """Whether the foreground job waits for input, by evidence that is newer than `since`."""
+        return await self._watch.check()
+
+    def note_input(self, data: bytes) -> None:
+        self._watch.last_input = time.monotonic()
+
+    def signal(self, number: signal.Signals) -> None:
+        try:
+            os.killpg(self._pty.foreground() or self._pid, number)
+        except ProcessLookupError:
+            pass
+        except PermissionError:
+            raise PtyError(
+                "forbidden", "The job belongs to another user. Send it the key C-c instead."
+            ) from None
+        self._watch.last_input = time.monotonic()

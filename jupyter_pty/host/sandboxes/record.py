@@ -1,0 +1,31 @@
+"""What is stored about a sandbox."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jupyter_pty.host.named import Kind
+from jupyter_pty.models import SandboxKind
+from jupyter_pty.paths import StateFolder
+
+
+@dataclass(kw_only=True)
+class SandboxRecord:
+    id: str
+    name: str
+    kind: SandboxKind
+    cwd: str
+    """Where ssh or the command is started. No later caller chooses it, since a project's files
+    can tell a program such as `docker compose` what to do."""
+    writable: list[str] = field(default_factory=list)
+    readable: list[str] = field(default_factory=list)
+    network: bool = False
+    host: str | None = None
+    options: list[str] = field(default_factory=list)
+    argv: list[str] = field(default_factory=list)
+
+    def own_files(self, folder: StateFolder) -> Path:
+        """What bubblewrap shows as the home folder and as /tmp."""
+        return folder.root / "sandboxes" / self.id
+
+
+SANDBOX = Kind("sandbox", "sandboxes", SandboxRecord)

@@ -1,0 +1,104 @@
+# Runs beside the shell on the far side, with the tty on descriptor 3. It reports whether the
+# foreground job waits for input, which cannot be seen from the near end of a connection, and
+# cleans up if the connection is lost. Without Linux's /proc it still sees a password prompt.
+
+trap '' TSTP TTIN TTOU
+
+has_socket() {
+  for link in /proc/"$1"/fd/*; do
+    [ ! -S "$link" ] || return 0
+  done
+  return 1
+}
+
+is_tty() {
+  [ "/proc/$1/fd/$2" -ef "/proc/$$/fd/0" ] || [ "/proc/$1/fd/$2" -ef /dev/tty ]
+}
+
+# A read from a TCP socket waits in the same place as one from a tty.
+reads_tty() {
+  if read -r _ descriptor _ <"/proc/$1/syscall"; then
+    case $descriptor in 0x*) is_tty "$1" "$((descriptor))" ;; *) return 1 ;; esac
+  else
+    [ "$1" = "$shell" ] || ! has_socket "$1"
+  fi
+}
+
+# Adds what a process and its descendants do, if they are in the foreground, to `doing`.
+look() {
+  read -r line <"/proc/$1/stat" || return
+  set -- "$1" ${line##*) }
+  if [ "$4" = "$7" ]; then
+    [ "$4" != "$shell" ] || owner=shell
+    place= taken=
+    read -r place <"/proc/$1/wchan"
+    case $2:$place in
+      [RD]:*) how=works ;;
+      S:wait_woken | S:n_tty_read) reads_tty "$1" && how=reads || how= ;;
+      S:*poll* | S:*select*)
+        how=polls
+        has_socket "$1" && how=relays
+        is_tty "$1" 0 || how=
+        ;;
+      S: | S:0) how=unknown ;;
+      *) how= ;;
+    esac
+    # The bytes that it has read tell one question from the next.
+    case $how in reads | polls | relays) read -r _ taken <"/proc/$1/io" || how="$how unknown" ;; esac
+    [ -z "$how" ] || doing="$doing $how" counts="$counts $1:$taken"
+  fi
+  children=
+  read -r children <"/proc/$1/task/$1/children"
+  for child in $children; do
+    look "$child"
+  done
+}
+
+report() {
+  modes= about=
+  case $doing in
+    *works* | "") ;;
+    *) modes=" $(stty -a <&3) " ;;
+  esac
+  flags=
+  for flag in icanon echo opost; do
+    case $modes in *[[:space:]]"$flag"[[:space:]]*) flags="$flags $flag" ;; esac
+  done
+  if [ -n "$modes" ] && [ -n "$owner" ]; then
+    start=$(tr '\0' '\n' <"/proc/$shell/environ")
+    case $start in *"JUPYTER_PTY_NONCE=$__pty_nonce"*) hooked=1 ;; *) hooked=0 ;; esac
+    about="$hooked;$(printf %s "$start" | cksum);$(tr '\0\7' '  ' <"/proc/$shell/cmdline")"
+  fi
+  __pty_say "I;$1;$doing;$flags;$about"
+}
+
+shell= seen= rounds=0 polls=0
+while [ -t 3 ] && kill -0 $$; do
+  [ -n "$shell" ] || read -r shell <"$__pty_place/pid"
+  doing= counts= owner=
+  if [ -d /proc/$$/task ]; then
+    [ -z "$shell" ] || look "$shell"
+  else
+    doing=unknown
+  fi
+  polls=$((polls + 1))
+  case $doing in
+    *works* | "") now= ;;
+    *unknown*) now=$doing$counts$((polls / 4)) ;;
+    *) now=$doing$counts ;;
+  esac
+  if [ "$now" != "$seen" ]; then
+    seen=$now rounds=0
+  fi
+  rounds=$((rounds + 1))
+  # A second report says that nothing has happened since the first was printed.
+  [ "$rounds" -gt 2 ] || report "$rounds"
+  if [ "$rounds" -lt 20 ]; then
+    sleep 0.2 || sleep 1
+  else
+    sleep 1
+  fi
+done
+
+[ -z "$shell" ] || kill -HUP "$shell"
+rm -rf "$__pty_place"

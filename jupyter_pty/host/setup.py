@@ -1,0 +1,120 @@
+"""Bringing a live shell in line with its profile, at a free prompt and never inside a program."""
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.journal import Sender
+from jupyter_pty.host.profiles import profile_of
+from jupyter_pty.host.shell.driver import Shell
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.terminal import HostedTerminal
+
+_STARTUP_PATIENCE = 20.0
+_SYNC_PATIENCE = 5.0
+
+
+class Setup:
+    def __init__(self, terminal: "HostedTerminal", shell: Shell, state: dict[str, Any]) -> None:
+        self._terminal, self._shell, self._commands = terminal, shell, terminal.commands
+        self._startup: list[str] = state["startup"]
+        self._sender: Sender = state["sender"][0], state["sender"][1]
+        self._startup_id: int | None = None
+        self._since = time.monotonic()
+        self._variables: set[str] = set(state.get("variables", ()))
+        self._folder: bool = state.get("folder", False)
+        self._changes = self._changes_sent = 0
+        shell.unseen_text, shell.on_unseen_done = self._text, self._sent
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "startup": self._startup,
+            "sender": self._sender,
+            "variables": sorted(self._variables),
+            "folder": self._folder,
+        }
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self._variables or self._folder or self._startup)
+
+    @property
+    def has_commands(self) -> bool:
+        return bool(self._startup)
+
+    def add_commands(self, commands: list[str], sender: Sender) -> None:
+        """They take the place of any that still wait from an earlier call."""
+        others = [each for each in self._startup if each not in commands]
+        self._startup, self._sender, self._since = others + commands, sender, time.monotonic()
+
+    async def sync(self, variables: set[str], *, with_folder: bool) -> None:
+        """At a free prompt this returns once the shell has the change; otherwise at once."""
+        self._variables |= variables
+        self._folder |= with_folder
+        self._changes += 1
+        self._terminal.save()
+        await self._at_free_prompt()
+        shell = self._shell
+        await self._terminal.recorder.changes.until(
+            lambda: not shell.runs_unseen or self._has_ended, _SYNC_PATIENCE
+        )
+
+    def on_prompt(self) -> None:
+        prompt = self._shell.prompt
+        if not self.is_pending:
+            return
+        if prompt.touched or prompt.unsettled_for:
+            in_background(self._at_free_prompt())
+        else:
+            self._take_a_step()
+
+    async def finish_commands(self) -> None:
+        """Let the startup commands run, unless they have been at it for long."""
+        await self._at_free_prompt()
+        patience = self._since + _STARTUP_PATIENCE - time.monotonic()
+        await self._terminal.recorder.changes.until(lambda: not self._runs_commands(), patience)
+
+    def _runs_commands(self) -> bool:
+        current = self._commands.current
+        if self._has_ended:
+            return False
+        if current is not None:
+            return current.id == self._startup_id
+        return bool(self._startup) and self._shell.phase != "prompt"
+
+    @property
+    def _has_ended(self) -> bool:
+        return self._terminal.live is None or self._terminal.live.setup is not self
+
+    async def _at_free_prompt(self) -> None:
+        if self.is_pending and await self._shell.line_is_empty() and not self._has_ended:
+            self._take_a_step()
+
+    def _take_a_step(self) -> None:
+        if self._commands.current is not None or self._shell.phase != "prompt":
+            return
+        if self._startup:
+            self._startup_id = self._commands.add(self._startup.pop(0), self._sender).id
+        if self._commands.current is not None or self._text():
+            self._shell.deliver()
+
+    def _text(self) -> str:
+        """What the shell has to run to be up to date."""
+        if not self._variables and not self._folder:
+            return ""
+        terminal = self._terminal
+        profile = profile_of(terminal.record, terminal.services.workspaces)
+        known = terminal.known_inheritance() | profile.env
+        text = self._shell.dialect.assignments(
+            {name: known.get(name) for name in sorted(self._variables)},
+            profile.cwd if self._folder else None,
+        )
+        self._changes_sent = self._changes
+        if not text:
+            self._sent()
+        return text
+
+    def _sent(self) -> None:
+        if self._changes_sent == self._changes:
+            self._variables, self._folder = set(), False

@@ -1,0 +1,54 @@
+import pytest
+
+from tests.conftest import make_home
+from tests.support import needs
+from tests.support.hosts import eventually
+from tests.support.shells import Shell
+from tests.support.sshd import Sshd
+
+
+@pytest.fixture(scope="package")
+def sshd(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sshd")
+    home = make_home(folder / "home")
+    (home / ".profile").write_text(". ~/.bashrc\n")
+    server = Sshd(folder, home)
+    yield server
+    server.close()
+    # What runs on the far side removes its folder last.
+    eventually(lambda: not list(folder.glob("tmp/jupyter-pty-*")))
+
+
+@pytest.fixture
+def make_sandbox(request, client, home, tmp_path):
+    def make(kind, name="box", **options):
+        if kind == "ssh":
+            server = request.getfixturevalue("sshd")
+            options = {"host": server.host, "options": server.options()} | options
+        elif kind == "bubblewrap":
+            needs.program("bwrap")
+            options = {"writable": [str(project)]} | options
+        else:
+            # `script` is a relay with a tty of its own, as `docker exec -it` is.
+            options = {"argv": [needs.program("script"), "-qec", "{}", "/dev/null"]} | options
+        return client.create_sandbox(name, kind, **options)
+
+    project = tmp_path / "project"
+    project.mkdir()
+    yield make
+    for terminal in client.list_terminals():
+        client.delete_terminal(terminal.id)
+    for workspace in client.list_workspaces():
+        client.remove_workspace(workspace.name)
+    for sandbox in client.list_sandboxes():
+        client.remove_sandbox(sandbox.name)
+
+
+@pytest.fixture
+def shell(request, client, make_sandbox, tmp_path):
+    """A shell in a sandbox, in the folder `project`. The parameter is `KIND` or `KIND-SHELL`."""
+    kind, _, program = request.param.partition("-")
+    make_sandbox(kind)
+    shell = Shell(client, program or "bash")
+    shell.start(sandbox="box", cwd=str(tmp_path / "project"))
+    return shell
