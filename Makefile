@@ -14,6 +14,7 @@ lab: $(VENV)/.lab frontend
 
 test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
+	sh tests/hub/proxy/install.sh
 	$(PY) -m pytest -n 3 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
 
 lint: $(VENV)/.dev frontend

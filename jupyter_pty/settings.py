@@ -38,7 +38,7 @@ class PtySettings(Configurable):
     ).tag(config=True)
     inspector_url = Unicode(
         "",
-        help="An OpenAI-compatible endpoint for [the inspector](watches.md#the-inspector), such as "
+        help="An OpenAI-compatible endpoint for [the inspector](inspector.md), such as "
         "`http://localhost:11434/v1`. Unset, the inspector sends nothing anywhere.",
     ).tag(config=True)
     inspector_model = Unicode("", help="The model to ask there.").tag(config=True)

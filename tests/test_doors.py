@@ -162,6 +162,14 @@ def test_the_scenario(door, jupyter, client):
         step("post_event", t | {"text": "hello"}, "hello", {"text": "hello", "kind": "agent"})
         step("list_events", t | {"kind": "agent"}, "hello", {"events.0.text": "hello"})
 
+        watch = t | {"pattern": "n.n", "label": "w", "capture": 1}
+        step("add_watch", watch, "n.n", {"label": "w", "capture": 1, "terminal": "t"})
+        step("configure_watch", {"watch": "w", "pattern": "nan"}, "nan", {"pattern": "nan"})
+        client.run_command("echo nan; echo next; echo more", "t")
+        step("list_events", t | {"kind": "watch"}, "next", {"events.1.capture": "nan\nnext\n"})
+        step("list_watches", t, "1 match", {"watches.4.matches": 1})
+        step("remove_watch", {"watch": "w"}, "4 watches", {"watches.count": 4})
+
         step("open_pane", t, "terminal", {"panes.0.terminal": "t"})
         pane = client.list_panes().focused
         step("focus_pane", {"pane": pane}, pane, {"focused": pane})
@@ -178,6 +186,32 @@ def test_the_scenario(door, jupyter, client):
         server = jupyter.url if door in (python_with_url, rest, mcp) else announced_server(client)
         url = f"{server}lab?pty={client.terminal_status('t').id}"
         step("web_url", t, url, {"url": url})
+
+        user_only = "no tool"
+        asked = t | {"question": "q"}
+        step("preview_question", asked | {"text": "boom"}, user_only, {"text": "boom"})
+        step("ask_inspector", asked, user_only, {"code": "unavailable"})
+        step("create_token", {"name": "k"}, user_only, {"name": "k", "sandbox": None})
+        secret = client.create_token("own").token
+        step("identify_token", {"secret": secret}, user_only, {"name": "own"})
+        client.revoke_token("own")
+        step("list_tokens", {}, user_only, {"tokens.0.name": "k"})
+        step("revoke_token", {"name": "k"}, user_only, {"tokens": []})
+
+        box = {"name": "box", "kind": "command", "argv": ["env", "A=b c"]}
+        step("create_sandbox", box, "box", {"argv": ["env", "A=b c"]})
+        step("list_sandboxes", {}, "box", {"sandboxes.0.kind": "command"})
+        step("remove_sandbox", {"name": "box"}, "0 sandboxes", {"sandboxes": []})
+        group = {"name": "group"}
+        step("create_workspace", group | {"cwd": "/"}, "group", {"cwd": "/"})
+        client.configure_terminal("t", workspace="group")
+        step("configure_workspace", group | {"set_env": {"W": "8"}}, "W", {"env": {"W": "8"}})
+        step("apply_workspace", group, "group", {"members": ["t"]})
+        step("workspace_status", group, "group", {"terminals.0.name": "t"})
+        step("list_workspaces", {}, "group", {"workspaces.0.members": ["t"]})
+        everywhere = {"command": "echo w-$W", "workspace": "group"}
+        step("broadcast", everywhere, "w-8", {"results.0.outcome.output": "w-8\n"})
+        step("remove_workspace", group, "0 workspaces", {"workspaces": []})
 
         step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})
         step("restart_terminal", t, "t: idle", {"state": "running", "cwd": "/"})

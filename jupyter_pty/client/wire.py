@@ -9,22 +9,18 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from jupyter_pty.client import versions
+from jupyter_pty.client.bodies import encode_body
 from jupyter_pty.errors import PtyError
 from jupyter_pty.version import __version__
 
 _END_OF_HEAD = b"\r\n\r\n"
 _LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
 _VERSION = re.compile(rb"\r\nX-Pty-Version: (\S+)")
-_LARGEST_REQUEST = 64 * 2**20
 
 
 def encode_request(path: str, payload: Mapping[str, Any]) -> bytes:
-    try:
-        body = json.dumps(payload, default=_plain).encode()
-    except TypeError as error:
-        raise PtyError("invalid", f"An argument cannot be sent: {error}.") from None
-    if len(body) > _LARGEST_REQUEST:
-        raise PtyError("limit", "The request is larger than 64 MiB. Put the data in a file.")
+    body = encode_body(payload)
     head = f"POST {path} HTTP/1.1\r\nHost: pty\r\nContent-Length: {len(body)}"
     return head.encode() + _END_OF_HEAD + body
 
@@ -63,17 +59,6 @@ def decode_reply(head: bytes, body: bytes) -> dict[str, Any]:
         return reply
     message = reply["message"]
     version = found[1].decode() if (found := _VERSION.search(head)) else __version__
-    if reply["code"] == "invalid" and version != __version__:
-        message += (
-            f" The host is version {version} and this client {__version__}:"
-            " `jupyter pty host restart` replaces the host and stops no job."
-        )
+    if reply["code"] == "invalid":
+        message += versions.about_host(version)
     raise PtyError(reply["code"], message)
-
-
-def _plain(value: object) -> object:
-    if hasattr(value, "__fspath__"):
-        return value.__fspath__()
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"{type(value).__name__} is not a JSON value")

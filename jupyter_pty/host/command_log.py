@@ -71,6 +71,9 @@ class CommandLog:
         command.first_line = recorder.transcript.final + 1
         command.echo_line = min(echo_line or command.first_line, command.first_line)
         command.first_byte = recorder.size
+        # Said again here, so that a replay of the command need not search back for its size.
+        terminal = self._terminal
+        self._history.append_resize(terminal.id, terminal.cols, terminal.rows, time.time())
         command.cwd, command.started = self._terminal.cwd, time.time()
         self.recent.append(command)
         self._save(command)

@@ -21,6 +21,7 @@ from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.requests import ExitHandler, OperationHandler, Traffic
 from jupyter_pty.host.stream import StreamHandler
+from jupyter_pty.host.transfer.handler import TransferHandler
 from jupyter_pty.paths import StateFolder
 
 _ROUND = 1.0
@@ -43,12 +44,12 @@ class Daemon:
         await host.terminals.load()
         routes: list[Any] = [
             (r"/operations/(\w+)", OperationHandler, {"host": host, "traffic": self._traffic}),
+            (r"/transfer/(\w+)", TransferHandler, {"host": host, "traffic": self._traffic}),
             (r"/stream", StreamHandler, {"host": host}),
             (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
             (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
             *host.inspector.routes(),
-            *host.transfer.routes(),
         ]
         application = Application(
             routes, log_function=lambda _: None, websocket_max_message_size=16 * 2**20

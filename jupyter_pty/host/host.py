@@ -18,6 +18,7 @@ from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.layouts import Layouts
 from jupyter_pty.host.named import Named
 from jupyter_pty.host.profiles import WORKSPACE
+from jupyter_pty.host.retries import Retries
 from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.sandboxes.record import SANDBOX
 from jupyter_pty.host.sandboxes.registry import Sandboxes
@@ -59,6 +60,7 @@ class Host:
         self.sandboxes = Sandboxes(self.services, self.terminals)
         self.runner = Runner(self.terminals)
         self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner)
+        self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)
         self.activity = Activity(self.services, self.terminals)
@@ -66,6 +68,7 @@ class Host:
         self.layouts = Layouts(self.services, self.terminals, self.grid)
         self.terminals.on_delete.append(self.grid.close_panes_of)
         self.watches = Watches(self)
+        self.workspaces.on_remove.append(self.watches.forget_workspace)
         self.inspector = Inspector(self)
         self.transfer = Transfer(self)
         self.tokens = Tokens(self)

@@ -20,10 +20,11 @@ _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\]{}~#!\n]|^\s*\w+=")
 _QUOTED = re.compile(r"'[^']*'")
 _BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "umask", "wait", ":"}
 
-# These describe the terminal that the creator sits in, not the new one.
+# These describe the terminal that the creator sits in, not the new one. The inspector's key is no
+# terminal's business, and `env` would print it into the history.
 _OUTER_TERMINAL = re.compile(
     r"TERM(_PROGRAM.*|_SESSION_ID|CAP)?|TMUX(_PANE)?|STY|LINES|COLUMNS|(OLD)?PWD|SHLVL|_"
-    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|NO_PAGER|OLD_.*)"
+    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
 )
 
 

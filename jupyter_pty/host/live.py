@@ -185,6 +185,7 @@ class Live:
         self._keep_looking()
         self._asked_for_password = None
         self.probe.note_input(data)
+        self._recorder.note_input(data)
         self.pty.write(data)
 
     def _follow_shell(self, state: dict[str, Any]) -> None:

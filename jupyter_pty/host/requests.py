@@ -84,6 +84,8 @@ class OperationHandler(JsonHandler):
         caller = dataclasses.replace(Caller(**told), reads_only=operation.effect == "read")
         check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
+        if name == "run_command":
+            self._host.retries.redirect(arguments)
         terminals, activity = self._host.terminals, self._host.activity
         default = caller.terminal if "{terminal}" in operation.route else ""
         named = terminals.get(arguments.get("terminal") or default)
@@ -100,6 +102,7 @@ class OperationHandler(JsonHandler):
             # The user may have closed it to agents during a long wait.
             check_access(terminal, dataclasses.replace(caller, reads_only=True))
             terminal.recorder.store_tail()
+            await self._host.watches.mention(result, caller, terminal)
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
         return result

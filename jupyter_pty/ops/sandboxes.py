@@ -26,8 +26,8 @@ async def create_sandbox(
 
     Args:
         name: The sandbox's.
-        kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, and `command` is any
-            prefix, such as docker exec.
+        kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, and `command`
+            is any prefix, such as docker exec.
         writable: bubblewrap: the folders that can be changed.
         readable: bubblewrap: paths to show read-only, besides the system's.
         network: bubblewrap: share this machine's network.

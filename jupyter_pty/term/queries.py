@@ -23,9 +23,10 @@ _QUERY = "|".join(
 _SUSPECT = re.compile(rf"\x1b(?:{_QUERY}|(?P<string>{STRING})|\[\?(?P<modes>[0-9:;]*+)h)")
 
 # Terminals keep inventing strings that reply or reach the clipboard, so only known ones pass:
-# titles, folder, links, notifications, prompt marks, and setting or resetting colours.
+# titles, folder, plain links, notifications, prompt marks, and setting or resetting colours.
 _HARMLESS_STRING = re.compile(
-    r"\](?:(?:[01278]|9|133|633|777);.*|(?:4|1[012]|104|11[012])(?!\d)[^?]*)"
+    r"\](?:(?:[0127]|9|133|633|777);.*|(?:4|1[012]|104|11[012])(?!\d)[^?]*"
+    r"|8;[^;]*;(?:(?i:https?|file|mailto):.*|\x07|\x1b\\))"
 )
 
 

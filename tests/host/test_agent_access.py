@@ -12,6 +12,7 @@ from jupyter_pty.ops.table import OPERATIONS
 from tests.support.hosts import eventually
 
 NEEDED = {"command": "true", "query": "x", "checkpoint": "c", "start": "c"}
+NEEDED |= {"pattern": "x", "question": "q"}
 ABOUT_A_TERMINAL = [each for each in OPERATIONS.values() if "terminal" in each.parameters]
 
 
@@ -27,7 +28,7 @@ def refused(agent, terminal):
     names = set()
     for operation in ABOUT_A_TERMINAL:
         arguments = {k: v for k, v in NEEDED.items() if k in operation.parameters}
-        if operation.name in ("read_output", "list_commands"):
+        if operation.name in ("read_output", "list_commands", "wait_for_output"):
             arguments = {}
         try:
             agent.call(operation.name, {"terminal": terminal, **arguments})
@@ -41,7 +42,9 @@ def test_read_access_refuses_every_change(client, agent):
     client.run_command("echo mine", "t")
     client.add_checkpoint("c", "t")
     client.configure_terminal("t", agent_access="read")
-    assert refused(agent, "t") == {each.name for each in ABOUT_A_TERMINAL if each.effect != "read"}
+    assert refused(agent, "t") == {
+        each.name for each in ABOUT_A_TERMINAL if each.effect != "read" or not each.for_agents
+    }
     assert agent.search_output("mine", terminal="t").matches
 
 

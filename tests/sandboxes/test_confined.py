@@ -45,7 +45,7 @@ def test_other_terminals_are_out_of_reach(agent, client):
     outside = client.run_command("echo private", "mine")
     checkpoint = client.add_checkpoint("c", "mine")
     client.post_event("a private note")
-    assert FOR_CONFINED_AGENTS <= OPERATIONS.keys()
+    assert OPERATIONS.keys() >= FOR_CONFINED_AGENTS
     for operation in OPERATIONS.values():
         if operation.name not in FOR_CONFINED_AGENTS:
             with pytest.raises(PtyError, match=r"confined|Only the user"):

@@ -7,8 +7,11 @@ import { Widget } from '@lumino/widgets';
 
 import { element, toolButton } from '../dom';
 
+export function mcpAddress(baseUrl: string): string {
+  return new URL(URLExt.join(baseUrl, 'pty/mcp'), location.href).href;
+}
+
 export async function showConnectDialog(baseUrl: string): Promise<void> {
-  const address = new URL(URLExt.join(baseUrl, 'pty/mcp'), location.href).href;
   const node = element(
     'div',
     'jp-pty-connect',
@@ -16,8 +19,8 @@ export async function showConnectDialog(baseUrl: string): Promise<void> {
     element('p', '', 'Give your MCP client this command. It needs no token.'),
     copyable('jupyter pty mcp', 'the command'),
     element('h3', '', 'From anywhere else'),
-    element('p', '', 'Give it this address, with your Jupyter token as a bearer token.'),
-    copyable(address, 'the address'),
+    element('p', '', 'Give it this address, and a bearer token from the panel’s Agent Tokens.'),
+    copyable(mcpAddress(baseUrl), 'the address'),
     element('h3', '', 'A configuration to paste'),
     element('p', '', 'Also for claude-desktop, cline, codex, cursor, gemini, opencode and vscode.'),
     copyable('jupyter pty mcp-config claude-code', 'the configuration command'),
@@ -29,7 +32,7 @@ export async function showConnectDialog(baseUrl: string): Promise<void> {
   });
 }
 
-function copyable(text: string, what: string): HTMLElement {
+export function copyable(text: string, what: string): HTMLElement {
   const button = toolButton(`Copy ${what}`, copyIcon.element({ tag: 'span' }), () => {
     Clipboard.copyToSystem(text);
     button.replaceChildren(checkIcon.element({ tag: 'span' }));
