@@ -8,6 +8,7 @@ from typing import Any, Self
 from jupyter_pty.client.byte_feed import ByteFeed
 from jupyter_pty.client.clients import AsyncClient
 from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Event, EventKind
 
 
 class AsyncTerminalHandle:
@@ -73,6 +74,18 @@ class AsyncTerminalHandle:
         """Call this, and await what it returns if need be, with each piece of output."""
         self._callbacks.append(callback)
         self._start_delivery()
+
+    async def events(
+        self,
+        *,
+        kind: EventKind | None = None,
+        watch: str | None = None,
+        after_id: int | None = None,
+        timeout: float | None = None,
+    ) -> AsyncIterator[Event]:
+        """This terminal's events as they happen, as `AsyncClient.events` gives them."""
+        async for event in await (await self._started()).events(kind, watch, after_id, timeout):
+            yield event
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         if self._callbacks:

@@ -7,12 +7,12 @@ so the rest waits in history and not here.
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from jupyter_pty.client.clients import AsyncClient
 from jupyter_pty.client.reconnecting import ReconnectingStream
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Terminal
+from jupyter_pty.models import Event, EventKind, Terminal
 
 _ACKNOWLEDGE_EVERY = 2**16
 _PATIENCE = 300
@@ -67,6 +67,14 @@ class ByteFeed:
         if not data and self._failure is not None:
             raise self._failure
         return data
+
+    async def events(
+        self, kind: EventKind | None, watch: str | None, after_id: int | None, timeout: float | None
+    ) -> AsyncIterator[Event]:
+        client, terminal = self._client, self._stream.terminal.id
+        if after_id is None:
+            after_id = (await client.list_events(terminal, limit=1)).last_id
+        return client.events(terminal, kind=kind, watch=watch, after_id=after_id, timeout=timeout)
 
     async def send(self, data: bytes | str) -> None:
         data = data.encode() if isinstance(data, str) else data

@@ -1,6 +1,6 @@
 """`Client` and `AsyncClient`. Their method per operation is generated; the rest is here."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from jupyter_pty.caller import Caller
@@ -8,7 +8,9 @@ from jupyter_pty.client.decoding import decode
 from jupyter_pty.client.generated_async import AsyncOperations
 from jupyter_pty.client.generated_sync import Operations
 from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.watches import Following
 from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Event, EventKind
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.ops.transfer import EXPORT, IMPORT
@@ -82,6 +84,26 @@ class Client(_Connected, Operations):
             return decode(found.result, FileCall(self.host, self.caller).run(found, given))
         return decode(found.result, self.host.call(found, given, self.caller))
 
+    def events(
+        self,
+        terminal: str | None = None,
+        *,
+        kind: EventKind | None = None,
+        watch: str | None = None,
+        after_id: int | None = None,
+        timeout: float | None = None,
+    ) -> Iterator[Event]:
+        """Iterate over events as they happen.
+
+        Args:
+            terminal: Name or id. Default: all.
+            kind: Only this kind, such as `watch`.
+            watch: Only this watch's, by id or label.
+            after_id: Start after this event; 0 for all that are kept. Default: from now.
+            timeout: End after this many seconds without one. Default: never.
+        """
+        return Following(terminal, kind, watch, after_id, timeout).blocking(self)
+
     def terminal(self, name: str | None = None, *, offset: int = 0) -> "TerminalHandle":
         """Connect to a terminal's bytes, from `offset` in its recording.
 
@@ -119,6 +141,26 @@ class AsyncClient(_Connected, AsyncOperations):
         else:
             reply = await self.host.call_async(found, given, caller or self.caller)
         return decode(found.result, reply)
+
+    def events(
+        self,
+        terminal: str | None = None,
+        *,
+        kind: EventKind | None = None,
+        watch: str | None = None,
+        after_id: int | None = None,
+        timeout: float | None = None,
+    ) -> AsyncIterator[Event]:
+        """Iterate over events as they happen.
+
+        Args:
+            terminal: Name or id. Default: all.
+            kind: Only this kind, such as `watch`.
+            watch: Only this watch's, by id or label.
+            after_id: Start after this event; 0 for all that are kept. Default: the next.
+            timeout: End after this many seconds without one. Default: never.
+        """
+        return Following(terminal, kind, watch, after_id, timeout).awaiting(self)
 
     def terminal(self, name: str | None = None, *, offset: int = 0) -> "AsyncTerminalHandle":
         """A handle on a terminal's bytes, from `offset` in its recording.

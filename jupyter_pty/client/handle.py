@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 from jupyter_pty.client.byte_feed import ByteFeed
 from jupyter_pty.client.clients import AsyncClient
 from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Event, EventKind
 
 Result = TypeVar("Result")
 
@@ -81,6 +82,22 @@ class TerminalHandle:
         """Call this with each piece of output, on a thread of the handle's own."""
         self._callbacks.append(callback)
         self._start_delivery()
+
+    def events(
+        self,
+        *,
+        kind: EventKind | None = None,
+        watch: str | None = None,
+        after_id: int | None = None,
+        timeout: float | None = None,
+    ) -> Iterator[Event]:
+        """This terminal's events as they happen, as `Client.events` gives them."""
+        events = self._run(self._feed.events(kind, watch, after_id, timeout))
+
+        async def take() -> Event | None:
+            return await anext(events, None)
+
+        return iter(lambda: self._run(take()), None)
 
     def __iter__(self) -> Iterator[bytes]:
         if self._callbacks:

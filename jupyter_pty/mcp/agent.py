@@ -67,6 +67,8 @@ class Agent:
                     smaller = await self._smaller(operation, arguments, result, excess, most)
             if smaller is None:
                 break
+            if alerts := getattr(result, "alerts", None):
+                smaller.alerts = smaller.alerts or alerts  # The host tells of a match only once.
             result, reply = smaller, reply_for(smaller, arguments, most)
         return str(reply.cut_to(most, _remedy(operation, result)))
 
