@@ -108,6 +108,8 @@ class GuardedHandler(DiscreetHandler, APIHandler):
         else:
             error = PtyError("unavailable", "The request failed. The server's log has the cause.")
             self.set_status(error.status)
+        if getattr(self, "_stream_request_body", False):
+            self.set_header("Connection", "close")  # Tornado does close it, but without a word.
         if hasattr(self, "_jupyter_current_user"):
             self.set_cors_headers()  # Tornado has cleared them, and a page must read the error.
         self.finish(error.to_json())
