@@ -6,11 +6,14 @@ answered before is waited for; one that never has is more likely a mistake in th
 
 import ssl
 import time
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import httpx2
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Operation
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2
 _FOR_A_STRANGER = 3
@@ -24,21 +27,27 @@ class NoAnswer(PtyError):
 
 
 class Attempts:
-    def __init__(self, name: str, patience: float, *, is_repeatable: bool, is_known: bool) -> None:
-        self._name, self._patience, self._is_repeatable = name, patience, is_repeatable
+    def __init__(
+        self, operation: Operation, arguments: Mapping[str, Any], patience: float, *, is_known: bool
+    ) -> None:
+        self._operation, self._patience = operation, patience
+        self._is_repeatable = operation.effect == "read" or "request_id" in arguments
         self.is_known = is_known
         """Whether the server has answered, and has not been given up on since."""
         self._began = self._last_heard = time.monotonic()
         self._pause = _FIRST_PAUSE
         self._may_have_arrived = self._is_repeat = False
 
-    def heard(self) -> None:
-        self.is_known, self._last_heard, self._pause = True, time.monotonic(), _FIRST_PAUSE
+    def heard(self, piece: bytes) -> None:
+        """Only a wait's heartbeat renews the patience: a reply may be cut short every time."""
+        self.is_known = True
+        if piece.isspace() and "timeout" in self._operation.parameters:
+            self._last_heard, self._pause = time.monotonic(), _FIRST_PAUSE
 
     def left_of(self, timeout: float) -> float:
         return max(0, self._began + timeout - time.monotonic()) if self._is_repeat else timeout
 
-    def pause_after(self, failure: NoAnswer, *, changes: bool) -> float:
+    def pause_after(self, failure: NoAnswer) -> float:
         """Seconds until the next attempt. If there is to be none, this raises."""
         self._may_have_arrived |= failure.may_have_arrived
         if self.is_known:
@@ -50,10 +59,9 @@ class Attempts:
         elif self._is_repeatable or not self._may_have_arrived:
             self._is_repeat, self._pause = True, min(2 * self._pause, _LONGEST_PAUSE)
             return self._pause
-        doubt = f" {self._name} may or may not have happened: check before you repeat it."
-        raise PtyError(
-            "unavailable", failure.message + doubt * (changes and self._may_have_arrived)
-        ) from None
+        doubt = f" {self._operation.name} may or may not have happened: check before you repeat it."
+        is_in_doubt = self._may_have_arrived and self._operation.effect != "read"
+        raise PtyError("unavailable", failure.message + doubt * is_in_doubt) from None
 
 
 def connection_failure(server: str, error: Exception) -> PtyError:

@@ -53,7 +53,7 @@ class RemoteHost:
             # Each thread that waits holds a connection.
             "limits": httpx2.Limits(max_connections=None),
         }
-        self._blocking: httpx2.Client | None = None
+        self._pools: dict[int, httpx2.Client] = {}
         self._is_known = False
 
     def login(self) -> dict[str, str]:
@@ -75,7 +75,7 @@ class RemoteHost:
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        attempts = self._attempts(operation, arguments)
+        attempts = Attempts(operation, arguments, self.patience, is_known=self._is_known)
         try:
             while True:
                 try:
@@ -83,7 +83,7 @@ class RemoteHost:
                         self._request(operation, arguments, caller, attempts), attempts
                     )
                 except NoAnswer as failure:
-                    time.sleep(attempts.pause_after(failure, changes=operation.effect != "read"))
+                    time.sleep(attempts.pause_after(failure))
         finally:
             self._is_known = attempts.is_known
 
@@ -92,22 +92,20 @@ class RemoteHost:
     ) -> dict[str, Any]:
         import asyncio
 
-        attempts = self._attempts(operation, arguments)
+        attempts = Attempts(operation, arguments, self.patience, is_known=self._is_known)
         try:
             while True:
                 request = self._request(operation, arguments, caller, attempts)
                 try:
                     return await self._send_async(request, attempts)
                 except NoAnswer as failure:
-                    changes = operation.effect != "read"
-                    await asyncio.sleep(attempts.pause_after(failure, changes=changes))
+                    await asyncio.sleep(attempts.pause_after(failure))
         finally:
             self._is_known = attempts.is_known
 
     def close(self) -> None:
-        if self._blocking is not None:
-            self._blocking.close()
-            self._blocking = None
+        if pool := self._pools.pop(os.getpid(), None):
+            pool.close()
 
     def decode(self, response: httpx2.Response, body: bytes) -> dict[str, Any]:
         status, version = response.status_code, response.headers.get("X-Pty-Version")
@@ -132,12 +130,6 @@ class RemoteHost:
     def failure(self, error: Exception) -> PtyError:
         return connection_failure(self.server, error)
 
-    def _attempts(self, operation: Operation, arguments: Mapping[str, Any]) -> Attempts:
-        is_repeatable = operation.effect == "read" or "request_id" in arguments
-        return Attempts(
-            operation.name, self.patience, is_repeatable=is_repeatable, is_known=self._is_known
-        )
-
     def _request(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller, attempts: Attempts
     ) -> dict[str, Any]:
@@ -153,15 +145,21 @@ class RemoteHost:
             "content": request.body,
         }
 
+    def _pool(self) -> httpx2.Client:
+        """A forked child must not share its parent's connections."""
+        pid = os.getpid()
+        return self._pools.get(pid) or self._pools.setdefault(
+            pid, httpx2.Client(**self.http_settings)
+        )
+
     def _send(self, request: dict[str, Any], attempts: Attempts) -> dict[str, Any]:
         body = bytearray()
         try:
-            http = self._blocking = self._blocking or httpx2.Client(**self.http_settings)
-            with http.stream(**request) as response:
+            with self._pool().stream(**request) as response:
                 for piece in response.iter_bytes():
                     body += piece
                     if "X-Pty-Version" in response.headers:
-                        attempts.heard()
+                        attempts.heard(piece)
         except (httpx2.RequestError, ImportError) as error:
             raise self.failure(error) from None
         return self.decode(response, bytes(body))
@@ -177,7 +175,7 @@ class RemoteHost:
                 async for piece in response.aiter_bytes():
                     body += piece
                     if "X-Pty-Version" in response.headers:
-                        attempts.heard()
+                        attempts.heard(piece)
         except (httpx2.RequestError, ImportError) as error:
             raise self.failure(error) from None
         return self.decode(response, bytes(body))

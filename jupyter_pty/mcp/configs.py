@@ -84,12 +84,19 @@ _DIALECTS = {
 CLIENTS = tuple(_DIALECTS)
 
 
-def client_config(client: str, *, url: str | None = None) -> ClientConfig:
+def client_config(
+    client: str, *, url: str | None = None, sandbox: str | None = None
+) -> ClientConfig:
     """For the local host on stdio or, with `url`, for that Jupyter server."""
     dialect = _DIALECTS.get(client)
     if dialect is None:
         raise PtyError("invalid", f"There is no client {client!r}. Use: {', '.join(CLIENTS)}.")
-    entry = _local(client, dialect) if url is None else _remote(client, dialect, url)
+    options = {k: v for k, v in parse_qsl(urlsplit(url or "").query) if k in _OPTIONS}
+    if sandbox is not None:
+        options["sandbox"] = sandbox
+    entry = (
+        _local(client, dialect, options) if url is None else _remote(client, dialect, url, options)
+    )
     document: dict[str, Any] = {dialect.section: {_NAME: entry}}
     where = f"Merge this into {dialect.file}."
     if url is not None and _VARIABLE in dialect.token:
@@ -104,8 +111,11 @@ def client_config(client: str, *, url: str | None = None) -> ClientConfig:
     return ClientConfig(json.dumps(document, indent=2, ensure_ascii=False) + "\n", where)
 
 
-def _local(client: str, dialect: _Dialect) -> dict[str, Any]:
-    arguments = ["mcp", *(["--project", dialect.project] if dialect.project else [])]
+def _local(client: str, dialect: _Dialect, options: dict[str, str]) -> dict[str, Any]:
+    arguments = [
+        "mcp",
+        *_flags(({"project": dialect.project} if dialect.project else {}) | options),
+    ]
     entry = dialect.stdio | {"command": _script(), "args": arguments}
     if client == "opencode":
         entry["command"] = [entry["command"], *entry.pop("args")]
@@ -116,20 +126,22 @@ def _local(client: str, dialect: _Dialect) -> dict[str, Any]:
     return entry
 
 
-def _remote(client: str, dialect: _Dialect, url: str) -> dict[str, Any]:
+def _remote(client: str, dialect: _Dialect, url: str, options: dict[str, str]) -> dict[str, Any]:
     from jupyter_pty.client.address import server_address
 
     server = server_address(url)
-    options = {k: v for k, v in parse_qsl(urlsplit(url).query) if k in _OPTIONS}
     if dialect.http is None:
-        flags = [word for name, value in options.items() for word in (f"--{name}", value)]
-        arguments = ["mcp", "--url", server, *flags]
+        arguments = ["mcp", "--url", server, *_flags(options)]
         return {"command": _script(), "args": arguments, "env": {_VARIABLE: dialect.token}}
     address = f"{server}/pty/mcp?{urlencode(options | {'client': client})}"
     entry = dialect.http | {dialect.url_key: address}
     if client == "codex":
         return entry | {"bearer_token_env_var": dialect.token}
     return entry | {"headers": {"Authorization": f"Bearer {dialect.token}"}}
+
+
+def _flags(options: dict[str, str]) -> list[str]:
+    return [word for name, value in options.items() for word in (f"--{name}", value)]
 
 
 def _script() -> str:

@@ -17,6 +17,7 @@ from jupyter_pty.client.remote import RemoteHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import guide, limits
 from jupyter_pty.mcp.server import Context, as_protocol_error, reporting_progress
+from jupyter_pty.mcp.tools import ToolSet, manifest
 from jupyter_pty.version import __version__
 
 Result = TypeVar("Result", bound=BaseModel)
@@ -24,8 +25,12 @@ Result = TypeVar("Result", bound=BaseModel)
 _HEADERS = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-06-18"}
 
 
-def build_forwarder(host: RemoteHost, options: Mapping[str, str]) -> Server[Any]:
+def build_forwarder(host: RemoteHost, tools: ToolSet, options: Mapping[str, str]) -> Server[Any]:
     """`options` are the query of the MCP address."""
+
+    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+        """From here, since some clients drop a server that is away as they start."""
+        return types.ListToolsResult.model_validate(manifest(tools))
 
     def forward(method: str, result: type[Result]) -> Callable[[Context, Any], Awaitable[Result]]:
         async def answer(context: Context, params: BaseModel | None) -> Result:
@@ -41,7 +46,7 @@ def build_forwarder(host: RemoteHost, options: Mapping[str, str]) -> Server[Any]
         "jupyter-pty",
         version=__version__,
         instructions=guide.INSTRUCTIONS,
-        on_list_tools=forward("tools/list", types.ListToolsResult),
+        on_list_tools=list_tools,
         on_call_tool=forward("tools/call", types.CallToolResult),
         on_list_resources=forward("resources/list", types.ListResourcesResult),
         on_list_resource_templates=forward(

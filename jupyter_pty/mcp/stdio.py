@@ -48,8 +48,8 @@ async def _serve(
             caller = await confined(connection, caller, sandbox, caller.cwd)
         server = build_server(Agent(connection, caller), tools)
     elif sandbox is not None or host.has_agent_token:
-        given = {"tools": tools, "project": project, "client": client, "sandbox": sandbox}
-        server = build_forwarder(host, {k: v for k, v in given.items() if v is not None})
+        given = {"project": project, "client": client, "sandbox": sandbox}
+        server = build_forwarder(host, tools, {k: v for k, v in given.items() if v is not None})
     else:
         host.project = project
         server = build_server(Agent(connection, _caller(_folder(None), client)), tools)

@@ -43,7 +43,7 @@ class Proxy:
         self.url = f"http://ann:pr0xy@127.0.0.1:{self._listener.getsockname()[1]}"
         self.requests = []
         """The first line of each that it could read, and of each tunnel's."""
-        self.replies = []
+        self.cuts_replies = False
         self.loses_reply_to = None
         """Part of a first line. The next such request arrives, and its connection is then cut."""
         self.answers = []
@@ -98,7 +98,9 @@ class Proxy:
             elif source is server:
                 if loses_reply and data.rstrip().endswith(b"}"):
                     return
-                self.replies.append(data)
+                if self.cuts_replies and data.endswith(b"}"):
+                    client.sendall(data[:-1])
+                    return
                 client.sendall(data)
             elif data.startswith(b"CONNECT "):
                 self.requests.append(data.partition(b"\r\n")[0].decode())
