@@ -1,6 +1,7 @@
 """The host's settings: from `jupyter_pty_config` on Jupyter's config path, then the environment."""
 
 import os
+from collections.abc import Iterator
 
 from jupyter_core.paths import jupyter_config_path
 from traitlets import Bool, Enum, Float, Int, TraitError, Unicode
@@ -59,7 +60,9 @@ def variable_for(setting: str) -> str:
 
 def load_settings(server_config: Config | None = None) -> PtySettings:
     try:
-        config = _read_files()
+        config = Config()
+        for _, more in config_files():
+            config.merge(more)
         config.merge(server_config or Config())
         settings = PtySettings(config=config)
     except Exception as error:  # A config file in Python can raise anything.
@@ -75,15 +78,15 @@ def load_settings(server_config: Config | None = None) -> PtySettings:
     return settings
 
 
-def _read_files() -> Config:
-    config = Config()
+def config_files() -> Iterator[tuple[str, Config]]:
+    """Each file's path and what it sets. A later one wins."""
     for folder in reversed(jupyter_config_path()):
         for loader in (
             PyFileConfigLoader("jupyter_pty_config.py", folder),
             JSONFileConfigLoader("jupyter_pty_config.json", folder),
         ):
             try:
-                config.merge(loader.load_config())
+                config = loader.load_config()
             except ConfigFileNotFound:
                 continue
-    return config
+            yield loader.full_filename, config

@@ -4,6 +4,7 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { Clipboard, Notification } from '@jupyterlab/apputils';
 import type { INotebookTracker } from '@jupyterlab/notebook';
 
+import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Command, Output } from '../api/types';
 import { reportFailure } from '../failures';
@@ -16,10 +17,14 @@ const TO_BE_READ = { autoClose: 8000 };
 
 export class CommandActions {
   constructor(
-    private readonly shell: JupyterFrontEnd.IShell,
+    private readonly app: JupyterFrontEnd,
     private readonly model: IPtyModel,
     private readonly notebooks: INotebookTracker | null,
   ) {}
+
+  replay({ id, terminal }: Command): void {
+    void this.app.commands.execute(CommandIDs.replay, { terminal, command: id });
+  }
 
   copyCommand({ command }: Command): void {
     void copy(command).then(() => Notification.success('Copied the command.', BRIEFLY));
@@ -55,7 +60,7 @@ export class CommandActions {
     const cells = sources.map((source) => ({ cell_type: 'code', source }));
     notebook.insertCells(below, cells);
     panel.content.activeCellIndex = below + cells.length - 1;
-    this.shell.activateById(panel.id);
+    this.app.shell.activateById(panel.id);
   }
 }
 

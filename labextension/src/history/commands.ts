@@ -1,6 +1,6 @@
 /** The commands that people, agents and notebooks have run, newest first. */
 
-import { copyIcon, fileIcon, notebookIcon } from '@jupyterlab/ui-components';
+import { copyIcon, fileIcon, notebookIcon, runIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import type { Command, Commands } from '../api/types';
@@ -110,6 +110,7 @@ export class CommandList extends HostList {
     return entry(
       [text, outcome(command.exit_code, command.last_line === null), facts],
       () => this.openOutput(command.terminal, command.first_line),
+      iconButton('Replay', runIcon, () => actions.replay(command)),
       iconButton('Copy command', copyIcon, () => actions.copyCommand(command)),
       iconButton('Copy output', fileIcon, () => actions.copyOutput(command)),
       iconButton('Insert as a notebook cell', notebookIcon, () => actions.insertCell(command)),

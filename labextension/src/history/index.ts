@@ -33,7 +33,7 @@ const history: JupyterFrontEndPlugin<void> = {
       return;
     }
     const surroundings = { app, model, palette, restorer };
-    const actions = new CommandActions(app.shell, model, notebooks);
+    const actions = new CommandActions(app, model, notebooks);
     addTranscriptCommand(surroundings);
     addListCommand(surroundings, {
       command: CommandIDs.search,

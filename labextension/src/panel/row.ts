@@ -1,6 +1,7 @@
 /** One terminal in the panel's list. */
 
 import {
+  checkIcon,
   closeIcon,
   deleteIcon,
   ellipsesIcon,
@@ -80,7 +81,7 @@ export class TerminalRow {
 
   /** Only when they change, so that a busy agent does not pull one from under a click. */
   private drawButtons(): void {
-    const { state = '' } = this.node.dataset;
+    const state = this.terminal.accepted ? (this.node.dataset.state ?? '') : 'imported';
     if (state === this.buttonsFor) {
       return;
     }
@@ -106,6 +107,11 @@ function shortcuts(state: string): Shortcut[] {
       return [['Interrupt', stopIcon, CommandIDs.interrupt], kill];
     case 'idle':
       return [kill];
+    case 'imported':
+      return [
+        ['Review and accept', checkIcon, CommandIDs.acceptImport],
+        ['Delete', deleteIcon, CommandIDs.delete],
+      ];
     default:
       return [
         ['Restart', refreshIcon, CommandIDs.restart],
@@ -114,9 +120,12 @@ function shortcuts(state: string): Shortcut[] {
   }
 }
 
-function exitBadge({ state, exit_code, last_exit_code }: Terminal, hasJob: boolean): HTMLElement {
+function exitBadge(terminal: Terminal, hasJob: boolean): HTMLElement {
+  const { state, exit_code, last_exit_code } = terminal;
   const badge = element('span', 'jp-pty-item-exit');
-  if (state !== 'running') {
+  if (!terminal.accepted) {
+    badge.textContent = 'imported';
+  } else if (state !== 'running') {
     // A negative code is the signal that ended it.
     const code = exit_code ?? 0;
     const ending = code < 0 ? 'killed' : code > 0 ? `ended ${code}` : 'ended';
