@@ -30,7 +30,8 @@ def test_vim_gets_the_whole_screen_and_every_key(lab, client):
     vim = needs.program("vim")
     notebook = lab.notebook(f"%pty run -t edit {vim} --clean note.txt; {wait_for('go')}", "pass")
     view = notebook.run()
-    view.shows("note.txt")
+    # Its first message may be gone, since the view resizes it.
+    view.shows("0,0-1")
     lab.eventually(lambda: view.height_in_rows() == client.terminal_status("edit").rows)
     view.type("ihello from a cell")
     # The second Escape leaves the terminal, but must not hand `dd` to the notebook.
