@@ -10,6 +10,7 @@ from jupyter_pty.server import rest
 
 class ByHeader(Authorizer):
     async def is_authorized(self, handler, user, action, resource):
+        assert handler.request.headers.get("X-May") != "crash"
         return resource == "terminals" and action in handler.request.headers.get("X-May", "read")
 
 c.ServerApp.authorizer_class = ByHeader

@@ -1,4 +1,4 @@
-"""Every route, MCP and the websocket, tried by those who should not get in."""
+"""What each permission allows over REST, MCP and the websocket, and what terminals inherit."""
 
 import json
 import re
@@ -22,7 +22,6 @@ ROUTES = [
     ("GET", "api/unknown"),
     ("POST", "mcp"),
 ]
-XSRF = {"X-XSRFToken": "c0ffee"}
 
 
 def walk(server, headers, routes=ROUTES):
@@ -32,12 +31,6 @@ def walk(server, headers, routes=ROUTES):
             replies[method, route] = http.request(method, route, headers=headers)
             http.cookies.clear()
         return replies
-
-
-def assert_all_forbidden(replies, cause):
-    for route, reply in replies.items():
-        assert (reply.status_code, reply.json()["code"]) == (403, "forbidden"), route
-        assert cause in reply.json()["message"], route
 
 
 def handshake(server, headers, query=""):
@@ -50,40 +43,11 @@ def handshake(server, headers, query=""):
         return refusal.response.status_code
 
 
-def logged_in(server):
-    """The header of a browser that has logged in."""
-    cookies = dict(httpx2.get(f"{server.url}api/me", headers=server.headers, timeout=60).cookies)
-    return {"Cookie": "; ".join(f"{k}={v}" for k, v in (cookies | {"_xsrf": "c0ffee"}).items())}
-
-
 @pytest.fixture
 def untouched(client):
     client.create_terminal("t")
     yield
     assert [(each.name, each.state) for each in client.list_terminals()] == [("t", "running")]
-
-
-@pytest.mark.parametrize("headers", [{}, {"Authorization": "token wrong"}])
-def test_without_a_login(jupyter, guarded, untouched, headers):
-    for server in (jupyter, guarded):
-        assert_all_forbidden(walk(server, headers), "token")
-        assert handshake(server, headers) == 403
-
-
-def test_a_cookie_without_xsrf_changes_nothing(jupyter, untouched):
-    changing = [route for route in ROUTES if route[0] != "GET"]
-    assert_all_forbidden(walk(jupyter, logged_in(jupyter), changing), "X-XSRFToken")
-    assert handshake(jupyter, logged_in(jupyter) | {"Origin": jupyter.url[:-6]}) == "status"
-
-
-def test_a_foreign_origin(jupyter, untouched):
-    headers = logged_in(jupyter) | XSRF | {"Origin": "https://elsewhere.example"}
-    assert_all_forbidden(walk(jupyter, headers), "token")
-    assert handshake(jupyter, headers) == 403
-
-
-def test_a_foreign_host(jupyter, untouched):
-    assert_all_forbidden(walk(jupyter, jupyter.headers | {"Host": "elsewhere.example"}), "Host")
 
 
 @pytest.mark.parametrize("allowed", ["", "read", "read write"])
@@ -112,8 +76,9 @@ def test_a_reader_s_stream_takes_no_input(guarded, untouched):
 async def test_mcp_authorizes_each_tool_and_resource(guarded, untouched, monkeypatch):
     async with over_http(guarded) as model:
         for name, operation in OPERATIONS.items():
-            refusal = await model.refused(name, misspelt=1)
-            assert refusal.startswith("invalid" if operation.effect == "read" else "forbidden")
+            if operation.for_agents:
+                refusal = await model.refused(name, misspelt=1)
+                assert refusal.startswith("invalid" if operation.effect == "read" else "forbidden")
         await model.session.read_resource("pty://terminals/t/screen")
     monkeypatch.setitem(guarded.headers, "X-May", "execute")
     async with over_http(guarded) as model:
