@@ -78,14 +78,30 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def shared_host(isolated):
+    """Started here, it has none of the variables that whichever test comes first may set."""
+    with Client() as client:
+        client.list_terminals()
+
+
 @pytest.fixture
-def client(tmp_path, monkeypatch):
+def client(shared_host, tmp_path, monkeypatch):
     """A client of the shared host, in an empty project folder. The host is left with nothing."""
     monkeypatch.chdir(tmp_path)
     with Client() as client:
         yield client
+        # Which test comes next depends on the workers' pace, so nothing may be left for it.
         for terminal in client.list_terminals():
             client.delete_terminal(terminal.id)
+        for pane in client.list_panes():
+            client.close_pane(pane.id)
+        for layout in client.list_layouts():
+            client.remove_layout(layout.name)
+        for watch in client.list_watches():
+            client.remove_watch(watch.id)
+        for token in client.list_tokens():
+            client.revoke_token(token.name)
 
 
 @pytest.fixture

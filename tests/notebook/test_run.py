@@ -10,7 +10,12 @@ GATE = "until [ -e {} ]; do sleep 0.05; done"
 
 
 def test_folder_and_variables_last_and_the_result_shows_once(kernel, client):
-    assert kernel.run("%pty run cd /usr; K=7").outputs == []
+    # A command that takes longer than a moment gets an output to run in, even if it stays empty.
+    kernel.run(
+        "from unittest.mock import patch\n"
+        "patient = patch.multiple('jupyter_pty.notebook.running', _QUICK=60, _POLL=60)"
+    )
+    assert kernel.run("with patient:\n    %pty run cd /usr; K=7").outputs == []
     assert kernel.run("%pty run pwd; echo $K").text == "/usr\n7\n"
     command = client.list_commands()[0]
     assert (command.source, command.client) == ("notebook", "study.ipynb")
