@@ -5,6 +5,9 @@ integers that begin with a position, and times in them are milliseconds:
 
     transcript   line, time                        holds until the next mark
     recording    offset, line, time, cols, rows    a chunk; cols is 0 unless it is a resize
+
+A recording mostly repeats the transcript, so its blocks are compressed against their base: the
+lines that they drew, with the line ends that a tty gives them.
 """
 
 import sqlite3
@@ -14,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +33,28 @@ _ZSTD_OPTIONS: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
     zstd.CompressionParameter.checksum_flag: 1,
 }
+# Level 1 has too small a table to find the start of a base again.
+_ZSTD_OPTIONS_WITH_BASE = _ZSTD_OPTIONS | {zstd.CompressionParameter.hash_log: 16}
+
+
+class DamagedBlockError(sqlite3.DatabaseError):
+    pass
+
+
+class Base(NamedTuple):
+    """Transcript lines from `start` up to `stop`."""
+
+    start: int
+    stop: int
+    text: bytes
+
+    def as_prefix(self) -> tuple[zstd.ZstdDict, int] | None:
+        if not self.text:
+            return None
+        return zstd.ZstdDict(self.text.replace(b"\n", b"\r\n"), is_raw=True).as_prefix
+
+
+NO_BASE = Base(0, 0, b"")
 
 
 class Stream(IntEnum):
@@ -74,19 +99,19 @@ class Block:
     def marks(self) -> NDArray[np.int64]:
         return np.frombuffer(self.packed_marks, "<i8").reshape(-1, self.stream.mark_width)
 
-    def compress(self) -> bytes:
+    def compress(self, base: Base = NO_BASE) -> bytes:
         # Column by column, the differences between marks are small and much alike.
         steps = np.diff(self.marks, axis=0, prepend=0).astype("<i8").T.tobytes()
-        return zstd.compress(pack_mark(len(steps)) + steps + self.data, options=_ZSTD_OPTIONS)
+        content = pack_mark(len(steps)) + steps + self.data
+        options = _ZSTD_OPTIONS_WITH_BASE if base.text else _ZSTD_OPTIONS
+        return zstd.compress(content, options=options, zstd_dict=base.as_prefix())
 
     @classmethod
-    def decompress(cls, stream: Stream, start: int, stop: int, frame: bytes) -> Self:
+    def decompress(cls, stream: Stream, start: int, stop: int, frame: bytes, base: Base) -> Self:
         try:
-            content = zstd.decompress(frame)
+            content = zstd.decompress(frame, zstd_dict=base.as_prefix())
         except zstd.ZstdError as error:
-            damage = sqlite3.DatabaseError(f"a block is damaged ({error})")
-            damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-            raise damage from error
+            raise DamagedBlockError(f"a block is damaged ({error})") from error
         (length,) = struct.unpack_from("<q", content)
         steps = np.frombuffer(content, "<i8", length // 8, 8).reshape(stream.mark_width, -1)
         marks = steps.cumsum(axis=1).astype("<i8").T.tobytes()
@@ -124,6 +149,15 @@ class Block:
             if after > len(marks):
                 return
             first = after
+
+    def lines_drawn(self) -> range:
+        """Roughly, the transcript lines that a recording block's output landed on."""
+        chunks = self.marks[self.marks[:, 3] == 0]
+        if not len(chunks):
+            return range(0)
+        offset, line = chunks[-1, :2].tolist()
+        last = max(int(chunks[:, 1].max()), line + count_lines(self.data[offset - self.start :]))
+        return range(int(chunks[:, 1].min()), last + 1)
 
     @cached_property
     def _line_ends(self) -> NDArray[np.intp]:

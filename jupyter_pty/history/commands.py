@@ -52,6 +52,11 @@ def by_request(db: sqlite3.Connection, terminal_id: str, request_id: str) -> Com
     return _first(db, clauses, terminal_id, _encode(request_id))
 
 
+def request_ids(db: sqlite3.Connection, terminal_id: str) -> list[str]:
+    query = "SELECT request_id FROM commands WHERE terminal = ? AND request_id IS NOT NULL"
+    return [_decode(request_id) for (request_id,) in db.execute(query, (terminal_id,))]
+
+
 def at_line(db: sqlite3.Connection, terminal_id: str, line: int) -> CommandRecord | None:
     clauses = "terminal = ? AND echo_line <= ? ORDER BY echo_line DESC, id DESC"
     record = _first(db, clauses, terminal_id, line)

@@ -1,73 +1,108 @@
-"""Opening the file, and reading it away from the event loop."""
+"""Opening the file. One that is not ours to change is left as it is, or set aside."""
 
-import asyncio
+import itertools
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+import struct
+import time
+from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Concatenate, ParamSpec, TypeVar
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import erasure, schema
+from jupyter_pty.history import documents, erasure, faults, heads, schema, terminals
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+_MAGIC = b"SQLite format 3\0"
 
-SET_ASIDE = "Move it aside, and a new history will be started."
+
+class _DamagedError(Exception):
+    pass
 
 
 def connect(path: Path) -> sqlite3.Connection:
     # unix-excl keeps the WAL's index in this process and locks all others out, so it suits NFS.
-    uri = f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw"
+    return _connect(f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw")
+
+
+def _connect(uri: str) -> sqlite3.Connection:
     db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA temp_store = MEMORY")
     return db
 
 
+def open_in_memory() -> sqlite3.Connection:
+    db = _connect("file::memory:")
+    _shape(db)
+    schema.migrate(db)
+    return db
+
+
 def open_for_writing(path: Path) -> sqlite3.Connection:
-    """Create the file or bring it up to date. One that is not ours to change is left as it is."""
+    """Create the file or bring it up to date. In place of a damaged one, start another."""
+    try:
+        try:
+            return _open(path)
+        except _DamagedError:
+            return _open(path)
+    except (sqlite3.Error, OSError, _DamagedError) as error:
+        message = f"Cannot open the history {path}: {error}. {faults.remedy(error)}"
+        raise PtyError("unavailable", message) from error
+
+
+def _open(path: Path) -> sqlite3.Connection:
     db = None
     try:
-        with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        _check_header(path)
         db = connect(path)
-        _check_ours(db, path)
+        _check_ours(path, schema.version_of(db), db.execute("PRAGMA application_id").fetchone()[0])
         if schema.version_of(db) == 0:
-            db.execute("PRAGMA page_size = 4096")
-            db.execute("PRAGMA auto_vacuum = INCREMENTAL")
+            if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise _not_ours(path)
+            _shape(db)
         db.execute("PRAGMA journal_mode = WAL")
         # A commit then survives a crash of the host without waiting for the disk.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
+        db.execute("PRAGMA wal_autocheckpoint = 0")
+        # Or the pages that a step of an erasure cuts off would first be written to the log.
+        db.execute("PRAGMA cache_spill = 8192")
         db.execute(f"PRAGMA journal_size_limit = {8 << 20}")
         schema.migrate(db)
+        _read_what_a_start_needs(db)
         # A crash may have cut an erasure short. A full disk must not keep the history closed.
         with suppress(sqlite3.OperationalError):
             erasure.empty_log(db)
     except BaseException as error:
-        if db is not None:
-            db.close()
-        if isinstance(error, sqlite3.Error | OSError):
-            message = f"Cannot open the history {path}: {error}. {_remedy(error)}"
-            raise PtyError("unavailable", message) from error
+        is_damaged = isinstance(error, _DamagedError) or faults.is_damage(error)
+        try:
+            if is_damaged:
+                set_aside(path)
+                raise _DamagedError(error) from error
+        finally:
+            if db is not None:
+                db.close()
         raise
     return db
 
 
-def _check_ours(db: sqlite3.Connection, path: Path) -> None:
-    version, known = schema.version_of(db), len(schema.STEPS)
-    if version == 0:
-        has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
-        # SQLite takes a file of one byte for an empty one.
-        ours = not has_tables and path.stat().st_size != 1
-    else:
-        ours = db.execute("PRAGMA application_id").fetchone()[0] == schema.APPLICATION_ID
-    if not ours:
-        raise PtyError("unavailable", f"{path} is not a jupyter-pty history. {SET_ASIDE}")
-    if version > known:
+def _shape(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA page_size = 4096")
+    db.execute("PRAGMA auto_vacuum = INCREMENTAL")
+
+
+def _check_header(path: Path) -> None:
+    """Without SQLite, which would fold a newer file's log into it on closing."""
+    with open(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600), "rb") as file:
+        header = file.read(72)
+    if len(header) == 72 and header.startswith(_MAGIC):
+        _check_ours(path, *struct.unpack_from(">i4xi", header, 60))
+    elif header:
+        raise _DamagedError("it is no database")
+
+
+def _check_ours(path: Path, version: int, application: int) -> None:
+    if version and application != schema.APPLICATION_ID:
+        raise _not_ours(path)
+    if version > (known := len(schema.STEPS)):
         raise PtyError(
             "unavailable",
             f"The history {path} has schema version {version}, and this jupyter-pty reads up to "
@@ -75,68 +110,34 @@ def _check_ours(db: sqlite3.Connection, path: Path) -> None:
         )
 
 
-def _remedy(error: Exception) -> str:
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-        case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
-            return SET_ASIDE
-        case sqlite3.SQLITE_BUSY:
-            return "Stop the host that has it open, or set JUPYTER_PTY_DIR to another folder."
-        case _:
-            return "Check that its folder is writable and that the disk has room."
+def _not_ours(path: Path) -> PtyError:
+    return PtyError(
+        "unavailable",
+        f"{path} is not a jupyter-pty history. Move it aside, and a new one will be started.",
+    )
 
 
-class Readers:
-    """Threads that run queries. Each query sees one state of the file from start to end."""
+def _read_what_a_start_needs(db: sqlite3.Connection) -> None:
+    """Checking the whole file would take seconds for each gigabyte."""
+    try:
+        terminals.load(db)
+        heads.load(db)
+        documents.load_all(db)
+        erasure.strays(db)
+        db.execute("SELECT * FROM counters").fetchall()
+    except (ValueError, struct.error) as error:  # SQLite does not check the bytes of a value.
+        raise _DamagedError(error) from error
 
-    def __init__(self, path: Path, threads: int) -> None:
-        self._threads = threads
-        self._executor = ThreadPoolExecutor(threads, thread_name_prefix="history-reader")
-        self._turns = asyncio.Semaphore(threads)
-        self._pausing = asyncio.Lock()
-        self._idle: SimpleQueue[sqlite3.Connection] = SimpleQueue()
-        for _ in range(threads):
-            self._idle.put(connect(path))
 
-    def run_blocking(
-        self,
-        query: Callable[Concatenate[sqlite3.Connection, Arguments], Result],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Result:
-        db = self._idle.get()
-        try:
-            db.execute("BEGIN")
-            return query(db, *args, **kwargs)
-        except sqlite3.DatabaseError as error:
-            message = f"Cannot read the history: {error}. {_remedy(error)}"
-            raise PtyError("unavailable", message) from error
-        finally:
-            db.rollback()
-            self._idle.put(db)
+def set_aside(path: Path) -> None:
+    """Before the file is closed: SQLite leaves one that has been moved as it is."""
+    stem = f"{path.stem}-damaged-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (path.with_stem(f"{stem}-{number}") for number in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    for suffix in ("-wal", ""):
+        with suppress(FileNotFoundError):
+            os.rename(f"{path}{suffix}", f"{aside}{suffix}")
 
-    async def run(
-        self,
-        query: Callable[Concatenate[sqlite3.Connection, Arguments], Result],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> Result:
-        await self._turns.acquire()
-        running = asyncio.get_running_loop().run_in_executor(
-            self._executor, lambda: self.run_blocking(query, *args, **kwargs)
-        )
-        # The turn ends with the thread's work, even if the caller has gone by then.
-        running.add_done_callback(lambda _: self._turns.release())
-        return await asyncio.shield(running)
 
-    @asynccontextmanager
-    async def paused(self) -> AsyncIterator[None]:
-        """Wait for the queries that are running, and hold back new ones."""
-        async with self._pausing, AsyncExitStack() as turns:
-            for _ in range(self._threads):
-                await turns.enter_async_context(self._turns)
-            yield
-
-    def close(self) -> None:
-        self._executor.shutdown()
-        while not self._idle.empty():
-            self._idle.get().close()
+def files_set_aside(path: Path) -> list[Path]:
+    return sorted(path.parent.glob(f"{path.stem}-damaged-*{path.suffix}"))

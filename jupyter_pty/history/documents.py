@@ -7,6 +7,5 @@ from typing import Any
 SAVE = "INSERT OR REPLACE INTO documents VALUES (?, ?)"
 
 
-def load(db: sqlite3.Connection, name: str) -> Any:
-    row = db.execute("SELECT document FROM documents WHERE name = ?", (name,)).fetchone()
-    return json.loads(row[0]) if row else None
+def load_all(db: sqlite3.Connection) -> dict[str, Any]:
+    return {name: json.loads(document) for name, document in db.execute("SELECT * FROM documents")}

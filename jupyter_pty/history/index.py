@@ -24,6 +24,8 @@ STRIPES_PER_GROUP = 1024
 MAX_GRAMS = 32
 # Hashing takes twelve times the memory of its text, and one line can be megabytes long.
 HASHED_AT_ONCE = 48 * 1024
+# In a group's list of blocks, this stands for one that was removed.
+_GONE = 0
 
 
 def _fold(text: bytes) -> NDArray[np.uint8]:
@@ -51,23 +53,42 @@ def add(db: sqlite3.Connection, block_id: int, text: bytes) -> None:
 
 
 def remove(db: sqlite3.Connection, block_ids: Collection[int]) -> None:
-    """Leave nothing of these blocks. Groups that held one are taken apart."""
+    """It writes little, as a full disk needs. Their bits stay in a group until `regroup`."""
     gone = set(block_ids)
     db.executemany("DELETE FROM bitmaps WHERE block = ?", [(block,) for block in gone])
     for group, members in _groups(db):
         if gone.isdisjoint(members):
             continue
-        span = (group * STRIPES_PER_GROUP, (group + 1) * STRIPES_PER_GROUP - 1)
-        if not gone.issuperset(members):
-            stripes = db.execute("SELECT bits FROM stripes WHERE id BETWEEN ? AND ?", span)
+        if any(left := [_GONE if block in gone else block for block in members]):
+            packed = np.array(left, "<i8").tobytes()
+            db.execute("UPDATE bitmap_groups SET blocks = ? WHERE id = ?", (packed, group))
+        else:
+            _drop_group(db, group)
+
+
+def regroup(db: sqlite3.Connection, tolerated: float) -> bool:
+    """Take apart one group that has lost more than this share of its blocks, if there is one."""
+    for group, members in _groups(db):
+        if members.count(_GONE) > tolerated * len(members):
+            stripes = db.execute("SELECT bits FROM stripes WHERE id BETWEEN ? AND ?", _span(group))
             bitmaps = _transpose(b"".join(bits for (bits,) in stripes), BITS)
+            _drop_group(db, group)
             rows = zip(members, map(bytes, bitmaps), strict=True)
             db.executemany(
-                "INSERT INTO bitmaps VALUES (?, ?)", (row for row in rows if row[0] not in gone)
+                "INSERT INTO bitmaps VALUES (?, ?)", (row for row in rows if row[0] != _GONE)
             )
-        db.execute("DELETE FROM stripes WHERE id BETWEEN ? AND ?", span)
-        db.execute("DELETE FROM bitmap_groups WHERE id = ?", (group,))
-        _group_loose(db)
+            _group_loose(db)
+            return True
+    return False
+
+
+def _span(group: int) -> tuple[int, int]:
+    return group * STRIPES_PER_GROUP, (group + 1) * STRIPES_PER_GROUP - 1
+
+
+def _drop_group(db: sqlite3.Connection, group: int) -> None:
+    db.execute("DELETE FROM stripes WHERE id BETWEEN ? AND ?", _span(group))
+    db.execute("DELETE FROM bitmap_groups WHERE id = ?", (group,))
 
 
 def _group_loose(db: sqlite3.Connection) -> None:

@@ -115,7 +115,11 @@ def _compile(query: str, regex: bool, ignore_case: bool) -> Any:
         message = "The pattern is not valid Unicode. Leave out the bytes that are not UTF-8."
         raise PtyError("invalid", message) from None
     except re2.error as error:
-        raise PtyError("invalid", _explain(error.args[0].decode(errors="replace"))) from None
+        cause = error.args[0].decode(errors="replace")
+        if cause.startswith("pattern too large"):
+            message = "The regular expression needs more than 8 MB. Use smaller repeat counts."
+            raise PtyError("limit", message) from None
+        raise PtyError("invalid", _explain(cause)) from None
     finally:
         # The binding would keep 128 patterns, of up to 8 MB each.
         re2.purge()

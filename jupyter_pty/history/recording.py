@@ -45,6 +45,15 @@ def read_recording(
     return chunks + resizes if chunks else []
 
 
+def read_bytes(db: sqlite3.Connection, terminal_id: str, start: int, end: int) -> bytes:
+    pieces = []
+    for block in streams.blocks_from(db, terminal_id, Stream.RECORDING, start):
+        pieces.append(block.data[max(start - block.start, 0) : max(end - block.start, 0)])
+        if block.stop >= end:
+            break
+    return b"".join(pieces)
+
+
 def _chunks_from(db: sqlite3.Connection, terminal_id: str, offset: int) -> Iterator[Chunk]:
     # A block that ends at the offset may end with a resize.
     for block in streams.blocks_from(db, terminal_id, Stream.RECORDING, offset - 1):

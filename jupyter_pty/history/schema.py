@@ -74,14 +74,16 @@ CREATE TABLE staged (
 CREATE INDEX staged_by_stream ON staged (terminal, stream);
 
 CREATE TABLE blocks (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     terminal TEXT NOT NULL,
     stream INTEGER NOT NULL,
     start INTEGER NOT NULL,
     stop INTEGER NOT NULL,
     reach INTEGER NOT NULL,
     last_time INTEGER NOT NULL,
-    stored_bytes INTEGER NOT NULL
+    stored_bytes INTEGER NOT NULL,
+    base_start INTEGER NOT NULL,
+    base_stop INTEGER NOT NULL
 );
 CREATE INDEX blocks_by_position ON blocks (terminal, stream, stop);
 CREATE INDEX blocks_by_reach ON blocks (terminal, stream, reach);

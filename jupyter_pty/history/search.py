@@ -192,6 +192,24 @@ class Search:
         )
 
 
+def merge_pages(
+    pages: list[tuple[list[Hit], str | None]], limit: int
+) -> tuple[list[Hit], str | None]:
+    """One page from those of several databases. It ends where the first of them left off."""
+    if len(pages) == 1:
+        return pages[0]
+    resume = max((Place.from_token(token) for _, token in pages if token), default=None)
+    hits = sorted((hit for found, _ in pages for hit in found), key=_place_of, reverse=True)
+    hits = [hit for hit in hits if resume is None or _place_of(hit) >= resume]
+    if len(hits) > limit:
+        return hits[:limit], _place_of(hits[limit - 1]).to_token()
+    return hits, resume.to_token() if resume else None
+
+
+def _place_of(hit: Hit) -> Place:
+    return Place(milliseconds(hit.time), hit.terminal_id, hit.line)
+
+
 def _top(candidate: _Candidate) -> Place:
     return candidate[0]
 

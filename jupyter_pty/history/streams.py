@@ -1,103 +1,15 @@
-"""How blocks are kept: small appends are staged as they come, and sealed once they fill a block.
+"""Reading a stream: its sealed blocks, then its staged rows.
 
-A stream is its sealed blocks, then its staged rows. It may have gaps, but no block has one inside.
+A stream may have gaps, but no block has one inside.
 """
 
 import sqlite3
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from jupyter_pty.history import blocks, erasure, index
-from jupyter_pty.history.blocks import Block, Stream
+from jupyter_pty.history.blocks import NO_BASE, Base, Block, Stream
 
-# Merging this many staged rows keeps reads short, and costs each commit less than a page.
-MAX_STAGED_ROWS = 64
-# An ended terminal's last block is sealed if that saves more room than its bitmap takes.
-MIN_SEALED_BYTES = 16 * 1024
-
-
-@dataclass
-class Stage:
-    """The writer's view of a stream's staged rows. It holds none of their data."""
-
-    terminal_id: str
-    stream: Stream
-    rows: int = 0
-    size: int = 0
-    stop: int = 0
-
-    @classmethod
-    def load(cls, db: sqlite3.Connection, terminal_id: str, stream: Stream) -> "Stage":
-        rows, size, stop = db.execute(
-            "SELECT count(*), sum(length(marks) + length(data)), max(stop) FROM staged"
-            " WHERE terminal = ? AND stream = ?",
-            (terminal_id, stream),
-        ).fetchone()
-        return cls(terminal_id, stream, rows, size or 0, stop or 0)
-
-    def append(self, db: sqlite3.Connection, parts: list[Block], compressor: Executor) -> None:
-        if self.rows and self.stop != parts[0].start:
-            self._seal_staged(db)
-        size = self.size + sum(part.size for part in parts)
-        if size >= blocks.BLOCK_BYTES or self.rows >= MAX_STAGED_ROWS:
-            parts = self._take(db) + parts
-        rest = Block.join(parts)
-        if size >= blocks.BLOCK_BYTES:
-            *full, rest = rest.split()
-            # The next block is compressed while this one is indexed and written.
-            for block, frame in zip(full, compressor.map(Block.compress, full), strict=True):
-                self._seal(db, block, frame)
-        if rest.size:
-            self._stage(db, rest)
-
-    def finish(self, db: sqlite3.Connection) -> None:
-        if self.size >= MIN_SEALED_BYTES:
-            self._seal_staged(db)
-
-    def _seal_staged(self, db: sqlite3.Connection) -> None:
-        for block in self._take(db):
-            self._seal(db, block, block.compress())
-
-    def _stage(self, db: sqlite3.Connection, part: Block) -> None:
-        db.execute(
-            "INSERT INTO staged VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (self.terminal_id, self.stream, part.start, part.stop, part.packed_marks, part.data),
-        )
-        self.rows += 1
-        self.size += part.size
-        self.stop = part.stop
-
-    def _take(self, db: sqlite3.Connection) -> list[Block]:
-        staged = open_block(db, self.terminal_id, self.stream)
-        db.execute(
-            "DELETE FROM staged WHERE terminal = ? AND stream = ?", (self.terminal_id, self.stream)
-        )
-        self.rows = self.size = 0
-        return [staged] if staged else []
-
-    def _seal(self, db: sqlite3.Connection, block: Block, frame: bytes) -> None:
-        latest = block.marks.max(axis=0).tolist()
-        # The reach is the latest time in a transcript so far, or the furthest line in a recording.
-        block_id = db.execute(
-            "INSERT INTO blocks SELECT NULL, :terminal, :stream, :start, :stop,"
-            " max(:reach, coalesce(max(reach), 0)), :time, :size"
-            " FROM blocks WHERE terminal = :terminal AND stream = :stream",
-            {
-                "terminal": self.terminal_id,
-                "stream": self.stream,
-                "start": block.start,
-                "stop": block.stop,
-                "reach": latest[1],
-                "time": latest[1 if self.stream is Stream.TRANSCRIPT else 2],
-                "size": len(frame),
-            },
-        ).lastrowid
-        assert block_id is not None
-        padding = erasure.padding_for(frame)
-        db.execute("INSERT INTO frames VALUES (?, ?, ?)", (block_id, padding, frame))
-        if self.stream is Stream.TRANSCRIPT:
-            index.add(db, block_id, block.data)
+# zstd takes no shorter prefix, and a longer one is not worth reading for one block.
+_BASE_BYTES = range(8, 1 << 19)
 
 
 def open_block(db: sqlite3.Connection, terminal_id: str, stream: Stream) -> Block | None:
@@ -110,11 +22,42 @@ def open_block(db: sqlite3.Connection, terminal_id: str, stream: Stream) -> Bloc
 
 
 def sealed_block(db: sqlite3.Connection, block_id: int) -> Block:
-    stream, start, stop, frame = db.execute(
-        "SELECT stream, start, stop, frame FROM blocks JOIN frames ON block = id WHERE id = ?",
+    terminal_id, stream, start, stop, base_start, base_stop, frame = db.execute(
+        "SELECT terminal, stream, start, stop, base_start, base_stop, frame"
+        " FROM blocks JOIN frames ON block = id WHERE id = ?",
         (block_id,),
     ).fetchone()
-    return Block.decompress(Stream(stream), start, stop, frame)
+    base = read_base(db, terminal_id, range(base_start, base_stop))
+    return Block.decompress(Stream(stream), start, stop, frame, base)
+
+
+def read_base(
+    db: sqlite3.Connection, terminal_id: str, lines: range, at_hand: Sequence[Block] = ()
+) -> Base:
+    """As many of the lines as are stored in a row, from the first."""
+    line, text = lines.start, b""
+    while line < lines.stop and len(text) < _BASE_BYTES.stop:
+        block = next((each for each in at_hand if each.start <= line < each.stop), None)
+        block = block or next(blocks_from(db, terminal_id, Stream.TRANSCRIPT, line), None)
+        if block is None or block.start > line:
+            break
+        text += block.lines(line, lines.stop - 1)
+        line = min(block.stop, lines.stop)
+    return Base(lines.start, line, text) if len(text) in _BASE_BYTES else NO_BASE
+
+
+def first_kept(
+    db: sqlite3.Connection, terminal_id: str, stream: Stream, position: int
+) -> int | None:
+    """The first position from this one on that is not in a gap."""
+    for table, order in (("blocks", "stop"), ("staged", "id")):
+        if row := db.execute(
+            f"SELECT start FROM {table} WHERE terminal = ? AND stream = ? AND stop > ?"
+            f" ORDER BY {order} LIMIT 1",
+            (terminal_id, stream, position),
+        ).fetchone():
+            return max(int(row[0]), position)
+    return None
 
 
 def blocks_from(

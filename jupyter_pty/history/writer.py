@@ -1,4 +1,8 @@
-"""The one thread that writes. Whatever is queued by the time it is free is one transaction."""
+"""All writing to one database. Whatever is queued by the time it is free is one transaction.
+
+A thread does the work. Only a light commit that a reply waits for is made on the spot, since
+handing it over and back would take longer than making it.
+"""
 
 import asyncio
 import logging
@@ -7,65 +11,48 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history.blocks import Block, Stream
-from jupyter_pty.history.streams import Stage
+from jupyter_pty.history import faults
+from jupyter_pty.history.batches import Batch, Stages
+from jupyter_pty.history.blocks import Block
+from jupyter_pty.history.room import Room
+from jupyter_pty.history.wal import WriteAheadLog
 
 log = logging.getLogger(__name__)
 
 COMMIT_DELAY = 0.04
 RETRY_DELAY = 1.0
+QUIET_DELAY = 1.0
 # This much is worth a commit of its own, which then overlaps with the reading of more.
 EAGER_BYTES = 1 << 20
 # While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
 RETRY_BYTES = 1 << 20
 
-Job = Callable[[sqlite3.Connection], None]
-
-
-@dataclass
-class Batch:
-    rows: dict[tuple[str, str | None, Hashable], tuple[object, ...]] = field(default_factory=dict)
-    """The values for each statement, terminal and key."""
-    output: dict[tuple[str, Stream], list[Block]] = field(default_factory=dict)
-    ended: set[str] = field(default_factory=set)
-    size: int = 0
-
-    def __bool__(self) -> bool:
-        return bool(self.rows or self.output or self.ended)
-
-    def extend(self, later: "Batch") -> None:
-        for key, values in later.rows.items():
-            self.rows.pop(key, None)
-            self.rows[key] = values
-        for stream, parts in later.output.items():
-            self.output.setdefault(stream, []).extend(parts)
-        self.ended |= later.ended
-        self.size += later.size
-
-    def discard(self, terminal_id: str) -> None:
-        self.rows = {key: values for key, values in self.rows.items() if key[1] != terminal_id}
-        self.ended.discard(terminal_id)
-        for stream in Stream:
-            self.size -= sum(part.size for part in self.output.pop((terminal_id, stream), []))
+Result = TypeVar("Result")
+Job = Callable[[sqlite3.Connection], Result]
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._stages: dict[tuple[str, Stream], Stage] = {}
+    def __init__(self, db: sqlite3.Connection, room: Room) -> None:
+        self._db, self._room = db, room
+        self._wal = WriteAheadLog()
+        self._stages: Stages = {}
         self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
+        self.using = threading.Lock()
+        """Held by whoever uses the connection, and taken before `together`."""
         self.together = threading.RLock()
         """Guards all that follows. What a caller queues while holding it is in one commit."""
         self._changed = threading.Condition(self.together)
         self._queued = Batch()
         self._writing = Batch()
-        self._waiters: list[tuple[asyncio.Future[None], Job | None]] = []
-        self._closing = False
+        self._waiters: list[tuple[asyncio.Future[Any], Job[Any] | None]] = []
+        self._is_asleep = self._closing = False
         self._failure: str | None = None
-        self._lost_bytes = 0
+        self.gaps = faults.Gaps()
+        self.damage: str | None = None
+        """Once the file is found damaged, nothing more is written to it."""
         self._thread = threading.Thread(target=self._work, name="history-writer", daemon=True)
         self._thread.start()
 
@@ -74,17 +61,17 @@ class Writer:
     ) -> None:
         """Queue a statement. It replaces the same one queued for that terminal and key."""
         with self._changed:
-            if not self._queued:
+            if self._is_asleep:
                 self._changed.notify()
             self._queued.rows.pop((statement, terminal_id, key), None)
             self._queued.rows[statement, terminal_id, key] = values
 
     def append(self, terminal_id: str, part: Block) -> None:
         with self._changed:
-            if not self._queued or self._queued.size + part.size >= EAGER_BYTES:
-                self._changed.notify()
             self._queued.output.setdefault((terminal_id, part.stream), []).append(part)
             self._queued.size += part.size
+            if self._is_asleep or self._queued.size >= EAGER_BYTES:
+                self._changed.notify()
 
     def finish(self, terminal_id: str) -> None:
         """No more output is expected, so what is staged may be sealed."""
@@ -96,17 +83,22 @@ class Writer:
         with self._changed:
             if not (self._queued or self._writing):
                 return
-        await self.run(None)
+        if not self._commit_here():
+            await self._ask(None)
 
-    async def run(self, job: Job | None) -> None:
-        """Commit what is queued. Then run the job, if there is one, even if that failed."""
+    async def run(self, job: Job[Result]) -> Result:
+        """Commit what is queued. Then run the job, even if that failed."""
+        result: Result = await self._ask(job)
+        return result
+
+    async def _ask(self, job: Job[Any] | None) -> Any:
         done = asyncio.get_running_loop().create_future()
         with self._changed:
             if self._closing:
                 raise PtyError("unavailable", "The host is stopping. Try again in a moment.")
             self._waiters.append((done, job))
             self._changed.notify()
-        await done
+        return await done
 
     async def discard(self, terminal_id: str) -> None:
         """Make sure that nothing queued for a terminal is written after this returns."""
@@ -117,6 +109,12 @@ class Writer:
 
         await self.run(drop)
 
+    def take_over(self, other: "Writer") -> None:
+        """Queue what a writer whose file is damaged could not write."""
+        with other.using, other._changed, self._changed:
+            self._queued, other._queued, self.gaps = other._queued, Batch(), other.gaps
+            self._changed.notify()
+
     @property
     def backlog(self) -> int:
         with self._changed:
@@ -124,13 +122,7 @@ class Writer:
 
     @property
     def problems(self) -> list[str]:
-        problems = [self._failure] if self._failure else []
-        if self._lost_bytes:
-            problems.append(
-                f"About {self._lost_bytes:,} bytes of output are missing from the history because "
-                "they could not be written. Keep some space free on its disk."
-            )
-        return problems
+        return [*filter(None, [self._failure]), *self._room.problems, *self.gaps.problems]
 
     def close(self) -> None:
         with self._changed:
@@ -140,58 +132,109 @@ class Writer:
         self._compressor.shutdown()
         self._db.close()
 
+    def _commit_here(self) -> bool:
+        if self._failure or self._closing or not self.using.acquire(blocking=False):
+            return False
+        try:
+            with self._changed:
+                if not (self._wal.takes_a_quick_commit and self._queued.is_light(self._stages)):
+                    return False
+                try:
+                    self._commit(self._queued)
+                except Exception:  # The thread meets it again, and can afford to mend it.
+                    self._roll_back()
+                    return False
+                self._queued = Batch()
+                return True
+        finally:
+            self.using.release()
+
     def _is_due(self) -> bool:
         plenty = self._queued.size >= EAGER_BYTES + (RETRY_BYTES if self._failure else 0)
-        return bool(self._waiters or self._closing or plenty)
+        return bool(self._waiters or self._closing or plenty or self._room.is_pruning)
+
+    def _wait_for_work(self) -> bool:
+        """False if it has been quiet for a while instead."""
+        with self._changed:
+            self._is_asleep = True
+            patience = QUIET_DELAY if self._wal.is_worth_cutting else None
+            # A commit on the spot may have emptied the queue again, so any call counts.
+            has_work = self._queued or self._is_due() or self._changed.wait(patience)
+            self._is_asleep = False
+            if has_work:
+                self._changed.wait_for(self._is_due, RETRY_DELAY if self._failure else COMMIT_DELAY)
+            return bool(has_work)
 
     def _work(self) -> None:
         closing = False
         while not closing:
-            with self._changed:
-                self._changed.wait_for(lambda: self._queued or self._is_due())
-                self._changed.wait_for(self._is_due, RETRY_DELAY if self._failure else COMMIT_DELAY)
-                self._writing, self._queued = self._queued, Batch()
-                waiters, self._waiters = self._waiters, []
-                closing = self._closing
-            failure = self._attempt(self._commit) if self._writing else None
-            self._conclude(failure)
-            for done, job in waiters:
-                outcome = failure
-                if job:
-                    outcome = self._attempt(job)
-                    self._stages.clear()
-                # The caller's loop may have closed.
-                with suppress(RuntimeError):
-                    done.get_loop().call_soon_threadsafe(_resolve, done, outcome)
+            has_work = self._wait_for_work()
+            with self.using:
+                if has_work:
+                    closing = self._write()
+                elif self._attempt(self._wal.cut)[1]:
+                    self._wal = WriteAheadLog()
 
-    def _attempt(self, job: Job) -> str | None:
+    def _write(self) -> bool:
+        with self._changed:
+            self._writing, self._queued = self._queued, Batch()
+            waiters, self._waiters = self._waiters, []
+            closing, batch = self._closing, self._writing
+        failure = self._attempt(lambda _: self._commit(batch))[1] if batch else None
+        self._conclude(failure)
+        for done, job in waiters:
+            result, outcome = None, failure
+            if job:
+                changes = self._db.total_changes
+                result, outcome = self._attempt(job)
+                self._stages.clear()
+                if self._db.total_changes != changes:
+                    self._wal.note_job()
+            # The caller's loop may have closed.
+            with suppress(RuntimeError):
+                done.get_loop().call_soon_threadsafe(_resolve, done, result, outcome)
+        if not closing:
+            self._attempt(self._tend)
+        return closing
+
+    def _tend(self, db: sqlite3.Connection) -> None:
+        changes = db.total_changes
+        self._room.tend(db)
+        if db.total_changes != changes:
+            self._wal.note_job()
+        self._wal.fold_if_full(db)
+
+    def _commit(self, batch: Batch) -> None:
+        batch.commit(self._db, self._stages, self._compressor.map)
+        self._wal.note_commit(batch.size)
+
+    def _attempt(self, job: Job[Result]) -> tuple[Result | None, str | None]:
+        """The job's result, or why it failed. If the disk has no room, history is pruned first."""
+        if self.damage:
+            return None, self.damage
         try:
-            job(self._db)
+            try:
+                return job(self._db), None
+            except sqlite3.OperationalError as error:
+                if not faults.is_lack_of_room(error):
+                    raise
+                self._roll_back()
+                self._room.rescue(self._db, self._writing.size)
+                return job(self._db), None
         except Exception as error:
+            self._roll_back()
+            message = faults.explain_write(error)
+            if faults.is_damage(error):
+                self.damage = message
+                self._room.stop()
             if not self._failure:
-                log.exception("Cannot write the history")
-            with suppress(sqlite3.Error):
-                self._db.rollback()
-            self._stages.clear()
-            return (
-                f"Cannot write the history: {error}. Free some space on its disk, and check that "
-                "the state folder is writable."
-            )
-        return None
+                log.error(message, exc_info=not isinstance(error, sqlite3.DatabaseError))
+            return None, message
 
-    def _commit(self, db: sqlite3.Connection) -> None:
-        db.execute("BEGIN IMMEDIATE")
-        for (statement, _, _), values in self._writing.rows.items():
-            db.execute(statement, values)
-        for key, parts in self._writing.output.items():
-            if key not in self._stages:
-                self._stages[key] = Stage.load(db, *key)
-            self._stages[key].append(db, parts, self._compressor)
-        for terminal_id in self._writing.ended:
-            for stream in Stream:
-                self._stages.pop((terminal_id, stream), None)
-                Stage.load(db, terminal_id, stream).finish(db)
-        db.execute("COMMIT")
+    def _roll_back(self) -> None:
+        with suppress(sqlite3.Error):
+            self._db.rollback()
+        self._stages.clear()
 
     def _conclude(self, failure: str | None) -> None:
         with self._changed:
@@ -200,15 +243,17 @@ class Writer:
             if failure:
                 batch.extend(self._queued)
                 if batch.size > RETRY_BYTES:
-                    self._lost_bytes += batch.size
+                    self.gaps.add(batch.output)
                     batch.output, batch.size = {}, 0
                 self._queued = batch
+            else:
+                self.gaps.close()
 
 
-def _resolve(done: asyncio.Future[None], failure: str | None) -> None:
+def _resolve(done: asyncio.Future[Any], result: object, failure: str | None) -> None:
     if done.cancelled():
         return
     if failure:
         done.set_exception(PtyError("unavailable", failure))
     else:
-        done.set_result(None)
+        done.set_result(result)

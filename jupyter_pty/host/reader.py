@@ -1,17 +1,20 @@
 """`read_output` and `read_screen` for one terminal."""
 
 import codecs
+from functools import partial
 
 from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.history.transcript import MISSING_LINE
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.lines import Excerpt, Lines, count_lines
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.term.html import ansi_to_html
 
 _CARET_VISIBLE = 25
+_MISSING = MISSING_LINE.decode()
 
 
 def as_printed(text: str, command: CommandRecord | None, last: int) -> str:
@@ -19,6 +22,11 @@ def as_printed(text: str, command: CommandRecord | None, last: int) -> str:
     if command is not None and command.unterminated and last == command.last_line:
         return text.removesuffix("\n")
     return text
+
+
+def _gone(first: int, kept: int) -> str:
+    lines = f"line {first} is" if kept == first + 1 else f"lines {first} to {kept - 1} are"
+    return f"[{lines} gone: pruned, or lost to a full disk]\n"
 
 
 class Reader:
@@ -52,9 +60,38 @@ class Reader:
         offset: int,
         raw: bool,
     ) -> models.Output:
+        """A read that begins among lines that are gone says so in one line, and goes on after them.
+
+        With `head` it gives a stand-in for each, since such a reader counts its lines.
+        """
+        read = partial(self._read, command, since, head, tail, max_chars, offset, raw)
+        output = await read(1)
+        if raw or not output.text or not _MISSING.startswith(output.text[: len(_MISSING)]):
+            return output
+        lines, first = self._recorder.lines(), output.first_line
+        last = self._commands.lines_of(command, lines)[1] if command else lines.total
+        kept = min(await self._history.first_kept_line(self._record.id, first), last + 1)
+        if kept > first and head is None and not offset:
+            output = await read(kept - 1)
+            if output.text.startswith(_MISSING[:-1]):
+                output.text = _gone(first, kept) + output.text[len(_MISSING) :]
+        output.pruned_lines = kept - first
+        return output
+
+    async def _read(
+        self,
+        command: CommandRecord | None,
+        since: int | None,
+        head: int | None,
+        tail: int | None,
+        max_chars: int,
+        offset: int,
+        raw: bool,
+        earliest: int,
+    ) -> models.Output:
         lines = self._recorder.lines()
         first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
-        first = max(first, min(since or 0, last) + 1)
+        first = max(first, earliest, min(since or 0, last) + 1)
         head_last = last if head is None else min(last, first + head - 1)
         tail_first = first if tail is None else max(first, last - tail + 1)
         pages = tail is None and (since is not None or head is not None)
@@ -120,7 +157,11 @@ class Reader:
             start = max(low, await self._history.offset_of_line(self._record.id, first))
         if last < bounds[1]:
             end = min(high, await self._history.offset_of_line(self._record.id, last + 1))
-        omitted = 0
+        omitted = pruned = 0
+        if not from_the_end:
+            start = min(end, await self._history.first_kept_byte(self._record.id, start))
+            kept = await self._history.first_kept_line(self._record.id, first)
+            pruned = max(min(kept, last + 1) - first, 0)
         if from_the_end and end - start > max_chars:
             data = await self._recorder.recording(end - max_chars, end)
             data = data[data.find(b"\n", 0, -1) + 1 :]
@@ -133,6 +174,9 @@ class Reader:
         if stop < end:
             output.more, output.next_offset = True, stop - start - len(decoder.getstate()[0])
         output.omitted_lines, output.omitted_since = omitted, first - 1 if omitted else None
+        if pruned and not offset:
+            output.text, output.pruned_lines = _gone(first, first + pruned) + text, pruned
+            output.first_line = first + pruned - 1
         return output
 
     def _output(self, lines: Lines, text: str, first: int, last_shown: int) -> models.Output:

@@ -61,8 +61,19 @@ class Output:
     omitted_since: int | None
     """The `since` at which the omitted lines begin."""
     total_lines: int
+    pruned_lines: int = 0
+    """Lines at the start of the range that are no longer kept. The text says so too."""
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
+
+
+@dataclass(kw_only=True)
+class Redacted:
+    """What a redaction found."""
+
+    terminal: str
+    count: int
+    """How often the text was in the output; if never, how often it was anywhere else."""
 
 
 @dataclass(kw_only=True)

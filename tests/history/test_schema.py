@@ -83,9 +83,13 @@ def test_a_newer_schema_is_refused_untouched(path, monkeypatch):
 
 
 @pytest.mark.parametrize("content", [b"x", b"notes\n", b"not a database\n" * 1000], ids=len)
-def test_a_file_that_is_no_database_is_refused_untouched(path, content):
-    path.write_bytes(content)
-    assert "Move it aside" in refusal(path)
+def test_a_file_that_is_no_database_is_set_aside(path, reopen, content):
+    for _ in range(2):
+        path.write_bytes(content)
+        create(path)
+    files = list(path.parent.glob("history-damaged-*"))
+    assert [file.read_bytes() for file in files] == [content] * 2
+    assert len(reopen().load_terminals()) == len(reopen().problems) == 2
 
 
 @pytest.mark.parametrize("version", [0, 1])

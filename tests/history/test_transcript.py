@@ -1,7 +1,7 @@
 import pytest
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import heads, streams
+from jupyter_pty.history import heads, staging
 from tests.history.samples import EVERYTHING, numbered, stored, terminal
 
 
@@ -70,7 +70,7 @@ async def test_small_appends_are_neither_a_row_each_nor_sealed_early(history, pa
     for line in range(1, 301):
         history.append_lines("a", numbered(line, line), line)
         await history.flush()
-    assert 1 < stored(path, "SELECT count(*) FROM staged") <= streams.MAX_STAGED_ROWS
+    assert 1 < stored(path, "SELECT count(*) FROM staged") <= staging.MAX_STAGED_ROWS
     assert stored(path, "SELECT count(*) FROM blocks") == 0
     assert await reopen().read_lines("a", 1, 300, EVERYTHING) == numbered(1, 300)
 

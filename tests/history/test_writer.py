@@ -32,8 +32,8 @@ def test_a_write_is_committed_with_no_further_call(path, reopen, monkeypatch):
     committed = threading.Event()
     commit = writer.Writer._commit
 
-    def commit_and_tell(self, db):
-        commit(self, db)
+    def commit_and_tell(self, batch):
+        commit(self, batch)
         committed.set()
 
     monkeypatch.setattr(writer.Writer, "_commit", commit_and_tell)
@@ -45,7 +45,7 @@ def test_a_write_is_committed_with_no_further_call(path, reopen, monkeypatch):
 async def test_flush_commits_and_is_then_free(history, path):
     data = bytearray(b"hi\r\n")
     history.set_tail("a", "$ ", 1)
-    with history._writer.together:
+    with history._vaults.disk.writer.together:
         history.append_output("a", data, 1, 1)
         data[:] = b"changed"
         assert history.backlog >= 4
@@ -118,7 +118,7 @@ async def test_a_long_refusal_leaves_a_gap_and_the_numbers_right(history, reopen
 
 
 async def test_nothing_of_a_deleted_terminal_is_retried(history, path, monkeypatch):
-    def refuse(self, db):
+    def refuse(self, batch):
         raise sqlite3.OperationalError("database or disk is full")
 
     with monkeypatch.context() as refusing:

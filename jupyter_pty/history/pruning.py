@@ -1,0 +1,96 @@
+"""Choosing what goes when history is too large or too old. Pinned terminals are spared."""
+
+import sqlite3
+import struct
+
+from jupyter_pty.history import erasure, staging
+from jupyter_pty.history.blocks import Stream, milliseconds
+
+# A terminal's newest output is worth more than the room that it takes.
+KEPT_BYTES = 256 * 1024
+_COMMAND_ROW_BYTES = 200
+
+# A terminal with no record is being imported or deleted, and is not among these.
+# A pin does not lift the bound on a private one's memory.
+_UNPINNED = (
+    "SELECT terminal FROM terminals"
+    " WHERE NOT json_extract(record, '$.pinned') OR json_extract(record, '$.private')"
+)
+_ENDED = "SELECT terminal FROM terminals WHERE json_extract(record, '$.state') != 'running'"
+
+
+def unlisted_bytes(db: sqlite3.Connection) -> int:
+    """Of imports under way, which may yet fail and so must evict nothing."""
+    query = "SELECT total(stored_bytes) FROM blocks WHERE terminal NOT IN "
+    return int(db.execute(f"{query} (SELECT terminal FROM terminals)").fetchone()[0])
+
+
+def prune_largest(db: sqlite3.Connection, wanted: int, *, empties_ended: bool) -> bool:
+    """Remove up to about `wanted` of the largest terminal's oldest bytes. False if none can go."""
+    largest = db.execute(
+        f"SELECT terminal, sum(stored_bytes) - :kept * NOT (:empties AND terminal IN ({_ENDED}))"
+        f" AS spare FROM blocks WHERE terminal IN ({_UNPINNED})"
+        " GROUP BY terminal HAVING spare > 0 ORDER BY sum(stored_bytes) DESC LIMIT 2",
+        {"kept": KEPT_BYTES, "empties": empties_ended},
+    ).fetchall()
+    if not largest:
+        return False
+    terminal_id, spare = largest[0]
+    lead = spare - largest[1][1] if len(largest) > 1 else spare
+    wanted = min(wanted, max(lead, spare // 8, 1))
+    # By line, so that a recording block goes with the lines that are its base.
+    oldest = db.execute(
+        "SELECT id, stored_bytes FROM blocks WHERE terminal = ? ORDER BY reach, id LIMIT ?",
+        (terminal_id, erasure.STEP_BLOCKS),
+    ).fetchall()
+    erasure.remove_blocks(db, erasure.first_that_hold(oldest, wanted))
+    return True
+
+
+def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:
+    """Remove the older half of the commands if they alone take more than this."""
+    chosen = f"duration IS NOT NULL AND terminal IN ({_UNPINNED})"
+    count, size = db.execute(
+        f"SELECT count(*), total(length(command)) FROM commands WHERE {chosen}"
+    ).fetchone()
+    if count < 2 or size + count * _COMMAND_ROW_BYTES <= most_bytes:
+        return False
+    with erasure.transaction(db):
+        oldest = f"SELECT id FROM commands WHERE {chosen} ORDER BY id LIMIT {count // 2}"
+        db.execute(f"DELETE FROM commands WHERE id IN ({oldest})")
+        erasure.shrink(db)
+    return True
+
+
+def prune_older(db: sqlite3.Connection, cutoff: float, seal_before: float) -> set[str]:
+    """One step, and the terminals that lost output in it. With nothing to do it writes nothing."""
+    with erasure.transaction(db):
+        _seal_older(db, milliseconds(seal_before))
+        db.execute(
+            f"DELETE FROM commands WHERE started + duration < ? AND terminal IN ({_UNPINNED})",
+            (cutoff,),
+        )
+        db.execute(
+            "DELETE FROM events WHERE json_extract(record, '$.time') < ?"
+            f" AND (terminal IS NULL OR terminal IN ({_UNPINNED}))",
+            (cutoff,),
+        )
+    rows = db.execute(
+        f"SELECT id, terminal FROM blocks WHERE last_time < ? AND terminal IN ({_UNPINNED})"
+        " ORDER BY terminal, reach, id LIMIT ?",
+        (milliseconds(cutoff), erasure.STEP_BLOCKS),
+    ).fetchall()
+    if rows:
+        erasure.remove_blocks(db, [block_id for block_id, _ in rows])
+        erasure.regroup(db, tolerated=0.75)
+    return {terminal_id for _, terminal_id in rows}
+
+
+def _seal_older(db: sqlite3.Connection, time: int) -> None:
+    """A block goes when its newest line is old, so that of a slow terminal is sealed early."""
+    for terminal_id, stream, mark, _ in db.execute(
+        "SELECT terminal, stream, substr(marks, 1, 24), min(id) FROM staged"
+        f" WHERE terminal IN ({_UNPINNED}) GROUP BY terminal, stream ORDER BY stream"
+    ).fetchall():
+        if struct.unpack_from("<q", mark, 8 if stream == Stream.TRANSCRIPT else 16)[0] < time:
+            staging.Stage.load(db, terminal_id, Stream(stream)).seal(db)

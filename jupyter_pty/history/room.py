@@ -1,0 +1,163 @@
+"""Keeping a database within its size, and within what its disk has room for.
+
+On a full disk SQLite cannot even delete. So history stops growing while some space is still free,
+and holds a reserve file that it gives up when another program takes the rest.
+"""
+
+import os
+import shutil
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from jupyter_pty.history import erasure, pruning
+
+MB = 1_000_000
+FLOOR_BYTES = 64 * MB
+MOST_RESERVED = 16 * MB
+MOST_IN_A_STEP = 4 * MB
+# Pruning goes a little past the limit, so that it need not follow every commit.
+_MOST_SLACK = 8 * MB
+_MOST_ERASED_AT_ONCE = 12 * MB
+
+
+def reserve_for(size: int) -> int:
+    return min(size // (4 * MB) * MB // 2, MOST_RESERVED)
+
+
+class Room:
+    """Only the writer's thread calls the methods that take the database."""
+
+    def __init__(self, path: Path | None, max_bytes: int) -> None:
+        """With no path, the database is in memory."""
+        self._path = path
+        self._reserve = path and path.with_suffix(".reserve")
+        self._max_bytes = max_bytes
+        self._limit = max_bytes - (reserve_for(max_bytes) if path else 0)
+        self._seen = 0
+        """The size at the last look."""
+        self._target: int | None = None
+        self._for_disk = False
+        self._is_stuck = False
+        self._pruned_for_disk = 0
+
+    @property
+    def is_pruning(self) -> bool:
+        return self._target is not None
+
+    @property
+    def problems(self) -> list[str]:
+        problems = []
+        if self._pruned_for_disk:
+            problems.append(
+                f"The history's disk was full, so {self._pruned_for_disk / MB:.1f} MB of the "
+                "oldest output were pruned to make room. Keep some space free on it."
+            )
+        if self._is_stuck and self._path:
+            problems.append(
+                f"The history is larger than history_mb ({self._max_bytes // MB}), and the rest "
+                "is pinned or the newest output. Unpin or delete terminals, or raise the setting."
+            )
+        return problems
+
+    def look_again(self, db: sqlite3.Connection) -> None:
+        """What may be pruned has changed."""
+        self._seen = 0
+        self.trim_reserve(db)
+
+    def stop(self) -> None:
+        self._target = None
+
+    def tend(self, db: sqlite3.Connection) -> None:
+        """Follows commits. It takes one step, and `is_pruning` asks for another."""
+        size = _size(db)
+        if self._target is None and size > self._seen:
+            self._plan(db, size)
+        if (target := self._target) is not None:
+            self._target = None  # A step that fails is not repeated at once.
+            if size > target and self._step(db, size - target):
+                self._target = target
+        self._seen = _size(db)
+        if self._target is None:
+            self._is_stuck = self._seen > self._limit and self._is_stuck
+
+    def _plan(self, db: sqlite3.Connection, size: int) -> None:
+        slack = min(min(size, self._limit) // 20, _MOST_SLACK)
+        spare = self._spare_on_disk()
+        self._for_disk = spare < 0 and self._seen > 0 and size <= self._limit
+        if self._for_disk:
+            # It pays for its own growth, and no more: another program may want the whole disk.
+            self._target = self._seen - slack
+        elif size > self._limit and size > (limit := self._limit + pruning.unlisted_bytes(db)):
+            self._target = limit - slack
+        if spare > (reserve := reserve_for(min(size, self._max_bytes))):
+            self._fill_reserve(reserve)
+
+    def _step(self, db: sqlite3.Connection, wanted: int) -> bool:
+        wanted = min(wanted, MOST_IN_A_STEP)
+        if erasure.regroup(db, tolerated=0.75):
+            return True
+        if self._for_disk:
+            return self._prune_for_disk(db, wanted)
+        pruned = pruning.prune_commands(db, self._limit // 4) or pruning.prune_largest(
+            db, wanted, empties_ended=True
+        )
+        self._is_stuck = not pruned
+        return pruned
+
+    def _prune_for_disk(self, db: sqlite3.Connection, wanted: int) -> bool:
+        before = _size(db)
+        pruned = pruning.prune_largest(db, wanted, empties_ended=False)
+        self._pruned_for_disk += max(before - _size(db), 0)
+        return pruned
+
+    def rescue(self, db: sqlite3.Connection, wanted: int) -> None:
+        """The disk has refused a write. Give it back what there is to give."""
+        if self._reserve is None:
+            return
+        self._reserve.unlink(missing_ok=True)
+        # Removing a block moves as many bytes through the log, so the first steps are small.
+        step, target = MB // 8, _size(db) - max(wanted, MB)
+        with suppress(sqlite3.OperationalError):
+            while True:
+                with suppress(sqlite3.OperationalError):
+                    erasure.empty_log(db)
+                if _size(db) <= target or not self._prune_for_disk(db, step):
+                    break
+                step = min(step * 3 // 2, MOST_IN_A_STEP)
+
+    def step_bytes(self) -> int:
+        """How much an erasure may move through the log at once."""
+        with suppress(OSError):
+            if self._path is not None and (disk := shutil.disk_usage(self._path.parent)).total:
+                return min(disk.free // 3, _MOST_ERASED_AT_ONCE)
+        return _MOST_ERASED_AT_ONCE
+
+    def _spare_on_disk(self) -> int:
+        if self._path is None:
+            return 0
+        try:
+            disk = shutil.disk_usage(self._path.parent)
+        except OSError:
+            return 0
+        return disk.free - min(FLOOR_BYTES, disk.total // 4) if disk.total else 0
+
+    def _fill_reserve(self, size: int) -> None:
+        if self._reserve is None or not size:
+            return
+        with suppress(OSError):
+            descriptor = os.open(self._reserve, os.O_CREAT | os.O_WRONLY | os.O_APPEND, 0o600)
+            with open(descriptor, "ab") as file:
+                # A file system may store zeros in no room at all.
+                file.write(os.urandom(max(size - file.tell(), 0)))
+
+    def trim_reserve(self, db: sqlite3.Connection) -> None:
+        """The reserve shrinks with the history."""
+        if self._reserve is not None:
+            with suppress(OSError):
+                if (size := reserve_for(_size(db))) < self._reserve.stat().st_size:
+                    os.truncate(self._reserve, size)
+
+
+def _size(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA page_count").fetchone()[0]) * 4096

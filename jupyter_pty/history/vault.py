@@ -1,0 +1,73 @@
+"""One database with the threads that serve it: the file, or the memory of private terminals."""
+
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import database, erasure
+from jupyter_pty.history.readers import Readers
+from jupyter_pty.history.room import Room
+from jupyter_pty.history.writer import Writer
+
+
+@dataclass(frozen=True)
+class Vault:
+    room: Room
+    writer: Writer
+    readers: Readers
+    searchers: Readers
+    """Searches have threads of their own, so that a long one holds up no read."""
+
+    @classmethod
+    def on_disk(cls, db: sqlite3.Connection, path: Path, max_bytes: int) -> "Vault":
+        room = Room(path, max_bytes)
+        pools = (Readers([database.connect(path), database.connect(path)]) for _ in range(2))
+        return cls(room, Writer(db, room), *pools)
+
+    @classmethod
+    def in_memory(cls, max_bytes: int) -> "Vault":
+        db, room = database.open_in_memory(), Room(None, max_bytes)
+        writer = Writer(db, room)
+        return cls(room, writer, Readers([db], writer.using), Readers([db], writer.using))
+
+    def close(self) -> None:
+        """Commit what is queued and release the database."""
+        self.searchers.close()
+        self.readers.close()
+        self.writer.close()
+
+    async def settled(self) -> Readers:
+        """The readers, once they can see all earlier writes."""
+        with suppress(PtyError):
+            await self.writer.flush()
+        return self.readers
+
+    @property
+    def problems(self) -> list[str]:
+        damage = self.readers.damage or self.searchers.damage
+        return self.writer.problems + ([damage] if damage else [])
+
+    async def delete_terminal(self, terminal_id: str) -> None:
+        """Its record goes first, so that after a crash the rest is known to be a stray."""
+        async with self.erasing():
+            await self.writer.discard(terminal_id)
+            await self.writer.run(partial(erasure.remove_rows, terminal_id=terminal_id))
+            while await self.writer.run(
+                lambda db: erasure.remove_newest_blocks(db, terminal_id, self.room.step_bytes())
+            ):
+                pass
+
+    @asynccontextmanager
+    async def erasing(self) -> AsyncIterator[None]:
+        """What is removed inside is gone from the file and its log by the end."""
+        yield
+        while await self.writer.run(erasure.regroup):
+            pass
+        await self.writer.run(erasure.scrub)
+        await self.writer.run(self.room.trim_reserve)
+        async with self.searchers.paused(), self.readers.paused():
+            await self.writer.run(erasure.empty_log)

@@ -1,0 +1,59 @@
+"""Which database has which terminal."""
+
+import asyncio
+from pathlib import Path
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import database
+from jupyter_pty.history.vault import Vault
+from jupyter_pty.history.writer import EAGER_BYTES
+
+PRIVATE_BYTES = 32_000_000
+
+
+class Vaults:
+    """Private terminals share a database in memory, which is made when the first one starts."""
+
+    def __init__(self, path: Path, max_bytes: int) -> None:
+        self.path, self._max_bytes = path, max_bytes
+        self.disk = self._open()
+        self.memory: Vault | None = None
+        # An id stays after its terminal is deleted, so that a late write cannot reach the disk.
+        self._private: set[str] = set()
+
+    def _open(self) -> Vault:
+        return Vault.on_disk(database.open_for_writing(self.path), self.path, self._max_bytes)
+
+    def keep_private(self, terminal_id: str) -> None:
+        self.memory = self.memory or Vault.in_memory(PRIVATE_BYTES)
+        self._private.add(terminal_id)
+
+    def of(self, terminal_id: str | None) -> Vault:
+        return self.memory if self.memory and terminal_id in self._private else self.disk
+
+    def holding(self, terminal_id: str | None = None) -> list[Vault]:
+        """A terminal's own, or with no terminal all of them."""
+        if terminal_id is not None or self.memory is None:
+            return [self.of(terminal_id)]
+        return [self.disk, self.memory]
+
+    async def flush(self) -> None:
+        # Memory outlasts no crash, so it is waited for only to hold a flood back.
+        if self.memory and self.memory.writer.backlog >= EAGER_BYTES:
+            await self.memory.writer.flush()
+        await self.disk.writer.flush()
+
+    def replace_damaged(self) -> "asyncio.Future[None]":
+        """Start another file. The result is done once the damaged one is closed."""
+        damaged = self.disk
+        try:
+            database.set_aside(self.path)
+        except OSError as error:
+            raise PtyError("unavailable", f"Cannot move {self.path} aside: {error}") from error
+        self.disk = self._open()
+        self.disk.writer.take_over(damaged.writer)
+        return asyncio.get_running_loop().run_in_executor(None, damaged.close)
+
+    def close(self) -> None:
+        for vault in self.holding():
+            vault.close()

@@ -1,0 +1,42 @@
+"""`redact_output`: first what the host holds in memory, so that none of it is stored again."""
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.masking import Mask
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.history.redaction import cover_command
+from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.terminal import HostedTerminal
+
+
+@uninterrupted
+async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.Redacted:
+    mask, recorder, commands = Mask(text), terminal.recorder, terminal.commands
+    history = terminal.services.history
+    async with terminal.lock:
+        if terminal.deleted:
+            raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
+        recorder.redact(mask)
+        for command in filter(None, [*commands.recent, commands.latest]):
+            # One that the shell has yet to take must still run as it was given.
+            if commands.begun or command is not commands.latest:
+                cover_command(mask, command)
+        _cover_profile(mask, terminal.record)
+        terminal.last_variables = None
+        terminal.save()
+        count = await history.redact(terminal.record.id, mask)
+        recorder.repaint()
+        terminal.note("redacted", (caller.source, caller.client))
+    return models.Redacted(terminal=terminal.name, count=count)
+
+
+def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
+    record.program = record.program and mask.text(record.program)
+    record.startup_commands = [mask.text(command) for command in record.startup_commands]
+    record.env = {name: mask.text(value) for name, value in record.env.items()}
+    # An inherited one is then a secret like any other, and comes from whoever restarts it.
+    record.inherited_env = {
+        name: value if value is None or mask.text(value) == value else None
+        for name, value in record.inherited_env.items()
+    }
