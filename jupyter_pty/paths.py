@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from jupyter_pty import machines, peers
 from jupyter_pty.errors import PtyError
 
 # The address of a Unix socket holds 104 bytes on macOS and 108 on Linux.
@@ -23,10 +24,10 @@ class StateFolder:
     @classmethod
     def current(cls) -> "StateFolder":
         if named := os.environ.get("JUPYTER_PTY_DIR"):
-            return cls(Path(named).expanduser().absolute())
+            return cls(machines.choose(Path(named).expanduser().absolute()))
         from jupyter_core.paths import jupyter_data_dir
 
-        return cls(Path(jupyter_data_dir()) / "pty")
+        return cls(machines.choose(Path(jupyter_data_dir()) / "pty"))
 
     @property
     def history(self) -> Path:
@@ -61,17 +62,24 @@ class StateFolder:
         return self.root / "keeper.lock"
 
     def make_private(self) -> None:
-        """Create the folder if need be, and close it to other users."""
+        """Create the folder if need be, close it to other users and mark it as this machine's."""
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.check_owner()
             self.root.chmod(0o700)
+            is_ours = machines.claim(self.root)
         except OSError as error:
             raise PtyError(
                 "unavailable",
                 f"The state folder {self.root} cannot be used: {error.strerror}. "
                 "Set JUPYTER_PTY_DIR to a folder of your own.",
             ) from error
+        if not is_ours:
+            raise PtyError(
+                "unavailable",
+                f"Another machine has just taken the state folder {self.root}. Try again with a "
+                "new client, which gets a folder of its own.",
+            )
 
     def check_owner(self) -> None:
         """Whoever owns the folder could put a socket there and be sent our environment."""
@@ -104,6 +112,7 @@ def connect(path: Path) -> socket.socket:
     with contextlib.ExitStack() as on_failure, _address(path) as address:
         connection = on_failure.enter_context(socket.socket(socket.AF_UNIX))
         connection.connect(address)
+        peers.check_listener(connection, path)
         on_failure.pop_all()
     return connection
 
@@ -111,7 +120,7 @@ def connect(path: Path) -> socket.socket:
 def listen(path: Path) -> socket.socket:
     """Take over `path`. The caller holds the lock that says that no one else is listening."""
     path.unlink(missing_ok=True)
-    listener = socket.socket(socket.AF_UNIX)
+    listener = peers.PrivateListener(socket.AF_UNIX)
     with _address(path) as address:
         listener.bind(address)
     path.chmod(0o600)
