@@ -41,7 +41,8 @@ async def prompt_text(agent: Agent, name: str, arguments: Mapping[str, str]) -> 
 
 async def _troubleshoot(agent: Agent, terminal: str | None) -> str:
     try:
-        facts = [await agent.reply("health_report", {})]
+        is_confined = agent.caller.sandbox is not None
+        facts = [] if is_confined else [await agent.reply("health_report", {})]
         if terminal is None:
             facts.append(await agent.reply("list_terminals", {}))
         else:

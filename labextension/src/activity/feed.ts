@@ -8,6 +8,7 @@ import { clock, counted, details, outcome } from '../lists/format';
 import { HostList } from '../lists/list';
 import type { OpenOutput } from '../lists/list';
 import { entry } from '../lists/rows';
+import { isWatchEvent } from '../watches/types';
 import { describeDuration, describeSender } from '../wording';
 
 const PAGE_SIZE = 200;
@@ -77,7 +78,7 @@ export class ActivityFeed extends HostList {
     const what = element(
       'span',
       'jp-pty-entry-text',
-      element('strong', '', describeSender(event)),
+      element('strong', '', isWatchEvent(event) ? event.label : describeSender(event)),
       element('span', 'jp-pty-activity-action', ` ${verb(event)} `),
       element(isCommand || event.action === 'password' ? 'code' : 'span', '', text),
     );
@@ -113,8 +114,8 @@ function verb({ kind, action }: Event): string {
     case 'tool':
       return `used ${action}`;
     case 'terminal':
-    case 'watch':
       return `${kind} ${action}`;
+    case 'watch':
     case 'agent':
       return action;
   }

@@ -1,0 +1,87 @@
+/** The panel's way into the inspector: where it sends, and the latest things to ask about. */
+
+import type { CommandRegistry } from '@lumino/commands';
+
+import { CommandIDs } from '../api/commands';
+import type { IPtyModel } from '../api/model';
+import type { Commands, Event } from '../api/types';
+import { element } from '../dom';
+import { reportFailure } from '../failures';
+import { clock } from '../lists/format';
+import { emptyState } from '../panel/parts';
+import { Section } from '../panel/section';
+import { listWatchEvents } from '../watches/types';
+import { preview } from './answers';
+import { OFF } from './pane';
+
+const MOST_ROWS = 10;
+
+interface Subject {
+  name: string;
+  place: string;
+  time: number;
+  args: Record<string, number>;
+}
+
+export class SubjectList extends Section {
+  constructor(
+    model: IPtyModel,
+    private readonly commands: CommandRegistry,
+  ) {
+    super(model, 'inspector');
+    this.addClass('jp-pty-subject-list');
+    model.eventsReceived.connect((_, events) => events.some(isNews) && this.reload(), this);
+  }
+
+  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+    const { model } = this;
+    const [setup, { commands }, events] = await Promise.all([
+      preview(model, { text: '' }, signal),
+      model.request<Commands>('GET', '/commands', { failed: true, limit: MOST_ROWS }, signal),
+      listWatchEvents(model, { limit: 5 * MOST_ROWS }, signal),
+    ]);
+    const subjects: Subject[] = [
+      ...commands.map(({ id, command, terminal, exit_code, started, duration }) => ({
+        name: command,
+        place: `${terminal}, exit code ${exit_code ?? 'unknown'}`,
+        time: started + (duration ?? 0),
+        args: { command: id },
+      })),
+      ...events
+        .filter(({ action }) => action === 'captured')
+        .map(({ id, label, terminal, text, time }) => ({
+          name: label,
+          place: `${terminal}, captured ${text}`,
+          time,
+          args: { event: id },
+        })),
+    ];
+    const rows = subjects.sort((a, b) => b.time - a.time).slice(0, MOST_ROWS);
+    const status = setup.endpoint
+      ? `Asks ${setup.model || 'the model'} at ${setup.endpoint}.`
+      : OFF;
+    const hint = rows.length ? '' : ' Failed commands and captures are listed here.';
+    return [...rows.map((subject) => this.row(subject)), emptyState(status + hint)];
+  }
+
+  private row({ name, place, time, args }: Subject): HTMLElement {
+    const open = element(
+      'button',
+      'jp-pty-item-text',
+      element('span', 'jp-pty-item-name', name),
+      element('span', 'jp-pty-item-user', clock(time)),
+      element('span', 'jp-pty-item-place', place),
+    );
+    open.title = 'Open in the inspector';
+    open.addEventListener('click', () => {
+      this.commands.execute(CommandIDs.inspect, args).catch(reportFailure);
+    });
+    return element('div', 'jp-pty-item', open);
+  }
+}
+
+function isNews({ kind, action, exit_code }: Event): boolean {
+  return kind === 'command'
+    ? action === 'finished' && exit_code !== 0
+    : ['captured', 'renamed', 'deleted', 'redacted'].includes(action);
+}
