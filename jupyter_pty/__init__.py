@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from jupyter_pty.client import AsyncClient, Client
     from jupyter_pty.notebook.checkpoints_widget import CheckpointsWidget
+    from jupyter_pty.notebook.replay_widget import ReplayWidget
     from jupyter_pty.notebook.terminal_widget import TerminalWidget
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "CheckpointsWidget",
     "Client",
     "PtyError",
+    "ReplayWidget",
     "TerminalWidget",
     "__version__",
 ]
@@ -38,6 +40,10 @@ def __getattr__(name: str) -> Any:
         from jupyter_pty.notebook.checkpoints_widget import CheckpointsWidget
 
         return CheckpointsWidget
+    if name == "ReplayWidget":
+        from jupyter_pty.notebook.replay_widget import ReplayWidget
+
+        return ReplayWidget
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Iterable
 
-from jupyter_pty import models
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, write, write_json
 from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.cli.records import trouble
 from jupyter_pty.client.follow import follow_terminal, follow_text
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
@@ -17,15 +17,31 @@ DETACH_KEY = "C-\\"
 
 _RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint"})
 _LARGEST_PAGE = 10_000_000
+_EVENT_WAIT = 30
 
 
 def call(operation: Operation, invocation: Invocation) -> int:
     result = invocation.client.call(operation.name, invocation.arguments)
-    is_receipt = type(result) is models.Terminal and operation.effect != "read"
-    if is_receipt and sys.stdout.isatty() and not invocation.json:
-        result = models.Terminals(terminals=[result])
-    invocation.show(result)
+    (invocation.show if operation.effect == "read" else invocation.show_receipt)(result)
     return 0
+
+
+def broadcast(invocation: Invocation) -> int:
+    results = invocation.client.call("broadcast", invocation.arguments)
+    invocation.show(results)
+    return statuses.FAILED if any(map(trouble, results)) else 0
+
+
+def events(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    follows = arguments.pop("follow", False)
+    while True:
+        page = invocation.client.list_events(**arguments)
+        if page.events or not follows:
+            invocation.show(page)
+        if not follows:
+            return 0
+        arguments |= {"after_id": page.last_id, "timeout": _EVENT_WAIT}
 
 
 def wait(invocation: Invocation) -> int:
@@ -84,6 +100,23 @@ def attach(invocation: Invocation) -> int:
     from jupyter_pty.cli.attaching import attach_to
 
     return attach_to(invocation, **{"detach_key": DETACH_KEY, **invocation.arguments})
+
+
+def replay(invocation: Invocation) -> int:
+    """Play a terminal or one command back here.
+
+    Space pauses, `+` and `-` change the speed, `]` skips to the next checkpoint and `q` leaves.
+    """
+    if invocation.json or os.name != "posix" or not (has_keyboard() and sys.stdout.isatty()):
+        raise PtyError(
+            "invalid", "replay needs a POSIX tty. read_recording gives its frames as data."
+        )
+    if invocation.arguments.get("speed", 1) < 0.001:
+        raise PtyError("invalid", "--speed takes a number of 0.001 or more.")
+    from jupyter_pty.cli.replaying import play
+
+    play(invocation.client, **invocation.arguments)
+    return 0
 
 
 def completion(invocation: Invocation) -> int:

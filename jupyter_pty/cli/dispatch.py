@@ -9,7 +9,8 @@ import sys
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, tell, write_json
 from jupyter_pty.cli.parsing import check_required, parse_words
-from jupyter_pty.cli.words import COMMON, GROUPS, WORDS, in_cli_words
+from jupyter_pty.cli.wording import in_cli_words
+from jupyter_pty.cli.words import COMMON, GROUPS, WORDS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.table import OPERATIONS
 

@@ -1,7 +1,8 @@
 """What to say beside a result: where a command stands, and how to get what was left out."""
 
 from jupyter_pty import models
-from jupyter_pty.cli.wording import counted, one_line
+from jupyter_pty.cli.records import trouble
+from jupyter_pty.cli.wording import counted, in_cli_words, one_line
 
 
 def footnote(result: object) -> str | None:
@@ -16,9 +17,23 @@ def footnote(result: object) -> str | None:
             note = _omitted(result)
         case models.Matches(next_page=str(page)):
             note = f"There may be more: add --page {page}"
+        case models.Recording(next_offset=int(next_offset)):
+            note = f"There is more: add --offset {next_offset}"
+        case models.Exported() | models.Imported() | models.ImportReview():
+            note = in_cli_words(result.notice)
+        case models.NewToken():
+            note = "It is shown only this once."
+        case models.Broadcast():
+            note = " ".join(filter(None, map(_about_one, result)))
         case _:
             return None
     return one_line(note) or None
+
+
+def _about_one(result: models.BroadcastResult) -> str:
+    remarks = [trouble(result), result.outcome and _omitted(result.outcome)]
+    note = ", ".join(filter(None, remarks)).removesuffix(".")
+    return note and f"{result.terminal}: {in_cli_words(note)}."
 
 
 def _standing(outcome: models.Outcome) -> str:

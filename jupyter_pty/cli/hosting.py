@@ -52,6 +52,18 @@ def stop(invocation: Invocation) -> int:
     return 0
 
 
+def config(invocation: Invocation) -> int:
+    """Show each setting, its value and where that comes from. Secrets are masked.
+
+    These are what a host that started from here would read. `host restart` applies them.
+    """
+    _require_local(invocation)
+    from jupyter_pty.cli.config import current_settings
+
+    invocation.show(current_settings())
+    return 0
+
+
 def _say(invocation: Invocation, sentence: str, **fields: object) -> None:
     if invocation.json:
         write_json(fields)
@@ -63,6 +75,6 @@ def _require_local(invocation: Invocation) -> None:
     if invocation.url is not None:
         raise PtyError(
             "invalid",
-            "`host` acts only on this machine's host, but --url or JUPYTER_PTY_URL names a server. "
+            "This is only for this machine's host, but --url or JUPYTER_PTY_URL names a server. "
             "Run it on that machine, or add --url '' to mean this one.",
         )

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,21 @@ from jupyter_pty.cli.wording import one_line
 from jupyter_pty.client import Client
 from jupyter_pty.errors import PtyError
 
-_LINES_OF_TEXT = (models.Outcome, models.Output, models.Screen, models.Matches)
+_LINES_OF_TEXT = (
+    models.Outcome,
+    models.Output,
+    models.Screen,
+    models.Matches,
+    models.Broadcast,
+    models.NewToken,
+    models.Exported,
+)
+
+_AS_LISTING: dict[type, Callable[[Any], object]] = {
+    models.Terminal: lambda one: models.Terminals(terminals=[one]),
+    models.Watch: lambda one: models.Watches(watches=[one]),
+    models.Sandbox: lambda one: models.Sandboxes(sandboxes=[one]),
+}
 
 
 @dataclasses.dataclass
@@ -42,6 +57,12 @@ class Invocation:
             write(plain(result))
             if not _is_plain_success(result) and (note := footnote(result)):
                 tell(note)
+
+    def show_receipt(self, result: Any) -> None:
+        """Of something that was just made or changed, a person needs only its row."""
+        listing = _AS_LISTING.get(type(result))
+        is_for_person = sys.stdout.isatty() and not self.json
+        self.show(listing(result) if listing and is_for_person else result)
 
     def refuse_own_terminal(self, terminal: models.Terminal) -> None:
         if terminal.id == os.environ.get("JUPYTER_PTY_TERMINAL"):

@@ -11,7 +11,8 @@ import cyclopts
 
 from jupyter_pty.cli.parsing import SHORT_OPTIONS, takes_command
 from jupyter_pty.cli.values import bare_type
-from jupyter_pty.cli.words import COMMON, GROUPS, WORDS, Word, in_cli_words
+from jupyter_pty.cli.wording import in_cli_words
+from jupyter_pty.cli.words import COMMON, GROUPS, WORDS, Word
 from jupyter_pty.ops.operation import Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -39,7 +40,7 @@ def build_app(program: str, words: Iterable[Word], completers: Completers) -> cy
     for name, about in GROUPS.items():
         usage = f"{program} {name} WORD [OPTIONS]"
         app.command(cyclopts.App(name=name, help=about, usage=usage, group=_OTHERS, **settings))
-    about_terminals = {"attach", *(operation.word for operation in OPERATIONS.values())}
+    about_terminals = {"attach", "replay", *(operation.word for operation in OPERATIONS.values())}
     for place, word in enumerate(words):
         group, _, name = word.name.rpartition(" ")
         (app[group] if group else app).command(

@@ -19,6 +19,16 @@ SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "h
 
 Parameters = Mapping[str, Parameter]
 
+REPLAY_PARAMETERS = {
+    each.name: each
+    for each in (
+        Parameter("terminal", str, None, True, "Name or id. Default: this project's."),
+        Parameter("command_id", int, None, False, "Only this command's output."),
+        Parameter("speed", float, 1, False, "How many times as fast as it happened."),
+        Parameter("skip_idle", bool, True, False, "Cut each pause to a second."),
+    )
+}
+
 
 def parse_call(operation: Operation, words: Sequence[str]) -> dict[str, Any]:
     """The arguments given by the words after the operation's own. Defaults are left out."""
@@ -64,11 +74,19 @@ def option_name(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
+def takes_value(parameters: Parameters, option: str) -> bool:
+    """Whether the next word belongs to this option."""
+    name = SHORT_OPTIONS.get(option, option[2:].replace("-", "_"))
+    return "=" not in option and not _is_flag(parameters, name, "no_")
+
+
 def _take_option(
     word: str, parameters: Parameters, given: str, rest: Iterator[str], arguments: dict[str, Any]
 ) -> None:
     option, equals, attached = given.partition("=")
     name = option[2:].replace("-", "_") if option.startswith("--") else SHORT_OPTIONS.get(option)
+    if name == "terminal" and name not in parameters and "terminals" in parameters:
+        name = "terminals"
     text: str | None = attached if equals else None
     if name and name not in parameters and not equals and _is_flag(parameters, name, "no_"):
         name, text = name.removeprefix("no_"), "false"

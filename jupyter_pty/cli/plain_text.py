@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jupyter_pty import models
-from jupyter_pty.cli.records import activity, as_text, cells_of, fields_of, numbered_lines
+from jupyter_pty.cli.records import (
+    activity,
+    as_text,
+    cells_of,
+    fields_of,
+    numbered_lines,
+    reach,
+    scope,
+    starts_with,
+)
 from jupyter_pty.cli.wording import harmless, one_line
 
 
@@ -19,6 +28,22 @@ def plain(result: object) -> str:
             return _ended(result.text)
         case models.Matches():
             return "".join(_like_grep(result))
+        case models.Broadcast():
+            return "".join(_by_terminal(result))
+        case models.Exported():
+            return _rows([[result.path]])
+        case models.Imported():
+            return _rows([[result.name]])
+        case models.NewToken():
+            return _rows([[result.token]])
+        case models.ImportReview():
+            return _rows(
+                (each.kind, each.name, *fact)
+                for each in result.profiles
+                for fact in starts_with(each)
+            )
+        case models.Recording():
+            return _rows((each.time, each.text) for each in result.frames if each.text)
         case models.Listing():
             return _rows(map(_cells, result))
         case _:
@@ -37,8 +62,29 @@ def _cells(record: object) -> Iterable[Any]:
             )
         case models.Checkpoint() as each:
             return each.label, each.id, each.terminal, each.line, each.created, each.cwd, each.note
+        case models.Event() as each:
+            return (
+                *(each.id, each.time, each.terminal, each.kind, each.action, each.source),
+                *(each.label, each.line, each.exit_code, each.dropped, each.text, each.capture),
+            )
+        case models.Watch() as each:
+            return (
+                *(each.id, each.label, "on" if each.enabled else "off", scope(each), each.capture),
+                *(each.route, each.matches, each.dropped, each.pattern),
+            )
+        case models.Workspace() as each:
+            return each.name, each.sandbox, each.shell, each.cwd, *each.members
+        case models.Sandbox() as each:
+            return each.name, each.kind, reach(each), *each.members
         case _:
             return cells_of(record).values()
+
+
+def _by_terminal(broadcast: models.Broadcast) -> Iterator[str]:
+    for each in broadcast:
+        if each.outcome and (text := plain(each.outcome)):
+            for line in text.removesuffix("\n").split("\n"):
+                yield f"{one_line(each.terminal)}: {line}\n"
 
 
 def _rows(rows: Iterable[Iterable[Any]]) -> str:

@@ -1,6 +1,7 @@
 """Taking any result apart, so that one with no form of its own can still be shown."""
 
 import dataclasses
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,6 +45,45 @@ def activity(terminal: models.Terminal) -> str:
     if terminal.state == "running":
         return "busy" if terminal.busy else "idle"
     return terminal.state
+
+
+def scope(watch: models.Watch) -> str:
+    return watch.terminal or (f"workspace {watch.workspace}" if watch.workspace else "all")
+
+
+def reach(sandbox: models.Sandbox) -> str:
+    if sandbox.kind != "bubblewrap":
+        return shlex.join([*sandbox.options, sandbox.host] if sandbox.host else sandbox.argv)
+    folders = [f"writes {each}" for each in sandbox.writable]
+    folders += [f"reads {each}" for each in sandbox.readable]
+    return ", ".join([*folders, "network" if sandbox.network else "no network"])
+
+
+def event_text(event: models.Event) -> str:
+    exit_code = f" (exit {event.exit_code})" if event.exit_code else ""
+    return event.text + exit_code + (f" ({event.dropped:,} dropped)" if event.dropped else "")
+
+
+def trouble(result: models.BroadcastResult) -> str | None:
+    """None if the command succeeded there."""
+    outcome = result.outcome
+    if outcome is None:
+        return f"refused: {result.error.message if result.error else ''}"
+    if outcome.state == "finished":
+        return f"exit code {outcome.exit_code}" if outcome.exit_code else None
+    states = {"running": "still running", "waiting_input": "waits for input"}
+    return states.get(outcome.state, outcome.state)
+
+
+def starts_with(profile: models.ImportedProfile) -> Iterator[tuple[str, str]]:
+    facts = [
+        ("program", profile.program),
+        *(("runs", command) for command in profile.startup_commands),
+        ("shell", profile.shell),
+        ("folder", profile.cwd),
+        *(("sets", f"{name}={value}") for name, value in profile.env.items()),
+    ]
+    return ((what, value) for what, value in facts if value is not None)
 
 
 def numbered_lines(match: models.Match) -> Iterator[tuple[int, str]]:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import pairwise
+from typing import Any, cast
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -10,8 +12,8 @@ from rich.text import Text
 from jupyter_pty import models
 from jupyter_pty.cli import tables
 from jupyter_pty.cli.footnotes import footnote
-from jupyter_pty.cli.records import numbered_lines
-from jupyter_pty.cli.wording import harmless, one_line
+from jupyter_pty.cli.records import numbered_lines, starts_with, trouble
+from jupyter_pty.cli.wording import counted, harmless, in_cli_words, one_line, size
 from jupyter_pty.term.framing import SEQUENCE
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -19,7 +21,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 def draw(result: object) -> RenderableType:
     parts = list(_parts(result))
-    if note := footnote(result):
+    # A broadcast says beside each result how it went.
+    if not isinstance(result, models.Broadcast) and (note := footnote(result)):
         parts.append(Text(note, "dim"))
     return Group(*parts)
 
@@ -31,9 +34,17 @@ def _parts(result: object) -> Iterator[RenderableType]:
         case models.Output() | models.Screen():
             yield from _printed(result.text)
         case models.Listing() if not result:
-            yield Text(f"No {type(result).__name__.lower()}.", "dim")
+            yield Text(f"No {fields(cast(Any, result))[0].name}.", "dim")
         case models.Matches():
             yield from _matches(result)
+        case models.Broadcast():
+            for each in result:
+                yield from _one_of_many(each)
+        case models.Events():
+            yield tables.listing(result.events)
+            for event in filter(lambda event: event.capture, result):
+                yield Text(one_line(f"Captured by {event.label} (event {event.id}):"), "bold")
+                yield Text(harmless(event.capture or "").removesuffix("\n"))
         case models.Listing():
             yield tables.listing(list(result))
         case models.Diff():
@@ -49,8 +60,33 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield Text(one_line(f"Sent {result.signal} to {result.terminal}."))
         case models.Deleted():
             yield Text(one_line(f"Deleted {result.terminal} and its history."))
+        case models.WorkspaceStatus():
+            yield tables.details(result, without={"members", "terminals"})
+            yield from _parts(models.Terminals(terminals=result.terminals))
+        case models.Exported():
+            yield Text(one_line(f"Wrote {result.path} ({result.format}, {size(result.bytes)})."))
+        case models.Imported():
+            yield Text(one_line(f"Imported {result.name}, with {counted(result.lines, 'line')}."))
+        case models.ImportReview():
+            for profile in result.profiles:
+                yield Text(one_line(f"{profile.kind.capitalize()} {profile.name}"), "bold")
+                yield tables.pairs((f"  {what}", value) for what, value in starts_with(profile))
+        case models.Recording():
+            yield tables.pairs(
+                (f"{each.time:.3f}", each.text) for each in result.frames if each.text
+            )
+        case models.NewToken():
+            yield Text(one_line(result.token))
         case _:
             yield tables.details(result)
+
+
+def _one_of_many(result: models.BroadcastResult) -> Iterator[RenderableType]:
+    problem, outcome = trouble(result), result.outcome
+    standing = (one_line(in_cli_words(problem)), "red") if problem else ("ok", "green")
+    yield Text.assemble((one_line(result.terminal), "bold"), "  ", standing)
+    if outcome is not None:
+        yield from _parts(outcome)
 
 
 def _printed(text: str) -> Iterator[Text]:

@@ -1,28 +1,42 @@
 """Records as rich tables: many as rows, or one as a list of its fields."""
 
-import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from rich.table import Table
 from rich.text import Text
 
-from jupyter_pty import models
 from jupyter_pty.cli import wording
-from jupyter_pty.cli.records import activity, as_text, cells_of, fields_of
+from jupyter_pty.cli.records import as_text, fields_of
+from jupyter_pty.cli.rows import row_of
 
-_STATE_STYLES = {"busy": "yellow", "idle": "green", "exited": "dim", "lost": "red"}
 _UNITS = {
-    **dict.fromkeys(["created", "started", "last_activity", "time"], wording.ago),
+    **dict.fromkeys(
+        ["created", "started", "last_activity", "last_match", "last_used", "time"], wording.ago
+    ),
     **dict.fromkeys(["duration", "uptime"], wording.duration),
     **dict.fromkeys(["bytes", "history_bytes"], wording.size),
 }
-_FREE_TEXT = frozenset({"command", "folder", "note", "text", "cwd"})
+_FREE_TEXT = frozenset(
+    {
+        "command",
+        "folder",
+        "note",
+        "text",
+        "cwd",
+        "pattern",
+        "reach",
+        "variables",
+        "terminals",
+        "source",
+        "value",
+    }
+)
 """The columns that give way on a narrow screen. Names stay whole, so that they can be copied."""
 
 
 def listing(records: Sequence[Any]) -> Table:
-    rows = [_row(record) for record in records]
+    rows = [{name: _cell(name, value) for name, value in row_of(each).items()} for each in records]
     names = [name for name in rows[0] if any(row.get(name) for row in rows)]
     table = Table(box=None, pad_edge=False, header_style="bold")
     for name in names:
@@ -34,51 +48,17 @@ def listing(records: Sequence[Any]) -> Table:
 
 
 def details(record: Any, *, without: Collection[str] = ()) -> Table:
+    return pairs(each for each in fields_of(record) if each[0].partition(".")[0] not in without)
+
+
+def pairs(named: Iterable[tuple[str, Any]]) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
-    for name, value in fields_of(record):
-        if name.partition(".")[0] not in without and (cell := _cell(name, value)):
+    for name, value in named:
+        if cell := _cell(name, value):
             table.add_row(_cell("", name), cell)
     return table
-
-
-def _row(record: Any) -> dict[str, Text]:
-    cells: dict[str, Any]
-    match record:
-        case models.Terminal():
-            state = activity(record)
-            code = "" if record.exit_code is None else f" {record.exit_code}"
-            cells = {
-                "name": record.name,
-                "state": Text(state + code, _STATE_STYLES.get(state, "")),
-                "lines": record.lines,
-                "active": wording.ago(record.last_activity),
-                "folder": _from_home(record.cwd),
-                "command": record.command,
-            }
-        case models.Command():
-            cells = {
-                "id": record.id,
-                "terminal": record.terminal,
-                "by": record.client or record.source,
-                "started": record.started,
-                "took": None if record.duration is None else wording.duration(record.duration),
-                "exit": _exit(record),
-                "command": record.command,
-            }
-        case models.Checkpoint():
-            cells = {
-                "label": record.label,
-                "terminal": record.terminal,
-                "line": record.line,
-                "created": record.created,
-                "folder": _from_home(record.cwd),
-                "note": record.note,
-            }
-        case _:
-            cells = cells_of(record)
-    return {name: _cell(name, value) for name, value in cells.items()}
 
 
 def _cell(name: str, value: Any) -> Text:
@@ -87,15 +67,3 @@ def _cell(name: str, value: Any) -> Text:
     if name in _UNITS and isinstance(value, int | float):
         return Text(_UNITS[name](value))
     return Text(wording.one_line(as_text(value)))
-
-
-def _exit(command: models.Command) -> Text:
-    if command.duration is None:
-        return Text("running", "yellow")
-    code = command.exit_code
-    return Text("lost" if code is None else str(code), "green" if code == 0 else "red")
-
-
-def _from_home(path: str) -> str:
-    home = os.path.expanduser("~")
-    return f"~{path.removeprefix(home)}" if f"{path}/".startswith(f"{home}/") else path

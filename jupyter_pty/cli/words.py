@@ -2,13 +2,13 @@
 
 import dataclasses
 import inspect
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
-from jupyter_pty.cli import actions, agents, hosting, running
+from jupyter_pty.cli import actions, agents, hosting, running, transfer
 from jupyter_pty.cli.invocation import Invocation
+from jupyter_pty.cli.parsing import REPLAY_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -61,6 +61,8 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
     "run_command": (
         running.run,
         _option("max_chars", int, "Print only at the end, cut to a head and a tail of this size."),
+        _option("workspace", str, "Where to create the terminal, or to insist that it is."),
+        _option("sandbox", str, "The same, for a sandbox."),
         _DETACH_KEY,
     ),
     "wait_for_output": (actions.wait,),
@@ -71,6 +73,11 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         ),
         _flag("follow", "Go on printing lines until the terminal, or the command, ends."),
     ),
+    "list_events": (actions.events, _flag("follow", "Go on printing them as they happen.")),
+    "broadcast": (actions.broadcast,),
+    "export_terminal": (transfer.export,),
+    "import_terminal": (transfer.import_,),
+    "accept_import": (transfer.accept, _flag("yes", "On a tty too, do not show it and ask.")),
     "health_report": (hosting.health,),
 }
 
@@ -83,6 +90,8 @@ _TABLE = (
         _flag("read_only", "Only watch: send no keys, and leave its size alone."),
         _DETACH_KEY,
     ),
+    _own("replay", actions.replay, *REPLAY_PARAMETERS.values()),
+    _own("config", hosting.config),
     _own("host status", hosting.status),
     _own("host restart", hosting.restart),
     _own("host stop", hosting.stop, _flag("force", "Even while commands are running.")),
@@ -110,9 +119,3 @@ _TABLE = (
 )
 
 WORDS = {word.name: word for word in _TABLE}
-
-
-def in_cli_words(message: str) -> str:
-    """The host advises by the names of operations. Quoted text is the user's, and is left alone."""
-    pattern = rf"`[^`]*`|(?<!\w)'[^']*'|\b({'|'.join(OPERATIONS)})\b"
-    return re.sub(pattern, lambda at: f"`{OPERATIONS[at[1]].word}`" if at[1] else at[0], message)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.formats import unpacking
 from jupyter_pty.formats.asciicast import CastReader, check_version
 from jupyter_pty.formats.bundle import FORMAT, BundleReader
 from jupyter_pty.formats.checking import Damaged, parse_json
 from jupyter_pty.formats.i4z import is_i4z, read_i4z
 from jupyter_pty.formats.records import Record, Remark
-from jupyter_pty.formats.unpacking import LONGEST_LINE, LineSplitter, Unpacker
+from jupyter_pty.formats.unpacking import LineSplitter, Unpacker
 from jupyter_pty.term.screen import Engine
 
 _KNOWN = "a jupyter-pty bundle, an asciicast and a bundle of i4z-terminal-mcp"
@@ -87,10 +88,10 @@ class FileReader:
         assert self._document is not None
         self._document.append(line)
         self._document_length += len(line) + 1
-        if self._document_length > LONGEST_LINE:
+        if self._document_length > unpacking.LONGEST_LINE:
             raise PtyError(
                 "limit",
-                f"The file is one JSON document of over {LONGEST_LINE // 10**6} MB, the most "
+                f"The file is one JSON document of over {unpacking.LONGEST_LINE // 10**6} MB, the most "
                 "allowed. Only our own bundles and asciicasts can be larger.",
             )
 

@@ -118,19 +118,25 @@ class KernelClient(Client):
                 atexit.register(self._end, terminal.id)  # That host cannot watch this process.
         return terminal
 
-    def create_job_terminal(self) -> Terminal:
+    def create_job_terminal(self, workspace: str | None, sandbox: str | None) -> Terminal:
         """A terminal for one background job, in the folder that the notebook's commands are in."""
         own = self.caller.terminal
         current = self.find(own) if (self.server, own) in _claimed else None
         taken = {terminal.name for terminal in self.list_terminals()}
         names = (f"{own}-job{number}" for number in itertools.count(1))
         name = next(name for name in names if name not in taken)
+        # A job must not leave the sandbox that the notebook's other commands are in.
+        if current is not None and workspace is None and sandbox is None:
+            workspace, sandbox = current.workspace, current.sandbox
+        else:
+            current = None
+        place = {"workspace": workspace, "sandbox": sandbox}
         try:
-            return self.create_terminal(name, cwd=current.cwd if current else None)
+            return self.create_terminal(name, cwd=current.cwd if current else None, **place)
         except PtyError as error:
             if current is None or error.code != "invalid":
                 raise
-            return self.create_terminal(name)  # The folder has gone.
+            return self.create_terminal(name, **place)  # The folder has gone.
 
     def _end(self, terminal_id: str) -> None:
         with contextlib.suppress(PtyError):

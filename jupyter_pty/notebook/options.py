@@ -5,10 +5,19 @@ import re
 import shlex
 from dataclasses import dataclass, field
 
+from jupyter_pty.cli.parsing import Parameters, takes_value
 from jupyter_pty.errors import PtyError
 
 FLAGS = ("--background", "--no-check")
-VALUED = ("--terminal", "--timeout", "--var", "--max-chars", "--request-id")
+VALUED = (
+    "--terminal",
+    "--timeout",
+    "--var",
+    "--workspace",
+    "--sandbox",
+    "--max-chars",
+    "--request-id",
+)
 
 _WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")++)(?=\s|$)""")
 
@@ -17,6 +26,8 @@ _WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")++)(?=\s|$
 class RunOptions:
     command: str = ""
     terminal: str | None = None
+    workspace: str | None = None
+    sandbox: str | None = None
     background: bool = False
     check: bool = True
     timeout: float | None = None
@@ -56,6 +67,20 @@ def parse_run(line: str, cell: str | None = None) -> RunOptions:
     return options
 
 
+def split_before_command(parameters: Parameters, line: str) -> list[str]:
+    """The options word by word, and then the command as one word, with its quotes."""
+    words, rest = [], line.strip()
+    while rest.startswith("-"):
+        word, rest = _take_word(rest)
+        if word == "--":
+            break
+        words.append(word)
+        if rest and takes_value(parameters, word):
+            value, rest = _take_word(rest)
+            words.append(value)
+    return [*words, "--", rest] if rest else words
+
+
 def _take_word(text: str) -> tuple[str, str]:
     match = _WORD.match(text)
     if match is None:
@@ -67,6 +92,10 @@ def _set(options: RunOptions, name: str, value: str) -> None:
     match name:
         case "--terminal":
             options.terminal = value
+        case "--workspace":
+            options.workspace = value
+        case "--sandbox":
+            options.sandbox = value
         case "--var":
             options.variables.append(value)
         case "--request-id":

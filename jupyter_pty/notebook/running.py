@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Mapping
 
+from jupyter_pty.cli.placing import ensure_place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
@@ -28,8 +29,9 @@ _TIME_TO_STOP = 2.0
 def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
     values = variables.look_up(options.variables, namespace)
     if options.background and options.terminal is None:
-        terminal = client.create_job_terminal()
+        terminal = client.create_job_terminal(options.workspace, options.sandbox)
     else:
+        ensure_place(client, options.terminal, options.workspace, options.sandbox)
         terminal = client.prepare(options.terminal, must_be_fresh=True)
     if values:
         variables.assign(client, terminal, values)

@@ -2,7 +2,7 @@
 
 import difflib
 
-from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, option_name
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook.connection import CONNECT_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
@@ -14,6 +14,7 @@ OPEN_PARAMETERS = {
 }
 OWN_WORDS = {
     "open": ("Show a whole live terminal.", OPEN_PARAMETERS),
+    "replay": ("Play a terminal or one command back.", REPLAY_PARAMETERS),
     "connect": ("Use a Jupyter server's terminals from here on.", CONNECT_PARAMETERS),
     "disconnect": ("Use this machine's terminals again. The server's run on.", {}),
 }
@@ -33,6 +34,8 @@ in place of $x or {x}. `r = %pty run ...` gives the outcome.
   --no-check           Raise no error for an exit code other than 0.
   --var NAME           Set the shell variable NAME from Python's. A list or tuple becomes an array,
                        bytes and paths go as they are, and anything else goes as str(value).
+  --workspace NAME     Create the terminal in this workspace, or insist that it is there.
+  --sandbox NAME       The same, for a sandbox.
   --max-chars N        The size to which the outcome's `output` is cut. Default: 8000.
   --request-id ID      A repeat with the same one runs nothing twice."""
 

@@ -1,4 +1,4 @@
-"""What both widgets share: the loader, and the code that it asks for where Lab has none."""
+"""What the widgets share: the loader, and the code that it asks for where Lab has none."""
 
 from pathlib import Path
 from typing import Any

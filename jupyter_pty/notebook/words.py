@@ -4,13 +4,14 @@ import io
 import shlex
 from typing import Any
 
-from jupyter_pty.cli.parsing import parse_call, parse_words
+from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, parse_call, parse_words, takes_command
 from jupyter_pty.cli.render import renderable
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Outcome, Terminal
 from jupyter_pty.notebook import connection, usage
 from jupyter_pty.notebook.displays import live_payload, publish
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel, may_have_extension
+from jupyter_pty.notebook.options import split_before_command
 from jupyter_pty.notebook.results import RunOutcome
 from jupyter_pty.notebook.saved import as_bundle
 
@@ -23,6 +24,8 @@ def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
     if word == "open":
         arguments = parse_words(word, usage.OPEN_PARAMETERS, _split(line))
         return _open(client, arguments.get("terminal"))
+    if word == "replay":
+        return _replay(parse_words(word, REPLAY_PARAMETERS, _split(line)), shows=shows)
     if word in ("connect", "disconnect"):
         (connection.connect if word == "connect" else connection.disconnect)(_split(line))
         return None
@@ -33,7 +36,10 @@ def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
             "The secret would be saved with the notebook. Use the panel or the CLI, or keep it in "
             "a variable: `new = %pty new-token NAME`, and then `new.token`.",
         )
-    arguments = parse_call(operation, _split(line))
+    if takes_command(operation.parameters):
+        arguments = parse_call(operation, split_before_command(operation.parameters, line))
+    else:
+        arguments = parse_call(operation, _split(line))
     if operation.name in _NEED_A_SHELL and "terminal" not in arguments:
         client.prepare(None)
     result = client.call(operation.name, arguments)
@@ -66,6 +72,22 @@ def _open(client: KernelClient, name: str | None) -> Terminal:
         bundle = as_bundle(screen, f"the screen of {terminal.name}")
         publish(bundle | live_payload(terminal, None, None))
     return terminal
+
+
+def _replay(arguments: dict[str, Any], *, shows: bool) -> object:
+    from traitlets import TraitError
+
+    from jupyter_pty.notebook.replay_widget import ReplayWidget
+
+    if not in_kernel():
+        raise PtyError("invalid", "This needs a notebook. In a shell, use `jupyter pty replay`.")
+    try:
+        widget: Any = ReplayWidget(**arguments)
+    except TraitError:
+        raise PtyError("invalid", "--speed takes a number from 0.001 to 10,000.") from None
+    if shows:
+        publish(widget._repr_mimebundle_()[0])
+    return widget
 
 
 def _show(result: object) -> None:

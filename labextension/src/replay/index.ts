@@ -23,7 +23,11 @@ class ReplayTab extends Widget {
     Object.assign(this.title, { label: `Replay: ${terminal.name}`, icon: runIcon, closable: true });
     const source = async (offset: number, max_bytes: number) => {
       const query = { command_id: command, offset, max_bytes };
-      const page = await model.request<Recording>('GET', `/terminals/${terminal.id}/recording`, query);
+      const page = await model.request<Recording>(
+        'GET',
+        `/terminals/${terminal.id}/recording`,
+        query,
+      );
       this.title.label = `Replay: ${shorten(page.command ?? page.terminal, 40)}`;
       return page;
     };

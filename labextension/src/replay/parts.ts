@@ -35,7 +35,7 @@ export async function fetchPart(
   const count = Math.max(1, Math.ceil((end - start) / PART_BYTES));
   const stop = Math.min(end, start + (index + 1) * PART_BYTES);
   const pages: Frame[][] = [];
-  for (let offset = start + index * PART_BYTES; offset < stop; ) {
+  for (let offset = start + index * PART_BYTES; offset < stop;) {
     signal.throwIfAborted();
     const page = await source(offset, Math.min(PAGE_BYTES, stop - offset));
     pages.push(page.frames);

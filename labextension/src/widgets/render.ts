@@ -10,7 +10,9 @@ import type { ITerminalTraits } from './terminal';
 
 const VIEWS = { terminal: renderTerminal, checkpoints: renderCheckpoints, replay: renderReplay };
 
-type AnyTraits = ITerminalTraits & ICheckpointsTraits & IReplayTraits & { _view: keyof typeof VIEWS };
+type AnyTraits = ITerminalTraits &
+  ICheckpointsTraits &
+  IReplayTraits & { _view: keyof typeof VIEWS };
 
 export function render({ model, el }: { model: IModel<AnyTraits>; el: HTMLElement }): Cleanup {
   el.classList.add('jp-pty-widget');
