@@ -25,7 +25,7 @@ def configuration(invocation: Invocation) -> int:
     """Print an MCP client's configuration, and say where it goes."""
     from jupyter_pty.mcp.configs import client_config
 
-    config = client_config(invocation.arguments["client"], url=invocation.url)
+    config = client_config(**invocation.arguments, url=invocation.url)
     if invocation.json:
         write_json({"text": config.text, "where": config.where})
     else:

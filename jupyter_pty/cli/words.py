@@ -107,6 +107,7 @@ _TABLE = (
         "mcp-config",
         agents.configuration,
         Parameter("client", str, REQUIRED, True, "An MCP client, such as claude-code or cursor."),
+        _option("sandbox", str, "Confine the agent to this one."),
     ),
     _own("schema", agents.schema, _TOOLS),
     _own("skill", agents.skill),
