@@ -21,6 +21,10 @@ def footnote(result: object) -> str | None:
             note = f"There is more: add --offset {next_offset}"
         case models.Exported() | models.Imported() | models.ImportReview():
             note = in_cli_words(result.notice)
+        case models.Question(endpoint=None):
+            note = "The inspector is off: inspector_url is not set."
+        case models.Question():
+            note = f"`ask` would send this to {result.model} at {result.endpoint}."
         case models.NewToken():
             note = "It is shown only this once."
         case models.Broadcast():

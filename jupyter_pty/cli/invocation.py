@@ -21,6 +21,8 @@ _LINES_OF_TEXT = (
     models.Screen,
     models.Matches,
     models.Broadcast,
+    models.Answer,
+    models.Question,
     models.NewToken,
     models.Exported,
 )

@@ -34,6 +34,12 @@ def plain(result: object) -> str:
             return _rows([[result.path]])
         case models.Imported():
             return _rows([[result.name]])
+        case models.Answer():
+            return _ended(harmless(result.answer))
+        case models.Question():
+            return "".join(
+                f"[{each.role}]\n{_ended(harmless(each.content))}" for each in result.messages
+            )
         case models.NewToken():
             return _rows([[result.token]])
         case models.ImportReview():

@@ -12,6 +12,7 @@ from rich.text import Text
 from jupyter_pty import models
 from jupyter_pty.cli import tables
 from jupyter_pty.cli.footnotes import footnote
+from jupyter_pty.cli.plain_text import plain
 from jupyter_pty.cli.records import numbered_lines, starts_with, trouble
 from jupyter_pty.cli.wording import counted, harmless, in_cli_words, one_line, size
 from jupyter_pty.term.framing import SEQUENCE
@@ -75,8 +76,8 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield tables.pairs(
                 (f"{each.time:.3f}", each.text) for each in result.frames if each.text
             )
-        case models.NewToken():
-            yield Text(one_line(result.token))
+        case models.Answer() | models.Question() | models.NewToken():
+            yield Text(plain(result).removesuffix("\n"))
         case _:
             yield tables.details(result)
 

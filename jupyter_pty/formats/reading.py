@@ -91,8 +91,8 @@ class FileReader:
         if self._document_length > unpacking.LONGEST_LINE:
             raise PtyError(
                 "limit",
-                f"The file is one JSON document of over {unpacking.LONGEST_LINE // 10**6} MB, the most "
-                "allowed. Only our own bundles and asciicasts can be larger.",
+                f"The file is one JSON document of over {unpacking.LONGEST_LINE // 10**6} MB, "
+                "the most allowed. Only our own bundles and asciicasts can be larger.",
             )
 
     def _read_document(self, document: dict[str, object]) -> Iterator[Record | Remark]:

@@ -95,12 +95,6 @@ class ImportHandler(_FileHandler):
         # The host holds it to import_mb.
         cast(HTTP1Connection, self.request.connection).set_max_body_size(_ANY_SIZE)
 
-    def write_error(self, status_code: int, **kwargs: Any) -> None:
-        if not self._is_taking:
-            # Tornado hangs up on an unread body. Untold, a client sends its next request here.
-            self.set_header("Connection", "close")
-        super().write_error(status_code, **kwargs)
-
     async def data_received(self, chunk: bytes) -> None:
         # After a refusal the rest is read and dropped: a browser that is cut off shows no reply.
         if self._is_taking and self._transfer is not None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import bisect
+import re
 from collections.abc import AsyncIterator
 
 from jupyter_pty.host.transfer.snapshot import Snapshot
@@ -10,6 +11,8 @@ from jupyter_pty.term.screen import render_ansi
 from jupyter_pty.term.style import SGR
 
 _PAGE_LINES, _PAGE_CHARS = 500, 2**16
+_CLEAR = re.compile(rb"(?:\x1b\[H)?\x1b\[[23]J|\x1b\[H\x1b\[J|\x1bc")
+_MOST_CLEARS = 50
 _MOST_RAW = 2**19
 """Lines that took more than this to draw were redrawn many times, and only its end is looked at."""
 
@@ -20,7 +23,9 @@ async def coloured(snapshot: Snapshot, text: str, start: int, end: int) -> str:
     if not SGR.search(raw.decode("latin-1")):
         return text
     lines, size, engine = text.split("\n"), snapshot.end, snapshot.terminal.services.engine
-    room = len(lines) + len(text) // size.cols + size.rows
+    # The transcript keeps what `clear` erases, so here that scrolls away instead.
+    raw, clears = _CLEAR.subn(b"\x1b[999H" + b"\r\n" * size.rows + b"\x1b[H", raw, _MOST_CLEARS)
+    room = len(lines) + len(text) // size.cols + size.rows * (clears + 1)
     drawn = await asyncio.to_thread(render_ansi, raw, size.cols, size.rows, room, engine=engine)
     return "\n".join(recoloured(lines, drawn.split("\n")))
 

@@ -89,6 +89,8 @@ class Import:
         record.created = min(header.created, record.created)
         record.cwd = os.path.join(record.cwd, profile.cwd) if profile.cwd else record.cwd
         record.shell, record.program = profile.shell or record.shell, header.program
+        if header.workspace and header.workspace.shell != record.shell:
+            record.resume["own"] = ["shell"]  # Or the workspace's would win over it.
         record.env, record.startup_commands = profile.env, profile.startup_commands
 
     @uninterrupted

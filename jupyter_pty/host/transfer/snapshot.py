@@ -20,7 +20,7 @@ _PAGE_COMMANDS = 2000
 
 
 class Snapshot:
-    """A terminal that runs on meanwhile adds nothing to it."""
+    """A terminal that runs on meanwhile adds no output or command to it."""
 
     def __init__(self, host: "Host", terminal: HostedTerminal) -> None:
         record, recorder = terminal.record, terminal.recorder
@@ -91,7 +91,6 @@ class Snapshot:
                 secrets=each.secrets,
             )
             for each in stored
-            if each.created <= self._time
         ]
 
     async def _stored_commands(self) -> AsyncIterator[CommandRecord]:

@@ -1,6 +1,7 @@
 """An import's records on their way into history."""
 
 import os
+import re
 from array import array
 
 from jupyter_pty import secrets
@@ -19,7 +20,8 @@ _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000
 _BASIC = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TMPDIR", "USER")
 """The importer's own stand in where a format keeps no variables, or no shell could be restored."""
 # No transcript holds these, and its readers count on that.
-_CONTROLS = bytes(range(32)).replace(b"\t\n", b"")
+_CONTROLS = bytes([*range(9), *range(11, 32), 127])
+_WIDE_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 
 
 class Storing:
@@ -54,7 +56,8 @@ class Storing:
 
     async def _add_lines(self, lines: records.Lines) -> None:
         await self._skip_to(line=lines.line)
-        whole, newline, rest = lines.text.encode().translate(None, _CONTROLS).rpartition(b"\n")
+        text = _WIDE_CONTROL.sub(b"", lines.text.encode().translate(None, _CONTROLS))
+        whole, newline, rest = text.rpartition(b"\n")
         if newline:
             self._history.append_lines(self._terminal.id, whole + newline, lines.time)
             self._next_line += whole.count(b"\n") + 1
