@@ -114,6 +114,13 @@ def test_the_cli_on_a_tty_and_in_a_pipe(server, remote, proxy, monkeypatch, own_
     assert not own_host.exists()
 
 
+def test_a_file_is_the_client_s_own(server, remote, tmp_path):
+    remote.run_command("echo there", "t")
+    assert remote.export_terminal("t", "t.cast").path == str(tmp_path / "t.cast")
+    assert "there" in remote.read_output(remote.import_terminal("t.cast").name).text
+    assert not (server.root / "t.cast").exists()
+
+
 def test_a_kernel_connects(server, remote, tmp_path, own_host):
     with Kernel(tmp_path, "far.ipynb") as kernel:
         for answer, status in (("wrong", "error"), (server.token, "ok")):

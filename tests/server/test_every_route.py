@@ -123,6 +123,15 @@ def test_a_foreign_origin(jupyter):
     assert {reply.status_code for _, reply in walk(jupyter, ours, sockets)} == {101}
 
 
+def test_a_foreign_origin_at_a_stock_terminal_that_exists(jupyter, client):
+    made = httpx2.post(f"{jupyter.url}api/terminals", headers=jupyter.headers, timeout=60)
+    socket = [Route("GET", f"terminals/websocket/{made.json()['name']}", True, None)]
+    for origin, status in (("https://elsewhere.example", 403), (jupyter.url[:-6], 101)):
+        ((_, reply),) = walk(jupyter, logged_in(jupyter) | {"Origin": origin}, socket)
+        assert reply.status_code == status
+    client.delete_terminal(client.list_terminals()[0].id)
+
+
 def test_a_foreign_host(jupyter):
     assert_refused(jupyter, jupyter.headers | {"Host": "elsewhere.example"}, "Host")
 
