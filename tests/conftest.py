@@ -98,8 +98,6 @@ def client(shared_host, tmp_path, monkeypatch):
             client.close_pane(pane.id)
         for layout in client.list_layouts():
             client.remove_layout(layout.name)
-        for watch in client.list_watches():
-            client.remove_watch(watch.id)
         for token in client.list_tokens():
             client.revoke_token(token.name)
 
