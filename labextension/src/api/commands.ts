@@ -9,6 +9,7 @@ export const CommandIDs = {
   createHere: 'pty:create-here',
   /** These take `{terminal}`, and without it act on the current tab. */
   rename: 'pty:rename',
+  editProfile: 'pty:edit-profile',
   interrupt: 'pty:interrupt',
   kill: 'pty:kill',
   restart: 'pty:restart',
@@ -19,6 +20,8 @@ export const CommandIDs = {
   find: 'pty:find',
   previousCommand: 'pty:previous-command',
   nextCommand: 'pty:next-command',
+  createWorkspace: 'pty:create-workspace',
+  createSandbox: 'pty:create-sandbox',
   showPanel: 'pty:show-panel',
   connectAgent: 'pty:connect-agent',
   /** `{terminal, line?}` */

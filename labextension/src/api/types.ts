@@ -152,3 +152,25 @@ export interface Layout {
 export interface Layouts {
   layouts: Layout[];
 }
+
+export interface Workspace {
+  name: string;
+  env: Record<string, string>;
+  cwd: string | null;
+  shell: string | null;
+  startup_commands: string[];
+  sandbox: string | null;
+  members: string[];
+}
+
+export interface Sandbox {
+  name: string;
+  kind: 'bubblewrap' | 'ssh' | 'command';
+  writable: string[];
+  readable: string[];
+  network: boolean;
+  host: string | null;
+  options: string[];
+  argv: string[];
+  members: string[];
+}

@@ -3,11 +3,14 @@
 import { Notification } from '@jupyterlab/apputils';
 
 import type { IPtyModel } from '../api/model';
+import type { Arguments } from '../api/rest';
 import type { AgentAccess, Checkpoint, Restored, Terminal } from '../api/types';
 import type { Options } from '../options';
 import type { TerminalTabs } from '../tabs/tabs';
 import { shorten } from '../wording';
 import { confirm, fillIn } from './form';
+import { NO_PROFILE, parseVariables, profileChanges, profileFields } from './profile';
+import { sandboxField, workspaceField } from './profile';
 
 export class TerminalActions {
   constructor(
@@ -17,33 +20,67 @@ export class TerminalActions {
   ) {}
 
   /** `folder` is absolute, or from the server's root. It gives the new tab. */
-  async create(folder: string) {
-    return this.tabs.open((await this.start({ folder, shell: this.options.current.shell })).id);
+  create(folder: string) {
+    return this.createIn({ cwd: folder || null, shell: this.options.current.shell || null });
   }
 
-  async createWithOptions(folder: string): Promise<void> {
+  /** `place` holds arguments of `create_terminal`. */
+  async createIn(place: Arguments) {
+    return this.tabs.open((await this.model.request<Terminal>('POST', '/terminals', place)).id);
+  }
+
+  async createWithOptions(here: string): Promise<void> {
+    const { model } = this;
+    const usual = this.options.current.shell;
     const terminal = await fillIn({
       title: 'New Persistent Terminal',
       accept: 'Create',
       fields: {
         name: { label: 'Name', placeholder: 'Automatic' },
-        shell: {
-          label: 'Shell',
-          value: this.options.current.shell,
-          placeholder: 'Your default shell',
-        },
-        folder: { label: 'Folder', value: folder, placeholder: "The server's root" },
-        variables: {
-          label: 'Variables',
-          placeholder: 'NAME=value, one to a line',
-          isMultiline: true,
-        },
+        workspace: await workspaceField(model, null),
+        sandbox: await sandboxField(model, null, "This machine, or the workspace's"),
+        shell: { label: 'Shell', value: usual, placeholder: 'Your default shell' },
+        folder: { label: 'Folder', value: here, placeholder: "The server's root" },
+        variables: profileFields(NO_PROFILE).variables,
+        record: { label: 'History', choices: { true: 'Kept', false: 'Never written to disk' } },
       },
-      submit: (values) => this.start(values),
+      submit({ name, workspace, sandbox, shell, folder, variables, record }) {
+        // A workspace or a sandbox has its own defaults, which what was only filled in gives way to.
+        const chosen = (value: string, filledIn: string) =>
+          ((workspace || sandbox) && value === filledIn ? '' : value) || null;
+        return model.request<Terminal>('POST', '/terminals', {
+          name: name || null,
+          workspace,
+          sandbox,
+          shell: chosen(shell, usual),
+          cwd: chosen(folder, here),
+          env: parseVariables(variables),
+          record,
+        });
+      },
     });
     if (terminal) {
       this.tabs.open(terminal.id);
     }
+  }
+
+  async editProfile(terminal: Terminal): Promise<void> {
+    const pruning = { false: 'Pruned when space runs out', true: 'Pinned: never pruned' };
+    await fillIn({
+      title: `Profile of “${terminal.name}”`,
+      accept: 'Save',
+      fields: {
+        workspace: await workspaceField(this.model, terminal.workspace),
+        ...profileFields(terminal),
+        pinned: { label: 'History', value: String(terminal.pinned), choices: pruning },
+      },
+      submit: ({ workspace, pinned, ...texts }) =>
+        this.model.request('PATCH', route(terminal), {
+          workspace,
+          pinned,
+          ...profileChanges(terminal, texts),
+        }),
+    });
   }
 
   async rename(terminal: Terminal): Promise<void> {
@@ -111,15 +148,6 @@ export class TerminalActions {
       await this.model.request('DELETE', `/checkpoints/${id}`, { terminal: terminal.id });
     }
   }
-
-  private async start({ name = '', shell = '', folder = '', variables = '' }): Promise<Terminal> {
-    return this.model.request('POST', '/terminals', {
-      name: name || null,
-      shell: shell || null,
-      cwd: folder || null,
-      env: parseVariables(variables),
-    });
-  }
 }
 
 function route({ id }: Terminal): string {
@@ -135,17 +163,4 @@ async function mayEnd(terminal: Terminal, verb: string): Promise<boolean> {
 function jobWarning({ state, command, program }: Terminal): string {
   const job = state === 'running' ? (command ?? program) : null;
   return job === null ? '' : `It is running “${shorten(job, 60)}”, which will be ended.`;
-}
-
-function parseVariables(text: string): Record<string, string> {
-  const lines = text.split('\n').filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line) => {
-      const [, name, value = ''] = /^\s*([^=\s]+)=(.*)$/.exec(line) ?? [];
-      if (name === undefined) {
-        throw new Error(`Write each variable as NAME=value. “${shorten(line, 40)}” is not.`);
-      }
-      return [name, value];
-    }),
-  );
 }

@@ -4,7 +4,7 @@ import type { JupyterFrontEnd } from '@jupyterlab/application';
 import type { ICommandPalette } from '@jupyterlab/apputils';
 import type { FileBrowser } from '@jupyterlab/filebrowser';
 import { addIcon, closeIcon, deleteIcon, editIcon } from '@jupyterlab/ui-components';
-import { linkIcon, refreshIcon, stopIcon } from '@jupyterlab/ui-components';
+import { linkIcon, refreshIcon, settingsIcon, stopIcon } from '@jupyterlab/ui-components';
 import type { LabIcon } from '@jupyterlab/ui-components';
 import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
@@ -105,6 +105,9 @@ export function addTerminalCommands({ app, model, tabs, actions, palette }: ICom
   const isLive = ({ state }: Terminal) => state === 'running';
   const { rename, interrupt, kill, restart, addCheckpoint, setAgentAccess } = CommandIDs;
   add(rename, ['Rename…', 'Rename Terminal…'], editIcon, (it) => actions.rename(it));
+  add(CommandIDs.editProfile, ['Profile…', 'Edit Terminal Profile…'], settingsIcon, (it) =>
+    actions.editProfile(it),
+  );
   add(
     interrupt,
     ['Interrupt', 'Interrupt Terminal'],

@@ -9,7 +9,8 @@ import { ACCESS_LEVELS } from '../tabs/access';
 const GROUPS = [
   [CommandIDs.open, CommandIDs.openInGrid, CommandIDs.openTranscript, CommandIDs.replay],
   [CommandIDs.search, CommandIDs.history],
-  [CommandIDs.rename, CommandIDs.addCheckpoint, CommandIDs.addWatch],
+  [CommandIDs.rename, CommandIDs.editProfile],
+  [CommandIDs.addCheckpoint, CommandIDs.addWatch, CommandIDs.inspect],
   [CommandIDs.export, CommandIDs.acceptImport],
   [CommandIDs.interrupt, CommandIDs.restart, CommandIDs.kill, CommandIDs.delete],
 ];

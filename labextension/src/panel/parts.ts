@@ -1,4 +1,4 @@
-/** Small pieces that both sections of the panel use. */
+/** Small pieces that the sections of the panel use. */
 
 import type { LabIcon } from '@jupyterlab/ui-components';
 

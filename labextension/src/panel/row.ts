@@ -55,7 +55,8 @@ export class TerminalRow {
     const { name, state, busy, cwd, viewers } = terminal;
     const isLive = state === 'running';
     const job = isLive ? (terminal.command ?? terminal.program) : null;
-    const folder = lastParts(cwd, job === null ? 2 : 1);
+    const where = terminal.sandbox === null ? '' : `${terminal.sandbox}: `;
+    const folder = where + lastParts(cwd, job === null ? 2 : 1);
     const sender = describeSender(terminal);
     node.dataset.state = !isLive ? state : busy || job !== null ? 'busy' : 'idle';
     this.text.replaceChildren(
@@ -71,7 +72,7 @@ export class TerminalRow {
     );
     this.text.title = [
       `${name}: ${!isLive ? state : job === null ? 'idle' : `running ${shorten(job, 200)}`}`,
-      cwd,
+      where + cwd,
       `Last used by: ${sender}`,
       `Watching: ${viewers}`,
       ACCESS_LEVELS[terminal.agent_access].meaning,

@@ -1,5 +1,39 @@
-/** The plugins of sandboxes. */
+/** The plugin of the panel's section of sandboxes. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { ICommandPalette } from '@jupyterlab/apputils';
 
-export default [] as JupyterFrontEndPlugin<unknown>[];
+import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
+import { IPtyModel } from '../api/model';
+import { reportFailure } from '../failures';
+import { ITerminalActions } from '../manage';
+import type { TerminalActions } from '../manage/actions';
+import { ITerminalPanel } from '../panel';
+import type { TerminalPanel } from '../panel/panel';
+import { createSandbox } from './dialogs';
+import { SandboxList } from './list';
+
+const sandboxes: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:sandboxes',
+  description: 'Creates, lists and removes the places where terminals can run.',
+  autoStart: true,
+  requires: [IPtyModel, ITerminalPanel, ITerminalActions],
+  optional: [ICommandPalette],
+  activate(
+    app,
+    model: IPtyModel,
+    panel: TerminalPanel | null,
+    actions: TerminalActions,
+    palette: ICommandPalette | null,
+  ) {
+    if (!panel) {
+      return;
+    }
+    const create = () => void createSandbox(model).catch(reportFailure);
+    app.commands.addCommand(CommandIDs.createSandbox, { label: 'New Sandbox…', execute: create });
+    palette?.addItem({ command: CommandIDs.createSandbox, category: PALETTE_CATEGORY });
+    panel.addSection('Sandboxes', new SandboxList(model, actions), 'New sandbox', create);
+  },
+};
+
+export default [sandboxes];

@@ -1,0 +1,108 @@
+"""Workspaces and sandboxes in the panel."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.panel import HTML, Panel, Tab, answer, service
+from tests.support import needs
+
+
+@pytest.fixture
+def panel(lab, client):
+    lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
+    yield Panel(lab)
+    lab.command("application:toggle-left-area")
+    for terminal in client.list_terminals():
+        client.delete_terminal(terminal.id)
+    for workspace in client.list_workspaces():
+        client.remove_workspace(workspace.name)
+    for sandbox in client.list_sandboxes():
+        client.remove_sandbox(sandbox.name)
+
+
+def section(panel, title, body):
+    heading = panel.node.locator(".jp-AccordionPanel-title").filter(has_text=title)
+    heading.locator(".lm-AccordionPanel-titleLabel").click()
+    return heading, panel.node.locator(body)
+
+
+def press(rows, name, button):
+    row = rows.locator(".jp-pty-item").filter(has=rows.page.get_by_text(name, exact=True))
+    row.hover()
+    row.get_by_title(button).last.click()
+
+
+def test_a_workspace_from_creation_to_removal(lab, client, panel):
+    page, dialog = lab.page, lab.page.locator(".jp-Dialog")
+    heading, rows = section(panel, "Workspaces", ".jp-pty-workspace-list")
+    expect(rows).to_contain_text("None yet")
+    heading.get_by_title("New workspace").first.click()
+    dialog.get_by_label("Name").fill(HTML)
+    dialog.get_by_label("Folder").fill("/no/such")
+    dialog.get_by_label("Variables").fill("K=one\nMY_TOKEN=xyzzy")
+    answer(page, "Create")
+    expect(dialog).to_contain_text("'/no/such' does not exist")
+    dialog.get_by_label("Folder").fill("/usr")
+    answer(page, "Create")
+
+    press(rows, HTML, "New terminal in")
+    expect(rows.locator(".jp-pty-member")).to_have_count(1)
+    client.create_terminal("own")
+    panel.choose("own", "Profile…")
+    dialog.get_by_label("Workspace").select_option(HTML)
+    dialog.get_by_label("Variables").fill("K=<b>own</b>")
+    answer(page, "Save")
+    expect(rows.locator(".jp-pty-member")).to_have_count(2)
+
+    press(rows, HTML, "Edit")
+    expect(dialog.get_by_label("Variables")).to_have_value("K=one\nMY_TOKEN=********")
+    dialog.get_by_label("Variables").fill("K=two\nMY_TOKEN=********")
+    answer(page, "Save")
+    lab.eventually(lambda: client.list_workspaces()[0].env["K"] == "two")
+    lab.eventually(lambda: not any(each.pending for each in client.list_terminals()))
+    press(rows, HTML, "Run a command in all")
+    dialog.get_by_label("Command").fill('echo "$K $MY_TOKEN"; [ "$PWD" = /usr ]')
+    answer(page, "Run")
+    expect(dialog.locator("pre")).to_have_text(["two xyzzy", "<b>own</b> xyzzy"])
+    expect(dialog.locator("h3 span")).to_have_text(["exit 0", "exit 1"])
+    if os.environ.get("SHOT"): page.screenshot(path="/tmp/shot1.png")
+    answer(page, "Close")
+
+    press(rows, HTML, "Apply the profile")
+    lab.eventually(lambda: client.terminal_status("own").cwd == "/usr")
+    press(rows, "own", "Take own out")
+    expect(rows.locator(".jp-pty-member")).to_have_count(1)
+    press(rows, HTML, "Remove")
+    answer(page, "Remove", saying="terminals run on")
+    expect(rows).to_contain_text("None yet")
+    heading.locator(".lm-AccordionPanel-titleLabel").click()
+
+
+def test_a_sandbox_is_created_and_picked(lab, client, panel, tmp_path):
+    needs.program("bwrap")
+    page, dialog = lab.page, lab.page.locator(".jp-Dialog")
+    heading, rows = section(panel, "Sandboxes", ".jp-pty-sandbox-list")
+    heading.get_by_title("New sandbox").first.click()
+    answer(page, "Next")
+    dialog.get_by_label("Name").fill("jail")
+    dialog.get_by_label("Writable folders").fill(str(tmp_path))
+    answer(page, "Create")
+    expect(rows).to_contain_text(f"No network; writes {tmp_path}")
+
+    panel.node.locator("[data-command='pty:create-with-options']").first.click()
+    dialog.get_by_label("Name").fill("inside")
+    dialog.get_by_label("Sandbox").select_option(label="jail (bubblewrap)")
+    if os.environ.get("SHOT"): page.screenshot(path="/tmp/shot2.png")
+    answer(page, "Create")
+    expect(panel.row("inside").locator(".jp-pty-item-place")).to_contain_text("jail: ")
+    terminal = client.terminal_status("inside")
+    assert client.run_command("pwd; touch /usr/x", "inside").output.startswith(f"{tmp_path}\n")
+    expect(Tab(page, terminal).screen).to_contain_text("Read-only file system")
+
+    client.kill_terminal("inside")
+    press(rows, "jail", "Remove jail")
+    answer(page, "Remove", saying="writable folders stay")
+    expect(rows).to_contain_text("None yet")
+    heading.locator(".lm-AccordionPanel-titleLabel").click()
