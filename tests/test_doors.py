@@ -213,6 +213,7 @@ def test_the_scenario(door, jupyter, client):
         step("broadcast", everywhere, "w-8", {"results.0.outcome.output": "w-8\n"})
         step("remove_workspace", group, "0 workspaces", {"workspaces": []})
 
+        step("redact_output", t | {"text": "needle-7"}, "count: 1", {"count": 1})
         step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})
         step("restart_terminal", t, "t: idle", {"state": "running", "cwd": "/"})
         step("delete_terminal", t, "Deleted t", {"terminal": "t"})

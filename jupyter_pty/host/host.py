@@ -42,7 +42,7 @@ class Host:
     def __init__(self, folder: StateFolder) -> None:
         self.folder = folder
         settings = load_settings()
-        history = History(folder.history)
+        history = History(folder.history, settings.history_mb * 1_000_000)
         journal = Journal(history)
         self.services = Services(
             folder=folder,

@@ -136,8 +136,15 @@ export class TerminalPanel extends SidePanel {
     this.addWidget(terminalSection);
     this.addWidget(this.checkpointSection);
     if (this.content instanceof AccordionPanel) {
-      this.content.setRelativeSizes([0.7, 0.3]);
+      this.content.expansionToggled.connect(() => this.shareHeight(), this);
+      this.shareHeight();
     }
+  }
+
+  /** Lumino would open a section at the height that it last had, which at first is none. */
+  private shareHeight(): void {
+    const shares = this.widgets.map(({ isHidden }, index) => (isHidden ? 0 : index ? 3 : 7));
+    (this.content as AccordionPanel).setRelativeSizes(shares);
   }
 
   private showSelected(): void {
