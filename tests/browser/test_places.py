@@ -1,7 +1,5 @@
 """Workspaces and sandboxes in the panel."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect
 
@@ -44,6 +42,8 @@ def test_a_workspace_from_creation_to_removal(lab, client, panel):
     dialog.get_by_label("Variables").fill("K=one\nMY_TOKEN=xyzzy")
     answer(page, "Create")
     expect(dialog).to_contain_text("'/no/such' does not exist")
+    [logged] = lab.take_errors()  # The browser logs every refused request.
+    assert "400" in logged
     dialog.get_by_label("Folder").fill("/usr")
     answer(page, "Create")
 
@@ -67,7 +67,6 @@ def test_a_workspace_from_creation_to_removal(lab, client, panel):
     answer(page, "Run")
     expect(dialog.locator("pre")).to_have_text(["two xyzzy", "<b>own</b> xyzzy"])
     expect(dialog.locator("h3 span")).to_have_text(["exit 0", "exit 1"])
-    if os.environ.get("SHOT"): page.screenshot(path="/tmp/shot1.png")
     answer(page, "Close")
 
     press(rows, HTML, "Apply the profile")
@@ -94,7 +93,6 @@ def test_a_sandbox_is_created_and_picked(lab, client, panel, tmp_path):
     panel.node.locator("[data-command='pty:create-with-options']").first.click()
     dialog.get_by_label("Name").fill("inside")
     dialog.get_by_label("Sandbox").select_option(label="jail (bubblewrap)")
-    if os.environ.get("SHOT"): page.screenshot(path="/tmp/shot2.png")
     answer(page, "Create")
     expect(panel.row("inside").locator(".jp-pty-item-place")).to_contain_text("jail: ")
     terminal = client.terminal_status("inside")

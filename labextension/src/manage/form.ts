@@ -33,7 +33,7 @@ export async function fillIn<Name extends string, Result>(
   const problem = element('div', 'jp-pty-problem');
   problem.setAttribute('role', 'alert');
   for (;;) {
-    const node = element('div', 'jp-pty-form', ...fields.map(({ label }) => label), problem);
+    const node = element('div', 'jp-pty-form', problem, ...fields.map(({ label }) => label));
     const first = fields[0]?.input;
     if (first instanceof HTMLInputElement) {
       first.select();
