@@ -67,7 +67,7 @@ def _open(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA cache_spill = 8192")
         db.execute(f"PRAGMA journal_size_limit = {8 << 20}")
         schema.migrate(db)
-        _read_what_a_start_needs(db)
+        _read_what_a_start_needs(db, path)
         # A crash may have cut an erasure short. A full disk must not keep the history closed.
         with suppress(sqlite3.OperationalError):
             erasure.empty_log(db)
@@ -86,7 +86,8 @@ def _open(path: Path) -> sqlite3.Connection:
 
 def _shape(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA page_size = 4096")
-    db.execute("PRAGMA auto_vacuum = INCREMENTAL")
+    # Each commit fills the pages that it has freed with the last ones, and shortens the file.
+    db.execute("PRAGMA auto_vacuum = FULL")
 
 
 def _check_header(path: Path) -> None:
@@ -117,7 +118,7 @@ def _not_ours(path: Path) -> PtyError:
     )
 
 
-def _read_what_a_start_needs(db: sqlite3.Connection) -> None:
+def _read_what_a_start_needs(db: sqlite3.Connection, path: Path) -> None:
     """Checking the whole file would take seconds for each gigabyte."""
     try:
         terminals.load(db)
@@ -127,6 +128,12 @@ def _read_what_a_start_needs(db: sqlite3.Connection) -> None:
         db.execute("SELECT * FROM counters").fetchall()
     except (ValueError, struct.error) as error:  # SQLite does not check the bytes of a value.
         raise _DamagedError(error) from error
+    except TypeError as error:
+        raise PtyError(
+            "unavailable",
+            f"The history {path} has a record that this jupyter-pty does not know ({error}). "
+            "Upgrade jupyter-pty, or set JUPYTER_PTY_DIR to another folder.",
+        ) from error
 
 
 def set_aside(path: Path) -> None:

@@ -107,13 +107,12 @@ def _store_alone(db: sqlite3.Connection, block_id: int, block: Block) -> None:
 
 
 def _drop(db: sqlite3.Connection, ids: list[int]) -> None:
-    # Their pages are overwritten or cut off before this transaction ends, so need no zeroing.
+    """The last step of a transaction, whose commit overwrites or cuts off every free page."""
     db.execute("PRAGMA secure_delete = FAST")
     try:
         index.remove(db, ids)
         db.executemany("DELETE FROM frames WHERE block = ?", [(block,) for block in ids])
         db.executemany("DELETE FROM blocks WHERE id = ?", [(block,) for block in ids])
-        shrink(db)
     finally:
         db.execute("PRAGMA secure_delete = ON")
 
@@ -121,17 +120,7 @@ def _drop(db: sqlite3.Connection, ids: list[int]) -> None:
 def regroup(db: sqlite3.Connection, tolerated: float = 0) -> bool:
     """One step of ridding the index of removed blocks, and whether there was one to take."""
     with transaction(db):
-        if regrouped := index.regroup(db, tolerated):
-            shrink(db)
-    return regrouped
-
-
-def shrink(db: sqlite3.Connection) -> None:
-    """Fill every free page with one from the end of the file."""
-    # Python steps this statement once, which frees one page. executescript() would commit.
-    free = db.execute("PRAGMA freelist_count").fetchone()[0]
-    for _ in range(free):
-        db.execute("PRAGMA incremental_vacuum(1)").close()
+        return index.regroup(db, tolerated)
 
 
 def remove_rows(db: sqlite3.Connection, terminal_id: str) -> None:
@@ -150,7 +139,6 @@ def scrub(db: sqlite3.Connection) -> None:
             db.execute(f"DELETE FROM {table}")
             db.execute(f"INSERT INTO {table} SELECT * FROM kept")
             db.execute("DROP TABLE kept")
-        shrink(db)
 
 
 def _tables_of_terminals(db: sqlite3.Connection) -> list[str]:

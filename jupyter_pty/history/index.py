@@ -7,8 +7,9 @@ The hash, the folding and the sizes of a bitmap and a stripe are part of the fil
 """
 
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,31 +23,35 @@ STRIPE_SLICES = 126
 STRIPES_PER_GROUP = 1024
 # More grams of one literal cost more reads and rule out hardly any more blocks.
 MAX_GRAMS = 32
-# Hashing takes twelve times the memory of its text, and one line can be megabytes long.
-HASHED_AT_ONCE = 48 * 1024
+# Hashing takes three times the memory of its text, and one line can be megabytes long.
+HASHED_AT_ONCE = 192 * 1024
 # In a group's list of blocks, this stands for one that was removed.
 _GONE = 0
 
 
-def _fold(text: bytes) -> NDArray[np.uint8]:
-    if not text.isascii():
-        # The only other letters that match ASCII ones when case is ignored.
-        text = text.replace("\N{KELVIN SIGN}".encode(), b"k").replace("ſ".encode(), b"s")
-    # Ten times as fast as lower(). It merges some other bytes too, which loses no match.
-    return np.frombuffer(text, np.uint8) | np.uint8(0x20)
+def _fold(text: bytes) -> bytes:
+    if text.isascii():
+        return text
+    # The only other letters that match ASCII ones when case is ignored.
+    return text.replace("\N{KELVIN SIGN}".encode(), b"k").replace("ſ".encode(), b"s")
 
 
-def _hashes(folded: NDArray[np.uint8]) -> NDArray[np.intp]:
-    grams = np.ndarray((max(len(folded) - 3, 0),), "<u4", folded, strides=(1,))
-    hashes = np.empty(len(grams), np.intp)
-    np.right_shift(grams * np.uint32(0x9E3779B1), 16, out=hashes)
-    return hashes
+def _hashes(folded: bytes) -> Iterator[NDArray[np.intp]]:
+    """Grams that start four bytes apart lie side by side, which lets numpy do many at once."""
+    for start in range(min(4, len(folded) - 3)):
+        grams = np.frombuffer(folded, "<u4", (len(folded) - start) // 4, start)
+        # Ten times as fast as lower(). It merges some other bytes too, which loses no match.
+        hashes = grams | np.uint32(0x20202020)
+        hashes *= np.uint32(0x9E3779B1)
+        hashes >>= 16
+        yield hashes.astype(np.intp)
 
 
 def add(db: sqlite3.Connection, block_id: int, text: bytes) -> None:
     flags, folded = np.zeros(BITS, np.bool_), _fold(text)
     for start in range(0, len(folded), HASHED_AT_ONCE):
-        flags[_hashes(folded[start : start + HASHED_AT_ONCE + 3])] = True
+        for hashes in _hashes(folded[start : start + HASHED_AT_ONCE + 3]):
+            flags[hashes] = True
     bitmap = np.packbits(flags, bitorder="little").tobytes()
     db.execute("INSERT INTO bitmaps VALUES (?, ?)", (block_id, bitmap))
     _group_loose(db)
@@ -95,7 +100,7 @@ def _group_loose(db: sqlite3.Connection) -> None:
     if db.execute("SELECT count(*) FROM bitmaps").fetchone()[0] < GROUP_BLOCKS:
         return
     members, bitmaps = _loose(db, GROUP_BLOCKS)
-    slices = _transpose(bitmaps, len(members))
+    slices = _transpose(b"".join(bitmaps), len(members))
     db.execute("DELETE FROM bitmaps WHERE block <= ?", (members[-1],))
     packed = np.array(members, "<i8").tobytes()
     group = db.execute("INSERT INTO bitmap_groups VALUES (NULL, ?)", (packed,)).lastrowid
@@ -116,9 +121,9 @@ def _transpose(packed: bytes, rows: int) -> NDArray[np.uint8]:
     return result.transpose(2, 0, 1).reshape(-1, rows // 8)
 
 
-def _loose(db: sqlite3.Connection, limit: int = -1) -> tuple[list[int], bytes]:
+def _loose(db: sqlite3.Connection, limit: int = -1) -> tuple[list[int], list[bytes]]:
     rows = db.execute("SELECT block, bits FROM bitmaps ORDER BY block LIMIT ?", (limit,)).fetchall()
-    return [block for block, _ in rows], b"".join(bits for _, bits in rows)
+    return [block for block, _ in rows], [bits for _, bits in rows]
 
 
 def _groups(db: sqlite3.Connection) -> list[tuple[int, list[int]]]:
@@ -131,8 +136,8 @@ def candidates(db: sqlite3.Connection, required: Required) -> list[int]:
 
     @cache
     def bits_of(literal: str) -> list[int]:
-        bits = list(dict.fromkeys(_hashes(_fold(literal.encode())).tolist()))
-        return bits[:: len(bits) // MAX_GRAMS + 1]
+        bits = (bit for hashes in _hashes(_fold(literal.encode())) for bit in hashes.tolist())
+        return list(dict.fromkeys(bits))[:MAX_GRAMS]
 
     def narrow(required: Required, among: int, read_slice: Callable[[int], int]) -> int:
         found = 0
@@ -147,26 +152,32 @@ def candidates(db: sqlite3.Connection, required: Required) -> list[int]:
             found |= left
         return found
 
-    def select(members: list[int], read_slice: Callable[[int], int]) -> list[int]:
+    def select(members: NDArray[np.int64], read_slice: Callable[[int], int]) -> list[int]:
         found = narrow(required, (1 << len(members)) - 1, read_slice)
-        return [block for slot, block in enumerate(members) if found >> slot & 1] if found else []
+        packed = np.frombuffer(found.to_bytes(len(members) // 8 + 1, "little"), np.uint8)
+        chosen = members[np.flatnonzero(np.unpackbits(packed, bitorder="little"))]
+        return list(chosen[chosen != _GONE].tolist())
 
-    members, bitmaps = _loose(db)
-    selected = select(members, partial(_loose_slice, bitmaps))
-    for group, members in _groups(db):
-        selected += select(members, partial(_group_slice, db, group, len(members) // 8))
-    return selected
+    loose, bitmaps = _loose(db)
+    groups = db.execute("SELECT blocks FROM bitmap_groups ORDER BY id")
+    grouped = np.frombuffer(b"".join(members for (members,) in groups), "<i8")
+    return select(grouped, partial(_grouped_slice, db)) + select(
+        np.array(loose, np.int64), partial(_loose_slice, bitmaps)
+    )
 
 
-def _loose_slice(bitmaps: bytes, bit: int) -> int:
-    column = np.frombuffer(bitmaps, np.uint8)[bit // 8 :: BITS // 8] & (1 << bit % 8)
+def _loose_slice(bitmaps: list[bytes], bit: int) -> int:
+    column = np.frombuffer(bytes(map(itemgetter(bit // 8), bitmaps)), np.uint8) & (1 << bit % 8)
     return int.from_bytes(np.packbits(column, bitorder="little").tobytes(), "little")
 
 
-def _group_slice(db: sqlite3.Connection, group: int, width: int, bit: int) -> int:
+def _grouped_slice(db: sqlite3.Connection, bit: int) -> int:
+    """One bit of every grouped block. A slice has a bit for each 8 bytes of its group's list."""
     stripe, place = divmod(bit, STRIPE_SLICES)
-    (bits,) = db.execute(
-        "SELECT substr(bits, ?, ?) FROM stripes WHERE id = ?",
-        (place * width + 1, width, group * STRIPES_PER_GROUP + stripe),
-    ).fetchone()
-    return int.from_bytes(bits, "little")
+    rows = db.execute(
+        "SELECT substr(bits, ? * length(blocks) / 64 + 1, length(blocks) / 64)"
+        " FROM bitmap_groups CROSS JOIN stripes ON stripes.id = bitmap_groups.id * ? + ?"
+        " ORDER BY bitmap_groups.id",
+        (place, STRIPES_PER_GROUP, stripe),
+    )
+    return int.from_bytes(b"".join([bits for (bits,) in rows]), "little")

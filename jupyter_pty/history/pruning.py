@@ -58,7 +58,6 @@ def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:
     with erasure.transaction(db):
         oldest = f"SELECT id FROM commands WHERE {chosen} ORDER BY id LIMIT {count // 2}"
         db.execute(f"DELETE FROM commands WHERE id IN ({oldest})")
-        erasure.shrink(db)
     return True
 
 

@@ -106,6 +106,8 @@ class Room:
         return pruned
 
     def _prune_for_disk(self, db: sqlite3.Connection, wanted: int) -> bool:
+        if pruning.unlisted_bytes(db) > MB:
+            return False
         before = _size(db)
         pruned = pruning.prune_largest(db, wanted, empties_ended=False)
         self._pruned_for_disk += max(before - _size(db), 0)

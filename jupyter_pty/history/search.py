@@ -23,6 +23,8 @@ from jupyter_pty.history.patterns import Pattern
 
 # A block is scanned from its end in growing windows, since a page needs few hits of a common word.
 FIRST_WINDOW = 4096
+# Sorting this many candidates is quicker than going through all blocks in order.
+FEW_BLOCKS = 100
 
 
 @dataclass(kw_only=True)
@@ -132,14 +134,20 @@ class Search:
             unsealed.append((top, partial(transcript.tail_block, db, terminal)))
             unsealed.append((top, partial(streams.open_block, db, terminal, Stream.TRANSCRIPT)))
         unsealed.sort(key=_top, reverse=True)
-        # The index gives the order, so a common word reads only the first few of these rows.
-        rows = db.execute(
-            "SELECT last_time, terminal, stop - 1, id FROM blocks INDEXED BY blocks_by_time"
-            f" WHERE stream = {Stream.TRANSCRIPT} AND {chosen}"
-            " AND +id IN (SELECT value FROM json_each(:ids))"
-            " ORDER BY last_time DESC, terminal DESC, stop DESC",
-            values | {"ids": json.dumps(index.candidates(db, self.pattern.required))},
+        ids = index.candidates(db, self.pattern.required)
+        query = (
+            "SELECT last_time, terminal, stop - 1, id FROM blocks {}"
+            f" WHERE stream = {Stream.TRANSCRIPT} AND {chosen} {{}}"
+            " ORDER BY last_time DESC, terminal DESC, stop DESC"
         )
+        rows: Iterator[_BlockRow]
+        if len(ids) <= FEW_BLOCKS:
+            query = query.format("NOT INDEXED", "AND id IN (SELECT value FROM json_each(:ids))")
+            rows = db.execute(query, values | {"ids": json.dumps(ids)})
+        else:
+            # The index gives the order, so a common word reads only the first few of these rows.
+            wanted, query = set(ids), query.format("INDEXED BY blocks_by_time", "")
+            rows = (row for row in db.execute(query, values) if row[3] in wanted)
         sealed = (
             (Place(*row[:3]), partial(streams.sealed_block, db, row[3]))
             for row in self._without_searched(rows)

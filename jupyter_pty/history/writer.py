@@ -133,7 +133,7 @@ class Writer:
         self._db.close()
 
     def _commit_here(self) -> bool:
-        if self._failure or self._closing or not self.using.acquire(blocking=False):
+        if self._failure or self.damage or self._closing or not self.using.acquire(blocking=False):
             return False
         try:
             with self._changed:
@@ -172,7 +172,7 @@ class Writer:
             with self.using:
                 if has_work:
                     closing = self._write()
-                elif self._attempt(self._wal.cut)[1]:
+                elif self._attempt(self._wal.cut)[1]:  # It is not tried again and again.
                     self._wal = WriteAheadLog()
 
     def _write(self) -> bool:

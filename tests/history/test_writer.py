@@ -10,6 +10,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import writer
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import EVERYTHING, found, numbered, save_command, search, stored
+from tests.support.hosts import eventually
 
 
 @contextmanager
@@ -129,3 +130,32 @@ async def test_nothing_of_a_deleted_terminal_is_retried(history, path, monkeypat
     await history.flush()
     assert stored(path, "SELECT group_concat(terminal) FROM staged") == "b"
     assert stored(path, "SELECT group_concat(terminal) FROM extents") == "b"
+
+
+async def test_a_new_request_id_needs_no_query(history, reopen):
+    def at_once(call):
+        with pytest.raises(StopIteration) as returned:
+            call.send(None)
+        return returned.value.value
+
+    old = save_command(history, request_id="old")
+    history = reopen()
+    assert await history.find_request("a", "old") == old
+    assert at_once(history.find_request("a", "new")) is None
+    new = save_command(history, request_id="new")
+    assert await history.find_request("a", "new") == new
+
+
+async def test_once_it_is_quiet_the_log_is_cut_and_the_writer_rests(history, path, monkeypatch):
+    monkeypatch.setattr(writer, "QUIET_DELAY", 0.01)
+    store = history._vaults.disk.writer
+    for first in range(1, 1_000_000, 100_000):
+        history.append_output("a", numbered(first, first + 99_999), 1, first)
+        await history.flush()
+    log = path.with_name("history.db-wal")
+    eventually(lambda: not store._wal.is_worth_cutting and store._is_asleep)
+    assert log.stat().st_size < 1 << 20
+    before = [(file.stat().st_mtime_ns, file.stat().st_size) for file in (path, log)]
+    await history.prune(86_400)
+    await found(history, "line")
+    assert [(file.stat().st_mtime_ns, file.stat().st_size) for file in (path, log)] == before
