@@ -6,6 +6,7 @@ from collections import deque
 from typing import Protocol
 
 from jupyter_pty.history import Extent, History
+from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.changes import Changes
 from jupyter_pty.host.lines import Lines
@@ -55,6 +56,8 @@ class Recorder:
         if extent and extent.tail:
             self.transcript.feed(extent.tail.replace("\n", "\r\n").encode())
         self.tap: Tap | None = None
+        self.repaints = 0
+        """Viewers draw everything anew when this changes."""
         self._screen: Screen | None = None
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
@@ -156,6 +159,25 @@ class Recorder:
             if self.tap is not None:
                 self.tap.look()
 
+    def redact(self, mask: Mask) -> None:
+        """Cover a text on the screen, and hand the lines that hold it over to history."""
+        if mask.is_in(self.transcript.tail()):
+            alternate = self.transcript.alternate
+            self.seal()
+            self.transcript.feed(ENTER_ALTERNATE * alternate)
+        self.store_tail()
+        if self._recent is not None:
+            self._recent.clear()
+        if self._screen is not None:
+            drawing, count = mask.output(self._screen.snapshot())
+            if count:
+                self._screen = self._engine.new(self._record.cols, self._record.rows)
+                self._screen.feed(drawing)
+
+    def repaint(self) -> None:
+        self.repaints += 1
+        self.changes.notify()
+
     def keep_recent(self, wanted: bool) -> None:
         """Viewers are served from memory, so the latest output is kept while there are any."""
         if wanted != (self._recent is not None):
@@ -168,13 +190,7 @@ class Recorder:
                 pieces.append(data[max(0, start - offset) : max(0, end - offset)])
                 if offset <= start:
                     return b"".join(reversed(pieces))
-        stored = bytearray()
-        while (at := start + len(stored)) < end:
-            chunks = await self._history.read_recording(self._record.id, at, end - at)
-            if not any(chunk.data for chunk in chunks):
-                break
-            stored += b"".join(chunk.data for chunk in chunks)
-        return bytes(stored)
+        return await self._history.read_bytes(self._record.id, start, end)
 
     async def recent_lines(self, start: int, end: int) -> bytes:
         """The recording up to `end`: from `start` if that is near, or else from a line's start."""
