@@ -17,9 +17,7 @@ LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
 @pytest.fixture
 def token(client):
-    yield client.create_token("robo").token
-    for each in client.list_tokens():
-        client.revoke_token(each.name)
+    return client.create_token("robo").token
 
 
 def holding(server, token, **headers):

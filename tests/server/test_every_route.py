@@ -139,10 +139,7 @@ def test_a_foreign_host(jupyter):
 def test_an_agent_token_anywhere_but_at_mcp(jupyter, client):
     headers = {"Authorization": f"Bearer {client.create_token('walker').token}"}
     others = [route for route in ROUTES if route.path != "pty/mcp"]
-    try:
-        assert_refused(jupyter, headers, "valid only at", others)
-    finally:
-        client.revoke_token("walker")
+    assert_refused(jupyter, headers, "valid only at", others)
 
 
 @pytest.mark.parametrize("allowed", ["", "read"])
