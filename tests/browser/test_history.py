@@ -153,6 +153,8 @@ def test_commands_are_filtered_copied_and_inserted(lab, client):
     expect(commands).to_have_text([failing])
 
     page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowRight")
+    expect(history.get_by_label("Replay")).to_be_focused()
     for copied in (failing, f"{HTML}\n"):
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
