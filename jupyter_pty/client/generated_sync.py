@@ -1146,6 +1146,19 @@ class Operations:
         arguments = dict(secret=secret, **unknown)
         return cast(models.AgentToken, self.call("identify_token", arguments))
 
+    def redact_output(self, terminal: str, text: str, **unknown: Never) -> models.Redacted:
+        """Erase a leaked text from all that is stored about a terminal. It cannot be undone.
+
+        Asterisks take its place in the output, on the screen, and in commands, events,
+        checkpoints and the profile.
+
+        Args:
+            terminal: Name or id.
+            text: The exact text. Of several lines, each is erased wherever it occurs.
+        """
+        arguments = dict(terminal=terminal, text=text, **unknown)
+        return cast(models.Redacted, self.call("redact_output", arguments))
+
     def health_report(self, **unknown: Never) -> models.Health:
         """Report the host's version and size, what is wrong with it and how to mend that."""
         arguments = dict(**unknown)

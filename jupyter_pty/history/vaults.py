@@ -8,7 +8,7 @@ from jupyter_pty.history import database
 from jupyter_pty.history.vault import Vault
 from jupyter_pty.history.writer import EAGER_BYTES
 
-PRIVATE_BYTES = 32_000_000
+PRIVATE_BYTES = 16_000_000
 
 
 class Vaults:

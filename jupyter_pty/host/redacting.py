@@ -32,6 +32,7 @@ async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.
 
 
 def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
+    record.resume.pop("screen", None)  # Left for a next host that found the terminal lost.
     record.program = record.program and mask.text(record.program)
     record.startup_commands = [mask.text(command) for command in record.startup_commands]
     record.env = {name: mask.text(value) for name, value in record.env.items()}

@@ -1,10 +1,10 @@
-"""Reading a terminal's transcript and screen."""
+"""Reading a terminal's transcript and screen, and erasing a text from them."""
 
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Output, Screen, ScreenFormat
+from jupyter_pty.models import Output, Redacted, Screen, ScreenFormat
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.types import Count, MaxChars
 
@@ -61,4 +61,17 @@ async def read_screen(
     return await host.terminals.find(terminal, caller).reader.screen(format)
 
 
-TABLE: tuple[Operation, ...] = ()
+async def redact_output(host: "Host", caller: Caller, terminal: str, text: str) -> Redacted:
+    """Erase a leaked text from all that is stored about a terminal. It cannot be undone.
+
+    Asterisks take its place in the output, on the screen, and in commands, events, checkpoints and
+    the profile.
+
+    Args:
+        terminal: Name or id.
+        text: The exact text. Of several lines, each is erased wherever it occurs.
+    """
+    return await host.storage.redact(host.terminals.find(terminal, caller), caller, text)
+
+
+TABLE = (Operation(redact_output, "POST", "/terminals/{terminal}/redact", "redact", "write"),)

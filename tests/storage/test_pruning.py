@@ -1,0 +1,87 @@
+"""History keeps within its size and its age."""
+
+import asyncio
+import time
+
+from jupyter_pty import Client
+from jupyter_pty.history import History
+from tests.history.samples import numbered, save_command, terminal
+from tests.storage.disks import counter, everything_in, numbers_in, read_all
+from tests.support.hosts import eventually
+
+DAY = 86_400
+
+
+def test_a_flood_evicts_only_itself_and_reads_say_what_is_gone(own_host, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PTY_HISTORY_MB", "2")
+    with Client() as client:
+        client.run_command(counter(1, 2000), "small")
+        client.create_terminal("pinned")
+        client.configure_terminal("pinned", pinned=True)
+        client.run_command(counter(1, 15_000), "pinned")
+        early = client.run_command(counter(1, 10), "flood")
+        flood = client.run_command(counter(11, 40_000), "flood")
+        eventually(lambda: client.health_report().history_bytes < 3_000_000)
+        assert client.health_report().problems == []
+
+        for raw in (False, True):
+            assert numbers_in(read_all(client, "small", raw=raw).text) == [*range(1, 2001)]
+            assert numbers_in(read_all(client, "pinned", raw=raw).text) == [*range(1, 15_001)]
+            output = read_all(client, "flood", raw=raw)
+            kept = numbers_in(output.text)
+            assert kept == [*range(kept[0], 40_001)]
+            assert 5000 < len(kept) < 25_000
+            assert output.text.startswith(f"[lines 1 to {output.pruned_lines} are gone")
+        output = read_all(client, "flood")
+        lines = output.text.split("\n")
+        hit = client.search_output("#39000 ", terminal="flood")[0]
+        assert lines[hit.line - output.first_line] == hit.text
+        assert not client.search_output("#10000 ", terminal="flood").matches
+
+        gone = client.read_output(command_id=early.command_id)
+        assert (gone.pruned_lines, gone.text.count("\n"), "gone" in gone.text) == (10, 1, True)
+        partly = client.read_output(command_id=flood.command_id)
+        assert "are gone" in partly.text.split("\n")[0]
+        assert numbers_in(partly.text)[-1] == 40_000
+        assert client.read_output("flood", since=5, head=3).text == "[line not kept]\n" * 3
+
+        client.run_command(counter(15_001, 45_000), "pinned")
+        [problem] = eventually(lambda: client.health_report().problems)
+        assert "Unpin" in problem
+        client.configure_terminal("pinned", pinned=False)
+        eventually(lambda: not client.health_report().problems)
+        assert read_all(client, "pinned").pruned_lines
+
+
+async def write_old_history(path):
+    now, history = time.time(), History(path)
+    for name, age, pinned in (("old", 9, False), ("pinned", 9, True), ("mixed", 1, False)):
+        then = now - 9 * DAY
+        history.save_terminal(
+            terminal(name, name=name, state="exited", pinned=pinned, last_activity=now - age * DAY)
+        )
+        save_command(history, name, command=f"old in {name}", started=then, duration=1.0)
+        for first, last, when in ((1, 30_000, then), (30_001, 30_100, now - age * DAY)):
+            history.append_lines(name, numbered(first, last), when)
+            history.append_output(name, numbered(first, last).replace(b"\n", b"\r\n"), when, first)
+            history.save_terminal(
+                terminal(name, name=name, state="exited", pinned=pinned, last_activity=when)
+            )
+            await history.flush()
+    history.append_lines("stray", b"of an import that a crash cut short\n", now)
+    history.close()
+
+
+def test_old_output_commands_and_ended_terminals_go(own_host, monkeypatch):
+    own_host.mkdir()
+    asyncio.run(write_old_history(own_host / "history.db"))
+    monkeypatch.setenv("JUPYTER_PTY_HISTORY_DAYS", "7")
+    with Client() as client:
+        eventually(lambda: read_all(client, "mixed").pruned_lines == 30_000)
+        assert [each.name for each in client.list_terminals()] == ["pinned", "mixed"]
+        assert [each.command for each in client.list_commands()] == ["old in pinned"]
+        assert read_all(client, "pinned").text == numbered(1, 30_100).decode()
+        for raw in (False, True):
+            kept = read_all(client, "mixed", raw=raw).text.replace("\r", "").partition("\n")[2]
+            assert kept == numbered(30_001, 30_100).decode()
+    assert b"cut short" not in everything_in(own_host)
