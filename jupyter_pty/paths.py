@@ -91,7 +91,7 @@ class StateFolder:
             )
 
 
-def open_private(path: Path, flags: int) -> int:
+def open_private(path: Path | str, flags: int) -> int:
     """Open a file, creating it for its owner alone."""
     return os.open(path, flags | os.O_CREAT, 0o600)
 
@@ -115,6 +115,15 @@ def connect(path: Path) -> socket.socket:
         peers.check_listener(connection, path)
         on_failure.pop_all()
     return connection
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """Differs once the socket there has been deleted or replaced."""
+    try:
+        found = path.lstat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
 
 
 def listen(path: Path) -> socket.socket:

@@ -28,6 +28,18 @@ class PtySettings(Configurable):
         min=0.1,
         help="Seconds with no live terminal and no client after which host and keeper exit.",
     ).tag(config=True)
+    idle_close = Float(
+        0,
+        min=0,
+        help="Seconds after which an idle terminal is ended; its history stays. Never one with a "
+        "command, a background job, a viewer, a watch of its own or a connection. Unset, none is.",
+    ).tag(config=True)
+    max_terminals = Int(500, min=1, help="How many terminals may run at once.").tag(config=True)
+    debug = Bool(
+        False,
+        help="Whether to log each call and each start and end of a terminal to `debug.log`, which "
+        "rotates. It holds no arguments, input or output.",
+    ).tag(config=True)
     history_mb = Int(
         2000, min=1, help="The size in MB past which the oldest history is pruned."
     ).tag(config=True)

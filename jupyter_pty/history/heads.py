@@ -50,11 +50,15 @@ class Head:
 
     def add_lines(self, text: bytes, time: float) -> Block:
         start, count = self.lines + 1, count_lines(text)
+        # The rest of the tail stays until it is set again: a reply may have reported it.
+        rest = self._unsettled[count:]
         times = self._times(text, count, time)
         del self._unsettled[:count]
         self.lines += count
         self.text_bytes += len(text)
-        self.tail = self.tail_marks = b""
+        self.tail = self.tail.split(b"\n", count)[-1] if rest else b""
+        latest = times[-1] if times else 0
+        self.tail_marks = _marks(self.lines + 1, [max(seen, latest) for _, seen in rest])
         self._remember(text, count)
         return Block(Stream.TRANSCRIPT, start, start + count, _marks(start, times), text)
 

@@ -124,7 +124,7 @@ class History(Queries):
         self._put(documents.SAVE, (name, self._documents[name]), None, name)
 
     def append_lines(self, terminal_id: str, lines: bytes, time: float) -> None:
-        """Add final lines, each ending in a newline, and clear the tail."""
+        """Add final lines, each ending in a newline, in place of as many of the tail's."""
         if lines and not lines.endswith(b"\n"):
             raise ValueError("A final line must end in a newline")
         self._append(terminal_id, self._heads[terminal_id].add_lines(bytes(lines), time))

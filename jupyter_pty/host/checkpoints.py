@@ -118,6 +118,7 @@ class Checkpoints:
             caller,
             name,
             sandbox=sandbox,
+            private=terminal.record.private,
             shell=terminal.record.shell,
             cwd=record.cwd,
             env=record.env,

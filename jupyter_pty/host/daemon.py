@@ -11,11 +11,11 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from tornado.httpserver import HTTPServer
-from tornado.web import Application
+from tornado.web import Application, RequestHandler
 
 from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import processes
+from jupyter_pty.host import idling
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
@@ -24,14 +24,20 @@ from jupyter_pty.host.stream import StreamHandler
 from jupyter_pty.host.transfer.handler import TransferHandler
 from jupyter_pty.paths import StateFolder
 
+log = logging.getLogger(__name__)
+
 _ROUND = 1.0
 """Seconds between two rounds of housekeeping."""
 
 
 def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     daemons.allow_many_files()
     asyncio.run(Daemon(folder).run(on_ready))
+
+
+def _log_call(handler: RequestHandler) -> None:
+    request = handler.request
+    log.debug("%s: %d in %.1f ms", request.path, handler.get_status(), 1e3 * request.request_time())
 
 
 class Daemon:
@@ -41,7 +47,7 @@ class Daemon:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         self._host = host = Host(self._folder)
-        await host.terminals.load()
+        await host.load()
         routes: list[Any] = [
             (r"/operations/(\w+)", OperationHandler, {"host": host, "traffic": self._traffic}),
             (r"/transfer/(\w+)", TransferHandler, {"host": host, "traffic": self._traffic}),
@@ -52,7 +58,7 @@ class Daemon:
             *host.inspector.routes(),
         ]
         application = Application(
-            routes, log_function=lambda _: None, websocket_max_message_size=16 * 2**20
+            routes, log_function=_log_call, websocket_max_message_size=16 * 2**20
         )
         self._server = HTTPServer(application)
         self._listen()
@@ -66,25 +72,25 @@ class Daemon:
 
     def _listen(self) -> None:
         self._server.add_socket(paths.listen(self._folder.host_socket))
+        self._listening_on = paths.identity(self._folder.host_socket)
 
     async def _keep_house(self) -> None:
         idle_exit = self._host.services.settings.idle_exit
         while True:
             await asyncio.sleep(min(_ROUND, idle_exit))
             terminals = list(self._host.terminals)
-            for terminal in terminals:
-                owner = terminal.live and terminal.record.resume.get("owner")
-                if owner and not processes.still_runs(owner):
-                    in_background(self._host.terminals.kill(terminal))
+            idling.close_unneeded(self._host)
             if self._traffic.calls or any(each.live or each.viewers for each in terminals):
                 self._traffic.last_call = time.monotonic()
             if self._traffic.closed:
                 continue
             await self._host.storage.keep_house()
+            if self._traffic.closed:  # The wait was long enough for an exit to begin.
+                continue
             if time.monotonic() > self._traffic.last_call + idle_exit:
                 await self._stop(force=True)
                 self._exit()
-            if not self._folder.host_socket.exists():
+            if paths.identity(self._folder.host_socket) != self._listening_on:
                 with contextlib.suppress(OSError):
                     self._listen()
 
@@ -124,5 +130,5 @@ class Daemon:
                 terminal.hand_over()
             self._host.services.history.close()
         except Exception:
-            logging.exception("The host could not store everything before its exit")
+            log.exception("The host could not store everything before its exit")
         os._exit(0)

@@ -7,6 +7,7 @@ import time
 
 from jupyter_pty import models
 from jupyter_pty.history import History
+from jupyter_pty.host import logs
 from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.broadcast import Broadcaster
@@ -42,13 +43,23 @@ class Host:
     def __init__(self, folder: StateFolder) -> None:
         self.folder = folder
         settings = load_settings()
+        logs.start(folder, debug=settings.debug)
+        self._mishaps: list[str] = []
+        # The output that caused a crash may be in the recording, and is about to be drawn again.
+        has_crashed = logs.watch_for_crashes(folder)
+        engine = load_engine("pyte" if has_crashed else settings.engine)
+        if has_crashed:
+            self._mishaps.append(
+                f"The last host crashed in native code, as {folder.log} shows. The slower pyte "
+                "engine draws the screens until `jupyter pty host restart`."
+            )
         history = History(folder.history, settings.history_mb * 1_000_000)
         journal = Journal(history)
         self.services = Services(
             folder=folder,
             settings=settings,
             history=history,
-            engine=load_engine(settings.engine),
+            engine=engine,
             keeper=KeeperLink(folder),
             hooks=Hooks(folder.hooks),
             journal=journal,
@@ -75,6 +86,14 @@ class Host:
         self.storage = Storage(self)
         self._started = time.monotonic()
 
+    async def load(self) -> None:
+        if cut := await self.terminals.load():
+            self._mishaps.append(
+                f"The host crashed at {time.strftime('%Y-%m-%d %H:%M:%S')} and was started again. "
+                f"Jobs ran on, but up to 100 ms of output may be missing in {len(cut)} terminals: "
+                "list_events shows where, as `gap`."
+            )
+
     async def health(self) -> models.Health:
         history, terminals = self.services.history, list(self.terminals)
         return models.Health(
@@ -96,7 +115,7 @@ class Host:
         )
 
     def _problems(self) -> list[str]:
-        problems = []
+        problems = list(self._mishaps)
         if reason := self.services.engine.problem:
             problems.append(
                 f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "

@@ -29,6 +29,8 @@ class Child:
     descriptor: int
     exit: "asyncio.Future[int | None]"
     """Its exit code, or None if the keeper died first."""
+    notes: dict[str, Any]
+    """What the last host left with the keeper about it."""
 
     def close(self) -> None:
         os.close(self.descriptor)
@@ -39,12 +41,13 @@ class KeeperLink:
         self._folder = folder
         self._exits: dict[int, asyncio.Future[int | None]] = {}
         self._listening: asyncio.Task[None] | None = None
+        self._writer: asyncio.StreamWriter | None = None
         self.pid: int | None = None
 
     async def attach(self) -> dict[str, Child]:
         """Become the keeper's host, and borrow the programs that it already holds, by terminal."""
         reader, writer = await asyncio.open_unix_connection(
-            sock=await asyncio.to_thread(self._connect), limit=2**24
+            sock=await asyncio.to_thread(self._connect), limit=2**28
         )
         argv = [sys.executable, "-m", "jupyter_pty.host", str(self._folder.root)]
         request = {"do": "attach", "respawn": {"argv": argv, "env": dict(os.environ)}}
@@ -56,7 +59,7 @@ class KeeperLink:
             writer.close()
             raise self._unreachable()
         reply = json.loads(line)
-        self.pid = reply["pid"]
+        self.pid, self._writer = reply["pid"], writer
         self._exits.clear()
         self._listening = asyncio.create_task(self._listen(reader, writer))
         children = {}
@@ -65,6 +68,7 @@ class KeeperLink:
                 self._exit_of(child["pid"]).set_result(child["exit_code"])
             _, descriptor = await self._ask(do="lend", terminal=terminal)
             children[terminal] = self._child(child["pid"], descriptor)
+            children[terminal].notes = {k: json.loads(text) for k, text in child["notes"].items()}
         return children
 
     async def spawn(self, terminal: str, launch: Launch, cols: int, rows: int) -> Child:
@@ -86,6 +90,14 @@ class KeeperLink:
         self._exits.pop(pid, None)
         await self.tell("release", terminal=terminal)
 
+    def leave_note(self, terminal: str, key: str, value: Any) -> None:
+        """It is in the keeper's socket when this returns, so it outlives this process."""
+        self._write(f"{terminal} {key} {json.dumps(value)}\n")
+
+    def _write(self, line: str) -> None:
+        if self._writer is not None and not self._writer.is_closing():
+            self._writer.write(line.encode())
+
     async def tell(self, do: str, **details: Any) -> None:
         """Make a request that no longer matters if the keeper has died."""
         with contextlib.suppress(PtyError):
@@ -106,7 +118,7 @@ class KeeperLink:
     def _child(self, pid: int, descriptor: int | None) -> Child:
         if descriptor is None:
             raise PtyError("limit", "The host has too many open files. End some terminals.")
-        return Child(pid, descriptor, self._exit_of(pid))
+        return Child(pid, descriptor, self._exit_of(pid), {})
 
     def _exit_of(self, pid: int) -> "asyncio.Future[int | None]":
         # A quick program's end can be reported before its start is.
@@ -123,10 +135,17 @@ class KeeperLink:
                 future.set_result(None)
 
     async def _ask(self, **request: Any) -> tuple[Message, int | None]:
-        try:
-            return await asyncio.to_thread(self._request, request)
-        except OSError as error:
-            raise self._unreachable() from error
+        give_up = time.monotonic() + _PATIENCE
+        while True:
+            try:
+                return await asyncio.to_thread(self._request, request)
+            except (FileNotFoundError, ConnectionRefusedError) as error:
+                if self.pid is None or time.monotonic() > give_up:
+                    raise self._unreachable() from error
+                self._write("\n")  # An empty line makes it look at its socket, and mend it.
+                await asyncio.sleep(0.02)
+            except OSError as error:
+                raise self._unreachable() from error
 
     def _request(self, request: Message) -> tuple[Message, int | None]:
         with paths.connect(self._folder.keeper_socket) as connection:

@@ -24,7 +24,7 @@ _BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "uma
 # terminal's business, and `env` would print it into the history.
 _OUTER_TERMINAL = re.compile(
     r"TERM(_PROGRAM.*|_SESSION_ID|CAP)?|TMUX(_PANE)?|STY|LINES|COLUMNS|(OLD)?PWD|SHLVL|_"
-    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
+    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|PRIVATE|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
 )
 
 
@@ -64,7 +64,7 @@ def plan_launch(
     hooks: Hooks,
     path_first: str | None,
 ) -> Launch:
-    env = {"PWD": record.cwd} | terminal_variables(record.id, inherited, profile)
+    env = {"PWD": record.cwd} | terminal_variables(record, inherited, profile)
     argv = locate(words_of(profile.shell, "shell"), "shell", env, record.cwd)
     if record.program is not None:
         argv = locate(program_words(record.program, argv[0]), "program", env, record.cwd)
@@ -84,10 +84,11 @@ def without_outer_terminal(env: Mapping[str, str]) -> dict[str, str]:
 
 
 def terminal_variables(
-    terminal_id: str, inherited: Mapping[str, str], profile: Profile
+    record: TerminalRecord, inherited: Mapping[str, str], profile: Profile
 ) -> dict[str, str]:
     env = without_outer_terminal(inherited) | {"COLORTERM": "truecolor"} | profile.env
-    return env | {"JUPYTER_PTY_TERMINAL": terminal_id}
+    env |= {"JUPYTER_PTY_PRIVATE": "1"} if record.private else {}
+    return env | {"JUPYTER_PTY_TERMINAL": record.id}
 
 
 def with_hooks(

@@ -30,6 +30,10 @@ class Layouts:
         if not grid["panes"]:
             raise PtyError("invalid", "The grid is empty. Open a pane first, with open_pane.")
         shown = {content["terminal_id"] for content in grid["panes"].values()}
+        if any(each.record.private for each in self._terminals if each.record.id in shown):
+            raise PtyError(
+                "conflict", "A private terminal cannot be saved in a layout. Close its pane first."
+            )
         # Enough to stand a new shell in for one that is deleted by the time of loading.
         terminals = {
             each.record.id: {"name": each.name, "cwd": each.cwd(), "sandbox": each.record.sandbox}

@@ -1,6 +1,7 @@
 """A terminal's running shell or program: one life of the terminal, from its start to its exit."""
 
 import asyncio
+import functools
 import signal
 import time
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from jupyter_pty.host.sandboxes.entry import Entry
 from jupyter_pty.host.setup import Setup
 from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.driver import Shell
+from jupyter_pty.host.shell.ledger import Ledger
 from jupyter_pty.host.shell.takeover import Takeover
 
 if TYPE_CHECKING:
@@ -59,12 +61,12 @@ class Live:
         self._takeover: Takeover | None = None
         self._looking: asyncio.Task[None] | None = None
         if state["dialect"] is not None:
-            self._follow_shell(state)
+            self._follow_shell(state, child.notes)
         self._keep_looking()
 
     def state(self) -> dict[str, Any]:
         """What the next host needs to carry on."""
-        state = {"dialect": None, "entry": self.entry and self.entry.state()}
+        state = {"pid": self.pid, "dialect": None, "entry": self.entry and self.entry.state()}
         if self.shell is None or self._takeover is None or self.setup is None:
             return state
         return (
@@ -188,7 +190,7 @@ class Live:
         self._recorder.note_input(data)
         self.pty.write(data)
 
-    def _follow_shell(self, state: dict[str, Any]) -> None:
+    def _follow_shell(self, state: dict[str, Any], notes: dict[str, Any]) -> None:
         terminal = self._terminal
         self.shell = shell = Shell(
             terminal.record,
@@ -198,6 +200,7 @@ class Live:
             self.probe,
             DIALECTS[state["dialect"]],
             state["nonce"],
+            Ledger(functools.partial(self._services.keeper.leave_note, terminal.record.id), notes),
             terminal.save,
             self._services.commit,
         )

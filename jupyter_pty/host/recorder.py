@@ -1,6 +1,7 @@
 """One terminal's output, on its way to the transcript, the screen, the viewers and history."""
 
 import asyncio
+import logging
 import time
 from collections import deque
 from typing import Protocol
@@ -12,6 +13,8 @@ from jupyter_pty.host.changes import Changes
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.term.screen import Engine, Screen
 from jupyter_pty.term.transcript import Transcript
+
+log = logging.getLogger(__name__)
 
 _TAIL_DELAY = 0.03
 """The lines that may still change are stored this often, not at every read of the PTY."""
@@ -100,7 +103,12 @@ class Recorder:
         if self.tap is not None:
             self.tap.wrote(line)
         self.changes.notify()
-        return self.screen.feed(data)
+        try:
+            return self.screen.feed(data)
+        except Exception:  # The screen can be drawn again, and must not cost a command its end.
+            log.exception("The screen failed, and is blank until the program draws it again")
+            self._screen = self._engine.new(self._record.cols, self._record.rows)
+            return b""
 
     def note_input(self, data: bytes) -> None:
         if self.tap is not None:
@@ -202,7 +210,11 @@ class Recorder:
     async def _rebuild_screen(self, snapshot: bytes | None) -> Screen:
         screen = self._engine.new(self._record.cols, self._record.rows)
         if data := snapshot or await self.recent_lines(0, self.size):
-            await asyncio.to_thread(screen.feed, data)
+            try:
+                await asyncio.to_thread(screen.feed, data)
+            except Exception:
+                log.exception("The screen cannot be drawn again")
+                return self._engine.new(self._record.cols, self._record.rows)
         return screen
 
     def _store_lines(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import signal
 from collections.abc import Mapping
@@ -27,7 +28,10 @@ from jupyter_pty.host.sandboxes import entry
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.waits import Waits
 
+log = logging.getLogger(__name__)
+
 _BYTES_PER_TOKEN = 4
+_LONGEST_NOTED = 2000
 
 
 class HostedTerminal:
@@ -130,6 +134,8 @@ class HostedTerminal:
 
     def note(self, action: str, sender: Sender, text: str = "") -> None:
         """Write down something that happened to the terminal itself."""
+        if not self.record.private:
+            log.debug("%s: %s by %s", self.record.id, action, sender[0])
         line, exit_code = self.recorder.transcript.cursor_line, self.record.exit_code
         self.services.journal.add(
             self.record.id, "terminal", action, sender, text, line=line, exit_code=exit_code
@@ -156,10 +162,18 @@ class HostedTerminal:
     def save(self) -> None:
         if self.live is not None:
             self.record.resume["live"] = self.live.state()
+            if self.record.private or self.live.shell is None or not self.live.shell.prompts:
+                self._leave_with_keeper()
         if not self.deleted:
             self.services.history.save_terminal(self.record)
         self.recorder.changes.notify()
         self.services.journal.changes.notify()
+
+    def _leave_with_keeper(self) -> None:
+        """Enough for the next host to keep the job running, should history not know of it."""
+        record, current = {**vars(self.record), "inherited_env": {}}, self.commands.current
+        note = {"record": record, "command": current and current.command[:_LONGEST_NOTED]}
+        self.services.keeper.leave_note(self.record.id, "terminal", note)
 
     async def start(self, launch: Launch, sender: Sender, *, with_startup: bool = True) -> None:
         record = self.record

@@ -12,7 +12,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
-from jupyter_pty.host import access, launch, planner, processes
+from jupyter_pty.host import access, launch, planner, processes, succession
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.services import Services
@@ -35,18 +35,13 @@ class Terminals:
     def __iter__(self) -> Iterator[HostedTerminal]:
         return iter(list(self.by_id.values()))
 
-    async def load(self) -> None:
-        """Take over what history and the keeper have from the last host."""
-        services = self._services
-        stored = services.history.load_terminals()
-        children = await services.keeper.attach()
-        for record, extent in stored:
-            terminal = self.by_id[record.id] = self._new(record, extent)
-            if record.state == "running":
-                await terminal.resume(children.pop(record.id, None))
-        for terminal_id, child in children.items():  # The last host died as it began or ended them.
-            child.close()
-            await services.keeper.release(terminal_id, child.pid)
+    async def load(self) -> list[str]:
+        """The names of those that may have lost output to a crash of the last host."""
+        return await succession.take_over(self._services, self._enlist)
+
+    def _enlist(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
+        terminal = self.by_id[record.id] = self._new(record, extent)
+        return terminal
 
     def get(self, name: str) -> HostedTerminal | None:
         return self.by_id.get(name) or next((each for each in self if each.name == name), None)
@@ -105,6 +100,7 @@ class Terminals:
                 return existing
             name = self._free_name() if name is None else name
             self._check_free(name)
+            self._check_room()
             record = planner.new_record(name, planner.Wishes(**wishes), caller, self._services)
             self._services.history.prepare(record)
             terminal = self._new(record, None)
@@ -125,7 +121,7 @@ class Terminals:
         """List a terminal whose history is stored already. A name that is taken gets a number."""
         async with self._naming:
             record.name = names.free_name(record.name, {terminal.name for terminal in self})
-            terminal = self.by_id[record.id] = self._new(record, extent)
+            terminal = self._enlist(record, extent)
         planner.inherit(terminal, caller)
         terminal.save()
         return terminal
@@ -175,9 +171,15 @@ class Terminals:
             await terminal.sync_profile(variables)
 
     @uninterrupted
-    async def kill(self, terminal: HostedTerminal, signal: str = "HUP") -> None:
+    async def kill(
+        self,
+        terminal: HostedTerminal,
+        signal: str = "HUP",
+        only_if: Callable[[HostedTerminal], bool] = lambda _: True,
+    ) -> None:
         async with terminal.lock:
-            await _end(terminal, signal)
+            if only_if(terminal):
+                await _end(terminal, signal)
 
     @uninterrupted
     async def restart(self, terminal: HostedTerminal, caller: Caller, *, fresh: bool) -> None:
@@ -198,6 +200,8 @@ class Terminals:
         if terminal.deleted:
             raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
         access.check_accepted(terminal)
+        if terminal.live is None:
+            self._check_room()
         cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
@@ -227,6 +231,15 @@ class Terminals:
         for listener in self.on_new:
             listener(terminal)
         return terminal
+
+    def _check_room(self) -> None:
+        most = self._services.settings.max_terminals
+        if sum(each.live is not None for each in self) >= most:
+            raise PtyError(
+                "limit",
+                f"{most:,} terminals are running, the most that the setting max_terminals allows. "
+                "End some with kill_terminal.",
+            )
 
     def _check_free(self, name: str) -> None:
         names.check_name(name)

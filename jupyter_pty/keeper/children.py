@@ -34,6 +34,8 @@ class Child(PtyWithClients):
     ) -> None:
         self.clients = []
         self.exit_code: int | None = None
+        self.notes: dict[str, str] = {}
+        """What a host has left here for the next one. It means nothing to the keeper."""
         self.ptyproc = PtyProcess.spawn(
             argv,
             env=_terminal_env(env),

@@ -2,13 +2,15 @@
 
 import contextlib
 import os
+import select
 import selectors
 import signal
 import socket
 import time
 import traceback
+from pathlib import Path
 
-from jupyter_pty import daemons
+from jupyter_pty import daemons, paths
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.children import Child
 from jupyter_pty.keeper.messages import Message
@@ -19,8 +21,10 @@ _LONGEST_BACKOFF = 30.0
 
 
 class Keeper:
-    def __init__(self, listener: socket.socket) -> None:
-        self._listener = listener
+    def __init__(self, listener: socket.socket, address: Path) -> None:
+        self._listener, self._address = listener, address
+        self._listening_on = paths.identity(address)
+        self._unread = b""
         self._children: dict[str, Child] = {}
         self._host: socket.socket | None = None
         self._host_since = 0.0
@@ -87,12 +91,14 @@ class Keeper:
         return {}, None
 
     def _attach(self, connection: socket.socket, respawn: Message) -> Message:
+        while self._take_notes():
+            pass
         self._forget_host()
         self._host, self._respawn = connection.dup(), respawn
         self._host_since, self._host_due, self._restarting = time.monotonic(), None, False
-        self._selector.register(self._host, selectors.EVENT_READ, self._host_left)
+        self._selector.register(self._host, selectors.EVENT_READ, self._hear_host)
         children = {
-            terminal: {"pid": child.ptyproc.pid, "exit_code": child.exit_code}
+            terminal: {"pid": child.ptyproc.pid, "exit_code": child.exit_code, "notes": child.notes}
             for terminal, child in self._children.items()
         }
         return {"pid": os.getpid(), "children": children}
@@ -111,7 +117,35 @@ class Keeper:
             with contextlib.suppress(OSError):  # The next host learns it when it attaches.
                 messages.send(self._host, event)
 
-    def _host_left(self) -> None:
+    def _take_notes(self) -> bool:
+        """Each is a line, `TERMINAL KEY TEXT`. False once there is nothing more to read."""
+        if self._host is None or not _is_readable(self._host):
+            return False
+        try:
+            data = self._host.recv(2**16)
+        except OSError:
+            data = b""
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            if not line:
+                self._mend_socket()
+                continue
+            terminal, key, text = line.decode().split(" ", 2)
+            if terminal in self._children:
+                self._children[terminal].notes[key] = text
+        return bool(data)
+
+    def _mend_socket(self) -> None:
+        if paths.identity(self._address) != self._listening_on:
+            listener = paths.listen(self._address)
+            self._selector.unregister(self._listener)
+            self._listener.close()
+            self._listener, self._listening_on = listener, paths.identity(self._address)
+            self._selector.register(listener, selectors.EVENT_READ, self._serve)
+
+    def _hear_host(self) -> None:
+        if self._take_notes():
+            return
         self._forget_host()
         if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
             self._backoff = 0.0
@@ -121,7 +155,7 @@ class Keeper:
         if self._host is not None:
             self._selector.unregister(self._host)
             self._host.close()
-            self._host = None
+            self._host, self._unread = None, b""
 
     def _bring_host_back(self) -> None:
         if not self._children:
@@ -129,4 +163,11 @@ class Keeper:
             return
         self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)
         self._host_due = time.monotonic() + _PATIENCE + self._backoff
+        self._mend_socket()
         os.posix_spawn(self._respawn["argv"][0], self._respawn["argv"], self._respawn["env"])
+
+
+def _is_readable(connection: socket.socket) -> bool:
+    poll = select.poll()
+    poll.register(connection, select.POLLIN)
+    return bool(poll.poll(0))

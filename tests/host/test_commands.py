@@ -39,6 +39,7 @@ def test_output_is_exact(shell):
     assert shell.result('echo "a!b"') == ("a!b\n", 0)
     assert shell.result("# only a comment") == ("", 0)
     assert shell.result("") == ("", 0)
+    assert shell.result("-x\necho on")[0].endswith("\non\n")
     assert shell.result("printf '%s\\n' '~ # % é 日本 \\n'") == ("~ # % é 日本 \\n\n", 0)
 
 

@@ -168,13 +168,6 @@ def test_both_exit_when_idle(client, monkeypatch):
     eventually(lambda: is_gone(health.host_pid) and is_gone(health.keeper_pid))
 
 
-def test_a_deleted_socket_is_made_again(client, own_host):
-    pid = client.health_report().host_pid
-    (own_host / "host.sock").unlink()
-    with Client() as other:
-        assert other.health_report().host_pid == pid
-
-
 def test_a_deep_state_folder(tmp_path, monkeypatch):
     state = tmp_path / ("d" * 120)
     monkeypatch.setenv("JUPYTER_PTY_DIR", str(state))

@@ -1,5 +1,6 @@
 """Waiting for things outside the test's process, and leaving none of them behind."""
 
+import os
 import time
 
 import psutil
@@ -33,3 +34,12 @@ def stop_everything(state):
     log = state / "host.log"
     if log.exists():
         assert "Traceback" not in log.read_text(), log.read_text()
+
+
+def in_the_host(monkeypatch, folder, source):
+    """Have each host that starts from now on run some Python first, to bring a fault about."""
+    (folder / "faults").mkdir()
+    (folder / "faults/sitecustomize.py").write_text(
+        f"import sys\nif 'jupyter_pty.host' in sys.orig_argv:\n    exec({source!r})\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(folder / "faults"), prepend=os.pathsep)

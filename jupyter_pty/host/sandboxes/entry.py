@@ -111,6 +111,7 @@ class Entry:
                 self.probe.take(mark.text)
             case "E":
                 self.has_exited = True
+                self._terminal.save()
 
     def _answer(self, greeting: bytes) -> None:
         inside, self._inside = self._inside, None

@@ -66,7 +66,7 @@ def plan_entry(
         logs_in=sandbox.kind == "ssh",
         shell=shell,
         program=record.program,
-        env={"TERM": "xterm-256color"} | launch.terminal_variables(record.id, passed_on, profile),
+        env={"TERM": "xterm-256color"} | launch.terminal_variables(record, passed_on, profile),
         own_env=profile.env,
         first_folder="" if is_far else _first_folder(sandbox, caller),
         folder=record.cwd,

@@ -47,7 +47,7 @@ class Dialect:
 
     def payload(self, command: str) -> bytes:
         """An escaped command, between `#` and `~`."""
-        text = escaped(command)
+        text = escaped(" " * command.startswith("-") + command)  # `eval` would see an option.
         if not self.reads_lines:
             return b"#%s~" % text
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]

@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, Literal
 
-from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import Sender
@@ -25,6 +25,7 @@ from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.shell.dialects import Dialect
+from jupyter_pty.host.shell.ledger import SENDING, Ledger
 from jupyter_pty.host.shell.prompt import Prompt
 from jupyter_pty.host.shell.questions import Questions
 from jupyter_pty.term.echo import printable, replace_echo
@@ -50,6 +51,7 @@ class Shell:
         probe: Probe,
         dialect: Dialect,
         nonce: str,
+        ledger: Ledger,
         save: Callable[[], None],
         commit: Callable[[], Coroutine[Any, Any, None]],
     ) -> None:
@@ -64,6 +66,7 @@ class Shell:
         """The shell does not say when a typed command begins."""
         self.prompts = 0
         self.marked_at = 0.0
+        self._ledger, self._marks_handled = ledger, 0
         self.taken_at: float | None = 0.0
         """When the shell had read the latest sent command; None until it has."""
         self.on_prompt: Callable[[], None] = lambda: None
@@ -86,9 +89,11 @@ class Shell:
         return self._unseen is not None
 
     def feed(self, data: bytes) -> None:
-        for part in self.scanner.feed(data):
+        parts = self.scanner.feed(data)
+        numbers = iter(self._ledger.note([part for part in parts if isinstance(part, Mark)]))
+        for part in parts:
             if isinstance(part, Mark):
-                self.marked_at = time.monotonic()
+                self.marked_at, self._marks_handled = time.monotonic(), next(numbers)
                 self._on_mark(part)
                 self._recorder.changes.notify()
             elif self._held is not None:
@@ -111,6 +116,7 @@ class Shell:
             # The next host then sends the unseen text again, at the prompt that follows.
             "phase": "starting" if self.runs_unseen else self.phase,
             "silent": self.silent,
+            "marks": self._marks_handled,
             "prompt": self.prompt.state(),
             "held": self.scanner.held.hex(),
         }
@@ -120,12 +126,48 @@ class Shell:
         self.phase, self.silent, self.prompts = state["phase"], state["silent"], 1
         self.scanner.held = bytes.fromhex(state["held"])
         self.prompt.resume(state["prompt"])
-        if self.phase == "delivering":
-            # It may have been handed over, so it is not handed over again.
-            self.phase = "running"
+        self._commands.begun = self.phase == "running" or self._commands.current is None
+        self._marks_handled = state["marks"]
+        for number, mark in self._ledger.earlier:
+            if number > state["marks"]:
+                self._marks_handled = number
+                self._catch_up(mark)
+        last = self._ledger.earlier[-1][1].kind if self._ledger.earlier else ""
+        if last == "R" and self.phase == "running" and (command := self._commands.current):
+            self.taken_at = None
+            in_background(self._write_payload(command.command, "running"))
+        elif last == "R":
+            self._send_command()
+        elif last == SENDING:
+            self.taken_at = None
+            self._wait(self._interrupt_reading)
+        elif self.phase == "delivering":
+            self.taken_at = None
+            self._hold(self.dialect.line)
+            self._wait(self._give_up)
         elif self.pending:
-            self._commands.begun = False
             self.deliver_soon()
+        elif self.phase == "prompt":
+            self.prompt.touched = True  # Keys may have been sent since the state was stored.
+
+    def _catch_up(self, mark: Mark) -> None:
+        """Follow a mark that the last host read. What it wrote in answer is not written again."""
+        command = self._commands.current
+        if mark.kind == "B" and self.phase in ("starting", "prompt"):
+            self.phase, self.silent = "prompt", mark.text == b"silent"
+            self.prompt.drawn(fresh=True)
+        elif mark.kind == SENDING:
+            if command is None or mark.text != b"%d" % command.id:
+                self.phase = "starting"
+            elif self.phase != "running":
+                self._begin(command)
+        elif mark.kind != "R":
+            self._on_mark(mark)
+
+    def _interrupt_reading(self) -> None:
+        """The last host died half-way through a payload. It is not sent twice."""
+        if self.taken_at is None:
+            self._pty.write(b"\x03")
 
     def close(self) -> None:
         self._stop_waiting()
@@ -183,7 +225,7 @@ class Shell:
         self._save()
         # The command is on disk before it runs, so that a retry after a crash finds it.
         self._committed = in_background(self._commit())
-        self._patience = asyncio.get_running_loop().call_later(_DELIVERY_PATIENCE, self._give_up)
+        self._wait(self._give_up)
         keys = dialect.insert_key if prompt.touched else b""
         if dialect.take_key:
             self._pty.write(dialect.take_key)
@@ -257,7 +299,7 @@ class Shell:
     def _send_command(self) -> None:
         command = self._commands.current
         if self._unseen is not None and self.phase == "delivering":
-            in_background(self._write_payload(self.dialect.payload(self._unseen), "delivering"))
+            in_background(self._write_payload(self._unseen, "delivering"))
             return
         self._stop_waiting()
         if command is None or self.phase != "delivering":
@@ -265,17 +307,24 @@ class Shell:
             self._release(b"\r\n")
             if command is not None and self.phase == "running" and command.source != "person":
                 self._commands.finish(None)
+            if self.phase == "prompt":
+                self.phase = "starting"
+            self._ledger.note([Mark(SENDING, b"")])
             self._pty.write(self.dialect.payload(""))
             return
+        self._begin(command)
+        in_background(self._write_payload(command.command, "running"))
+
+    def _begin(self, command: CommandRecord) -> None:
         self._recorder.leave_alternate()
+        self._hold(self.dialect.line)  # After a crash nothing is held, and the command must show.
         self._release(printable(command.command))
         self._recorder.start_fresh_line()
         self._commands.begin(self.prompt.line)
         self.phase = "running"
         self._save()
-        in_background(self._write_payload(self.dialect.payload(command.command), "running"))
 
-    async def _write_payload(self, payload: bytes, phase: Phase) -> None:
+    async def _write_payload(self, text: str, phase: Phase) -> None:
         if self._committed is not None:
             await self._committed
         for _ in range(50):  # Some shells print the mark first, and only then stop the echo.
@@ -283,7 +332,9 @@ class Shell:
                 break
             await asyncio.sleep(0.002)
         if self.phase == phase:
-            self._pty.write(payload)
+            command = self._commands.current if phase == "running" else None
+            self._ledger.note([Mark(SENDING, b"%d" % command.id if command else b"")])
+            self._pty.write(self.dialect.payload(text))
 
     def _command_ended(self, text: bytes) -> None:
         status, _, folder = text.partition(b";")
@@ -313,6 +364,9 @@ class Shell:
         self._commands.finish(None)
         self.phase, self.taken_at, self._unseen = "prompt", 0.0, None
         self.prompt.touched = True
+
+    def _wait(self, otherwise: Callable[[], None]) -> None:
+        self._patience = asyncio.get_running_loop().call_later(_DELIVERY_PATIENCE, otherwise)
 
     def _stop_waiting(self) -> None:
         if self._patience is not None:

@@ -60,6 +60,12 @@ class Watches:
     def forget_workspace(self, name: str) -> None:
         self._replace(None, [each for each in self.shared if each.workspace != name])
 
+    def is_watched(self, terminal: HostedTerminal) -> bool:
+        """Whether a watch for this terminal or for its workspace is on."""
+        workspace = terminal.record.workspace
+        shared = [each for each in self.shared if workspace and each.workspace == workspace]
+        return any(each.enabled for each in (*self._of(terminal), *shared))
+
     def describe(
         self, caller: Caller, terminal: Owner = None, workspace: str | None = None
     ) -> models.Watches:

@@ -37,6 +37,7 @@ __pty_variables() {
 }
 
 __pty_pagers_on
+[ -z "${JUPYTER_PTY_PRIVATE-}" ] || unset HISTFILE
 # The terminal's own variables win over the rc files. `eval` splits the list, in zsh too.
 eval "for __pty_name in ${JUPYTER_PTY_AGAIN-}"'; do
   eval "export $__pty_name=\"\$JUPYTER_PTY_AGAIN_$__pty_name\""

@@ -124,6 +124,7 @@ else
 end
 
 __pty_pagers_on
+set -q JUPYTER_PTY_PRIVATE; and set -g fish_history ''
 # The terminal's own variables win over the config files.
 for name in (string split -n ' ' -- "$JUPYTER_PTY_AGAIN")
     set -l again JUPYTER_PTY_AGAIN_$name

@@ -1,0 +1,32 @@
+"""Ending the terminals that no one needs any more. Their history stays."""
+
+import time
+from typing import TYPE_CHECKING
+
+from jupyter_pty.host import processes
+from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.terminal import HostedTerminal
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.host import Host
+
+
+def close_unneeded(host: "Host") -> None:
+    for terminal in host.terminals:
+        if terminal.live is None or terminal.lock.locked():
+            continue
+        owner = terminal.record.resume.get("owner")
+        if owner and not processes.still_runs(owner):
+            in_background(host.terminals.kill(terminal))
+        elif _is_idle(terminal, host):
+            in_background(host.terminals.kill(terminal, only_if=lambda it: _is_idle(it, host)))
+
+
+def _is_idle(terminal: HostedTerminal, host: "Host") -> bool:
+    live, patience = terminal.live, host.services.settings.idle_close
+    if not patience or live is None or time.monotonic() < live.watch.last_activity + patience:
+        return False
+    if terminal.commands.current or terminal.viewers or host.watches.is_watched(terminal):
+        return False
+    # A job in the background counts as busy, and behind a connection one cannot be ruled out.
+    return live.probe.shell_pid is not None and not live.probe.has_jobs()

@@ -1,0 +1,132 @@
+"""Nothing grows without bound, and one terminal's or client's trouble is its own."""
+
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from jupyter_pty import Client, PtyError, paths
+from jupyter_pty.client import wire
+from jupyter_pty.client.streams import open_stream
+from tests.support.hosts import eventually, in_the_host, is_gone
+
+
+@pytest.fixture
+def own(own_host, home):
+    with Client() as client:
+        yield client
+
+
+def test_the_number_of_running_terminals(own, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PTY_MAX_TERMINALS", "2")
+    own.create_terminal("a")
+    own.kill_terminal("a")
+    for name in "bc":
+        own.create_terminal(name)
+    for call in (own.create_terminal, lambda: own.run_command("true", "a")):
+        with pytest.raises(PtyError, match="max_terminals") as refusal:
+            call()
+        assert refusal.value.code == "limit"
+    assert own.restart_terminal("b").state == "running"
+
+
+def test_only_idle_terminals_are_closed(own, monkeypatch, gate):
+    monkeypatch.setenv("JUPYTER_PTY_IDLE_CLOSE", "1")
+    own.run_command(gate.command, "busy", timeout=0)
+    own.run_command("sleep 99 &", "background")
+    own.create_terminal("viewed")
+    own.add_watch("x", terminal=own.create_terminal("watched").name)
+    with open_stream(own, "viewed", {}) as viewer:
+        viewer.recv()
+        # Either may have been closed before it was viewed or watched, and starts again here.
+        for name in ("viewed", "watched", "idle"):
+            own.run_command("cd /usr", name)
+        own.wait_for_output(terminal="idle", until="exited")
+        own.run_command("true", "later")
+        own.wait_for_output(terminal="later", until="exited")
+        running = {each.name for each in own.list_terminals(state="running")}
+    assert running == {"busy", "background", "viewed", "watched"}
+    assert own.run_command("pwd", "idle").output == "/usr\n"
+
+
+def test_the_debug_log_names_calls_and_holds_no_content(own, own_host, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PTY_DEBUG", "1")
+    own.run_command("echo xyzzy", "t")
+    terminal, log = own.terminal_status("t"), own_host / "debug.log"
+    assert "/operations/run_command: 200" in log.read_text()
+    assert f"{terminal.id}: created" in log.read_text()
+    assert ("xyzzy" in log.read_text(), stat.S_IMODE(log.stat().st_mode)) == (False, 0o600)
+
+
+def test_a_thousand_terminals_leave_nothing_behind(own):
+    def churn(count):
+        def one(_):
+            name = own.create_terminal(program="/bin/echo hi").name
+            assert own.wait_for_output(terminal=name, until="exited").output == "hi\n"
+            own.delete_terminal(name)
+
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(one, range(count)))
+
+    health = own.health_report()
+    host, keeper = psutil.Process(health.host_pid), psutil.Process(health.keeper_pid)
+    churn(200)
+    descriptors, memory = keeper.num_fds(), [each.memory_info().rss for each in (host, keeper)]
+    files = host.num_fds()
+    churn(800)
+    # Eight threads may each hold a connection, and each reader of history opens its own files.
+    eventually(lambda: keeper.num_fds() <= descriptors and host.num_fds() <= files + 16)
+    eventually(lambda: not keeper.children() and not host.children())
+    # A terminal that stayed would take over 20 KB.
+    assert host.memory_info().rss - memory[0] < 12_000_000
+    assert keeper.memory_info().rss - memory[1] < 1_000_000
+
+
+def test_a_client_that_vanishes_stops_nothing(client, gate, isolated):
+    client.create_terminal("t")
+    arguments = {"terminal": "t", "command": f"{gate.command}; echo done"}
+    request = {"arguments": arguments, "caller": {"terminal": "t", "cwd": "/"}}
+    whole = wire.encode_request("/operations/run_command", request)
+    with paths.connect(isolated / "state/host.sock") as half:
+        half.sendall(whole[:-9])
+        with paths.connect(isolated / "state/host.sock") as gone:
+            gone.sendall(whole)
+            eventually(lambda: client.terminal_status("t").busy)
+        assert client.run_command("echo other", "u").output == "other\n"
+    gate.open()
+    assert client.wait_for_output(terminal="t").output == "done\n"
+
+
+def test_input_that_is_never_read_has_a_limit(client):
+    client.run_command("stty raw -echo; echo up; sleep 99", "t", timeout=0)
+    client.wait_for_output("up", "t")
+    client.send_input("x" * 10**7, "t", timeout=0)
+    with pytest.raises(PtyError, match="16 MiB") as refusal:
+        client.send_input("x" * 10**7, "t", timeout=0)
+    assert refusal.value.code == "limit"
+    assert client.run_command("echo other", "u").output == "other\n"
+
+
+def test_it_works_without_linuxs_own_files(own, tmp_path, monkeypatch, gate):
+    without_proc = """
+import os.path
+from jupyter_pty import daemons
+
+def exists(path, exists=os.path.exists):
+    return not str(path).startswith("/proc/") and exists(path)
+
+os.path.exists, daemons.read_proc = exists, None
+"""
+    in_the_host(monkeypatch, tmp_path, without_proc)
+    assert own.run_command("echo hi", "t").output == "hi\n"
+    assert own.run_command("read -rsp 'Password: ' p; echo ${#p}", "t").password
+    own.send_input("abc", "t", timeout=0)
+    assert own.wait_for_output(terminal="t", until="finished").output.endswith("3\n")
+    # A plain question cannot be seen there, so the call runs to its timeout.
+    assert own.run_command("read x", "t", timeout=1).state == "running"
+    own.send_input("y", "t", timeout=0)
+    own.wait_for_output(terminal="t", until="finished")
+    job = int(own.run_command("sleep 99 & echo $!", "t").output.split()[-1])
+    own.kill_terminal("t")
+    eventually(lambda: is_gone(job))

@@ -1,0 +1,183 @@
+"""What becomes of jobs, commands and output when the host dies."""
+
+import itertools
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from jupyter_pty import Client
+from jupyter_pty.client.control import host_status, restart_host
+from tests.support import needs
+from tests.support.hosts import eventually, in_the_host, is_gone
+
+COUNTER = """
+import itertools, os, time
+for n in itertools.count():
+    print(f"<{n}>", flush=True)
+    time.sleep(0.001)
+    if os.path.exists("stop"):
+        raise SystemExit(7)
+"""
+
+# The host dies as it reads the mark that the file names, before it has acted on it.
+DIE_AFTER_MARK = """
+import os
+from jupyter_pty.host.shell.ledger import Ledger
+
+def note(self, marks, note=Ledger.note):
+    numbers = note(self, marks)
+    if os.path.exists(ARMED) and open(ARMED).read() in [mark.kind for mark in marks]:
+        os.remove(ARMED)
+        os.kill(os.getpid(), 9)
+    return numbers
+
+Ledger.note = note
+"""
+
+
+@pytest.fixture
+def client(own_host, home):
+    with Client() as client:
+        yield client
+
+
+def kill_host(client):
+    killed = client.health_report().host_pid
+    os.kill(killed, signal.SIGKILL)
+    eventually(lambda: is_gone(killed) and host_status())
+
+
+def numbers(text):
+    return [int(line[1:-1]) for line in text.split() if line.count("<") == line.count(">") == 1]
+
+
+def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
+    (tmp_path / "count.py").write_text(COUNTER)
+    client.run_command(r"printf '\033[?1049hfull'; read x", "screen")
+    client.create_terminal("t")
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(client.run_command, "python count.py", "t", max_chars=10**7)
+        reported = [0]
+        eventually(lambda: client.terminal_status("t").busy)
+        for _ in range(3):
+            client.wait_for_output(f"<{reported[-1] + 400}>", "t")
+            page = client.read_output("t", since=0, max_chars=10**7)
+            reported = numbers(page.text.partition("\n")[2])
+            kill_host(client)
+        (tmp_path / "stop").touch()
+        outcome = running.result()
+    assert (outcome.exit_code, len(client.list_commands("t"))) == (7, 1)
+    kept = numbers(outcome.output)
+    assert set(reported) <= set(kept)
+    assert sum(b != a + 1 for a, b in itertools.pairwise(kept)) <= 6
+    gaps = [event for event in client.list_events("t", kind="terminal") if event.action == "gap"]
+    assert len(gaps) == 3
+    assert "crashed" in client.health_report().problems[0]
+    screen = client.read_screen("screen")
+    assert (screen.text.strip(), screen.alternate) == ("full", True)
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_a_command_runs_once_wherever_the_host_dies(client, tmp_path, monkeypatch, shell):
+    armed = tmp_path / "armed"
+    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}")
+    client.create_terminal("t", shell=needs.program(shell))
+    for mark in "RSDB":
+        client.run_command("true", "t")
+        # An unseen exchange ends at a prompt, so no mark of the last command is still to come.
+        client.configure_terminal("t", set_env={"MARK": mark})
+        eventually(lambda: not client.terminal_status("t").pending)
+        armed.write_text(mark)
+        outcome = client.run_command("echo $MARK >> ran; cd .; (exit 5)", "t")
+        assert (mark, outcome.state, outcome.exit_code) == (mark, "finished", 5)
+        eventually(lambda: not armed.exists())
+        assert (mark, client.run_command("echo next", "t").output) == (mark, "next\n")
+    assert (tmp_path / "ran").read_text().split() == list("RSDB")
+    assert "__pty" not in client.read_output("t", since=0).text
+
+
+def test_output_that_crashes_the_host_does_so_once(client, tmp_path, monkeypatch, gate):
+    pytest.importorskip("pyghostty")
+    monkeypatch.delenv("JUPYTER_PTY_ENGINE", raising=False)
+    poison = """
+import os, resource
+from jupyter_pty.term.screen.ghostty_grid import GhosttyGrid
+
+def write(self, text, write=GhosttyGrid.write):
+    if "poison-42" in text:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        os.abort()
+    return write(self, text)
+
+GhosttyGrid.write = write
+"""
+    in_the_host(monkeypatch, tmp_path, poison)
+    first = client.health_report()
+    command = "until [ -e stop ]; do echo poison-$((6*7)); sleep 0.01; done; echo end; (exit 3)"
+    started = client.run_command(f"{gate.command}; {command}", "t", timeout=0)
+    gate.open()
+    client.wait_for_output("poison-42", "t")
+    eventually(lambda: client.read_screen("t").text.count("poison-42") > 5)
+    second = client.health_report()
+    assert (first.engine, second.engine, "native code" in second.problems[0]) == (
+        "ghostty",
+        "pyte",
+        True,
+    )
+    (tmp_path / "stop").touch()
+    assert client.wait_for_output(command_id=started.command_id).exit_code == 3
+    assert client.health_report().host_pid == second.host_pid
+
+
+@pytest.mark.parametrize("end", [kill_host, lambda client: restart_host()], ids=["kill", "restart"])
+def test_a_private_job_outlives_the_host(client, own_host, gate, home, end):
+    client.create_terminal("secret-name", record=False)
+    client.run_command("K=xyzzy", "secret-name")
+    client.run_command(f"echo up; {gate.command}; echo $K; (exit 6)", "secret-name", timeout=0)
+    client.wait_for_output("up", "secret-name")
+    end(client)
+    status = client.terminal_status("secret-name")
+    assert (status.record, status.busy, status.command[:7]) == (False, True, "echo up")
+    gate.open()
+    outcome = client.wait_for_output(terminal="secret-name")
+    assert (outcome.output, outcome.exit_code) == ("xyzzy\n", 6)
+    client.add_checkpoint("c", "secret-name")
+    assert not client.restore_checkpoint("c", "secret-name").record
+    client.send_input("echo typed-xyzzy; exit", "secret-name")
+    client.wait_for_output(terminal="secret-name", until="exited")
+    for path in (*own_host.rglob("*"), *home.rglob("*")):
+        data = path.read_bytes() if path.is_file() else b""
+        assert b"xyzzy" not in data and b"secret-name" not in data, path
+
+
+def test_a_job_outlives_a_history_that_is_set_aside(client, own_host, gate):
+    client.run_command(f"echo up; {gate.command}; echo on", "t", timeout=0)
+    client.wait_for_output("up", "t")
+    health = client.health_report()
+    os.kill(health.keeper_pid, signal.SIGSTOP)
+    os.kill(health.host_pid, signal.SIGKILL)
+    eventually(lambda: is_gone(health.host_pid))
+    for path in own_host.glob("history.db*"):
+        path.write_bytes(b"rubbish" * 1000)
+    os.kill(health.keeper_pid, signal.SIGCONT)
+    assert client.terminal_status("t").busy
+    gate.open()
+    assert client.wait_for_output(terminal="t").output == "on\n"
+
+
+@pytest.mark.parametrize("name", ["host.sock", "keeper.sock"])
+def test_a_deleted_or_stale_socket_mends_itself(client, own_host, name):
+    client.run_command("K=7", "t")
+    before = client.health_report()
+    for leave_behind in (lambda path: None, lambda path: path.touch(0o600)):
+        (own_host / name).unlink()
+        leave_behind(own_host / name)
+        with Client() as other:
+            assert other.create_terminal().state == "running"
+            after = other.health_report()
+    assert (after.host_pid, after.keeper_pid) == (before.host_pid, before.keeper_pid)
+    (own_host / name).unlink()
+    os.kill(before.host_pid, signal.SIGKILL)
+    assert client.run_command("echo $K", "t").output == "7\n"
