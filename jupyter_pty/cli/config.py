@@ -44,6 +44,8 @@ def current_settings() -> Settings:
 
 
 def _shown(name: str, value: str | float | bool | None) -> str | float | bool | None:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if not (isinstance(value, str) and value):
         return value
     if secrets.is_secret(name, value):

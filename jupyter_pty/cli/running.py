@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.actions import DETACH_KEY
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, write
-from jupyter_pty.cli.placing import ensure_place
+from jupyter_pty.cli.placing import ANYWHERE, Place
 from jupyter_pty.client import Client
 from jupyter_pty.client.follow import follow_text
 from jupyter_pty.errors import PtyError
@@ -28,8 +28,9 @@ def run(invocation: Invocation) -> int:
     """
     arguments = invocation.arguments
     detach_key = arguments.pop("detach_key", DETACH_KEY)
-    place = arguments.pop("workspace", None), arguments.pop("sandbox", None)
-    ensure_place(invocation.client, arguments.get("terminal"), *place)
+    place = Place(arguments.pop("workspace", None), arguments.pop("sandbox", None))
+    if place != ANYWHERE:
+        place.ensure(invocation.client, arguments.get("terminal"))
     timeout = arguments.get("timeout")
     if timeout is not None and timeout <= 0:
         outcome = invocation.client.run_command(**arguments)

@@ -75,7 +75,8 @@ def _file_call(invocation: Invocation, doing: str, *, has_bar: bool) -> Iterator
     with progress.Progress(
         doing,
         progress.BarColumn(),
-        progress.DownloadColumn(),
+        progress.FileSizeColumn(),
+        progress.TaskProgressColumn(),
         progress.TransferSpeedColumn(),
         progress.TimeElapsedColumn(),
         console=Console(stderr=True),

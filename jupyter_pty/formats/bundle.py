@@ -8,7 +8,7 @@ from typing import Any
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
 from jupyter_pty.formats.checking import Damaged, checked, parse_json
-from jupyter_pty.formats.records import Record
+from jupyter_pty.formats.records import Record, Remark
 
 FORMAT, VERSION = "jupyter-pty-bundle", 1
 
@@ -55,7 +55,7 @@ class BundleReader:
                 "jupyter-pty reads. Upgrade it, then run `jupyter pty host restart`.",
             )
         self.header = checked(records.Header, header)
-        self._count = self._commands = 0
+        self._count = self._commands = self._unknown = 0
         self._next_byte, self._next_line = 0, 1
         self._highest_byte = self._highest_line = 0
         """That any record refers to."""
@@ -81,11 +81,15 @@ class BundleReader:
             else:
                 self._check_place(record)
                 yield record
+        else:
+            self._unknown += 1
         self._count += 1
 
-    def finish(self) -> Iterator[Record]:
+    def finish(self) -> Iterator[Record | Remark]:
         if self._end is None:
             raise PtyError("invalid", "The file is cut short. Copy or export it again.")
+        if self._unknown:
+            yield Remark(f"Records of kinds that this version lacks were left out: {self._unknown}.")
         yield self._end
 
     def _check_place(self, record: Record) -> None:
@@ -96,7 +100,9 @@ class BundleReader:
                     raise Damaged("its output overlaps what came before")
                 byte = self._next_byte = record.offset + len(record.data)
             case records.Lines():
-                if record.line < self._next_line or self._line_is_open:
+                if self._line_is_open:
+                    raise Damaged("the text before it lacks its last newline")
+                if record.line < self._next_line:
                     raise Damaged("its lines overlap those that came before")
                 self._line_is_open = not record.text.endswith("\n")
                 self._next_line = record.line + record.text.count("\n")

@@ -97,6 +97,8 @@ def read_i4z(document: object, engine: Engine, now: float) -> Iterator[Record | 
         yield next_checkpoint()
     if any(event.type == "input" for event in events):
         yield Remark("Its recorded inputs were dropped, since they may hold passwords.")
+    if unknown := sum(event.type not in ("input", "output") for event in events):
+        yield Remark(f"Events that are neither input nor output were left out: {unknown}.")
     if len(bundle.workspace_profiles) > 1:
         yield Remark("Of its workspaces only the first is kept, since a terminal has one.")
     yield from playback.finish()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from IPython.core.getipython import get_ipython
 
 from jupyter_pty.caller import Caller
+from jupyter_pty.cli.placing import ANYWHERE, Place
 from jupyter_pty.client import Client, launcher
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
@@ -96,16 +97,18 @@ class KernelClient(Client):
                 raise
             return None
 
-    def prepare(self, name: str | None, *, must_be_fresh: bool = False) -> Terminal:
+    def prepare(self, name: str | None, place: Place = ANYWHERE, *, must_be_fresh: bool = False) -> Terminal:
         """The terminal, created if need be. The notebook's own gets a new shell in a new kernel.
 
         A job that an earlier kernel left there is never ended: `must_be_fresh` makes it an error.
         """
         own, terminal = self.caller.terminal, self.find(name)
+        if terminal is not None:
+            place.check(terminal)
         if terminal is None:
             if name is not None and is_id(name):
                 return self.terminal_status(name)  # Raises: an id cannot name a new terminal.
-            terminal = self.create_terminal(own if name is None else name)
+            terminal = place.create(self, own if name is None else name)
         elif terminal.name == own and (self.server, own) not in _claimed:
             if job := self.running_job(terminal):
                 if must_be_fresh:
@@ -118,7 +121,7 @@ class KernelClient(Client):
                 atexit.register(self._end, terminal.id)  # That host cannot watch this process.
         return terminal
 
-    def create_job_terminal(self, workspace: str | None, sandbox: str | None) -> Terminal:
+    def create_job_terminal(self, place: Place) -> Terminal:
         """A terminal for one background job, in the folder that the notebook's commands are in."""
         own = self.caller.terminal
         current = self.find(own) if (self.server, own) in _claimed else None
@@ -126,17 +129,16 @@ class KernelClient(Client):
         names = (f"{own}-job{number}" for number in itertools.count(1))
         name = next(name for name in names if name not in taken)
         # A job must not leave the sandbox that the notebook's other commands are in.
-        if current is not None and workspace is None and sandbox is None:
-            workspace, sandbox = current.workspace, current.sandbox
+        if current is not None and place == ANYWHERE:
+            place = Place(current.workspace, current.sandbox)
         else:
             current = None
-        place = {"workspace": workspace, "sandbox": sandbox}
         try:
-            return self.create_terminal(name, cwd=current.cwd if current else None, **place)
+            return place.create(self, name, current.cwd if current else None)
         except PtyError as error:
             if current is None or error.code != "invalid":
                 raise
-            return self.create_terminal(name, **place)  # The folder has gone.
+            return place.create(self, name)  # The folder has gone.
 
     def _end(self, terminal_id: str) -> None:
         with contextlib.suppress(PtyError):

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Mapping
 
-from jupyter_pty.cli.placing import ensure_place
+from jupyter_pty.cli.placing import Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
@@ -28,11 +28,11 @@ _TIME_TO_STOP = 2.0
 
 def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
     values = variables.look_up(options.variables, namespace)
+    place = Place(options.workspace, options.sandbox)
     if options.background and options.terminal is None:
-        terminal = client.create_job_terminal(options.workspace, options.sandbox)
+        terminal = client.create_job_terminal(place)
     else:
-        ensure_place(client, options.terminal, options.workspace, options.sandbox)
-        terminal = client.prepare(options.terminal, must_be_fresh=True)
+        terminal = client.prepare(options.terminal, place, must_be_fresh=True)
     if values:
         variables.assign(client, terminal, values)
     return _Run(client, terminal, options).run()

@@ -39,7 +39,7 @@ def test_a_cast_is_searchable_and_its_keys_are_dropped(client, version):
 
 def test_an_i4z_bundle_comes_without_its_inputs(client):
     content = i4z(
-        *(("output", "é one\n"), ("input", "hunter2"), ("output", "two\nthree\n")),
+        *(("output", "é one\n"), ("input", "hunter2"), ("Output", "?"), ("output", "two\nthree\n")),
         profile={"env": {"A": "1", "HF_TOKEN": "hunter3"}, "startup_commands": ["shared", "own"]},
         workspace_profiles=[{"id": "w", "startup_commands": ["shared"]}],
         alerts=[{"pattern": "NaN (", "label": None}],
@@ -47,6 +47,7 @@ def test_an_i4z_bundle_comes_without_its_inputs(client):
     )
     made = imported(client, content)
     assert (text_of(client, "old"), made.env) == ("é one\ntwo\nthree\n", {"A": "1"})
+    assert "neither input nor output were left out: 1." in made.notice
     assert client.read_output("old", checkpoint="c").text == "three\n"
     assert [p.startup_commands for p in client.review_import("old").profiles] == [
         ["own"],
@@ -131,5 +132,6 @@ def test_names_are_made_usable_and_free(client):
 
 def test_a_bundle_cannot_put_escape_sequences_in_a_transcript(client):
     lines = {"type": "lines", "line": 1, "time": 1, "text": "a\x1b[2J\tb\n\x9bc"}
-    imported(client, bundle(lines, {"type": "added-later"}, lines=2))
+    made = imported(client, bundle(lines, {"type": "added-later"}, lines=2))
+    assert "were left out: 1." in made.notice
     assert text_of(client, "made") == "a[2J\tb\nc"

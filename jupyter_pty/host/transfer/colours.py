@@ -20,8 +20,13 @@ _MOST_RAW = 2**19
 async def coloured(snapshot: Snapshot, text: str, start: int, end: int) -> str:
     """`start` and `end` are the offsets in the recording between which the text was printed."""
     raw = await snapshot.terminal.recorder.recording(max(start, end - _MOST_RAW), end)
-    if not SGR.search(raw.decode("latin-1")):
+    printed = raw.decode(errors="replace")
+    if not SGR.search(printed):
         return text
+    # A log needs no emulator, which would take ten times as long.
+    log = printed.replace("\r\n", "\n").split("\n")[: text.count("\n") + 1]
+    if SGR.sub("", same := "\n".join(log)) == text:
+        return same
     lines, size, engine = text.split("\n"), snapshot.end, snapshot.terminal.services.engine
     # The transcript keeps what `clear` erases, so here that scrolls away instead.
     raw, clears = _CLEAR.subn(b"\x1b[999H" + b"\r\n" * size.rows + b"\x1b[H", raw, _MOST_CLEARS)
