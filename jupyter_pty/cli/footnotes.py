@@ -35,7 +35,7 @@ def footnote(result: object) -> str | None:
 
 
 def _about_one(result: models.BroadcastResult) -> str:
-    remarks = [trouble(result), result.outcome and _omitted(result.outcome)]
+    remarks = [trouble(result), _omitted(result.outcome) if result.outcome else None]
     note = ", ".join(filter(None, remarks)).removesuffix(".")
     return note and f"{result.terminal}: {in_cli_words(note)}."
 

@@ -89,7 +89,9 @@ class BundleReader:
         if self._end is None:
             raise PtyError("invalid", "The file is cut short. Copy or export it again.")
         if self._unknown:
-            yield Remark(f"Records of kinds that this version lacks were left out: {self._unknown}.")
+            yield Remark(
+                f"Records of kinds that this version lacks were left out: {self._unknown}."
+            )
         yield self._end
 
     def _check_place(self, record: Record) -> None:

@@ -97,7 +97,9 @@ class KernelClient(Client):
                 raise
             return None
 
-    def prepare(self, name: str | None, place: Place = ANYWHERE, *, must_be_fresh: bool = False) -> Terminal:
+    def prepare(
+        self, name: str | None, place: Place = ANYWHERE, *, must_be_fresh: bool = False
+    ) -> Terminal:
         """The terminal, created if need be. The notebook's own gets a new shell in a new kernel.
 
         A job that an earlier kernel left there is never ended: `must_be_fresh` makes it an error.

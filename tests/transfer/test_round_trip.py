@@ -167,3 +167,12 @@ def test_a_confined_agent_touches_no_file(client, sample, operation):
     with Client(caller=dataclasses.replace(Caller.here("agent"), sandbox="box")) as agent:
         assert refusal(agent.call, operation, {"path": "absent"}).code == "forbidden"
     assert not Path("absent").exists()
+
+
+def test_a_private_terminal_can_be_exported(client):
+    client.create_terminal("t", record=False)
+    client.run_command("seq 3", "t")
+    client.add_checkpoint("c", "t")
+    client.kill_terminal("t")
+    assert client.import_terminal(client.export_terminal("t").path).record
+    assert contents(client, "t-2") == contents(client, "t")

@@ -23,9 +23,6 @@ class Transfer:
     def __init__(self, host: "Host") -> None:
         self._host = host
 
-    def routes(self) -> list[object]:
-        return []
-
     async def export(
         self,
         terminal: HostedTerminal,
