@@ -14,10 +14,10 @@ from jupyter_pty.host.terminal import HostedTerminal
 _ECHO_TIME = 2.0
 """Seconds from the shell's first answer to a key for which it may still be drawing."""
 _MOST_TYPED_BYTES = 2**16
+_MOST_TYPED_LINES = 1000
 _MOST_DELAY_LINES = 200
 """A tty echoes at once, but behind the output that it has already taken."""
 _KEYS = re.compile(rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|O?.)?|[\x00-\x08\x0b\x0c\x0e-\x1f]", re.DOTALL)
-_ERASED = re.compile(rb"[^\x7f\x80-\xbf]?[\x80-\xbf]*\x7f")
 
 
 @dataclass
@@ -58,11 +58,9 @@ class Echoes:
         if not (modes.echo or has_editor):
             return
         text = self._open + _KEYS.sub(b"", data[:_MOST_TYPED_BYTES]).replace(b"\r", b"\n")
-        while b"\x7f" in text:
-            text = _ERASED.sub(b"", text, count=1)
         if self._open and self._texts:
             self._texts.pop()
-        lines = text.split(b"\n")
+        lines = _after_erasing(text).split(b"\n")[:_MOST_TYPED_LINES]
         self._open = lines[-1][:_MOST_TYPED_BYTES] if modes.echo else b""
         if has_editor:
             del lines[0]
@@ -138,3 +136,11 @@ class Echoes:
         if line.startswith(drawn):
             return line[len(drawn) :]
         return None if live and live.shell and live.shell.prompt.touched else line
+
+
+def _after_erasing(typed: bytes) -> bytes:
+    first, *others = typed.decode(errors="replace").split("\x7f")
+    kept = list(first)
+    for each in others:
+        kept[-1:] = each
+    return "".join(kept).encode()

@@ -7,22 +7,18 @@ a command, may be in the next read.
 """
 
 import asyncio
-from collections import Counter
+import time
 from collections.abc import Callable
 
 from jupyter_pty.host.terminal import HostedTerminal
-from jupyter_pty.host.watches.allowance import Allowance
 from jupyter_pty.host.watches.echoes import Echoes
 from jupyter_pty.host.watches.records import WatchRecord, state_of
 from jupyter_pty.host.watches.reports import Reports
-from jupyter_pty.host.watches.sieve import Sieve, sieve_for
+from jupyter_pty.host.watches.sifter import Sifter
 
 _PATIENCE = 1.0
-_PIECE_BYTES = 2**15
-_SAMPLES = 12
-# Counting matches one by one would slow a flood of them, so past this it is done by sampling.
-_EXACT_LINES, _EXACT_LINES_A_SECOND = 110_000, 10_000
-_BYTES_THAT_COST_A_LINE = 2000
+_MOMENT = 0.25
+_FLOOD_BATCH_BYTES = 2**22
 
 
 class Lookout:
@@ -32,16 +28,14 @@ class Lookout:
         self.own = [WatchRecord(**each) for each in state["own"]]
         """Replaced at each change, never changed in place."""
         self._echoes, self._reports = Echoes(terminal), Reports(terminal)
-        self._exactness = Allowance(_EXACT_LINES, _EXACT_LINES_A_SECOND)
+        self._sifter = Sifter(state, self._reports)
         self._watches: list[WatchRecord] = []
-        self._sieve: Sieve | None = None
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
         self._final = self._recorder.transcript.final
         self._ripe = 0
         """The last line that has waited long enough."""
         self._timer: asyncio.TimerHandle | None = None
-        self._unripe = False
         state["scanned"] = max(state["scanned"], self._final)
         if not terminal.commands.current:  # The last host knew which of these were echo.
             self._echoes.cover(self._final + 1, self._recorder.transcript.cursor_line - 1)
@@ -61,29 +55,32 @@ class Lookout:
         commands = self._terminal.commands
         if commands.current and not commands.begun and self._echoes.at_prompt:
             self._echoes.command_begins(commands.current.command)
-        self.look()
+        self.catch_up()
         self._reports.conclude(self._watches, self._final, at_end=True)
 
     def look(self) -> None:
-        self.choose_watches()
+        """In a flood of matches each look costs more, so there are fewer."""
+        if not self._sifter.is_flooded:
+            self.catch_up()
+            return
+        self._look_later()
+        if sum(map(len, self._gathered)) > _FLOOD_BATCH_BYTES:
+            self._match_gathered()
+
+    def catch_up(self) -> None:
+        self._match_gathered()
         transcript, state = self._recorder.transcript, self._state
-        text, first = b"".join(self._gathered), self._final + 1
-        self._gathered, self._final = [], transcript.final
-        if text:
-            self._match(text, first, final=True)
-        if state["fired"]:
-            live = {key: [n for n in ns if n > self._final] for key, ns in state["fired"].items()}
-            state["fired"] = {key: numbers for key, numbers in live.items() if numbers}
         state["scanned"] = whole = transcript.cursor_line - 1
         if not self._watches:
             return
         lines = transcript.tail().encode().splitlines()
         ready = max(0, self._ripe - self._final)
         ready = ready if self._echoes.at_prompt else max(ready, whole - self._final)
+        if self._sifter.is_flooded and time.monotonic() < self._recorder.last_output + _MOMENT:
+            ready = 0  # These are about to be final, and cheaper to match then.
         if lines[:ready]:
             self._match(b"\n".join(lines[:ready]) + b"\n", self._final + 1, final=False)
-        self._unripe = len(lines) > ready
-        if self._reports.conclude(self._watches, whole, at_end=False) or self._unripe:
+        if self._reports.conclude(self._watches, whole, at_end=False) or len(lines) > ready:
             self._look_later()
 
     def choose_watches(self) -> None:
@@ -98,7 +95,7 @@ class Lookout:
             if each.enabled and record.accepted and each.workspace in (None, record.workspace)
             if not (each.by_agent and record.agent_access == "none")
         ]
-        self._sieve = None
+        self._sifter.use(self._watches)
         changed = {w.id for w in old} & {w.id for w in set(self._watches) - set(old)}
         since = {key: line for key, line in state["since"].items() if key not in changed}
         state["since"] = {w.id: since.get(w.id, state["scanned"]) for w in self._watches}
@@ -114,57 +111,24 @@ class Lookout:
     def _look_later(self) -> None:
         def look(ripe: int) -> None:
             self._timer, self._ripe = None, ripe
-            self.look()
+            self.catch_up()
             self._ripe = 0  # Whatever changes in those lines waits again.
 
         if self._timer is None:
             ripe = self._recorder.lines().total
             self._timer = asyncio.get_running_loop().call_later(_PATIENCE, look, ripe)
 
+    def _match_gathered(self) -> None:
+        self.choose_watches()
+        state, text = self._state, b"".join(self._gathered)
+        self._gathered, self._final = [], self._recorder.transcript.final
+        if text:
+            self._match(text, self._final - text.count(b"\n") + 1, final=True)
+        if state["fired"]:
+            live = {key: [n for n in ns if n > self._final] for key, ns in state["fired"].items()}
+            state["fired"] = {key: numbers for key, numbers in live.items() if numbers}
+
     def _match(self, text: bytes, first: int, *, final: bool) -> None:
         text, echoed = self._echoes.removed_from(text, first, final=final)
-        if not self._watches:
-            return
-        sieve = self._sieve = self._sieve or sieve_for(tuple(w.query for w in self._watches))
-        start = 0
-        while start < len(text):
-            end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
-            piece, start = text[start:end], end
-            if indexes := sieve.matching(piece):
-                self._sift(piece, first, indexes, echoed, final=final)
-            first += piece.count(b"\n")
-
-    def _sift(
-        self, piece: bytes, first: int, indexes: list[int], echoed: set[int], *, final: bool
-    ) -> None:
-        state, estimates = self._state, None
-        for index in sorted(indexes):
-            watch = self._watches[index]
-            since, fired = state["since"][watch.id], state["fired"].get(watch.id, [])
-            limited = final and self._reports.is_limited(watch)
-            if limited and not self._exactness.has(1):
-                estimates = estimates or self._sample(piece)
-                self._reports.drop(watch, max(1, estimates[index] - len(fired)), estimated=True)
-                continue
-            number, counted_to, dropped = first, 0, 0
-            for start, end in watch.compiled.matching_lines(piece, 0, len(piece)):
-                number, counted_to = number + piece.count(b"\n", counted_to, start), start
-                if number <= since or number in fired or number in echoed:
-                    continue
-                if not final:
-                    state["fired"].setdefault(watch.id, []).append(number)
-                if dropped or not self._reports.match(watch, number, piece[start:end]):
-                    dropped += 1
-            if dropped:
-                self._reports.drop(watch, dropped, estimated=False)
-                self._exactness.spend(dropped + len(piece) / _BYTES_THAT_COST_A_LINE)
-
-    def _sample(self, piece: bytes) -> Counter[int]:
-        """About how many lines each watch matches, judging by a few."""
-        assert self._sieve is not None
-        hits: Counter[int] = Counter()
-        for step in range(_SAMPLES):
-            start = piece.rfind(b"\n", 0, len(piece) * step // _SAMPLES) + 1
-            hits.update(self._sieve.matching(piece[start : piece.index(b"\n", start)]))
-        lines = piece.count(b"\n")
-        return Counter({index: count * lines // _SAMPLES for index, count in hits.items()})
+        if self._watches:
+            self._sifter.sift(text, first, echoed, final=final)

@@ -118,7 +118,7 @@ class Watches:
         affected = [owner] if owner else [each for each in self._terminals if each.live]
         lookouts = [self._lookouts[each.record.id] for each in affected]
         for lookout in lookouts:
-            lookout.look()  # What is printed already belongs to the old watches.
+            lookout.catch_up()  # What is printed already belongs to the old watches.
         stored = [vars(each) for each in watches]
         if owner is None:
             self.shared = watches

@@ -103,7 +103,7 @@ class Reports:
             matches=0, dropped=0, unreported=0, estimated=False, time=0, line=0
         )
         tally["matches"] += count
-        tally["time"], tallies[watch.id] = time.time(), tally
+        tally["time"], tallies[watch.id] = time.time() if count else tally["time"], tally
         return tally
 
     def _command_at(self, line: int) -> int | None:

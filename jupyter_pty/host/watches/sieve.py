@@ -22,6 +22,7 @@ class Sieve:
     def matching(self, text: bytes) -> list[int]:
         """The indexes of the patterns that match a line of it. A few may prove not to."""
         found: list[int] = []
+        text = text.removesuffix(b"\n")  # What follows the last line is no empty line.
         for first, count, compiled in self._sets:
             # A set that runs out of memory just says no, so its last pattern matches everything.
             hits = compiled and compiled.Match(text)

@@ -1,0 +1,129 @@
+"""Finding which of a batch of lines match which watch, at a cost that a flood can bear.
+
+The sieve passes over most text at once, and only the watches that it names are tried one by one.
+Counting the matches that get no event is the slow part. Past some thousands in a row, they are
+counted in a sample. A watch that is within its rate limit never misses a line.
+"""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from jupyter_pty.host.watches.records import State, WatchRecord
+from jupyter_pty.host.watches.reports import Reports
+from jupyter_pty.host.watches.sieve import Sieve, sieve_for
+
+_PIECE_BYTES = 2**15
+_SAMPLES = 64
+_COUNTED_LINES = 12_000
+_RECOVERY = 3.0
+"""Seconds of calm after which they are counted one by one again."""
+_BYTES_THAT_COST_A_LINE = 4000
+
+
+class Sifter:
+    def __init__(self, state: State, reports: Reports) -> None:
+        self._state, self._reports = state, reports
+        self._counted, self._last_drop = 0.0, 0.0
+        self._watches: list[WatchRecord] = []
+        self._built: Sieve | None = None
+
+    def use(self, watches: list[WatchRecord]) -> None:
+        self._watches, self._built = watches, None
+
+    @property
+    def is_flooded(self) -> bool:
+        if time.monotonic() > self._last_drop + _RECOVERY:
+            self._counted = 0
+        return self._counted > _COUNTED_LINES
+
+    @property
+    def _sieve(self) -> Sieve:
+        self._built = self._built or _sieve_of(self._watches)
+        return self._built
+
+    def sift(self, text: bytes, first: int, echoed: set[int], *, final: bool) -> None:
+        """Report the matches in whole lines, of which the first has that number."""
+        for start, number, piece in _pieces(text, first):
+            if final and self.is_flooded:
+                self._sift_flood(text[start:], number, echoed, range(len(self._watches)))
+                return
+            hits = sorted(self._sieve.matching(piece))
+            for done, index in enumerate(hits):
+                if final and self.is_flooded:
+                    self._sift_flood(piece, number, echoed, hits[done:])
+                    break
+                watch, dropped = self._watches[index], 0
+                for line, found in self._new_matches(watch, piece, number, echoed):
+                    if not final:
+                        self._state["fired"].setdefault(watch.id, []).append(line)
+                    if dropped or not self._reports.match(watch, line, found):
+                        dropped += 1
+                if dropped:
+                    self._reports.drop(watch, dropped, estimated=False)
+                    self._counted += dropped + len(piece) / _BYTES_THAT_COST_A_LINE
+                    self._last_drop = time.monotonic()
+
+    def _sift_flood(self, text: bytes, first: int, echoed: set[int], among: Sequence[int]) -> None:
+        reports, reported = self._reports, Counter[str]()
+        watches = {index: self._watches[index] for index in among}
+        free = [each for each in watches.values() if not reports.is_limited(each)]
+        sieve = None
+        for _, number, piece in _pieces(text, first):
+            if not free:
+                break
+            sieve, limited = sieve or _sieve_of(free), set()
+            for index in sorted(sieve.matching(piece)):
+                for line, found in self._new_matches(free[index], piece, number, echoed):
+                    if not reports.match(free[index], line, found):
+                        limited.add(index)
+                        break
+                    reported[free[index].id] += 1
+            if limited:
+                free, sieve = [w for index, w in enumerate(free) if index not in limited], None
+        if len(free) == len(watches):
+            return
+        self._last_drop = time.monotonic()
+        lines, unlimited = text.count(b"\n"), {each.id for each in free}
+        estimates = self._estimate(text, lines)
+        for index, watch in watches.items():
+            if watch.id not in unlimited:
+                fired = self._state["fired"].get(watch.id, ())
+                known = reported[watch.id] + sum(first <= n < first + lines for n in fired)
+                reports.drop(watch, max(0, estimates[index] - known), estimated=lines > _SAMPLES)
+
+    def _estimate(self, text: bytes, lines: int) -> Counter[int]:
+        """About how many lines each watch matches."""
+        if lines <= _SAMPLES:
+            sample = text.split(b"\n")[:-1]
+        else:
+            places = (random.randrange(len(text)) for _ in range(_SAMPLES))
+            sample = [text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)] for at in places]
+        hits = Counter[int]()
+        for line, times in Counter(sample).items():
+            hits.update(self._sieve.matching(line) * times)
+        return Counter({index: count * lines // len(sample) for index, count in hits.items()})
+
+    def _new_matches(
+        self, watch: WatchRecord, piece: bytes, number: int, echoed: set[int]
+    ) -> Iterator[tuple[int, bytes]]:
+        since, fired = self._state["since"][watch.id], self._state["fired"].get(watch.id, ())
+        counted_to = 0
+        for start, end in watch.compiled.matching_lines(piece, 0, len(piece)):
+            number, counted_to = number + piece.count(b"\n", counted_to, start), start
+            if number > since and number not in fired and number not in echoed:
+                yield number, piece[start:end]
+
+
+def _pieces(text: bytes, number: int) -> Iterator[tuple[int, int, bytes]]:
+    """Each with its offset and the number of its first line."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
+        yield start, number, text[start:end]
+        start, number = end, number + text.count(b"\n", start, end)
+
+
+def _sieve_of(watches: list[WatchRecord]) -> Sieve:
+    return sieve_for(tuple(each.query for each in watches))
