@@ -20,8 +20,7 @@ def watch_reply(watch: Watch) -> Reply:
 
 
 def watches_reply(watches: Watches) -> Reply:
-    count = len(watches)
-    return Reply(f"{count} watch{'es' * (count != 1)}", "\n".join(map(_watch_line, watches)))
+    return Reply(counted(len(watches), "watch"), "\n".join(map(_watch_line, watches)))
 
 
 def events_reply(events: Events, arguments: Mapping[str, Any], most: int) -> Reply:
@@ -53,7 +52,7 @@ def _watch_line(watch: Watch) -> str:
     facts.append("on" if watch.enabled else "off")
     if watch.matches:
         about = "about " * watch.estimated
-        facts.append(f"{about}{watch.matches} match{'es' * (watch.matches != 1)}")
+        facts.append(about + counted(watch.matches, "match"))
         facts += [f"{about}{watch.dropped} without an event"] * bool(watch.dropped)
     label = "" if watch.label == watch.pattern else f" ({watch.label})"
     return f"{watch.id}{label}: {', '.join(facts)}"

@@ -8,6 +8,8 @@ from typing import Any
 
 from jupyter_pty import models
 from jupyter_pty.mcp.events import event_reply, events_reply, watch_reply, watches_reply
+from jupyter_pty.mcp.files import exported_reply, notice, recording_reply, review_reply
+from jupyter_pty.mcp.groups import broadcast_reply, sandbox_line, workspace_line, workspace_rows
 from jupyter_pty.mcp.output import outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
 
@@ -15,7 +17,7 @@ _CONTEXT_BYTES = 2500
 
 
 def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
-    """`most` is the size in bytes that screens and events respect; the caller fits the rest."""
+    """`most` is the size in bytes for those that cut themselves; the caller fits the rest."""
     match result:
         case models.Outcome():
             return outcome_reply(result, arguments, most)
@@ -54,6 +56,26 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return event_reply(result)
         case models.Events():
             return events_reply(result, arguments, most)
+        case models.Workspace():
+            members = result.terminals if isinstance(result, models.WorkspaceStatus) else []
+            rows = [*workspace_rows(result), *map(_terminal_line, members)]
+            return Reply(f"Workspace {workspace_line(result)}", "\n".join(rows))
+        case models.Workspaces():
+            return _list("workspace", map(workspace_line, result))
+        case models.Broadcast():
+            return broadcast_reply(result, most)
+        case models.Sandbox():
+            return Reply(f"Sandbox {sandbox_line(result)}")
+        case models.Sandboxes():
+            return _list("sandbox", map(sandbox_line, result))
+        case models.Exported():
+            return exported_reply(result)
+        case models.ImportReview():
+            return review_reply(result)
+        case models.Recording():
+            return recording_reply(result, arguments)
+        case models.Redacted():
+            return Reply(f"Erased from the history of {result.terminal}, count: {result.count}")
         case models.Health():
             return Reply(
                 f"The host has {counted(len(result.problems), 'problem')}", _fields(result)
@@ -92,17 +114,29 @@ def _hit(hit: models.Match) -> list[str]:
 def _terminal(terminal: models.Terminal) -> Reply:
     shown = {"id", "pid", "shell", "program", "cols", "rows", "lines", "estimated_tokens"}
     shown |= {"viewers", "env", "startup_commands", "last_exit_code"}
-    notes = (clipped(terminal.notice, 1000),) if isinstance(terminal, models.Restored) else ()
+    notes = (
+        notice(terminal.notice) if isinstance(terminal, models.Restored | models.Imported) else ()
+    )
     return Reply(_terminal_line(terminal), _fields(terminal, shown), notes)
 
 
 def _terminal_line(terminal: models.Terminal) -> str:
     if terminal.state != "running":
-        state = "lost" if terminal.exit_code is None else f"exited with {terminal.exit_code}"
+        unknown = "lost" if terminal.state == "lost" else "ended"
+        state = unknown if terminal.exit_code is None else f"exited with {terminal.exit_code}"
     else:
         state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
     if terminal.agent_access == "read":
         state += ", read-only for you"
+    marks = {
+        f"workspace {terminal.workspace}": terminal.workspace,
+        f"sandbox {terminal.sandbox}": terminal.sandbox,
+        "a profile change waits for its prompt": terminal.pending,
+        "not recorded": not terminal.record,
+        "pinned": terminal.pinned,
+        "an import that the user has yet to accept": not terminal.accepted,
+    }
+    state += "".join(f", {mark}" for mark, applies in marks.items() if applies)
     age = span(time.time() - terminal.last_activity)
     return f"{terminal.name}: {state}, in {clipped(terminal.cwd)}, last active {age} ago"
 

@@ -56,7 +56,8 @@ def one_line(text: str, most: int = 200) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    ending = "es" if noun.endswith(("ch", "x")) else "s"
+    return f"{count} {noun}{ending * (count != 1)}"
 
 
 def span(seconds: float) -> str:
