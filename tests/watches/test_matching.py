@@ -53,7 +53,9 @@ def test_nor_does_one_that_is_typed_ahead_or_abandoned(client, shell, gate):
 def test_nor_what_is_typed_into_a_program(client, shell):
     client.add_watch("loss=nan")
     shell.run("cat")
-    shell.send("once loss=nan")
+    shell.send("once loss=x", enter=False)
+    shell.send(keys=["Backspace"])
+    shell.send("nan")
     shell.send(keys=["C-d"])
     shell.wait(until="finished")
     shell.run(f"PYTHON_BASIC_REPL=1 {sys.executable} -q", timeout=0)
