@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from jupyter_pty.history import blocks
+from jupyter_pty.history import blocks, commands, events
 from jupyter_pty.history.blocks import Block, Stream
 from jupyter_pty.history.staging import Mapper, Stage
 
@@ -39,6 +39,12 @@ class Batch:
         self.ended.discard(terminal_id)
         for stream in Stream:
             self.size -= sum(part.size for part in self.output.pop((terminal_id, stream), []))
+
+    def keep_latest_rows(self, most: int) -> None:
+        """Commands and events are the only rows whose number has no bound."""
+        keys = [key for key in self.rows if key[0] in (commands.SAVE, events.SAVE)]
+        for key in keys[:-most]:
+            del self.rows[key]
 
     def is_light(self, stages: Stages) -> bool:
         """Whether it is small, and is known to seal no block."""

@@ -29,6 +29,7 @@ QUIET_DELAY = 1.0
 EAGER_BYTES = 1 << 20
 # While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
 RETRY_BYTES = 1 << 20
+RETRY_ROWS = 2000
 
 Result = TypeVar("Result")
 Job = Callable[[sqlite3.Connection], Result]
@@ -242,6 +243,7 @@ class Writer:
             self._failure = failure
             if failure:
                 batch.extend(self._queued)
+                batch.keep_latest_rows(RETRY_ROWS)
                 if batch.size > RETRY_BYTES:
                     self.gaps.add(batch.output)
                     batch.output, batch.size = {}, 0

@@ -67,7 +67,7 @@ async def test_a_replaced_or_cleared_tail_is_not_found(history):
     history.set_tail("a", "10%", 1)
     history.set_tail("a", "20%", 1)
     assert (await found(history, "10%"), await found(history, "20%")) == ([], [("a", 1)])
-    history.append_lines("a", b"", 1)
+    history.append_lines("a", b"done\n", 1)
     assert await found(history, "20%") == []
 
 

@@ -118,6 +118,15 @@ async def test_a_long_refusal_leaves_a_gap_and_the_numbers_right(history, reopen
     assert [await history.offset_of_line("a", line) for line in (2, 6, 7)] == [7, 35, 42]
 
 
+async def test_a_long_refusal_keeps_only_the_latest_commands(history, monkeypatch):
+    monkeypatch.setattr(writer, "RETRY_ROWS", 3)
+    with full_disk():
+        commands = [save_command(history) for _ in range(10)]
+        with pytest.raises(PtyError):
+            await history.flush()
+    assert await history.list_commands(limit=99) == commands[:-4:-1]
+
+
 async def test_nothing_of_a_deleted_terminal_is_retried(history, path, monkeypatch):
     def refuse(self, batch):
         raise sqlite3.OperationalError("database or disk is full")
