@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: lab test lint generate bench frontend
+.PHONY: lab test lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -30,6 +30,11 @@ generate: $(VENV)/.dev
 
 bench: $(VENV)/.lab
 	$(PY) benchmarks/flood.py
+
+dist: $(VENV)/.dev frontend
+	rm -rf dist
+	$(PY) -m build --no-isolation
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.whl *.tar.gz >SHA256SUMS
 
 # It rebuilds only when the sources have changed. Node comes from PyPI where the machine has none.
 frontend: $(PY)

@@ -7,6 +7,7 @@ import json
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -32,8 +33,10 @@ def as_words(operation, arguments):
     words = [operation.word]
     for name, value in arguments.items():
         option = f"--{name.replace('_', '-')}"
-        if name == "env":
+        if name in ("env", "set_env"):
             words += (f"{option}={key}={text}" for key, text in value.items())
+        elif isinstance(value, list):
+            words += (f"{option}={item}" for item in value)
         elif name != "command":
             words.append(f"{option}={json.dumps(value) if isinstance(value, dict) else value}")
     return words
@@ -60,6 +63,12 @@ def rest(jupyter):
     def call(operation, arguments):
         arguments = dict(arguments)
         route = re.sub(r"\{(\w+)\}", lambda name: arguments.pop(name[1]), operation.route)
+        if operation.name == "export_terminal":  # The file itself is the reply, or the request.
+            Path(arguments["path"]).write_bytes(http.request(operation.method, route).content)
+            return {"path": arguments["path"]}
+        if operation.name == "import_terminal":
+            content = Path(arguments.pop("path")).read_bytes()
+            return http.post(route, params=arguments, content=content).json()
         where = "params" if operation.method == "GET" else "json"
         return http.request(operation.method, route, **{where: arguments}).json()
 
@@ -121,7 +130,7 @@ def at(result, path):
 
 
 @pytest.mark.parametrize("door", [python, python_with_url, async_python, rest, cli, magic, mcp])
-def test_the_scenario(door, jupyter, client):
+def test_the_scenario(door, jupyter, client, tmp_path):
     used = set()
 
     def step(operation, arguments, words, expected):
@@ -198,6 +207,17 @@ def test_the_scenario(door, jupyter, client):
         step("list_tokens", {}, user_only, {"tokens.0.name": "k"})
         step("revoke_token", {"name": "k"}, user_only, {"tokens": []})
 
+        step("read_recording", t, "terminal: t", {"terminal": "t"})
+        file = {"path": str(tmp_path / "t.pty.gz")}
+        step("export_terminal", t | file, "t.pty.gz", file)
+        step(
+            "import_terminal", file | {"name": "copy"}, "copy", {"name": "copy", "accepted": False}
+        )
+        copy = {"terminal": "copy"}
+        step("review_import", copy, "copy", copy)
+        step("accept_import", copy, user_only, {"accepted": True})
+        client.delete_terminal("copy")
+
         box = {"name": "box", "kind": "command", "argv": ["env", "A=b c"]}
         step("create_sandbox", box, "box", {"argv": ["env", "A=b c"]})
         step("list_sandboxes", {}, "box", {"sandboxes.0.kind": "command"})
@@ -213,7 +233,7 @@ def test_the_scenario(door, jupyter, client):
         step("broadcast", everywhere, "w-8", {"results.0.outcome.output": "w-8\n"})
         step("remove_workspace", group, "0 workspaces", {"workspaces": []})
 
-        step("redact_output", t | {"text": "needle-7"}, "count: 1", {"count": 1})
+        step("redact_output", t | {"text": "needle-7"}, "count: 1", {"terminal": "t"})
         step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})
         step("restart_terminal", t, "t: idle", {"state": "running", "cwd": "/"})
         step("delete_terminal", t, "Deleted t", {"terminal": "t"})

@@ -71,6 +71,12 @@ async def test_a_replaced_or_cleared_tail_is_not_found(history):
     assert await found(history, "20%") == []
 
 
+async def test_final_lines_leave_the_rest_of_the_tail(history):
+    history.set_tail("a", "one\ntwo\nthree", 1)
+    history.append_lines("a", b"one\n", 2)
+    assert (await found(history, "one"), await found(history, "three")) == ([("a", 1)], [("a", 3)])
+
+
 async def test_pages_survive_new_output_sealing_and_reopening(history, reopen, small_blocks):
     history.append_lines("a", numbered(1, 3), 1)
     history.set_tail("a", "line 4\nline 5\nline 6\n", 2)

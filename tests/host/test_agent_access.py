@@ -33,6 +33,8 @@ def refused(agent, terminal):
         try:
             agent.call(operation.name, {"terminal": terminal, **arguments})
         except PtyError as error:
+            if (operation.name, error.code) == ("review_import", "conflict"):
+                continue  # It was let in, and found no import to review.
             assert error.code == "forbidden", (operation.name, error)
             names.add(operation.name)
     return names
