@@ -29,7 +29,7 @@ generate: $(VENV)/.dev
 	$(PY) scripts/generate.py
 
 bench: $(VENV)/.lab
-	$(PY) benchmarks/flood.py
+	$(PY) -m benchmarks --plot build/performance.svg $(OPTIONS)
 
 dist: $(VENV)/.dev frontend
 	rm -rf dist

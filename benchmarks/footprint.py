@@ -1,0 +1,75 @@
+"""What the host costs in memory, and while nothing happens."""
+
+import time
+from collections.abc import Iterator
+
+import psutil
+
+from benchmarks import inputs
+from benchmarks.figures import Figure, Setting, check
+from benchmarks.rigs import Host, own_host, own_hosts, own_tmux, peak_memory
+
+_PIECE, _PIECES = 20_000_000, 50
+_SETTLING = 12
+"""Seconds. The host looks at a terminal for ten after its last output."""
+_IDLING = 15
+
+
+def through_a_flood(setting: Setting) -> Iterator[Figure]:
+    inputs.write(path := setting.folder / "text", inputs.text, _PIECE)
+    peaks = {}
+    for engine in setting.engines:
+        with own_host(setting, engine) as host:
+            host.open("flood")
+            host.client.run_command(f"cat {f'{path} ' * _PIECES}", "flood")
+            printed = host.client.terminal_status("flood").bytes
+            check(printed > _PIECE * _PIECES, "the recording is not whole")
+            peaks[engine] = host.peak_memory()
+    yield Figure("Peak memory: a flood of 1 GB", "MB", peaks, most=150e6)
+
+
+def beside_tmux(setting: Setting) -> Iterator[Figure]:
+    command = "seq 2000000"
+    with own_tmux(setting, history=4_000_000) as tmux, own_hosts(setting) as hosts:
+        tmux.run(command)
+        peer = peak_memory(psutil.Process(int(tmux("display-message", "-p", "#{pid}"))))
+        for host in hosts.values():
+            host.open("flood")
+            host.client.run_command(command, "flood")
+        peaks = {engine: host.peak_memory() for engine, host in hosts.items()}
+    yield Figure("Peak memory: 2 million lines", "MB", peaks, "tmux", peer)
+
+
+def with_many_terminals(setting: Setting) -> Iterator[Figure]:
+    """Each has printed enough to fill its scrollback."""
+    inputs.write(path := setting.folder / "lines", inputs.text, 81 * 2500)
+    with own_hosts(setting) as hosts:
+
+        def open_terminals(numbers: range) -> None:
+            for host in hosts.values():
+                for number in numbers:
+                    host.open(f"t{number}")
+                    host.client.run_command(f"cat {path}", f"t{number}")
+                    host.client.read_screen(f"t{number}")
+
+        open_terminals(range(100))
+        time.sleep(_SETTLING)
+        before = {engine: _spent(host) for engine, host in hosts.items()}
+        time.sleep(_IDLING)
+        after = {engine: _spent(host) for engine, host in hosts.items()}
+        cpu = {engine: (after[engine][0] - before[engine][0]) / _IDLING for engine in hosts}
+        yield Figure("Idle with 100 terminals: of a core", "%", cpu, most=0.005)
+        written = {engine: after[engine][1] - before[engine][1] for engine in hosts}
+        yield Figure("Idle with 100 terminals: written", "B", written, most=0)
+        open_terminals(range(100, 200))
+        peaks = {engine: host.peak_memory() for engine, host in hosts.items()}
+        yield Figure("Peak memory: 200 terminals", "MB", peaks, most=250e6)
+
+
+def _spent(host: Host) -> tuple[float, int]:
+    """CPU seconds and bytes written to disk, of the host and the keeper."""
+    both = host.process, host.keeper
+    return (
+        sum(sum(process.cpu_times()[:2]) for process in both),
+        sum(process.io_counters().write_bytes for process in both),
+    )

@@ -1,0 +1,65 @@
+"""How long each door takes to open."""
+
+import functools
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+
+from benchmarks.figures import Figure, Setting, in_turns, timed
+from benchmarks.rigs import Host, own_host, own_jupyter, stopped_host
+
+_LOAD_EXTENSION = """
+import time
+from ipykernel.inprocess.manager import InProcessKernelManager
+
+manager = InProcessKernelManager()
+manager.start_kernel()
+start = time.perf_counter()
+manager.kernel.shell.run_line_magic("load_ext", "jupyter_pty")
+print(time.perf_counter() - start)
+"""
+
+
+def measure(setting: Setting) -> Iterator[Figure]:
+    def medians(trial: Callable[[Setting, str], float]) -> dict[str, float]:
+        trials = {engine: functools.partial(trial, setting, engine) for engine in setting.engines}
+        return in_turns(trials, setting.runs)
+
+    yield Figure("Start: jupyter-pty list, host up", "s", medians(_list), most=0.3)
+    yield Figure("Start: first command, no host", "s", medians(_first_command), most=1)
+    yield Figure("Start: %load_ext", "s", medians(_load_extension), most=0.3)
+    # The server does not start the host, so the engine has no part in this.
+    with stopped_host(setting, setting.engines[0]) as host:
+        trials = {
+            name: functools.partial(_jupyter, host, extended=name == "with")
+            for name in ("with", "without")
+        }
+        times = in_turns(trials, setting.runs + 2)
+    added = dict.fromkeys(setting.engines, times["with"] - times["without"])
+    remark = f"to {times['without']:.2f} s"
+    yield Figure("Start: added to JupyterLab's", "s", added, most=0.2, remark=remark)
+
+
+def _run(host: Host, *argv: str) -> bytes:
+    return subprocess.check_output(argv, env=host.env, cwd=host.home, stdin=subprocess.DEVNULL)
+
+
+def _list(setting: Setting, engine: str) -> float:
+    with own_host(setting, engine) as host:
+        host.open("one")
+        return timed(lambda: _run(host, "jupyter-pty", "list"))
+
+
+def _first_command(setting: Setting, engine: str) -> float:
+    with stopped_host(setting, engine) as host:
+        return timed(lambda: _run(host, "jupyter-pty", "run", "echo", "hi"))
+
+
+def _load_extension(setting: Setting, engine: str) -> float:
+    with stopped_host(setting, engine) as host:
+        return float(_run(host, sys.executable, "-c", _LOAD_EXTENSION))
+
+
+def _jupyter(host: Host, *, extended: bool) -> float:
+    with own_jupyter(host, extended=extended) as server:
+        return server.start_time
