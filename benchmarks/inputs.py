@@ -37,7 +37,8 @@ def diff(chance: random.Random) -> Iterator[str]:
             yield f"\x1b[1m{heading}\x1b[m\n"
         yield f"\x1b[36m@@ -{line},9 +{line},9 @@\x1b[m \x1b[mdef {_words(chance, 1)}():\x1b[m\n"
         for start in chance.choices([" ", "\x1b[31m-", "\x1b[32m+\x1b[m\x1b[32m"], k=30):
-            yield f"{start}{'    ' * chance.randrange(4)}{_words(chance, chance.randrange(9))}\x1b[m\n"
+            code = "    " * chance.randrange(4) + _words(chance, chance.randrange(9))
+            yield f"{start}{code}\x1b[m\n"
 
 
 def compiler_errors(chance: random.Random) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Typing through Jupyter's websocket: at rest, beside a flood or a search, and Ctrl-C in a flood."""
+"""Typing through Jupyter's websocket: at rest, beside a flood or a search, and Ctrl-C."""
 
 import functools
 import json

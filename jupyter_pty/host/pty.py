@@ -6,12 +6,21 @@ import fcntl
 import os
 import struct
 import termios
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-_BATCH = 2**16
+_MOST_WRITTEN = 2**16
+_SMALLEST_BATCH, _LARGEST_BATCH = 2**12, 2**18
+_TURN = 0.003
+"""Seconds for which a flood may gather one batch, and again for which it may work on it."""
+_FLOOD = 1024
+"""A batch that has this many bytes at once is likely to grow, and large ones cost less."""
+_REFILL_TIME = 0.00005
+_ROUNDS_FOR_OTHERS = 6
+"""A key or a call takes several rounds of the loop, and should not wait for a batch in each."""
 _RETRY_AFTER = 0.2
-_MOST_BATCHES_IN_A_DRAIN = 64
+_MOST_DRAINED = 2**22
 
 
 class Modes(NamedTuple):
@@ -33,6 +42,8 @@ class Pty:
         self._loop = asyncio.get_running_loop()
         self._unsent = bytearray()
         self._closed = False
+        self._batch = _SMALLEST_BATCH
+        self._rounds_to_skip = 0
         os.set_blocking(descriptor, False)
         self.resume()
 
@@ -48,13 +59,14 @@ class Pty:
 
     def resume(self) -> None:
         if not self._closed:
-            self._loop.add_reader(self.descriptor, self._read)
+            self._loop.add_reader(self.descriptor, self._take_turn)
 
     def drain(self) -> None:
         """Read what is left. A background child may still be writing, so this has a bound."""
-        for _ in range(_MOST_BATCHES_IN_A_DRAIN):
-            if self._closed or not self._read():
-                break
+        left = _MOST_DRAINED
+        while left > 0 and not self._closed and (data := self._read()):
+            self._on_output(data)
+            left -= len(data)
 
     def write(self, data: bytes) -> None:
         if data and not self._closed:
@@ -67,7 +79,7 @@ class Pty:
 
     def reply(self, answer: bytes) -> None:
         """Answer a terminal query, unless the program only ever asks and never reads."""
-        if len(self._unsent) < _BATCH:
+        if len(self._unsent) < _MOST_WRITTEN:
             self.write(answer)
 
     def discard_unsent(self) -> None:
@@ -99,29 +111,44 @@ class Pty:
             self._closed = True
             os.close(self.descriptor)
 
-    def _read(self) -> bool:
-        """One batch, so that a flood takes its turn with everything else."""
-        pieces, size = [], 0
-        try:
-            while size < _BATCH:
-                piece = os.read(self.descriptor, _BATCH - size)
-                if not piece:
-                    raise EOFError
-                pieces.append(piece)
-                size += len(piece)
-        except BlockingIOError:
-            pass
-        except (EOFError, OSError):
-            # No one has the other side open. That is no exit: the program may open it again.
-            self.pause()
-            self._loop.call_later(_RETRY_AFTER, self.resume)
-        if pieces:
-            self._on_output(b"".join(pieces))
-        return bool(pieces)
+    def _take_turn(self) -> None:
+        """One batch, sized by what this output costs, so that a flood holds no one up for long."""
+        if self._rounds_to_skip:
+            self._rounds_to_skip -= 1
+        elif data := self._read():
+            began = time.thread_time()
+            self._on_output(data)
+            if len(data) >= _FLOOD:
+                fitting = int(len(data) * _TURN / max(time.thread_time() - began, 1e-6))
+                self._batch = max(_SMALLEST_BATCH, min(fitting, 2 * self._batch, _LARGEST_BATCH))
+                self._rounds_to_skip = _ROUNDS_FOR_OTHERS
+
+    def _read(self) -> bytes:
+        pieces: list[bytes] = []
+        size, has_waited, stop = 0, False, time.monotonic() + _TURN
+        while size < self._batch and (not size or time.monotonic() < stop):
+            try:
+                piece = os.read(self.descriptor, self._batch - size)
+            except BlockingIOError:
+                if has_waited or size < _FLOOD:
+                    break
+                time.sleep(_REFILL_TIME)  # A PTY holds only a few kilobytes.
+                has_waited = True
+                continue
+            except OSError:
+                piece = b""
+            if not piece:
+                # No one has the other side open. That is no exit: the program may open it again.
+                self.pause()
+                self._loop.call_later(_RETRY_AFTER, self.resume)
+                break
+            pieces.append(piece)
+            size, has_waited = size + len(piece), False
+        return b"".join(pieces)
 
     def _write(self) -> None:
         try:
-            del self._unsent[: os.write(self.descriptor, self._unsent[:_BATCH])]
+            del self._unsent[: os.write(self.descriptor, self._unsent[:_MOST_WRITTEN])]
         except BlockingIOError:
             pass
         except OSError:

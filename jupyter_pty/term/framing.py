@@ -45,22 +45,31 @@ class Framer:
         return self._sequence.encode() + self._character
 
     def feed(self, data: bytes) -> str:
+        whole, controls = self.cut(data)
+        return mended(whole) + controls
+
+    def cut(self, data: bytes) -> tuple[str, str]:
+        """The text before an unfinished sequence, not yet `mended`, and the controls in that."""
         text = self._sequence + self._decode(data)
         if "\x1b" not in text:
-            return text
+            return text, ""
         start = _unfinished_start(text)
         controls, rest = _separate_controls(text[start:])
         if len(rest) > 2 * MAX_STRING:
             # What remains is still too long, so it is dropped when it ends.
             rest = rest[: 2 * MAX_STRING] + ("\x1b" if rest.endswith("\x1b") else "")
         self._sequence = rest
-        return _IRREGULAR.sub(_mend, text[:start]) + controls
+        return text[:start], controls
 
     def _decode(self, data: bytes) -> str:
         data = self._character + data
         text, used = codecs.utf_8_decode(data, "replace", False)
         self._character = data[used:]
         return _IGNORED.sub("", text) if b"\xc2" in data or b"\x7f" in data else text
+
+
+def mended(text: str) -> str:
+    return _IRREGULAR.sub(_mend, text) if "\x1b" in text else text
 
 
 def _unfinished_start(text: str) -> int:

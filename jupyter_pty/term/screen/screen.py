@@ -2,7 +2,7 @@
 
 import re
 
-from jupyter_pty.term.framing import STRING, Framer
+from jupyter_pty.term.framing import STRING, Framer, mended
 from jupyter_pty.term.screen.answers import FIXED_ANSWERS, answer_string
 from jupyter_pty.term.screen.grid import Grid, join_wrapped
 from jupyter_pty.term.screen.modes import Modes
@@ -15,6 +15,8 @@ _NOT_FOR_GRID = re.compile(
     rf"(?P<prefix>[<=>?]?)(?P<numbers>[0-9:;]*+)(?P<final>[ -/]*+[@-~])"
     rf"|(?P<string>{STRING})|(?P<short>[c=>Z]))"
 )
+# Nearly all sequences are whole and only draw. Up to the first other one, nothing needs a look.
+_UNCOMMON = re.compile(r"\x1b(?!\[[0-9:;]{0,256}+[@-Z`abdefgmrsu]|\([B0])")
 
 
 class Screen:
@@ -49,13 +51,15 @@ class Screen:
 
     def feed(self, data: bytes) -> bytes:
         """Show a program's output, and return the answers to the queries in it."""
-        text = self._framer.feed(data)
-        done = 0
-        for match in _NOT_FOR_GRID.finditer(text) if "\x1b" in text else ():
-            self._unwritten.append(text[done : match.start()])
-            self._unwritten.append(self._handle(match))
-            done = match.end()
-        self._unwritten.append(text[done:])
+        text, controls = self._framer.cut(data)
+        if "\x1b" in text and (uncommon := _UNCOMMON.search(text)):
+            self._unwritten.append(text[: uncommon.start()])
+            text, done = mended(text[uncommon.start() :]), 0
+            for match in _NOT_FOR_GRID.finditer(text):
+                self._unwritten += text[done : match.start()], self._handle(match)
+                done = match.end()
+            text = text[done:]
+        self._unwritten.append(text + controls)
         self._write()
         answers, self._answers = self._answers, []
         return "".join(answers).encode()

@@ -13,7 +13,7 @@ from jupyter_pty.term.transcript.grid import Grid
 
 STRING_LIMIT = 1024 * 1024
 # Well under the limits on a string and on a line, which the fast path therefore need not check.
-_BATCH = 64 * 1024
+_BATCH = 256 * 1024
 # How many characters to read before trying the fast paths again, after they found nothing.
 _PAUSE = 1024
 
