@@ -50,6 +50,7 @@ class Viewer:
         self._sent = self._acknowledged = 0
         self._filter = QueryFilter()
         self._status: object = None
+        self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
 
     def acknowledge(self, total: int) -> None:
@@ -86,6 +87,8 @@ class Viewer:
 
     async def _send_more(self, start: int, end: int) -> bool:
         position = self._position
+        if not self._exact and self._repaints != self._recorder.repaints:
+            self._repaints, position = self._recorder.repaints, None
         if not self._exact and (position is None or end - position > _MOST_BEHIND):
             await self._repaint(end)
             if position is not None:
