@@ -234,10 +234,18 @@ class _Wait:
         live = self._terminal.live
         return self._command is not None and not (live and live.probe.has_jobs())
 
+    @property
+    def _has_just_begun(self) -> bool:
+        """Most commands end before there has been time to tell that one waits."""
+        command = self.command
+        return command is not None and 0 <= time.time() - command.started < QUIET
+
     async def _check_input(self) -> bool:
         live, command = self._terminal.live, self.command
         runs = self._is_entering if command is None else command.duration is None
-        self._waiting = await live.waiting() if live is not None and runs else None
+        self._waiting = None
+        if live is not None and runs and not self._has_just_begun:
+            self._waiting = await live.waiting()
         return self._waiting is not None
 
     def _state(self) -> OutcomeState:

@@ -2,8 +2,15 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from jupyter_pty.term.transcript import Transcript
+from jupyter_pty.term.transcript import Transcript, parser
 from jupyter_pty.term.transcript.grid import Grid
+
+
+@pytest.fixture(autouse=True, scope="module")
+def shortcuts_for_short_output_too():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parser, "SHORTEST_FOR_SHORTCUTS", 0)
+        yield
 
 
 def joined(pieces, most):

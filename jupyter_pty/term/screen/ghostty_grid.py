@@ -9,6 +9,7 @@ from jupyter_pty.term.screen.repaint import restore_cursor
 
 # A read this short means that the program is not flooding, so there is time to tidy up.
 _QUIET_WRITE = 1024
+_ROW_BYTES, _WORTH_PACKING = 128, 2**13
 _ORIGIN, _INSERT = 6, 0x8000 | 4  # the top bit marks a mode that is not private
 _REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
 _TAB_STOP = re.compile(r"\x1b\[(\d+)G\x1bH")
@@ -20,10 +21,13 @@ class GhosttyGrid:
         self._scrollback = scrollback
         self._terminal = NativeTerminal(cols, rows)
         self._terminal.keep(cols, scrollback + rows)
+        self._unpacked = 0
 
     def write(self, text: str) -> None:
         self._terminal.write(text)
-        if len(text) < _QUIET_WRITE:
+        self._unpacked += len(text) + _ROW_BYTES * text.count("\n", 0, _QUIET_WRITE)
+        if len(text) < _QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
+            self._unpacked = 0
             self._terminal.compress()
 
     def resize(self, cols: int, rows: int) -> None:

@@ -22,13 +22,17 @@ class Transcript:
         self._final = FinalLines(first_line)
         self._grid = Grid(cols, rows, self._final)
         self._parser = Parser(self._grid, bulk=bulk)
+        self._tail: str | None = None
+        self._cursor_line: int | None = None
 
     def feed(self, data: bytes) -> None:
         """Read more of the terminal's output."""
+        self._tail = self._cursor_line = None
         self._parser.feed(data)
 
     def resize(self, cols: int, rows: int) -> None:
         """Follow the terminal to a new size. Lines are not reflowed."""
+        self._tail = self._cursor_line = None
         self._grid.resize(cols, rows)
 
     def seal(self) -> None:
@@ -40,6 +44,7 @@ class Transcript:
         self._parser.reset()
         self._grid.seal()
         self._grid.reset_modes()
+        self._tail, self._cursor_line = "", self.final + 1
 
     def take(self) -> bytes:
         """The lines that became final since the last call, in UTF-8, each with its line end."""
@@ -47,7 +52,9 @@ class Transcript:
 
     def tail(self) -> str:
         """The lines after `final`, which may still change. An unfinished one has no line end."""
-        return live.text(self._grid)
+        if self._tail is None:
+            self._tail = live.text(self._grid)
+        return self._tail
 
     @property
     def final(self) -> int:
@@ -61,12 +68,16 @@ class Transcript:
         It steps back, never past `final`, when a program first moves up over its own lines.
         """
         grid = self._grid
-        return self.final + live.lines_above(grid, min(grid.y, grid.redraws.first_row))
+        if grid.y <= grid.redraws.first_row:
+            return self.cursor_line - 1
+        return self.final + live.lines_above(grid, grid.redraws.first_row)
 
     @property
     def cursor_line(self) -> int:
         """The number of the line in which the next character lands."""
-        return self.final + live.lines_above(self._grid, self._grid.y) + 1
+        if self._cursor_line is None:
+            self._cursor_line = self.final + live.lines_above(self._grid, self._grid.y) + 1
+        return self._cursor_line
 
     @property
     def at_fresh_line(self) -> bool:

@@ -83,18 +83,24 @@ class Grid:
 
     def clear(self) -> None:
         """Make every line final. The cursor stays where it is."""
-        self.finalize_above(self.used_rows())
-        self.final.end_line()
-        self.rows = [Row() for _ in self.rows]
-        self.rows[self.y].indent = self.x
-        self.redraws.forget()
+        self.seal()
+        for row in self.rows:
+            row.sealed = False
 
     def seal(self) -> None:
         """Like `clear`, for text that stays on the screen."""
-        shown = [row.sealed or not row.blank for row in self.rows]
-        self.clear()
-        for row, sealed in zip(self.rows, shown, strict=True):
-            row.sealed = sealed
+        used, final = self.used_rows(), self.final
+        for y, row in enumerate(self.rows):
+            # Most rows are as empty as the last command left them.
+            continued = final.started is not None
+            if row.cells or row.ended or row.marks or row.wrapped or row.indent or continued:
+                if y < used:
+                    final.add_row(row)
+                self.rows[y] = Row()
+                self.rows[y].sealed = row.sealed or not row.blank
+        final.end_line()
+        self.rows[self.y].indent = self.x
+        self.redraws.forget()
 
     def reset_modes(self) -> None:
         self.autowrap = True
@@ -113,7 +119,7 @@ class Grid:
     def used_rows(self) -> int:
         """How many rows are left without the blank ones at and below the cursor."""
         for y in range(len(self.rows) - 1, self.y, -1):
-            if not self.rows[y].blank:
+            if (self.rows[y].cells or self.rows[y].marks) and not self.rows[y].blank:
                 return y + 1
         row = self.rows[self.y]
         printed_blanks = self.x and row.cells and not row.wiped

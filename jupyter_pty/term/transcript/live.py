@@ -11,7 +11,7 @@ def text(grid: Grid) -> str:
     parts = [started.decode()] if started else []
     lines = []
     for row in rows:
-        if continued or row.is_line:
+        if continued or row.ended or row.cells or row.wrapped or row.marks:
             parts.append(row.text())
             continued = row.wrapped
             if not continued:
@@ -30,7 +30,7 @@ def lines_above(grid: Grid, y: int) -> int:
     count = 0
     continued = grid.final.started is not None
     for row in grid.rows[:y]:
-        if not row.wrapped and (continued or row.is_line):
+        if not row.wrapped and (row.ended or continued or row.cells or row.marks):
             count += 1
         continued = row.wrapped
     return count

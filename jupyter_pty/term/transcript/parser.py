@@ -16,6 +16,7 @@ STRING_LIMIT = 1024 * 1024
 _BATCH = 256 * 1024
 # How many characters to read before trying the fast paths again, after they found nothing.
 _PAUSE = 1024
+SHORTEST_FOR_SHORTCUTS = 256
 
 # A sequence without its last character is either incomplete or, in mid-text, broken.
 _TOKEN = re.compile(
@@ -76,7 +77,7 @@ class Parser:
 
     def _parse(self, text: str) -> None:
         position = 0
-        shortcuts_from = 0 if self._bulk else len(text)
+        shortcuts_from = 0 if self._bulk and len(text) >= SHORTEST_FOR_SHORTCUTS else len(text)
         while position < len(text):
             if self._string_left:
                 position = self._skip_string(text, position)

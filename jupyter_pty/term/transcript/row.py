@@ -37,7 +37,7 @@ class Row:
 
     def text(self) -> str:
         cells = self.cells
-        for column in sorted(self.marks, reverse=True):
+        for column in sorted(self.marks, reverse=True) if self.marks else ():
             cells = cells[:column] + self.marks[column] + cells[column:]
         return cells[self.indent :].replace(FILLER, "")
 

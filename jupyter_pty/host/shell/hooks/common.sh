@@ -10,27 +10,28 @@ __pty_return() {
 }
 
 # No one may be there to quit a pager, so a sent command gets none. The old values are exported
-# so that they outlive an `exec`.
-__pty_pagers_off() {
-  [ -z "${JUPYTER_PTY_NO_PAGER-}" ] || return 0
-  export JUPYTER_PTY_NO_PAGER=1
-  for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
-    eval "[ -z \"\${$__pty_name+set}\" ] || export JUPYTER_PTY_OLD_$__pty_name=\"\$$__pty_name\""
-    export "$__pty_name=cat"
-  done
-}
-
-__pty_pagers_on() {
-  [ -n "${JUPYTER_PTY_NO_PAGER-}" ] || return 0
-  unset JUPYTER_PTY_NO_PAGER
-  for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
-    eval "case \${$__pty_name-}:\${JUPYTER_PTY_OLD_$__pty_name+set} in
+# so that they outlive an `exec`. The two functions are spelled out once, here, since a loop of
+# `eval` in each would take longer than a short command.
+__pty_off= __pty_on= __pty_old=
+for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
+  __pty_old="$__pty_old JUPYTER_PTY_OLD_$__pty_name"
+  __pty_off="$__pty_off \${$__pty_name+\"JUPYTER_PTY_OLD_$__pty_name=\$$__pty_name\"}"
+  __pty_off="$__pty_off $__pty_name=cat"
+  __pty_on="$__pty_on
+    case \${$__pty_name-}:\${JUPYTER_PTY_OLD_$__pty_name+set} in
       cat:set) $__pty_name=\$JUPYTER_PTY_OLD_$__pty_name ;;
       cat:) unset $__pty_name ;;
     esac"
-    unset "JUPYTER_PTY_OLD_$__pty_name"
-  done
+done
+eval "__pty_pagers_off() {
+  [ -n \"\${JUPYTER_PTY_NO_PAGER-}\" ] || export JUPYTER_PTY_NO_PAGER=1 $__pty_off
 }
+__pty_pagers_on() {
+  [ -n \"\${JUPYTER_PTY_NO_PAGER-}\" ] || return 0
+  $__pty_on
+  unset JUPYTER_PTY_NO_PAGER $__pty_old
+}"
+unset __pty_off __pty_on __pty_old
 
 __pty_variables() {
   JUPYTER_PTY_NONCE=$__pty_nonce command -p awk -f "$__pty_hooks/variables.awk" >/dev/tty

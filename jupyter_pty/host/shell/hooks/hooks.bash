@@ -73,9 +73,12 @@ __pty_end() {
   if [[ -n $__pty_options ]]; then
     [[ $__pty_own_debug == - ]] || eval "${__pty_own_debug:-trap - DEBUG}"
     __pty_own_debug=-
-    for option in xtrace verbose errexit nounset pipefail errtrace functrace; do
-      [[ $__pty_options == *:$option:* ]] || set +o "$option"
-    done
+    [[ $__pty_options == *:errtrace:* ]] || set +E
+    if [[ $__pty_options != ":$SHELLOPTS:" ]]; then
+      for option in xtrace verbose errexit nounset pipefail functrace; do
+        [[ $__pty_options == *:$option:* ]] || set +o "$option"
+      done
+    fi
     __pty_options=
     eval "${__pty_own_trap:-trap : ERR}"
     __pty_pagers_on
