@@ -110,6 +110,8 @@ class StreamHandler(WebSocketHandler):
         if not data or not self._steers():
             return
         self._claim_size(terminal)
+        if data == b"\x03":
+            self._viewer.interrupted()
         if sender[0] != "person":
             terminal.keyboard.note(data.decode(errors="replace"))
         terminal.keyboard.send(terminal.require_live(), data, sender)

@@ -5,6 +5,7 @@ A viewer pulls from the recording at its own pace, so it never slows the job or 
 
 import asyncio
 import dataclasses
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ _MOST_UNACKNOWLEDGED = 2**18
 _MOST_BEHIND = 2**20
 _SKIP_PAUSE = 0.1
 """A viewer that cannot keep up with a flood is repainted no more often than this."""
+_CALM_TIME, _CALM_BYTES = 0.015, 2**12
+"""A flood is over when it brings less than this many bytes in this many seconds."""
 
 
 class _Edge(NamedTuple):
@@ -52,6 +55,12 @@ class Viewer:
         self._status: object = None
         self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
+        self._wants_the_end = False
+
+    def interrupted(self) -> None:
+        """Who presses Ctrl-C wants to see what came of it, and not what is still on its way."""
+        if self._position is not None and self._recorder.size - self._position > _FRAME:
+            self._wants_the_end = True
 
     def acknowledge(self, total: int) -> None:
         self._acknowledged = total
@@ -66,7 +75,7 @@ class Viewer:
                 return await self._send({"type": "end", "deleted": True, "exit_code": None})
             await self._send_status()
             start, end, is_over = self._extent()
-            if self._acknowledges and self._sent - self._acknowledged > _MOST_UNACKNOWLEDGED:
+            if self._is_congested:
                 pass
             elif start is not None and await self._send_more(start, end):
                 continue
@@ -75,6 +84,10 @@ class Viewer:
                 return await self._send({"type": "end", "exit_code": source.exit_code})
             if seen == changes.count:
                 await changes.next()
+
+    @property
+    def _is_congested(self) -> bool:
+        return self._acknowledges and self._sent - self._acknowledged > _MOST_UNACKNOWLEDGED
 
     def _extent(self) -> tuple[int | None, int, bool]:
         """Where its part of the recording starts and ends, and whether that end is final."""
@@ -89,10 +102,13 @@ class Viewer:
         position = self._position
         if not self._exact and self._repaints != self._recorder.repaints:
             self._repaints, position = self._recorder.repaints, None
-        if not self._exact and (position is None or end - position > _MOST_BEHIND):
-            await self._repaint(end)
-            if position is not None:
-                await asyncio.sleep(_SKIP_PAUSE)
+        if not self._exact and position is None:
+            await self._repaint()
+            return True
+        if not self._exact and (end - (position or 0) > _MOST_BEHIND or self._wants_the_end):
+            await self._sit_out_flood()
+            if not self._terminal.deleted:
+                await self._repaint()
             return True
         position = max(start, position or 0)
         if upcoming := self._next_edge():
@@ -110,10 +126,26 @@ class Viewer:
         await self._send_bytes(data if self._exact else self._filter.feed(data))
         return True
 
-    async def _repaint(self, end: int) -> None:
-        self._filter = QueryFilter()
-        line = self._recorder.transcript.cursor_line
-        drawing = await picture(self._terminal, self._command)
+    async def _sit_out_flood(self) -> None:
+        """Show glimpses of it. Scrollback is costly to paint, and would be gone in a moment."""
+        due = time.monotonic() + _CALM_TIME
+        while not self._terminal.deleted:
+            before = self._extent()[1]
+            await asyncio.sleep(_CALM_TIME)
+            if self._extent()[1] - before < _CALM_BYTES:
+                return
+            await self._send_status()
+            if time.monotonic() >= due and not self._is_congested:
+                await self._repaint(glimpse=True)
+                due = time.monotonic() + _SKIP_PAUSE
+
+    async def _repaint(self, *, glimpse: bool = False) -> None:
+        self._filter, self._wants_the_end = QueryFilter(), False
+        line, end = self._recorder.transcript.cursor_line, self._extent()[1]
+        if glimpse and self._command is None and self._terminal.live is not None:
+            drawing = self._recorder.screen.snapshot(scrollback=False)
+        else:
+            drawing = await picture(self._terminal, self._command)
         self._position = end
         while (passed := self._next_edge()) and passed[0].offset <= end:
             self._marked = passed[0]

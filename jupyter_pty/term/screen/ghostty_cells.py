@@ -30,7 +30,7 @@ class _Packed(NamedTuple):
 
 
 def read_row(terminal: NativeTerminal, area: Area, row: int) -> Row:
-    wrap = _wrap(terminal.ref(area, row, terminal.get("COLS") - 1))
+    wrap = _wrap(terminal.ref(area, row, terminal.get("COLS") - 1), *_scratch())
     cells = read_cells(terminal, area, row)
     return make_row(cells[:-1] if wrap is Wrap.EARLY else cells, wrap)
 
@@ -60,12 +60,13 @@ def read_scrollback(terminal: NativeTerminal, limit: int) -> list[Row]:
         return []
     last_col = terminal.get("COLS") - 1
     dumped = iter(terminal.dump(start, end - 1).split("\r\n"))
-    rows = []
-    for row in range(start, end):
-        ansi, last = next(dumped, ""), terminal.ref("SCREEN", row, last_col)
-        wrap = _wrap(last)
+    rows, scratch = [], _scratch()
+    for row, last in enumerate(terminal.refs("SCREEN", range(start, end), last_col), start):
+        ansi, wrap = next(dumped, ""), _wrap(last, *scratch)
         ends_in_gap = wrap is Wrap.EARLY or (wrap is Wrap.FULL and not _bits(last))
-        if ends_in_gap or _SHOWS_ON_BLANKS.search(ansi):
+        if wrap is Wrap.NONE and "\x1b" not in ansi:
+            rows.append(Row(ansi.rstrip(" ")))
+        elif ends_in_gap or _SHOWS_ON_BLANKS.search(ansi):
             rows.append(read_row(terminal, "SCREEN", row))
         else:
             rows.append(
@@ -80,8 +81,11 @@ def cursor_pen(terminal: NativeTerminal) -> str:
     return _sgr(style)
 
 
-def _wrap(last_cell: Any) -> Wrap:
-    row, wraps = ffi.new("GhosttyRow*"), ffi.new("bool*")
+def _scratch() -> tuple[Any, Any]:
+    return ffi.new("GhosttyRow*"), ffi.new("bool*")
+
+
+def _wrap(last_cell: Any, row: Any, wraps: Any) -> Wrap:
     lib.ghostty_grid_ref_row(last_cell, row)
     lib.ghostty_row_get(row[0], lib.GHOSTTY_ROW_DATA_WRAP, wraps)
     if not wraps[0]:

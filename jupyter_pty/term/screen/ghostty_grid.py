@@ -42,24 +42,25 @@ class GhosttyGrid:
     def visible(self) -> list[Row]:
         return _visible(self._terminal)
 
-    def picture(self) -> Picture:
+    def picture(self, *, scrollback: bool = True) -> Picture:
         # Only the active screen and cursor can be read, so the terminal is switched to the others
         # and back. Its snapshot API would make a copy for that, but refuses some resized screens.
-        terminal = self._terminal
+        terminal, depth = self._terminal, self._scrollback * scrollback
         region = _region(terminal)
         columns = (int(column) - 1 for column in _TAB_STOP.findall(terminal.describe("tabstops")))
         tab_stops = [column for column in columns if column]
         if terminal.get("ACTIVE_SCREEN", "int"):
             active = alternate = _page(terminal, 0)
             terminal.write("\x1b[?47l")
-            primary = _page(terminal, self._scrollback)
+            primary = _page(terminal, depth)
             terminal.write("\x1b[?47h")
         else:
-            active = primary = _page(terminal, self._scrollback)
+            active = primary = _page(terminal, depth)
             alternate = None
         moving_back = restore_cursor(active.cursor, region[0])
         terminal.write(f"\x1b[4l{moving_back}\x1b[4h" if terminal.mode(_INSERT) else moving_back)
-        terminal.compress()
+        if scrollback:
+            terminal.compress()
         return Picture(primary, alternate, region, tab_stops)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """The calls into libghostty. pyghostty's own class has no compression or coloured dump."""
 
 import weakref
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pyghostty import ffi, lib
@@ -74,6 +75,15 @@ class NativeTerminal:
         ref = ffi.new("GhosttyGridRef*", (_REF_SIZE,))
         check(_grid_ref(self._handle, point[0], ref), "grid_ref")
         return ref
+
+    def refs(self, area: Area, rows: range, col: int) -> Iterator[Any]:
+        """As `ref` for each row, but one object is moved along, which is much faster."""
+        handle, tag = self._handle, getattr(lib, f"GHOSTTY_POINT_TAG_{area}")
+        point, ref = ffi.new("GhosttyPointS*"), ffi.new("GhosttyGridRef*", (_REF_SIZE,))
+        for row in rows:
+            point[0] = tag, (col, row)
+            check(_grid_ref(handle, point[0], ref), "grid_ref")
+            yield ref
 
     def dump(self, first: int, last: int) -> str:
         """Rows, counted from the top of the scrollback, with SGR and CR LF."""

@@ -41,13 +41,14 @@ class PyteGrid:
     def visible(self) -> list[Row]:
         return self._rows(self._current().buffer)
 
-    def picture(self) -> Picture:
+    def picture(self, *, scrollback: bool = True) -> Picture:
         screen = self._current()
         primary, alternate = self._page(screen.buffer, screen.cursor_state, screen.saved), None
         if screen.covered:
             buffer, saved = screen.covered
             primary, alternate = self._page(buffer, saved, saved), primary
-        primary.rows[:0] = screen.scrollback
+        if scrollback:
+            primary.rows[:0] = screen.scrollback
         tab_stops = sorted(stop for stop in screen.tabstops if 0 < stop < screen.columns)
         return Picture(primary, alternate, screen.region, tab_stops)
 

@@ -56,7 +56,8 @@ class Screen:
             self._unwritten.append(text[: uncommon.start()])
             text, done = mended(text[uncommon.start() :]), 0
             for match in _NOT_FOR_GRID.finditer(text):
-                self._unwritten += text[done : match.start()], self._handle(match)
+                self._unwritten.append(text[done : match.start()])
+                self._unwritten.append(self._handle(match))
                 done = match.end()
             text = text[done:]
         self._unwritten.append(text + controls)
@@ -89,9 +90,9 @@ class Screen:
                 lines.pop()
         return lines
 
-    def snapshot(self) -> bytes:
+    def snapshot(self, *, scrollback: bool = True) -> bytes:
         """Output that brings a reset terminal of this size to this state, ready for live bytes."""
-        drawing = repaint(self._grid.picture(), self._cols, self._rows)
+        drawing = repaint(self._grid.picture(scrollback=scrollback), self._cols, self._rows)
         return (drawing + self._modes.sequences()).encode() + self._framer.unfinished
 
     def close(self) -> None:

@@ -8,8 +8,8 @@ from wcwidth import wcwidth
 FILLER = "\x00"  # stands in the further cells of a wide character or a tab
 _NO_WIDTH = "\x01"
 
-# Latin, arrows, box drawing, blocks and braille: what progress bars and spinners are made of.
-NARROW = "[ -~\xae-\u02ff\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]"
+# Latin, punctuation, arrows, boxes, blocks and braille: what messages, bars and spinners use.
+NARROW = "[ -~\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc\u2800-\u28ff]"
 _NOT_CELLS = re.compile(f"(\t|{_NO_WIDTH}.)")
 _MOST_REMEMBERED = 50_000
 
