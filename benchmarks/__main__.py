@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import commands, floods, footprint, keystrokes, plot, starting
+from benchmarks import browser, commands, floods, footprint, history, keystrokes, plot, starting
 from benchmarks.figures import Figure, Missing, Setting, print_cells
 from jupyter_pty.term.screen import load_engine
 
@@ -16,8 +16,9 @@ ROWS = {
     "echo": commands.in_python,
     "mcp": commands.over_mcp,
     "keys": keystrokes.measure,
+    "browser": browser.measure,
+    "history": history.measure,
     "lines": footprint.beside_tmux,
-    "gigabyte": footprint.through_a_flood,
     "terminals": footprint.with_many_terminals,
     "start": starting.measure,
 }

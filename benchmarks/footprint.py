@@ -6,26 +6,12 @@ from collections.abc import Iterator
 import psutil
 
 from benchmarks import inputs
-from benchmarks.figures import Figure, Setting, check
-from benchmarks.rigs import Host, own_host, own_hosts, own_tmux, peak_memory
+from benchmarks.figures import Figure, Setting
+from benchmarks.rigs import Host, own_hosts, own_tmux, peak_memory
 
-_PIECE, _PIECES = 20_000_000, 50
 _SETTLING = 12
 """Seconds. The host looks at a terminal for ten after its last output."""
 _IDLING = 15
-
-
-def through_a_flood(setting: Setting) -> Iterator[Figure]:
-    inputs.write(path := setting.folder / "text", inputs.text, _PIECE)
-    peaks = {}
-    for engine in setting.engines:
-        with own_host(setting, engine) as host:
-            host.open("flood")
-            host.client.run_command(f"cat {f'{path} ' * _PIECES}", "flood")
-            printed = host.client.terminal_status("flood").bytes
-            check(printed > _PIECE * _PIECES, "the recording is not whole")
-            peaks[engine] = host.peak_memory()
-    yield Figure("Peak memory: a flood of 1 GB", "MB", peaks, most=150e6)
 
 
 def beside_tmux(setting: Setting) -> Iterator[Figure]:

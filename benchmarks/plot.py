@@ -9,7 +9,7 @@ _LEFT, _PEER, _WIDTH, _TOP, _ROW, _BAR = 300, 220, 720, 44, 28, 10
 
 
 def draw(figures: list[Figure]) -> str:
-    figures = [figure for figure in figures if figure.theirs and figure.peer != "at a tenth"]
+    figures = [figure for figure in figures if figure.theirs]
     bottom = _TOP + _ROW * len(figures)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + 8}" '
