@@ -1,4 +1,4 @@
-"""A gigabyte of a service's log: searching it, its room on disk, and what it does to other calls."""
+"""A gigabyte of a log: searching it, its room on disk, and what it does to other calls."""
 
 import functools
 import random

@@ -13,6 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.forwarding import build_forwarder
+from jupyter_pty.mcp.pipes import standard_pipes
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.names import name_for_path
@@ -53,8 +54,9 @@ async def _serve(
     else:
         host.project = project
         server = build_server(Agent(connection, _caller(_folder(None), client)), tools)
-    async with connection, stdio_server() as (reader, writer):
-        await server.run(reader, writer, server.create_initialization_options())
+    with standard_pipes() as pipes:
+        async with connection, stdio_server(*pipes) as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
 
 
 def _caller(folder: str, client: str | None) -> Caller:

@@ -309,11 +309,14 @@ class Shell:
                 self._commands.finish(None)
             if self.phase == "prompt":
                 self.phase = "starting"
-            self._ledger.note([Mark(SENDING, b"")])
-            self._pty.write(self.dialect.payload(""))
+            self._write_now("", None)
             return
+        if self._committed is not None and self._committed.done() and not self._pty.modes().echo:
+            # The shell can then work while we do. What it prints is read only after this.
+            self._write_now(command.command, command)
+        else:
+            in_background(self._write_payload(command.command, "running"))
         self._begin(command)
-        in_background(self._write_payload(command.command, "running"))
 
     def _begin(self, command: CommandRecord) -> None:
         self._recorder.leave_alternate()
@@ -332,9 +335,11 @@ class Shell:
                 break
             await asyncio.sleep(0.002)
         if self.phase == phase:
-            command = self._commands.current if phase == "running" else None
-            self._ledger.note([Mark(SENDING, b"%d" % command.id if command else b"")])
-            self._pty.write(self.dialect.payload(text))
+            self._write_now(text, self._commands.current if phase == "running" else None)
+
+    def _write_now(self, text: str, command: CommandRecord | None) -> None:
+        self._ledger.note([Mark(SENDING, b"%d" % command.id if command else b"")])
+        self._pty.write(self.dialect.payload(text))
 
     def _command_ended(self, text: bytes) -> None:
         status, _, folder = text.partition(b";")

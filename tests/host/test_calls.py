@@ -1,0 +1,79 @@
+"""The host's own reading of calls, however their bytes arrive."""
+
+import asyncio
+import socket
+
+import pytest
+from tornado.iostream import IOStream
+from tornado.web import Application
+
+from jupyter_pty.client import wire
+from jupyter_pty.host.calls import Server
+
+CALL = wire.encode_request("/operations/count", {"text": "x" * 300})
+
+
+@pytest.fixture
+async def door():
+    started, cancelled = asyncio.Event(), asyncio.Event()
+
+    async def answer(name, body):
+        started.set()
+        try:
+            await asyncio.sleep(3600 * (name == "wait"))
+        except asyncio.CancelledError:
+            cancelled.set()
+            raise
+        return 200, {name: len(body)}
+
+    server = Server(Application([], log_function=lambda _: None))
+    server.answer = answer
+    ours, theirs = socket.socketpair()
+    server.handle_stream(IOStream(theirs), ("", 0))
+    reader, writer = await asyncio.open_unix_connection(sock=ours)
+    yield reader, writer, started, cancelled
+    writer.close()
+    await server.close_all_connections()
+    await asyncio.sleep(0)
+
+
+async def reply_from(reader):
+    reply = wire.Reply()
+    while not reply.add(await reader.read(7)):
+        pass
+    return reply.parts()
+
+
+async def test_calls_follow_each_other_in_pieces_of_any_size(door):
+    reader, writer, *_ = door
+    for size in (len(CALL), 1, 50):
+        for start in range(0, len(CALL), size):
+            writer.write(CALL[start : start + size])
+            await asyncio.sleep(0)
+        assert wire.decode_reply(*await reply_from(reader)) == {"count": 312}
+
+
+async def test_hanging_up_cancels_the_call(door):
+    _, writer, started, cancelled = door
+    writer.write(wire.encode_request("/operations/wait", {}))
+    await started.wait()
+    writer.close()
+    await cancelled.wait()
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [b"\r\n", b"Content-Length: 9999999999\r\n\r\n", b"x" * 2**16],
+    ids=["none", "huge", "endless"],
+)
+async def test_a_call_without_a_usable_length_is_hung_up_on(door, rest):
+    reader, writer, started, _ = door
+    writer.write(b"POST /operations/count HTTP/1.1\r\n" + rest)
+    assert await reader.read() == b""
+    assert not started.is_set()
+
+
+async def test_other_requests_go_to_tornado(door):
+    reader, writer, *_ = door
+    writer.write(wire.encode_request("/elsewhere", {}))
+    assert (await reply_from(reader))[0].startswith(b"HTTP/1.1 404")
