@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parents[2] / "notebooks"
 SHOWS = {
     "tour.ipynb": ["hello from the last cell", "exit code 3", "+ STAGE=two", "not rolled back"],
     "long-training-run.ipynb": ["gradient overflow", "30 epochs, best loss"],
+    "catch-a-nan.ipynb": ["Caught at line", "loss=nan", "loss=inf", "Diverged"],
     "beside-an-agent.ipynb": ["example-agent", "AssertionError", "all tests pass"],
 }
 

@@ -9,6 +9,7 @@ from jupyter_pty.host import processes
 from jupyter_pty.host.input_watch import InputWatch, Waiting
 from jupyter_pty.host.probe import Probe, ShellProcess
 from jupyter_pty.host.pty import Modes, Pty
+from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
 
 _UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
 _KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
@@ -94,7 +95,10 @@ class FarProbe(Probe):
         edits = not modes.lines and (
             "polls" in doing or ("relays" in doing and not modes.raw_output)
         )
-        return "input" if "reads" in doing or edits else None
+        # BusyBox's own `read` polls in line mode.
+        dialect = report.shell and dialect_of(report.shell.argv)
+        reads = "reads" in doing or (doing == {"polls"} and dialect is DIALECTS["sh"])
+        return "input" if reads or edits else None
 
     def note_input(self, data: bytes) -> None:
         if not (self.modes().lines and data.decode(errors="replace").isprintable()):
