@@ -1,5 +1,7 @@
 """Deciding where, in what and with which variables a terminal starts."""
 
+import dataclasses
+import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +15,8 @@ from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.sandboxes.planning import plan_entry
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+
+_SSH_AGENT = "SSH_AUTH_SOCK"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,25 +75,30 @@ def folder_for_restart(terminal: HostedTerminal, caller: Caller, *, fresh: bool)
     return launch.nearest_folder((shared or caller.cwd) if fresh else terminal.cwd())
 
 
-def plan(
-    terminal: HostedTerminal,
-    record: TerminalRecord,
-    caller: Caller,
-    *,
-    fresh: bool = False,
-    is_new: bool = False,
+def plan_new(record: TerminalRecord, caller: Caller, services: Services) -> launch.Launch:
+    return _plan(record, caller, services, is_new=True)
+
+
+def plan_restart(
+    terminal: HostedTerminal, record: TerminalRecord, caller: Caller, *, fresh: bool
 ) -> launch.Launch:
-    services = terminal.services
+    if not fresh:
+        env = dict(terminal.inherited or _with_secrets(record.inherited_env, caller.env))
+        # The creator's ssh agent may have gone with an earlier login.
+        if _SSH_AGENT in caller.env and not os.path.exists(env.get(_SSH_AGENT, os.sep)):
+            env[_SSH_AGENT] = caller.env[_SSH_AGENT]
+        caller = dataclasses.replace(caller, env=env, path_first=record.resume.get("path_first"))
+    return _plan(record, caller, terminal.services, is_new=False)
+
+
+def _plan(
+    record: TerminalRecord, caller: Caller, services: Services, *, is_new: bool
+) -> launch.Launch:
     profile = profile_of(record, services.workspaces)
-    inherited = terminal.inherited or _with_secrets(record.inherited_env, caller.env)
-    inherited = caller.env if fresh else inherited
-    if record.sandbox is not None:
-        sandbox = services.sandboxes.find(record.sandbox)
-        return plan_entry(
-            sandbox, record, profile, inherited, caller, services.folder, is_new=is_new
-        )
-    path_first = caller.path_first if fresh else record.resume.get("path_first")
-    return launch.plan_launch(record, profile, inherited, services.hooks, path_first)
+    if record.sandbox is None:
+        return launch.plan_launch(record, profile, caller.env, services.hooks, caller.path_first)
+    sandbox = services.sandboxes.find(record.sandbox)
+    return plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
 
 
 def inherit(terminal: HostedTerminal, caller: Caller) -> None:

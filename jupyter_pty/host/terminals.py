@@ -102,10 +102,10 @@ class Terminals:
             self._check_free(name)
             self._check_room()
             record = planner.new_record(name, planner.Wishes(**wishes), caller, self._services)
+            plan = planner.plan_new(record, caller, self._services)
             self._services.history.prepare(record)
             terminal = self._new(record, None)
             planner.inherit(terminal, caller)
-            plan = planner.plan(terminal, record, caller, is_new=True)
             await terminal.start(plan, (caller.source, caller.client))
             self.by_id[record.id] = terminal
         try:
@@ -205,7 +205,7 @@ class Terminals:
         cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
-        plan = planner.plan(terminal, planned, caller, fresh=fresh)
+        plan = planner.plan_restart(terminal, planned, caller, fresh=fresh)
         await _end(terminal, "HUP")
         record.cwd, record.program = cwd, program
         if fresh:

@@ -145,3 +145,16 @@ def test_a_default_terminal_ends_with_its_owner(client):
         owner.communicate(b"\n")
     assert client.wait_for_output(terminal=own, until="exited").reason == "exited"
     assert client.terminal_status("named").state == "running"
+
+
+def test_a_restart_takes_the_callers_ssh_agent_once_the_old_one_is_gone(
+    client, monkeypatch, tmp_path
+):
+    (tmp_path / "old").touch()
+    monkeypatch.setenv("SSH_AUTH_SOCK", str(tmp_path / "old"))
+    client.create_terminal("t")
+    monkeypatch.setenv("SSH_AUTH_SOCK", str(tmp_path / "new"))
+    for expected in ("old", "new"):
+        client.restart_terminal("t")
+        assert client.run_command("basename $SSH_AUTH_SOCK", "t").output == f"{expected}\n"
+        (tmp_path / "old").unlink(missing_ok=True)

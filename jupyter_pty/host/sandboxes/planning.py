@@ -44,12 +44,12 @@ def plan_entry(
     sandbox: SandboxRecord,
     record: TerminalRecord,
     profile: Profile,
-    inherited: Mapping[str, str],
     caller: Caller,
     folder: StateFolder,
     *,
     is_new: bool,
 ) -> Launch:
+    inherited = caller.env
     program, is_far = find_program(sandbox, inherited), sandbox.kind != "bubblewrap"
     shell = launch.words_of(profile.shell, "shell") if profile.shell else []
     if record.program is not None:
