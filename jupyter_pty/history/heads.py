@@ -114,8 +114,10 @@ class Head:
         start = self.lines - self._recent_lines + 1
         if last < start or (first < start and not backwards):
             return None
-        recent = Block(Stream.TRANSCRIPT, start, self.lines + 1, b"", bytes(self._recent))
-        text = recent.lines(first, last)
+        # Counted from the end, which is where a command's output is.
+        lines = self._recent.rsplit(b"\n", self.lines - max(first, start) + 2)[:-1]
+        wanted = lines[first > start :][: last - max(first, start) + 1]
+        text = b"\n".join([*wanted, b""])
         return fit(text, max_bytes, backwards) if first >= start or len(text) >= max_bytes else None
 
 
