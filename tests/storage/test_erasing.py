@@ -85,6 +85,10 @@ def test_a_secret_that_was_typed_with_a_slip_across_the_margin(client, isolated,
         stream.send(b"\r")
         eventually(lambda: [c.exit_code for c in client.list_commands("t")] == [0, 0])
         assert client.redact_output("t", SECRET).count
+        frames = [stream.recv(timeout=60)]
+        while not (isinstance(frames[-1], bytes) and b"****" in frames[-1]):
+            frames.append(stream.recv(timeout=60))
+        assert '"snapshot"' in frames[-2]
     raw = read_all(client, "t", raw=True).text
     assert not set("QZXVW") & set(raw), raw
     assert not is_legible(everything_in(isolated / "state"))
