@@ -22,7 +22,11 @@ def review_reply(review: ImportReview) -> Reply:
         rows.append(f"{profile.kind} {one_line(profile.name)}: {', '.join(facts)}")
         rows += [f"  ${one_line(name)}={one_line(value)}" for name, value in profile.env.items()]
         rows += [f"  at start: `{one_line(each)}`" for each in profile.startup_commands]
-    return Reply(f"What {review.terminal} could start", "\n".join(rows), notice(review.notice))
+    return Reply(
+        f"The profiles with which {review.terminal} could start",
+        "\n".join(rows),
+        notice(review.notice),
+    )
 
 
 def recording_reply(recording: Recording, arguments: Mapping[str, Any]) -> Reply:

@@ -44,8 +44,10 @@ def test_nor_does_one_that_is_typed_ahead_or_abandoned(client, shell, gate):
     shell.send("true ahead loss=nan", timeout=0)
     gate.open()
     eventually(lambda: (now := shell.status()).command_id != first.command_id and not now.busy)
-    shell.send("true abandoned loss=nan", enter=False)
-    shell.wait("abandoned loss=nan", since=0)
+    shell.run(gate.command, timeout=0)
+    shell.send("true abandoned loss=nan", enter=False, timeout=0)
+    gate.open()
+    eventually(lambda: "$ true abandoned loss=nan" in shell.transcript())
     client.kill_terminal(shell.name)
     assert matches(client) == []
 

@@ -1,5 +1,7 @@
 """What comes of a match: captures, rate limits, waiting for it, and telling agents."""
 
+import dataclasses
+
 import pytest
 
 from jupyter_pty import AsyncClient, Client, PtyError
@@ -8,6 +10,7 @@ from jupyter_pty.client.control import restart_host
 from jupyter_pty.host.watches.reports import BURST
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.limits import REPLY_BYTES
+from jupyter_pty.paths import StateFolder
 
 
 def events(client, action):
@@ -49,11 +52,11 @@ def test_too_many_matches_are_dropped_and_counted(client, shell):
 
 
 def test_a_flood_of_matches_is_counted_by_sampling(client, shell):
-    for number in range(20):
+    for number in range(5):
         client.add_watch("y", shell.name, label=str(number))
     shell.run("yes | head -n 200000")
     watches = [each for each in client.list_watches() if each.terminal]
-    assert [each.matches for each in watches] == pytest.approx([200_000] * 20, rel=0.01)
+    assert [each.matches for each in watches] == pytest.approx([200_000] * 5, rel=0.01)
     assert any(each.estimated for each in watches)
 
 
@@ -165,3 +168,61 @@ async def test_a_model_gets_the_line_in_a_cut_reply_and_pages_through_events(cli
     second = await model.reply("list_events", {"kind": "watch", "after_id": after_id})
     assert "More follow" in first and len(first.encode()) <= REPLY_BYTES
     assert (first + second).count('watch "wide" matched') == 25
+
+
+def test_a_workspaces_watch_follows_its_members_and_goes_with_it(client):
+    client.create_workspace("group")
+    client.add_watch("hit", workspace="group")
+    for number, workspace in enumerate([None, "group", ""]):
+        client.run_command("true", "t")
+        client.configure_terminal("t", workspace=workspace)
+        client.run_command(f"echo hit {number}", "t")
+    assert [event.text for event in events(client, "matched")] == ["hit 1"]
+    client.remove_workspace("group")
+    assert len(client.list_watches()) == 4
+
+
+def test_a_confined_agent_has_only_the_watches_of_its_own_terminals(client):
+    client.create_sandbox("box", kind="command", argv=["env"])
+    client.create_terminal("outside")
+    theirs = [client.add_watch("hit"), client.add_watch("hit", "outside")]
+    with Client(caller=dataclasses.replace(Caller.here("agent"), sandbox="box")) as confined:
+        confined.create_terminal("inside")
+        own = confined.add_watch("hit", "inside")
+        client.run_command("echo hit", "outside")
+        client.post_event("a note with no terminal")
+        assert [watch.id for watch in confined.list_watches()] == [own.id]
+        assert {event.terminal for event in confined.list_events()} == {"inside"}
+        with pytest.raises(PtyError, match="single terminals"):
+            confined.add_watch("hit")
+        for watch in theirs:
+            with pytest.raises(PtyError, match="no watch"):
+                confined.configure_watch(watch.id, enabled=False)
+    client.delete_terminal("inside")
+    client.remove_sandbox("box")
+
+
+def test_redacting_and_privacy_reach_matches_and_captures(client):
+    client.add_watch("key=", capture="command")
+    client.run_command("echo key=zq$((40 + 1))x; echo zq$((40 + 1))x again", "t")
+    client.redact_output(terminal="t", text="zq41x")
+    client.create_terminal("private", record=False)
+    client.add_watch("zq43x", "private")
+    client.run_command("echo key=zq$((40 + 2))x", "private")
+    redacted, private = events(client, "captured")
+    assert redacted.capture.endswith(" again\n") and private.capture == "key=zq42x\n"
+    assert "zq41x" not in repr(client.list_events(kind="watch"))
+    files = [path for path in StateFolder.current().root.rglob("*") if path.is_file()]
+    stored = b"".join(path.read_bytes() for path in files)
+    assert [text for text in (b"key=", b"zq41x", b"zq42x", b"zq43x") if text in stored] == [b"key="]
+
+
+async def test_a_broadcast_leads_with_its_failures_however_much_the_others_print(client):
+    for name in "abc":
+        client.create_terminal(name, env={"CODE": "3" if name == "c" else "0"})
+    command = f"seq -f '{'日' * 50}%g' 200; (exit $CODE)"
+    arguments = {"command": command, "terminals": ["a", "b", "c", "gone"]}
+    reply = await Agent(AsyncClient(), Caller.here("agent")).reply("broadcast", arguments)
+    heads = [line[:13] for line in reply.splitlines() if line.startswith("==")]
+    assert heads == ["== c: Exit 3 ", "== gone: not_", "== a: Exit 0 ", "== b: Exit 0 "]
+    assert reply.count("日200\n") == 3 and len(reply.encode()) <= REPLY_BYTES

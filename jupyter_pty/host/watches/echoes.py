@@ -37,6 +37,8 @@ class Echoes:
         """Typed lines, each with the first line on which its echo may be."""
         self._open = b""
         self._unanswered = False
+        self._typed_ahead = False
+        """The tty holds half a line, which the next prompt will draw again."""
         self._drawing_until = 0.0
 
     @property
@@ -51,9 +53,13 @@ class Echoes:
     def typed(self, data: bytes) -> None:
         self._unanswered = True
         live, transcript = self._terminal.live, self._recorder.transcript
-        if live is None or self.at_prompt or transcript.alternate:
+        if live is None:
             return
-        modes, line = live.pty.modes(), transcript.cursor_line
+        modes = live.pty.modes()
+        self._typed_ahead = modes.echo and data[-1:] not in b"\r\n\x03\x04\x1a"
+        if self.at_prompt or transcript.alternate:
+            return
+        line = transcript.cursor_line
         has_editor = not modes.lines and not modes.echo and not transcript.at_fresh_line
         if not (modes.echo or has_editor):
             return
@@ -77,8 +83,9 @@ class Echoes:
             return
         shell, now = live.shell, time.monotonic()
         if shell.phase == "prompt":
-            if answers:
+            if answers or (self._typed_ahead and shell.prompt.touched):
                 self._drawing_until = now + _ECHO_TIME
+            self._typed_ahead = False
             if now >= self._drawing_until:
                 return
         elif shell.phase == "starting" and not (shell.prompts or live.is_starting):

@@ -17,6 +17,8 @@ from jupyter_pty.host.watches.sieve import Sieve, sieve_for
 _PIECE_BYTES = 2**15
 _SAMPLES = 64
 _COUNTED_LINES = 12_000
+_TRICKLE = 100
+"""Lines a second that can be counted for ever."""
 _RECOVERY = 3.0
 """Seconds of calm after which they are counted one by one again."""
 _BYTES_THAT_COST_A_LINE = 4000
@@ -62,8 +64,12 @@ class Sifter:
                         dropped += 1
                 if dropped:
                     self._reports.drop(watch, dropped, estimated=False)
-                    self._counted += dropped + len(piece) / _BYTES_THAT_COST_A_LINE
-                    self._last_drop = time.monotonic()
+                    self._spend(dropped + len(piece) / _BYTES_THAT_COST_A_LINE)
+
+    def _spend(self, lines: float) -> None:
+        now = time.monotonic()
+        self._counted = max(0, self._counted - (now - self._last_drop) * _TRICKLE) + lines
+        self._last_drop = now
 
     def _sift_flood(self, text: bytes, first: int, echoed: set[int], among: Sequence[int]) -> None:
         reports, reported = self._reports, Counter[str]()
@@ -84,8 +90,9 @@ class Sifter:
                 free, sieve = [w for index, w in enumerate(free) if index not in limited], None
         if len(free) == len(watches):
             return
-        self._last_drop = time.monotonic()
         lines, unlimited = text.count(b"\n"), {each.id for each in free}
+        if lines > _TRICKLE:
+            self._last_drop = time.monotonic()
         estimates = self._estimate(text, lines)
         for index, watch in watches.items():
             if watch.id not in unlimited:
