@@ -5,6 +5,7 @@ A viewer pulls from the recording at its own pace, so it never slows the job or 
 
 import asyncio
 import dataclasses
+import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -22,8 +23,10 @@ _MOST_UNACKNOWLEDGED = 2**18
 _MOST_BEHIND = 2**20
 _SKIP_PAUSE = 0.1
 """A viewer that cannot keep up with a flood is repainted no more often than this."""
-_CALM_TIME, _CALM_BYTES = 0.015, 2**12
-"""A flood is over when it brings less than this many bytes in this many seconds."""
+_CALM_TIME, _CALM_BYTES = 0.01, 2**12
+"""Output is calm when it brings less than this many bytes in this many seconds."""
+_LONGEST_LULL = 0.3
+"""Seconds of calm after which a flood is taken to be over, though its command runs on."""
 
 
 class _Edge(NamedTuple):
@@ -56,9 +59,11 @@ class Viewer:
         self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
         self._wants_the_end = False
+        self._interrupted_at = -math.inf
 
     def interrupted(self) -> None:
         """Who presses Ctrl-C wants to see what came of it, and not what is still on its way."""
+        self._interrupted_at = time.monotonic()
         if self._position is not None and self._recorder.size - self._position > _FRAME:
             self._wants_the_end = True
 
@@ -121,6 +126,9 @@ class Viewer:
         stop = min(end, position + _FRAME)
         data = await self._recorder.recording(position, stop)
         self._position = stop
+        if not data:  # It was pruned.
+            history = self._terminal.services.history
+            self._position = min(end, await history.first_kept_byte(self._terminal.record.id, stop))
         if self._exact:  # Or after a crash, its offset would stand for other bytes.
             await self._terminal.services.commit()
         await self._send_bytes(data if self._exact else self._filter.feed(data))
@@ -128,16 +136,20 @@ class Viewer:
 
     async def _sit_out_flood(self) -> None:
         """Show glimpses of it. Scrollback is costly to paint, and would be gone in a moment."""
-        due = time.monotonic() + _CALM_TIME
+        glimpse_due = flooded_at = time.monotonic()
         while not self._terminal.deleted:
             before = self._extent()[1]
             await asyncio.sleep(_CALM_TIME)
-            if self._extent()[1] - before < _CALM_BYTES:
+            now, end = time.monotonic(), self._extent()[1]
+            was_stopped = self._terminal.commands.current is None or now < self._interrupted_at + 1
+            if end - before >= _CALM_BYTES:
+                flooded_at = now
+            elif was_stopped or now > flooded_at + _LONGEST_LULL:
                 return
             await self._send_status()
-            if time.monotonic() >= due and not self._is_congested:
+            if now >= glimpse_due and end != self._position and not self._is_congested:
                 await self._repaint(glimpse=True)
-                due = time.monotonic() + _SKIP_PAUSE
+                glimpse_due = time.monotonic() + _SKIP_PAUSE
 
     async def _repaint(self, *, glimpse: bool = False) -> None:
         self._filter, self._wants_the_end = QueryFilter(), False

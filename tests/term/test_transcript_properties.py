@@ -88,6 +88,18 @@ def test_skipping_frames_changes_nothing(size, before, animation, after):
     assert list(states(size, script)) == list(states(size, script, bulk=False))
 
 
+near_colours = one_of(
+    *("\x1b[m", "\x1b[K", "\x1b[38:5:1;4m", "\x1b[0K", "\x1b[1K", f"\x1b[{'1;' * 40}m"),
+    *("\x1b", "\x1b[", "\x1b[1", "[", "m", "K", "<", "/", "\r", "\n"),
+)
+
+
+@given(sizes, joined(joined(near_colours | words, 3).map(lambda line: line + b"\r\n"), 3))
+def test_only_colours_are_stripped_in_bulk(size, output):
+    script = [(output * 4, None)]
+    assert list(states(size, script)) == list(states(size, script, bulk=False))
+
+
 @pytest.mark.parametrize(
     "unit",
     [

@@ -11,6 +11,7 @@ from wcwidth import wcwidth
 from jupyter_pty.term.style import SGR
 
 _OTHER_SEQUENCE = re.compile(r"\x1b(?!\[(?:[0-9:;]*+m|[012]?K))(?:\[[ -?]*+|[ -/]*+).", re.DOTALL)
+NOT_SIMPLE = re.compile(r"\x1b(?!\[(?:[0-9:;]{0,256}+m|[012]?K))")
 _WHOLE_SGR = re.compile(r"\x1b\[[0-9:;]*+m")
 # A frame is what lies between two CRs. This kind stays on its row, and may erase the rest of it.
 _FRAME = re.compile(r"(\x1b\[[02]?K)?([^\x00-\x1f]*+)(\x1b\[0?K)?")
@@ -39,7 +40,7 @@ def last_lines(run: str, count: int) -> str:
     """`run`, which starts a line, with only the colours of all but its last `count` lines."""
     head, *lines = run.rsplit("\n", count)
     end = head.rfind("\r\n") if len(lines) == count else -1
-    return run if end < 0 else _colours_of(run[:end]) + run[end + 2 :]
+    return run if end < 0 else colours_of(run[:end]) + run[end + 2 :]
 
 
 def last_wrapped_lines(run: str, cols: int, count: int) -> str:
@@ -54,7 +55,7 @@ def last_wrapped_lines(run: str, cols: int, count: int) -> str:
     if len(lines) < 2:
         return run
     head = "\r\n".join(lines[:-1])
-    return _colours_of(head) + run[len(head) + 2 :]
+    return colours_of(head) + run[len(head) + 2 :]
 
 
 def last_rows(run: str, cols: int, rows: int, count: int) -> str:
@@ -84,10 +85,10 @@ def last_frames(run: str, cols: int) -> str:
         if reach is not None and reach <= covered:
             hidden.append(frame)
             continue
-        kept.append(frame + _colours_of("".join(reversed(hidden))) if hidden else frame)
+        kept.append(frame + colours_of("".join(reversed(hidden))) if hidden else frame)
         hidden.clear()
         covered = -1 if reach is None else reach
-    kept.append(first + _colours_of("".join(reversed(hidden))))
+    kept.append(first + colours_of("".join(reversed(hidden))))
     return "\r".join(reversed(kept))
 
 
@@ -106,11 +107,12 @@ def _width(text: str) -> int:
     return len(text) if _NARROW.fullmatch(text) else sum(map(wcwidth, text))
 
 
-def _colours_of(text: str) -> str:
+def colours_of(text: str) -> str:
     """The few SGR sequences that leave the pen as all of those in `text` do."""
     if "\x1b" not in text:
         return ""
-    since_reset = max(text.rfind("\x1b[0m"), text.rfind("\x1b[m"), 0)
+    since_reset = max(text.rfind("\x1b[m"), 0)
+    since_reset = max(text.rfind("\x1b[0m", since_reset), since_reset)
     # Each sequence assigns fixed values, so only its last occurrence matters.
     latest_first = dict.fromkeys(reversed(_WHOLE_SGR.findall(text, since_reset)))
     return "".join(reversed(latest_first))

@@ -2,13 +2,15 @@
 
 import re
 
+from jupyter_pty.term.screen.backlog import Backlog
 from jupyter_pty.term.screen.ghostty_cells import cursor_pen, read_cells, read_row, read_scrollback
 from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
 from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
 from jupyter_pty.term.screen.repaint import restore_cursor
 
 # A read this short means that the program is not flooding, so there is time to tidy up.
-_QUIET_WRITE = 1024
+QUIET_WRITE = 1024
+_LONGEST_HELD_LINE = 256  # On average. This bounds the backlog.
 _ROW_BYTES, _WORTH_PACKING = 128, 2**13
 _ORIGIN, _INSERT = 6, 0x8000 | 4  # the top bit marks a mode that is not private
 _REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
@@ -18,21 +20,38 @@ _CHARSET = re.compile(r"\x1b[()].|\x0e")
 
 class GhosttyGrid:
     def __init__(self, cols: int, rows: int, scrollback: int) -> None:
-        self._scrollback = scrollback
-        self._terminal = NativeTerminal(cols, rows)
-        self._terminal.keep(cols, scrollback + rows)
+        self._scrollback, self._rows = scrollback, rows
+        self._native = NativeTerminal(cols, rows)
+        self._native.keep(cols, scrollback + rows)
+        self._backlog = Backlog()
         self._unpacked = 0
 
-    def write(self, text: str) -> None:
+    @property
+    def _terminal(self) -> NativeTerminal:
+        """Up to date."""
+        if self._backlog:
+            self._native.write(self._backlog.take())
+        return self._native
+
+    def write(self, text: str, *, simple: bool = False) -> None:
+        self._unpacked += len(text) + _ROW_BYTES * text.count("\n", 0, QUIET_WRITE)
+        if simple and len(text) >= QUIET_WRITE:
+            lines = text.count("\r\n")
+            if lines * _LONGEST_HELD_LINE >= len(text) and (self._backlog or self._is_scrolling()):
+                self._backlog.add(text, lines, self._scrollback + 2 * self._rows)
+                return
         self._terminal.write(text)
-        self._unpacked += len(text) + _ROW_BYTES * text.count("\n", 0, _QUIET_WRITE)
-        if len(text) < _QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
+        if len(text) < QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
             self._unpacked = 0
             self._terminal.compress()
+
+    def _is_scrolling(self) -> bool:
+        return self._native.get("CURSOR_Y") == _region(self._native)[1]
 
     def resize(self, cols: int, rows: int) -> None:
         self._terminal.keep(max(cols, self._terminal.get("COLS")), self._scrollback + rows)
         self._terminal.resize(cols, rows)
+        self._rows = rows
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
         terminal = self._terminal
@@ -64,7 +83,8 @@ class GhosttyGrid:
         return Picture(primary, alternate, region, tab_stops)
 
     def close(self) -> None:
-        self._terminal.close()
+        self._backlog.take()
+        self._native.close()
 
 
 def _visible(terminal: NativeTerminal) -> list[Row]:

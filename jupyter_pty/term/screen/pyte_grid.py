@@ -11,6 +11,8 @@ from jupyter_pty.term.style import to_sgr
 
 # How many characters arrive before the backlog is shortened.
 BACKLOG_STEP = 65_536
+# And how many while it has to be emulated in full, so that no one write takes long.
+_SLOW_STEP = 2048
 
 
 class PyteGrid:
@@ -21,11 +23,14 @@ class PyteGrid:
         self._run = ""
         self._arrived: list[str] = []
         self._growth = 0
+        self._step = BACKLOG_STEP
+        self._all_simple = True
 
-    def write(self, text: str) -> None:
+    def write(self, text: str, *, simple: bool = False) -> None:
         self._arrived.append(text)
+        self._all_simple &= simple
         self._growth += len(text) + 64  # a piece costs memory even when it is short
-        if self._growth >= BACKLOG_STEP:
+        if self._growth >= self._step:
             self._shorten_backlog()
             if len(self._run) > 4 * self._reach * self._screen.columns:
                 self._current()
@@ -74,7 +79,10 @@ class PyteGrid:
         screen, text = self._screen, "".join(self._arrived)
         self._arrived.clear()
         self._growth = 0
-        if start := flood.simple_run_start(text):
+        start = 0 if self._all_simple else flood.simple_run_start(text)
+        self._all_simple = True
+        self._step = _SLOW_STEP if 2 * start > len(text) else max(BACKLOG_STEP, len(self._run))
+        if start:
             interpret(screen, self._run + text[:start])
             self._run = ""
         run = self._run + text[start:]

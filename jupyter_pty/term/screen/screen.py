@@ -4,6 +4,7 @@ import re
 
 from jupyter_pty.term.framing import STRING, Framer, mended
 from jupyter_pty.term.screen.answers import FIXED_ANSWERS, answer_string
+from jupyter_pty.term.screen.flood import NOT_SIMPLE
 from jupyter_pty.term.screen.grid import Grid, join_wrapped
 from jupyter_pty.term.screen.modes import Modes
 from jupyter_pty.term.screen.repaint import repaint
@@ -52,7 +53,11 @@ class Screen:
     def feed(self, data: bytes) -> bytes:
         """Show a program's output, and return the answers to the queries in it."""
         text, controls = self._framer.cut(data)
-        if "\x1b" in text and (uncommon := _UNCOMMON.search(text)):
+        other = NOT_SIMPLE.search(text) if "\x1b" in text else None
+        if not (other or controls or "\x0e" in text or "\x0f" in text):
+            self._grid.write(text, simple=True)
+            return b""
+        if other and (uncommon := _UNCOMMON.search(text, other.start())):
             self._unwritten.append(text[: uncommon.start()])
             text, done = mended(text[uncommon.start() :]), 0
             for match in _NOT_FOR_GRID.finditer(text):

@@ -1,11 +1,14 @@
-"""The pyte engine skips most of a flood, and must end up as if it had skipped nothing."""
+"""Each engine skips most of a flood, and must end up as if it had skipped nothing."""
+
+import re
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.screen import load_engine, pyte_grid
-from tests.term.output_strategies import drawing
+from tests.term.output_strategies import drawing, garbage, in_pieces
 
 PIECES = ["a", "bcd", "日", "0123456789", "\r", "\r", "\r\n", "\r\n", "\n", "\t", "\b"]
 PIECES += ["\x1b[31m", "\x1b[1;44m", "\x1b[39m", "\x1b[m", "\x1b[K", "\x1b[2K", "\x1b[1K"]
@@ -21,6 +24,46 @@ def test_skipping_changes_nothing(setting, run):
     # A sequence that does nothing ends the simple run, so all before it is run in full.
     exact.feed(run.encode() + b"\x1b[9K")
     assert skipping.snapshot() == exact.snapshot()
+
+
+@given(drawing, in_pieces(simple_run.map(str.encode)), drawing)
+def test_skipping_changes_nothing_in_libghostty(setting, pieces, after):
+    pytest.importorskip("pyghostty")
+    snapshots = []
+    for shortest in (0, 10**9):
+        with mock.patch("jupyter_pty.term.screen.ghostty_grid.QUIET_WRITE", shortest):
+            screen = load_engine("ghostty").new(10, 3, scrollback=2)
+            for data in (setting, *pieces, *pieces, after):
+                screen.feed(data)
+            snapshots.append(screen.snapshot())
+    assert snapshots[0] == snapshots[1]
+
+
+def test_most_of_a_flood_never_reaches_libghostty():
+    pytest.importorskip("pyghostty")
+    from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
+
+    screen = load_engine("ghostty").new(20, 5)
+    real = NativeTerminal.write
+    with mock.patch.object(NativeTerminal, "write", autospec=True, side_effect=real) as write:
+        screen.feed(b"\x1b[31m")
+        for start in range(0, 100_000, 1000):
+            screen.feed(b"".join(b"%d\r\n" % n for n in range(start, start + 1000)))
+        lines = screen.lines()
+    assert lines == [f"\x1b[31m{n}\x1b[0m" for n in range(97_996, 100_000)]
+    assert sum(len(call.args[1]) for call in write.call_args_list) < 30_000
+
+
+@given(in_pieces(garbage))
+def test_passing_common_sequences_unread_changes_nothing(pieces):
+    def outcome():
+        screen = load_engine("pyte").new(10, 3)
+        return [screen.feed(piece) for piece in pieces], screen.snapshot()
+
+    every = re.compile("\x1b")
+    with mock.patch.multiple("jupyter_pty.term.screen.screen", NOT_SIMPLE=every, _UNCOMMON=every):
+        expected = outcome()
+    assert outcome() == expected
 
 
 @pytest.mark.parametrize(
