@@ -28,7 +28,7 @@ def beside_tmux(setting: Setting) -> Iterator[Figure]:
 
 def with_many_terminals(setting: Setting) -> Iterator[Figure]:
     """Each has printed enough to fill its scrollback."""
-    inputs.write(path := setting.folder / "lines", inputs.text, 81 * 2500)
+    inputs.write(path := setting.folder / "lines", inputs.text, 81 * 5000)
     with own_hosts(setting) as hosts:
 
         def open_terminals(numbers: range) -> None:

@@ -43,7 +43,7 @@ class GhosttyGrid:
         self._terminal.write(text)
         if len(text) < QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
             self._unpacked = 0
-            self._terminal.compress()
+            self._terminal.compress(self._scrollback)
 
     def _is_scrolling(self) -> bool:
         return self._native.get("CURSOR_Y") == _region(self._native)[1]
@@ -79,7 +79,7 @@ class GhosttyGrid:
         moving_back = restore_cursor(active.cursor, region[0])
         terminal.write(f"\x1b[4l{moving_back}\x1b[4h" if terminal.mode(_INSERT) else moving_back)
         if scrollback:
-            terminal.compress()
+            terminal.compress(self._scrollback)
         return Picture(primary, alternate, region, tab_stops)
 
     def close(self) -> None:

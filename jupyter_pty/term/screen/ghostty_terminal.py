@@ -15,6 +15,7 @@ _grid_ref = union_fn(
 )
 _REF_SIZE = ffi.sizeof("GhosttyGridRef")
 _BYTES_PER_CELL = 11
+_CELLS_PER_PAGE = 50_000
 # Rows are dropped in pages of about half of this, and the newest page may be nearly empty.
 _SPARE_BYTES = 1_000_000
 
@@ -50,8 +51,11 @@ class NativeTerminal:
         size = (cols + 2) * rows * _BYTES_PER_CELL + _SPARE_BYTES
         self._set("SCROLLBACK_MAX_BYTES", ffi.new("size_t*", size))
 
-    def compress(self) -> None:
-        """Pack the scrollback that is not packed yet."""
+    def compress(self, rows: int) -> None:
+        """Drop the pages of scrollback that these many rows do not need, and pack the rest."""
+        limit = rows + _CELLS_PER_PAGE // self.get("COLS")
+        self._set("SCROLLBACK_MAX_LINES", ffi.new("size_t*", limit))
+        self._set("SCROLLBACK_MAX_LINES", ffi.NULL)
         result = ffi.new("GhosttyTerminalCompressionResult*")
         pending = lib.GHOSTTY_TERMINAL_COMPRESSION_RESULT_PENDING
         mode = lib.GHOSTTY_TERMINAL_COMPRESSION_MODE_INCREMENTAL

@@ -54,6 +54,16 @@ def test_most_of_a_flood_never_reaches_libghostty():
     assert sum(len(call.args[1]) for call in write.call_args_list) < 30_000
 
 
+@pytest.mark.parametrize("cols", [8, 80, 215, 500])
+def test_packing_keeps_the_whole_scrollback(cols):
+    pytest.importorskip("pyghostty")
+    screen = load_engine("ghostty").new(cols, 5)
+    for count in (9000, 170, 170, 170):
+        screen.feed(b"\x1b[1G" + b"x\r\n" * count)
+        screen.feed(b"$")
+        assert len(screen.lines()) == 2005
+
+
 @given(in_pieces(garbage))
 def test_passing_common_sequences_unread_changes_nothing(pieces):
     def outcome():
