@@ -43,6 +43,7 @@ def test_download_and_upload(lab, client):
     assert file.suggested_filename == "sample.pty.gz"
     content = file.path().read_bytes()
     upload(panel, "copy.pty.gz", content)
+    expect(lab.page.get_by_text("Imported sample-2.")).to_be_attached()
     expect(panel.row("sample-2")).to_contain_text("imported")
     assert contents(client, "sample-2") == contents(client, "sample")
     assert client.terminal_status("sample-2").agent_access == "read"
