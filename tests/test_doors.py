@@ -207,7 +207,7 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         step("list_tokens", {}, user_only, {"tokens.0.name": "k"})
         step("revoke_token", {"name": "k"}, user_only, {"tokens": []})
 
-        step("read_recording", t, "terminal: t", {"terminal": "t"})
+        step("read_recording", t, "frames of t", {"terminal": "t"})
         file = {"path": str(tmp_path / "t.pty.gz")}
         step("export_terminal", t | file, "t.pty.gz", file)
         step(
