@@ -7,7 +7,17 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import browser, commands, floods, footprint, history, keystrokes, plot, starting
+from benchmarks import (
+    browser,
+    commands,
+    floods,
+    footprint,
+    history,
+    keystrokes,
+    plot,
+    starting,
+    watches,
+)
 from benchmarks.figures import Figure, Missing, Setting, print_cells
 from jupyter_pty.term.screen import load_engine
 
@@ -21,6 +31,7 @@ ROWS = {
     "lines": footprint.beside_tmux,
     "terminals": footprint.with_many_terminals,
     "start": starting.measure,
+    "watches": watches.measure,
 }
 ENGINES = ["ghostty", "pyte"]
 

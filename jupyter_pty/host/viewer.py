@@ -5,7 +5,6 @@ A viewer pulls from the recording at its own pace, so it never slows the job or 
 
 import asyncio
 import dataclasses
-import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -26,7 +25,7 @@ _SKIP_PAUSE = 0.1
 _CALM_TIME, _CALM_BYTES = 0.01, 2**12
 """Output is calm when it brings less than this many bytes in this many seconds."""
 _LONGEST_LULL = 0.3
-"""Seconds of calm after which a flood is taken to be over, though its command runs on."""
+"""Seconds of calm after which a flood is taken to be over."""
 
 
 class _Edge(NamedTuple):
@@ -59,11 +58,9 @@ class Viewer:
         self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
         self._wants_the_end = False
-        self._interrupted_at = -math.inf
 
     def interrupted(self) -> None:
         """Who presses Ctrl-C wants to see what came of it, and not what is still on its way."""
-        self._interrupted_at = time.monotonic()
         if self._position is not None and self._recorder.size - self._position > _FRAME:
             self._wants_the_end = True
 
@@ -137,17 +134,17 @@ class Viewer:
     async def _sit_out_flood(self) -> None:
         """Show glimpses of it. Scrollback is costly to paint, and would be gone in a moment."""
         glimpse_due = flooded_at = time.monotonic()
-        while not self._terminal.deleted:
-            before = self._extent()[1]
+        while not (self._terminal.deleted or self._extent()[2]):
+            before = self._recorder.size
             await asyncio.sleep(_CALM_TIME)
-            now, end = time.monotonic(), self._extent()[1]
-            was_stopped = self._terminal.commands.current is None or now < self._interrupted_at + 1
-            if end - before >= _CALM_BYTES:
+            now, is_calm = time.monotonic(), self._recorder.size - before < _CALM_BYTES
+            if not is_calm:
                 flooded_at = now
-            elif was_stopped or now > flooded_at + _LONGEST_LULL:
+            elif now > flooded_at + _LONGEST_LULL:
                 return
             await self._send_status()
-            if now >= glimpse_due and end != self._position and not self._is_congested:
+            is_due = now >= glimpse_due or (is_calm and self._command is None)
+            if is_due and self._position != self._recorder.size and not self._is_congested:
                 await self._repaint(glimpse=True)
                 glimpse_due = time.monotonic() + _SKIP_PAUSE
 

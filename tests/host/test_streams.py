@@ -111,6 +111,18 @@ def test_a_stalled_viewer_slows_nothing_and_is_skipped_ahead(shell, client):
         watcher.until_text("the-42")
         assert len(watcher.of_type("snapshot")) >= 2
         assert len(watcher.data) < 1_000_000
+        watcher.until(lambda: "999000" in watcher.screen.lines())
+
+
+def test_ctrl_c_skips_what_a_slow_viewer_has_yet_to_draw(shell, client):
+    with Watcher(client, shell.name, ack=True) as watcher:
+        watcher.until_text("$")
+        shell.run("seq 100000; echo the-$((6*7)); cat")
+        watcher.socket.send(b"\x03")
+        eventually(lambda: not shell.status().busy)
+        watcher.send(type="ack", bytes=10**9)
+        watcher.until_text("the-42")
+        assert b"\n70000\r" not in watcher.data
 
 
 def test_a_read_only_stream_changes_nothing(shell, client):

@@ -16,7 +16,7 @@ _TEXT = rf"(?>(?:{NARROW}++|{COLOUR.pattern}|\x1b\[[02]?K)*)"
 _UP_BY = r"\x1b\[(?:[1-9][0-9]?)?A"
 _UP = re.compile(r"\x1b\[([0-9]*)A")
 # A long stretch of lines with no going back ends the run, and is left to the plain lines' path.
-_REDRAWING = re.compile(rf"(?:(?>(?:{_TEXT}\r++\n){{0,40}}){_TEXT}(?:\r++(?!\n)|{_UP_BY}))*")
+_REDRAWING = re.compile(rf"(?:{_TEXT}(?>(?:\r++\n{_TEXT}){{0,40}})(?:\r++(?!\n)|{_UP_BY}))*")
 _MOVEMENT = re.compile(r"([\r\x1b](?:[\r\n\x1b]++|(?<=\x1b)\[[0-9]*+[AK])*)")
 
 # A step's movement, the length of its text, and that length without trailing blanks.
