@@ -4,11 +4,13 @@ It writes one line to its starter: `ready` once a host is listening, or an error
 """
 
 import contextlib
+import gc
 import json
 import os
 import sys
 import time
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from jupyter_pty import daemons, paths
@@ -17,6 +19,7 @@ from jupyter_pty.host.keeper_start import start_keeper
 from jupyter_pty.paths import StateFolder
 
 _PATIENCE = 30.0
+_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 def main() -> None:
@@ -26,9 +29,7 @@ def main() -> None:
         if _become_the_host(folder):
             # The keeper loads while we do.
             start_keeper(folder)
-            from jupyter_pty.host.daemon import serve
-
-            serve(folder, on_ready=lambda: _tell_starter("ready"))
+            _load()(folder, on_ready=lambda: _tell_starter("ready"))
         else:
             _tell_starter("ready")
     except PtyError as error:
@@ -38,6 +39,20 @@ def main() -> None:
         traceback.print_exc()
     # All is saved by now, and a thread that is stuck must not keep the lock.
     os._exit(0)
+
+
+def _load() -> Callable[..., None]:
+    # numpy would start a thread for each core, which we never use. Our children choose their own.
+    added = {} if _BLAS_THREADS in os.environ else {_BLAS_THREADS: "1"}
+    os.environ.update(added)
+    gc.disable()  # Loading makes many objects and no garbage.
+    from jupyter_pty.host.daemon import serve
+
+    gc.freeze()
+    gc.enable()
+    for name in added:
+        del os.environ[name]
+    return serve
 
 
 def _become_the_host(folder: StateFolder) -> bool:

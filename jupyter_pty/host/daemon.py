@@ -10,16 +10,16 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from tornado.httpserver import HTTPServer
 from tornado.web import Application, RequestHandler
 
 from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import idling
+from jupyter_pty.host.calls import Server
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
-from jupyter_pty.host.requests import ExitHandler, OperationHandler, Traffic
+from jupyter_pty.host.requests import ExitHandler, Operations, Traffic
 from jupyter_pty.host.stream import StreamHandler
 from jupyter_pty.host.transfer.handler import TransferHandler
 from jupyter_pty.paths import StateFolder
@@ -48,9 +48,9 @@ class Daemon:
     async def run(self, on_ready: Callable[[], None]) -> None:
         self._host = host = Host(self._folder)
         await host.load()
+        operations = Operations(host, self._traffic)
         routes: list[Any] = [
-            (r"/operations/(\w+)", OperationHandler, {"host": host, "traffic": self._traffic}),
-            (r"/transfer/(\w+)", TransferHandler, {"host": host, "traffic": self._traffic}),
+            (r"/transfer/(\w+)", TransferHandler, {"operations": operations}),
             (r"/stream", StreamHandler, {"host": host}),
             (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
@@ -60,7 +60,8 @@ class Daemon:
         application = Application(
             routes, log_function=_log_call, websocket_max_message_size=16 * 2**20
         )
-        self._server = HTTPServer(application)
+        self._server = Server(application)
+        self._server.answer = operations.answer
         self._listen()
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         asyncio.get_running_loop().add_signal_handler(

@@ -6,7 +6,6 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any
 
 from tornado.web import RequestHandler
 
@@ -41,47 +40,37 @@ class JsonHandler(RequestHandler):
         return self.finish(json.dumps(body, default=vars))
 
 
-class OperationHandler(JsonHandler):
-    def initialize(self, host: Host, traffic: Traffic) -> None:
+class Operations:
+    def __init__(self, host: Host, traffic: Traffic) -> None:
         self._host, self._traffic = host, traffic
-        self._call: asyncio.Task[Any] | None = None
 
-    async def post(self, name: str) -> None:
+    async def answer(self, name: str, body: bytes) -> tuple[int, object]:
+        """The reply's status and its body."""
         if self._traffic.closed:
-            self.reply(
-                503, {"code": "unavailable", "message": "The host is exiting.", "retry": True}
-            )
-            return
-        self._call = asyncio.current_task()
+            return 503, {"code": "unavailable", "message": "The host is exiting.", "retry": True}
         self._traffic.calls += 1
         try:
-            self.reply(200, await self._run(name))
+            return 200, await self._run(name, body)
         except PtyError as error:
-            self.reply(error.status, error.to_json())
-        except asyncio.CancelledError:
-            pass  # The client has hung up.
+            return error.status, error.to_json()
         except Exception as error:
             log.exception("%s failed", name)
             message = f"{name} failed in the host with {type(error).__name__}. "
             message += f"The details are in {self._host.folder.log}."
-            self.reply(503, PtyError("unavailable", message).to_json())
+            return 503, PtyError("unavailable", message).to_json()
         finally:
-            self._call = None
             self._traffic.calls -= 1
             self._traffic.last_call = time.monotonic()
 
-    def on_connection_close(self) -> None:
-        if self._call is not None:
-            self._call.cancel()
-
-    async def _run(self, name: str) -> object:
+    async def _run(self, name: str, body: bytes) -> object:
         operation = OPERATIONS.get(name)
         if operation is None:
             raise PtyError("invalid", f"This host has no operation {name!r}.")
-        request = json.loads(self.request.body)
+        request = json.loads(body)
         # A newer client may say more about itself than this host knows of.
         told = {name: value for name, value in request["caller"].items() if name in _CALLER_FIELDS}
-        caller = dataclasses.replace(Caller(**told), reads_only=operation.effect == "read")
+        told["reads_only"] = operation.effect == "read"
+        caller = Caller(**told)
         check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
         if name == "run_command":

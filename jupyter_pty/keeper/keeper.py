@@ -18,6 +18,7 @@ from jupyter_pty.keeper.messages import Message
 _PATIENCE = 15.0
 """Seconds that a host gets to arrive by itself, at the start or in a restart."""
 _LONGEST_BACKOFF = 30.0
+_NOTES_GATHER_FOR = 0.004
 
 
 class Keeper:
@@ -145,6 +146,8 @@ class Keeper:
 
     def _hear_host(self) -> None:
         if self._take_notes():
+            # Notes come in bursts and are safe in the socket. Waking for each would slow the host.
+            _is_readable(self._listener, within=_NOTES_GATHER_FOR)
             return
         self._forget_host()
         if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
@@ -167,7 +170,7 @@ class Keeper:
         os.posix_spawn(self._respawn["argv"][0], self._respawn["argv"], self._respawn["env"])
 
 
-def _is_readable(connection: socket.socket) -> bool:
+def _is_readable(connection: socket.socket, within: float = 0) -> bool:
     poll = select.poll()
     poll.register(connection, select.POLLIN)
-    return bool(poll.poll(0))
+    return bool(poll.poll(1000 * within))

@@ -14,14 +14,17 @@ from tornado.web import stream_request_body
 
 from jupyter_pty import models
 from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.requests import OperationHandler
+from jupyter_pty.host.requests import JsonHandler, Operations
 from jupyter_pty.host.transfer import channel
 
 _ANY_SIZE = 2**62
 
 
 @stream_request_body
-class TransferHandler(OperationHandler):
+class TransferHandler(JsonHandler):
+    def initialize(self, operations: Operations) -> None:
+        self._operations = operations
+
     def prepare(self) -> None:
         self._connection = cast(HTTP1Connection, self.request.connection)
         self._connection.set_max_body_size(_ANY_SIZE)  # The import counts for itself.
@@ -48,7 +51,7 @@ class TransferHandler(OperationHandler):
     async def _answer(self) -> None:
         channel.CURRENT.set(self)
         try:
-            await super().post(self.path_args[0])
+            self.reply(*await self._operations.answer(self.path_args[0], self.request.body))
         finally:
             while not self._pieces.empty():
                 self._pieces.get_nowait()
@@ -57,7 +60,7 @@ class TransferHandler(OperationHandler):
         if self._task is not None:
             self._task.cancel()
         # Tornado's own part lets go of a request whose body never came whole.
-        super(OperationHandler, self).on_connection_close()
+        super().on_connection_close()
 
     def announce(self, exported: models.Exported) -> None:
         self.set_header("X-Pty-Export", json.dumps(vars(exported)))
