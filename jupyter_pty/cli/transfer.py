@@ -10,7 +10,7 @@ from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell
 from jupyter_pty.client.decoding import decode
 from jupyter_pty.errors import PtyError
-from jupyter_pty.ops.transfer import EXPORT, IMPORT
+from jupyter_pty.ops.table import EXPORT, IMPORT
 
 if TYPE_CHECKING:
     from jupyter_pty.client.transfer import FileCall

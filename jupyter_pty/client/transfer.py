@@ -12,7 +12,7 @@ from jupyter_pty.client.local import LocalHost
 from jupyter_pty.client.transfer_wire import PIECE, HostTransfer
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.ops.transfer import EXPORT, IMPORT
+from jupyter_pty.ops.table import EXPORT, IMPORT
 
 if TYPE_CHECKING:
     from jupyter_pty.client.remote import RemoteHost

@@ -12,7 +12,7 @@ from jupyter_pty.client.remote import RemoteHost
 from jupyter_pty.client.rest_request import as_rest
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.ops.transfer import EXPORT, IMPORT
+from jupyter_pty.ops.table import EXPORT, IMPORT
 
 
 @contextlib.contextmanager

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.models import Answer, Question
-from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
@@ -70,12 +69,3 @@ async def preview_question(
         text=text,
         earlier=earlier,
     )
-
-
-ASK = Operation(ask_inspector, "POST", "/inspector", "ask", "execute", for_agents=False)
-TABLE = (
-    ASK,
-    Operation(
-        preview_question, "POST", "/inspector/preview", "preview-question", "read", for_agents=False
-    ),
-)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Output, Redacted, Screen, ScreenFormat
-from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.types import Count, MaxChars
 
 if TYPE_CHECKING:
@@ -72,6 +71,3 @@ async def redact_output(host: "Host", caller: Caller, terminal: str, text: str) 
         text: The exact text. Of several lines, each is erased wherever it occurs.
     """
     return await host.storage.redact(host.terminals.find(terminal, caller), caller, text)
-
-
-TABLE = (Operation(redact_output, "POST", "/terminals/{terminal}/redact", "redact", "write"),)

@@ -81,12 +81,41 @@ _TABLE = (
     Operation(sandboxes.create_sandbox, "POST", "/sandboxes", "new-sandbox", "execute"),
     Operation(sandboxes.list_sandboxes, "GET", "/sandboxes", "sandboxes", "read"),
     Operation(sandboxes.remove_sandbox, "DELETE", "/sandboxes/{name}", "remove-sandbox", "write"),
-    *watches.TABLE,
-    *inspector.TABLE,
-    *transfer.TABLE,
-    *tokens.TABLE,
-    *reading.TABLE,
+    Operation(watches.add_watch, "POST", "/watches", "watch", "write"),
+    Operation(watches.list_watches, "GET", "/watches", "watches", "read"),
+    Operation(watches.configure_watch, "PATCH", "/watches/{watch}", "configure-watch", "write"),
+    Operation(watches.remove_watch, "DELETE", "/watches/{watch}", "remove-watch", "write"),
+    Operation(inspector.ask_inspector, "POST", "/inspector", "ask", "execute", for_agents=False),
+    Operation(
+        inspector.preview_question,
+        "POST",
+        "/inspector/preview",
+        "preview-question",
+        "read",
+        for_agents=False,
+    ),
+    # Over MCP these two reach any file of the user's, as a command does.
+    Operation(transfer.export_terminal, "GET", f"{_ONE}/export", "export", "execute"),
+    Operation(transfer.import_terminal, "POST", "/import", "import", "execute"),
+    Operation(transfer.review_import, "GET", f"{_ONE}/review", "review", "read"),
+    Operation(
+        transfer.accept_import, "POST", f"{_ONE}/accept", "accept", "execute", for_agents=False
+    ),
+    Operation(transfer.read_recording, "GET", f"{_ONE}/recording", "recording", "read"),
+    Operation(tokens.create_token, "POST", "/tokens", "new-token", "execute", for_agents=False),
+    Operation(tokens.list_tokens, "GET", "/tokens", "tokens", "read", for_agents=False),
+    Operation(
+        tokens.revoke_token, "DELETE", "/tokens/{name}", "revoke-token", "write", for_agents=False
+    ),
+    Operation(
+        tokens.identify_token, "POST", "/identify-token", "identify-token", "read", for_agents=False
+    ),
+    Operation(reading.redact_output, "POST", f"{_ONE}/redact", "redact", "write"),
     Operation(health.health_report, "GET", "/health", "health", "read"),
 )
 
 OPERATIONS: dict[str, Operation] = {operation.name: operation for operation in _TABLE}
+
+# These stream a file or an answer, so the doors treat them apart.
+EXPORT, IMPORT = OPERATIONS["export_terminal"], OPERATIONS["import_terminal"]
+ASK = OPERATIONS["ask_inspector"]

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
-from jupyter_pty.ops.operation import Operation
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
@@ -49,13 +48,3 @@ async def identify_token(host: "Host", caller: Caller, secret: str) -> AgentToke
         secret: What create_token gave.
     """
     return host.tokens.identify(secret)
-
-
-TABLE: tuple[Operation, ...] = (
-    Operation(create_token, "POST", "/tokens", "new-token", "execute", for_agents=False),
-    Operation(list_tokens, "GET", "/tokens", "tokens", "read", for_agents=False),
-    Operation(revoke_token, "DELETE", "/tokens/{name}", "revoke-token", "write", for_agents=False),
-    Operation(
-        identify_token, "POST", "/identify-token", "identify-token", "read", for_agents=False
-    ),
-)

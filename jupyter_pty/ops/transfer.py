@@ -6,7 +6,6 @@ from annotated_types import Ge, Le
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.models import Exported, ExportFormat, Imported, ImportReview, Recording, Terminal
-from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
@@ -94,18 +93,3 @@ async def read_recording(
     """
     target, command = await host.terminals.find_with_command(terminal, command_id, caller)
     return await host.transfer.recording(target, command, offset, max_bytes)
-
-
-_ONE = "/terminals/{terminal}"
-
-# Over MCP the first two reach any file of the user's, as a command does.
-EXPORT = Operation(export_terminal, "GET", f"{_ONE}/export", "export", "execute")
-IMPORT = Operation(import_terminal, "POST", "/import", "import", "execute")
-
-TABLE: tuple[Operation, ...] = (
-    EXPORT,
-    IMPORT,
-    Operation(review_import, "GET", f"{_ONE}/review", "review", "read"),
-    Operation(accept_import, "POST", f"{_ONE}/accept", "accept", "execute", for_agents=False),
-    Operation(read_recording, "GET", f"{_ONE}/recording", "recording", "read"),
-)

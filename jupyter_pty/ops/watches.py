@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.models import Route, Watch, Watches
-from jupyter_pty.ops.operation import Operation
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
@@ -114,11 +113,3 @@ async def remove_watch(host: "Host", caller: Caller, watch: str) -> Watches:
     """
     host.watches.remove(caller, watch)
     return host.watches.describe(caller)
-
-
-TABLE = (
-    Operation(add_watch, "POST", "/watches", "watch", "write"),
-    Operation(list_watches, "GET", "/watches", "watches", "read"),
-    Operation(configure_watch, "PATCH", "/watches/{watch}", "configure-watch", "write"),
-    Operation(remove_watch, "DELETE", "/watches/{watch}", "remove-watch", "write"),
-)

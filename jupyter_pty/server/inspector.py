@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
-from jupyter_pty.ops.inspector import ASK
 from jupyter_pty.ops.operation import Effect
+from jupyter_pty.ops.table import ASK
 from jupyter_pty.server.stream import RelayHandler
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from pydantic import TypeAdapter
 from jupyter_pty.errors import Code
 from jupyter_pty.ops.arguments import arguments_model
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.ops.table import OPERATIONS
-from jupyter_pty.ops.transfer import EXPORT, IMPORT
+from jupyter_pty.ops.table import EXPORT, IMPORT, OPERATIONS
 from jupyter_pty.server.rest import DEFAULT_TIMEOUT
 from jupyter_pty.version import __version__
 

@@ -15,7 +15,7 @@ from jupyter_pty.client.transfer_wire import HostTransfer
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats.kinds import KINDS
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.ops.transfer import EXPORT, IMPORT
+from jupyter_pty.ops.table import EXPORT, IMPORT
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 

@@ -13,7 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.access import check_operation
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.ops.arguments import check_arguments
-from jupyter_pty.ops.inspector import ASK
+from jupyter_pty.ops.table import ASK
 
 
 class AnswerHandler(WebSocketHandler):
