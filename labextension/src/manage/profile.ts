@@ -59,13 +59,13 @@ export function parseVariables(text: string): Record<string, string> {
 }
 
 export async function listWorkspaces(model: IPtyModel, signal?: AbortSignal): Promise<Workspace[]> {
-  type Reply = { workspaces: Workspace[] };
-  return (await model.request<Reply>('GET', '/workspaces', {}, signal)).workspaces;
+  const reply = await model.request<{ workspaces: Workspace[] }>('GET', '/workspaces', {}, signal);
+  return reply.workspaces;
 }
 
 export async function listSandboxes(model: IPtyModel, signal?: AbortSignal): Promise<Sandbox[]> {
-  type Reply = { sandboxes: Sandbox[] };
-  return (await model.request<Reply>('GET', '/sandboxes', {}, signal)).sandboxes;
+  const reply = await model.request<{ sandboxes: Sandbox[] }>('GET', '/sandboxes', {}, signal);
+  return reply.sandboxes;
 }
 
 export async function workspaceField(model: IPtyModel, value: string | null): Promise<IField> {

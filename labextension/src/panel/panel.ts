@@ -144,7 +144,9 @@ export class TerminalPanel extends SidePanel {
   /** Lumino would open a section at the height that it last had, which at first is none. */
   private shareHeight(): void {
     const shares = this.widgets.map(({ isHidden }, index) => (isHidden ? 0 : index ? 3 : 7));
-    (this.content as AccordionPanel).setRelativeSizes(shares);
+    if (this.content instanceof AccordionPanel) {
+      this.content.setRelativeSizes(shares);
+    }
   }
 
   private showSelected(): void {
