@@ -156,6 +156,19 @@ class Live:
         self.shell.cancel_pending(128 + number)
         return self.is_starting or self.shell.prompts > 0  # Unless the rc files are stuck.
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether keys can plainly be sent now. If not, `ready_for_input` knows when."""
+        shell = self.shell
+        if self.is_entering or self.pty.unsent:
+            return False
+        if shell is None:
+            return True
+        is_under_way = shell.taken_at is not None and time.monotonic() > shell.taken_at + _FORK_TIME
+        return not shell.runs_unseen and (
+            shell.phase == "prompt" or (shell.phase == "running" and is_under_way)
+        )
+
     async def ready_for_input(self, sender: Sender) -> None:
         """Wait until keys would reach the command they are meant for, and not our own exchange."""
         await self.finish_entering(_HANDOVER_PATIENCE)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Protocol
 
 from jupyter_pty.history import Extent, History
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 _TAIL_DELAY = 0.03
 """The lines that may still change are stored this often, not at every read of the PTY."""
 _RECENT_BYTES = 2**20
+_SHORT = 256
 REPLAY_BYTES = 2**18
 ENTER_ALTERNATE = b"\x1b[?1049h"
 # A full-screen program that was killed leaves its screen up, the cursor hidden and the mouse on.
@@ -59,6 +61,8 @@ class Recorder:
         if extent and extent.tail:
             self.transcript.feed(extent.tail.replace("\n", "\r\n").encode())
         self.tap: Tap | None = None
+        self.previews: list[Callable[[bytes], None]] = []
+        """Each gets short output, such as a key's echo, just before it is recorded."""
         self.repaints = 0
         """Viewers draw everything anew when this changes."""
         self._screen: Screen | None = None
@@ -89,6 +93,8 @@ class Recorder:
         """Record output. The result is the terminal's answer to any queries in it."""
         if not data:
             return b""
+        for preview in self.previews if len(data) <= _SHORT else ():
+            preview(data)
         self._record.last_activity = now = time.time()
         self.last_output = time.monotonic()
         line = self.transcript.cursor_line

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from collections.abc import Awaitable
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -18,6 +19,8 @@ from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.viewer import Viewer
 from jupyter_pty.models import Source
 from jupyter_pty.ops.types import Cols, Count, Rows
+
+_LONGEST_KEY = 16
 
 
 class _Options(BaseModel):
@@ -74,7 +77,18 @@ class StreamHandler(WebSocketHandler):
         self._viewers_changed(terminal)
         self._sending = in_background(self._send_all())
 
-    async def on_message(self, message: str | bytes) -> None:
+    def on_message(self, message: str | bytes) -> Awaitable[None] | None:
+        terminal = self._terminal
+        key = message if isinstance(message, bytes) and len(message) <= _LONGEST_KEY else b""
+        if key not in (b"", b"\x03") and terminal and terminal.live and terminal.live.is_ready:
+            # Nothing is in its way, so it need not wait for a task. A refusal comes from below.
+            with contextlib.suppress(PtyError):
+                self._check_writable()
+                self._type_now(terminal, key)
+                return None
+        return self._take(message)
+
+    async def _take(self, message: str | bytes) -> None:
         if self._terminal is None:
             return
         try:
@@ -107,8 +121,12 @@ class StreamHandler(WebSocketHandler):
         # Not reading the socket meanwhile holds the sender back, so nothing piles up here.
         while terminal.require_live().pty.unsent > MOST_UNSENT and self.ws_connection is not None:
             await asyncio.sleep(0.05)
+        self._type_now(terminal, data)
+
+    def _type_now(self, terminal: HostedTerminal, data: bytes) -> None:
         if not data or not self._steers():
             return
+        sender = self._options.source, self._options.client
         self._claim_size(terminal)
         if data == b"\x03":
             self._viewer.interrupted()
@@ -154,8 +172,14 @@ class StreamHandler(WebSocketHandler):
         finally:
             self.close(1000)
 
-    async def _send(self, message: bytes | dict[str, Any]) -> None:
-        await self.write_message(message, binary=isinstance(message, bytes))
+    def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
+        try:
+            return self.write_message(message, binary=isinstance(message, bytes))
+        except WebSocketClosedError as error:
+            failed: asyncio.Future[None] = asyncio.Future()
+            failed.set_exception(error)
+            failed.exception()  # The viewer may be cancelled before it looks.
+            return failed
 
     async def _refuse(self, error: Exception) -> None:
         if isinstance(error, ValidationError):

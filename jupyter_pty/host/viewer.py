@@ -4,6 +4,7 @@ A viewer pulls from the recording at its own pace, so it never slows the job or 
 """
 
 import asyncio
+import contextlib
 import dataclasses
 import time
 from collections.abc import Awaitable, Callable
@@ -16,6 +17,7 @@ from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.term.queries import QueryFilter
 
 Send = Callable[[bytes | dict[str, Any]], Awaitable[None]]
+"""It sends at once. Its result is ready when there is room for more, or fails."""
 
 _FRAME = 2**16
 _MOST_UNACKNOWLEDGED = 2**18
@@ -58,6 +60,9 @@ class Viewer:
         self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
         self._wants_the_end = False
+        self._idle_at: int | None = None
+        """The count of changes up to which it has sent everything."""
+        self._previewing: Awaitable[None] | None = None
 
     def interrupted(self) -> None:
         """Who presses Ctrl-C wants to see what came of it, and not what is still on its way."""
@@ -70,8 +75,28 @@ class Viewer:
 
     async def run(self) -> None:
         """Send until there is no more to send."""
+        with contextlib.ExitStack() as leaving:
+            if self._command is None and not self._exact:
+                self._recorder.previews.append(self._preview)
+                leaving.callback(self._recorder.previews.remove, self._preview)
+            await self._follow()
+
+    def _preview(self, data: bytes) -> None:
+        """What `_follow` would send next, sent before the time that recording it takes."""
+        if self._idle_at != self._recorder.changes.count or self._position != self._recorder.size:
+            return
+        if not self._is_congested and self._next_edge() is None:
+            self._position += len(data)
+            if shown := self._filter.feed(data):
+                self._sent += len(shown)
+                self._previewing = self._send(shown)
+
+    async def _follow(self) -> None:
         changes = self._recorder.changes
         while True:
+            if sending := self._previewing:
+                self._previewing = None
+                await sending
             seen = changes.count
             if self._terminal.deleted:
                 return await self._send({"type": "end", "deleted": True, "exit_code": None})
@@ -85,6 +110,7 @@ class Viewer:
                 source = self._command or self._terminal.record
                 return await self._send({"type": "end", "exit_code": source.exit_code})
             if seen == changes.count:
+                self._idle_at = seen
                 await changes.next()
 
     @property

@@ -6,6 +6,7 @@ back and nothing piles up in the server.
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
 from jupyter_server.base.websocket import WebSocketMixin
@@ -24,6 +25,7 @@ _ALL_SENT = 1000
 _HOST_WENT_AWAY = 1011
 """Not 1000 or 1001, after which a page would not connect again."""
 
+_SHORT = 256
 _TRUE = ("true", "t", "yes", "y", "on", "1")
 
 
@@ -62,12 +64,21 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
             return
         self._relay = asyncio.create_task(self._relay_output(self._host))
 
-    async def on_message(self, message: str | bytes) -> None:
+    def on_message(self, message: str | bytes) -> Awaitable[None] | None:
+        from websockets.asyncio.server import broadcast
+
         if isinstance(message, bytes):
             self.update_api_activity()  # Typing keeps an idle server from shutting down.
-        if self._host is not None:
-            with contextlib.suppress(ConnectionClosed):
-                await self._host.send(message)
+        if self._host is None:
+            return None
+        if len(message) > _SHORT or self._host.transport.get_write_buffer_size():
+            return self._send(self._host, message)
+        broadcast([self._host], message)  # It sends at once, where `send` would need a task.
+        return None
+
+    async def _send(self, host: "ClientConnection", message: str | bytes) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            await host.send(message)
 
     def on_close(self) -> None:
         if self._host is not None:

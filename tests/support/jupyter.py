@@ -11,7 +11,7 @@ import httpx2
 from tests.support.hosts import eventually
 
 FRONT_ENDS = ("jupyterlab", "notebook", "jupyter_lsp", "notebook_shim")
-PATIENT = {"proxy": None, "open_timeout": 60, "close_timeout": 1}
+PATIENT = {"proxy": None, "open_timeout": 60, "close_timeout": 1, "ping_interval": None}
 """Options for a websocket to a server on a busy machine."""
 
 

@@ -34,3 +34,25 @@ def in_pieces(draw, output):
     data = draw(output)
     cuts = draw(st.lists(st.integers(0, len(data)), min_size=1, max_size=20))
     return [data[start:end] for start, end in pairwise([0, *sorted(cuts), len(data)])]
+
+
+def joined(pieces, most):
+    return st.lists(pieces, max_size=most).map(b"".join)
+
+
+def one_of(*texts):
+    return st.sampled_from([text.encode() for text in texts])
+
+
+moves = one_of(
+    *("\r", "\r\n", "\x1b[K\r", "\r\x1b[K", "\r\x1b[2K", "\x1b[A", "\r\x1b[A", "\x1b[A\r\n\r"),
+    *("\r\x1b[2K\x1b[1A\x1b[2K", "\r\n\x1b[2A", "\r\n\r\n\r\n\x1b[3A"),
+)
+
+
+@st.composite
+def animations(draw):
+    """Frames of one shape, each drawn with other characters."""
+    text = joined(one_of("#", "###", " ", "█", "\x1b[32m"), 4)
+    frame = draw(joined(st.tuples(moves, text).map(b"".join), 3))
+    return b"".join(frame.replace(b"#", b"%d" % n) for n in range(draw(st.integers(4, 9))))

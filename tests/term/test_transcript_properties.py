@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from jupyter_pty.term.transcript import Transcript, parser
 from jupyter_pty.term.transcript.grid import Grid
+from tests.term.output_strategies import animations, joined, one_of
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -11,14 +12,6 @@ def shortcuts_for_short_output_too():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(parser, "SHORTEST_FOR_SHORTCUTS", 0)
         yield
-
-
-def joined(pieces, most):
-    return st.lists(pieces, max_size=most).map(b"".join)
-
-
-def one_of(*texts):
-    return st.sampled_from([text.encode() for text in texts])
 
 
 def sequences(names, numbers=("", "0", "1", "2", "3", "2;4", "99")):
@@ -33,20 +26,6 @@ controls = one_of(
     *("\r\r\n", "\x1b[", "\x1b[1", "\x1b]", "\x1bP", "\x1b(", "\x1b7", "\x1b8", "\x1bM", "\x1bc"),
     *(f"\x1b[{mode}{on}" for mode in ("?1049", "?25", "?7", "4") for on in "hl"),
 )
-moves = one_of(
-    *("\r", "\r\n", "\x1b[K\r", "\r\x1b[K", "\r\x1b[2K", "\x1b[A", "\r\x1b[A", "\x1b[A\r\n\r"),
-    *("\r\x1b[2K\x1b[1A\x1b[2K", "\r\n\x1b[2A", "\r\n\r\n\r\n\x1b[3A"),
-)
-
-
-@st.composite
-def animations(draw):
-    """Frames of one shape, each drawn with other characters."""
-    text = joined(one_of("#", "###", " ", "█", "\x1b[32m"), 4)
-    frame = draw(joined(st.tuples(moves, text).map(b"".join), 3))
-    return b"".join(frame.replace(b"#", b"%d" % n) for n in range(draw(st.integers(4, 9))))
-
-
 anything = sequences("ABCDEFGHJKLMPSTXZ@bdr") | controls | words | st.binary(max_size=3)
 outputs = joined(st.one_of(lines, animations(), joined(anything, 8)), 6)
 sizes = st.tuples(st.integers(1, 14), st.integers(1, 6))

@@ -8,7 +8,6 @@ other, they write to the same cells, so only the first (which may scroll) and th
 import re
 
 from jupyter_pty.term.transcript.cells import NARROW
-from jupyter_pty.term.transcript.grid import Grid
 
 COLOUR = re.compile(r"\x1b\[[0-9;:]{0,256}+m")
 
@@ -23,17 +22,20 @@ _MOVEMENT = re.compile(r"([\r\x1b](?:[\r\n\x1b]++|(?<=\x1b)\[[0-9]*+[AK])*)")
 _Shape = tuple[str, int, int]
 
 
-def thin_out(grid: Grid, text: str, start: int) -> tuple[str, int]:
-    """Shorter output to the same effect as the redrawing at `start`, and where that ends."""
+def thin_out(text: str, start: int, cols: int, rows: int) -> tuple[str, int]:
+    """Shorter output to the same effect as the redrawing at `start`, and where that ends.
+
+    It has no colours, and needs a screen with no scroll region or unusual mode.
+    """
     match = _REDRAWING.match(text, start)
-    if not match or not match[0] or not grid.prints_normally:
+    if not match or not match[0]:
         return "", start
     parts = _MOVEMENT.split(COLOUR.sub("", match[0]))
     moves, texts = parts[1::2], parts[2::2]
     shapes = list(zip(moves, map(len, texts), map(len, map(str.rstrip, texts)), strict=True))
     kept, kept_up_to, step = [], 0, 0
     while step < len(shapes):
-        frame = _frame_at(shapes, step, grid)
+        frame = _frame_at(shapes, step, cols, rows)
         end = step + (len(frame) or 1)
         while frame and shapes[end : end + len(frame)] == frame:
             end += len(frame)
@@ -44,17 +46,17 @@ def thin_out(grid: Grid, text: str, start: int) -> tuple[str, int]:
     return "".join(kept + parts[kept_up_to:]), match.end()
 
 
-def _frame_at(shapes: list[_Shape], start: int, grid: Grid) -> list[_Shape]:
+def _frame_at(shapes: list[_Shape], start: int, cols: int, rows: int) -> list[_Shape]:
     """The steps from `start` until the cursor is back on its row, or none if they are no frame."""
     if shapes[start][0] == "\r\n":
         return []
     down = up = 0
-    for end in range(start, min(start + len(grid.rows), len(shapes))):
+    for end in range(start, min(start + rows, len(shapes))):
         move, length, _ = shapes[end]
         down += move.count("\n")
         up += sum(int(count or 1) for count in _UP.findall(move))
         # Text that wraps, or a frame taller than the screen, moves the output on each time.
-        if "\r" not in move or length > grid.cols or up >= len(grid.rows):
+        if "\r" not in move or length > cols or up >= rows:
             break
         if down == up:
             return shapes[start : end + 1]

@@ -97,8 +97,9 @@ class Parser:
             self._may_be_all_plain = False
             lines, position = run or bulk.leading_lines(text, position)
             bulk.print_lines(self._grid, lines)
-        redrawing, position = frames.thin_out(self._grid, text, position)
-        self._read_tokens(redrawing, 0, len(redrawing))
+        if (grid := self._grid).prints_normally:
+            redrawing, position = frames.thin_out(text, position, grid.cols, len(grid.rows))
+            self._read_tokens(redrawing, 0, len(redrawing))
         return position
 
     def _read_tokens(self, text: str, start: int, stop: int) -> int:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jupyter_pty.term.screen import load_engine, pyte_grid
-from tests.term.output_strategies import drawing, garbage, in_pieces
+from tests.term.output_strategies import animations, drawing, garbage, in_pieces
 
 PIECES = ["a", "bcd", "日", "0123456789", "\r", "\r", "\r\n", "\r\n", "\n", "\t", "\b"]
 PIECES += ["\x1b[31m", "\x1b[1;44m", "\x1b[39m", "\x1b[m", "\x1b[K", "\x1b[2K", "\x1b[1K"]
@@ -23,6 +23,19 @@ def test_skipping_changes_nothing(setting, run):
     exact.feed(setting)
     # A sequence that does nothing ends the simple run, so all before it is run in full.
     exact.feed(run.encode() + b"\x1b[9K")
+    assert skipping.snapshot() == exact.snapshot()
+
+
+@given(drawing, animations())
+def test_skipping_frames_changes_nothing(setting, animation):
+    skipping, exact = (load_engine("pyte").new(10, 3, scrollback=2) for _ in range(2))
+    for screen, step in ((skipping, len(animation) + 1), (exact, 8)):
+        for data in (
+            setting,
+            *(animation[at : at + step] for at in range(0, len(animation), step)),
+        ):
+            screen.feed(data)
+            screen.text()  # Looking makes it emulate what it has.
     assert skipping.snapshot() == exact.snapshot()
 
 
@@ -82,6 +95,7 @@ def test_passing_common_sequences_unread_changes_nothing(pieces):
         ("{}\r\n", 500_000, "499999"),
         ("\x1b[32mok\x1b[0m {}\r\n", 200_000, "ok 199999"),
         ("\x1b[?25l\r\x1b[36m███\x1b[m {}\x1b[K", 30_000, "███ 29999"),
+        ("\r\n\r███ {:6}\x1b[A", 60_000, "███  59999"),
         ("{:>500}\r\n", 8000, f"{7999:>20}"),
         ("{:>20}", 200_000, f"{199_999:>20}"),
     ],
