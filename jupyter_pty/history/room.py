@@ -7,6 +7,7 @@ and holds a reserve file that it gives up when another program takes the rest.
 import os
 import shutil
 import sqlite3
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +38,8 @@ class Room:
         self._seen = 0
         """The size at the last look."""
         self._target: int | None = None
+        self._ceiling: int | None = None
+        """While the disk is nearly full: the size when that was first seen."""
         self._for_disk = False
         self._is_stuck = False
         self._pruned_for_disk = 0
@@ -84,10 +87,11 @@ class Room:
     def _plan(self, db: sqlite3.Connection, size: int) -> None:
         slack = min(min(size, self._limit) // 20, _MOST_SLACK)
         spare = self._spare_on_disk()
-        self._for_disk = spare < 0 and self._seen > 0 and size <= self._limit
-        if self._for_disk:
+        self._ceiling = min(self._ceiling or size, self._limit) if spare < 0 else None
+        self._for_disk = self._ceiling is not None and self._ceiling < size <= self._limit
+        if self._ceiling is not None and self._for_disk:
             # It pays for its own growth, and no more: another program may want the whole disk.
-            self._target = self._seen - slack
+            self._target = self._ceiling - slack
         elif size > self._limit and size > (limit := self._limit + pruning.unlisted_bytes(db)):
             self._target = limit - slack
         if spare > (reserve := reserve_for(min(size, self._max_bytes))):
@@ -113,27 +117,43 @@ class Room:
         self._pruned_for_disk += max(before - _size(db), 0)
         return pruned
 
+    def clear_for(self, db: sqlite3.Connection, output_bytes: int) -> None:
+        """A commit that takes the last room in the log could be neither folded nor pruned."""
+        needed = output_bytes + MB // 2
+        if self._free_on_disk() < needed:
+            with suppress(sqlite3.OperationalError):
+                erasure.empty_log(db)
+            if (free := self._free_on_disk()) < needed:
+                self.rescue(db, needed - free)
+
     def rescue(self, db: sqlite3.Connection, wanted: int) -> None:
-        """The disk has refused a write. Give it back what there is to give."""
+        """The disk is full. The reserve is spent on pruning, before any write can take it."""
         if self._reserve is None:
             return
-        self._reserve.unlink(missing_ok=True)
+        with suppress(OSError):
+            self._reserve.unlink()
         # Removing a block moves as many bytes through the log, so the first steps are small.
-        step, target = MB // 8, _size(db) - max(wanted, MB)
+        step, target = MB // 8, _size(db) - max(wanted, MB // 2)
         with suppress(sqlite3.OperationalError):
             while True:
                 with suppress(sqlite3.OperationalError):
                     erasure.empty_log(db)
-                if _size(db) <= target or not self._prune_for_disk(db, step):
+                if _size(db) <= target or not self._prune_for_disk(
+                    db, min(step, _size(db) - target)
+                ):
                     break
                 step = min(step * 3 // 2, MOST_IN_A_STEP)
+        self._ceiling = _size(db)
 
     def step_bytes(self) -> int:
         """How much an erasure may move through the log at once."""
+        return min(self._free_on_disk() // 3, _MOST_ERASED_AT_ONCE)
+
+    def _free_on_disk(self) -> int:
         with suppress(OSError):
             if self._path is not None and (disk := shutil.disk_usage(self._path.parent)).total:
-                return min(disk.free // 3, _MOST_ERASED_AT_ONCE)
-        return _MOST_ERASED_AT_ONCE
+                return disk.free
+        return sys.maxsize
 
     def _spare_on_disk(self) -> int:
         if self._path is None:

@@ -181,7 +181,7 @@ class Writer:
             self._writing, self._queued = self._queued, Batch()
             waiters, self._waiters = self._waiters, []
             closing, batch = self._closing, self._writing
-        failure = self._attempt(lambda _: self._commit(batch))[1] if batch else None
+        failure = self._attempt(self._clear_and_commit)[1] if batch else None
         self._conclude(failure)
         for done, job in waiters:
             result, outcome = None, failure
@@ -204,6 +204,10 @@ class Writer:
         if db.total_changes != changes:
             self._wal.note_job()
         self._wal.fold_if_full(db)
+
+    def _clear_and_commit(self, db: sqlite3.Connection) -> None:
+        self._room.clear_for(db, self._writing.size)
+        self._commit(self._writing)
 
     def _commit(self, batch: Batch) -> None:
         batch.commit(self._db, self._stages, self._compressor.map)

@@ -1,6 +1,8 @@
 """A recording is stored against its transcript, and stays readable whatever happens to that."""
 
 import random
+import shutil
+from types import SimpleNamespace
 
 from jupyter_pty.history import History, blocks, pruning, redaction, room
 from jupyter_pty.history.masking import Mask
@@ -86,3 +88,17 @@ async def test_what_pruning_leaves_can_be_read_and_found(path, monkeypatch):
         assert stored(path, "SELECT count(*) FROM bitmap_groups") <= 5
     finally:
         history.close()
+
+
+async def test_on_a_nearly_full_disk_it_neither_grows_nor_dwindles(history, path, monkeypatch):
+    chance, sizes = random.Random(3), []
+    history.save_terminal(terminal())
+    for step in range(60):
+        if step == 20:
+            disk = SimpleNamespace(total=10**12, free=10**7)
+            monkeypatch.setattr(shutil, "disk_usage", lambda _, disk=disk: disk)
+        history.append_lines("a", chance.randbytes(70_000).hex().encode() + b"\n", step)
+        await history.flush()
+        sizes.append(stored(path, "PRAGMA page_count"))
+    assert 0.8 < sizes[-1] / sizes[20] < 1.2
+    assert "pruned to make room" in history.problems[0]

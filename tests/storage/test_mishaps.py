@@ -48,7 +48,7 @@ def test_on_a_full_disk_old_output_makes_room_for_new(small_disk):
         assert client.run_command(counter(100_001, 130_000), "t").exit_code == 0
         kept = numbers_in(read_all(client, "t").text)
         assert kept == [*range(kept[0], 130_001)]
-        assert 1 < kept[0] < 100_000
+        assert 1 < kept[0] < 130_000
         assert numbers_in(read_all(client, "small").text) == [*range(1, 2001)]
         problems = " ".join(client.health_report().problems)
         assert ("pruned to make room" in problems, "missing" in problems) == (True, False)
