@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from jupyter_pty.history import erasure, pruning
+from jupyter_pty.history import erasure, faults, pruning
 
 MB = 1_000_000
 FLOOR_BYTES = 64 * MB
@@ -19,6 +19,8 @@ MOST_RESERVED = 16 * MB
 MOST_IN_A_STEP = 4 * MB
 # Pruning goes a little past the limit, so that it need not follow every commit.
 _MOST_SLACK = 8 * MB
+# With less room than this to spare, the log is folded before it takes any more.
+_LOG_BYTES = 16 * MB
 _MOST_ERASED_AT_ONCE = 12 * MB
 
 
@@ -98,7 +100,9 @@ class Room:
             self._fill_reserve(reserve)
 
     def _step(self, db: sqlite3.Connection, wanted: int) -> bool:
-        wanted = min(wanted, MOST_IN_A_STEP)
+        if self._free_on_disk() < _LOG_BYTES:
+            _fold(db)
+        wanted = min(wanted, MOST_IN_A_STEP, self.step_bytes())
         if erasure.regroup(db, tolerated=0.75):
             return True
         if self._for_disk:
@@ -120,10 +124,9 @@ class Room:
     def clear_for(self, db: sqlite3.Connection, output_bytes: int) -> None:
         """A commit that takes the last room in the log could be neither folded nor pruned."""
         needed = output_bytes + MB // 2
-        if self._free_on_disk() < needed:
-            with suppress(sqlite3.OperationalError):
-                erasure.empty_log(db)
-            if (free := self._free_on_disk()) < needed:
+        if self._free_on_disk() < needed + _LOG_BYTES:
+            is_folded = _fold(db)
+            if (free := self._free_on_disk()) < needed or not is_folded:
                 self.rescue(db, needed - free)
 
     def rescue(self, db: sqlite3.Connection, wanted: int) -> None:
@@ -136,13 +139,12 @@ class Room:
         step, target = MB // 8, _size(db) - max(wanted, MB // 2)
         with suppress(sqlite3.OperationalError):
             while True:
-                with suppress(sqlite3.OperationalError):
-                    erasure.empty_log(db)
-                if _size(db) <= target or not self._prune_for_disk(
-                    db, min(step, _size(db) - target)
-                ):
+                is_folded = _fold(db)
+                if is_folded and _size(db) <= target:
                     break
-                step = min(step * 3 // 2, MOST_IN_A_STEP)
+                if not self._prune_for_disk(db, min(step, self.step_bytes() + MB // 8)):
+                    break
+                step = min(step * 3 // 2, max(_size(db) - target, MB // 8), MOST_IN_A_STEP)
         self._ceiling = _size(db)
 
     def step_bytes(self) -> int:
@@ -179,6 +181,15 @@ class Room:
             with suppress(OSError):
                 if (size := reserve_for(_size(db))) < self._reserve.stat().st_size:
                     os.truncate(self._reserve, size)
+
+
+def _fold(db: sqlite3.Connection) -> bool:
+    """False if the file has no room for its log. A reader that is in the way is no such thing."""
+    try:
+        erasure.empty_log(db)
+    except sqlite3.OperationalError as error:
+        return not faults.is_lack_of_room(error)
+    return True
 
 
 def _size(db: sqlite3.Connection) -> int:
