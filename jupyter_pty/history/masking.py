@@ -48,11 +48,14 @@ class Mask:
         return any(part in text for part in self._parts)
 
     def text(self, text: str) -> str:
-        """For a command, a note or the like. One that was cut at a `…` may hold just an end."""
+        """For a command, a note or the like. One that was cut at a `…` may hold just a piece."""
         for part in self._parts:
             self.found_in_records += text.count(part)
             text = text.replace(part, self._cover * len(part))
-            if text.endswith("…") or text.startswith("…"):
+            is_middle = text[:1] == text[-1:] == "…" and len(text) - 2 >= _SHORTEST_PART
+            if is_middle and text[1:-1] in part:
+                text = f"…{self._cover * (len(text) - 2)}…"
+            elif text.endswith("…") or text.startswith("…"):
                 text = self._cut_end(self._cut_end(text, part)[::-1], part[::-1])[::-1]
         return text
 

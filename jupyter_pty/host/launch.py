@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import Profile
@@ -156,7 +157,10 @@ def changed_variables(
     check_variables({**set_env, **dict.fromkeys(unset_env, "")})
     if both := sorted(set_env.keys() & unset_env):
         raise PtyError("invalid", f"{both[0]} is in both set_env and unset_env. Choose one.")
-    return {name: value for name, value in {**env, **set_env}.items() if name not in unset_env}
+    # A profile that was read and is sent back has its secrets masked, and must not lose them.
+    shown = secrets.masked(env)
+    changed = {name: value for name, value in set_env.items() if shown.get(name) != value}
+    return {name: value for name, value in {**env, **changed}.items() if name not in unset_env}
 
 
 def check_command(command: str) -> None:

@@ -1,22 +1,18 @@
 """Deciding where, in what and with which variables a terminal starts."""
 
 import dataclasses
-import os
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from jupyter_pty import names, secrets
+from jupyter_pty import names
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import access, launch, processes
+from jupyter_pty.host import access, inheritance, launch
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.sandboxes.planning import plan_entry
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
-
-_SSH_AGENT = "SSH_AUTH_SOCK"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,9 +56,11 @@ def new_record(name: str, wishes: Wishes, caller: Caller, services: Services) ->
         resume={"own": [part for part in ("cwd", "shell") if getattr(wishes, part)]},
     )
     profile = profile_of(record, services.workspaces)
-    record.shell, record.cwd = profile.shell, wishes.cwd or profile.cwd or ""
-    if sandbox is None:  # A sandbox has its own defaults, which only its inside can tell.
-        record.shell = record.shell or settings.shell or launch.default_shell(caller.env)
+    # A sandbox has its own defaults, which only its inside can tell.
+    default_shell = "" if sandbox else settings.shell or launch.default_shell(caller.env)
+    record.resume["default_shell"] = default_shell
+    record.shell, record.cwd = profile.shell or default_shell, wishes.cwd or profile.cwd or ""
+    if sandbox is None:
         record.cwd = launch.check_folder(record.cwd or ".", caller.cwd)
     return record
 
@@ -82,12 +80,10 @@ def plan_new(record: TerminalRecord, caller: Caller, services: Services) -> laun
 def plan_restart(
     terminal: HostedTerminal, record: TerminalRecord, caller: Caller, *, fresh: bool
 ) -> launch.Launch:
-    if not fresh:
-        env = dict(terminal.inherited or _with_secrets(record.inherited_env, caller.env))
-        # The creator's ssh agent may have gone with an earlier login.
-        if _SSH_AGENT in caller.env and not os.path.exists(env.get(_SSH_AGENT, os.sep)):
-            env[_SSH_AGENT] = caller.env[_SSH_AGENT]
-        caller = dataclasses.replace(caller, env=env, path_first=record.resume.get("path_first"))
+    if fresh:
+        record = dataclasses.replace(record, resume=record.resume | {"unset": []})
+    else:
+        caller = inheritance.as_creator(terminal, caller)
     return _plan(record, caller, terminal.services, is_new=False)
 
 
@@ -101,18 +97,6 @@ def _plan(
     return plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
 
 
-def inherit(terminal: HostedTerminal, caller: Caller) -> None:
-    record = terminal.record
-    terminal.inherited = caller.env
-    record.inherited_env = {
-        name: None if secrets.is_secret(name, value) else value
-        for name, value in caller.env.items()
-    }
-    record.resume["path_first"] = caller.path_first
-    is_callers_own = caller.owner_pid is not None and record.name == caller.terminal
-    record.resume["owner"] = processes.identity(caller.owner_pid) if is_callers_own else None
-
-
 def _sandbox_for(wishes: Wishes, caller: Caller, services: Services) -> str | None:
     name = wishes.sandbox or caller.sandbox
     if caller.sandbox is not None and name != caller.sandbox:
@@ -124,9 +108,3 @@ def _sandbox_for(wishes: Wishes, caller: Caller, services: Services) -> str | No
         shared = services.workspaces.find(wishes.workspace).sandbox
         name = name or shared
     return None if name is None else services.sandboxes.find(name).name
-
-
-def _with_secrets(stored: Mapping[str, str | None], env: Mapping[str, str]) -> dict[str, str]:
-    """Secrets did not outlive the last host, so they come from whoever restarts the terminal."""
-    filled = {name: env.get(name) if value is None else value for name, value in stored.items()}
-    return {name: value for name, value in filled.items() if value is not None}

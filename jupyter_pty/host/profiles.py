@@ -31,9 +31,11 @@ class Profile:
 def profile_of(record: TerminalRecord, workspaces: Named[WorkspaceRecord]) -> Profile:
     shared = workspaces.by_name.get(record.workspace or "") or WorkspaceRecord(name="")
     own = record.resume.get("own", ())
+    # `record.shell` is the latest that it ran, which may have been a workspace's.
+    default_shell = record.resume.get("default_shell", record.shell)
     return Profile(
         env=shared.env | record.env,
         startup_commands=shared.startup_commands + record.startup_commands,
-        shell=record.shell if "shell" in own else shared.shell or record.shell,
+        shell=record.shell if "shell" in own else shared.shell or default_shell,
         cwd=None if "cwd" in own else shared.cwd,
     )

@@ -1,8 +1,10 @@
 """Bringing a live shell in line with its profile, at a free prompt and never inside a program."""
 
+import posixpath
 import time
 from typing import TYPE_CHECKING, Any
 
+from jupyter_pty.host import inheritance
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.profiles import profile_of
@@ -54,11 +56,15 @@ class Setup:
         self._folder |= with_folder
         self._changes += 1
         self._terminal.save()
+        shell, changes = self._shell, self._terminal.recorder.changes
+        await changes.until(lambda: not self._is_between_prompts, _SYNC_PATIENCE)
         await self._at_free_prompt()
-        shell = self._shell
-        await self._terminal.recorder.changes.until(
-            lambda: not shell.runs_unseen or self._has_ended, _SYNC_PATIENCE
-        )
+        await changes.until(lambda: not shell.runs_unseen or self._has_ended, _SYNC_PATIENCE)
+
+    def resume(self) -> None:
+        """The last host may have died at the prompt that it was waiting for."""
+        if self.is_pending:
+            in_background(self._at_free_prompt())
 
     def on_prompt(self) -> None:
         prompt = self._shell.prompt
@@ -71,9 +77,16 @@ class Setup:
 
     async def finish_commands(self) -> None:
         """Let the startup commands run, unless they have been at it for long."""
-        await self._at_free_prompt()
-        patience = self._since + _STARTUP_PATIENCE - time.monotonic()
-        await self._terminal.recorder.changes.until(lambda: not self._runs_commands(), patience)
+        while True:
+            await self._at_free_prompt()
+            prompts, patience = (
+                self._shell.prompts,
+                self._since + _STARTUP_PATIENCE - time.monotonic(),
+            )
+            await self._terminal.recorder.changes.until(lambda: not self._runs_commands(), patience)
+            # Where someone has typed, the next one does not start until the line has been checked.
+            if not self._startup or self._shell.prompts == prompts:
+                return
 
     def _runs_commands(self) -> bool:
         current = self._commands.current
@@ -82,6 +95,12 @@ class Setup:
         if current is not None:
             return current.id == self._startup_id
         return bool(self._startup) and self._shell.phase != "prompt"
+
+    @property
+    def _is_between_prompts(self) -> bool:
+        """A command has ended, and the shell is about to be free."""
+        is_idle = self._commands.current is None and not self._has_ended
+        return is_idle and self._shell.phase == "starting" and self._shell.prompts > 0
 
     @property
     def _has_ended(self) -> bool:
@@ -105,10 +124,13 @@ class Setup:
             return ""
         terminal = self._terminal
         profile = profile_of(terminal.record, terminal.services.workspaces)
-        known = terminal.known_inheritance() | profile.env
+        known = inheritance.beneath_profile(terminal) | profile.env
+        folder = profile.cwd if self._folder else None
+        if folder and (arrival := terminal.record.resume.get("arrival")) and folder[0] != "~":
+            # In a sandbox it may be relative: to where terminals arrive, not to where this one is.
+            folder = posixpath.join(arrival.get("PWD", ""), folder)
         text = self._shell.dialect.assignments(
-            {name: known.get(name) for name in sorted(self._variables)},
-            profile.cwd if self._folder else None,
+            {name: known.get(name) for name in sorted(self._variables)}, folder
         )
         self._changes_sent = self._changes
         if not text:

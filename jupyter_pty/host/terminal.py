@@ -8,12 +8,11 @@ import signal
 from collections.abc import Mapping
 from typing import Any
 
-from jupyter_pty import models, secrets
-from jupyter_pty.caller import Caller
+from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import processes
+from jupyter_pty.host import description
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import Sender
@@ -25,12 +24,12 @@ from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.reader import Reader
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.sandboxes import entry
+from jupyter_pty.host.sending import Sending
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.waits import Waits
 
 log = logging.getLogger(__name__)
 
-_BYTES_PER_TOKEN = 4
 _LONGEST_NOTED = 2000
 
 
@@ -42,7 +41,7 @@ class HostedTerminal:
         self.commands = CommandLog(record, self.recorder, services, latest)
         self.reader = Reader(record, self.recorder, self.commands, services.history)
         self.keyboard = Keyboard(record, self.recorder, services.journal)
-        self.waits = Waits(self)
+        self.sending, self.waits = Sending(self), Waits(self)
         self.live: Live | None = None
         self.ending: asyncio.Task[None] | None = None
         """Done once the process has exited and all of its output is recorded."""
@@ -61,59 +60,10 @@ class HostedTerminal:
         return self.record.name
 
     def describe(self) -> models.Terminal:
-        record, current, latest = self.record, self.commands.current, self.commands.latest
-        return models.Terminal(
-            id=record.id,
-            name=record.name,
-            state=record.state,
-            busy=current is not None,
-            command=current.command if current else None,
-            command_id=latest.id if latest else None,
-            last_exit_code=self.commands.last_exit_code,
-            pid=self.live.pid if self.live else None,
-            cwd=self.cwd(),
-            cols=record.cols,
-            rows=record.rows,
-            exit_code=record.exit_code,
-            lines=self.recorder.lines().total,
-            bytes=self.recorder.size,
-            estimated_tokens=-(-self.recorder.text_bytes // _BYTES_PER_TOKEN),
-            viewers=len(self.viewers),
-            created=record.created,
-            last_activity=record.last_activity,
-            shell=record.shell,
-            program=record.program,
-            env=secrets.masked(record.env),
-            startup_commands=record.startup_commands,
-            agent_access=record.agent_access,
-            source=record.source,
-            client=record.client,
-            stock=record.stock,
-            workspace=record.workspace,
-            sandbox=record.sandbox,
-            pending=self._is_pending,
-            record=not record.private,
-            pinned=record.pinned,
-            accepted=record.accepted,
-        )
+        return description.describe(self)
 
     def summary(self) -> object:
-        """Differs whenever a page should show the terminal differently, its output aside."""
-        record, current = self.record, self.commands.current
-        return (
-            (record.name, record.state, record.cwd, record.cols, record.rows, record.agent_access),
-            (current and current.id, self.commands.last_exit_code, len(self.viewers)),
-            (record.source, record.client, self.live and self.live.pid),
-            (record.workspace, record.pinned, record.accepted, self._is_pending),
-            (record.shell, tuple(record.env.items()), tuple(record.startup_commands)),
-        )
-
-    @property
-    def _is_pending(self) -> bool:
-        live = self.live
-        if live is None or live.shell is None or live.setup is None:
-            return False
-        return live.setup.is_pending and (live.shell.prompts > 0 or not live.setup.has_commands)
+        return description.summary(self)
 
     def known_inheritance(self) -> dict[str, str]:
         """The creator's variables. None count in a sandbox, which has its own rules for them."""
@@ -121,12 +71,6 @@ class HostedTerminal:
             return {}
         stored = {k: v for k, v in self.record.inherited_env.items() if v is not None}
         return dict(self.inherited or stored)
-
-    def disinherit(self, variables: list[str]) -> None:
-        for name in variables:
-            self.record.inherited_env.pop(name, None)
-        if self.inherited is not None:
-            self.inherited = {k: v for k, v in self.inherited.items() if k not in variables}
 
     async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
         if self.live is not None and self.live.setup is not None:
@@ -171,7 +115,7 @@ class HostedTerminal:
 
     def _leave_with_keeper(self) -> None:
         """Enough for the next host to keep the job running, should history not know of it."""
-        record, current = {**vars(self.record), "inherited_env": {}}, self.commands.current
+        record, current = vars(self.record), self.commands.current
         note = {"record": record, "command": current and current.command[:_LONGEST_NOTED]}
         self.services.keeper.leave_note(self.record.id, "terminal", note)
 
@@ -211,6 +155,8 @@ class HostedTerminal:
         screen = resume.pop("screen", None)
         await self.recorder.open(screen and screen.encode("latin-1"))
         self._follow(child, resume["live"])
+        if self.live is not None and self.live.setup is not None:
+            self.live.setup.resume()
 
     async def finish_exchanges(self) -> None:
         """Wait a little for a command or input that is on its way into the PTY."""
@@ -235,29 +181,6 @@ class HostedTerminal:
             live.pty.resize(cols, rows)
             self.save()
 
-    async def type(
-        self, caller: Caller, text: str | None, keys: list[str], enter: bool | None
-    ) -> None:
-        if text is None and not keys and not enter:
-            raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
-        sender = caller.source, caller.client
-        self.require_live()
-        if not await self.ready_for(self.keyboard.encode(text, keys, enter), sender):
-            return
-        live = self.require_live()
-        data = self.keyboard.encode(text, keys, enter)  # The modes may have changed.
-        self.keyboard.check(live, data)
-        if text and live.password_is_late():
-            raise PtyError(
-                "conflict",
-                "The password prompt has gone, so this text would be shown and stored. Nothing "
-                "was sent. If it is no password, send it again.",
-            )
-        self.keyboard.note(text or "")
-        if data:
-            self.keyboard.send(live, data, sender)
-            self.keyboard.end_burst()
-
     async def ready_for(self, keys: bytes, sender: Sender) -> bool:
         """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
         live = self.require_live()
@@ -265,13 +188,6 @@ class HostedTerminal:
             return False
         await live.ready_for_input(sender)
         return True
-
-    async def send_signal(self, name: str) -> str:
-        number = processes.parse_signal(name)
-        if not self.require_live().cancel_pending(number):
-            await self.require_live().ready_for_input(("script", None))
-            self.require_live().probe.signal(number)
-        return number.name
 
     def _follow(self, child: Child, state: dict[str, Any], inside: Inside | None = None) -> None:
         self.live = Live(self, child, state, inside)

@@ -12,14 +12,10 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
-from jupyter_pty.host import access, launch, planner, processes, succession
+from jupyter_pty.host import access, configuring, inheritance, planner, succession, transitions
 from jupyter_pty.host.changes import uninterrupted
-from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
-from jupyter_pty.models import AgentAccess
-
-_ENTRY_PATIENCE = 15.0
 
 
 class Terminals:
@@ -105,11 +101,11 @@ class Terminals:
             plan = planner.plan_new(record, caller, self._services)
             self._services.history.prepare(record)
             terminal = self._new(record, None)
-            planner.inherit(terminal, caller)
+            inheritance.inherit(terminal, caller)
             await terminal.start(plan, (caller.source, caller.client))
             self.by_id[record.id] = terminal
         try:
-            await _enter(terminal)
+            await transitions.enter(terminal)
         except PtyError:
             await self.delete(terminal, caller)
             raise
@@ -122,53 +118,15 @@ class Terminals:
         async with self._naming:
             record.name = names.free_name(record.name, {terminal.name for terminal in self})
             terminal = self._enlist(record, extent)
-        planner.inherit(terminal, caller)
+        inheritance.inherit(terminal, caller)
         terminal.save()
         return terminal
 
-    async def configure(
-        self,
-        terminal: HostedTerminal,
-        caller: Caller,
-        *,
-        name: str | None,
-        set_env: dict[str, str],
-        unset_env: list[str],
-        startup_commands: list[str] | None,
-        workspace: str | None,
-        agent_access: AgentAccess | None,
-        pinned: bool | None,
-    ) -> None:
-        record, sender = terminal.record, (caller.source, caller.client)
-        workspaces = self._services.workspaces
-        if agent_access is not None and caller.source == "agent":
-            raise PtyError("forbidden", "Only the user can change agent_access. Ask them.")
-        env = launch.changed_variables(record.env, set_env, unset_env)
-        launch.check_startup(startup_commands or [], record.program)
-        if workspace is not None:
-            access.check_unconfined(caller, "use a workspace")
-        if workspace:
-            access.check_place(record, workspaces.find(workspace))
-        if name is not None and name != record.name:
-            self._check_free(name)
-            terminal.note("renamed", sender, f"from {record.name} to {name}")
-            record.name = name
-        if agent_access is not None and agent_access != record.agent_access:
-            terminal.note("agent_access", sender, agent_access)
-            record.agent_access = agent_access
-        if pinned is not None:
-            record.pinned = pinned
-        if startup_commands is not None:
-            record.startup_commands = startup_commands
-        before, record.env = profile_of(record, workspaces).env, env
-        if workspace is not None:
-            record.workspace = workspace or None
-            self._services.journal.touch("workspaces")
-        terminal.disinherit(unset_env)
-        terminal.save()
-        changed = before.items() ^ profile_of(record, workspaces).env.items()
-        if variables := {*set_env, *unset_env, *(name for name, _ in changed)}:
-            await terminal.sync_profile(variables)
+    async def configure(self, terminal: HostedTerminal, caller: Caller, **changes: Any) -> None:
+        """`changes` are those of `configuring.Changes`."""
+        await configuring.configure(
+            terminal, caller, configuring.Changes(**changes), self._check_free
+        )
 
     @uninterrupted
     async def kill(
@@ -179,7 +137,7 @@ class Terminals:
     ) -> None:
         async with terminal.lock:
             if only_if(terminal):
-                await _end(terminal, signal)
+                await transitions.end(terminal, signal)
 
     @uninterrupted
     async def restart(self, terminal: HostedTerminal, caller: Caller, *, fresh: bool) -> None:
@@ -206,17 +164,17 @@ class Terminals:
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
         plan = planner.plan_restart(terminal, planned, caller, fresh=fresh)
-        await _end(terminal, "HUP")
+        await transitions.end(terminal, "HUP")
         record.cwd, record.program = cwd, program
         if fresh:
-            planner.inherit(terminal, caller)
+            inheritance.inherit(terminal, caller)
         await terminal.start(plan, (caller.source, caller.client), with_startup=with_startup)
-        await _enter(terminal)
+        await transitions.enter(terminal)
 
     @uninterrupted
     async def delete(self, terminal: HostedTerminal, caller: Caller) -> None:
         async with terminal.lock:
-            await _end(terminal, "HUP")
+            await transitions.end(terminal, "HUP")
             terminal.deleted = True
             self.by_id.pop(terminal.record.id, None)
             terminal.recorder.changes.notify()
@@ -252,37 +210,3 @@ class Terminals:
     def _free_name(self) -> str:
         taken = {terminal.name for terminal in self}
         return next(name for n in itertools.count(1) if (name := f"term-{n}") not in taken)
-
-
-async def _end(terminal: HostedTerminal, signal: str) -> None:
-    number = processes.parse_signal(signal)
-    if terminal.live is not None:
-        terminal.record.cwd = terminal.cwd()
-        terminal.live.is_being_ended = True
-        await processes.end_all(terminal.live.pid, number)
-    if terminal.ending is not None:
-        _, stuck = await asyncio.wait([terminal.ending], timeout=10)
-        if stuck:
-            raise PtyError(
-                "busy",
-                f"The process of {terminal.name!r} does not end even on KILL: it belongs to "
-                "another user, or is stuck in the kernel. Try again later.",
-            )
-
-
-async def _enter(terminal: HostedTerminal) -> None:
-    """Give the way into a sandbox a moment, so that its failure is this call's error."""
-    live = terminal.live
-    if live is None or live.entry is None:
-        return
-    await live.finish_entering(_ENTRY_PATIENCE)
-    if terminal.live is live or not live.entry.is_under_way:
-        return
-    if live.entry.failure is not None:
-        raise PtyError("invalid", f"{live.entry.failure} Create it there, or name another.")
-    said = live.entry.said.decode(errors="replace").strip()
-    raise PtyError(
-        "unavailable",
-        f"The sandbox {terminal.record.sandbox!r} cannot be entered (exit code "
-        f"{terminal.record.exit_code}): {' '.join(said.split()) or 'no reason was given.'}",
-    )

@@ -13,8 +13,6 @@ from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
 
-__all__ = ["WorkspaceRecord", "Workspaces"]
-
 
 class Workspaces:
     def __init__(self, services: Services, terminals: Terminals) -> None:
@@ -69,6 +67,8 @@ class Workspaces:
 
     async def apply(self, name: str, caller: Caller) -> None:
         record, members = self.find(name), self._changeable(name, caller)
+        if record.cwd is not None and record.sandbox is None:
+            launch.check_folder(record.cwd, caller.cwd)  # The unseen `cd` would fail in silence.
         for terminal in members:
             if terminal.live is not None and terminal.live.setup is not None:
                 sender = caller.source, caller.client

@@ -61,7 +61,7 @@ async def send_input(
         max_chars: Longer output is cut to its head and tail.
     """
     target = host.terminals.find(terminal, caller)
-    await target.type(caller, text, keys or [], enter)
+    await target.sending.input(caller, text, keys or [], enter)
     return await target.waits.after_input(timeout=timeout, max_chars=max_chars)
 
 
@@ -115,4 +115,4 @@ async def send_signal(
         terminal: Name or id. Default: this project's.
     """
     target = host.terminals.find(terminal, caller)
-    return Signalled(terminal=target.name, signal=await target.send_signal(signal))
+    return Signalled(terminal=target.name, signal=await target.sending.signal(signal))

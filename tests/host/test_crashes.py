@@ -53,6 +53,10 @@ def numbers(text):
     return [int(line[1:-1]) for line in text.split() if line.count("<") == line.count(">") == 1]
 
 
+def latest_number(client):
+    return max(numbers(client.read_output("t", tail=3).text), default=0)
+
+
 def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
     (tmp_path / "count.py").write_text(COUNTER)
     client.run_command(r"printf '\033[?1049hfull'; read x", "screen")
@@ -62,7 +66,8 @@ def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
         reported = [0]
         eventually(lambda: client.terminal_status("t").busy)
         for _ in range(3):
-            client.wait_for_output(f"<{reported[-1] + 400}>", "t")
+            # Not a wait for one number, which may be among those that the crash took.
+            eventually(lambda seen=reported[-1]: latest_number(client) >= seen + 400)
             page = client.read_output("t", since=0, max_chars=10**7)
             reported = numbers(page.text.partition("\n")[2])
             kill_host(client)
@@ -96,6 +101,20 @@ def test_a_command_runs_once_wherever_the_host_dies(client, tmp_path, monkeypatc
         assert (mark, client.run_command("echo next", "t").output) == (mark, "next\n")
     assert (tmp_path / "ran").read_text().split() == list("RSDB")
     assert "__pty" not in client.read_output("t", since=0).text
+
+
+def test_a_waiting_change_arrives_though_the_host_dies_at_the_prompt(
+    client, tmp_path, monkeypatch, gate
+):
+    armed = tmp_path / "armed"
+    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}")
+    client.run_command(f"echo up; {gate.command}", "t", timeout=0)
+    client.wait_for_output("up", "t")
+    assert client.configure_terminal("t", set_env={"K": "7"}).pending
+    armed.write_text("B")
+    gate.open()
+    eventually(lambda: not armed.exists() and not client.terminal_status("t").pending)
+    assert client.add_checkpoint("c", "t").env["K"] == "7"
 
 
 def test_output_that_crashes_the_host_does_so_once(client, tmp_path, monkeypatch, gate):
@@ -147,6 +166,7 @@ def test_a_private_job_outlives_the_host(client, own_host, gate, home, end):
     assert not client.restore_checkpoint("c", "secret-name").record
     client.send_input("echo typed-xyzzy; exit", "secret-name")
     client.wait_for_output(terminal="secret-name", until="exited")
+    assert client.run_command("printenv HOME", "secret-name").output == f"{home}\n"
     for path in (*own_host.rglob("*"), *home.rglob("*")):
         data = path.read_bytes() if path.is_file() else b""
         assert b"xyzzy" not in data and b"secret-name" not in data, path

@@ -56,6 +56,7 @@ def test_a_repl_is_left_alone_and_the_change_follows_it(shell, client):
     assert client.configure_terminal(shell.name, set_env={"K": "7"}).pending
     shell.send("print('still', 6*7)")
     shell.wait("still 42")
+    shell.wait(until="waiting_input")
     shell.send("exit()")
     done = shell.wait(command_id=repl.command_id, until="finished")
     assert done.output == ">>> print('still', 6*7)\nstill 42\n>>> exit()\n"
@@ -183,3 +184,32 @@ def test_a_waiting_change_outlives_the_host(own_host, home, gate):
         gate.open()
         client.wait_for_output(terminal="t", until="finished")
         assert output(client, "echo $K", "t") == "7\n"
+
+
+def test_a_profile_that_is_read_and_sent_back_keeps_its_secrets(client):
+    shared = client.create_workspace("w", env={"MY_TOKEN": "one"})
+    own = client.create_terminal("t", workspace="w", env={"MY_KEY": "two"})
+    client.configure_workspace("w", env=shared.env | {"A": "a"})
+    client.configure_terminal("t", set_env=own.env | {"B": "b"})
+    assert output(client, "echo $MY_TOKEN $MY_KEY $A $B", "t") == "one two a b\n"
+
+
+def test_a_workspaces_shell_goes_with_it(client, home):
+    client.create_workspace("w", shell="dash")
+    client.create_terminal("t", workspace="w")
+    client.configure_workspace("w", shell="")
+    assert client.restart_terminal("t").shell == client.create_terminal().shell != "dash"
+
+
+def test_a_folder_that_is_gone_cannot_be_applied(client, tmp_path):
+    (tmp_path / "gone").mkdir()
+    client.create_workspace("w", cwd="gone")
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(PtyError, match="gone' does not exist"):
+        client.apply_workspace("w")
+
+
+def test_a_change_does_not_miss_a_prompt_that_is_slow_to_come(shell, client):
+    shell.run("PROMPT_COMMAND='sleep 0.3'")
+    shell.run("true")
+    assert not client.configure_terminal(shell.name, set_env={"K": "7"}).pending

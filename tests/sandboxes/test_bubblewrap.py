@@ -8,6 +8,8 @@ import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
+from jupyter_pty.host.sandboxes.bubblewrap import hidden_paths
+from jupyter_pty.paths import StateFolder
 
 CONNECT = "/usr/bin/python3 -c 'import socket, sys; socket.socket({}).connect({})'"
 
@@ -137,3 +139,31 @@ def test_nothing_falls_back_to_this_machine(client, make_sandbox, isolated, tmp_
             call()
     client.remove_layout("l")
     assert not list(tmp_path.rglob("ran"))
+
+
+def test_unsetting_a_variable_uncovers_nothing(make_sandbox, monkeypatch, tmp_path):
+    (tmp_path / "project/run").mkdir()
+    (tmp_path / "project/run/jpserver-1.json").touch()
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", f"{tmp_path}/project/run")
+    monkeypatch.setenv("PLAIN", "1")
+    make_sandbox("bubblewrap")
+    with Client() as client:
+        client.create_terminal("t", sandbox="box")
+        client.configure_terminal("t", unset_env=["JUPYTER_RUNTIME_DIR", "PLAIN"])
+        client.restart_terminal("t")
+        assert run(client, "ls run; echo ${PLAIN-unset}") == ("unset\n", 0)
+        client.restart_terminal("t", fresh=True)
+        assert run(client, "ls run; echo ${PLAIN-unset}") == ("1\n", 0)
+
+
+def test_a_readable_path_cannot_be_moved_aside(client, make_sandbox, tmp_path):
+    (tmp_path / "project/.git/hooks").mkdir(parents=True)
+    make_sandbox("bubblewrap", readable=["project/.git/hooks"])
+    client.create_terminal("t", sandbox="box")
+    tests = "test -w .git && ! test -w .git/hooks"
+    assert (run(client, tests), "busy" in run(client, "mv .git old")[0]) == (("", 0), True)
+
+
+def test_the_stores_of_other_machines_are_hidden_too(tmp_path):
+    hidden = hidden_paths(StateFolder(tmp_path / "state/machines/second-1"), {})
+    assert {tmp_path / "state", Path("/etc/jupyter").resolve()} <= set(hidden)

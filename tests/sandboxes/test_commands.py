@@ -1,5 +1,7 @@
 """In every kind of sandbox, a command is what it is on this machine."""
 
+import os
+
 import pytest
 
 from jupyter_pty import PtyError
@@ -72,13 +74,13 @@ def test_questions_and_passwords(shell, isolated):
 
     asked = shell.run("read -rsp 'Password: ' p; echo ${#p}")
     assert (asked.state, asked.password) == ("waiting_input", True)
-    sent = shell.send("hunter2-xyzzy")
+    sent = shell.send("hunter2-plugh")
     done = shell.wait(command_id=asked.command_id, until="finished")
     assert done.output == "Password: 13\n"
-    assert "xyzzy" not in repr([sent, shell.transcript(), shell.client.list_events()])
-    assert "xyzzy" not in shell.client.read_output(shell.name, raw=True).text
+    assert "plugh" not in repr([sent, shell.transcript(), shell.client.list_events()])
+    assert "plugh" not in shell.client.read_output(shell.name, raw=True).text
     files = [path for path in (isolated / "state").rglob("*") if path.is_file()]
-    assert not [path for path in files if b"xyzzy" in path.read_bytes()]
+    assert not [path for path in files if b"hunter2-plugh" in path.read_bytes()]
 
     assert shell.run("/usr/bin/python3 -q").state == "waiting_input"
 
@@ -130,3 +132,18 @@ def test_a_job_is_busy_and_its_folder_is_known(shell, tmp_path):
     assert shell.client.add_checkpoint("busy", shell.name).cwd == f"{tmp_path}/project"
     gate.open()
     assert shell.wait(command_id=command_id).cwd == "/usr"
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+def test_a_workspace_is_applied_and_left_inside(client, make_sandbox, tmp_path, kind):
+    make_sandbox(kind)
+    (sub := tmp_path / "project/sub").mkdir()
+    relative = os.path.relpath(sub, client.create_terminal(sandbox="box").cwd)
+    client.create_workspace("w", sandbox="box", cwd=relative, env={"PATH": "/w:/usr/bin:/bin"})
+    assert client.create_terminal("t", workspace="w").cwd == str(sub)
+    client.run_command("cd /usr/lib", "t")
+    client.apply_workspace("w")
+    assert client.run_command("pwd", "t").output == f"{sub}\n"
+    client.configure_terminal("t", workspace="")
+    path = client.run_command("printenv PATH", "t")
+    assert (path.exit_code, "/usr/bin" in path.output, "/w:" in path.output) == (0, True, False)

@@ -22,6 +22,7 @@ def test_a_flood_evicts_only_itself_and_reads_say_what_is_gone(own_host, monkeyp
         early = client.run_command(counter(1, 10), "flood")
         flood = client.run_command(counter(11, 40_000), "flood")
         eventually(lambda: client.health_report().history_bytes < 3_000_000)
+        eventually(lambda: read_all(client, "flood").pruned_lines > 15_100)
         assert client.health_report().problems == []
 
         for raw in (False, True):

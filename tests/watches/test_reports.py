@@ -217,6 +217,17 @@ def test_redacting_and_privacy_reach_matches_and_captures(client):
     assert [text for text in (b"key=", b"zq41x", b"zq42x", b"zq43x") if text in stored] == [b"key="]
 
 
+@pytest.mark.parametrize("hit", ["key=", "0200", "0399"])
+def test_redacting_reaches_a_secret_that_a_match_was_cut_in(client, tmp_path, hit):
+    secret = "".join(f"{number:04}" for number in range(400))
+    (tmp_path / "log").write_text(f"key={secret} end\n")
+    client.add_watch(hit)
+    client.run_command("cat log", "t")
+    client.redact_output(terminal="t", text=secret)
+    (event,) = events(client, "matched")
+    assert event.text.removeprefix("key=").removesuffix(" end").strip("…*") == ""
+
+
 async def test_a_broadcast_leads_with_its_failures_however_much_the_others_print(client):
     for name in "abc":
         client.create_terminal(name, env={"CODE": "3" if name == "c" else "0"})

@@ -4,6 +4,7 @@ The inside starts empty, and gets only what is listed: a socket can be reached e
 mount, so showing everything and hiding some of it would not do.
 """
 
+import contextlib
 import os
 import re
 from collections.abc import Mapping
@@ -20,10 +21,10 @@ _SYSTEM = ("usr", "etc", "opt", "sys", "bin", "sbin", "lib", "lib32", "lib64", "
 _NEVER = ("/proc", "/dev", "/sys", "/run", "/var/run")
 _RUNTIME = "/run/user"
 _KEYS = (".ssh", ".gnupg")
-# These lead to things outside.
+# These lead to things outside. The inside has a HOME of its own.
 _OUTSIDE = re.compile(
     r"(SSH|GPG|DBUS|JPY|JUPYTER|JUPYTERHUB|DOCKER)_.*|XDG_(RUNTIME_DIR|SESSION_.*)"
-    r"|(WAYLAND_)?DISPLAY|XAUTHORITY|KRB5CCNAME|TMPDIR|TEMP|TMP"
+    r"|(WAYLAND_)?DISPLAY|XAUTHORITY|KRB5CCNAME|HOME|TMPDIR|TEMP|TMP"
 )
 
 
@@ -38,7 +39,10 @@ def variables(inherited: Mapping[str, str]) -> dict[str, str]:
 def hidden_paths(folder: StateFolder, env: Mapping[str, str]) -> list[Path]:
     """What stays out of sight even within a folder that is shown."""
     data, home = Path(jupyter_paths.jupyter_data_dir()), Path(_home(env))
-    paths: list[str | Path] = [folder.root, data / "pty", data / "runtime", home / ".jupyter"]
+    # The stores of all the machines that share the state folder.
+    state = folder.root.parent.parent if folder.root.parent.name == "machines" else folder.root
+    paths: list[str | Path] = [state, data / "pty", data / "runtime", home / ".jupyter"]
+    paths += jupyter_paths.SYSTEM_CONFIG_PATH
     paths += [jupyter_paths.jupyter_runtime_dir(), jupyter_paths.jupyter_config_dir()]
     paths += [home / ".local/share/jupyter", *(home / name for name in _KEYS)]
     named = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
@@ -92,6 +96,8 @@ def arguments(sandbox: SandboxRecord, folder: StateFolder, env: Mapping[str, str
         for path in paths:
             _check_unmoved(sandbox, path)
             mounts[path] = [option, path]
+    for path in sandbox.readable:
+        mounts |= _pinning(Path(path), mounts)
     for hidden in hidden_paths(folder, env):
         mounts |= _hiding(hidden, mounts)
     for target in sorted(mounts):
@@ -110,18 +116,30 @@ def _home(env: Mapping[str, str]) -> str:
 
 
 def _hiding(path: Path, mounts: dict[str, list[str]]) -> dict[str, list[str]]:
-    around = next((str(each) for each in path.parents if str(each) in mounts), None)
-    if around is None or mounts[around][1:] != [around]:
+    if (around := _shown_around(path, mounts)) is None:
         return {}
-    option = mounts[around][0]
-    if option == "--bind" and not path.exists():
-        path.mkdir(mode=0o700, parents=True)  # Made later, outside, it would show.
+    if mounts[around][0] == "--bind":
+        # Made later, outside, it would show.
+        with contextlib.suppress(OSError):
+            path.mkdir(mode=0o700, parents=True)
     if not path.exists():
         return {}
-    # A mount point cannot be renamed. Otherwise the next terminal would find it under a new name.
-    between = [str(each) for each in path.parents if Path(around) in each.parents]
     cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", os.devnull]
-    return {each: [option, each] for each in between} | {str(path): cover}
+    return _pinning(path, mounts) | {str(path): cover}
+
+
+def _pinning(path: Path, mounts: dict[str, list[str]]) -> dict[str, list[str]]:
+    """A mount point cannot be renamed. Otherwise the next terminal would find it unguarded."""
+    if (around := _shown_around(path, mounts)) is None:
+        return {}
+    between = [str(each) for each in path.parents if Path(around) in each.parents]
+    return {each: [mounts[around][0], each] for each in between}
+
+
+def _shown_around(path: Path, mounts: dict[str, list[str]]) -> str | None:
+    """The nearest mount above a path, if that is one of this machine's folders."""
+    around = next((str(each) for each in path.parents if str(each) in mounts), None)
+    return around if around is not None and mounts[around][1:] == [around] else None
 
 
 def _check_unmoved(sandbox: SandboxRecord, path: str) -> None:

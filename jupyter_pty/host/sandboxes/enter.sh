@@ -11,6 +11,9 @@ __pty_fail() {
 }
 
 [ -z "$__pty_first_folder" ] || cd -- "$__pty_first_folder" 2>/dev/null
+__pty_say "O;PWD=$PWD"
+__pty_say "O;PATH=$PATH"
+[ -z "${HOME-}" ] || __pty_say "O;HOME=$HOME"
 case $__pty_folder in "~" | "~/"*) __pty_folder=$HOME${__pty_folder#?} ;; esac
 # A restarted terminal's last folder may be gone.
 until [ -z "$__pty_folder" ] || CDPATH= cd -- "$__pty_folder" 2>/dev/null; do

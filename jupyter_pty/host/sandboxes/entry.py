@@ -3,6 +3,7 @@
 X;BASH;SHELL  the stub waits for the script     F;TEXT    it cannot start the shell
 W;CWD         it has reached its folder         K;FOLDER  the hooks are there; the shell starts
 I;REPORT      what `watch.sh` sees              E;STATUS  the shell has exited
+O;NAME=VALUE  PWD, PATH or HOME on arrival, before the profile
 """
 
 import os
@@ -39,15 +40,12 @@ class Entry:
         on_inside: Callable[[], None],
     ) -> None:
         """`inside` holds secrets and is not stored, so a host that takes over has none."""
-        self._terminal, self._live, self._inside, self._on_inside = (
-            terminal,
-            live,
-            inside,
-            on_inside,
-        )
+        self._terminal, self._live = terminal, live
+        self._inside, self._on_inside = inside, on_inside
+        self.is_far: bool = state["is_far"]
         self._key: str = state["key"]
         self._scanner = MarkScanner(self._key, bytes.fromhex(state.get("held", "")))
-        kind = FarProbe if state["is_far"] else BubblewrapProbe
+        kind = FarProbe if self.is_far else BubblewrapProbe
         self.probe: FarProbe | BubblewrapProbe = kind(live.pid, live.pty, live.watch)
         self.hooks: str | None = state.get("hooks")
         self.probe.is_inside = self.hooks is not None
@@ -61,7 +59,7 @@ class Entry:
     def state(self) -> dict[str, Any]:
         return {
             "key": self._key,
-            "is_far": isinstance(self.probe, FarProbe),
+            "is_far": self.is_far,
             "held": self._scanner.held.hex(),
             "hooks": self.hooks,
             "has_exited": self.has_exited,
@@ -75,12 +73,12 @@ class Entry:
     @property
     def is_cut_off(self) -> bool:
         """Asked once the relay has ended: whether the shell was still running."""
-        return isinstance(self.probe, FarProbe) and not self.is_under_way and not self.has_exited
+        return self.is_far and not self.is_under_way and not self.has_exited
 
     async def question(self) -> Waiting | None:
         """Whether the relay asks something. The stub's wait for its script is no question."""
         waiting = await self.probe.waiting()
-        is_relay = isinstance(self.probe, FarProbe) and self._live.pty.modes().lines
+        is_relay = self.is_far and self._live.pty.modes().lines
         return waiting if is_relay and self.is_under_way else None
 
     def hooks_folder(self) -> Path:
@@ -102,6 +100,9 @@ class Entry:
                 self._answer(mark.text)
             case "F":
                 self._fail(mark.text.decode(errors="replace"))
+            case "O":
+                name, _, value = os.fsdecode(mark.text).partition("=")
+                self._terminal.record.resume.setdefault("arrival", {})[name] = value
             case "W":
                 self._terminal.record.cwd = os.fsdecode(mark.text)
             case "K":

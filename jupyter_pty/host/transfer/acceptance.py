@@ -7,9 +7,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
-from jupyter_pty.host.workspaces import WorkspaceRecord
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host

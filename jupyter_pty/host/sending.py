@@ -1,0 +1,45 @@
+"""`send_input` and `send_signal`, which wait until they would reach the job and not our hooks."""
+
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host import processes
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.terminal import HostedTerminal
+
+
+class Sending:
+    def __init__(self, terminal: "HostedTerminal") -> None:
+        self._terminal, self._keyboard = terminal, terminal.keyboard
+
+    async def input(
+        self, caller: Caller, text: str | None, keys: list[str], enter: bool | None
+    ) -> None:
+        if text is None and not keys and not enter:
+            raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
+        sender = caller.source, caller.client
+        self._terminal.require_live()
+        if not await self._terminal.ready_for(self._keyboard.encode(text, keys, enter), sender):
+            return
+        live = self._terminal.require_live()
+        data = self._keyboard.encode(text, keys, enter)  # The modes may have changed.
+        self._keyboard.check(live, data)
+        if text and live.password_is_late():
+            raise PtyError(
+                "conflict",
+                "The password prompt has gone, so this text would be shown and stored. Nothing "
+                "was sent. If it is no password, send it again.",
+            )
+        self._keyboard.note(text or "")
+        if data:
+            self._keyboard.send(live, data, sender)
+            self._keyboard.end_burst()
+
+    async def signal(self, name: str) -> str:
+        number = processes.parse_signal(name)
+        if not self._terminal.require_live().cancel_pending(number):
+            await self._terminal.require_live().ready_for_input(("script", None))
+            self._terminal.require_live().probe.signal(number)
+        return number.name
