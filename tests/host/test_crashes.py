@@ -124,11 +124,11 @@ def test_output_that_crashes_the_host_does_so_once(client, tmp_path, monkeypatch
 import os, resource
 from jupyter_pty.term.screen.ghostty_grid import GhosttyGrid
 
-def write(self, text, write=GhosttyGrid.write):
+def write(self, text, write=GhosttyGrid.write, **options):
     if "poison-42" in text:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.abort()
-    return write(self, text)
+    return write(self, text, **options)
 
 GhosttyGrid.write = write
 """
