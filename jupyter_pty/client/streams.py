@@ -7,7 +7,7 @@ import contextlib
 import json
 import logging
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from websockets.asyncio import client as asyncio_client
@@ -19,6 +19,9 @@ from jupyter_pty.client import launcher
 from jupyter_pty.client.clients import AsyncClient, Client
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
+
+if TYPE_CHECKING:
+    from jupyter_pty.client.remote import RemoteHost
 
 Options = Mapping[str, str | int | bool | None]
 
@@ -39,7 +42,23 @@ _FAILURES = OSError, ImportError, WebSocketException
 def open_stream(
     client: Client, terminal: str | None, options: Options
 ) -> sync_client.ClientConnection:
-    url, settings = _address(client, client.caller, terminal, options)
+    return _connect_now(client, *_address(client, client.caller, terminal, options))
+
+
+def open_answer(client: Client) -> sync_client.ClientConnection:
+    """The inspector's stream, which waits to be sent a question."""
+    caller = client.caller
+    _check_unconfined(caller)
+    if isinstance(client.host, LocalHost):
+        query = urlencode({"source": caller.source, "terminal": caller.terminal})
+        return _connect_now(client, f"ws://pty/inspector?{query}", {**_SETTINGS, "unix": True})
+    url = f"ws{client.host.api.removeprefix('http')}/inspector/stream"
+    return _connect_now(client, url, _through_server(client.host, caller))
+
+
+def _connect_now(
+    client: Client, url: str, settings: dict[str, Any]
+) -> sync_client.ClientConnection:
     try:
         if isinstance(client.host, LocalHost):
             settings["sock"] = launcher.connect(client.host.folder)
@@ -87,12 +106,16 @@ def _address(
             query["client"] = caller.client
         return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "unix": True}
     url = f"ws{client.host.terminal_url(terminal).removeprefix('http')}/stream?{urlencode(query)}"
-    return url, {
+    return url, _through_server(client.host, caller)
+
+
+def _through_server(host: "RemoteHost", caller: Caller) -> dict[str, Any]:
+    return {
         **_SETTINGS,
-        "additional_headers": client.host.headers(caller),
-        "open_timeout": client.host.longest_silence,
-        "proxy": client.host.proxy,
-        "ssl": client.host.tls,
+        "additional_headers": host.headers(caller),
+        "open_timeout": host.longest_silence,
+        "proxy": host.proxy,
+        "ssl": host.tls,
     }
 
 
