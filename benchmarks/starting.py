@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks.figures import Figure, Setting, in_turns, timed
+from benchmarks.figures import Figure, Setting, check, in_turns, timed
 from benchmarks.rigs import Host, own_host, own_jupyter, stopped_host
 
 _LOAD_EXTENSION = """
@@ -41,7 +41,9 @@ def measure(setting: Setting) -> Iterator[Figure]:
 
 
 def _run(host: Host, *argv: str) -> bytes:
-    return subprocess.check_output(argv, env=host.env, cwd=host.home, stdin=subprocess.DEVNULL)
+    done = subprocess.run(argv, env=host.env, cwd=host.home, input=b"", capture_output=True)
+    check(done.returncode == 0, f"{argv[0]} said {done.stderr.decode()}")
+    return done.stdout
 
 
 def _list(setting: Setting, engine: str) -> float:
