@@ -138,7 +138,7 @@ async def broadcast(
         max_chars: Each terminal's longer output is cut to its head and tail.
         request_id: A retry with the same one runs nothing twice.
     """
-    return await host.broadcaster.run(
+    results = await host.broadcaster.run(
         caller,
         command,
         terminals,
@@ -147,3 +147,7 @@ async def broadcast(
         max_chars=max_chars,
         request_id=request_id,
     )
+    for each in results:
+        if each.outcome is not None and (terminal := host.terminals.get(each.terminal)):
+            await host.watches.mention(each.outcome, caller, terminal)
+    return results

@@ -130,6 +130,7 @@ def test_an_agent_is_told_once_of_what_it_has_not_seen(client, agent):
     assert agent.run_command("true", "other").alerts is None
     assert agent.read_screen("t").alerts == 'Watch matched: "NaN" once, at line 2: "loss=nan"'
     assert agent.read_output("t").alerts is None
+    assert '"NaN" once' in agent.broadcast("echo nan", terminals=["t"])[0].outcome.alerts
     assert "2 times" in agent.run_command("echo nan; echo nan", "t").alerts
     client.run_command("echo nan", "t")
     agent.list_events(kind="watch")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _TURN = 0.005
 """Seconds for which an import may keep the event loop from other terminals."""
 _MOST_BACKLOG = 2**20
-_TO_ACCEPT = "It can start nothing until review_import has been read and accept_import called."
+_TO_ACCEPT = "It starts nothing until the user has read review_import and called accept_import."
 
 
 class Import:
