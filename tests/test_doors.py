@@ -96,7 +96,7 @@ def cli(jupyter):
 def magic(jupyter):
     def call(operation, arguments):
         words = as_words(operation, arguments)
-        if "command" in arguments:
+        if operation.name == "run_command":
             words.insert(1, "--no-check")
         kernel.run(
             f"try:\n    result = %pty {shlex.join(words)} {arguments.get('command', '')}\n"

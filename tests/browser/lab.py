@@ -62,6 +62,7 @@ class Lab:
                 await widget.context?.sessionContext.shutdown();
                 widget.dispose();
             }
+            window.jupyterapp?.shell.collapseLeft?.();
         }""")
 
     def new_tab(self):

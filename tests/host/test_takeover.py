@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.takeover import Takeover
 
@@ -29,5 +30,7 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
         assert process.stdout.readline() == "started\n"
         launched = SimpleNamespace(nonce="ours", dialect=DIALECTS["bash"], is_hiding=False)
         pty = SimpleNamespace(foreground=lambda: process.pid)
-        takeover = Takeover(launched, process.pid, pty, watch=None, hooks=None, known=None)
+        takeover = Takeover(
+            launched, Probe(process.pid, pty, None), watch=None, hooks_folder=None, known=None
+        )
         assert takeover.is_due() == is_due
