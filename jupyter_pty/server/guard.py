@@ -67,10 +67,13 @@ class GuardedHandler(DiscreetHandler, APIHandler):
             f"An agent token is valid only at {self.base_url}pty/mcp. Use the Jupyter token here.",
         )
 
-    async def authorize(self, effect: Effect) -> None:
+    async def may(self, effect: Effect) -> bool:
         """By what the call does. Jupyter would go by the verb, and let `write` run commands."""
         verdict = self.authorizer.is_authorized(self, self.current_user, effect, "terminals")
-        if not await ensure_async(verdict):
+        return bool(await ensure_async(verdict))
+
+    async def authorize(self, effect: Effect) -> None:
+        if not await self.may(effect):
             raise PtyError(
                 "forbidden",
                 f"This needs the permission '{effect}' on 'terminals'. Ask the server's "

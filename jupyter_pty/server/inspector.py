@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class AnswerHandler(RelayHandler):
-    def effect(self) -> Effect:
+    async def effect(self) -> Effect:
         return ASK.effect
 
     async def connect(self, **path: str | None) -> "ClientConnection":

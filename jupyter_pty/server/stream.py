@@ -34,7 +34,7 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
     _host: "ClientConnection | None" = None
     _relay: "asyncio.Task[None] | None" = None
 
-    def effect(self) -> Effect:
+    async def effect(self) -> Effect:
         raise NotImplementedError
 
     async def connect(self, **path: str | None) -> "ClientConnection":
@@ -42,7 +42,7 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
 
     async def get(self, **path: str | None) -> None:
         self._options = {name: values[-1] for name, values in self.query().items()}
-        await self.authorize(self.effect())
+        await self.authorize(await self.effect())
         if self.request.headers.get("Upgrade", "").lower() != "websocket":
             raise PtyError("invalid", "This route is a websocket. Connect with a websocket client.")
         # The host believes these two, so they come from the login and never from the query.
@@ -96,17 +96,26 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
 
 
 class StreamHandler(RelayHandler):
-    def effect(self) -> Effect:
+    _is_downgraded = False
+
+    async def effect(self) -> Effect:
+        # A page is not told why a handshake failed, so it cannot fall back by itself.
+        if self._options.get("read_only") == "auto":
+            self._is_downgraded = not await self.may("execute")
+            self._options["read_only"] = "true" if self._is_downgraded else "false"
         return "read" if self._options.get("read_only", "").lower() in _TRUE else "execute"
 
     async def connect(self, **path: str | None) -> "ClientConnection":
         from jupyter_pty.client.streams import open_stream_async
 
+        if self._is_downgraded:
+            with contextlib.suppress(WebSocketClosedError):
+                await self.write_message({"type": "read_only"})
         return await open_stream_async(self.client, path["terminal"], self._options, self._caller)
 
 
 class FeedHandler(RelayHandler):
-    def effect(self) -> Effect:
+    async def effect(self) -> Effect:
         return "read"
 
     async def connect(self, **path: str | None) -> "ClientConnection":

@@ -24,6 +24,16 @@ UNUSED_PLUGINS = [
     "@jupyterlab/notebook-extension:toc",
     "@jupyterlab/notebook-extension:update-raw-mimetype",
 ]
+# A cookie stands in for a user's role.
+CONFIG = """
+from jupyter_server.auth import Authorizer
+
+class ByCookie(Authorizer):
+    def is_authorized(self, handler, user, action, resource):
+        return resource != "terminals" or action == handler.get_cookie("may", action)
+
+c.ServerApp.authorizer_class = ByCookie
+"""
 
 
 def leave_out(root, plugins):
@@ -41,6 +51,7 @@ def lab_server_in(root, *options):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     leave_out(root, UNUSED_PLUGINS)
+    (root / ".config/jupyter_server_config.py").write_text(CONFIG)
     # The kernels' sockets go here, and the path of a socket has to be short.
     runtime = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)
     folders = {"JUPYTER_CONFIG_PATH": str(root / ".config"), "JUPYTER_RUNTIME_DIR": runtime.name}

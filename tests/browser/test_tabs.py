@@ -118,3 +118,15 @@ def test_tabs_outlast_the_server_and_the_page_and_a_link_opens_one(lab, client):
 def saves_tabs(request, *terminals):
     saved = request.post_data if "/workspaces/" in request.url else None
     return saved and all(f"jupyter-pty-tabs:{each.id}" in saved for each in terminals)
+
+
+def test_a_login_that_may_only_read_gets_to_watch(lab, client):
+    client.run_command("echo shown", "job")
+    context = lab.page.context
+    context.add_cookies([{"name": "may", "value": "read", "url": lab.server.url}])
+    try:
+        tab = open_tab(lab, client.terminal_status("job"))
+        tab.shows("shown")
+        expect(tab.node.locator(".jp-pty-hint")).to_have_text("Read-only")
+    finally:
+        context.clear_cookies(name="may")

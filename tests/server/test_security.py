@@ -62,12 +62,14 @@ def test_a_route_needs_the_permission_of_its_effect(guarded, untouched, allowed)
     assert handshake(guarded, headers) == 403
     assert handshake(guarded, headers, "read_only=true&read_only=false") == 403
     assert handshake(guarded, headers, "read_only=true") == ("status" if allowed else 403)
+    assert handshake(guarded, headers, "read_only=auto") == ("read_only" if allowed else 403)
 
 
-def test_a_reader_s_stream_takes_no_input(guarded, untouched):
-    query = "read_only=false&read_only=true"
+@pytest.mark.parametrize("query", ["read_only=false&read_only=true", "read_only=auto"])
+def test_a_reader_s_stream_takes_no_input(guarded, untouched, query):
+    headers = guarded.headers | {"X-May": "read"}
     url = f"ws{guarded.url.removeprefix('http')}pty/api/terminals/t/stream?{query}"
-    with connect(url, additional_headers=guarded.headers, **PATIENT) as socket:
+    with connect(url, additional_headers=headers, **PATIENT) as socket:
         socket.send(b"exit\r")
         messages = (json.loads(frame) for frame in socket if isinstance(frame, str))
         assert next(each for each in messages if each["type"] == "error")["code"] == "forbidden"

@@ -35,6 +35,7 @@ export interface IRefusal {
 }
 
 export type HostMessage =
+  | { type: 'read_only' }
   | { type: 'status'; terminal: ITerminalStatus }
   | ({ type: 'snapshot' } & ISnapshot)
   | { type: 'command'; command: Command; ended: boolean }

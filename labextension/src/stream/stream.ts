@@ -33,7 +33,7 @@ export interface IStreamSource {
 
 export type Connection =
   | { kind: 'connecting' }
-  | { kind: 'live' }
+  | { kind: 'live'; readOnly: boolean }
   | { kind: 'disconnected' }
   | ({ kind: 'ended' } & IEnd)
   | ({ kind: 'refused' } & IRefusal);
@@ -51,6 +51,7 @@ export class TerminalStream {
   private transportIndex = 0;
   private hasReached = false;
   private isLive = false;
+  private isReadOnly = false;
   private refusal: IRefusal | null = null;
   private retryDelay = FIRST_RETRY_MS;
   private retryTimer: number | undefined;
@@ -82,7 +83,7 @@ export class TerminalStream {
   }
 
   private steer(frame: Frame): void {
-    if (this.isLive && !this.source.readOnly) {
+    if (this.isLive && !this.isReadOnly) {
       this.channel?.send(frame);
     }
   }
@@ -91,6 +92,7 @@ export class TerminalStream {
     const { terminal, commandId, readOnly = false, transports } = this.source;
     const transport = transports[this.transportIndex] ?? transports[0];
     const query = { source: 'person', ack: true, read_only: readOnly };
+    this.isReadOnly = readOnly;
     this.refusal = null;
     this.progress = { drawn: 0, acknowledged: 0 };
     this.channel = transport(
@@ -108,11 +110,14 @@ export class TerminalStream {
 
   private onMessage(message: HostMessage): void {
     switch (message.type) {
+      case 'read_only':
+        this.isReadOnly = true;
+        break;
       case 'status':
         if (!this.isLive) {
           this.isLive = this.hasReached = true;
           this.retryDelay = FIRST_RETRY_MS;
-          this.listener.connection({ kind: 'live' });
+          this.listener.connection({ kind: 'live', readOnly: this.isReadOnly });
         }
         this.listener.status(message.terminal);
         break;

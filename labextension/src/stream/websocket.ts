@@ -22,6 +22,10 @@ export function serverTransport(): Transport | null {
     for (const [name, value] of Object.entries(query)) {
       url.searchParams.set(name, String(value));
     }
+    if (!query.read_only) {
+      // A login that may not type still gets to watch.
+      url.searchParams.set('read_only', 'auto');
+    }
     const socket = new WebSocket(url);
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) =>

@@ -15,7 +15,7 @@ export class StatusBar {
   private readonly hint = element('span', 'jp-pty-hint');
 
   constructor(
-    private readonly options: { isCommand: boolean; readOnly: boolean },
+    private readonly isCommand: boolean,
     onFind: () => void,
   ) {
     this.state.setAttribute('role', 'status');
@@ -24,7 +24,7 @@ export class StatusBar {
   }
 
   show(connection: Connection, status: ITerminalStatus | null, hasFocus: boolean): void {
-    const { isCommand, readOnly } = this.options;
+    const { isCommand } = this;
     const [tone, text] = stateOf(connection, status, isCommand);
     this.node.dataset.tone = tone;
     // A screen reader repeats a status whenever it is written.
@@ -36,7 +36,7 @@ export class StatusBar {
     this.detail.title = this.detail.textContent;
     const isLive = connection.kind === 'live' && status?.state === 'running';
     const typingHint = hasFocus ? 'Esc twice to leave' : 'Click to type';
-    this.hint.textContent = !isLive ? '' : readOnly ? 'Read-only' : typingHint;
+    this.hint.textContent = !isLive ? '' : connection.readOnly ? 'Read-only' : typingHint;
   }
 }
 

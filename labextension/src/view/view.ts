@@ -39,10 +39,7 @@ export class TerminalView {
 
   /** It attaches at once, whether or not its element is in the page. */
   constructor(private readonly options: IViewOptions) {
-    const isCommand = options.commandId != null;
-    this.statusBar = new StatusBar({ isCommand, readOnly: options.readOnly ?? false }, () =>
-      this.find(),
-    );
+    this.statusBar = new StatusBar(options.commandId != null, () => this.find());
     this.viewport = new Viewport(options.height, () => this.fit(), this.lifetime.signal);
     this.buildNode();
     this.emulator = import('./emulator').then(({ Emulator }) => this.adopt(new Emulator()));
