@@ -1,5 +1,7 @@
 """Workspaces and sandboxes in the panel."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -104,3 +106,20 @@ def test_a_sandbox_is_created_and_picked(lab, client, panel, tmp_path):
     answer(page, "Remove", saying="writable folders stay")
     expect(rows).to_contain_text("None yet")
     heading.locator(".lm-AccordionPanel-titleLabel").click()
+
+
+def test_in_a_low_window_a_section_that_opens_closes_the_others(lab, client, panel):
+    client.create_terminal("secret", record=False)
+    page = lab.page
+    size, titles = page.viewport_size, panel.node.locator(".lm-AccordionPanel-titleLabel")
+    expect(panel.row("secret").locator(".jp-pty-item-tag")).to_have_text("private")
+    opened = panel.node.locator(".jp-AccordionPanel-title[aria-expanded=true]")
+    page.set_viewport_size(size | {"height": 500})
+    try:
+        lab.eventually(lambda: panel.node.bounding_box()["height"] < 500)
+        titles.get_by_text("Sandboxes").click()
+        expect(opened).to_have_text([re.compile("^Terminals"), re.compile("^Sandboxes")])
+        titles.get_by_text("Checkpoints").click()
+        expect(opened).to_have_text([re.compile("^Terminals"), re.compile("^Checkpoints")])
+    finally:
+        page.set_viewport_size(size)

@@ -65,6 +65,8 @@ def test_accepting_shows_what_would_run(lab, client):
     lab.page.keyboard.press("Enter")
     expect(dialog).to_have_count(0)
     assert not client.terminal_status("made").accepted
+    panel.choose("made", "Restart")
+    answer(lab.page, "Cancel", saying="Accept made?")
     panel.choose("made", "Review and Accept…")
     answer(lab.page, "Accept")
     expect(panel.row("made")).to_contain_text("ended")

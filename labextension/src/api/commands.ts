@@ -39,7 +39,7 @@ export const CommandIDs = {
   /** `{terminal}` */
   export: 'pty:export',
   import: 'pty:import',
-  /** `{terminal}` */
+  /** `{terminal}`: gives true if it was accepted. */
   acceptImport: 'pty:accept-import',
   /** `{terminal, command?}` */
   replay: 'pty:replay',

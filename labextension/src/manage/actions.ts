@@ -42,7 +42,10 @@ export class TerminalActions {
         shell: { label: 'Shell', value: usual, placeholder: 'Your default shell' },
         folder: { label: 'Folder', value: here, placeholder: "The server's root" },
         variables: profileFields(NO_PROFILE).variables,
-        record: { label: 'History', choices: { true: 'Kept', false: 'Never written to disk' } },
+        record: {
+          label: 'History',
+          choices: { true: 'Kept', false: 'Private: never written to disk' },
+        },
       },
       submit({ name, workspace, sandbox, shell, folder, variables, record }) {
         // A workspace or a sandbox has its own defaults, which what was only filled in gives way to.

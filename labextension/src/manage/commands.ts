@@ -43,7 +43,7 @@ export function addCreatingCommands({ app, actions, palette, fileBrowser }: ICom
   commands.addCommand(CommandIDs.createWithOptions, {
     label: ({ isMenu }) =>
       isMenu ? 'Persistent Terminal…' : 'New Persistent Terminal with Options…',
-    caption: 'Start a terminal with a name, shell, folder or variables',
+    caption: 'Start a terminal with a name, workspace, sandbox, shell, folder or variables',
     icon: ({ isMenu, isPalette }) => (isPalette ? undefined : isMenu ? ptyIcon : optionsIcon),
     execute: (args) => actions.createWithOptions(folderOf(args)),
   });
@@ -116,7 +116,12 @@ export function addTerminalCommands({ app, model, tabs, actions, palette }: ICom
     isLive,
   );
   add(kill, ['Kill', 'Kill Terminal'], closeIcon, (it) => actions.kill(it), isLive);
-  add(restart, ['Restart', 'Restart Terminal'], refreshIcon, (it) => actions.restart(it));
+  add(restart, ['Restart', 'Restart Terminal'], refreshIcon, async (it) => {
+    const review = () => app.commands.execute(CommandIDs.acceptImport, { terminal: it.id });
+    if (it.accepted || (await review())) {
+      await actions.restart(it);
+    }
+  });
   add(CommandIDs.delete, ['Delete…', 'Delete Terminal…'], deleteIcon, (it) => actions.delete(it));
   add(addCheckpoint, ['Add Checkpoint…', 'Add Terminal Checkpoint…'], checkpointIcon, (it) =>
     actions.addCheckpoint(it),

@@ -25,6 +25,8 @@ const TOOLS = [
   CommandIDs.import,
   CommandIDs.connectAgent,
 ];
+/** In pixels: two rows and a half, so that it shows that there are more. */
+const LEAST_SECTION_HEIGHT = 110;
 const WELCOME =
   'No terminals yet. Those that you, your notebooks and your agents start are listed here, ' +
   'and keep running when Jupyter stops.';
@@ -136,14 +138,29 @@ export class TerminalPanel extends SidePanel {
     this.addWidget(terminalSection);
     this.addWidget(this.checkpointSection);
     if (this.content instanceof AccordionPanel) {
-      this.content.expansionToggled.connect(() => this.shareHeight(), this);
+      this.content.expansionToggled.connect((accordion, index) => {
+        this.makeRoomFor(accordion, index);
+        this.shareHeight();
+      }, this);
       this.shareHeight();
+    }
+  }
+
+  /** In a low window, a section that opens closes the others, but for the terminals. */
+  private makeRoomFor(accordion: AccordionPanel, index: number): void {
+    const open = this.widgets.flatMap(({ isHidden }, each) => (isHidden ? [] : [each]));
+    const titles = accordion.titles.reduce((sum, { offsetHeight }) => sum + offsetHeight, 0);
+    const room = accordion.node.offsetHeight - titles;
+    if (titles && open.includes(index) && room < open.length * LEAST_SECTION_HEIGHT) {
+      open.filter((each) => each && each !== index).forEach((each) => accordion.collapse(each));
     }
   }
 
   /** Lumino would open a section at the height that it last had, which at first is none. */
   private shareHeight(): void {
-    const shares = this.widgets.map(({ isHidden }, index) => (isHidden ? 0 : index ? 3 : 7));
+    const shares = this.widgets.map((section) =>
+      section.isHidden ? 0 : section === this.checkpointSection ? 3 : 7,
+    );
     if (this.content instanceof AccordionPanel) {
       this.content.setRelativeSizes(shares);
     }

@@ -24,6 +24,11 @@ export interface IRowActions {
 
 type Shortcut = [label: string, icon: LabIcon, command: string];
 
+const KEEPING = {
+  private: 'Private: its history is never written to disk',
+  pinned: 'Pinned: its history is never pruned',
+};
+
 export class TerminalRow {
   readonly node = element('div', 'jp-pty-item');
   private readonly text = element('div', 'jp-pty-item-text');
@@ -58,6 +63,8 @@ export class TerminalRow {
     const where = terminal.sandbox === null ? '' : `${terminal.sandbox}: `;
     const folder = where + lastParts(cwd, job === null ? 2 : 1);
     const sender = describeSender(terminal);
+    const keeping = !terminal.record ? 'private' : terminal.pinned ? 'pinned' : null;
+    const tag = keeping === null ? '' : element('span', 'jp-pty-item-tag', keeping);
     node.dataset.state = !isLive ? state : busy || job !== null ? 'busy' : 'idle';
     this.text.replaceChildren(
       element('span', 'jp-pty-item-name', name),
@@ -65,6 +72,7 @@ export class TerminalRow {
       element(
         'span',
         'jp-pty-item-place',
+        tag,
         folder,
         job === null ? '' : element('code', '', shorten(job, 200)),
       ),
@@ -73,6 +81,7 @@ export class TerminalRow {
     this.text.title = [
       `${name}: ${!isLive ? state : job === null ? 'idle' : `running ${shorten(job, 200)}`}`,
       where + cwd,
+      ...(keeping === null ? [] : [KEEPING[keeping]]),
       `Last used by: ${sender}`,
       `Watching: ${viewers}`,
       ACCESS_LEVELS[terminal.agent_access].meaning,

@@ -27,7 +27,7 @@ const INTRODUCTION =
   'Once it is accepted, restarting it or restoring one of its checkpoints uses what follows. ' +
   'A variable can run code too, so accept only what you trust.';
 
-export async function review(model: IPtyModel, terminal: Terminal): Promise<void> {
+export async function review(model: IPtyModel, terminal: Terminal): Promise<boolean> {
   const route = `/terminals/${terminal.id}`;
   const { profiles, notice } = await model.request<ImportReview>('GET', `${route}/review`);
   const list = element('div', 'jp-pty-review-list', ...profiles.flatMap(describe));
@@ -43,6 +43,7 @@ export async function review(model: IPtyModel, terminal: Terminal): Promise<void
   if (button.accept) {
     await model.request('POST', `${route}/accept`);
   }
+  return button.accept;
 }
 
 function describe(profile: ImportedProfile): HTMLElement[] {
