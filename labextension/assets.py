@@ -49,7 +49,9 @@ def build() -> None:
         raise SystemExit("Building the front end needs npm and Node 20.19, 22.12 or later.")
     installed, locked = SOURCES / "node_modules" / _STAMP, _fingerprint("package-lock.json")
     if _read(installed) != locked:
-        _npm("ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund")
+        # Its warnings are about the Node that the linters' dependencies would like.
+        quietly = "--no-audit", "--no-fund", "--loglevel=error"
+        _npm("ci", "--include=dev", "--ignore-scripts", *quietly)
         installed.write_text(locked)
     fingerprint = _fingerprint(*_INPUTS)
     _npm("run", "build")

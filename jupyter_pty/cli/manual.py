@@ -23,8 +23,24 @@ _ABOUT = """Persistent, searchable terminals, shared by people, notebooks and AI
 
 Every word takes `--help`, `--json`, `--url` and `--token`."""
 _SHORT = {name: short for short, name in SHORT_OPTIONS.items()}
-_OPERATIONS = cyclopts.Group("Terminals", sort_key=0)
-_OTHERS = cyclopts.Group("Host, agents and shell", sort_key=1)
+_OTHERS = cyclopts.Group("Host and set-up", sort_key=100)
+_MODULES = {
+    "Running and reading": "commands reading searching attach",
+    "Terminals": "terminals",
+    "Checkpoints": "checkpoints",
+    "Watches, events and the inspector": "watches events inspector",
+    "Workspaces and sandboxes": "workspaces sandboxes",
+    "Export, import and replay": "transfer replay",
+    "JupyterLab": "panes",
+    "Agents": "tokens mcp mcp-config schema skill",
+}
+"""Under each heading: modules of `ops`, and words that are no operation."""
+_HEADINGS = {
+    name: group
+    for place, (heading, names) in enumerate(_MODULES.items())
+    for group in [cyclopts.Group(heading, sort_key=place)]
+    for name in names.split()
+}
 _OWN_OPTIONS = cyclopts.Group("Options", sort_key=0)
 _COMMON_OPTIONS = cyclopts.Group("For every word", sort_key=1)
 
@@ -40,7 +56,9 @@ def build_app(program: str, words: Iterable[Word], completers: Completers) -> cy
     for name, about in GROUPS.items():
         usage = f"{program} {name} WORD [OPTIONS]"
         app.command(cyclopts.App(name=name, help=about, usage=usage, group=_OTHERS, **settings))
-    about_terminals = {"attach", "replay", *(operation.word for operation in OPERATIONS.values())}
+    modules = {
+        each.word: each.function.__module__.rpartition(".")[2] for each in OPERATIONS.values()
+    }
     for place, word in enumerate(words):
         group, _, name = word.name.rpartition(" ")
         (app[group] if group else app).command(
@@ -48,7 +66,7 @@ def build_app(program: str, words: Iterable[Word], completers: Completers) -> cy
             name=name,
             help=in_cli_words(word.description),
             usage=_usage(program, word),
-            group=_OPERATIONS if word.name in about_terminals else _OTHERS,
+            group=_HEADINGS.get(modules.get(word.name, word.name), _OTHERS),
             sort_key=place,
             **settings,
         )

@@ -61,6 +61,9 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield Text(one_line(f"Sent {result.signal} to {result.terminal}."))
         case models.Deleted():
             yield Text(one_line(f"Deleted {result.terminal} and its history."))
+        case models.Redacted():
+            places = counted(result.count, "place")
+            yield Text(one_line(f"Erased from {places} in the history of {result.terminal}."))
         case models.WorkspaceStatus():
             yield tables.details(result, without={"members", "terminals"})
             yield from _parts(models.Terminals(terminals=result.terminals))

@@ -12,7 +12,8 @@ from jupyter_pty.cli.rows import row_of
 
 _UNITS = {
     **dict.fromkeys(
-        ["created", "started", "last_activity", "last_match", "last_used", "time"], wording.ago
+        ["created", "started", "saved", "last_activity", "last_match", "last_used", "time"],
+        wording.ago,
     ),
     **dict.fromkeys(["duration", "uptime"], wording.duration),
     **dict.fromkeys(["bytes", "history_bytes"], wording.size),
