@@ -26,6 +26,16 @@ def call(operation: Operation, invocation: Invocation) -> int:
     return 0
 
 
+def ask(invocation: Invocation) -> int:
+    if invocation.json:
+        invocation.show(invocation.client.ask_inspector(**invocation.arguments))
+    else:
+        from jupyter_pty.cli.asking import print_answer
+
+        print_answer(invocation)
+    return 0
+
+
 def broadcast(invocation: Invocation) -> int:
     results = invocation.client.call("broadcast", invocation.arguments)
     invocation.show(results)

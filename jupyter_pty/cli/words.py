@@ -75,6 +75,7 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
     ),
     "list_events": (actions.events, _flag("follow", "Go on printing them as they happen.")),
     "broadcast": (actions.broadcast,),
+    "ask_inspector": (actions.ask,),
     "export_terminal": (transfer.export,),
     "import_terminal": (transfer.import_,),
     "accept_import": (transfer.accept, _flag("yes", "On a tty too, do not show it and ask.")),

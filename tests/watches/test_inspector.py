@@ -3,6 +3,8 @@
 import contextlib
 import json
 import socket
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -137,3 +139,18 @@ def test_the_stream_gives_text_as_it_comes_and_a_close_stops_the_model(jupyter, 
             "forbidden",
         ]
     assert len(model.requests) == 2
+
+
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_the_cli_prints_the_answer_as_it_comes_and_then_a_failure(jupyter, model, is_remote):
+    go_on = threading.Event()
+    model.will_send(chunk("First\x1b[2J\n"), go_on, chunk("second"))
+    words = ["ask", "Why?", "--text", "boom"]
+    words += ["--url", jupyter.url, "--token", jupyter.token] * is_remote
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "jupyter_pty", *words], **pipes) as ask:
+        first = ask.stdout.readline()
+        go_on.set()
+        rest, errors = ask.stdout.read(), ask.stderr.read()
+    assert (first[:5], "\x1b" in first, rest, ask.returncode) == ("First", False, "second\n", 1)
+    assert model.url in errors

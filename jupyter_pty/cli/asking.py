@@ -1,0 +1,27 @@
+"""`ask`: the inspector's answer, printed as the model writes it."""
+
+import json
+
+from websockets.exceptions import ConnectionClosed
+
+from jupyter_pty.cli.invocation import Invocation, write
+from jupyter_pty.cli.wording import harmless
+from jupyter_pty.client.streams import open_answer
+from jupyter_pty.errors import PtyError
+
+
+def print_answer(invocation: Invocation) -> None:
+    last = "\n"
+    try:
+        with open_answer(invocation.client) as stream:
+            stream.send(json.dumps(invocation.arguments))
+            while (frame := json.loads(stream.recv()))["type"] == "text":
+                write(harmless(frame["text"]))
+                last = frame["text"] or last
+    except ConnectionClosed:
+        raise PtyError("unavailable", "The answer broke off: the host went away.") from None
+    finally:
+        if not last.endswith("\n"):
+            write("\n")
+    if frame["type"] == "error":
+        raise PtyError(frame["code"], frame["message"])
