@@ -218,7 +218,7 @@ def test_redacting_and_privacy_reach_matches_and_captures(client):
     assert [text for text in (b"key=", b"zq41x", b"zq42x", b"zq43x") if text in stored] == [b"key="]
 
 
-@pytest.mark.parametrize("hit", ["key=", "0200", "0399"])
+@pytest.mark.parametrize("hit", ["key=", "02000201", "0399 end"])
 def test_redacting_reaches_a_secret_that_a_match_was_cut_in(client, tmp_path, hit):
     secret = "".join(f"{number:04}" for number in range(400))
     (tmp_path / "log").write_text(f"key={secret} end\n")
