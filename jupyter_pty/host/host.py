@@ -102,7 +102,7 @@ class Host:
             keeper_pid=self.services.keeper.pid,
             engine=self.services.engine.name,
             state_dir=str(self.folder.root),
-            uptime=time.monotonic() - self._started,
+            uptime=round(time.monotonic() - self._started, 3),
             counts=models.Counts(
                 terminals=len(terminals),
                 running=sum(each.live is not None for each in terminals),

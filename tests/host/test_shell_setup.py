@@ -181,3 +181,10 @@ def test_no_width_leaves_a_piece_of_our_line(shell, client):
         client.resize_terminal(shell.name, cols=cols)
         shell.run("echo hi")
     assert set(shell.transcript().splitlines()) <= {"$ true", "$ echo hi", "hi", "$ "}
+
+
+@in_shells("bash", "zsh", "dash")
+def test_a_variable_that_the_shell_refuses_stops_no_other(shell, client):
+    shell.run("readonly A=old")
+    client.configure_terminal(shell.name, set_env={"A": "new", "B": "new"})
+    assert shell.result("echo $A $B") == ("old new\n", 0)

@@ -59,10 +59,13 @@ class Dialect:
         for name, value in variables.items():
             if SHELL_NAME.fullmatch(name):
                 # Unsetting drops the old type: bash would evaluate what an integer is given.
-                lines.append(f"set -eg {name}" if is_fish else f"unset -v {name}")
+                line = f"set -eg {name}" if is_fish else f"unset -v {name}"
                 if value is not None:
                     assign = f"set -gx {name} " if is_fish else f"export {name}="
-                    lines.append(assign + self._quoted(value))
+                    line += f"\n{assign}{self._quoted(value)}"
+                # In these, one that is refused, such as UID, would take the rest with it.
+                shield = {"zsh": "eval", "sh": "command eval"}.get(self.name)
+                lines.append(f"{shield} {self._quoted(line)}" if shield else line)
         if folder is not None:
             in_home = folder == "~" or folder.startswith("~/")
             path = f"~/{self._quoted(folder[2:])}" if in_home else self._quoted(folder)
