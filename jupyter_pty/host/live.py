@@ -13,7 +13,7 @@ from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.launch import Inside
 from jupyter_pty.host.probe import Probe
-from jupyter_pty.host.pty import Pty
+from jupyter_pty.host.pty import FLOOD, Pty
 from jupyter_pty.host.sandboxes.entry import Entry
 from jupyter_pty.host.setup import Setup
 from jupyter_pty.host.shell.dialects import DIALECTS
@@ -276,7 +276,8 @@ class Live:
         else:
             self._take(data)
         self._keep_looking()
-        if self._services.history.backlog > _MOST_BACKLOG:
+        # The backlog is shared, so it is the floods that wait for it, and not a key's echo.
+        if self._services.history.backlog > _MOST_BACKLOG * (1 if len(data) >= FLOOD else 4):
             self.pty.pause()
             in_background(self._resume_when_stored())
 

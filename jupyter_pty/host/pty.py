@@ -14,7 +14,7 @@ _MOST_WRITTEN = 2**16
 _SMALLEST_BATCH, _LARGEST_BATCH = 2**12, 2**18
 _TURN = 0.003
 """Seconds for which a flood may gather one batch, and again for which it may work on it."""
-_FLOOD = 1024
+FLOOD = 1024
 """A batch that has this many bytes at once is likely to grow, and large ones cost less."""
 _REFILL_TIME = 0.00005
 _ROUNDS_FOR_OTHERS = 6
@@ -118,7 +118,7 @@ class Pty:
         elif data := self._read():
             began = time.thread_time()
             self._on_output(data)
-            if len(data) >= _FLOOD:
+            if len(data) >= FLOOD:
                 fitting = int(len(data) * _TURN / max(time.thread_time() - began, 1e-6))
                 self._batch = max(_SMALLEST_BATCH, min(fitting, 2 * self._batch, _LARGEST_BATCH))
                 self._rounds_to_skip = _ROUNDS_FOR_OTHERS
@@ -130,7 +130,7 @@ class Pty:
             try:
                 piece = os.read(self.descriptor, self._batch - size)
             except BlockingIOError:
-                if has_waited or size < _FLOOD:
+                if has_waited or size < FLOOD:
                     break
                 time.sleep(_REFILL_TIME)  # A PTY holds only a few kilobytes.
                 has_waited = True
