@@ -40,7 +40,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; default: all")
     parser.add_argument("--engine", choices=ENGINES, help="default: both")
-    parser.add_argument("--runs", type=int, default=3, help="of each flood; others in proportion")
+    parser.add_argument("--runs", type=int, default=1, help="of each flood; others in proportion")
     parser.add_argument("--plot", type=Path, help="write an SVG of the ratios here")
     options = parser.parse_args()
     if unknown := [row for row in options.rows if row not in ROWS]:
