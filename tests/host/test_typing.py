@@ -103,3 +103,13 @@ def test_a_persons_tracing_shows_none_of_our_hooks(shell):
     shell.type("set -x")
     assert shell.type("echo a").output == "+ echo a\na\n"
     assert "__pty" not in shell.transcript()
+
+
+@pytest.mark.parametrize("delay", ["0.02", "0.04"])
+def test_a_prompt_that_comes_soon_after_ctrl_c_is_no_half_typed_line(shell, home, delay):
+    (home / ".bashrc").write_text(f"PS1='$(sleep {delay})$ '\n")
+    command_id = shell.run("sh -c 'echo up; exec sleep 99'", timeout=0).command_id
+    shell.wait("up")
+    shell.send(keys=["C-c"], timeout=0)
+    assert shell.wait(command_id=command_id).exit_code == 130
+    assert shell.result("echo ok") == ("ok\n", 0)

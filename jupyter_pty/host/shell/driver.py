@@ -188,8 +188,10 @@ class Shell:
             await changes.until(lambda: not prompt.entered, 1)
         if self.phase == "starting" and prompt.touched:
             await changes.until(lambda: self.phase != "starting", 2)
-        if wait := prompt.unsettled_for:
-            await asyncio.sleep(wait)
+        # A prompt that is drawn meanwhile needs a wait of its own. More than that is typing.
+        for _ in range(3):
+            if wait := prompt.unsettled_for:
+                await asyncio.sleep(wait)
         if self.phase != "prompt" or prompt.unsettled_for or prompt.is_continued:
             return False
         if self.silent and prompt.typed_ahead and self._probe.job_has_tty(self.marked_at):
