@@ -14,7 +14,7 @@ from jupyter_pty.host.terminal import HostedTerminal
 Enlist = Callable[[TerminalRecord, Extent | None], HostedTerminal]
 
 _ITSELF: Sender = ("script", "jupyter-pty")
-_CRASH = "The host crashed here. Up to 100 ms of output may be missing."
+_CRASH = "The host crashed here. The last moment of output may be missing."
 _FORGOTTEN = "The last host took the earlier output with it, so lines count from 1 again."
 
 
