@@ -2,6 +2,7 @@
 
 import ast
 import os
+import signal
 import sys
 import tempfile
 from dataclasses import dataclass, field
@@ -67,6 +68,9 @@ class Kernel:
 
     def __exit__(self, *exception):
         self.channels.stop_channels()
+        # A shutdown interrupts first, and a cell that is still running might pass that on.
+        if self.manager.is_alive():
+            self.manager.signal_kernel(signal.SIGKILL)
         self.manager.shutdown_kernel(now=True)
         self._sockets.cleanup()
 
