@@ -180,9 +180,10 @@ class Live:
                 pass
             elif shell.phase == "starting":
                 blocked = shell.is_hiding or shell.pending or before_first_prompt
-                if not (blocked and self.is_starting):
+                if blocked and self.is_starting:
+                    give_up = time.monotonic() + _HANDOVER_PATIENCE
+                elif not _awaits_prompt(shell, sender):
                     return
-                give_up = time.monotonic() + _HANDOVER_PATIENCE
             elif shell.phase == "prompt":
                 return
             elif shell.phase == "delivering" and time.monotonic() > give_up:
@@ -284,3 +285,10 @@ class Live:
     async def _resume_when_stored(self) -> None:
         await self._services.commit()
         self.pty.resume()
+
+
+def _awaits_prompt(shell: Shell, sender: Sender) -> bool:
+    """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
+    run it unrecorded. Only for that is a person's echo held up."""
+    is_due = shell.prompts > 0 and time.monotonic() < shell.marked_at + _HANDOVER_PATIENCE
+    return is_due and (shell.silent or sender[0] != "person")

@@ -105,6 +105,13 @@ def test_a_persons_tracing_shows_none_of_our_hooks(shell):
     assert "__pty" not in shell.transcript()
 
 
+@in_shells("bash", "dash")
+def test_a_line_sent_as_a_command_ends_waits_for_the_prompt(shell):
+    shell.run("PS1='$(sleep 0.2)$ '")
+    assert shell.type("echo typed").output == "typed\n"
+    assert "\n$ echo typed\n" in shell.transcript()
+
+
 @pytest.mark.parametrize("delay", ["0.02", "0.04"])
 def test_a_prompt_that_comes_soon_after_ctrl_c_is_no_half_typed_line(shell, home, delay):
     (home / ".bashrc").write_text(f"PS1='$(sleep {delay})$ '\n")
