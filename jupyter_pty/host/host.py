@@ -90,7 +90,7 @@ class Host:
         if cut := await self.terminals.load():
             self._mishaps.append(
                 f"The host crashed at {time.strftime('%Y-%m-%d %H:%M:%S')} and was started again. "
-                f"Jobs ran on, but a moment of output may be missing in {len(cut)} terminals: "
+                f"Jobs ran on, but a moment of output may be missing in {cut} terminals: "
                 "list_events shows where, as `gap`."
             )
 

@@ -11,6 +11,8 @@ from jupyter_pty.models import EventKind, Source
 
 Sender = tuple[Source, str | None]
 """A source, with the name of its client or notebook."""
+ITSELF: Sender = ("script", "jupyter-pty")
+"""The sender of what the host does of its own accord."""
 
 _LONGEST_TEXT = 2000
 

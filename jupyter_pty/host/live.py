@@ -16,6 +16,7 @@ from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.pty import FLOOD, Pty
 from jupyter_pty.host.sandboxes.entry import Entry
 from jupyter_pty.host.setup import Setup
+from jupyter_pty.host.shell import recovery
 from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.driver import Shell
 from jupyter_pty.host.shell.ledger import Ledger
@@ -69,9 +70,8 @@ class Live:
         state = {"pid": self.pid, "dialect": None, "entry": self.entry and self.entry.state()}
         if self.shell is None or self._takeover is None or self.setup is None:
             return state
-        return (
-            state | self.setup.state() | self.shell.state() | {"fingerprint": self._takeover.known}
-        )
+        state |= self.setup.state() | recovery.state_of(self.shell)
+        return state | {"fingerprint": self._takeover.known}
 
     @property
     def is_entering(self) -> bool:
@@ -94,9 +94,9 @@ class Live:
         return bool(self.pty.unsent) or (
             shell is not None
             and (
-                shell.is_hiding
-                or shell.runs_unseen
-                or (shell.taken_at is None and not shell.pending)
+                shell.curtain.is_drawn
+                or shell.delivery.runs_unseen
+                or (shell.delivery.taken_at is None and not shell.pending)
             )
         )
 
@@ -131,9 +131,10 @@ class Live:
             return await self.entry.question()
         shell = self.shell
         if shell is not None and self._takeover is not None:
-            if shell.phase == "starting" and not self.is_starting and not shell.is_hiding:
+            if shell.phase == "starting" and not self.is_starting and not shell.curtain.is_drawn:
                 return await self.probe.waiting(shell.marked_at)
-            if shell.phase != "running" or shell.taken_at is None or self._takeover.is_due():
+            is_taken = shell.phase == "running" and shell.delivery.taken_at is not None
+            if not is_taken or self._takeover.is_due():
                 return None
         waiting = await self.probe.waiting(shell.marked_at if shell else 0)
         if shell is not None and shell.phase != "running":
@@ -153,7 +154,7 @@ class Live:
         """End a command that the shell has yet to take. Whether that is all there is to do."""
         if self.shell is None or not self.shell.pending or number not in _ENDING_SIGNALS:
             return False
-        self.shell.cancel_pending(128 + number)
+        self.shell.delivery.cancel(128 + number)
         return self.is_starting or self.shell.prompts > 0  # Unless the rc files are stuck.
 
     @property
@@ -164,8 +165,9 @@ class Live:
             return False
         if shell is None:
             return True
-        is_under_way = shell.taken_at is not None and time.monotonic() > shell.taken_at + _FORK_TIME
-        return not shell.runs_unseen and (
+        taken_at = shell.delivery.taken_at
+        is_under_way = taken_at is not None and time.monotonic() > taken_at + _FORK_TIME
+        return not shell.delivery.runs_unseen and (
             shell.phase == "prompt" or (shell.phase == "running" and is_under_way)
         )
 
@@ -176,10 +178,10 @@ class Live:
         while (shell := self.shell) and self._terminal.live is self and not self.is_entering:
             has_startup = self.setup is not None and self.setup.has_commands
             before_first_prompt = not shell.prompts and (sender[0] != "person" or has_startup)
-            if shell.runs_unseen and time.monotonic() <= give_up:
+            if shell.delivery.runs_unseen and time.monotonic() <= give_up:
                 pass
             elif shell.phase == "starting":
-                blocked = shell.is_hiding or shell.pending or before_first_prompt
+                blocked = shell.curtain.is_drawn or shell.pending or before_first_prompt
                 if blocked and self.is_starting:
                     give_up = time.monotonic() + _HANDOVER_PATIENCE
                 elif not _awaits_prompt(shell, sender):
@@ -188,8 +190,8 @@ class Live:
                 return
             elif shell.phase == "delivering" and time.monotonic() > give_up:
                 return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
-            elif shell.taken_at is not None:
-                if (wait := shell.taken_at + _FORK_TIME - time.monotonic()) <= 0:
+            elif shell.delivery.taken_at is not None:
+                if (wait := shell.delivery.taken_at + _FORK_TIME - time.monotonic()) <= 0:
                     return
                 await asyncio.sleep(wait)
                 continue
@@ -223,7 +225,7 @@ class Live:
         self.setup = Setup(terminal, shell, state)
         shell.on_prompt = self._on_prompt
         if "phase" in state:
-            shell.resume(state)
+            recovery.resume(shell, self._commands, state)
 
     def _on_inside(self) -> None:
         self._started = time.monotonic()

@@ -74,9 +74,9 @@ class Runner:
                 )
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
             if is_empty and shell.phase == "prompt":
-                shell.deliver()
+                shell.delivery.start()
             else:
-                shell.deliver_soon()
+                shell.delivery.start_soon()
             return command
 
 

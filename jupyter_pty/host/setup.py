@@ -27,7 +27,7 @@ class Setup:
         self._variables: set[str] = set(state.get("variables", ()))
         self._folder: bool = state.get("folder", False)
         self._changes = self._changes_sent = 0
-        shell.unseen_text, shell.on_unseen_done = self._text, self._sent
+        shell.delivery.unseen_text, shell.delivery.on_unseen_done = self._take_text, self._sent
 
     def state(self) -> dict[str, Any]:
         return {
@@ -56,10 +56,10 @@ class Setup:
         self._folder |= with_folder
         self._changes += 1
         self._terminal.save()
-        shell, changes = self._shell, self._terminal.recorder.changes
+        delivery, changes = self._shell.delivery, self._terminal.recorder.changes
         await changes.until(lambda: not self._is_between_prompts, _SYNC_PATIENCE)
         await self._at_free_prompt()
-        await changes.until(lambda: not shell.runs_unseen or self._has_ended, _SYNC_PATIENCE)
+        await changes.until(lambda: not delivery.runs_unseen or self._has_ended, _SYNC_PATIENCE)
 
     def resume(self) -> None:
         """The last host may have died at the prompt that it was waiting for."""
@@ -115,11 +115,10 @@ class Setup:
             return
         if self._startup:
             self._startup_id = self._commands.add(self._startup.pop(0), self._sender).id
-        if self._commands.current is not None or self._text():
-            self._shell.deliver()
+        self._shell.delivery.start()
 
-    def _text(self) -> str:
-        """What the shell has to run to be up to date."""
+    def _take_text(self) -> str:
+        """What the shell has to run to be up to date. Later changes wait for another turn."""
         if not self._variables and not self._folder:
             return ""
         terminal = self._terminal

@@ -11,6 +11,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import redacting
 from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.journal import ITSELF
 from jupyter_pty.host.terminal import HostedTerminal
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 _DAY = 86_400
 _PRUNE_EVERY = 600.0
-_ITSELF = Caller(client="jupyter-pty", terminal="", cwd=os.sep)
+_PRUNER = Caller(source=ITSELF[0], client=ITSELF[1], terminal="", cwd=os.sep)
 
 
 class Storage:
@@ -36,7 +37,7 @@ class Storage:
         for terminal_id, lines in self._history.take_gaps():
             if terminal := self._terminals.by_id.get(terminal_id):
                 what = f"Lines {lines.start} to {lines.stop - 1}" if lines else "Some raw output"
-                _note_gap(terminal, f"{what} could not be written to the disk.")
+                terminal.note_gap(f"{what} could not be written to the disk.")
         pinned = {each.record.id for each in self._terminals if each.record.pinned}
         is_due = time.monotonic() >= self._next_pruning or pinned != self._pinned
         if self._history.is_damaged:
@@ -56,7 +57,7 @@ class Storage:
                 self._history.strays.pop()
             for terminal in self._terminals:
                 if self._has_expired(terminal):
-                    await self._terminals.delete(terminal, _ITSELF)
+                    await self._terminals.delete(terminal, _PRUNER)
             await self._history.prune(self._max_age)
         except PtyError as error:
             log.warning("Cannot prune the history: %s", error)
@@ -79,8 +80,4 @@ class Storage:
             if not terminal.deleted:
                 if terminal.commands.latest is not None:
                     self._history.save_command(terminal.commands.latest)
-                _note_gap(terminal, "Earlier output is in a damaged history that was set aside.")
-
-
-def _note_gap(terminal: HostedTerminal, text: str) -> None:
-    terminal.note("gap", (_ITSELF.source, _ITSELF.client), text)
+                terminal.note_gap("Earlier output is in a damaged history that was set aside.")

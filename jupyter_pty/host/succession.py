@@ -5,24 +5,22 @@ from collections.abc import Callable
 from jupyter_pty import names
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.services import Services
-from jupyter_pty.host.shell.ledger import SENDING, noted_marks
+from jupyter_pty.host.shell import recovery
 from jupyter_pty.host.terminal import HostedTerminal
 
 Enlist = Callable[[TerminalRecord, Extent | None], HostedTerminal]
 
-_ITSELF: Sender = ("script", "jupyter-pty")
 _CRASH = "The host crashed here. The last moment of output may be missing."
 _FORGOTTEN = "The last host took the earlier output with it, so lines count from 1 again."
 
 
-async def take_over(services: Services, enlist: Enlist) -> list[str]:
-    """The names of the terminals that may have lost output to a crash."""
+async def take_over(services: Services, enlist: Enlist) -> int:
+    """How many terminals may have lost output to a crash."""
     stored = services.history.load_terminals()
     children = await services.keeper.attach()
-    cut, taken = [], {record.name for record, _ in stored}
+    cut, taken = 0, {record.name for record, _ in stored}
     for record, extent in stored:
         terminal, child = enlist(record, extent), children.get(record.id)
         if record.state != "running":
@@ -30,8 +28,8 @@ async def take_over(services: Services, enlist: Enlist) -> list[str]:
         if child is not None and child.pid != record.resume["live"]["pid"]:
             child = None  # The last host died in the middle of a restart.
         if child is not None and "screen" not in record.resume:
-            cut.append(record.name)
-            terminal.note("gap", _ITSELF, _CRASH)
+            cut += 1
+            terminal.note_gap(_CRASH)
         await terminal.resume(child and children.pop(record.id))
     known = {record.id for record, _ in stored}
     for terminal_id, child in children.items():
@@ -53,14 +51,10 @@ async def _adopt(child: Child, taken: set[str], services: Services, enlist: Enli
         record.agent_access = "none"
     services.history.prepare(record)
     terminal, state = enlist(record, None), record.resume["live"]
-    marks = noted_marks(child.notes)
-    is_busy = state["dialect"] is None or (bool(marks) and marks[-1][1].kind in ("C", "S", SENDING))
-    if state["dialect"] is not None and marks:
-        phase = "running" if is_busy else "prompt" if marks[-1][1].kind == "B" else "starting"
-        state |= {"phase": phase, "marks": marks[-1][0], "startup": []}
-        state["prompt"] |= {"line": 1, "touched": True}
-    terminal.note("gap", _ITSELF, _FORGOTTEN)
-    if is_busy:
+    if state["dialect"] is not None:
+        record.resume["live"] = state = recovery.state_from_marks(state, child.notes)
+    terminal.note_gap(_FORGOTTEN)
+    if state["dialect"] is None or state["phase"] == "running":
         terminal.commands.add(noted["command"] or "(unknown)", (record.source, record.client))
         terminal.commands.begin()
     await terminal.resume(child)

@@ -15,7 +15,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host import description
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
-from jupyter_pty.host.journal import Sender
+from jupyter_pty.host.journal import ITSELF, Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
 from jupyter_pty.host.launch import Inside, Launch
@@ -84,6 +84,9 @@ class HostedTerminal:
         self.services.journal.add(
             self.record.id, "terminal", action, sender, text, line=line, exit_code=exit_code
         )
+
+    def note_gap(self, text: str) -> None:
+        self.note("gap", ITSELF, text)
 
     def cwd(self) -> str:
         """The shell reports its folder at each prompt; in between, the process shows it."""

@@ -31,8 +31,8 @@ class Terminals:
     def __iter__(self) -> Iterator[HostedTerminal]:
         return iter(list(self.by_id.values()))
 
-    async def load(self) -> list[str]:
-        """The names of those that may have lost output to a crash of the last host."""
+    async def load(self) -> int:
+        """How many may have lost output to a crash of the last host."""
         return await succession.take_over(self._services, self._enlist)
 
     def _enlist(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:

@@ -28,7 +28,9 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
     with subprocess.Popen([name], executable="/bin/sh", env=env, text=True, **pipes) as process:
         print("echo started", file=process.stdin, flush=True)
         assert process.stdout.readline() == "started\n"
-        launched = SimpleNamespace(nonce="ours", dialect=DIALECTS["bash"], is_hiding=False)
+        launched = SimpleNamespace(
+            nonce="ours", dialect=DIALECTS["bash"], curtain=SimpleNamespace(is_drawn=False)
+        )
         pty = SimpleNamespace(foreground=lambda: process.pid)
         takeover = Takeover(
             launched, Probe(process.pid, pty, None), watch=None, hooks_folder=None, known=None

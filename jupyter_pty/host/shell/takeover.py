@@ -33,7 +33,7 @@ class Takeover:
 
     def is_due(self) -> bool:
         """Whether the terminal's process is a shell that is about to get our hooks."""
-        return self._shell.is_hiding or self._new_shell() is not None
+        return self._shell.curtain.is_drawn or self._new_shell() is not None
 
     async def try_now(self) -> bool:
         """Whether there was a shell to take over."""
@@ -64,7 +64,7 @@ class Takeover:
     def _may_type(self) -> bool:
         return (
             self._shell.phase in ("starting", "running")
-            and not self._shell.is_hiding
+            and not self._shell.curtain.is_drawn
             and self._shell.prompt.line_ended
             and time.monotonic() >= self._watch.last_activity + QUIET
         )
