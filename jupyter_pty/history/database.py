@@ -29,10 +29,20 @@ def _connect(uri: str) -> sqlite3.Connection:
     return db
 
 
-def open_in_memory() -> sqlite3.Connection:
-    db = _connect("file::memory:")
-    _shape(db)
-    schema.migrate(db)
+def open_in_memory(image: bytes | None = None) -> sqlite3.Connection:
+    """An empty database, or a copy of one that was serialized, perhaps by another version."""
+    db, name = _connect("file::memory:"), Path("of private terminals")
+    try:
+        if image is None:
+            _shape(db)
+        else:
+            db.deserialize(image)
+            _check_ours(name, schema.version_of(db), schema.APPLICATION_ID)
+        schema.migrate(db)
+        _read_what_a_start_needs(db, name)
+    except BaseException:
+        db.close()
+        raise
     return db
 
 

@@ -1,6 +1,8 @@
 """The history as the host sees it."""
 
+import itertools
 import json
+import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -59,6 +61,19 @@ class History(Queries):
         """Commit what is queued and release the file."""
         self._vaults.close()
 
+    def hand_over(self) -> bytes | None:
+        """Close, and give all of the private terminals' history, for the next host to inherit."""
+        return self._vaults.hand_over()
+
+    def inherit(self, image: bytes) -> None:
+        """Take that over. It blocks, and is meant for start-up."""
+        read = self._vaults.inherit(image).readers.run_blocking
+        self._heads.update(read(heads.load))
+        self.strays += read(erasure.strays)
+        # The counters are in the file, which may have been full or set aside.
+        self._last_command_id = max(self._last_command_id, read(_highest_id, "commands"))
+        self.last_event_id = max(self.last_event_id, read(_highest_id, "events"))
+
     def _put(
         self, statement: str, values: tuple[object, ...], terminal_id: str | None, key: Hashable = 0
     ) -> None:
@@ -66,7 +81,8 @@ class History(Queries):
 
     def load_terminals(self) -> list[tuple[TerminalRecord, terminals.Extent]]:
         """What is stored, oldest first. It blocks, and is meant for start-up."""
-        return self._vaults.disk.readers.run_blocking(terminals.load)
+        found = (vault.readers.run_blocking(terminals.load) for vault in self._vaults.holding())
+        return sorted(itertools.chain(*found), key=lambda terminal: terminal[0].created)
 
     def prepare(self, record: TerminalRecord) -> None:
         """Called before anything is written about a new terminal."""
@@ -242,3 +258,7 @@ class History(Queries):
         self._put(commands.SAVE_LAST_ID, (self._last_command_id,), None)
         self._put(events.SAVE_LAST_ID, (self.last_event_id,), None)
         await closed
+
+
+def _highest_id(db: sqlite3.Connection, table: str) -> int:
+    return int(db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0)

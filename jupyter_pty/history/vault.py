@@ -29,8 +29,8 @@ class Vault:
         return cls(room, Writer(db, room), *pools)
 
     @classmethod
-    def in_memory(cls, max_bytes: int) -> "Vault":
-        db, room = database.open_in_memory(), Room(None, max_bytes)
+    def in_memory(cls, max_bytes: int, image: bytes | None = None) -> "Vault":
+        db, room = database.open_in_memory(image), Room(None, max_bytes)
         writer = Writer(db, room)
         return cls(room, writer, Readers([db], writer.using), Readers([db], writer.using))
 
@@ -39,6 +39,11 @@ class Vault:
         self.searchers.close()
         self.readers.close()
         self.writer.close()
+
+    def last_image(self) -> bytes:
+        """Commit what is queued, write no more, and give the whole database."""
+        self.writer.stop()
+        return self.readers.run_blocking(sqlite3.Connection.serialize)
 
     async def settled(self) -> Readers:
         """The readers, once they can see all earlier writes."""

@@ -1,10 +1,12 @@
 """Which database has which terminal."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import database
+from jupyter_pty.history import database, erasure
 from jupyter_pty.history.vault import Vault
 from jupyter_pty.history.writer import EAGER_BYTES
 
@@ -27,6 +29,12 @@ class Vaults:
     def keep_private(self, terminal_id: str) -> None:
         self.memory = self.memory or Vault.in_memory(PRIVATE_BYTES)
         self._private.add(terminal_id)
+
+    def inherit(self, image: bytes) -> Vault:
+        """Go on from the last host's database in memory, before any private terminal starts."""
+        self.memory = Vault.in_memory(PRIVATE_BYTES, image)
+        self._private.update(self.memory.readers.run_blocking(_terminal_ids))
+        return self.memory
 
     def of(self, terminal_id: str | None) -> Vault:
         return self.memory if self.memory and terminal_id in self._private else self.disk
@@ -57,3 +65,15 @@ class Vaults:
     def close(self) -> None:
         for vault in self.holding():
             vault.close()
+
+    def hand_over(self) -> bytes | None:
+        """Close, and give what `inherit` takes. The file comes first, as it matters most."""
+        self.disk.close()
+        if self.memory is None:
+            return None
+        with closing(self.memory):
+            return self.memory.last_image()
+
+
+def _terminal_ids(db: sqlite3.Connection) -> list[str]:
+    return [key for (key,) in db.execute("SELECT terminal FROM terminals")] + erasure.strays(db)

@@ -125,11 +125,15 @@ class Writer:
     def problems(self) -> list[str]:
         return [*filter(None, [self._failure]), *self._room.problems, *self.gaps.problems]
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Commit what is queued, and nothing after it."""
         with self._changed:
             self._closing = True
             self._changed.notify()
         self._thread.join()
+
+    def close(self) -> None:
+        self.stop()
         self._compressor.shutdown()
         self._db.close()
 

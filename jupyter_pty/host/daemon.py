@@ -98,7 +98,11 @@ class Daemon:
     async def _hand_over(self, **_: object) -> None:
         """Leave every job running, and everything stored, for the next host."""
         self._close_doors()
-        await self._host.services.keeper.tell("restarting")
+        keeper = self._host.services.keeper
+        if keeper.pid is None and any(each.record.private for each in self._host.terminals):
+            with contextlib.suppress(PtyError):  # Their history can only go by way of a keeper.
+                await keeper.attach()
+        await keeper.tell("restarting")
         await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
 
     async def _on_terminate(self) -> None:
@@ -129,7 +133,9 @@ class Daemon:
         try:
             for terminal in self._host.terminals:
                 terminal.hand_over()
-            self._host.services.history.close()
+            services = self._host.services
+            if private := services.history.hand_over():
+                services.keeper.bequeath(private)
         except Exception:
             log.exception("The host could not store everything before its exit")
         os._exit(0)

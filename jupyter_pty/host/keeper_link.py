@@ -1,6 +1,7 @@
 """The host's side of the keeper."""
 
 import asyncio
+import base64
 import contextlib
 import json
 import os
@@ -42,6 +43,7 @@ class KeeperLink:
         self._exits: dict[int, asyncio.Future[int | None]] = {}
         self._listening: asyncio.Task[None] | None = None
         self._writer: asyncio.StreamWriter | None = None
+        self._bequest: str | None = None
         self.pid: int | None = None
 
     async def attach(self) -> dict[str, Child]:
@@ -60,6 +62,7 @@ class KeeperLink:
             raise self._unreachable()
         reply = json.loads(line)
         self.pid, self._writer = reply["pid"], writer
+        self._bequest = reply.get("bequest")  # An older keeper holds none.
         self._exits.clear()
         self._listening = asyncio.create_task(self._listen(reader, writer))
         children = {}
@@ -93,6 +96,16 @@ class KeeperLink:
     def leave_note(self, terminal: str, key: str, value: Any) -> None:
         """It is in the keeper's socket when this returns, so it outlives this process."""
         self._write(f"{terminal} {key} {json.dumps(value)}\n")
+
+    def bequeath(self, data: bytes) -> None:
+        """Leave something in the keeper's memory for the next host. This blocks."""
+        with contextlib.suppress(OSError):
+            self._request({"do": "bequeath", "text": base64.b64encode(data).decode()})
+
+    def take_bequest(self) -> bytes | None:
+        """What the last host left, once this one is attached."""
+        text, self._bequest = self._bequest, None
+        return base64.b64decode(text) if text else None
 
     def _write(self, line: str) -> None:
         if self._writer is not None and not self._writer.is_closing():

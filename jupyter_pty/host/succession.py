@@ -1,5 +1,6 @@
 """Taking over what history and the keeper have from the last host."""
 
+import logging
 from collections.abc import Callable
 
 from jupyter_pty import names
@@ -10,6 +11,8 @@ from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell import recovery
 from jupyter_pty.host.terminal import HostedTerminal
 
+log = logging.getLogger(__name__)
+
 Enlist = Callable[[TerminalRecord, Extent | None], HostedTerminal]
 
 _CRASH = "The host crashed here. The last moment of output may be missing."
@@ -18,8 +21,13 @@ _FORGOTTEN = "The last host took the earlier output with it, so lines count from
 
 async def take_over(services: Services, enlist: Enlist) -> int:
     """How many terminals may have lost output to a crash."""
-    stored = services.history.load_terminals()
     children = await services.keeper.attach()
+    if private := services.keeper.take_bequest():
+        try:
+            services.history.inherit(private)
+        except Exception:  # Their jobs are then adopted, as after a crash.
+            log.exception("The history of the private terminals cannot be taken over")
+    stored = services.history.load_terminals()
     cut, taken = 0, {record.name for record, _ in stored}
     for record, extent in stored:
         terminal, child = enlist(record, extent), children.get(record.id)
@@ -42,7 +50,7 @@ async def take_over(services: Services, enlist: Enlist) -> int:
 
 
 async def _adopt(child: Child, taken: set[str], services: Services, enlist: Enlist) -> None:
-    """A job that history does not know: it is private, or a damaged history was set aside."""
+    """A job that history does not know: a crash took a private history, or a damaged one went."""
     noted = child.notes["terminal"]
     record = TerminalRecord(**noted["record"])
     record.name = names.free_name(record.name, taken)

@@ -31,6 +31,8 @@ class Keeper:
         self._host_since = 0.0
         self._respawn: Message = {}
         self._restarting = False
+        self._bequest: str | None = None
+        """What an exiting host has left for the next one, of which no file may hold a copy."""
         self._backoff = 0.0
         self._host_due: float | None = time.monotonic() + _PATIENCE
         self._selector = selectors.DefaultSelector()
@@ -85,6 +87,8 @@ class Keeper:
                 return {"hex": daemons.read_proc(path, offset, size).hex()}, None
             case {"do": "restarting"}:
                 self._restarting = True
+            case {"do": "bequeath", "text": text}:
+                self._bequest = text
             case {"do": "stop"}:
                 self._running = False
             case _:
@@ -102,7 +106,9 @@ class Keeper:
             terminal: {"pid": child.ptyproc.pid, "exit_code": child.exit_code, "notes": child.notes}
             for terminal, child in self._children.items()
         }
-        return {"pid": os.getpid(), "children": children}
+        # It is given once: for any later host it would be out of date.
+        bequest, self._bequest = self._bequest, None
+        return {"pid": os.getpid(), "children": children, "bequest": bequest}
 
     def _reap(self) -> None:
         self._signals.recv(4096)
@@ -161,7 +167,7 @@ class Keeper:
             self._host, self._unread = None, b""
 
     def _bring_host_back(self) -> None:
-        if not self._children:
+        if not (self._children or (self._restarting and self._bequest)):
             self._running = False
             return
         self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)

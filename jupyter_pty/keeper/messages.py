@@ -18,7 +18,7 @@ def send(connection: socket.socket, message: Message, descriptor: int | None = N
 
 def receive(connection: socket.socket) -> tuple[Message, int | None]:
     """The only message that is on its way: each side waits for the other before it sends again."""
-    data, descriptor = b"", None
+    data, descriptor = bytearray(), None
     while not data.endswith(b"\n"):
         more, descriptors, _, _ = socket.recv_fds(connection, 2**16, 1)
         if not more:

@@ -150,13 +150,15 @@ GhosttyGrid.write = write
     assert client.health_report().host_pid == second.host_pid
 
 
-@pytest.mark.parametrize("end", [kill_host, lambda client: restart_host()], ids=["kill", "restart"])
-def test_a_private_job_outlives_the_host(client, own_host, gate, home, end):
+def test_a_private_job_outlives_the_host(client, own_host, gate, home):
     client.create_terminal("secret-name", record=False)
     client.run_command("K=xyzzy", "secret-name")
+    restart_host()  # What this carried over is out of date by the crash, and must not come back.
     client.run_command(f"echo up; {gate.command}; echo $K; (exit 6)", "secret-name", timeout=0)
     client.wait_for_output("up", "secret-name")
-    end(client)
+    kill_host(client)
+    assert "gap" in [event.action for event in client.list_events("secret-name")]
+    assert len(client.list_commands("secret-name")) == 1
     status = client.terminal_status("secret-name")
     assert (status.record, status.busy, status.command[:7]) == (False, True, "echo up")
     gate.open()
