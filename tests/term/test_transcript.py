@@ -120,7 +120,11 @@ def test_the_alternate_screen_is_reported_until_a_reset():
 
 
 def test_an_unterminated_string_hides_a_bounded_amount():
-    assert whole(fed("\x1b]" + "x" * STRING_LIMIT + "shown")) == "shown"
+    longest = "\x1b]" + "x" * STRING_LIMIT
+    for rest, shown in (("shown", "[escape sequence cut]shown"), ("\x07shown", "shown")):
+        split = fed(longest)
+        split.feed(rest.encode())
+        assert whole(fed(longest + rest)) == whole(split) == shown
 
 
 @pytest.mark.parametrize(
@@ -172,11 +176,12 @@ def test_a_long_line_is_whole_when_it_comes_in_pieces():
     assert (transcript.take(), transcript.final) == (line + b"\n", 1)
 
 
-def test_a_line_past_the_limit_goes_on_as_the_next():
-    line = "é" * (LINE_LIMIT // 2 + 5000)
-    first, second = whole(fed(line, cols=512)).split("\n")
-    assert len(first.encode()) == LINE_LIMIT
-    assert first + second == line
+@pytest.mark.parametrize("bulk", [True, False])
+def test_a_line_past_the_limit_is_marked_and_goes_on_as_the_next(bulk):
+    fits, rest = "é" * (LINE_LIMIT // 2), "x" * 5000
+    transcript = Transcript(512, 4, bulk=bulk)
+    transcript.feed(f"{fits}\r\n{fits}{rest}\r\n".encode())
+    assert whole(transcript).split("\n") == [fits, f"{fits}[line continues]", rest, ""]
 
 
 @pytest.mark.parametrize("size", [(4, 2), (30, 9), (0, 0)])

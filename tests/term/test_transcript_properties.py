@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from jupyter_pty.term.transcript import Transcript, parser
+from jupyter_pty.term.transcript import Transcript, final, parser
 from jupyter_pty.term.transcript.grid import Grid
 from tests.term.output_strategies import animations, joined, one_of
 
@@ -122,6 +122,27 @@ def test_plain_lines_are_kept_exactly(size, printed):
     transcript.feed(b"".join(line + b"\r\n" for line in printed))
     transcript.seal()
     assert transcript.take() == b"".join(line + b"\n" for line in printed)
+
+
+@given(st.lists(st.integers(0, 330), max_size=5), st.integers(1, 4), st.integers(1, 200))
+@example([170, 1], 4, 1)
+def test_a_long_line_is_cut_in_one_place_and_numbers_hold(lengths, rows, step):
+    printed = [b"x" * length for length in lengths]
+    output = b"".join(line + b"\r\n" for line in printed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(final, "LINE_LIMIT", 140)
+        patch.setattr(parser, "_BATCH", 100)  # As in earnest, a batch is below the limit.
+        script = [(output, None)]
+        slow = list(states((20, rows), script, bulk=False))
+        assert list(states((20, rows), script, step=step)) == slow
+        ((taken, tail, *_), (_, settled, cursor_line)), sealed = slow
+        text = taken + sealed
+        assert (tail.encode(), settled, cursor_line) == (sealed, text.count(b"\n"), settled + 1)
+        assert text.replace(b"[line continues]\n", b"").split(b"\n")[:-1] == printed
+        assert max(map(len, text.split(b"\n"))) <= 160
+        # A new host reads the last lines back in this way.
+        (taken, *_), _ = next(states((20, rows), [(text.replace(b"\n", b"\r\n"), None)]))
+        assert text.startswith(taken)
 
 
 def assert_agrees_with_an_emulator(cols, output):

@@ -3,6 +3,7 @@
 from jupyter_pty.term.transcript.row import Row
 
 LINE_LIMIT = 4 * 1024 * 1024
+CUT_MARK = "[line continues]"
 
 
 class FinalLines:
@@ -14,16 +15,32 @@ class FinalLines:
 
     def add_row(self, row: Row) -> None:
         if row.wrapped:
+            text = row.text().encode()
+            if self.started and len(self.started) + len(text) > LINE_LIMIT:
+                self.started += CUT_MARK.encode()
+                self.end_line()
             if self.started is None:
                 self.started = bytearray()
-            self.started += row.text().encode()
-            if len(self.started) >= LINE_LIMIT:
-                self.end_line()
+            self.started += text
         elif self.started is not None or row.is_line:
             line = row.text().encode()
             if self.started is not None:
                 line, self.started = bytes(self.started) + line, None
             self.add_lines((line.rstrip(b" ") if row.wiped else line) + b"\n", 1)
+
+    def cut_among(self, rows: list[Row]) -> int | None:
+        """The one of these next rows before which `add_row` will cut the started line, if any.
+
+        It is never a line's last row, so a cut line that is read back with its mark stays whole.
+        """
+        if self.started:
+            size = len(self.started)
+            for y, row in enumerate(rows):
+                if not row.wrapped:
+                    break
+                if (size := size + len(row.text().encode())) > LINE_LIMIT:
+                    return y
+        return None
 
     def end_line(self) -> None:
         """End the started line, if there is one, where it has got to."""

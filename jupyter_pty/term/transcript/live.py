@@ -1,5 +1,6 @@
 """Reading the lines that are still in the grid, by the rules that will make them final."""
 
+from jupyter_pty.term.transcript.final import CUT_MARK
 from jupyter_pty.term.transcript.grid import Grid
 
 
@@ -10,7 +11,10 @@ def text(grid: Grid) -> str:
     continued = started is not None
     parts = [started.decode()] if started else []
     lines = []
-    for row in rows:
+    if (cut := grid.final.cut_among(rows)) is not None:
+        lines.append("".join([*parts, *(row.text() for row in rows[:cut]), CUT_MARK]))
+        parts.clear()
+    for row in rows[cut:]:
         if continued or row.ended or row.cells or row.wrapped or row.marks:
             parts.append(row.text())
             continued = row.wrapped
@@ -27,8 +31,8 @@ def text(grid: Grid) -> str:
 
 def lines_above(grid: Grid, y: int) -> int:
     """How many lines end above a row."""
-    count = 0
     continued = grid.final.started is not None
+    count = int(continued and grid.final.cut_among(grid.rows[: y + 1]) is not None)
     for row in grid.rows[:y]:
         if not row.wrapped and (row.ended or continued or row.cells or row.marks):
             count += 1

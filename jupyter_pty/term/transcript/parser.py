@@ -12,6 +12,7 @@ from jupyter_pty.term.transcript.controls import Controls
 from jupyter_pty.term.transcript.grid import Grid
 
 STRING_LIMIT = 1024 * 1024
+STRING_MARK = "[escape sequence cut]"
 # Well under the limits on a string and on a line, which the fast path therefore need not check.
 _BATCH = 256 * 1024
 # How many characters to read before trying the fast paths again, after they found nothing.
@@ -126,7 +127,7 @@ class Parser:
             elif kind == "escape":
                 controls.escape(token[kind])
             elif kind == "string":
-                self._string_left = STRING_LIMIT
+                self._string_left = STRING_LIMIT + 1  # With its end.
                 self._string_end = _OSC_END if token[kind] == "]" else _STRING_END
                 return token.end()
             elif token.end() == len(text):
@@ -139,7 +140,10 @@ class Parser:
             self._string_left = 0
             return end.start()
         self._string_left -= stop - start
-        return stop
+        if self._string_left:
+            return stop
+        self._grid.print(STRING_MARK)
+        return stop - 1
 
     def _skip_alternate(self, text: str, start: int) -> int:
         if end := _ALTERNATE_END.search(text, start):
