@@ -4,6 +4,7 @@ import contextlib
 import os
 import stat
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import BinaryIO
 
 from jupyter_pty.errors import PtyError
@@ -13,7 +14,9 @@ def resolve(path: object, cwd: str) -> str:
     text = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(text, str) or not text or "\0" in text:
         raise PtyError("invalid", "Bad 'path': it must name a file.")
-    return os.path.join(cwd, os.path.expanduser(text))
+    # `..` stays, as it may follow a link. So does an ending that says that it is a folder.
+    ending = os.sep if os.path.basename(text) in ("", ".") else ""
+    return str(PurePath(cwd, os.path.expanduser(text))).removesuffix(ending) + ending
 
 
 @contextlib.contextmanager

@@ -105,6 +105,13 @@ def test_a_file_is_replaced_only_on_request_and_keeps_its_mode(client, sample, t
     assert sorted(os.listdir()) == ["kept.txt", "link.txt"]
 
 
+def test_a_file_that_exists_is_named_by_its_plain_path(client, sample, tmp_path):
+    exported = client.export_terminal("sample").path
+    assert exported == str(tmp_path / "sample.pty.gz")
+    for path in ((), (".",), ("./",), ("././sample.pty.gz",), (f"{tmp_path}//.",)):
+        assert f"{exported!r} exists" in refusal(client.export_terminal, "sample", *path).message
+
+
 def test_a_bad_path_is_named(client, sample):
     os.mkfifo("pipe")
     for call, code, cause in [
