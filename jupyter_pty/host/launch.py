@@ -12,7 +12,8 @@ from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import Profile
-from jupyter_pty.host.shell.dialects import SHELL_NAME, Dialect, Hooks, dialect_of
+from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
+from jupyter_pty.term.quoting import SHELL_NAME
 
 _LONGEST_COMMAND = 2_000_000
 _LONGEST_VARIABLE = 130_000  # Past 128 KiB in one variable, Linux starts no program at all.

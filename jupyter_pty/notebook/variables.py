@@ -6,7 +6,6 @@ A shell that cannot see our files has them typed in with the echo off, and keys 
 
 import base64
 import os
-import re
 import shlex
 import tempfile
 from collections.abc import Mapping
@@ -14,10 +13,10 @@ from collections.abc import Mapping
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook.kernel import KernelClient
+from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
 Value = bytes | list[bytes]
 
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 # Once one exported variable passes 128 KiB, Linux starts no program at all.
 _LARGEST_EXPORT = 2**16
 _IN_MEMORY = "/dev/shm"
@@ -32,7 +31,7 @@ _READER = (
 def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Value]:
     values: dict[str, Value] = {}
     for name in names:
-        if not _NAME.fullmatch(name):
+        if not SHELL_NAME.fullmatch(name):
             raise PtyError(
                 "invalid", f"--var takes a variable's name, in ASCII. {name!r} is not one."
             )
@@ -67,7 +66,7 @@ def _through_a_file(
     with tempfile.NamedTemporaryFile(prefix="pty-var-", dir=folder) as file:
         file.write(script)
         file.flush()
-        source = f"{'source' if shell == 'fish' else '.'} {shlex.quote(file.name)}"
+        source = f"{'source' if shell == 'fish' else '.'} {quoted(file.name, shell)}"
         # The shell's complaint about a value would quote it.
         return client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id)
 
@@ -78,7 +77,7 @@ def _as_input(
     text = base64.b64encode(script).decode()
     if len(text) > _LARGEST_TYPED:
         raise PtyError("limit", f"{remark}: at most 6 MiB can be sent there. Use a file.")
-    reader = f"sh -c {shlex.quote(_READER.format(size=len(text), ready=_READY))}"
+    reader = f"sh -c {quoted(_READER.format(size=len(text), ready=_READY), shell)}"
     source = f"{reader} | source" if shell == "fish" else f'eval "$({reader})"'
     started = client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id, timeout=0)
     if client.wait_for_output(_READY, command_id=started.command_id).reason != "matched":
@@ -101,10 +100,9 @@ def _assignment(shell: str, name: str, value: Value) -> bytes:
     target = name.encode()
     is_exported = isinstance(value, bytes) and len(value) <= _LARGEST_EXPORT
     items = value if isinstance(value, list) else [value]
+    words = os.fsencode(" ".join(quoted(os.fsdecode(item), shell) for item in items))
     if shell == "fish":
-        words = b" ".join(b"'%s'" % re.sub(rb"['\\]", rb"\\\g<0>", item) for item in items)
         return b"set -g%s %s %s" % (b"x" if is_exported else b"u", target, words)
-    words = b" ".join(map(_quoted, items))
     if isinstance(value, list):
         if shell not in ("bash", "zsh"):
             raise PtyError("invalid", f"--var {name}: {shell} has no arrays. Pass a string.")
@@ -115,8 +113,3 @@ def _assignment(shell: str, name: str, value: Value) -> bytes:
         # zsh ties `path` to PATH, and the like, which a Python name means only by accident.
         return b"[[ ${(t)%s-} != *special* ]] && %s" % (target, line)
     return line
-
-
-def _quoted(data: bytes) -> bytes:
-    """No two quotes touch, since zsh's RC_QUOTES would read them as one."""
-    return b"\\'".join(piece and b"'%s'" % piece for piece in data.split(b"'")) or b"''"

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from jupyter_pty.host import launch
 from jupyter_pty.host.launch import Inside
-from jupyter_pty.host.shell.dialects import SHELL_NAME, Dialect, Hooks, dialect_of, escaped
+from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of, escaped
+from jupyter_pty.term.quoting import SHELL_NAME
 
 _SCRIPTS = Path(__file__).parent
 _ENTER = (_SCRIPTS / "enter.sh").read_text()

@@ -4,19 +4,18 @@ import hashlib
 import itertools
 import os
 import re
-import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from jupyter_pty.paths import open_private
+from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
 Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]
 
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _LOGIN = {"-l", "--login"}
-SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def escaped(text: str) -> bytes:
@@ -62,14 +61,13 @@ class Dialect:
                 line = f"set -eg {name}" if is_fish else f"unset -v {name}"
                 if value is not None:
                     assign = f"set -gx {name} " if is_fish else f"export {name}="
-                    line += f"\n{assign}{self._quoted(value)}"
+                    line += f"\n{assign}{quoted(value, self.name)}"
                 # In these, one that is refused, such as UID, would take the rest with it.
                 shield = {"zsh": "eval", "sh": "command eval"}.get(self.name)
-                lines.append(f"{shield} {self._quoted(line)}" if shield else line)
+                lines.append(f"{shield} {quoted(line, self.name)}" if shield else line)
         if folder is not None:
-            in_home = folder == "~" or folder.startswith("~/")
-            path = f"~/{self._quoted(folder[2:])}" if in_home else self._quoted(folder)
-            lines.append(f"cd -- {path}")
+            home = "~/" if folder == "~" or folder.startswith("~/") else ""
+            lines.append(f"cd -- {home}{quoted(folder[len(home) :], self.name)}")
         if not lines:
             return ""
         text = "\n".join(lines)
@@ -77,15 +75,9 @@ class Dialect:
             return f"begin\n{text}\nend 2>/dev/null; __pty_return $__pty_status"
         return f'#profile\n{{\n{text}\n}} 2>/dev/null; __pty_return "$__pty_status"'
 
-    def _quoted(self, text: str) -> str:
-        if self.name == "fish":
-            return "'" + re.sub(r"['\\]", r"\\\g<0>", text) + "'"
-        # No two quotes touch, since zsh's RC_QUOTES would read them as one.
-        return "\\'".join(piece and f"'{piece}'" for piece in text.split("'")) or "''"
-
     def loading_line(self, nonce: str, hooks: Path) -> str:
         """What to type into a shell that is already running."""
-        folder = shlex.quote(str(hooks))
+        folder = quoted(str(hooks), self.name)
         if self.name == "fish":
             names = f" set __pty_nonce {nonce}; set __pty_hooks {folder}"
             return f"{names}; source $__pty_hooks/hooks.fish"
