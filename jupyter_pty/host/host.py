@@ -68,7 +68,8 @@ class Host:
         )
         self.terminals = Terminals(self.services)
         self.workspaces = Workspaces(self.services, self.terminals)
-        self.sandboxes = Sandboxes(self.services, self.terminals)
+        self.tokens = Tokens(self.services)
+        self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
         self.runner = Runner(self.terminals)
         self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner)
         self.retries = Retries(self.terminals)
@@ -82,7 +83,6 @@ class Host:
         self.workspaces.on_remove.append(self.watches.forget_workspace)
         self.inspector = Inspector(self)
         self.transfer = Transfer(self)
-        self.tokens = Tokens(self)
         self.storage = Storage(self)
         self._started = time.monotonic()
 

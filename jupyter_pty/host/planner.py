@@ -11,6 +11,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host import access, inheritance, launch
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.sandboxes.planning import plan_entry
+from jupyter_pty.host.sandboxes.record import find_sandbox
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 
@@ -93,7 +94,7 @@ def _plan(
     profile = profile_of(record, services.workspaces)
     if record.sandbox is None:
         return launch.plan_launch(record, profile, caller.env, services.hooks, caller.path_first)
-    sandbox = services.sandboxes.find(record.sandbox)
+    sandbox = find_sandbox(services.sandboxes, record.sandbox)
     return plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
 
 
@@ -107,4 +108,4 @@ def _sandbox_for(wishes: Wishes, caller: Caller, services: Services) -> str | No
         access.check_unconfined(caller, "use a workspace")
         shared = services.workspaces.find(wishes.workspace).sandbox
         name = name or shared
-    return None if name is None else services.sandboxes.find(name).name
+    return None if name is None else find_sandbox(services.sandboxes, name).name

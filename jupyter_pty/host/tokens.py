@@ -3,22 +3,19 @@
 import hashlib
 import secrets
 import time
-from typing import TYPE_CHECKING
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.services import Services
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 from jupyter_pty.names import check_name
 from jupyter_pty.ops.tokens import TOKEN_PREFIX
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 _USE_NOTED_EVERY = 60
 
 
 class Tokens:
-    def __init__(self, host: "Host") -> None:
-        self._host, self._history = host, host.services.history
+    def __init__(self, services: Services) -> None:
+        self._services, self._history = services, services.history
         stored = self._history.load_document("tokens") or {}
         self._by_digest = {digest: AgentToken(**each) for digest, each in stored.items()}
 
@@ -32,7 +29,7 @@ class Tokens:
                 "conflict", f"There is a token {name!r}. Choose another name, or call revoke_token."
             )
         if sandbox is not None:
-            self._host.sandboxes.find(sandbox)
+            self._services.sandboxes.find(sandbox)
         secret = TOKEN_PREFIX + secrets.token_hex(32)
         self._by_digest[_digest(secret)] = AgentToken(
             name=name, sandbox=sandbox, created=time.time(), last_used=None
@@ -55,6 +52,12 @@ class Tokens:
                 f"the host would bring it back. {error.message}",
             ) from None
 
+    def revoke_for_sandbox(self, sandbox: str) -> None:
+        kept = {digest: each for digest, each in self._by_digest.items() if each.sandbox != sandbox}
+        if len(kept) < len(self._by_digest):
+            self._by_digest = kept
+            self._save()
+
     def identify(self, secret: str) -> AgentToken:
         token = self._by_digest.get(_digest(secret))
         if token is None:
@@ -68,7 +71,7 @@ class Tokens:
         self._history.save_document(
             "tokens", {digest: vars(each) for digest, each in self._by_digest.items()}
         )
-        self._host.services.journal.touch("tokens")
+        self._services.journal.touch("tokens")
 
 
 def _digest(secret: str) -> str:

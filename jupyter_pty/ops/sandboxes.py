@@ -57,6 +57,7 @@ async def remove_sandbox(host: "Host", caller: Caller, name: str) -> Sandboxes:
     """Remove a sandbox that is not in use, and list those that are left.
 
     A bubblewrap sandbox's own home folder and /tmp are deleted. Its writable folders stay.
+    Its tokens are revoked. Its ended terminals can still be read, and never start again.
 
     Args:
         name: The sandbox's.

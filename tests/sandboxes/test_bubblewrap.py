@@ -135,7 +135,7 @@ def test_nothing_falls_back_to_this_machine(client, make_sandbox, isolated, tmp_
     client.remove_sandbox("box")
     assert not list(Path(isolated, "state/sandboxes").iterdir())
     for call in (lambda: client.run_command("touch ran", "t"), lambda: client.load_layout("l")):
-        with pytest.raises(PtyError, match="no sandbox 'box'"):
+        with pytest.raises(PtyError, match="sandbox 'box' was removed"):
             call()
     client.remove_layout("l")
     assert not list(tmp_path.rglob("ran"))

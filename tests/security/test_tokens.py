@@ -1,5 +1,6 @@
 """Agents' tokens: named, revocable, stored hashed, and good for nothing but MCP."""
 
+import dataclasses
 import os
 from types import SimpleNamespace
 
@@ -79,6 +80,34 @@ def test_no_agent_manages_tokens_and_names_are_checked(client, token):
             attempt()
         assert refusal.value.code == code
     assert [each.name for each in client.list_tokens()] == ["robo"]
+
+
+def test_a_new_sandbox_gets_nothing_of_a_removed_one_of_its_name(client, token):
+    client.create_sandbox("box", "command", argv=["env"])
+    try:
+        boxed = client.create_token("boxed", sandbox="box").token
+        client.create_terminal("old", sandbox="box")
+        client.run_command("echo hush", "old")
+        client.add_checkpoint("c", "old")
+        client.kill_terminal("old")
+        client.remove_sandbox("box")
+        assert [each.name for each in client.list_tokens()] == ["robo"]
+        assert client.create_sandbox("box", "command", argv=["env"]).members == []
+        with pytest.raises(PtyError, match="revoked"):
+            client.identify_token(boxed)
+        with Client(caller=dataclasses.replace(Caller.here("agent"), sandbox="box")) as confined:
+            assert not confined.list_terminals().terminals
+            assert not confined.search_output("hush").matches
+            with pytest.raises(PtyError, match="confined"):
+                confined.read_output("old")
+        assert "hush\n" in client.read_output("old").text
+        with pytest.raises(PtyError, match="'box' was removed"):
+            client.restart_terminal("old")
+        with pytest.raises(PtyError, match="'box' was removed"):
+            client.restore_checkpoint("c", "old")
+    finally:
+        client.delete_terminal("old")
+        client.remove_sandbox("box")
 
 
 def test_it_outlasts_the_host_and_its_secret_never_reaches_the_disk(own_host):

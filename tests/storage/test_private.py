@@ -73,7 +73,7 @@ def test_a_restart_of_the_host_loses_nothing_and_writes_nothing(own_host, home, 
         client.run_command(f"{counter(1, 20_000)}; exit 3", "ended-hush")
         client.wait_for_output(terminal="ended-hush", until="exited")
         client.run_command(r"printf '\033[?1049hfull-%s' hush; read x", "screen-hush", timeout=0)
-        eventually(lambda: "full-hush" == client.read_screen("screen-hush").text.strip())
+        eventually(lambda: client.read_screen("screen-hush").text.strip() == "full-hush")
         client.run_command("K=value-hush", "job-hush")
         client.add_checkpoint("label-hush", "job-hush")
         client.post_event("event-hush", terminal="job-hush")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jupyter_pty.host.named import Kind
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.named import Kind, Named
 from jupyter_pty.models import SandboxKind
 from jupyter_pty.paths import StateFolder
 
@@ -29,3 +30,16 @@ class SandboxRecord:
 
 
 SANDBOX = Kind("sandbox", "sandboxes", SandboxRecord)
+REMOVED = "/removed"
+"""Added to a terminal's `sandbox` once that is gone. No name holds a slash, so none matches it."""
+
+
+def find_sandbox(store: Named[SandboxRecord], name: str) -> SandboxRecord:
+    """The one in which a terminal is to start."""
+    if name.endswith(REMOVED):
+        raise PtyError(
+            "not_found",
+            f"That terminal's sandbox {name.removesuffix(REMOVED)[:100]!r} was removed, so nothing "
+            "starts from it. Use another terminal, or free its name with delete_terminal.",
+        )
+    return store.find(name)

@@ -11,10 +11,11 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import access
 from jupyter_pty.host.sandboxes import bubblewrap, planning
-from jupyter_pty.host.sandboxes.record import SandboxRecord
+from jupyter_pty.host.sandboxes.record import REMOVED, SandboxRecord
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.tokens import Tokens
 
 _ARGUMENTS = {
     "bubblewrap": ("writable", "readable", "network"),
@@ -24,8 +25,9 @@ _ARGUMENTS = {
 
 
 class Sandboxes:
-    def __init__(self, services: Services, terminals: Terminals) -> None:
+    def __init__(self, services: Services, terminals: Terminals, tokens: Tokens) -> None:
         self._services, self._terminals, self._store = services, terminals, services.sandboxes
+        self._tokens = tokens
         self.find = self._store.find
 
     def listing(self, caller: Caller) -> models.Sandboxes:
@@ -52,6 +54,7 @@ class Sandboxes:
         record.writable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.writable]
         record.readable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.readable]
         planning.find_program(record, caller.env)
+        self._disown(name)  # A crash may have cut the removal of the last one short.
         self._store.save(record)
         return self._describe(record, caller)
 
@@ -65,8 +68,16 @@ class Sandboxes:
                 "conflict",
                 f"The sandbox {name!r} is used by {users[0]}. End or change that first.",
             )
+        self._disown(name)
         self._store.remove(name)
         await asyncio.to_thread(_remove_folder, record.own_files(self._services.folder))
+
+    def _disown(self, name: str) -> None:
+        """Tokens and terminals know a sandbox by its name, and must not pass to the next of it."""
+        self._tokens.revoke_for_sandbox(name)
+        for terminal in self._members(name):
+            terminal.record.sandbox = name + REMOVED
+            terminal.save()
 
     def _members(self, name: str) -> list[HostedTerminal]:
         return [each for each in self._terminals if each.record.sandbox == name]
