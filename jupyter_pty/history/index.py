@@ -7,14 +7,10 @@ The hash, the folding and the sizes of a bitmap and a stripe are part of the fil
 """
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
-from functools import cache, partial
-from operator import itemgetter
+from collections.abc import Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-
-from jupyter_pty.history.syntax import Required
 
 BITS = 1 << 16
 GROUP_BLOCKS = 256
@@ -26,7 +22,7 @@ MAX_GRAMS = 32
 # Hashing takes three times the memory of its text, and one line can be megabytes long.
 HASHED_AT_ONCE = 192 * 1024
 # In a group's list of blocks, this stands for one that was removed.
-_GONE = 0
+GONE = 0
 
 
 def _fold(text: bytes) -> bytes:
@@ -64,7 +60,7 @@ def remove(db: sqlite3.Connection, block_ids: Collection[int]) -> None:
     for group, members in _groups(db):
         if gone.isdisjoint(members):
             continue
-        if any(left := [_GONE if block in gone else block for block in members]):
+        if any(left := [GONE if block in gone else block for block in members]):
             packed = np.array(left, "<i8").tobytes()
             db.execute("UPDATE bitmap_groups SET blocks = ? WHERE id = ?", (packed, group))
         else:
@@ -74,13 +70,13 @@ def remove(db: sqlite3.Connection, block_ids: Collection[int]) -> None:
 def regroup(db: sqlite3.Connection, tolerated: float) -> bool:
     """Take apart one group that has lost more than this share of its blocks, if there is one."""
     for group, members in _groups(db):
-        if members.count(_GONE) > tolerated * len(members):
+        if members.count(GONE) > tolerated * len(members):
             stripes = db.execute("SELECT bits FROM stripes WHERE id BETWEEN ? AND ?", _span(group))
             bitmaps = _transpose(b"".join(bits for (bits,) in stripes), BITS)
             _drop_group(db, group)
             rows = zip(members, map(bytes, bitmaps), strict=True)
             db.executemany(
-                "INSERT INTO bitmaps VALUES (?, ?)", (row for row in rows if row[0] != _GONE)
+                "INSERT INTO bitmaps VALUES (?, ?)", (row for row in rows if row[0] != GONE)
             )
             _group_loose(db)
             return True
@@ -99,7 +95,7 @@ def _drop_group(db: sqlite3.Connection, group: int) -> None:
 def _group_loose(db: sqlite3.Connection) -> None:
     if db.execute("SELECT count(*) FROM bitmaps").fetchone()[0] < GROUP_BLOCKS:
         return
-    members, bitmaps = _loose(db, GROUP_BLOCKS)
+    members, bitmaps = loose(db, GROUP_BLOCKS)
     slices = _transpose(b"".join(bitmaps), len(members))
     db.execute("DELETE FROM bitmaps WHERE block <= ?", (members[-1],))
     packed = np.array(members, "<i8").tobytes()
@@ -121,7 +117,7 @@ def _transpose(packed: bytes, rows: int) -> NDArray[np.uint8]:
     return result.transpose(2, 0, 1).reshape(-1, rows // 8)
 
 
-def _loose(db: sqlite3.Connection, limit: int = -1) -> tuple[list[int], list[bytes]]:
+def loose(db: sqlite3.Connection, limit: int = -1) -> tuple[list[int], list[bytes]]:
     rows = db.execute("SELECT block, bits FROM bitmaps ORDER BY block LIMIT ?", (limit,)).fetchall()
     return [block for block, _ in rows], [bits for _, bits in rows]
 
@@ -131,53 +127,7 @@ def _groups(db: sqlite3.Connection) -> list[tuple[int, list[int]]]:
     return [(group, np.frombuffer(members, "<i8").tolist()) for group, members in rows]
 
 
-def candidates(db: sqlite3.Connection, required: Required) -> list[int]:
-    """The ids of the sealed transcript blocks that may hold a match."""
-
-    @cache
-    def bits_of(literal: str) -> list[int]:
-        bits = (bit for hashes in _hashes(_fold(literal.encode())) for bit in hashes.tolist())
-        return list(dict.fromkeys(bits))[:MAX_GRAMS]
-
-    def narrow(required: Required, among: int, read_slice: Callable[[int], int]) -> int:
-        found = 0
-        for alternative in required:
-            left = among & ~found
-            for part in alternative:
-                if not isinstance(part, str):
-                    left = narrow(part, left, read_slice)
-                    continue
-                for bit in bits_of(part):
-                    left = left and left & read_slice(bit)
-            found |= left
-        return found
-
-    def select(members: NDArray[np.int64], read_slice: Callable[[int], int]) -> list[int]:
-        found = narrow(required, (1 << len(members)) - 1, read_slice)
-        packed = np.frombuffer(found.to_bytes(len(members) // 8 + 1, "little"), np.uint8)
-        chosen = members[np.flatnonzero(np.unpackbits(packed, bitorder="little"))]
-        return list(chosen[chosen != _GONE].tolist())
-
-    loose, bitmaps = _loose(db)
-    groups = db.execute("SELECT blocks FROM bitmap_groups ORDER BY id")
-    grouped = np.frombuffer(b"".join(members for (members,) in groups), "<i8")
-    return select(grouped, partial(_grouped_slice, db)) + select(
-        np.array(loose, np.int64), partial(_loose_slice, bitmaps)
-    )
-
-
-def _loose_slice(bitmaps: list[bytes], bit: int) -> int:
-    column = np.frombuffer(bytes(map(itemgetter(bit // 8), bitmaps)), np.uint8) & (1 << bit % 8)
-    return int.from_bytes(np.packbits(column, bitorder="little").tobytes(), "little")
-
-
-def _grouped_slice(db: sqlite3.Connection, bit: int) -> int:
-    """One bit of every grouped block. A slice has a bit for each 8 bytes of its group's list."""
-    stripe, place = divmod(bit, STRIPE_SLICES)
-    rows = db.execute(
-        "SELECT substr(bits, ? * length(blocks) / 64 + 1, length(blocks) / 64)"
-        " FROM bitmap_groups CROSS JOIN stripes ON stripes.id = bitmap_groups.id * ? + ?"
-        " ORDER BY bitmap_groups.id",
-        (place, STRIPES_PER_GROUP, stripe),
-    )
-    return int.from_bytes(b"".join([bits for (bits,) in rows]), "little")
+def bits_of(literal: str) -> list[int]:
+    """Bits that are set for every block that holds it."""
+    bits = (bit for hashes in _hashes(_fold(literal.encode())) for bit in hashes.tolist())
+    return list(dict.fromkeys(bits))[:MAX_GRAMS]

@@ -36,10 +36,14 @@ class Pattern:
         # Compiled as given first, so that an error quotes the user's own text.
         self._compiled = _compile(query, regex, ignore_case)
         if regex:
-            self._compiled = _compile(_for_lines(query), regex, ignore_case)
+            if (for_lines := _for_lines(query)) != query:
+                self._compiled = _compile(for_lines, regex, ignore_case)
             self.required = syntax.required_by_regex(query, ignore_case)
         else:
             self.required = syntax.required_by_literal(query, ignore_case)
+        is_exact = not (ignore_case or (regex and syntax.sets_ignore_case(query)))
+        self._needle = syntax.longest_part(self.required).encode() if is_exact else b""
+        """Every matching line holds it."""
 
     def first_line(self, text: bytes) -> tuple[int, str] | None:
         """The index and the excerpt of the first line that matches."""
@@ -53,6 +57,10 @@ class Pattern:
             return
         if text.endswith(b"\n", start, stop):
             stop -= 1
+        # Far quicker than RE2 at passing over the lines before the first that may match.
+        if (first := text.find(self._needle, start, stop)) < 0:
+            return
+        start = text.rfind(b"\n", start, first) + 1 or start
         while start <= stop and (match := self._compiled.search(text, start, stop)):
             end = text.find(b"\n", match.end(), stop)
             end = stop if end < 0 else end

@@ -17,8 +17,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import commands, index, streams, transcript
+from jupyter_pty.history import commands, streams, transcript
 from jupyter_pty.history.blocks import Block, Stream, milliseconds
+from jupyter_pty.history.candidates import candidates
 from jupyter_pty.history.patterns import Pattern
 
 # A block is scanned from its end in growing windows, since a page needs few hits of a common word.
@@ -95,8 +96,8 @@ class Search:
         deadline = time.monotonic() + self.seconds
         hits: list[Hit] = []
         scans: list[_Scan] = []
-        candidates = self._candidates(db)
-        candidate, started = next(candidates, None), None
+        waiting = self._candidates(db)
+        candidate, started = next(waiting, None), None
         while candidate or scans:
             is_hit = bool(scans) and (candidate is None or scans[0].place > candidate[0])
             place = candidate[0] if candidate and not is_hit else scans[0].place
@@ -114,7 +115,7 @@ class Search:
             elif candidate:
                 if block := candidate[1]():
                     _advance(scans, block, self._places(block, place.terminal_id))
-                candidate = next(candidates, None)
+                candidate = next(waiting, None)
         return hits, None
 
     @property
@@ -134,7 +135,7 @@ class Search:
             unsealed.append((top, partial(transcript.tail_block, db, terminal)))
             unsealed.append((top, partial(streams.open_block, db, terminal, Stream.TRANSCRIPT)))
         unsealed.sort(key=_top, reverse=True)
-        ids = index.candidates(db, self.pattern.required)
+        ids = candidates(db, self.pattern.required)
         query = (
             "SELECT last_time, terminal, stop - 1, id FROM blocks {}"
             f" WHERE stream = {Stream.TRANSCRIPT} AND {chosen} {{}}"

@@ -39,12 +39,22 @@ def tokens(regex: str) -> list[str]:
     return [token[0] for token in _TOKEN.finditer(regex)]
 
 
+def sets_ignore_case(regex: str) -> bool:
+    return _SETS_IGNORE_CASE.search(regex) is not None
+
+
+def longest_part(required: Required) -> str:
+    """A literal that every match contains. It is empty if none is known."""
+    parts = required[0] if len(required) == 1 else []
+    return max((part for part in parts if isinstance(part, str)), key=len, default="")
+
+
 def required_by_literal(literal: str, ignore_case: bool) -> Required:
     return [list(_parts(literal, ignore_case))]
 
 
 def required_by_regex(regex: str, ignore_case: bool) -> Required:
-    ignore_case = ignore_case or _SETS_IGNORE_CASE.search(regex) is not None
+    ignore_case = ignore_case or sets_ignore_case(regex)
     # For each open group, its alternatives so far. An atom is a character, a group or unknown.
     groups: list[list[list[str | Required | None]]] = [[[]]]
 
