@@ -2,6 +2,7 @@
 
 import functools
 import random
+import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -58,8 +59,8 @@ def measure(setting: Setting) -> Iterator[Figure]:
         disk = {e: h.client.health_report().history_bytes / _printed(h) for e, h in hosts.items()}
         yield Figure("Disk: to the raw size", "x", disk, most=0.6)
         yield from _searches(hosts, log, 3 * setting.runs)
-        for name, call in _CALLS.items():
-            yield from _growth(name, call, hosts, small_hosts, 15 * setting.runs)
+        for name, (call, rounds) in _CALLS.items():
+            yield from _growth(name, call, hosts, small_hosts, rounds * setting.runs)
         for host in hosts.values():
             while _printed(host) < 1e9:
                 host.client.run_command(f"cat {tenth}", "log")
@@ -107,10 +108,14 @@ def _growth(
 ) -> Iterator[Figure]:
     ratios, remarks = {}, []
     for engine, host in hosts.items():
-        both = {"whole": host, "tenth": small_hosts[engine]}
-        times = in_turns({size: functools.partial(call, each) for size, each in both.items()}, runs)
-        ratios[engine] = times["whole"] / times["tenth"]
-        remarks.append(f"{times['whole'] * 1000:.1f} ms")
+        # A ratio within each pair leaves out the machine's changes of pace. Each leads in turn.
+        pairs = []
+        for _ in range(runs):
+            whole, tenth = call(host), call(small_hosts[engine])
+            next_tenth, next_whole = call(small_hosts[engine]), call(host)
+            pairs += [(whole, tenth), (next_whole, next_tenth)]
+        ratios[engine] = statistics.median(whole / tenth for whole, tenth in pairs)
+        remarks.append(f"{statistics.median(whole for whole, _ in pairs) * 1000:.1f} ms")
     yield Figure(
         f"Ten times the history: {name}", "x", ratios, most=_NOISE, remark=", ".join(remarks)
     )
@@ -128,9 +133,10 @@ def _attach(host: Host) -> float:
         return time.perf_counter() - start
 
 
-_CALLS: dict[str, Callable[[Host], float]] = {
-    "reading 50 lines": _read,
-    "reading them raw": functools.partial(_read, raw=True),
-    "attaching": _attach,
-    "a checkpoint": lambda host: timed(lambda: host.client.add_checkpoint(terminal="log")),
+_CALLS: dict[str, tuple[Callable[[Host], float], int]] = {
+    "reading 50 lines": (_read, 100),
+    "reading them raw": (functools.partial(_read, raw=True), 100),
+    "attaching": (_attach, 10),
+    "a checkpoint": (lambda host: timed(lambda: host.client.add_checkpoint(terminal="log")), 10),
 }
+"""Each with its rounds. Reads need more: their time depends on where in a block they fall."""
