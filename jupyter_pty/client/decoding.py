@@ -1,6 +1,7 @@
 """Turning a reply's JSON into the result that its operation declares."""
 
 import dataclasses
+from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
@@ -9,12 +10,17 @@ Model = TypeVar("Model")
 
 def decode(model: type[Model], reply: dict[str, Any]) -> Model:
     """Fields that a newer host added are dropped, and those that an older one lacks are None."""
-    fields = dataclasses.fields(cast(Any, model))
-    return model(**{field.name: _value(field.type, reply.get(field.name)) for field in fields})
+    fields = _fields(cast(type, model))
+    return model(**{name: _value(kind, reply.get(name)) for name, kind in fields})
+
+
+@cache
+def _fields(model: type) -> list[tuple[str, Any]]:
+    return [(field.name, field.type) for field in dataclasses.fields(model)]
 
 
 def _value(kind: Any, value: Any) -> Any:
-    if kind is Any or not isinstance(value, list | dict):
+    if kind is Any or not isinstance(value, (list, dict)):
         return value
     if get_origin(kind) is UnionType:
         kind = get_args(kind)[0]

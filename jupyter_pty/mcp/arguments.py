@@ -7,6 +7,7 @@ import ast
 import contextlib
 import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from jupyter_pty.mcp import limits
@@ -16,9 +17,11 @@ from jupyter_pty.ops.operation import Operation
 _NOTHING = ("", "null", "none", "undefined")
 _EMPTY_MEANS_SOMETHING = {("send_input", "text")}
 
+_schema_of = cache(input_schema)
+
 
 def mend_arguments(operation: Operation, given: Mapping[str, Any]) -> dict[str, Any]:
-    schema = input_schema(operation)
+    schema = _schema_of(operation)
     arguments = {}
     for name, value in given.items():
         known = schema["properties"].get(name)

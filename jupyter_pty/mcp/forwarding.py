@@ -37,7 +37,7 @@ def build_forwarder(host: RemoteHost, tools: ToolSet, options: Mapping[str, str]
             given = params.model_dump(by_alias=True, exclude_none=True) if params else {}
             given.pop("_meta", None)
             with as_protocol_error():
-                async with reporting_progress(context):
+                async with reporting_progress(context.session.report_progress):
                     return result.model_validate(await _ask(host, options, method, given))
 
         return answer

@@ -23,7 +23,7 @@ def standard_pipes() -> Iterator[tuple[Any, Any]]:
     wire = os.dup(1)
     os.dup2(2, 1)  # A stray `print` must not land among the messages.
     try:
-        yield _lines(0), _Output(wire)
+        yield _lines(0), Output(wire)
     finally:
         os.dup2(wire, 1)
         os.close(wire)
@@ -59,17 +59,19 @@ async def _read(descriptor: int) -> bytes:
         return b""
 
 
-class _Output:
+class Output:
     def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
+        self._descriptor, self._unsent, self._turn = descriptor, bytearray(), asyncio.Lock()
 
     async def write(self, text: str) -> None:
-        data = memoryview(text.encode())
-        while data:
-            # A pipe that is writable at all takes this much without blocking.
-            if not select.select([], [self._descriptor], [], 0)[1]:
-                await self._writable()
-            data = data[os.write(self._descriptor, data[: select.PIPE_BUF]) :]
+        """Texts stay whole: what a cancelled writer leaves goes out ahead of the next."""
+        self._unsent += text.encode()
+        async with self._turn:
+            while self._unsent:
+                # A pipe that is writable at all takes this much without blocking.
+                if not select.select([], [self._descriptor], [], 0)[1]:
+                    await self._writable()
+                del self._unsent[: os.write(self._descriptor, self._unsent[: select.PIPE_BUF])]
 
     async def flush(self) -> None:
         """Nothing is held back."""

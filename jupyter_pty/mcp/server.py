@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import guide, limits, prompts, resources
@@ -24,8 +25,11 @@ _LONGEST_ERROR = 2000
 _MOST_COMPLETIONS = 100
 
 
-def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
-    requests = _Requests(agent, tools)
+def build_server(
+    agent: Agent, tools: ToolSet, on_call: Callable[[Agent], None] | None = None
+) -> Server[Any]:
+    """`on_call` is told of each tool call that follows a handshake, and on whose behalf it is."""
+    requests = _Requests(agent, tools, on_call)
     return Server(
         "jupyter-pty",
         version=__version__,
@@ -42,8 +46,10 @@ def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
 
 
 class _Requests:
-    def __init__(self, agent: Agent, tools: ToolSet) -> None:
-        self._agent, self._tools = agent, tools
+    def __init__(
+        self, agent: Agent, tools: ToolSet, on_call: Callable[[Agent], None] | None
+    ) -> None:
+        self._agent, self._tools, self._on_call = agent, tools, on_call
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate(manifest(self._tools))
@@ -51,13 +57,12 @@ class _Requests:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        """In text alone: given `structuredContent`, some clients show the model nothing else."""
-        try:
-            async with reporting_progress(context):
-                text = await self._named(context).reply(params.name, params.arguments or {})
-        except PtyError as error:
-            return types.CallToolResult(content=[_text(_explain(error))], is_error=True)
-        return types.CallToolResult(content=[_text(text)])
+        agent = self._named(context)
+        if self._on_call is not None and context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS:
+            self._on_call(agent)
+        async with reporting_progress(context.session.report_progress):
+            result = await tool_result(agent, params.name, params.arguments or {})
+        return types.CallToolResult.model_validate(result)
 
     async def list_resources(self, context: Context, params: object) -> types.ListResourcesResult:
         with as_protocol_error():
@@ -106,13 +111,22 @@ class _Requests:
         return dataclasses.replace(agent, caller=caller)
 
 
+async def tool_result(agent: Agent, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """In text alone: given `structuredContent`, some clients show the model nothing else."""
+    try:
+        text, is_error = await agent.reply(name, arguments), False
+    except PtyError as error:
+        text, is_error = _explain(error), True
+    return {"content": [{"type": "text", "text": _encodable(text)}], "isError": is_error}
+
+
 @contextlib.asynccontextmanager
-async def reporting_progress(context: Context) -> AsyncIterator[None]:
+async def reporting_progress(send: Callable[..., Awaitable[None]]) -> AsyncIterator[None]:
     async def report() -> None:
         for beat in itertools.count(1):
             await asyncio.sleep(limits.PROGRESS_EVERY)
             seconds = beat * limits.PROGRESS_EVERY
-            await context.session.report_progress(seconds, message=f"Waiting, {seconds:g} s")
+            await send(seconds, message=f"Waiting, {seconds:g} s")
 
     reporting = asyncio.create_task(report())
     try:
@@ -135,5 +149,9 @@ def _explain(error: PtyError) -> str:
 
 
 def _text(text: str) -> types.TextContent:
-    # A folder's name may hold bytes that are not UTF-8, which JSON cannot carry.
-    return types.TextContent(type="text", text=text.encode(errors="replace").decode())
+    return types.TextContent(type="text", text=_encodable(text))
+
+
+def _encodable(text: str) -> str:
+    """A folder's name may hold bytes that are not UTF-8, which JSON cannot carry."""
+    return text.encode(errors="replace").decode()

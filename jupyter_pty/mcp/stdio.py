@@ -3,7 +3,9 @@
 import asyncio
 import os
 import sys
+from typing import Any
 
+from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from jupyter_pty.caller import Caller
@@ -15,6 +17,7 @@ from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.forwarding import build_forwarder
 from jupyter_pty.mcp.pipes import standard_pipes
 from jupyter_pty.mcp.server import build_server
+from jupyter_pty.mcp.shortcut import Shortcut
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.names import name_for_path
 
@@ -42,20 +45,29 @@ async def _serve(
     client: str | None,
     sandbox: str | None,
 ) -> None:
-    host = connection.host
+    host, shortcut = connection.host, Shortcut()
     if isinstance(host, LocalHost):
         caller = _caller(_folder(project), client)
         if sandbox is not None:
             caller = await confined(connection, caller, sandbox, caller.cwd)
-        server = build_server(Agent(connection, caller), tools)
+        server = build_server(Agent(connection, caller), tools, shortcut.open)
     elif sandbox is not None or host.has_agent_token:
         given = {"project": project, "client": client, "sandbox": sandbox}
         server = build_forwarder(host, tools, {k: v for k, v in given.items() if v is not None})
     else:
         host.project = project
-        server = build_server(Agent(connection, _caller(_folder(None), client)), tools)
+        agent = Agent(connection, _caller(_folder(None), client))
+        server = build_server(agent, tools, shortcut.open)
     with standard_pipes() as pipes:
-        async with connection, stdio_server(*pipes) as (reader, writer):
+        async with connection:
+            await serve_lines(server, shortcut, *pipes)
+
+
+async def serve_lines(server: Server[Any], shortcut: Shortcut, lines: Any, output: Any) -> None:
+    """`lines` and `output` are as `standard_pipes` gives them."""
+    async with asyncio.TaskGroup() as tasks:
+        left: Any = lines and shortcut.sift(lines, output, tasks)
+        async with stdio_server(left, output) as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
 
