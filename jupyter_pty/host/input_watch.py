@@ -40,10 +40,14 @@ class InputWatch:
     def last_activity(self) -> float:
         return max(self._recorder.last_output, self.last_input)
 
+    @property
+    def _sign_of_work(self) -> float:
+        """A full-screen program may redraw all the time that it listens."""
+        return self.last_input if self._recorder.transcript.alternate else self.last_activity
+
     async def check(self) -> Waiting | None:
         began, modes, group = time.monotonic(), self._pty.modes(), self._pty.foreground()
-        # A full-screen program may redraw all the time that it listens.
-        activity = self.last_input if self._recorder.transcript.alternate else self.last_activity
+        activity = self._sign_of_work
         if group is None or self._pty.unsent or began < activity + QUIET:
             return None
         if not await asyncio.to_thread(self._waits, group, modes):
@@ -51,7 +55,8 @@ class InputWatch:
             return None
         if self._first_seen is None or self._first_seen < activity:
             self._first_seen = began
-        if began < self._first_seen + QUIET or self.last_input > began:
+        # Unread output may hold the command's end, and then it is the shell that waits.
+        if began < self._first_seen + QUIET or self._sign_of_work > began or self._pty.has_unread():
             return None
         return "password" if modes.password else "input"
 

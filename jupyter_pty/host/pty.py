@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import fcntl
 import os
+import selectors
 import struct
 import termios
 import time
@@ -51,6 +52,13 @@ class Pty:
     def unsent(self) -> int:
         """Bytes of input that the program has not made room for."""
         return len(self._unsent)
+
+    def has_unread(self) -> bool:
+        if self._closed:
+            return False
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.descriptor, selectors.EVENT_READ)
+            return bool(selector.select(0))
 
     def pause(self) -> None:
         """Stop reading. The program blocks once the PTY is full, and nothing is lost."""

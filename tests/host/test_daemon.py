@@ -13,7 +13,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
 from tests.support import needs
-from tests.support.hosts import eventually, is_gone, stop_everything
+from tests.support.hosts import eventually, in_the_host, is_gone, stop_everything
 from tests.support.shells import MAIN_SHELLS
 
 
@@ -195,3 +195,20 @@ def test_a_bad_setting_is_named(client, monkeypatch):
         client.health_report()
     monkeypatch.delenv("JUPYTER_PTY_ENGINE")
     assert client.health_report().problems == []
+
+
+def test_a_command_whose_end_is_still_unread_does_not_wait_for_input(client, tmp_path, monkeypatch):
+    held_back = """
+import asyncio
+from jupyter_pty.host.live import Live
+
+def on_output(self, data, on_output=Live._on_output):
+    on_output(self, data)
+    if b"held-42" in data:
+        self.pty.pause()
+        asyncio.get_running_loop().call_later(0.7, self.pty.resume)
+
+Live._on_output = on_output
+"""
+    in_the_host(monkeypatch, tmp_path, held_back)
+    assert client.run_command("echo held-$((6*7)); sleep 0.1").state == "finished"
