@@ -79,6 +79,7 @@ class Daemon:
         idle_exit = self._host.services.settings.idle_exit
         while True:
             await asyncio.sleep(min(_ROUND, idle_exit))
+            await idling.rest_screens(self._host)
             terminals = list(self._host.terminals)
             idling.close_unneeded(self._host)
             if self._traffic.calls or any(each.live or each.viewers for each in terminals):

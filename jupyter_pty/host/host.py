@@ -33,7 +33,7 @@ from jupyter_pty.host.watches import Watches
 from jupyter_pty.host.workspaces import Workspaces
 from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import load_settings
-from jupyter_pty.term.screen import load_engine
+from jupyter_pty.term.screen import Screens
 from jupyter_pty.version import __version__
 
 _LOW_DISK = 100 * 2**20
@@ -47,7 +47,7 @@ class Host:
         self._mishaps: list[str] = []
         # The output that caused a crash may be in the recording, and is about to be drawn again.
         has_crashed = logs.watch_for_crashes(folder)
-        engine = load_engine("pyte" if has_crashed else settings.engine)
+        screens = Screens("pyte" if has_crashed else settings.engine)
         if has_crashed:
             self._mishaps.append(
                 f"The last host crashed in native code, as {folder.log} shows. The slower pyte "
@@ -59,7 +59,7 @@ class Host:
             folder=folder,
             settings=settings,
             history=history,
-            engine=engine,
+            screens=screens,
             keeper=KeeperLink(folder),
             hooks=Hooks(folder.hooks),
             journal=journal,
@@ -100,7 +100,7 @@ class Host:
             version=__version__,
             host_pid=os.getpid(),
             keeper_pid=self.services.keeper.pid,
-            engine=self.services.engine.name,
+            engine=self.services.screens.engine.name,
             state_dir=str(self.folder.root),
             uptime=round(time.monotonic() - self._started, 3),
             counts=models.Counts(
@@ -116,7 +116,7 @@ class Host:
 
     def _problems(self) -> list[str]:
         problems = list(self._mishaps)
-        if reason := self.services.engine.problem:
+        if reason := self.services.screens.engine.problem:
             problems.append(
                 f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "
                 "or set JUPYTER_PTY_ENGINE=pyte; then run `jupyter pty host restart`."

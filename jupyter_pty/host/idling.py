@@ -1,5 +1,7 @@
-"""Ending the terminals that no one needs any more. Their history stays."""
+"""Giving up what no one needs: terminals, whose history stays, and the emulators of screens."""
 
+import asyncio
+import logging
 import time
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,21 @@ from jupyter_pty.host.terminal import HostedTerminal
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
+
+log = logging.getLogger(__name__)
+
+_BETWEEN_RESTS = 0.01
+"""Each takes some milliseconds, and keys should not wait for one after another."""
+
+
+async def rest_screens(host: "Host") -> None:
+    screens = {each.recorder.screen: each for each in host.terminals if each.live is not None}
+    for screen in host.services.screens.to_rest(screens, time.monotonic()):
+        try:
+            screen.rest()
+        except Exception:  # The host must not end for it.
+            log.exception("The screen of %s cannot be packed", screens[screen].record.id)
+        await asyncio.sleep(_BETWEEN_RESTS)
 
 
 def close_unneeded(host: "Host") -> None:

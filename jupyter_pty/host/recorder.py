@@ -12,7 +12,7 @@ from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.changes import Changes
 from jupyter_pty.host.lines import Lines
-from jupyter_pty.term.screen import Engine, Screen
+from jupyter_pty.term.screen import LateScreen, Screens
 from jupyter_pty.term.transcript import Transcript
 
 log = logging.getLogger(__name__)
@@ -49,9 +49,9 @@ class Tap(Protocol):
 
 class Recorder:
     def __init__(
-        self, record: TerminalRecord, extent: Extent | None, history: History, engine: Engine
+        self, record: TerminalRecord, extent: Extent | None, history: History, screens: Screens
     ) -> None:
-        self._record, self._history, self._engine = record, history, engine
+        self._record, self._history, self._screens = record, history, screens
         self.changes = Changes()
         self.size = extent.recording_bytes if extent else 0
         """The length of the recording: the offset of the next byte."""
@@ -65,12 +65,12 @@ class Recorder:
         """Each gets short output, such as a key's echo, just before it is recorded."""
         self.repaints = 0
         """Viewers draw everything anew when this changes."""
-        self._screen: Screen | None = None
+        self._screen: LateScreen | None = None
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
 
     @property
-    def screen(self) -> Screen:
+    def screen(self) -> LateScreen:
         assert self._screen is not None, "only a live terminal has a screen"
         return self._screen
 
@@ -85,7 +85,7 @@ class Recorder:
         self.seal()
         self._screen = None
 
-    async def current_screen(self) -> Screen:
+    async def current_screen(self) -> LateScreen:
         """An ended terminal keeps no screen in memory, so its last one is drawn again."""
         return self._screen or await self._rebuild_screen(None)
 
@@ -113,7 +113,7 @@ class Recorder:
             return self.screen.feed(data)
         except Exception:  # The screen can be drawn again, and must not cost a command its end.
             log.exception("The screen failed, and is blank until the program draws it again")
-            self._screen = self._engine.new(self._record.cols, self._record.rows)
+            self._screen = self._blank_screen()
             return b""
 
     def note_input(self, data: bytes) -> None:
@@ -185,7 +185,7 @@ class Recorder:
         if self._screen is not None:
             drawing, count = mask.output(self._screen.snapshot())
             if count:
-                self._screen = self._engine.new(self._record.cols, self._record.rows)
+                self._screen = self._blank_screen()
                 self._screen.feed(drawing)
 
     def repaint(self) -> None:
@@ -213,14 +213,17 @@ class Recorder:
         data = await self.recording(end - REPLAY_BYTES, end)
         return data[data.find(b"\n") + 1 :]
 
-    async def _rebuild_screen(self, snapshot: bytes | None) -> Screen:
-        screen = self._engine.new(self._record.cols, self._record.rows)
+    def _blank_screen(self) -> LateScreen:
+        return self._screens.new(self._record.cols, self._record.rows)
+
+    async def _rebuild_screen(self, snapshot: bytes | None) -> LateScreen:
+        screen = self._blank_screen()
         if data := snapshot or await self.recent_lines(0, self.size):
             try:
                 await asyncio.to_thread(screen.feed, data)
             except Exception:
                 log.exception("The screen cannot be drawn again")
-                return self._engine.new(self._record.cols, self._record.rows)
+                return self._blank_screen()
         return screen
 
     def _store_lines(self) -> None:

@@ -13,7 +13,7 @@ from jupyter_pty.host.sandboxes.record import SandboxRecord
 from jupyter_pty.host.shell.dialects import Hooks
 from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import PtySettings
-from jupyter_pty.term.screen import Engine
+from jupyter_pty.term.screen import Screens
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Services:
     folder: StateFolder
     settings: PtySettings
     history: History
-    engine: Engine
+    screens: Screens
     keeper: KeeperLink
     hooks: Hooks
     journal: Journal

@@ -36,7 +36,7 @@ _LONGEST_NOTED = 2000
 class HostedTerminal:
     def __init__(self, record: TerminalRecord, extent: Extent | None, services: Services) -> None:
         self.record, self.services = record, services
-        self.recorder = Recorder(record, extent, services.history, services.engine)
+        self.recorder = Recorder(record, extent, services.history, services.screens)
         latest = extent.last_command if extent else None
         self.commands = CommandLog(record, self.recorder, services, latest)
         self.reader = Reader(record, self.recorder, self.commands, services.history)

@@ -27,7 +27,8 @@ async def coloured(snapshot: Snapshot, text: str, start: int, end: int) -> str:
     log = printed.replace("\r\n", "\n").split("\n")[: text.count("\n") + 1]
     if SGR.sub("", same := "\n".join(log)) == text:
         return same
-    lines, size, engine = text.split("\n"), snapshot.end, snapshot.terminal.services.engine
+    lines, size = text.split("\n"), snapshot.end
+    engine = snapshot.terminal.services.screens.engine
     # The transcript keeps what `clear` erases, so here that scrolls away instead.
     raw, clears = _CLEAR.subn(b"\x1b[999H" + b"\r\n" * size.rows + b"\x1b[H", raw, _MOST_CLEARS)
     room = len(lines) + len(text) // size.cols + size.rows * (clears + 1)

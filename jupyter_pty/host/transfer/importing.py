@@ -55,7 +55,8 @@ class Import:
 
     async def run(self, client: Channel) -> models.Imported:
         services = self._host.services
-        reader = FileReader(services.engine, services.settings.import_mb * 10**6, time.time())
+        most_bytes = services.settings.import_mb * 10**6
+        reader = FileReader(services.screens.engine, most_bytes, time.time())
         self._history.prepare(self._record)
         try:
             while data := await client.receive():

@@ -6,5 +6,6 @@ engine supplies only a `Grid`, the cells and the cursor.
 
 from jupyter_pty.term.screen.engines import Engine, load_engine, render_ansi
 from jupyter_pty.term.screen.screen import Screen
+from jupyter_pty.term.screen.screens import LateScreen, Screens
 
-__all__ = ["Engine", "Screen", "load_engine", "render_ansi"]
+__all__ = ["Engine", "LateScreen", "Screen", "Screens", "load_engine", "render_ansi"]

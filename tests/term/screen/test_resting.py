@@ -1,0 +1,65 @@
+"""A screen that holds its output back, or gives its emulator up, shows what any other would."""
+
+import time
+
+import pytest
+from hypothesis import given
+
+from jupyter_pty.term.screen import Screens
+from jupyter_pty.term.screen.screens import MOST_AWAKE
+from tests.term.output_strategies import drawing
+
+
+@pytest.fixture(scope="session")
+def screens(engine):
+    return Screens(engine.name)
+
+
+def state(screen):
+    return screen.lines(), screen.ansi(), screen.caret, screen.alternate, screen.mode(7)
+
+
+def test_only_a_look_or_much_output_takes_an_emulator(screens):
+    little, much = screens.new(10, 3), screens.new(10, 3)
+    little.feed(b"\x1b[?2004h$ echo hi\r\nhi\r\n")
+    much.feed(b"x" * 20_000)
+    assert (little.mode(2004), little.used_at, much.used_at is None) == (True, None, False)
+
+
+@given(drawing, drawing)
+def test_output_that_was_held_is_drawn_for_whoever_looks(screens, show, first, second):
+    late = screens.new(10, 3)
+    late.feed(first)
+    late.feed(second)
+    assert state(late) == state(show(first + second))
+
+
+@given(drawing, drawing)
+def test_a_screen_goes_on_from_its_rest_as_from_a_snapshot(screens, show, before, after):
+    rested, copy = screens.new(10, 3), show(show(before).snapshot())
+    rested.feed(before)
+    rested.rest()
+    assert rested.used_at is None
+    for screen in (rested, copy):
+        screen.feed(after)
+    assert state(rested) == state(copy)
+
+
+def test_rests_keep_the_scrollback_the_size_and_a_sequence_that_was_cut(screens):
+    screen, lines = screens.new(10, 3), [f"\x1b[32mline {n:9}\x1b[0m" for n in range(2003)]
+    screen.resize(20, 3)
+    screen.feed("\r\n".join(lines).encode() + b"\x1b[2")
+    screen.rest()
+    screen.rest()
+    assert screen.feed(b"D\x1b[6n") == b"\x1b[3;13R"
+    assert screen.lines() == lines
+
+
+def test_those_that_were_not_used_for_longest_rest(screens):
+    every = [screens.new(10, 3) for _ in range(MOST_AWAKE + 3)]
+    began = time.monotonic()
+    for screen in (*every[1:], every[1]):
+        screen.text()
+    assert screens.to_rest(every, now=began) == []
+    expected = every[2:4] if screens.engine.name == "ghostty" else []
+    assert screens.to_rest(every, now=time.monotonic() + 60) == expected
