@@ -123,7 +123,7 @@ async def _show_terminal(relay: Relay, options: Options) -> None:
 
 
 async def _show_command(relay: Relay, command_id: int | None) -> None:
-    if await _show_every_byte(relay, {"command_id": command_id, "offset": 0}):
+    if await _show_every_byte(relay, command_id):
         return
     options = {"command_id": command_id}
     await relay.reopen(options)
@@ -141,9 +141,9 @@ async def _show_command(relay: Relay, command_id: int | None) -> None:
                 await relay.reopen(options)
 
 
-async def _show_every_byte(relay: Relay, options: Options) -> bool:
+async def _show_every_byte(relay: Relay, command_id: int | None) -> bool:
     """False if Ctrl-C found a flood far ahead of the tty, which would take minutes to catch up."""
-    shown = received = after_ctrl_c = 0
+    offset = after_ctrl_c = 0
     while after_ctrl_c < _MOST_AFTER_CTRL_C:
         asked = time.monotonic()
         message = await relay.receive()
@@ -151,14 +151,13 @@ async def _show_every_byte(relay: Relay, options: Options) -> bool:
             relay.pressed_ctrl_c, after_ctrl_c = False, 0
         match message:
             case bytes(data):
-                # Where the command starts is not known here, so a new connection repeats it all.
-                relay.display.show(data[max(0, shown - received) :])
-                received += len(data)
-                shown = max(shown, received)
+                relay.display.show(data)
+                offset += len(data)
                 after_ctrl_c += len(data) if relay.pressed_ctrl_c else 0
+            case {"type": "skip", "offset": next_offset}:
+                offset = next_offset
             case {"type": "end"}:
                 return True
             case None:
-                received = 0
-                await relay.reopen(options)
+                await relay.reopen({"command_id": command_id, "offset": offset})
     return False

@@ -7,6 +7,7 @@ so the rest waits in history and not here.
 
 import asyncio
 import contextlib
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 
 from jupyter_pty.client.clients import AsyncClient
@@ -26,8 +27,10 @@ class ByteFeed:
         """Of the first byte that has not been taken."""
         self.exit_code: int | None = None
         self._has_exited = False
-        self._untaken = bytearray()
-        self._opened_at = self._acknowledged = offset
+        self._untaken: deque[bytes | int] = deque()
+        """Output, and after some of it the offset at which it goes on beyond a gap."""
+        self._taken = self._acknowledged = 0
+        """Bytes, since the stream was opened."""
         self._receiver: asyncio.Task[None] | None = None
         self._failure: PtyError | None = None
         self._changed = asyncio.Event()
@@ -40,7 +43,7 @@ class ByteFeed:
         await self.disconnect()
         offset = self.offset if offset is None else offset
         await self._stream.open({"offset": offset, "ack": True})
-        self.offset = self._opened_at = self._acknowledged = offset
+        self.offset, self._taken, self._acknowledged = offset, 0, 0
         self._failure = None
         self._note(self._stream.terminal)
         self._receiver = asyncio.create_task(self._receive_all())
@@ -56,17 +59,20 @@ class ByteFeed:
 
     async def take(self) -> bytes:
         """The next output, or nothing once there is no more. Cancelling this loses none."""
-        if self.offset - self._acknowledged >= _ACKNOWLEDGE_EVERY:
-            offset = self.offset
-            await self._stream.tell(type="ack", bytes=offset - self._opened_at)
-            self._acknowledged = offset
+        if (taken := self._taken) - self._acknowledged >= _ACKNOWLEDGE_EVERY:
+            await self._stream.tell(type="ack", bytes=taken)
+            self._acknowledged = min(taken, self._taken)  # It may have been opened anew.
         await self._until(lambda: bool(self._untaken))
-        data = bytes(self._untaken)
-        self._untaken.clear()
+        data = bytearray()
+        while self._untaken and isinstance(piece := self._untaken[0], bytes):
+            data += piece
+            self._untaken.popleft()
+        self._taken += len(data)
         self.offset += len(data)
+        self._pass_gaps()
         if not data and self._failure is not None:
             raise self._failure
-        return data
+        return bytes(data)
 
     async def events(
         self, kind: EventKind | None, watch: str | None, after_id: int | None, timeout: float | None
@@ -131,11 +137,14 @@ class ByteFeed:
         """Whether more will follow."""
         match await self._stream.receive():
             case bytes(data):
-                self._untaken += data
+                self._untaken.append(data)
+            case {"type": "skip", "offset": offset}:
+                self._untaken.append(offset)
+                self._pass_gaps()
             case None:
                 # Keeping it would let each new connection add its own 256 KiB.
                 self._untaken.clear()
-                self._opened_at = self._acknowledged = self.offset
+                self._taken = self._acknowledged = 0
                 await self._stream.reopen({"offset": self.offset, "ack": True}, patience=_PATIENCE)
             case {"type": "end", "deleted": True}:
                 raise PtyError("not_found", f"{self._stream.terminal.name!r} was deleted.")
@@ -143,6 +152,11 @@ class ByteFeed:
                 self._has_exited, self.exit_code = True, exit_code
                 return False
         return True
+
+    def _pass_gaps(self) -> None:
+        while self._untaken and isinstance(offset := self._untaken[0], int):
+            self.offset = offset
+            self._untaken.popleft()
 
     def _note(self, terminal: Terminal) -> None:
         self._stream.terminal = terminal

@@ -146,16 +146,27 @@ class Viewer:
             end = min(end, upcoming[0].offset)
         if position >= end:
             return False
-        stop = min(end, position + _FRAME)
-        data = await self._recorder.recording(position, stop)
-        self._position = stop
-        if not data:  # It was pruned.
-            history = self._terminal.services.history
-            self._position = min(end, await history.first_kept_byte(self._terminal.record.id, stop))
+        offset, data = await self._next_frame(position, end)
+        counted, self._position = self._position, offset + len(data)
         if self._exact:  # Or after a crash, its offset would stand for other bytes.
             await self._terminal.services.commit()
+            if offset != counted:
+                await self._send({"type": "skip", "offset": offset})
         await self._send_bytes(data if self._exact else self._filter.feed(data))
         return True
+
+    async def _next_frame(self, start: int, end: int) -> tuple[int, bytes]:
+        """The first bytes that are kept of a range, with no gap among them, and their offset."""
+        size = min(end - start, _FRAME)
+        if len(data := await self._recorder.recording(start, start + size)) == size:
+            return start, data
+        history = self._terminal.services.history
+        chunks = await history.read_recording(self._terminal.record.id, start, size)
+        start, run = min(end, next((c.offset for c in chunks if c.data), end)), bytearray()
+        for chunk in chunks:
+            if chunk.offset == start + len(run):
+                run += chunk.data
+        return start, bytes(run[: end - start])
 
     async def _sit_out_flood(self) -> None:
         """Show glimpses of it. Scrollback is costly to paint, and would be gone in a moment."""

@@ -7,6 +7,7 @@ import pytest
 from jupyter_pty.client.streams import open_stream
 from jupyter_pty.term.screen import load_engine
 from tests.support.hosts import eventually
+from tests.transfer.files import bundle, imported
 
 
 class Watcher:
@@ -101,6 +102,35 @@ def test_an_offset_gives_every_byte(client):
         with Watcher(client, "t", offset=offset) as watcher:
             assert watcher.until_message("end")["exit_code"] == 0
             assert watcher.data == expected[offset:]
+
+
+@pytest.mark.parametrize("start", [0, 11, 13, 200_001])
+def test_offsets_hold_across_gaps_in_the_recording(client, start):
+    kept = {10: "abc", 20: "def", 200_000: "ghi"}
+    outputs = [
+        {"type": "output", "offset": offset, "time": 1e9, "line": 1, "data": text}
+        for offset, text in kept.items()
+    ]
+    terminal = imported(client, bundle(*outputs, size=300_000)).id
+    recording = {at: byte for offset in kept for at, byte in enumerate(kept[offset], offset)}
+    expected = {at: byte for at, byte in recording.items() if at >= start}
+
+    with client.terminal(terminal, offset=start) as handle:
+        assert (b"".join(handle).decode(), handle.offset) == ("".join(expected.values()), 300_000)
+    with client.terminal(terminal, offset=start) as handle:
+        first, saved = next(iter(handle)), handle.offset
+    with client.terminal(terminal, offset=saved) as handle:
+        assert (first + b"".join(handle)).decode() == "".join(expected.values())
+
+    position, seen = start, {}
+    with open_stream(client, terminal, {"offset": start}) as socket:
+        for frame in socket:
+            if isinstance(frame, bytes):
+                seen.update(enumerate(frame.decode(), position))
+                position += len(frame)
+            elif (message := json.loads(frame))["type"] == "skip":
+                position = message["offset"]
+    assert (seen, position) == (expected, 300_000)
 
 
 def test_a_stalled_viewer_slows_nothing_and_is_skipped_ahead(shell, client):

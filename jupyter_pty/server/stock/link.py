@@ -147,6 +147,8 @@ class Link:
                 # An offset is refused only if a crash cut short the recording of an ended terminal.
                 case {"type": "end"} | {"type": "error", "code": "invalid" | "not_found"}:
                     return True
+                case {"type": "skip", "offset": offset}:
+                    position = offset
                 case {"type": "status", "terminal": {"state": "running", "bytes": total}}:
                     if total - position > _MOST_BEHIND:
                         return False
