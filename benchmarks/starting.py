@@ -23,7 +23,7 @@ print(time.perf_counter() - start)
 def measure(setting: Setting) -> Iterator[Figure]:
     def medians(trial: Callable[[Setting, str], float]) -> dict[str, float]:
         trials = {engine: functools.partial(trial, setting, engine) for engine in setting.engines}
-        return in_turns(trials, setting.runs)
+        return in_turns(trials, setting.runs + 2)
 
     yield Figure("Start: jupyter-pty list, host up", "s", medians(_list), most=0.3)
     yield Figure("Start: first command, no host", "s", medians(_first_command), most=1)
@@ -34,7 +34,7 @@ def measure(setting: Setting) -> Iterator[Figure]:
             name: functools.partial(_jupyter, host, extended=name == "with")
             for name in ("with", "without")
         }
-        times = in_turns(trials, setting.runs + 2)
+        times = in_turns(trials, 3 * setting.runs + 2)  # It is a small difference of long times.
     added = dict.fromkeys(setting.engines, times["with"] - times["without"])
     remark = f"to {times['without']:.2f} s"
     yield Figure("Start: added to JupyterLab's", "s", added, most=0.2, remark=remark)

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 from jupyter_pty.cli import actions, agents, hosting, running, transfer
@@ -18,9 +18,20 @@ Action = Callable[[Invocation], int]
 @dataclasses.dataclass(frozen=True)
 class Word:
     name: str
-    description: str
-    parameters: dict[str, Parameter]
     action: Action
+    own_parameters: tuple[Parameter, ...]
+    operation: Operation | None = None
+
+    @property
+    def description(self) -> str:
+        if self.operation is None or self.action is running.run:
+            return inspect.getdoc(self.action) or ""
+        return self.operation.description
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        inherited = self.operation.parameters if self.operation else {}
+        return inherited | _by_name(*self.own_parameters)
 
 
 def _option(name: str, kind: Any, help: str, default: Any = None) -> Parameter:
@@ -36,14 +47,12 @@ def _by_name(*parameters: Parameter) -> dict[str, Parameter]:
 
 
 def _own(name: str, action: Action, *parameters: Parameter) -> Word:
-    return Word(name, inspect.getdoc(action) or "", _by_name(*parameters), action)
+    return Word(name, action, parameters)
 
 
 def _for_operation(operation: Operation) -> Word:
     action, *extra = _SPECIAL.get(operation.name, (partial(actions.call, operation),))
-    description = inspect.getdoc(action) if action is running.run else operation.description
-    parameters = {**operation.parameters, **_by_name(*extra)}
-    return Word(operation.word, description or "", parameters, action)
+    return Word(operation.word, action, tuple(extra), operation)
 
 
 COMMON = _by_name(

@@ -4,7 +4,6 @@ It writes one line to its starter: `ready` once a host is listening, or an error
 """
 
 import contextlib
-import gc
 import json
 import os
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.keeper_start import start_keeper
+from jupyter_pty.loading import loading
 from jupyter_pty.paths import StateFolder
 
 _PATIENCE = 30.0
@@ -45,11 +45,10 @@ def _load() -> Callable[..., None]:
     # numpy would start a thread for each core, which we never use. Our children choose their own.
     added = {} if _BLAS_THREADS in os.environ else {_BLAS_THREADS: "1"}
     os.environ.update(added)
-    gc.disable()  # Loading makes many objects and no garbage.
-    from jupyter_pty.host.daemon import serve
-
-    gc.freeze()
-    gc.enable()
+    # Looking for pydantic's plugins is slow, and they would be shown what is typed.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    with loading():
+        from jupyter_pty.host.daemon import serve
     for name in added:
         del os.environ[name]
     return serve

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 import os
 import signal
@@ -22,12 +21,15 @@ from jupyter_pty.host.host import Host
 from jupyter_pty.host.requests import ExitHandler, Operations, Traffic
 from jupyter_pty.host.stream import StreamHandler
 from jupyter_pty.host.transfer.handler import TransferHandler
+from jupyter_pty.loading import loading
 from jupyter_pty.paths import StateFolder
 
 log = logging.getLogger(__name__)
 
 _ROUND = 1.0
 """Seconds between two rounds of housekeeping."""
+_FIRST_CALL = 0.5
+"""Seconds left to whoever started the host, before the screen engine is loaded unasked."""
 
 
 def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
@@ -67,8 +69,10 @@ class Daemon:
         asyncio.get_running_loop().add_signal_handler(
             signal.SIGTERM, lambda: in_background(self._on_terminate())
         )
-        gc.freeze()  # What is loaded by now stays, so collections need not walk it.
         on_ready()
+        await asyncio.sleep(_FIRST_CALL)
+        with loading():
+            log.debug("The screen engine is %s", host.services.screens.engine.name)
         await self._keep_house()
 
     def _listen(self) -> None:

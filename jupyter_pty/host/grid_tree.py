@@ -10,7 +10,7 @@ from jupyter_pty.models import Direction
 
 
 class Tabs(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
     type: Literal["tabs"] = "tabs"
     panes: list[str] = Field(min_length=1)
     current: int = Field(default=0, ge=0)
@@ -23,7 +23,7 @@ class Tabs(BaseModel):
 
 
 class Split(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
     type: Literal["split"] = "split"
     direction: Literal["row", "column"]
     children: list["Node"] = Field(min_length=1)
@@ -37,7 +37,7 @@ class Split(BaseModel):
 
 
 Node = Annotated[Tabs | Split, Field(discriminator="type")]
-_NODE: TypeAdapter[Node] = TypeAdapter(Node)
+_NODE: TypeAdapter[Node] = TypeAdapter(Node, config=ConfigDict(defer_build=True))
 
 
 def parse(tree: Any) -> Node:

@@ -24,7 +24,7 @@ _LONGEST_KEY = 16
 
 
 class _Options(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
     terminal: str
     offset: Count | None = None
     command_id: Count | None = None
@@ -34,13 +34,13 @@ class _Options(BaseModel):
     client: str | None = None
 
 
-class _Resize(BaseModel):
+class _Resize(BaseModel, defer_build=True):
     cols: Cols
     rows: Rows
     claim: bool = False
 
 
-class _Acknowledgement(BaseModel):
+class _Acknowledgement(BaseModel, defer_build=True):
     bytes: Count
 
 

@@ -1,7 +1,7 @@
 """The screens of one host, which cost little until someone looks at them."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 from jupyter_pty.term.screen.engines import SCROLLBACK, Engine, load_engine
 from jupyter_pty.term.screen.grid import Grid
@@ -26,14 +26,13 @@ class LateScreen(Screen):
 
 class Screens:
     def __init__(self, engine: str | None) -> None:
-        # libghostty's binding takes a quarter of a second to load, and a first command needs none.
-        loader = ThreadPoolExecutor(1)
-        self._engine = loader.submit(load_engine, engine)
-        loader.shutdown(wait=False)
+        self._wanted = engine
+        load_engine("pyte")  # It is at hand then, should the environment be removed meanwhile.
 
-    @property
+    @cached_property
     def engine(self) -> Engine:
-        return self._engine.result()
+        """libghostty's binding is slow to load, and a first command needs none."""
+        return load_engine(self._wanted)
 
     def new(self, cols: int, rows: int) -> LateScreen:
         return LateScreen(LateGrid(self._make_grid, cols, rows), cols, rows)
