@@ -48,7 +48,7 @@ class Pattern:
     def first_line(self, text: bytes) -> tuple[int, str] | None:
         """The index and the excerpt of the first line that matches."""
         for start, end in self.matching_lines(text, 0, len(text)):
-            return text.count(b"\n", 0, start), self.excerpt(text[start:end])[0]
+            return text.count(b"\n", 0, start), self.shown(text[start:end])
         return None
 
     def matching_lines(self, text: bytes, start: int, stop: int) -> Iterator[tuple[int, int]]:
@@ -62,10 +62,17 @@ class Pattern:
             return
         start = text.rfind(b"\n", start, first) + 1 or start
         while start <= stop and (match := self._compiled.search(text, start, stop)):
-            end = text.find(b"\n", match.end(), stop)
+            begin, end = match.span()
+            end = text.find(b"\n", end, stop)
             end = stop if end < 0 else end
-            yield text.rfind(b"\n", 0, match.start()) + 1, end
+            yield text.rfind(b"\n", 0, begin) + 1, end
             start = end + 1
+
+    def shown(self, line: bytes) -> str:
+        """The text of an excerpt. A short line needs no matching for that."""
+        return (
+            line.decode(errors="replace") if len(line) <= EXCERPT_CHARS else self.excerpt(line)[0]
+        )
 
     def excerpt(self, line: bytes) -> tuple[str, list[list[int]]]:
         """A matching line, cut round its first hit if it is long, and the hits' spans in that."""

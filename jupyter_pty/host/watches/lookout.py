@@ -10,6 +10,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from jupyter_pty.history.blocks import count_lines
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.watches.echoes import Echoes
 from jupyter_pty.host.watches.records import WatchRecord, state_of
@@ -123,7 +124,7 @@ class Lookout:
         state, text = self._state, b"".join(self._gathered)
         self._gathered, self._final = [], self._recorder.transcript.final
         if text:
-            self._match(text, self._final - text.count(b"\n") + 1, final=True)
+            self._match(text, self._final - count_lines(text) + 1, final=True)
         if state["fired"]:
             live = {key: [n for n in ns if n > self._final] for key, ns in state["fired"].items()}
             state["fired"] = {key: numbers for key, numbers in live.items() if numbers}

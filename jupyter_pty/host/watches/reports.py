@@ -44,7 +44,7 @@ class Reports:
             self._end_capture(watch, captures[watch.id]["last"])
         tally = self._count(watch, 1)
         dropped, tally["unreported"], tally["line"] = tally["unreported"], 0, line
-        excerpt = watch.compiled.excerpt(text)[0]
+        excerpt = watch.compiled.shown(text)
         captured = watch.capture != "none"
         self._add(watch, "matched", excerpt, line, command_id, dropped=dropped, captured=captured)
         if captured and watch.id not in captures:

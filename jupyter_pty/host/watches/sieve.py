@@ -1,5 +1,6 @@
 """Which of many patterns match anywhere in a text, in one pass over it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -31,6 +32,22 @@ class Sieve:
             elif len(hits) > 1:
                 hits.remove(count)
                 found += [first + each for each in hits] if first else hits
+        return found
+
+    def lines_by_pattern(self, lines: list[bytes], most: int) -> dict[int, list[int]] | None:
+        """For each pattern, the indexes of the lines that it matches.
+
+        None if that is in doubt, or if there are over `most` in all.
+        """
+        found: dict[int, list[int]] = defaultdict(list)
+        for first, count, compiled in self._sets:
+            for place, line in enumerate(lines):
+                hits = compiled and compiled.Match(line)
+                if not hits or (most := most - len(hits) + 1) < 0:
+                    return None
+                for each in hits:
+                    if each != count:
+                        found[first + each].append(place)
         return found
 
 

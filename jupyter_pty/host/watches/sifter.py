@@ -1,8 +1,9 @@
 """Finding which of a batch of lines match which watch, at a cost that a flood can bear.
 
 The sieve passes over most text at once, and only the watches that it names are tried one by one.
-Counting the matches that get no event is the slow part. Past some thousands in a row, they are
-counted in a sample. A watch that is within its rate limit never misses a line.
+If they match a lot, it is asked about each line instead. Counting the matches that get no event is
+the slow part. Past some thousands in a row, they are counted in a sample. A watch that is within
+its rate limit never misses a line.
 """
 
 import random
@@ -10,11 +11,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from jupyter_pty.history.blocks import count_lines
+from jupyter_pty.host.watches.pieces import Line, pieces
 from jupyter_pty.host.watches.records import State, WatchRecord
 from jupyter_pty.host.watches.reports import Reports
 from jupyter_pty.host.watches.sieve import Sieve, sieve_for
 
-_PIECE_BYTES = 2**15
 _SAMPLES = 64
 _COUNTED_LINES = 12_000
 _TRICKLE = 100
@@ -47,24 +49,25 @@ class Sifter:
 
     def sift(self, text: bytes, first: int, echoed: set[int], *, final: bool) -> None:
         """Report the matches in whole lines, of which the first has that number."""
-        for start, number, piece in _pieces(text, first):
+        for start, piece in pieces(text, first):
             if final and self.is_flooded:
-                self._sift_flood(text[start:], number, echoed, range(len(self._watches)))
+                self._sift_flood(text[start:], piece.first, echoed, range(len(self._watches)))
                 return
-            hits = sorted(self._sieve.matching(piece))
+            hits = sorted(self._sieve.matching(piece.text))
+            piece.prepare(self._sieve, len(hits))
             for done, index in enumerate(hits):
                 if final and self.is_flooded:
-                    self._sift_flood(piece, number, echoed, hits[done:])
+                    self._sift_flood(piece.text, piece.first, echoed, hits[done:])
                     break
                 watch, dropped = self._watches[index], 0
-                for line, found in self._new_matches(watch, piece, number, echoed):
+                for line, found in self._new(watch, piece.matches(watch, index), echoed):
                     if not final:
                         self._state["fired"].setdefault(watch.id, []).append(line)
                     if dropped or not self._reports.match(watch, line, found):
                         dropped += 1
                 if dropped:
                     self._reports.drop(watch, dropped, estimated=False)
-                    self._spend(dropped + len(piece) / _BYTES_THAT_COST_A_LINE)
+                    self._spend(dropped + len(piece.text) / _BYTES_THAT_COST_A_LINE)
 
     def _spend(self, lines: float) -> None:
         now = time.monotonic()
@@ -76,12 +79,13 @@ class Sifter:
         watches = {index: self._watches[index] for index in among}
         free = [each for each in watches.values() if not reports.is_limited(each)]
         sieve = None
-        for _, number, piece in _pieces(text, first):
+        for _, piece in pieces(text, first):
             if not free:
                 break
             sieve, limited = sieve or _sieve_of(free), set()
-            for index in sorted(sieve.matching(piece)):
-                for line, found in self._new_matches(free[index], piece, number, echoed):
+            for index in sorted(sieve.matching(piece.text)):
+                matches = piece.matches(free[index], index)
+                for line, found in self._new(free[index], matches, echoed):
                     if not reports.match(free[index], line, found):
                         limited.add(index)
                         break
@@ -90,7 +94,7 @@ class Sifter:
                 free, sieve = [w for index, w in enumerate(free) if index not in limited], None
         if len(free) == len(watches):
             return
-        lines, unlimited = text.count(b"\n"), {each.id for each in free}
+        lines, unlimited = count_lines(text), {each.id for each in free}
         if lines > _TRICKLE:
             self._last_drop = time.monotonic()
         estimates = self._estimate(text, lines)
@@ -112,24 +116,11 @@ class Sifter:
             hits.update(self._sieve.matching(line) * times)
         return Counter({index: count * lines // len(sample) for index, count in hits.items()})
 
-    def _new_matches(
-        self, watch: WatchRecord, piece: bytes, number: int, echoed: set[int]
-    ) -> Iterator[tuple[int, bytes]]:
+    def _new(self, watch: WatchRecord, lines: Iterator[Line], echoed: set[int]) -> Iterator[Line]:
         since, fired = self._state["since"][watch.id], self._state["fired"].get(watch.id, ())
-        counted_to = 0
-        for start, end in watch.compiled.matching_lines(piece, 0, len(piece)):
-            number, counted_to = number + piece.count(b"\n", counted_to, start), start
+        for number, line in lines:
             if number > since and number not in fired and number not in echoed:
-                yield number, piece[start:end]
-
-
-def _pieces(text: bytes, number: int) -> Iterator[tuple[int, int, bytes]]:
-    """Each with its offset and the number of its first line."""
-    start = 0
-    while start < len(text):
-        end = text.find(b"\n", start + _PIECE_BYTES) + 1 or len(text)
-        yield start, number, text[start:end]
-        start, number = end, number + text.count(b"\n", start, end)
+                yield number, line
 
 
 def _sieve_of(watches: list[WatchRecord]) -> Sieve:
