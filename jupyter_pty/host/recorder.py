@@ -76,7 +76,7 @@ class Recorder:
 
     async def open(self, snapshot: bytes | None = None) -> None:
         """Get ready for output, going on from the last host's screen or from the recording."""
-        self._screen = await self._rebuild_screen(snapshot)
+        self._screen = await self._rebuild_screen(snapshot, LateScreen.feed_later)
         if self._screen.alternate:
             self.transcript.feed(ENTER_ALTERNATE)
 
@@ -87,7 +87,7 @@ class Recorder:
 
     async def current_screen(self) -> LateScreen:
         """An ended terminal keeps no screen in memory, so its last one is drawn again."""
-        return self._screen or await self._rebuild_screen(None)
+        return self._screen or await self._rebuild_screen(None, LateScreen.feed)
 
     def write(self, data: bytes) -> bytes:
         """Record output. The result is the terminal's answer to any queries in it."""
@@ -216,11 +216,13 @@ class Recorder:
     def _blank_screen(self) -> LateScreen:
         return self._screens.new(self._record.cols, self._record.rows)
 
-    async def _rebuild_screen(self, snapshot: bytes | None) -> LateScreen:
+    async def _rebuild_screen(
+        self, snapshot: bytes | None, feed: Callable[[LateScreen, bytes], object]
+    ) -> LateScreen:
         screen = self._blank_screen()
         if data := snapshot or await self.recent_lines(0, self.size):
             try:
-                await asyncio.to_thread(screen.feed, data)
+                await asyncio.to_thread(feed, screen, data)
             except Exception:
                 log.exception("The screen cannot be drawn again")
                 return self._blank_screen()

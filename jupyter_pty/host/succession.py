@@ -1,5 +1,6 @@
 """Taking over what history and the keeper have from the last host."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 
@@ -28,7 +29,7 @@ async def take_over(services: Services, enlist: Enlist) -> int:
         except Exception:  # Their jobs are then adopted, as after a crash.
             log.exception("The history of the private terminals cannot be taken over")
     stored = services.history.load_terminals()
-    cut, taken = 0, {record.name for record, _ in stored}
+    cut, resuming, taken = 0, [], {record.name for record, _ in stored}
     for record, extent in stored:
         terminal, child = enlist(record, extent), children.get(record.id)
         if record.state != "running":
@@ -38,7 +39,9 @@ async def take_over(services: Services, enlist: Enlist) -> int:
         if child is not None and "screen" not in record.resume:
             cut += 1
             terminal.note_gap(_CRASH)
-        await terminal.resume(child and children.pop(record.id))
+        resuming.append(terminal.resume(child and children.pop(record.id)))
+    # One by one, each would wait for the output of all that had gone before.
+    await asyncio.gather(*resuming)
     known = {record.id for record, _ in stored}
     for terminal_id, child in children.items():
         if terminal_id not in known and "terminal" in child.notes and not child.exit.done():

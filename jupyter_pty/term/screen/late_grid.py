@@ -15,9 +15,13 @@ class LateGrid:
     def __init__(self, make: Callable[[int, int], Grid], cols: int, rows: int) -> None:
         self._make, self._size = make, (cols, rows)
         self._grid: Grid | None = None
-        self._packed, self._held = b"", ""
+        self._packed, self._held, self._room = b"", "", _MOST_HELD
         self.used_at: float | None = None
         """When the emulator was last used. None while there is none."""
+
+    def make_room(self, size: int) -> None:
+        """Hold this much more, until the emulator is first needed."""
+        self._room += size
 
     def rest(self, snapshot: bytes) -> None:
         """Give the emulator up, for a snapshot of the screen that it stands behind."""
@@ -25,7 +29,7 @@ class LateGrid:
         self._packed = zlib.compress(snapshot, 1)
 
     def write(self, text: str, *, simple: bool = False) -> None:
-        if self._grid is None and len(self._held) + len(text) <= _MOST_HELD:
+        if self._grid is None and len(self._held) + len(text) <= self._room:
             self._held += text
         else:
             self._awake().write(text, simple=simple)
@@ -50,7 +54,7 @@ class LateGrid:
 
     def _awake(self) -> Grid:
         if self._grid is None:
-            self._grid = self._make(*self._size)
+            self._grid, self._room = self._make(*self._size), _MOST_HELD
             packed, held, self._packed, self._held = self._packed, self._held, b"", ""
             if packed:
                 Screen(self._grid, *self._size).feed(zlib.decompress(packed))

@@ -20,6 +20,11 @@ class LateScreen(Screen):
     def used_at(self) -> float | None:
         return self._grid.used_at
 
+    def feed_later(self, data: bytes) -> None:
+        """Take earlier output, which may never be looked at."""
+        self._grid.make_room(len(data))
+        self.feed(data)
+
     def rest(self) -> None:
         self._grid.rest(self.snapshot())
 

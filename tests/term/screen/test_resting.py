@@ -26,6 +26,13 @@ def test_only_a_look_or_much_output_takes_an_emulator(screens):
     assert (little.mode(2004), little.used_at, much.used_at is None) == (True, None, False)
 
 
+def test_earlier_output_takes_none_however_much_it_is(screens):
+    screen = screens.new(10, 3)
+    screen.feed_later(b"x\r\n" * 20_000 + b"\x1b[?1049h\x1b[Hvim")
+    assert (screen.alternate, screen.used_at) == (True, None)
+    assert screen.lines()[-2:] == ["x", "vim"]
+
+
 @given(drawing, drawing)
 def test_output_that_was_held_is_drawn_for_whoever_looks(screens, show, first, second):
     late = screens.new(10, 3)
