@@ -23,6 +23,13 @@ def connect(path: Path) -> sqlite3.Connection:
     return _connect(f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw")
 
 
+def connect_for_search(path: Path) -> sqlite3.Connection:
+    db = connect(path)
+    # Room for the index pages of one query in a gigabyte, which its next page of hits reads again.
+    db.execute("PRAGMA cache_size = -4096")
+    return db
+
+
 def _connect(uri: str) -> sqlite3.Connection:
     db = sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA temp_store = MEMORY")

@@ -25,8 +25,9 @@ class Vault:
     @classmethod
     def on_disk(cls, db: sqlite3.Connection, path: Path, max_bytes: int) -> "Vault":
         room = Room(path, max_bytes)
-        pools = (Readers([database.connect(path), database.connect(path)]) for _ in range(2))
-        return cls(room, Writer(db, room), *pools)
+        readers = Readers([database.connect(path) for _ in range(2)])
+        searchers = Readers([database.connect_for_search(path) for _ in range(2)])
+        return cls(room, Writer(db, room), readers, searchers)
 
     @classmethod
     def in_memory(cls, max_bytes: int, image: bytes | None = None) -> "Vault":
