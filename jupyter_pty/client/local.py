@@ -7,11 +7,11 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import launcher, wire
+from jupyter_pty.client.repeats import Repeats
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.paths import StateFolder
 
-_ATTEMPTS = 8
 _MOST_IDLE_CONNECTIONS = 4
 _READ_SIZE = 2**18
 
@@ -26,15 +26,14 @@ class LocalHost:
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        request = _request(operation, arguments, caller)
-        for _ in range(_ATTEMPTS):
+        request, repeats = _request(operation, arguments, caller), Repeats(operation, arguments)
+        while repeats.may_try():
             connection = self._reuse() or launcher.connect(self.folder)
             try:
                 reply = exchange(connection, request)
             except ConnectionError as error:
-                if _is_repeatable(operation, arguments, error):
-                    continue
-                break
+                repeats.note(error)
+                continue
             if self._keep(connection, reply):
                 return wire.decode_reply(*reply)
         raise self._host_went_away(operation)
@@ -42,15 +41,14 @@ class LocalHost:
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        request = _request(operation, arguments, caller)
-        for _ in range(_ATTEMPTS):
+        request, repeats = _request(operation, arguments, caller), Repeats(operation, arguments)
+        while repeats.may_try():
             connection = self._reuse() or await self.connect_async()
             try:
                 reply = await _exchange_async(connection, request)
             except ConnectionError as error:
-                if _is_repeatable(operation, arguments, error):
-                    continue
-                break
+                repeats.note(error)
+                continue
             if self._keep(connection, reply):
                 return wire.decode_reply(*reply)
         raise self._host_went_away(operation)
@@ -128,12 +126,6 @@ async def _exchange_async(connection: socket.socket, request: bytes) -> tuple[by
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
     payload = {"arguments": arguments, "caller": vars(caller)}
     return wire.encode_request(f"/operations/{operation.name}", payload)
-
-
-def _is_repeatable(operation: Operation, arguments: Mapping[str, Any], error: OSError) -> bool:
-    """A call that the host may have carried out is repeated only where that does no harm."""
-    was_unread = isinstance(error, BrokenPipeError | ConnectionResetError)
-    return was_unread or operation.effect == "read" or "request_id" in arguments
 
 
 def _is_open(connection: socket.socket) -> bool:
