@@ -12,7 +12,8 @@ _ESCAPE = rb"%s|%s|\x1b[ -/]*[0-~]" % (_CSI, _STRING)
 _INVISIBLE = re.compile(rb"%s|[\x00-\x20]" % _ESCAPE)
 _MODE_CHANGE = re.compile(rb"\x1b\[[?>=<][0-9;]*[hlmu]|\x1b[=>]|\x1b\[\d* q")
 # What a line editor puts between two characters: colours, and the steps over a wrap.
-_GAP = rb"(?:%s|\x1b\(B| \r|[\r\n\x08])*?" % _CSI
+_GAP = rb"(?:%s|\x1b\(B|\x1b[=>]| \r|\x08 |[\r\n\x08])*?" % _CSI
+_BACK = rb"(?:%s|[ \n])*+[\r\x08](?:%s|[ \r\n\x08])*+" % (_CSI, _CSI)
 
 
 def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
@@ -51,8 +52,9 @@ def printable(command: str) -> bytes:
 
 @cache
 def _echo_of(typed: str) -> re.Pattern[bytes]:
-    # An editor may step over a blank instead of printing it.
-    characters = [b" ?" if c == " " else re.escape(c.encode()) for c in typed.strip()]
-    # Readline goes back and draws the last character again when it falls on the right margin.
-    again = rb"(?:(?:%s| ?\r)+%s)?" % (_CSI, characters[-1])
-    return re.compile(rb"(%s)| ?%s%s" % (_STRING, _GAP.join(characters), again))
+    *characters, last = (re.escape(c.encode()) for c in typed.strip())
+    # An editor may step over a blank, and draws one or two characters again at a margin.
+    drawn = [b" ?" if c == b"\\ " else rb"%s(?:%s.?%s)?" % (c, _BACK, c) for c in characters]
+    # After the last one, a new line is another program's.
+    drawn.append(rb"%s(?:(?:%s| ?\r)+%s)?" % (last, _CSI, last))
+    return re.compile(rb"(%s)| ?%s" % (_STRING, _GAP.join(drawn)))

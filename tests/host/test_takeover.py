@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from jupyter_pty.host.probe import Probe
+from jupyter_pty.host.shell.curtain import Curtain
 from jupyter_pty.host.shell.dialects import DIALECTS
 from jupyter_pty.host.shell.takeover import Takeover
 
@@ -36,3 +37,20 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
             launched, Probe(process.pid, pty, None), watch=None, hooks_folder=None, known=None
         )
         assert takeover.is_due() == is_due
+
+
+def test_a_query_is_answered_while_our_line_is_hidden():
+    recorded, replies = [], []
+
+    def record(data):
+        recorded.append(data)
+        return b"answer" * (data == b"\x1b[0c")
+
+    recorder, pty = SimpleNamespace(write=record), SimpleNamespace(reply=replies.append)
+    curtain = Curtain(recorder, pty, SimpleNamespace())
+    curtain.draw(" __load")
+    for piece in (b" __lo\x1b[", b"0", b"cad\r\n"):
+        curtain.write(piece)
+    assert replies == [b"answer"]
+    curtain.lift(b"$ ")
+    assert recorded == [b"\x1b[0c", b"$ "]

@@ -1,5 +1,6 @@
 import itertools
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,22 @@ def test_any_split_gives_the_same(pieces, cuts):
 def test_an_echo_is_replaced_however_it_was_drawn():
     drawn = b" \x1b[32m__ru \rn\x1b[0m it\x1b]0; __run it\a\r\n\x1b[?2004l\r"
     assert replace_echo(drawn, " __run it", b"ls\r\n") == b"\x1b[?2004l" + b"ls\r\n"
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        b" __ru \r\x1b[Kn\rn it",
+        b" __run \r\r\n\x1b[A\x1b[51Cn it",
+        b" __run\x1b[A\r\r\n\x1b[46C \r\x1b[A\r\n\x1b[44Cun it",
+        b" __run \r\r\n\x1b[20C\x08 it",
+        b" __run \r\x1b[7C\x1b[>4;0m\x1b>it",
+    ],
+    ids=["zsh", "fish", "fish on a later row", "fish at a blank", "fish 4"],
+)
+def test_so_is_one_that_wraps(drawn):
+    shown = replace_echo(drawn + b"\r\n", " __run it", b"ls\r\n")
+    assert shown.removeprefix(b"\x1b[>4;0m\x1b>") == b"ls\r\n"
 
 
 def test_a_background_jobs_output_stays():
