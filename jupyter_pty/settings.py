@@ -32,7 +32,8 @@ class PtySettings(Configurable):
         0,
         min=0,
         help="Seconds after which an idle terminal is ended; its history stays. Never one with a "
-        "command, a background job, a viewer, a watch of its own or a connection. Unset, none is.",
+        "command, a background job, a viewer, a connection, or a watch for it or its workspace. "
+        "Unset, none is.",
     ).tag(config=True)
     max_terminals = Int(500, min=1, help="How many terminals may run at once.").tag(config=True)
     debug = Bool(

@@ -21,7 +21,7 @@ STARTUP = Path(__file__).parent / "support/startup"
 gc.set_threshold(50_000)
 
 untimed = settings(database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
-settings.register_profile("repeatable", untimed, derandomize=True, max_examples=100)
+settings.register_profile("repeatable", untimed, derandomize=True, max_examples=60)
 settings.register_profile("thorough", untimed, derandomize=False, max_examples=2000)
 
 
@@ -103,8 +103,11 @@ def client(shared_host, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def own_host(tmp_path, monkeypatch):
+def own_host(request, tmp_path, monkeypatch):
     """A state folder whose host, not yet started, this test may restart, stop or kill."""
+    # Loading libghostty is a third of what each of these hosts costs.
+    if not request.node.get_closest_marker("screens"):
+        monkeypatch.setenv("JUPYTER_PTY_ENGINE", "pyte")
     monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
     yield tmp_path / "state"

@@ -4,18 +4,14 @@ import dataclasses
 
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, write, write_json
-from jupyter_pty.client import control
+from jupyter_pty.client import control, versions
 from jupyter_pty.errors import PtyError
-from jupyter_pty.version import __version__
 
 
 def health(invocation: Invocation) -> int:
     report = invocation.client.health_report()
-    if report.version != __version__ and invocation.url is None:
-        report.problems.append(
-            f"The host is version {report.version} and this client {__version__}. "
-            "`jupyter pty host restart` replaces the host and stops no job."
-        )
+    if invocation.url is None and (advice := versions.about_host(report.version)):
+        report.problems.append(advice.strip())
     invocation.show(report)
     return statuses.FAILED if report.problems else 0
 

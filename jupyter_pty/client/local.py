@@ -26,8 +26,9 @@ class LocalHost:
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        request, repeats = _request(operation, arguments, caller), Repeats(operation, arguments)
+        repeats = Repeats(operation, arguments)
         while repeats.may_try():
+            request = _request(operation, repeats.arguments, caller)
             connection = self._reuse() or launcher.connect(self.folder)
             try:
                 reply = exchange(connection, request)
@@ -41,8 +42,9 @@ class LocalHost:
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        request, repeats = _request(operation, arguments, caller), Repeats(operation, arguments)
+        repeats = Repeats(operation, arguments)
         while repeats.may_try():
+            request = _request(operation, repeats.arguments, caller)
             connection = self._reuse() or await self.connect_async()
             try:
                 reply = await _exchange_async(connection, request)

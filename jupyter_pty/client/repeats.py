@@ -17,10 +17,19 @@ class Repeats:
     def __init__(self, operation: Operation, arguments: Mapping[str, Any]) -> None:
         self._operation, self._arguments = operation, arguments
         self._tries = self._deaths = 0
-        self._began = 0.0
+        self._began = self._first_began = 0.0
+
+    @property
+    def arguments(self) -> Mapping[str, Any]:
+        """Those for this try, which waits only for what is left of the timeout."""
+        timeout, spent = self._arguments.get("timeout"), self._began - self._first_began
+        if spent and isinstance(timeout, int | float) and timeout > 0:
+            return {**self._arguments, "timeout": max(timeout - spent, 0)}
+        return self._arguments
 
     def may_try(self) -> bool:
         self._tries, self._began = self._tries + 1, time.monotonic()
+        self._first_began = self._first_began or self._began
         return self._tries <= _MOST_TRIES and self._deaths < _MOST_DEATHS
 
     def note(self, error: ConnectionError) -> None:

@@ -71,8 +71,9 @@ class Daemon:
         )
         on_ready()
         await asyncio.sleep(_FIRST_CALL)
-        with loading():
-            log.debug("The screen engine is %s", host.services.screens.engine.name)
+        with loading():  # It takes half a second, for which keys should not wait.
+            engine = await asyncio.to_thread(lambda: host.services.screens.engine)
+        log.debug("The screen engine is %s", engine.name)
         await self._keep_house()
 
     def _listen(self) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import signal
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -30,10 +29,6 @@ _START_PATIENCE = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
-_HANDOVER_PATIENCE = 2.0
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
-_FORK_TIME = 0.05
-"""A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
 
 
 class Live:
@@ -150,53 +145,6 @@ class Live:
             asker is not None and asker is self._commands.latest and not self.probe.modes().password
         )
 
-    def cancel_pending(self, number: signal.Signals) -> bool:
-        """End a command that the shell has yet to take. Whether that is all there is to do."""
-        if self.shell is None or not self.shell.pending or number not in _ENDING_SIGNALS:
-            return False
-        self.shell.delivery.cancel(128 + number)
-        return self.is_starting or self.shell.prompts > 0  # Unless the rc files are stuck.
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether keys can plainly be sent now. If not, `ready_for_input` knows when."""
-        shell = self.shell
-        if self.is_entering or self.pty.unsent:
-            return False
-        if shell is None:
-            return True
-        taken_at = shell.delivery.taken_at
-        is_under_way = taken_at is not None and time.monotonic() > taken_at + _FORK_TIME
-        return not shell.delivery.runs_unseen and (
-            shell.phase == "prompt" or (shell.phase == "running" and is_under_way)
-        )
-
-    async def ready_for_input(self, sender: Sender) -> None:
-        """Wait until keys would reach the command they are meant for, and not our own exchange."""
-        await self.finish_entering(_HANDOVER_PATIENCE)
-        give_up = time.monotonic() + _HANDOVER_PATIENCE
-        while (shell := self.shell) and self._terminal.live is self and not self.is_entering:
-            has_startup = self.setup is not None and self.setup.has_commands
-            before_first_prompt = not shell.prompts and (sender[0] != "person" or has_startup)
-            if shell.delivery.runs_unseen and time.monotonic() <= give_up:
-                pass
-            elif shell.phase == "starting":
-                blocked = shell.curtain.is_drawn or shell.pending or before_first_prompt
-                if blocked and self.is_starting:
-                    give_up = time.monotonic() + _HANDOVER_PATIENCE
-                elif not _awaits_prompt(shell, sender):
-                    return
-            elif shell.phase == "prompt":
-                return
-            elif shell.phase == "delivering" and time.monotonic() > give_up:
-                return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
-            elif shell.delivery.taken_at is not None:
-                if (wait := shell.delivery.taken_at + _FORK_TIME - time.monotonic()) <= 0:
-                    return
-                await asyncio.sleep(wait)
-                continue
-            await self._recorder.changes.next(0.25)
-
     def write(self, data: bytes, sender: Sender) -> None:
         if self.shell is not None and not self.is_entering:
             self.shell.keys_sent(data, sender)
@@ -287,10 +235,3 @@ class Live:
     async def _resume_when_stored(self) -> None:
         await self._services.commit()
         self.pty.resume()
-
-
-def _awaits_prompt(shell: Shell, sender: Sender) -> bool:
-    """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
-    run it unrecorded. Only for that is a person's echo held up."""
-    is_due = shell.prompts > 0 and time.monotonic() < shell.marked_at + _HANDOVER_PATIENCE
-    return is_due and (shell.silent or sender[0] != "person")

@@ -74,9 +74,13 @@ class Recorder:
         assert self._screen is not None, "only a live terminal has a screen"
         return self._screen
 
-    async def open(self, snapshot: bytes | None = None) -> None:
-        """Get ready for output, going on from the last host's screen or from the recording."""
-        self._screen = await self._rebuild_screen(snapshot, LateScreen.feed_later)
+    async def open(self, snapshot: bytes | None = None, *, later: bool = False) -> None:
+        """Get ready for output, going on from the last host's screen or from the recording.
+
+        With `later`, that is drawn only once someone looks.
+        """
+        feed = LateScreen.feed_later if later else LateScreen.feed
+        self._screen = await self._rebuild_screen(snapshot, feed)
         if self._screen.alternate:
             self.transcript.feed(ENTER_ALTERNATE)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import processes
+from jupyter_pty.host import processes, readiness
 
 if TYPE_CHECKING:
     from jupyter_pty.host.terminal import HostedTerminal
@@ -39,7 +39,7 @@ class Sending:
 
     async def signal(self, name: str) -> str:
         number = processes.parse_signal(name)
-        if not self._terminal.require_live().cancel_pending(number):
-            await self._terminal.require_live().ready_for_input(("script", None))
+        if not readiness.cancel_pending(self._terminal.require_live(), number):
+            await readiness.until_ready(self._terminal, ("script", None))
             self._terminal.require_live().probe.signal(number)
         return number.name

@@ -11,6 +11,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host import readiness
 from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.host import Host
@@ -80,7 +81,8 @@ class StreamHandler(WebSocketHandler):
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
         terminal = self._terminal
         key = message if isinstance(message, bytes) and len(message) <= _LONGEST_KEY else b""
-        if key not in (b"", b"\x03") and terminal and terminal.live and terminal.live.is_ready:
+        live = terminal.live if terminal else None
+        if key not in (b"", b"\x03") and terminal and live and readiness.is_ready(live):
             # Nothing is in its way, so it need not wait for a task. A refusal comes from below.
             with contextlib.suppress(PtyError):
                 self._check_writable()

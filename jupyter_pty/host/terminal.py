@@ -12,7 +12,7 @@ from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import description
+from jupyter_pty.host import description, readiness
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import ITSELF, Sender
@@ -156,7 +156,7 @@ class HostedTerminal:
             self._record_end(None)
             return
         screen = resume.pop("screen", None)
-        await self.recorder.open(screen and screen.encode("latin-1"))
+        await self.recorder.open(screen and screen.encode("latin-1"), later=True)
         self._follow(child, resume["live"])
         if self.live is not None and self.live.setup is not None:
             self.live.setup.resume()
@@ -174,7 +174,12 @@ class HostedTerminal:
             self.live.pty.close()
             self.keyboard.end_burst()
             self.recorder.store_tail()
-            self.record.resume["screen"] = self.recorder.screen.snapshot().decode("latin-1")
+            try:
+                screen = self.recorder.screen.snapshot()
+            except Exception:  # The next host draws it from the recording.
+                log.exception("The screen of %s cannot be handed over", self.record.id)
+                screen = b""
+            self.record.resume["screen"] = screen.decode("latin-1")
             self.save()
 
     def resize(self, cols: int, rows: int) -> None:
@@ -187,9 +192,9 @@ class HostedTerminal:
     async def ready_for(self, keys: bytes, sender: Sender) -> bool:
         """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
         live = self.require_live()
-        if keys == b"\x03" and live.cancel_pending(signal.SIGINT):
+        if keys == b"\x03" and readiness.cancel_pending(live, signal.SIGINT):
             return False
-        await live.ready_for_input(sender)
+        await readiness.until_ready(self, sender)
         return True
 
     def _follow(self, child: Child, state: dict[str, Any], inside: Inside | None = None) -> None:

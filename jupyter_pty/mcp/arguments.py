@@ -15,7 +15,11 @@ from jupyter_pty.mcp.tools import input_schema
 from jupyter_pty.ops.operation import Operation
 
 _NOTHING = ("", "null", "none", "undefined")
-_EMPTY_MEANS_SOMETHING = {("send_input", "text")}
+_EMPTY_MEANS_SOMETHING = {
+    ("send_input", "text"),
+    ("configure_terminal", "workspace"),
+    *(("configure_workspace", name) for name in ("cwd", "shell", "sandbox")),
+}
 
 _schema_of = cache(input_schema)
 

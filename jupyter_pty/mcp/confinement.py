@@ -11,11 +11,12 @@ from jupyter_pty.errors import PtyError
 async def confined(client: AsyncClient, caller: Caller, sandbox: str, project: str) -> Caller:
     """Its default terminal is apart from the project's own, which lies outside the sandbox."""
     user = dataclasses.replace(caller, source="script")
-    known = await client.call("list_sandboxes", {}, caller=user)
-    if sandbox not in (each.name for each in known):
+    ids = {each.name: each.id for each in await client.call("list_sandboxes", {}, caller=user)}
+    if sandbox not in ids:
         raise PtyError(
             "not_found", f"There is no sandbox {sandbox[:80]!r}. create_sandbox makes one."
         )
-    digest = hashlib.sha256(f"{sandbox}/{project}".encode(errors="replace")).hexdigest()
+    # By id, since a removed sandbox's terminals keep their names and are out of its reach.
+    digest = hashlib.sha256(f"{ids[sandbox]}/{project}".encode(errors="replace")).hexdigest()
     terminal = f"{sandbox[:40]}-{digest[:6]}"
     return dataclasses.replace(caller, source="agent", sandbox=sandbox, terminal=terminal)

@@ -13,6 +13,8 @@ SandboxKind = Literal["bubblewrap", "ssh", "command"]
 class Sandbox:
     """A named place where terminals run. Only the fields of its kind are set."""
 
+    id: str
+    """It differs from that of a removed sandbox of the same name."""
     name: str
     kind: SandboxKind
     writable: list[str]

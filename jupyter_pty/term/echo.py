@@ -4,7 +4,7 @@ A background job may print at the same moment, so the echo is picked out, never 
 """
 
 import re
-from functools import cache
+from functools import lru_cache
 
 _CSI = rb"\x1b\[[0-?]*[ -/]*[@-~]"
 _STRING = rb"\x1b[\]P_][^\a\x1b]*(?:\a|\x1b\\)"
@@ -12,22 +12,19 @@ _ESCAPE = rb"%s|%s|\x1b[ -/]*[0-~]" % (_CSI, _STRING)
 _INVISIBLE = re.compile(rb"%s|[\x00-\x20]" % _ESCAPE)
 _MODE_CHANGE = re.compile(rb"\x1b\[[?>=<][0-9;]*[hlmu]|\x1b[=>]|\x1b\[\d* q")
 # What a line editor puts between two characters: colours, and the steps over a wrap.
-_GAP = rb"(?:%s|\x1b\(B|\x1b[=>]| \r|\x08 |[\r\n\x08])*?" % _CSI
+_GAP = rb"(?:%s|\x1b\(B|\x1b[=>]| \r|\x08 (?!\r)|[\r\n\x08])*?" % _CSI
 _BACK = rb"(?:%s|[ \n])*+[\r\x08](?:%s|[ \r\n\x08])*+" % (_CSI, _CSI)
 
 
 def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
     """`output`, in which a shell echoed `typed` and Enter, with `shown` in the echo's place."""
-    echo = _echo_of(typed)
-    pieces = echo.split(output)
-    # Odd pieces are window titles, which fish fills with the line, or else an echo's empty place.
-    echoes = [at for at in range(1, len(pieces), 2) if pieces[at] is None]
-    first_word = re.findall(rb"\w+", typed.encode())[0]
-    pieces[1::2] = [
-        b"" if title is None or first_word in title else title for title in pieces[1::2]
-    ]
-    rest = b"".join(pieces)
-    if not _INVISIBLE.sub(b"", rest):
+    # The full pattern takes 60 ms to compile, and most echoes are the plain line.
+    for pattern_of in (_plain_echo, _any_echo):
+        pieces, echoes = _split(output, pattern_of(typed), typed)
+        rest = b"".join(pieces)
+        if not (is_more := _INVISIBLE.sub(b"", rest)):
+            break
+    if not is_more:
         # The moves before the echo erased what was on the line, such as an unread answer.
         before = b"".join(pieces[: echoes[0]]) if echoes else b""
         erasing = before.replace(b"\a", b"") + b"\x1b[K" if b"\x08" in before else b""
@@ -50,8 +47,25 @@ def printable(command: str) -> bytes:
     return visible.replace("\n", "\r\n").encode() + b"\r\n"
 
 
-@cache
-def _echo_of(typed: str) -> re.Pattern[bytes]:
+def _split(output: bytes, echo: re.Pattern[bytes], typed: str) -> tuple[list[bytes], list[int]]:
+    """The output in pieces, and which of those are the empty places of an echo."""
+    pieces = echo.split(output)
+    # Odd pieces are window titles, which fish fills with the line, or else an echo's empty place.
+    echoes = [at for at in range(1, len(pieces), 2) if pieces[at] is None]
+    first_word = re.findall(rb"\w+", typed.encode())[0]
+    pieces[1::2] = [
+        b"" if title is None or first_word in title else title for title in pieces[1::2]
+    ]
+    return pieces, echoes
+
+
+@lru_cache(16)
+def _plain_echo(typed: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(%s)| ?%s" % (_STRING, re.escape(typed.strip().encode())))
+
+
+@lru_cache(16)
+def _any_echo(typed: str) -> re.Pattern[bytes]:
     *characters, last = (re.escape(c.encode()) for c in typed.strip())
     # An editor may step over a blank, and draws one or two characters again at a margin.
     drawn = [b" ?" if c == b"\\ " else rb"%s(?:%s.?%s)?" % (c, _BACK, c) for c in characters]

@@ -1,8 +1,12 @@
 """What a view shows when it attaches or connects again, and what it never types."""
 
+import os
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
+from jupyter_pty.client.control import restart_host
 from tests.browser.lab import saved_cell
 from tests.browser.notebook import wait_for
 from tests.support import needs
@@ -101,6 +105,24 @@ def test_a_dropped_socket_is_announced_and_mended_with_no_gap_or_repeat(lab, cli
     client.run_command("touch b", "gates")
     view.shows("20")
     assert view.rows() == [str(number) for number in range(1, 21)]
+
+
+def test_a_view_outlasts_a_crash_and_a_restart_of_the_host(lab, client):
+    command = f"seq 5; {wait_for('a')}; seq 6 10; {wait_for('b')}; seq 11 15; read"
+    outcome = client.run_command(command, "count", timeout=0)
+    view = lab.show(saved_cell(client.terminal_status("count"), outcome.command_id)).view()
+    view.shows("5")
+    client.wait_for_output("5", "count")  # What a reply has reported, no crash can take.
+
+    killed = client.health_report().host_pid
+    os.kill(killed, signal.SIGKILL)
+    lab.eventually(lambda: client.health_report().host_pid != killed)
+    client.run_command("touch a", "gates")
+    view.shows("10")
+    restart_host()
+    client.run_command("touch b", "gates")
+    view.shows("15")
+    assert view.rows() == [str(number) for number in range(1, 16)]
 
 
 @pytest.mark.usefixtures("own_tab")

@@ -31,3 +31,10 @@ def test_only_what_does_no_harm_is_repeated(monkeypatch, name, arguments, errors
         call.note(errors[made % len(errors)])
         made += 1
     assert made == tries
+
+
+@pytest.mark.parametrize(("timeout", "sent"), [(100, [100, 60, 20, 0]), (None, [None] * 4)])
+def test_a_repeat_waits_for_what_is_left(monkeypatch, timeout, sent):
+    monkeypatch.setattr(repeats, "time", SimpleNamespace(monotonic=itertools.count(5, 40).__next__))
+    call = repeats.Repeats(OPERATIONS["wait_for_output"], {"timeout": timeout})
+    assert [call.arguments["timeout"] for _ in sent if call.may_try()] == sent

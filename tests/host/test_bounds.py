@@ -9,6 +9,7 @@ import pytest
 from jupyter_pty import Client, PtyError, paths
 from jupyter_pty.client import wire
 from jupyter_pty.client.streams import open_stream
+from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone
 
 
@@ -59,6 +60,7 @@ def test_the_debug_log_names_calls_and_holds_no_content(own, own_host, monkeypat
     assert ("xyzzy" in log.read_text(), stat.S_IMODE(log.stat().st_mode)) == (False, 0o600)
 
 
+@pytest.mark.screens
 def test_a_thousand_terminals_leave_nothing_behind(own):
     def churn(count):
         def one(_):
@@ -83,7 +85,8 @@ def test_a_thousand_terminals_leave_nothing_behind(own):
     assert keeper.memory_info().rss - memory[1] < 1_000_000
 
 
-def test_a_client_that_vanishes_stops_nothing(client, gate, isolated):
+def test_a_client_that_vanishes_stops_nothing(client, gate, isolated, tmp_path):
+    counter = Counter(client, tmp_path).start()
     client.create_terminal("t")
     arguments = {"terminal": "t", "command": f"{gate.command}; echo done"}
     request = {"arguments": arguments, "caller": {"terminal": "t", "cwd": "/"}}
@@ -93,19 +96,42 @@ def test_a_client_that_vanishes_stops_nothing(client, gate, isolated):
         with paths.connect(isolated / "state/host.sock") as gone:
             gone.sendall(whole)
             eventually(lambda: client.terminal_status("t").busy)
-        assert client.run_command("echo other", "u").output == "other\n"
+        counter.check()
     gate.open()
     assert client.wait_for_output(terminal="t").output == "done\n"
 
 
-def test_input_that_is_never_read_has_a_limit(client):
+def test_input_that_is_never_read_has_a_limit(client, tmp_path):
+    counter = Counter(client, tmp_path).start()
     client.run_command("stty raw -echo; echo up; sleep 99", "t", timeout=0)
     client.wait_for_output("up", "t")
     client.send_input("x" * 10**7, "t", timeout=0)
     with pytest.raises(PtyError, match="16 MiB") as refusal:
         client.send_input("x" * 10**7, "t", timeout=0)
     assert refusal.value.code == "limit"
-    assert client.run_command("echo other", "u").output == "other\n"
+    counter.check()
+
+
+def test_screens_that_rest_go_on_where_they_were(own, tmp_path, monkeypatch):
+    pytest.importorskip("pyghostty")
+    monkeypatch.delenv("JUPYTER_PTY_ENGINE", raising=False)
+    one_awake = """
+from jupyter_pty.term.screen import screens
+
+def rest(self, rest=screens.LateScreen.rest):
+    rest(self)
+    open(RESTED, "w").close()
+
+screens.MOST_AWAKE, screens.LateScreen.rest = 1, rest
+"""
+    in_the_host(monkeypatch, tmp_path, f"RESTED = {str(tmp_path / 'rested')!r}\n{one_awake}")
+    for name in "ab":
+        own.run_command(rf"printf '\033[?1049h\033[H{name}: '; read x; echo got $x; read x", name)
+        assert own.read_screen(name).text.strip() == f"{name}:"
+    eventually((tmp_path / "rested").exists)
+    for name in "ab":
+        own.send_input("7", name, enter=True, timeout=0)
+        eventually(lambda n=name: own.read_screen(n).text.split() == [f"{n}:", "7", "got", "7"])
 
 
 def test_it_works_without_linuxs_own_files(own, tmp_path, monkeypatch, gate):

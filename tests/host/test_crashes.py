@@ -10,16 +10,8 @@ import pytest
 from jupyter_pty import Client
 from jupyter_pty.client.control import host_status, restart_host
 from tests.support import needs
+from tests.support.counters import Counter, numbers
 from tests.support.hosts import eventually, in_the_host, is_gone
-
-COUNTER = """
-import itertools, os, time
-for n in itertools.count():
-    print(f"<{n}>", flush=True)
-    time.sleep(0.001)
-    if os.path.exists("stop"):
-        raise SystemExit(7)
-"""
 
 # The host dies as it reads the mark that the file names, before it has acted on it.
 DIE_AFTER_MARK = """
@@ -49,29 +41,18 @@ def kill_host(client):
     eventually(lambda: is_gone(killed) and host_status())
 
 
-def numbers(text):
-    return [int(line[1:-1]) for line in text.split() if line.count("<") == line.count(">") == 1]
-
-
-def latest_number(client):
-    return max(numbers(client.read_output("t", tail=3).text), default=0)
-
-
+@pytest.mark.screens
 def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
-    (tmp_path / "count.py").write_text(COUNTER)
+    counter = Counter(client, tmp_path, "t")
     client.run_command(r"printf '\033[?1049hfull'; read x", "screen")
     client.create_terminal("t")
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(client.run_command, "python count.py", "t", max_chars=10**7)
-        reported = [0]
-        eventually(lambda: client.terminal_status("t").busy)
+        running = pool.submit(client.run_command, counter.command, "t", max_chars=10**7)
         for _ in range(3):
-            # Not a wait for one number, which may be among those that the crash took.
-            eventually(lambda seen=reported[-1]: latest_number(client) >= seen + 400)
-            page = client.read_output("t", since=0, max_chars=10**7)
-            reported = numbers(page.text.partition("\n")[2])
+            counter.goes_on(100)
+            reported = counter.kept()
             kill_host(client)
-        (tmp_path / "stop").touch()
+        counter.stop()
         outcome = running.result()
     assert (outcome.exit_code, len(client.list_commands("t"))) == (7, 1)
     kept = numbers(outcome.output)
@@ -190,7 +171,8 @@ def test_a_job_outlives_a_history_that_is_set_aside(client, own_host, gate):
 
 
 @pytest.mark.parametrize("name", ["host.sock", "keeper.sock"])
-def test_a_deleted_or_stale_socket_mends_itself(client, own_host, name):
+def test_a_deleted_or_stale_socket_mends_itself(client, own_host, tmp_path, name):
+    counter = Counter(client, tmp_path).start()
     client.run_command("K=7", "t")
     before = client.health_report()
     for leave_behind in (lambda path: None, lambda path: path.touch(0o600)):
@@ -200,6 +182,7 @@ def test_a_deleted_or_stale_socket_mends_itself(client, own_host, name):
             assert other.create_terminal().state == "running"
             after = other.health_report()
     assert (after.host_pid, after.keeper_pid) == (before.host_pid, before.keeper_pid)
+    counter.check()
     (own_host / name).unlink()
     os.kill(before.host_pid, signal.SIGKILL)
     assert client.run_command("echo $K", "t").output == "7\n"

@@ -13,6 +13,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
 from tests.support import needs
+from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone, stop_everything
 from tests.support.shells import MAIN_SHELLS
 
@@ -82,6 +83,7 @@ def test_a_line_is_found_after_everything_has_restarted(client):
     assert len(client.search_output("needle.42")) == 0
 
 
+@pytest.mark.screens
 def test_one_line_among_millions_outlives_the_host(client):
     client.run_command("seq 1500000; echo needle-$((6*7)); seq 1500000", "t")
     client.kill_terminal("t")
@@ -91,34 +93,27 @@ def test_one_line_among_millions_outlives_the_host(client):
     ]
 
 
-COUNTER = """
-import itertools, os, time
-for n in itertools.count():
-    print(n, flush=True)
-    time.sleep(0.001)
-    if os.path.exists("stop"):
-        raise SystemExit(7)
-"""
-
-
+@pytest.mark.screens
 def test_a_restart_of_the_host_loses_nothing(client, tmp_path):
-    (tmp_path / "count.py").write_text(COUNTER)
+    counter = Counter(client, tmp_path, "t")
+    client.create_terminal("t")
     client.run_command("K=7", "idle")
     client.run_command(r"printf '\033[?1049h\033[?1hfull'; read x", "screen")
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(client.run_command, "python count.py", "t", max_chars=10**7)
-        eventually(lambda: client.search_output("10").matches)
+        running = pool.submit(client.run_command, counter.command, "t", max_chars=10**7)
+        counter.goes_on()
         pids = {client.health_report().host_pid, restart_host().host_pid, restart_host().host_pid}
-        (tmp_path / "stop").touch()
+        counter.stop()
         outcome = running.result()
     assert (len(pids), outcome.exit_code, len(client.list_commands("t"))) == (3, 7, 1)
-    assert outcome.output.split() == [str(n) for n in range(outcome.output.count("\n"))]
+    assert outcome.output.split() == [f"<{n}>" for n in range(outcome.output.count("\n"))]
     assert client.run_command("echo $K", "idle").output == "7\n"
     assert client.read_output("idle", head=3).text == "$ K=7\n$ echo $K\n7\n"
     screen = client.read_screen("screen")
     assert (screen.text.strip(), screen.alternate) == ("full", True)
 
 
+@pytest.mark.screens
 def test_the_keeper_brings_a_killed_host_back(client, gate):
     started = client.run_command(f"echo before; {gate.command}; echo after; exit 5", "t", timeout=0)
     client.wait_for_output("before", "t")
@@ -131,11 +126,12 @@ def test_the_keeper_brings_a_killed_host_back(client, gate):
 
 
 @pytest.mark.parametrize("victims", [["keeper_pid"], ["keeper_pid", "host_pid"]])
-def test_terminals_are_lost_with_the_keeper(client, victims):
+def test_terminals_are_lost_with_the_keeper(client, tmp_path, victims):
+    counter = Counter(client, tmp_path).start()
     client.run_command("cd /usr", "t")
     client.run_command("printf partial; sleep 99", "t", timeout=0)
     client.wait_for_output("partial", "t")
-    health = client.health_report()
+    health, reported = client.health_report(), counter.kept()
     pids = [getattr(health, victim) for victim in victims]
     for number in (signal.SIGSTOP, signal.SIGKILL):
         for pid in pids:
@@ -143,6 +139,8 @@ def test_terminals_are_lost_with_the_keeper(client, victims):
     outcome = client.wait_for_output(terminal="t")
     assert (outcome.state, outcome.exit_code, outcome.output) == ("lost", None, "partial")
     assert client.terminal_status("t").state == "lost"
+    kept = counter.kept()
+    assert (kept, kept[: len(reported)]) == ([*range(len(kept))], reported)
     assert client.run_command("pwd", "t").output == "/usr\n"
     assert client.health_report().problems == []
 

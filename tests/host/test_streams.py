@@ -136,7 +136,11 @@ def test_offsets_hold_across_gaps_in_the_recording(client, start):
 def test_a_stalled_viewer_slows_nothing_and_is_skipped_ahead(shell, client):
     with Watcher(client, shell.name, ack=True) as watcher:
         watcher.until_text("$")
-        assert shell.run("seq 1000000; echo the-$((6*7))").exit_code == 0
+        outcome = shell.run("seq 1000000; echo the-$((6*7))", max_chars=10**7)
+        is_whole = outcome.output.split() == [*map(str, range(1, 1_000_001)), "the-42"]
+        assert (outcome.exit_code, is_whole) == (0, True)
+        with Watcher(client, shell.name) as other:
+            other.until_text("the-42")
         watcher.send(type="ack", bytes=10**9)
         watcher.until_text("the-42")
         assert len(watcher.of_type("snapshot")) >= 2

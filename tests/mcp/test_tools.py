@@ -62,11 +62,22 @@ async def test_the_default_list_is_short_as_a_client_receives_it(jupyter):
         ("send_input", {"keys": "1"}, {"keys": ["1"]}),
         ("create_terminal", {"startup_commands": "[ a ]"}, {"startup_commands": ["[ a ]"]}),
         ("create_terminal", {"env": '{"A": "1"}', "cols": "None"}, {"env": {"A": "1"}}),
+        ("configure_terminal", {"name": "", "workspace": ""}, {"workspace": ""}),
         ("list_terminals", {"state": "", "stat": None}, {"stat": None}),
     ],
 )
 def test_loose_arguments_are_mended(tool, given, meant):
     assert mend_arguments(OPERATIONS[tool], given) == meant
+
+
+def test_an_empty_argument_is_kept_wherever_the_model_is_told_what_it_means():
+    told = [
+        (operation, name)
+        for operation in OPERATIONS.values()
+        for name, parameter in operation.parameters.items()
+        if "empty" in parameter.help
+    ]
+    assert {mend_arguments(operation, {name: ""}).get(name) for operation, name in told} == {""}
 
 
 async def test_loose_arguments_work(client):

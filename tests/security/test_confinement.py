@@ -116,3 +116,15 @@ def test_a_configuration_keeps_the_sandbox(client_name):
     for url in (None, "http://host:8888"):
         text = client_config(client_name, url=url, sandbox="box").text
         assert re.search(r'"--sandbox",\s+"box"|sandbox=box', text)
+
+
+async def test_the_default_terminal_of_a_removed_sandbox_is_not_that_of_the_next(jupyter, client):
+    for _ in range(2):
+        client.create_sandbox("again", "command", argv=["env"])
+        try:
+            async with over_http(jupyter, "sandbox=again") as model:
+                assert "hi-2" in await model("run_command", command="echo hi-$((1+1))", timeout=55)
+        finally:
+            for terminal in client.list_terminals(state="running"):
+                client.kill_terminal(terminal.id)
+            client.remove_sandbox("again")

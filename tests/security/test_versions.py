@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from jupyter_pty import Client, PtyError, __version__
+from jupyter_pty.cli import main
 from jupyter_pty.client import versions
 from jupyter_pty.client.control import restart_host
 from jupyter_pty.paths import StateFolder
@@ -30,6 +31,13 @@ def test_an_older_host_works_or_says_what_to_run_and_that_works(own_host):
         assert restart_host().version == __version__
         assert list(client.list_tokens()) == []
         assert client.run_command("echo $x", "t").output == "kept\n"
+
+
+def test_health_does_not_advise_replacing_a_newer_host(client, monkeypatch, capsys):
+    monkeypatch.setattr(versions, "__version__", "0.0.10")
+    assert main(["health"]) == 1
+    said = capsys.readouterr().out
+    assert ("pip install --upgrade" in said, "host restart" in said) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,7 @@ def test_it_works_like_any_other_and_nothing_of_it_reaches_the_disk(client, isol
     assert not client.search_output("hush").matches
 
 
+@pytest.mark.screens
 def test_a_restart_of_the_host_loses_nothing_and_writes_nothing(own_host, home, tmp_path):
     (tmp_path / "count.py").write_text(COUNTER)
     with Client() as client, ThreadPoolExecutor(1) as pool:

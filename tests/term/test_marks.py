@@ -68,5 +68,10 @@ def test_a_background_jobs_output_stays():
     assert replace_echo(drawn, " __run it", b"ls\r\n") == b"1\r\nls\r\n2\r\n"
 
 
+def test_output_that_looks_like_the_start_of_a_redraw_stays_and_freezes_nothing():
+    drawn = b"_" + b"\x08 \r" * 200 + b"x"
+    assert replace_echo(drawn, " __run it", b"ls\r\n") == drawn
+
+
 def test_a_shown_command_cannot_act_on_the_terminal():
     assert printable("a\x1b[2J\r\nb\t\x9b\n") == b"a^[[2J^M\r\nb\t?\r\n"

@@ -83,7 +83,7 @@ class Sandboxes:
         return [each for each in self._terminals if each.record.sandbox == name]
 
     def _describe(self, record: SandboxRecord, caller: Caller) -> models.Sandbox:
-        shown = {key: value for key, value in vars(record).items() if key not in ("id", "cwd")}
+        shown = {key: value for key, value in vars(record).items() if key != "cwd"}
         members = [t.name for t in self._members(record.name) if not access.is_hidden(t, caller)]
         return models.Sandbox(**shown, members=members)
 

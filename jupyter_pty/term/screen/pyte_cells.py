@@ -33,6 +33,12 @@ class Line(StaticDefaultDict[int, Char]):
         self.update(enumerate(cells))
         self.wrap = Wrap.NONE
 
+    def copy(self) -> "Line":
+        twin = Line(self.default)
+        twin.update(self)
+        twin.wrap = self.wrap
+        return twin
+
     def length(self, cols: int) -> int:
         """The number of cells that belong to the line."""
         if self.wrap is Wrap.EARLY:

@@ -14,6 +14,8 @@ from jupyter_pty.term.transcript.frames import thin_out
 BACKLOG_STEP = 65_536
 # And how many while it has to be emulated in full, so that no one write takes long.
 _SLOW_STEP = 2048
+_WORTH_A_COPY = 4
+"""Screenfuls of backlog."""
 
 
 class PyteGrid:
@@ -40,15 +42,15 @@ class PyteGrid:
         self._current().resize(rows, cols)
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
-        screen = self._current()
+        screen = self._glimpse()
         top = screen.region.top if from_origin and modes.DECOM in screen.mode else 0
         return screen.cursor.y - top, min(screen.cursor.x, screen.columns - 1)
 
     def visible(self) -> list[Row]:
-        return self._rows(self._current().buffer)
+        return self._rows(self._glimpse().buffer)
 
     def picture(self, *, scrollback: bool = True) -> Picture:
-        screen = self._current()
+        screen = self._current() if scrollback else self._glimpse()
         primary, alternate = self._page(screen.buffer, screen.cursor_state, screen.saved), None
         if screen.covered:
             buffer, saved = screen.covered
@@ -74,6 +76,17 @@ class PyteGrid:
         interpret(self._screen, self._run)
         self._run = ""
         return self._screen
+
+    def _glimpse(self) -> MendedScreen:
+        """For a look with no scrollback. In a flood it is a copy, which is spared those rows."""
+        if self._arrived:
+            self._shorten_backlog()
+        rows = self._screen.lines
+        if not self._is_scrolling() or self._run.count("\n") <= _WORTH_A_COPY * rows:
+            return self._current()
+        screen = self._screen.without_scrollback()
+        interpret(screen, flood.last_lines(self._run, 2 * rows))
+        return screen
 
     def _shorten_backlog(self) -> None:
         """Run what cannot be skipped, and keep what matters of the rest."""

@@ -1,6 +1,8 @@
 """pyte's screen, mended: cursor movement, the alternate screen and resizing."""
 
-from typing import NamedTuple
+import copy
+from collections import deque
+from typing import NamedTuple, Self
 
 from pyte import charsets, modes
 from pyte.screens import Margins
@@ -33,6 +35,13 @@ class MendedScreen(EditingScreen):
         self.saved = CursorState()
         # The primary screen and its saved cursor, while the alternate screen is up.
         self.covered: tuple[dict[int, Line], CursorState] | None = None
+
+    def without_scrollback(self) -> Self:
+        """A copy on which a simple run (see `flood.py`) can be drawn with no effect on this."""
+        twin = copy.copy(self)
+        twin.buffer = {row: line.copy() for row, line in self.buffer.items()}
+        twin.cursor, twin.scrollback = copy.copy(self.cursor), deque(maxlen=0)
+        return twin
 
     @property
     def cursor_state(self) -> CursorState:

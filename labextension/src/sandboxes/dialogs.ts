@@ -63,7 +63,8 @@ export async function removeSandbox(model: IPtyModel, { name, kind }: Sandbox): 
     kind === 'bubblewrap'
       ? 'Its own home folder and /tmp will be deleted. Its writable folders stay.'
       : 'Nothing changes on the far side.';
-  if (await confirm(`Remove the sandbox “${name}”?`, loss, 'Remove')) {
+  const body = `${loss} Tokens that are confined to it will be revoked.`;
+  if (await confirm(`Remove the sandbox “${name}”?`, body, 'Remove')) {
     await model.request('DELETE', `/sandboxes/${encodeURIComponent(name)}`);
   }
 }

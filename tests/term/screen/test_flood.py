@@ -26,6 +26,18 @@ def test_skipping_changes_nothing(setting, run):
     assert skipping.snapshot() == exact.snapshot()
 
 
+@given(drawing, simple_run, simple_run)
+def test_a_look_without_the_scrollback_sees_the_same_and_changes_nothing(setting, first, second):
+    skipping, exact = (load_engine("pyte").new(10, 3, scrollback=12) for _ in range(2))
+    for data in (setting, b"\r\n" * 20 + first.encode(), second.encode()):
+        skipping.feed(data)
+        exact.feed(data)
+        exact.lines()  # This look needs the scrollback, so all is emulated.
+        seen = [(s.ansi(), s.caret, s.snapshot(scrollback=False)) for s in (skipping, exact)]
+        assert seen[0] == seen[1]
+    assert skipping.snapshot() == exact.snapshot()
+
+
 @given(drawing, animations())
 def test_skipping_frames_changes_nothing(setting, animation):
     skipping, exact = (load_engine("pyte").new(10, 3, scrollback=2) for _ in range(2))
@@ -35,7 +47,7 @@ def test_skipping_frames_changes_nothing(setting, animation):
             *(animation[at : at + step] for at in range(0, len(animation), step)),
         ):
             screen.feed(data)
-            screen.text()  # Looking makes it emulate what it has.
+            screen.lines()  # Looking makes it emulate what it has.
     assert skipping.snapshot() == exact.snapshot()
 
 
