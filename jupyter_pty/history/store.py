@@ -37,7 +37,7 @@ _NO_LIMIT = 1 << 62
 class History(Queries):
     """Call it from one event loop; the work is done on other threads.
 
-    Writes return at once and are committed within 100 ms. Reads see all earlier writes, unless
+    Writes return at once and outlast a crash within 100 ms. Reads see all earlier writes, unless
     the disk refuses them: then they see what is stored, and `flush` and `problems` say why.
     """
 

@@ -27,7 +27,7 @@ class Vault:
         room = Room(path, max_bytes)
         readers = Readers([database.connect(path) for _ in range(2)])
         searchers = Readers([database.connect_for_search(path) for _ in range(2)])
-        return cls(room, Writer(db, room), readers, searchers)
+        return cls(room, Writer(db, room, path.with_suffix(".spill")), readers, searchers)
 
     @classmethod
     def in_memory(cls, max_bytes: int, image: bytes | None = None) -> "Vault":
@@ -71,6 +71,8 @@ class Vault:
     async def erasing(self) -> AsyncIterator[None]:
         """What is removed inside is gone from the file and its log by the end."""
         yield
+        if self.writer.spill:
+            self.writer.spill.clear()
         while await self.writer.run(erasure.regroup):
             pass
         await self.writer.run(erasure.scrub)

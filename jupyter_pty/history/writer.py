@@ -8,13 +8,15 @@ import asyncio
 import logging
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import faults
+from jupyter_pty.history import faults, spill
 from jupyter_pty.history.batches import Batch, Stages
 from jupyter_pty.history.blocks import Block
 from jupyter_pty.history.room import Room
@@ -36,7 +38,7 @@ Job = Callable[[sqlite3.Connection], Result]
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection, room: Room) -> None:
+    def __init__(self, db: sqlite3.Connection, room: Room, spill_to: Path | None = None) -> None:
         self._db, self._room = db, room
         self._wal = WriteAheadLog()
         self._stages: Stages = {}
@@ -48,6 +50,9 @@ class Writer:
         self._changed = threading.Condition(self.together)
         self._queued = Batch()
         self._writing = Batch()
+        self._number = spill.recover(db, spill_to) if spill_to else 0
+        """That of the batch that the thread took last."""
+        self.spill = spill_to and spill.Spill(spill_to, self.together, self._pending)
         self._waiters: list[tuple[asyncio.Future[Any], Job[Any] | None]] = []
         self._is_asleep = self._closing = False
         self._failure: str | None = None
@@ -66,13 +71,24 @@ class Writer:
                 self._changed.notify()
             self._queued.rows.pop((statement, terminal_id, key), None)
             self._queued.rows[statement, terminal_id, key] = values
+            self._note_queued()
 
     def append(self, terminal_id: str, part: Block) -> None:
         with self._changed:
             self._queued.output.setdefault((terminal_id, part.stream), []).append(part)
             self._queued.size += part.size
+            self._note_queued()
             if self._is_asleep or self._queued.size >= EAGER_BYTES:
                 self._changed.notify()
+
+    def _note_queued(self) -> None:
+        self._queued.since = self._queued.since or time.monotonic()
+        if self.spill:
+            self.spill.watch()
+
+    def _pending(self) -> dict[int, Batch]:
+        numbered = enumerate((self._writing, self._queued), self._number)
+        return {} if self._failure else {number: batch for number, batch in numbered if batch.since}
 
     def finish(self, terminal_id: str) -> None:
         """No more output is expected, so what is staged may be sealed."""
@@ -134,6 +150,8 @@ class Writer:
 
     def close(self) -> None:
         self.stop()
+        if self.spill:
+            self.spill.close()
         self._compressor.shutdown()
         self._db.close()
 
@@ -142,6 +160,8 @@ class Writer:
             return False
         try:
             with self._changed:
+                if self.spill and self.spill.holds(self._number + 1):  # It needs its number.
+                    return False
                 if not (self._wal.takes_a_quick_commit and self._queued.is_light(self._stages)):
                     return False
                 try:
@@ -185,6 +205,9 @@ class Writer:
             self._writing, self._queued = self._queued, Batch()
             waiters, self._waiters = self._waiters, []
             closing, batch = self._closing, self._writing
+            self._number += 1
+            if batch and self.spill:
+                batch.rows[spill.SAVE_NUMBER, None, 0] = (self._number,)
         failure = self._attempt(self._clear_and_commit)[1] if batch else None
         self._conclude(failure)
         for done, job in waiters:

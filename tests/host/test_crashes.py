@@ -186,3 +186,36 @@ def test_a_deleted_or_stale_socket_mends_itself(client, own_host, tmp_path, name
     (own_host / name).unlink()
     os.kill(before.host_pid, signal.SIGKILL)
     assert client.run_command("echo $K", "t").output == "7\n"
+
+
+def test_output_outlives_a_host_whose_commit_was_late(client, own_host, tmp_path, monkeypatch):
+    stuck = tmp_path / "stuck"
+    slow_disk = """
+import os, time
+from jupyter_pty.history.writer import Writer
+
+def commit(self, db, commit=Writer._clear_and_commit):
+    while os.path.exists(STUCK):
+        time.sleep(0.01)
+    commit(self, db)
+
+Writer._clear_and_commit = commit
+"""
+    in_the_host(monkeypatch, tmp_path, f"STUCK = {str(stuck)!r}\n{slow_disk}")
+    waits = "until [ -e {} ]; do sleep 0.02; done".format
+    command = f"echo up; {waits('stuck')}; seq 1000; echo end-$((6*7)); {waits('stop')}; (exit 4)"
+    started = client.run_command(command, "t", timeout=0)
+    client.wait_for_output("up", "t")
+    killed = client.health_report().host_pid
+    stuck.touch()
+    try:
+        # Without the tty's CR it is the transcript's line, which is queued after the recording's.
+        eventually(lambda: b"end-42\n" in (own_host / "history.spill").read_bytes())
+        os.kill(killed, signal.SIGKILL)
+        eventually(lambda: is_gone(killed))
+    finally:
+        stuck.unlink()
+    (tmp_path / "stop").touch()
+    outcome = client.wait_for_output(command_id=started.command_id)
+    counted = ["up", *map(str, range(1, 1001)), "end-42"]
+    assert (outcome.exit_code, outcome.output.split()) == (4, counted)

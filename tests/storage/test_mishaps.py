@@ -138,7 +138,7 @@ def test_a_newer_file_is_refused_untouched_with_its_log(own_host):
     )
     subprocess.run([sys.executable, "-c", newer, own_host / "history.db"], check=True)
     before = {file: file.read_bytes() for file in own_host.glob("history*")}
-    assert [bool(content) for content in before.values()] == [True, True]
+    assert before[own_host / "history.db"] and before[own_host / "history.db-wal"]
     with Client() as client, pytest.raises(PtyError, match="Upgrade jupyter-pty"):
         client.list_terminals()
     assert {file: file.read_bytes() for file in own_host.glob("history*")} == before
