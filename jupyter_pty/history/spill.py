@@ -27,7 +27,8 @@ from jupyter_pty.history.blocks import Block, Stream
 log = logging.getLogger(__name__)
 
 SAVE_NUMBER = "INSERT OR REPLACE INTO counters VALUES ('batch', ?)"
-LATE = 0.055
+_LATE = 0.065
+"""With the 30 ms for which a recorder keeps its last lines to itself, it stays under 100 ms."""
 _AGAIN = 0.02
 _MOST_BYTES = 16 << 20
 _HEADER = struct.Struct("<II")
@@ -55,7 +56,7 @@ class Spill:
         """Something has been queued."""
         if not self._is_watching:
             with suppress(RuntimeError):  # With no event loop, there is no PTY that is being read.
-                asyncio.get_running_loop().call_later(LATE, self._look)
+                asyncio.get_running_loop().call_later(_LATE, self._look)
                 self._is_watching = True
 
     def clear(self) -> None:
@@ -79,19 +80,19 @@ class Spill:
         with self._lock:
             pending = self._pending()
             self._kept = {number: kept for number, kept in self._kept.items() if number in pending}
-            is_behind = bool(self._kept)
-            if not is_behind or self._size > _MOST_BYTES:
+            if not self._kept or self._size > _MOST_BYTES:
                 self.clear()
             self._is_watching = bool(pending)
             if not pending:
                 return
-            wait = min(batch.since for batch in pending.values()) + LATE - time.monotonic()
-            if is_behind or wait <= 0:
-                self._append(b"".join(self._entry(*numbered) for numbered in pending.items()))
-                wait = _AGAIN
+            now, wait = time.monotonic(), _LATE
+            for number, batch in pending.items():
+                if (left := batch.since + _LATE - now) <= 0:
+                    self._keep(number, batch)
+                wait = min(wait, left if left > 0 else _AGAIN)
         asyncio.get_running_loop().call_later(wait, self._look)
 
-    def _entry(self, number: int, batch: Batch) -> bytes:
+    def _keep(self, number: int, batch: Batch) -> None:
         kept = self._kept.get(number, Batch())
         self._kept[number] = batch.copy()
         rows = {key: row for key, row in batch.rows.items() if kept.rows.get(key) is not row}
@@ -100,17 +101,13 @@ class Spill:
             for key, parts in batch.output.items()
             for part in parts[len(kept.output.get(key, ())) :]
         ]
-        if not (rows or parts):
-            return b""
-        content = marshal.dumps((len(schema.STEPS), number, rows, parts), _MARSHAL_VERSION)
-        return _HEADER.pack(zlib.crc32(content), len(content)) + content
-
-    def _append(self, entries: bytes) -> None:
-        if entries and self._file is not None:
-            start, self._size = self._size, self._size + len(entries)
+        if self._file is not None and (rows or parts):
+            content = marshal.dumps((len(schema.STEPS), number, rows, parts), _MARSHAL_VERSION)
+            entry = _HEADER.pack(zlib.crc32(content), len(content)) + content
+            start, self._size = self._size, self._size + len(entry)
             # After a failed write the file ends there, for a reader, until it is cleared.
             with suppress(OSError):
-                os.pwrite(self._file, entries, start)
+                os.pwrite(self._file, entry, start)
 
 
 def recover(db: sqlite3.Connection, path: Path) -> int:
