@@ -45,6 +45,8 @@ class Room:
         self._for_disk = False
         self._is_stuck = False
         self._pruned_for_disk = 0
+        self.is_tight = False
+        """At the last commit the disk had no room for any file but the database's own."""
 
     @property
     def is_pruning(self) -> bool:
@@ -124,7 +126,9 @@ class Room:
     def clear_for(self, db: sqlite3.Connection, output_bytes: int) -> None:
         """A commit that takes the last room in the log could be neither folded nor pruned."""
         needed = output_bytes + MB // 2
-        if self._free_on_disk() < needed + _LOG_BYTES:
+        spare = self._free_on_disk() - needed - _LOG_BYTES
+        self.is_tight = spare < _LOG_BYTES
+        if spare < 0:
             is_folded = _fold(db)
             if (free := self._free_on_disk()) < needed or not is_folded:
                 self.rescue(db, needed - free)
@@ -133,6 +137,7 @@ class Room:
         """The disk is full. The reserve is spent on pruning, before any write can take it."""
         if self._reserve is None:
             return
+        self.is_tight = True
         with suppress(OSError):
             self._reserve.unlink()
         # Removing a block moves as many bytes through the log, so the first steps are small.

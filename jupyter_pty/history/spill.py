@@ -1,7 +1,7 @@
 """A file for what is late in being committed, from which the next host commits it after a crash.
 
 A commit can wait for the disk, for pruning or for the interpreter for tenths of a second. The event
-loop then appends what is queued to this file, which waits for none of those.
+loop then appends what is queued to this file, which is never synced and so takes little time.
 
 Batches are numbered, and the database has the number of the last one that it took. An entry is a
 checksum, a length and, marshalled, the schema's version, a batch's number and what is new in it.
@@ -42,8 +42,10 @@ class Spill:
         """`pending` gives the uncommitted batches by number, oldest first. `lock` guards them."""
         self._path, self._lock, self._pending = path, lock, pending
         self._file: int | None = None
-        with suppress(OSError):  # A full disk must not keep the history closed.
+        try:
             self._file = os.open(path, os.O_CREAT | os.O_WRONLY | os.O_EXCL, 0o600)
+        except OSError as error:  # A full disk must not keep the history closed.
+            log.warning("A crash may take more than the last 100 ms of output: %s", error)
         self._size = 0
         self._kept: dict[int, Batch] = {}
         """As much of each batch as the file has."""
@@ -114,9 +116,9 @@ def recover(db: sqlite3.Connection, path: Path) -> int:
     """Commit what the last host left in the file, and give the number of the last batch."""
     data = b""
     with suppress(OSError):
-        content = path.read_bytes()
+        data = path.read_bytes()
+    with suppress(OSError):
         path.unlink()  # First, so that nothing in it can crash one host after another.
-        data = content
     # A database with no number is new, and the file is that of one that was set aside.
     if (last := _last_number(db)) is None:
         return 0
@@ -130,7 +132,7 @@ def recover(db: sqlite3.Connection, path: Path) -> int:
     try:
         if batch:
             batch.commit(db, {}, map)
-    except sqlite3.Error as error:
+    except Exception as error:  # The history itself is whole, and must open.
         db.rollback()
         log.error("The last host's latest output cannot be stored: %s", error)
     return _last_number(db) or 0

@@ -87,8 +87,10 @@ class Writer:
             self.spill.watch()
 
     def _pending(self) -> dict[int, Batch]:
+        if self._failure or self._room.is_tight:
+            return {}
         numbered = enumerate((self._writing, self._queued), self._number)
-        return {} if self._failure else {number: batch for number, batch in numbered if batch.since}
+        return {number: batch for number, batch in numbered if batch.since}
 
     def finish(self, terminal_id: str) -> None:
         """No more output is expected, so what is staged may be sealed."""

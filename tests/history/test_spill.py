@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from jupyter_pty.history import History, spill
+from jupyter_pty.history import History, room, spill, writer
 from jupyter_pty.history.masking import Mask
 from tests.history.samples import EVERYTHING, numbered, terminal
 
@@ -73,10 +73,11 @@ async def test_the_next_host_commits_it_once(begun, path, monkeypatch, most_byte
         crashed.with_suffix(".spill").write_bytes(left)
 
 
-async def test_what_was_committed_meanwhile_is_not_committed_again(begun, path):
-    async with held_up(begun):
-        await add(begun, path, b"two\n")
-        left = path.with_suffix(".spill").read_bytes()
+async def test_what_was_committed_meanwhile_is_not_committed_again(begun, path, monkeypatch):
+    # With no job in its way, a flush may commit on the spot.
+    monkeypatch.setattr(writer, "COMMIT_DELAY", 600)
+    await add(begun, path, b"two\n")
+    left = path.with_suffix(".spill").read_bytes()
     await begun.flush()
     begun.append_lines("a", b"three\n", 1)
     await begun.flush()
@@ -117,8 +118,20 @@ async def test_a_new_database_takes_nothing_of_the_last_one_s(begun, path):
 
 @pytest.mark.parametrize("how", ["delete", "redact"])
 async def test_an_erasure_reaches_it(begun, path, monkeypatch, how):
-    monkeypatch.setattr(spill, "_AGAIN", 600)  # It would soon be cleared anyway.
     async with held_up(begun):
         await add(begun, path, b"hunter2\n")
+        # Its next look would clear it anyway.
+        stopped = asyncio.Event()
+        monkeypatch.setattr(begun._vaults.disk.writer.spill, "_look", stopped.set)
+        await stopped.wait()
     await (begun.delete_terminal("a") if how == "delete" else begun.redact("a", Mask("hunter2")))
     assert b"hunter2" not in path.with_suffix(".spill").read_bytes()
+
+
+async def test_it_takes_no_room_on_a_disk_that_is_nearly_full(begun, path, monkeypatch):
+    monkeypatch.setattr(room.Room, "_free_on_disk", lambda self: 20_000_000)
+    begun.append_lines("a", b"two\n", 1)
+    async with held_up(begun):
+        begun.append_lines("a", b"three\n", 1)
+        await until(lambda: not begun._vaults.disk.writer.spill._is_watching)
+        assert path.with_suffix(".spill").read_bytes() == b""

@@ -14,8 +14,8 @@ from jupyter_pty.term.transcript.frames import thin_out
 BACKLOG_STEP = 65_536
 # And how many while it has to be emulated in full, so that no one write takes long.
 _SLOW_STEP = 2048
-_WORTH_A_COPY = 4
-"""Screenfuls of backlog."""
+_WORTH_A_COPY = 2
+"""A backlog that is this many times as long as the part of it that can be seen."""
 
 
 class PyteGrid:
@@ -28,8 +28,10 @@ class PyteGrid:
         self._growth = 0
         self._step = BACKLOG_STEP
         self._all_simple = True
+        self._copy: MendedScreen | None = None
 
     def write(self, text: str, *, simple: bool = False) -> None:
+        self._copy = None
         self._arrived.append(text)
         self._all_simple &= simple
         self._growth += len(text) + 64  # a piece costs memory even when it is short
@@ -61,7 +63,7 @@ class PyteGrid:
         return Picture(primary, alternate, screen.region, tab_stops)
 
     def close(self) -> None:
-        self._run = ""
+        self._run, self._copy = "", None
         self._arrived.clear()
         self._screen.reset()
 
@@ -74,19 +76,19 @@ class PyteGrid:
         if self._arrived:
             self._shorten_backlog()
         interpret(self._screen, self._run)
-        self._run = ""
+        self._run, self._copy = "", None
         return self._screen
 
     def _glimpse(self) -> MendedScreen:
         """For a look with no scrollback. In a flood it is a copy, which is spared those rows."""
         if self._arrived:
             self._shorten_backlog()
-        rows = self._screen.lines
-        if not self._is_scrolling() or self._run.count("\n") <= _WORTH_A_COPY * rows:
-            return self._current()
-        screen = self._screen.without_scrollback()
-        interpret(screen, flood.last_lines(self._run, 2 * rows))
-        return screen
+        if self._copy is None and self._is_scrolling():
+            seen = flood.last_lines(self._run, 2 * self._screen.lines)
+            if len(self._run) > _WORTH_A_COPY * len(seen):
+                self._copy = self._screen.without_scrollback()
+                interpret(self._copy, seen)
+        return self._copy or self._current()
 
     def _shorten_backlog(self) -> None:
         """Run what cannot be skipped, and keep what matters of the rest."""

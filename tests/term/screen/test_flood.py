@@ -38,6 +38,17 @@ def test_a_look_without_the_scrollback_sees_the_same_and_changes_nothing(setting
     assert skipping.snapshot() == exact.snapshot()
 
 
+@pytest.mark.parametrize(("end", "most"), [("\r\n", 200), ("\n", 6000)])
+def test_looks_at_a_flood_emulate_what_can_be_seen_and_only_once(end, most):
+    screen = load_engine("pyte").new(20, 5)
+    screen.feed(b"\r\n" * 9)
+    screen.text()
+    screen.feed(f"line{end}".encode() * 1000)
+    with mock.patch.object(pyte_grid, "interpret", side_effect=pyte_grid.interpret) as interpret:
+        assert len({screen.text() for _ in range(9)}) == 1
+    assert 0 < sum(len(call.args[1]) for call in interpret.call_args_list) < most
+
+
 @given(drawing, animations())
 def test_skipping_frames_changes_nothing(setting, animation):
     skipping, exact = (load_engine("pyte").new(10, 3, scrollback=2) for _ in range(2))
