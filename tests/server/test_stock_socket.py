@@ -114,3 +114,5 @@ def test_a_tab_carries_on_when_the_host_is_replaced(stock, tab, client, how):
     assert stock.names() == ["1"]
     assert tab.read_until(RESET).rpartition(RESET)[2].count("before-2") == 1
     assert tab.run("echo $kept") == "yes"
+    if how == "crash":  # The host is shared, and would go on reporting it to later tests.
+        assert restart_host().problems == []
