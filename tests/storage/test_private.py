@@ -14,16 +14,8 @@ from jupyter_pty.history import History, vaults
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import numbered, search, terminal
 from tests.storage.disks import counter, everything_in, numbers_in, read_all
+from tests.support.counters import write_counter
 from tests.support.hosts import eventually
-
-COUNTER = """
-import itertools, os, time
-for n in itertools.count():
-    print(f"{n}-hush", flush=True)
-    time.sleep(0.001)
-    if os.path.exists("stop"):
-        raise SystemExit(7)
-"""
 
 
 def test_it_works_like_any_other_and_nothing_of_it_reaches_the_disk(client, isolated, tmp_path):
@@ -67,7 +59,7 @@ def test_it_works_like_any_other_and_nothing_of_it_reaches_the_disk(client, isol
 
 @pytest.mark.screens
 def test_a_restart_of_the_host_loses_nothing_and_writes_nothing(own_host, home, tmp_path):
-    (tmp_path / "count.py").write_text(COUNTER)
+    write_counter(tmp_path, "{n}-hush")
     with Client() as client, ThreadPoolExecutor(1) as pool:
         names = ("job-hush", "ended-hush", "screen-hush")
         ids = [client.create_terminal(name, record=False).id for name in names]

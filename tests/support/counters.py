@@ -7,11 +7,15 @@ from tests.support.hosts import eventually
 PROGRAM = """
 import itertools, os, time
 for n in itertools.count():
-    print(f"<{n}>", flush=True)
+    print(f"LINE", flush=True)
     time.sleep(0.002)
     if os.path.exists("stop"):
         raise SystemExit(7)
 """
+
+
+def write_counter(folder, line="<{n}>"):
+    (folder / "count.py").write_text(PROGRAM.replace("LINE", line))
 
 
 def numbers(text):
@@ -23,7 +27,7 @@ class Counter:
 
     def __init__(self, client, folder, terminal="counter"):
         self.client, self.folder, self.terminal = client, folder, terminal
-        (folder / "count.py").write_text(PROGRAM)
+        write_counter(folder)
 
     def start(self):
         self.client.run_command(self.command, self.terminal, timeout=0)
