@@ -27,8 +27,8 @@ from jupyter_pty.history.blocks import Block, Stream
 log = logging.getLogger(__name__)
 
 SAVE_NUMBER = "INSERT OR REPLACE INTO counters VALUES ('batch', ?)"
-_LATE = 0.065
-"""With the 30 ms for which a recorder keeps its last lines to itself, it stays under 100 ms."""
+_LATE = 0.055
+"""With the 15 ms for which a recorder keeps its last lines, this leaves a busy loop 30 of 100."""
 _AGAIN = 0.02
 _MOST_BYTES = 16 << 20
 _HEADER = struct.Struct("<II")

@@ -8,7 +8,7 @@ from pathlib import Path
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import database, erasure
 from jupyter_pty.history.vault import Vault
-from jupyter_pty.history.writer import EAGER_BYTES
+from jupyter_pty.history.write_queue import EAGER_BYTES
 
 PRIVATE_BYTES = 16_000_000
 

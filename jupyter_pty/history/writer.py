@@ -8,8 +8,7 @@ import asyncio
 import logging
 import sqlite3
 import threading
-import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -18,85 +17,35 @@ from typing import Any, TypeVar
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import faults, spill
 from jupyter_pty.history.batches import Batch, Stages
-from jupyter_pty.history.blocks import Block
 from jupyter_pty.history.room import Room
 from jupyter_pty.history.wal import WriteAheadLog
+from jupyter_pty.history.write_queue import EAGER_BYTES, RETRY_BYTES, WriteQueue
 
 log = logging.getLogger(__name__)
 
-COMMIT_DELAY = 0.04
+COMMIT_DELAY = 0.035
 RETRY_DELAY = 1.0
 QUIET_DELAY = 1.0
-# This much is worth a commit of its own, which then overlaps with the reading of more.
-EAGER_BYTES = 1 << 20
-# While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
-RETRY_BYTES = 1 << 20
-RETRY_ROWS = 2000
 
 Result = TypeVar("Result")
 Job = Callable[[sqlite3.Connection], Result]
 
 
-class Writer:
+class Writer(WriteQueue):
     def __init__(self, db: sqlite3.Connection, room: Room, spill_to: Path | None = None) -> None:
-        self._db, self._room = db, room
+        super().__init__(room, spill_to, spill.recover(db, spill_to) if spill_to else 0)
+        self._db = db
         self._wal = WriteAheadLog()
         self._stages: Stages = {}
         self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
         self.using = threading.Lock()
         """Held by whoever uses the connection, and taken before `together`."""
-        self.together = threading.RLock()
-        """Guards all that follows. What a caller queues while holding it is in one commit."""
-        self._changed = threading.Condition(self.together)
-        self._queued = Batch()
-        self._writing = Batch()
-        self._number = spill.recover(db, spill_to) if spill_to else 0
-        """That of the batch that the thread took last."""
-        self.spill = spill_to and spill.Spill(spill_to, self.together, self._pending)
         self._waiters: list[tuple[asyncio.Future[Any], Job[Any] | None]] = []
-        self._is_asleep = self._closing = False
-        self._failure: str | None = None
-        self.gaps = faults.Gaps()
+        self._closing = False
         self.damage: str | None = None
         """Once the file is found damaged, nothing more is written to it."""
         self._thread = threading.Thread(target=self._work, name="history-writer", daemon=True)
         self._thread.start()
-
-    def put(
-        self, statement: str, values: tuple[object, ...], terminal_id: str | None, key: Hashable = 0
-    ) -> None:
-        """Queue a statement. It replaces the same one queued for that terminal and key."""
-        with self._changed:
-            if self._is_asleep:
-                self._changed.notify()
-            self._queued.rows.pop((statement, terminal_id, key), None)
-            self._queued.rows[statement, terminal_id, key] = values
-            self._note_queued()
-
-    def append(self, terminal_id: str, part: Block) -> None:
-        with self._changed:
-            self._queued.output.setdefault((terminal_id, part.stream), []).append(part)
-            self._queued.size += part.size
-            self._note_queued()
-            if self._is_asleep or self._queued.size >= EAGER_BYTES:
-                self._changed.notify()
-
-    def _note_queued(self) -> None:
-        self._queued.since = self._queued.since or time.monotonic()
-        if self.spill:
-            self.spill.watch()
-
-    def _pending(self) -> dict[int, Batch]:
-        if self._failure or self._room.is_tight:
-            return {}
-        numbered = enumerate((self._writing, self._queued), self._number)
-        return {number: batch for number, batch in numbered if batch.since}
-
-    def finish(self, terminal_id: str) -> None:
-        """No more output is expected, so what is staged may be sealed."""
-        with self._changed:
-            self._queued.ended.add(terminal_id)
-            self._changed.notify()
 
     async def flush(self) -> None:
         with self._changed:
@@ -133,11 +82,6 @@ class Writer:
         with other.using, other._changed, self._changed:
             self._queued, other._queued, self.gaps = other._queued, Batch(), other.gaps
             self._changed.notify()
-
-    @property
-    def backlog(self) -> int:
-        with self._changed:
-            return self._queued.size + self._writing.size
 
     @property
     def problems(self) -> list[str]:
@@ -204,12 +148,8 @@ class Writer:
 
     def _write(self) -> bool:
         with self._changed:
-            self._writing, self._queued = self._queued, Batch()
+            batch, closing = self._take(), self._closing
             waiters, self._waiters = self._waiters, []
-            closing, batch = self._closing, self._writing
-            self._number += 1
-            if batch and self.spill:
-                batch.rows[spill.SAVE_NUMBER, None, 0] = (self._number,)
         failure = self._attempt(self._clear_and_commit)[1] if batch else None
         self._conclude(failure)
         for done, job in waiters:
@@ -269,20 +209,6 @@ class Writer:
         with suppress(sqlite3.Error):
             self._db.rollback()
         self._stages.clear()
-
-    def _conclude(self, failure: str | None) -> None:
-        with self._changed:
-            batch, self._writing = self._writing, Batch()
-            self._failure = failure
-            if failure:
-                batch.extend(self._queued)
-                batch.keep_latest_rows(RETRY_ROWS)
-                if batch.size > RETRY_BYTES:
-                    self.gaps.add(batch.output)
-                    batch.output, batch.size = {}, 0
-                self._queued = batch
-            else:
-                self.gaps.close()
 
 
 def _resolve(done: asyncio.Future[Any], result: object, failure: str | None) -> None:

@@ -17,7 +17,7 @@ from jupyter_pty.term.transcript import Transcript
 
 log = logging.getLogger(__name__)
 
-_TAIL_DELAY = 0.03
+_TAIL_DELAY = 0.015
 """The lines that may still change are stored this often, not at every read of the PTY."""
 _RECENT_BYTES = 2**20
 _SHORT = 256
