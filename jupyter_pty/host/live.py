@@ -43,7 +43,7 @@ class Live:
         self._terminal, self._services = terminal, terminal.services
         self._recorder, self._commands = terminal.recorder, terminal.commands
         self.pid = child.pid
-        self.pty = Pty(child.descriptor, self._on_output)
+        self.pty = Pty(child.descriptor, self._on_output, self._services.pace)
         self.watch = InputWatch(child.pid, self.pty, self._recorder, self._services.keeper.peek)
         self.entry: Entry | None = None
         if state.get("entry"):

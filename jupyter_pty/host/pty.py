@@ -11,10 +11,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from jupyter_pty.host.pace import Pace
+
 _MOST_WRITTEN = 2**16
 _SMALLEST_BATCH, _LARGEST_BATCH = 2**12, 2**18
-_TURN = 0.003
-"""Seconds for which a flood may gather one batch, and again for which it may work on it."""
 FLOOD = 1024
 """A batch that has this many bytes at once is likely to grow, and large ones cost less."""
 _REFILL_TIME = 0.00005
@@ -37,9 +37,12 @@ class Modes(NamedTuple):
 
 
 class Pty:
-    def __init__(self, descriptor: int, on_output: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, descriptor: int, on_output: Callable[[bytes], None], pace: Pace | None = None
+    ) -> None:
         self.descriptor = descriptor
         self._on_output = on_output
+        self._pace = pace or Pace()
         self._loop = asyncio.get_running_loop()
         self._unsent = bytearray()
         self._closed = False
@@ -78,6 +81,7 @@ class Pty:
 
     def write(self, data: bytes) -> None:
         if data and not self._closed:
+            self._pace.note_activity(self.descriptor)
             was_idle = not self._unsent
             self._unsent += data
             if was_idle:
@@ -124,16 +128,18 @@ class Pty:
         if self._rounds_to_skip:
             self._rounds_to_skip -= 1
         elif data := self._read():
+            self._pace.note_activity(self.descriptor)
             began = time.thread_time()
             self._on_output(data)
             if len(data) >= FLOOD:
-                fitting = int(len(data) * _TURN / max(time.thread_time() - began, 1e-6))
+                spent = max(time.thread_time() - began, 1e-6)
+                fitting = int(len(data) * self._pace.turn(self.descriptor) / spent)
                 self._batch = max(_SMALLEST_BATCH, min(fitting, 2 * self._batch, _LARGEST_BATCH))
                 self._rounds_to_skip = _ROUNDS_FOR_OTHERS
 
     def _read(self) -> bytes:
         pieces: list[bytes] = []
-        size, has_waited, stop = 0, False, time.monotonic() + _TURN
+        size, has_waited, stop = 0, False, time.monotonic() + self._pace.turn(self.descriptor)
         while size < self._batch and (not size or time.monotonic() < stop):
             try:
                 piece = os.read(self.descriptor, self._batch - size)

@@ -1,13 +1,14 @@
 """What every terminal of a host shares."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
 from jupyter_pty.host.named import Named
+from jupyter_pty.host.pace import Pace
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.sandboxes.record import SandboxRecord
 from jupyter_pty.host.shell.dialects import Hooks
@@ -27,6 +28,7 @@ class Services:
     journal: Journal
     workspaces: Named[WorkspaceRecord]
     sandboxes: Named[SandboxRecord]
+    pace: Pace = field(default_factory=Pace)
 
     async def commit(self) -> None:
         """Wait for history to be on disk. A disk that refuses stops nothing; health reports it."""
