@@ -1,6 +1,7 @@
 """How long each door takes to open."""
 
 import functools
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -30,13 +31,13 @@ def measure(setting: Setting) -> Iterator[Figure]:
     yield Figure("Start: %load_ext", "s", medians(_load_extension), most=0.3)
     # The server does not start the host, so the engine has no part in this.
     with stopped_host(setting, setting.engines[0]) as host:
-        trials = {
-            name: functools.partial(_jupyter, host, extended=name == "with")
-            for name in ("with", "without")
-        }
-        times = in_turns(trials, 3 * setting.runs + 2)  # It is a small difference of long times.
-    added = dict.fromkeys(setting.engines, times["with"] - times["without"])
-    remark = f"to {times['without']:.2f} s"
+        # It is a small difference of long times, so it is taken within pairs. Each leads in turn.
+        pairs = [
+            {extended: _jupyter(host, extended=extended) for extended in order}
+            for order in [(True, False), (False, True)] * (3 * setting.runs + 1)
+        ]
+    added = dict.fromkeys(setting.engines, statistics.median(p[True] - p[False] for p in pairs))
+    remark = f"to {statistics.median(pair[False] for pair in pairs):.2f} s"
     yield Figure("Start: added to JupyterLab's", "s", added, most=0.2, remark=remark)
 
 
