@@ -151,3 +151,18 @@ def test_flow_control_can_be_undone(shell):
     assert refusal.value.code == "busy"
     shell.send(keys=["C-q"])
     assert shell.result("echo ok") == ("ok\n", 0)
+
+
+@in_shells("zsh")
+def test_a_long_command_is_whole_though_zsh_is_slow_to_leave_line_mode(shell, home, gate):
+    # zsh's own `read` takes the same three steps, with only a moment before the last.
+    (home / ".zshrc").write_text(
+        "PS1='$ '\n"
+        f'read() {{ stty -echo; print -rn -- "${{4#*\\?}}" >/dev/tty; {gate.command}\n'
+        "  builtin read $1 $2 $3 payload; stty echo }\n"
+    )
+    words = " ".join(f"#{n}" for n in range(2000))
+    started = shell.run(f"echo '{words}' # last-word", timeout=0)
+    eventually(lambda: "last-word" in shell.transcript())
+    gate.open()
+    assert shell.wait(command_id=started.command_id, max_chars=10**5).output == f"{words}\n"

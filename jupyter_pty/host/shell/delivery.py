@@ -42,6 +42,7 @@ class Delivery:
         self.unseen_text: Callable[[], str] = lambda: ""
         """What the shell must run before any other command, with no record and nothing shown."""
         self.on_unseen_done: Callable[[], None] = lambda: None
+        self._wants_lines = False
         self._unseen: str | None = None
         self._committed: asyncio.Future[None] | None = None
         self._patience: asyncio.TimerHandle | None = None
@@ -84,6 +85,10 @@ class Delivery:
         self._commands.begin()
         self._commands.finish(exit_code)
         self.taken_at = 0.0
+
+    def note_wish(self, reading: Mark) -> None:
+        """Not every release's hooks can take a command in short lines, so those that can ask."""
+        self._wants_lines = reading.text == b"lines"
 
     def on_reading(self) -> None:
         """The shell has run our line, and waits for a payload."""
@@ -172,7 +177,7 @@ class Delivery:
 
     def _write(self, text: str, command: CommandRecord | None) -> None:
         self._shell.ledger.note([Mark(SENDING, b"%d" % command.id if command else b"")])
-        self._pty.write(self._shell.dialect.payload(text))
+        self._pty.write(self._shell.dialect.payload(text, in_lines=self._wants_lines))
 
     def _interrupt_reading(self) -> None:
         if self.taken_at is None:

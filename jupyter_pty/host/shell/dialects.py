@@ -44,13 +44,13 @@ class Dialect:
     reads_lines: bool = False
     """It fetches a command with the tty in line mode."""
 
-    def payload(self, command: str) -> bytes:
-        """An escaped command, between `#` and `~`."""
+    def payload(self, command: str, *, in_lines: bool = False) -> bytes:
+        """An escaped command, between `#` and `~`. Each further line of it begins with `#` too."""
         text = escaped(" " * command.startswith("-") + command)  # `eval` would see an option.
-        if not self.reads_lines:
+        if not (in_lines or self.reads_lines):
             return b"#%s~" % text
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
-        return b"#%s~\n" % b"\n#".join(pieces)
+        return b"#%s~" % b"\n#".join(pieces) + b"\n" * self.reads_lines
 
     def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
         """A command that sets or unsets variables, and goes to a folder, and leaves `$?` alone."""

@@ -144,6 +144,7 @@ class Shell:
             case "H", _:
                 self.curtain.draw(self.dialect.line)
             case "R", _:
+                self.delivery.note_wish(mark)
                 self.delivery.on_reading()
             case "S", _:
                 self.delivery.on_taken()

@@ -43,6 +43,8 @@ def resume(shell: Shell, commands: CommandLog, state: dict[str, Any]) -> None:
     commands.begun = shell.phase == "running" or commands.current is None
     shell.marks_handled = state["marks"]
     for number, mark in shell.ledger.earlier:
+        if mark.kind == "R":
+            shell.delivery.note_wish(mark)
         if number > state["marks"]:
             shell.marks_handled = number
             _catch_up(shell, commands, mark)

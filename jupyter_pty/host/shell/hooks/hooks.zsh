@@ -9,12 +9,14 @@ typeset -gA __pty_options
 # The host starts the prompt on a fresh line itself, and this padding would count as output.
 unsetopt prompt_sp
 
-# Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
+# Fetch a sent command from the tty. `read` prints its prompt only once the echo is off, but
+# before it leaves line mode, in which a tty cuts a long line. So it asks for short ones.
 __pty_read() {
   { __pty_status=$?; set +x } 2>/dev/null
   local payload name
-  IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
-  printf -v __pty_command %b "${payload#*\#}"
+  IFS= read -rs -d '~' "payload?"$'\e]133;pty='"$__pty_nonce;R;lines"$'\a'
+  payload=${payload#*\#}
+  printf -v __pty_command %b "${(j::)${(@ps:\n#:)payload}}"
   typeset -g +x __pty_command # Under `set -a` it would go to every child.
   for name in errexit unset pipefail checkjobs hup; do
     __pty_options[$name]=$options[$name]
