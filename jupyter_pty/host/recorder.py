@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent, History
 from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
@@ -80,7 +81,11 @@ class Recorder:
         With `later`, that is drawn only once someone looks.
         """
         feed = LateScreen.feed_later if later else LateScreen.feed
-        self._screen = await self._rebuild_screen(snapshot, feed)
+        try:
+            self._screen = await self._rebuild_screen(snapshot, feed)
+        except PtyError as error:  # A damaged recording must not keep a job from its host.
+            log.error("A screen starts blank: %s", error)
+            self._screen = self._blank_screen()
         if self._screen.alternate:
             self.transcript.feed(ENTER_ALTERNATE)
 

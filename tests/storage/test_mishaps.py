@@ -3,6 +3,7 @@
 import fcntl
 import os
 import resource
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -12,11 +13,12 @@ import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
-from jupyter_pty.client.control import stop_host
+from jupyter_pty.client.control import host_status, stop_host
 from jupyter_pty.history import History
 from jupyter_pty.paths import StateFolder
 from tests.history.samples import terminal
 from tests.storage.disks import counter, numbers_in, read_all
+from tests.support.counters import Counter
 from tests.support.hosts import eventually, stop_everything
 
 
@@ -175,3 +177,23 @@ def test_a_folder_passes_to_the_next_container_only_once_it_is_free(own_host):
     assert StateFolder.current() == folder
     folder.make_private()
     assert mark.read_text() == own
+
+
+def test_a_damaged_block_keeps_neither_the_next_host_nor_a_shell_from_starting(own_host, tmp_path):
+    with Client() as client:
+        client.run_command(counter(1, 3000), "t")
+        job = Counter(client, tmp_path).start()
+        health = client.health_report()
+        os.kill(health.keeper_pid, signal.SIGSTOP)  # Or the next host would lock the file first.
+        try:
+            os.kill(health.host_pid, signal.SIGKILL)
+            with closing(sqlite3.connect(own_host / "history.db", timeout=60)) as db, db:
+                assert db.execute("UPDATE frames SET frame = zeroblob(100)").rowcount
+        finally:
+            os.kill(health.keeper_pid, signal.SIGCONT)
+        eventually(host_status)
+        job.goes_on()
+        assert any("damaged" in each for each in client.health_report().problems)
+        assert client.run_command("echo on", "t").output == "on\n"
+        client.restart_terminal("t")
+        assert client.run_command("echo again", "t").output == "again\n"
