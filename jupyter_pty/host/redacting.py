@@ -1,5 +1,7 @@
 """`redact_output`: first what the host holds in memory, so that none of it is stored again."""
 
+from functools import partial
+
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -23,6 +25,9 @@ async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.
             if commands.begun or command is not commands.latest:
                 cover_command(mask, command)
         _cover_profile(mask, terminal.record)
+        if (live := terminal.live) and live.shell and live.setup:
+            live.shell.prompt.cover(mask.text)
+            live.setup.rewrite_commands(partial(_disarmed, mask))
         terminal.last_variables = None
         terminal.save()
         count = await history.redact(terminal.record.id, mask)
@@ -31,10 +36,16 @@ async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.
     return models.Redacted(terminal=terminal.name, count=count)
 
 
+def _disarmed(mask: Mask, command: str) -> str:
+    """One that held the text becomes a comment, since a shell takes stars for all files."""
+    covered = mask.text(command)
+    return command if covered == command else "# " + covered.replace("\n", "\n# ")
+
+
 def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
     record.resume.pop("screen", None)  # Left for a next host that found the terminal lost.
-    record.program = record.program and mask.text(record.program)
-    record.startup_commands = [mask.text(command) for command in record.startup_commands]
+    record.program = record.program and _disarmed(mask, record.program)
+    record.startup_commands = [_disarmed(mask, command) for command in record.startup_commands]
     record.env = {name: mask.text(value) for name, value in record.env.items()}
     # An inherited one is then a secret like any other, and comes from whoever restarts it.
     record.inherited_env = {

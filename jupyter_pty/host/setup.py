@@ -2,6 +2,7 @@
 
 import posixpath
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.host import inheritance
@@ -49,6 +50,9 @@ class Setup:
         """They take the place of any that still wait from an earlier call."""
         others = [each for each in self._startup if each not in commands]
         self._startup, self._sender, self._since = others + commands, sender, time.monotonic()
+
+    def rewrite_commands(self, rewrite: Callable[[str], str]) -> None:
+        self._startup = [*map(rewrite, self._startup)]
 
     async def sync(self, variables: set[str], *, with_folder: bool) -> None:
         """At a free prompt this returns once the shell has the change; otherwise at once."""

@@ -123,3 +123,30 @@ def test_texts_and_patterns_past_their_limits_are_refused(client):
             assert caught.value.code == code
     assert not client.search_output("(a+)+$", regex=True).matches
     assert len(client.search_output("a" * 4096).matches) == 2
+
+
+def test_a_startup_command_that_held_the_text_is_erased_and_never_run(client, isolated, tmp_path):
+    (tmp_path / "precious").touch()
+    waits = "until [ -e go ]; do sleep 0.02; done"
+    client.create_terminal("t", startup_commands=[waits, f"true\nrm -f {SECRET}", "touch done"])
+    eventually(lambda: client.list_commands("t").commands)
+    client.redact_output("t", SECRET)
+    assert not is_legible(everything_in(isolated / "state"))
+    (tmp_path / "go").touch()
+    eventually((tmp_path / "done").exists)
+    client.restart_terminal("t")
+    assert client.run_command("ls precious", "t").exit_code == 0
+
+    client.create_terminal("p", program=f"rm -f {SECRET}")
+    client.redact_output("p", SECRET)
+    client.restart_terminal("p")
+    client.wait_for_output(terminal="p", until="exited")
+    assert (tmp_path / "precious").exists()
+
+
+def test_a_prompt_that_holds_the_text_is_erased(client, isolated):
+    client.run_command(f"PS1='{SECRET}$ '", "t")
+    eventually(lambda: client.read_screen("t").text.endswith(f"{SECRET}$"))
+    client.redact_output("t", SECRET)
+    assert not is_legible(everything_in(isolated / "state"))
+    assert client.run_command("PS1='$ '; echo on", "t").output == "on\n"

@@ -1,6 +1,7 @@
 """What has been typed at a shell's prompt, as far as the echo shows."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from jupyter_pty.host.journal import Sender
@@ -54,6 +55,9 @@ class Prompt:
     def resume(self, state: dict[str, Any]) -> None:
         self.touched, self.line = state["touched"], state["line"]
         self._prefixes = {self.line: state["text"]}
+
+    def cover(self, covered: Callable[[str], str]) -> None:
+        self._prefixes = {line: covered(text) for line, text in self._prefixes.items()}
 
     def keys_sent(self, data: bytes, sender: Sender, *, at_prompt: bool, line_mode: bool) -> None:
         if at_prompt and not self.touched:
