@@ -1,17 +1,23 @@
-"""What goes into the wheel and the sdist, and when building them needs Node."""
+"""What goes into the wheel and the sdist, when building them needs Node, and the wheel in use."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
+import venv
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 
-from jupyter_pty import __version__
+from jupyter_pty import Client, __version__
+from jupyter_pty.client.control import restart_host
+from tests.support.counters import Counter
 
 ROOT = Path(__file__).parents[1]
 EXTENSION = f"jupyter_pty-{__version__}.data/data/share/jupyter/labextensions/jupyter-pty"
@@ -37,11 +43,28 @@ def sdist(tmp_path_factory):
     return folder / name.removesuffix(".tar.gz")
 
 
-def test_the_sdist_gives_a_whole_wheel_without_node(sdist, tmp_path):
-    name = backend(sdist, f"build_wheel({str(tmp_path)!r})", env={"PATH": ""})
-    with zipfile.ZipFile(tmp_path / name) as wheel:
-        names = set(wheel.namelist())
-        package = json.loads(wheel.read(f"{EXTENSION}/package.json"))
+@pytest.fixture(scope="module")
+def wheel(sdist):
+    return sdist.parent / backend(sdist, f"build_wheel({str(sdist.parent)!r})", env={"PATH": ""})
+
+
+@pytest.fixture
+def environment(wheel, tmp_path):
+    """One with the wheel installed. It reaches its libraries by a link, and loses them with it."""
+    folder = tmp_path / "environment"
+    venv.create(folder, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+    subprocess.run([*pip, "install", "--quiet", "--no-index", "--no-deps", wheel], check=True)
+    (folder / "libraries").symlink_to(sysconfig.get_path("purelib"))
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
+    (site / "libraries.pth").write_text(f"{folder / 'libraries'}\n")
+    return folder
+
+
+def test_the_sdist_gives_a_whole_wheel_without_node(sdist, wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = set(archive.namelist())
+        package = json.loads(archive.read(f"{EXTENSION}/package.json"))
 
     assert package["version"] == __version__
     assert names >= {
@@ -54,6 +77,35 @@ def test_the_sdist_gives_a_whole_wheel_without_node(sdist, tmp_path):
     }
     assert all(name.startswith("jupyter_pty") for name in names)
     assert not (sdist / "labextension/node_modules").exists()
+
+
+@pytest.mark.screens
+def test_an_installed_wheel_starts_a_host_that_outlasts_its_environment(
+    environment, own_host, tmp_path
+):
+    run = [environment / "bin/jupyter-pty", "run", "-t", "t", "echo first-$((6*7))"]
+    printed = subprocess.check_output(run, stdin=subprocess.DEVNULL, text=True)
+    shutil.rmtree(environment)
+    assert printed == "first-42\n"
+
+    with Client() as client:
+        counter = Counter(client, tmp_path).start()
+        client.add_watch("^99999$", "t", regex=True)
+        client.run_command("echo 日本語; seq 100000", "t")
+        assert client.read_screen("t").text.splitlines()[-2:] == ["100000", "$"]
+        assert client.search_output("^日本", regex=True)[0].text == "日本語"
+        client.add_checkpoint(terminal="t")
+        for name in ("t.html", "t.ipynb", "t.cast", "t.pty.gz"):
+            client.export_terminal("t", name)
+        client.import_terminal("t.pty.gz", name="copy")
+        assert client.read_output("copy", tail=2).text.startswith("100000\n")
+
+        health = client.health_report()
+        assert psutil.Process(health.host_pid).cmdline()[0].startswith(f"{environment}{os.sep}")
+        assert any("environment that started the host is gone" in each for each in health.problems)
+        restart_host()
+        assert client.health_report().problems == []
+        counter.check()
 
 
 @pytest.mark.parametrize(

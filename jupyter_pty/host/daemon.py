@@ -7,8 +7,10 @@ import os
 import signal
 import time
 from collections.abc import Callable
+from dataclasses import make_dataclass
 from typing import Any, NoReturn
 
+from pydantic import TypeAdapter
 from tornado.web import Application, RequestHandler
 
 from jupyter_pty import daemons, paths
@@ -34,6 +36,9 @@ _FIRST_CALL = 0.5
 
 def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
     daemons.allow_many_files()
+    # pydantic imports more of itself at its first use, and our environment may be gone by then.
+    with loading():
+        TypeAdapter(make_dataclass("Empty", []))
     asyncio.run(Daemon(folder).run(on_ready))
 
 
@@ -137,11 +142,14 @@ class Daemon:
     def _exit(self) -> NoReturn:
         """The loop does not turn again, so nothing can be read after it was stored."""
         try:
+            unsent = {}
             for terminal in self._host.terminals:
                 terminal.hand_over()
+                if terminal.live is not None and terminal.live.pty.unsent:
+                    unsent[terminal.record.id] = terminal.live.pty.unsent_input()
             services = self._host.services
-            if private := services.history.hand_over():
-                services.keeper.bequeath(private)
+            if (private := services.history.hand_over()) or unsent:
+                services.keeper.bequeath(private or b"", unsent)
         except Exception:
             log.exception("The host could not store everything before its exit")
         os._exit(0)

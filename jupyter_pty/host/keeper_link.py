@@ -8,6 +8,7 @@ import os
 import socket
 import sys
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,8 @@ class Child:
     """Its exit code, or None if the keeper died first."""
     notes: dict[str, Any]
     """What the last host left with the keeper about it."""
+    unsent: bytes = b""
+    """Input that the last host had taken, and the program had yet to make room for."""
 
     def close(self) -> None:
         os.close(self.descriptor)
@@ -49,7 +52,7 @@ class KeeperLink:
     async def attach(self) -> dict[str, Child]:
         """Become the keeper's host, and borrow the programs that it already holds, by terminal."""
         reader, writer = await asyncio.open_unix_connection(
-            sock=await asyncio.to_thread(self._connect), limit=2**28
+            sock=await asyncio.to_thread(self._connect), limit=2**32
         )
         argv = [sys.executable, "-m", "jupyter_pty.host", str(self._folder.root)]
         request = {"do": "attach", "respawn": {"argv": argv, "env": dict(os.environ)}}
@@ -62,7 +65,9 @@ class KeeperLink:
             raise self._unreachable()
         reply = json.loads(line)
         self.pid, self._writer = reply["pid"], writer
-        self._bequest = reply.get("bequest")  # An older keeper holds none.
+        # An older keeper holds no bequest.
+        self._bequest, *inputs = (reply.get("bequest") or "").split(" ")
+        unsent = dict(each.split(":") for each in inputs)
         self._exits.clear()
         self._listening = asyncio.create_task(self._listen(reader, writer))
         children = {}
@@ -72,6 +77,7 @@ class KeeperLink:
             _, descriptor = await self._ask(do="lend", terminal=terminal)
             children[terminal] = self._child(child["pid"], descriptor)
             children[terminal].notes = {k: json.loads(text) for k, text in child["notes"].items()}
+            children[terminal].unsent = base64.b64decode(unsent.get(terminal, ""))
         return children
 
     async def spawn(self, terminal: str, launch: Launch, cols: int, rows: int) -> Child:
@@ -97,10 +103,13 @@ class KeeperLink:
         """It is in the keeper's socket when this returns, so it outlives this process."""
         self._write(f"{terminal} {key} {json.dumps(value)}\n")
 
-    def bequeath(self, data: bytes) -> None:
-        """Leave something in the keeper's memory for the next host. This blocks."""
+    def bequeath(self, data: bytes, unsent: Mapping[str, bytes] | None = None) -> None:
+        """Leave it, and terminals' input, in the keeper's memory for the next host. This blocks."""
+        parts = [base64.b64encode(data).decode()]
+        for terminal, keys in (unsent or {}).items():
+            parts.append(f"{terminal}:{base64.b64encode(keys).decode()}")
         with contextlib.suppress(OSError):
-            self._request({"do": "bequeath", "text": base64.b64encode(data).decode()})
+            self._request({"do": "bequeath", "text": " ".join(parts)})
 
     def take_bequest(self) -> bytes | None:
         """What the last host left, once this one is attached."""

@@ -44,6 +44,8 @@ class Live:
         self._recorder, self._commands = terminal.recorder, terminal.commands
         self.pid = child.pid
         self.pty = Pty(child.descriptor, self._on_output, self._services.pace)
+        self.pty.write(child.unsent)
+        child.unsent = b""
         self.watch = InputWatch(child.pid, self.pty, self._recorder, self._services.keeper.peek)
         self.entry: Entry | None = None
         if state.get("entry"):

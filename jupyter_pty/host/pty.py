@@ -97,6 +97,9 @@ class Pty:
     def discard_unsent(self) -> None:
         self._unsent.clear()
 
+    def unsent_input(self) -> bytes:
+        return bytes(self._unsent)
+
     def resize(self, cols: int, rows: int) -> None:
         fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
 

@@ -12,6 +12,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
+from tests.storage.disks import everything_in
 from tests.support import needs
 from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone, stop_everything
@@ -210,3 +211,42 @@ Live._on_output = on_output
 """
     in_the_host(monkeypatch, tmp_path, held_back)
     assert client.run_command("echo held-$((6*7)); sleep 0.1").state == "finished"
+
+
+def test_a_screen_that_cannot_be_handed_over_is_drawn_from_the_recording(
+    client, own_host, tmp_path, monkeypatch
+):
+    broken = """
+from jupyter_pty.term.screen import LateScreen
+
+def snapshot(self):
+    raise RuntimeError("no snapshot")
+
+LateScreen.snapshot = snapshot
+"""
+    in_the_host(monkeypatch, tmp_path, broken)
+    client.run_command("echo drawn-$((6*7))", "t")
+    counter = Counter(client, tmp_path).start()
+    restart_host()
+    counter.check()
+    assert "drawn-42" in client.read_screen("t").text
+    assert client.health_report().problems == []
+    log = own_host / "host.log"
+    assert log.read_text().count("cannot be handed over") == 2
+    log.write_text("")
+
+
+def test_input_that_is_still_unread_outlasts_a_restart_and_stays_off_the_disk(
+    client, own_host, tmp_path, gate
+):
+    text = "".join(f"typed-{n} " for n in range(50_000))
+    reads = f"stty raw -echo; echo up; {gate.command}; head -c {len(text) + 3} >got"
+    started = client.run_command(reads, "t", timeout=0)
+    client.wait_for_output("up", "t")
+    client.send_input(text, "t", enter=False, timeout=0)
+    restart_host()
+    client.send_input("end", "t", enter=False, timeout=0)
+    gate.open()
+    client.wait_for_output(command_id=started.command_id, until="finished", timeout=60)
+    assert (tmp_path / "got").read_text() == f"{text}end"
+    assert b"typed-49999" not in everything_in(own_host)

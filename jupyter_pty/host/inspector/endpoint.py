@@ -51,7 +51,14 @@ class Endpoint:
     async def complete(self, messages: list[Message], on_text: Callable[[str], object]) -> str:
         """Stream an answer. The result is the name of the model that gave it."""
         # Most hosts never ask, so they do not pay for this import.
-        await asyncio.to_thread(importlib.import_module, "httpx2")
+        try:
+            await asyncio.to_thread(importlib.import_module, "httpx2")
+        except ImportError as error:
+            raise PtyError(
+                "unavailable",
+                f"The inspector cannot be loaded ({error}). If the host's environment is gone, "
+                "run `jupyter pty host restart` from another.",
+            ) from None
         import httpx2
 
         body = {"messages": [*map(vars, messages)], "stream": True}
