@@ -1,6 +1,8 @@
 """Nothing grows without bound, and one terminal's or client's trouble is its own."""
 
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -58,6 +60,25 @@ def test_the_debug_log_names_calls_and_holds_no_content(own, own_host, monkeypat
     assert "/operations/run_command: 200" in log.read_text()
     assert f"{terminal.id}: created" in log.read_text()
     assert ("xyzzy" in log.read_text(), stat.S_IMODE(log.stat().st_mode)) == (False, 0o600)
+
+
+def test_the_logs_do_not_grow_without_end(tmp_path):
+    chatter = """
+import logging, pathlib
+from jupyter_pty.host import logs
+from jupyter_pty.paths import StateFolder
+
+logs.start(StateFolder(pathlib.Path()), debug=True)
+for number in range(220):
+    logging.getLogger("jupyter_pty").error("%s %d", "x" * 100_000, number)
+"""
+    with (tmp_path / "host.log").open("a") as log:
+        subprocess.run([sys.executable, "-c", chatter], cwd=tmp_path, stderr=log, check=True)
+    sizes = {each.name: each.stat().st_size for each in tmp_path.iterdir()}
+    assert set(sizes) == {"host.log", "debug.log", "debug.log.1", "debug.log.2"}
+    assert max(sizes.values()) < 5_200_000
+    for name in ("host.log", "debug.log"):
+        assert (tmp_path / name).read_text().endswith(" 219\n")
 
 
 @pytest.mark.screens
@@ -136,13 +157,19 @@ screens.MOST_AWAKE, screens.LateScreen.rest = 1, rest
 
 def test_it_works_without_linuxs_own_files(own, tmp_path, monkeypatch, gate):
     without_proc = """
-import os.path
-from jupyter_pty import daemons
+import os, pathlib, sys
 
-def exists(path, exists=os.path.exists):
-    return not str(path).startswith("/proc/") and exists(path)
+def without(function):
+    def call(path, *rest, **options):
+        # psutil has another way on each system, and only this one here.
+        if str(path).startswith("/proc/") and "psutil" not in sys._getframe(1).f_code.co_filename:
+            raise FileNotFoundError(path)
+        return function(path, *rest, **options)
+    return call
 
-os.path.exists, daemons.read_proc = exists, None
+for name in ("stat", "listdir", "readlink", "open"):
+    setattr(os, name, without(getattr(os, name)))
+pathlib.Path.read_text = without(pathlib.Path.read_text)
 """
     in_the_host(monkeypatch, tmp_path, without_proc)
     assert own.run_command("echo hi", "t").output == "hi\n"

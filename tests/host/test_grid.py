@@ -47,6 +47,16 @@ def test_opening_focusing_and_closing(client, tmp_path):
     assert client.terminal_status("a").state == "running"
 
 
+def test_the_grid_takes_64_panes(client, tmp_path):
+    for number in range(65):
+        (tmp_path / f"{number}.py").touch()
+    for number in range(64):
+        client.open_pane(path=f"{number}.py")
+    with pytest.raises(PtyError, match="64 panes") as refusal:
+        client.open_pane(path="64.py")
+    assert (refusal.value.code, len(client.list_panes())) == ("limit", 64)
+
+
 def test_arranging_and_its_refusals(client, tmp_path):
     client.create_terminal("a")
     client.open_pane("a")
