@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 from jupyter_pty import Client
 from tests.support.hosts import stop_everything
 from tests.support.jupyter import JupyterServer
+from tests.support.shells import Gate, Shell
 
 KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
 STARTUP = Path(__file__).parent / "support/startup"
@@ -100,6 +101,16 @@ def client(shared_host, tmp_path, monkeypatch):
             client.remove_layout(layout.name)
         for token in client.list_tokens():
             client.revoke_token(token.name)
+
+
+@pytest.fixture
+def shell(request, client, home):
+    return Shell(client, getattr(request, "param", "bash"))
+
+
+@pytest.fixture
+def gate(tmp_path):
+    return Gate(tmp_path)
 
 
 @pytest.fixture

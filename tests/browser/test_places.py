@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panel import HTML, Panel, Tab, answer, service
 from tests.support import needs
+from tests.support.hosts import remove_places
 
 
 @pytest.fixture
@@ -14,12 +15,7 @@ def panel(lab, client):
     lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
     yield Panel(lab)
     lab.command("application:toggle-left-area")
-    for terminal in client.list_terminals():
-        client.delete_terminal(terminal.id)
-    for workspace in client.list_workspaces():
-        client.remove_workspace(workspace.name)
-    for sandbox in client.list_sandboxes():
-        client.remove_sandbox(sandbox.name)
+    remove_places(client)
 
 
 def section(panel, title, body):

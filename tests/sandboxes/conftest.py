@@ -2,7 +2,7 @@ import pytest
 
 from tests.conftest import make_home
 from tests.support import needs
-from tests.support.hosts import eventually
+from tests.support.hosts import eventually, remove_places
 from tests.support.shells import Shell
 from tests.support.sshd import Sshd
 
@@ -36,12 +36,7 @@ def make_sandbox(request, client, home, tmp_path):
     project = tmp_path / "project"
     project.mkdir()
     yield make
-    for terminal in client.list_terminals():
-        client.delete_terminal(terminal.id)
-    for workspace in client.list_workspaces():
-        client.remove_workspace(workspace.name)
-    for sandbox in client.list_sandboxes():
-        client.remove_sandbox(sandbox.name)
+    remove_places(client)
 
 
 @pytest.fixture

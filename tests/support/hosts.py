@@ -36,6 +36,16 @@ def stop_everything(state):
         assert "Traceback" not in log.read_text(), log.read_text()
 
 
+def remove_places(client):
+    """Workspaces and sandboxes, and first the terminals that are in them."""
+    for terminal in client.list_terminals():
+        client.delete_terminal(terminal.id)
+    for workspace in client.list_workspaces():
+        client.remove_workspace(workspace.name)
+    for sandbox in client.list_sandboxes():
+        client.remove_sandbox(sandbox.name)
+
+
 def in_the_host(monkeypatch, folder, source):
     """Have each host that starts from now on run some Python first, to bring a fault about."""
     (folder / "faults").mkdir()

@@ -4,7 +4,6 @@ import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
-from tests.support.shells import Gate, Shell
 
 
 @pytest.fixture
@@ -17,16 +16,6 @@ def client(client):
             client.remove_watch(watch.id)
         elif watch.enabled:
             client.configure_watch(watch.id, enabled=False)
-
-
-@pytest.fixture
-def shell(request, client, home):
-    return Shell(client, getattr(request, "param", "bash"))
-
-
-@pytest.fixture
-def gate(tmp_path):
-    return Gate(tmp_path)
 
 
 @pytest.fixture
