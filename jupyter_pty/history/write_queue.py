@@ -12,9 +12,6 @@ from jupyter_pty.history.room import Room
 
 # This much is worth a commit of its own, which then overlaps with the reading of more.
 EAGER_BYTES = 1 << 20
-# While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
-RETRY_BYTES = 1 << 20
-RETRY_ROWS = 2000
 
 
 class WriteQueue:
@@ -82,14 +79,15 @@ class WriteQueue:
                 self._writing.rows[spill.SAVE_NUMBER, None, 0] = (self._number,)
             return self._writing
 
-    def _conclude(self, failure: str | None) -> None:
+    def _conclude(self, failure: str | None, most_rows: int, most_bytes: int) -> None:
+        """A batch that failed is queued again, within these bounds."""
         with self._changed:
             batch, self._writing = self._writing, Batch()
             self._failure = failure
             if failure:
                 batch.extend(self._queued)
-                batch.keep_latest_rows(RETRY_ROWS)
-                if batch.size > RETRY_BYTES:
+                batch.keep_latest_rows(most_rows)
+                if batch.size > most_bytes:
                     self.gaps.add(batch.output)
                     batch.output, batch.size = {}, 0
                 self._queued = batch

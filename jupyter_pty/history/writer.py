@@ -19,13 +19,16 @@ from jupyter_pty.history import faults, spill
 from jupyter_pty.history.batches import Batch, Stages
 from jupyter_pty.history.room import Room
 from jupyter_pty.history.wal import WriteAheadLog
-from jupyter_pty.history.write_queue import EAGER_BYTES, RETRY_BYTES, WriteQueue
+from jupyter_pty.history.write_queue import EAGER_BYTES, WriteQueue
 
 log = logging.getLogger(__name__)
 
 COMMIT_DELAY = 0.035
 RETRY_DELAY = 1.0
 QUIET_DELAY = 1.0
+# While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
+RETRY_BYTES = 1 << 20
+RETRY_ROWS = 2000
 
 Result = TypeVar("Result")
 Job = Callable[[sqlite3.Connection], Result]
@@ -151,7 +154,7 @@ class Writer(WriteQueue):
             batch, closing = self._take(), self._closing
             waiters, self._waiters = self._waiters, []
         failure = self._attempt(self._clear_and_commit)[1] if batch else None
-        self._conclude(failure)
+        self._conclude(failure, RETRY_ROWS, RETRY_BYTES)
         for done, job in waiters:
             result, outcome = None, failure
             if job:
