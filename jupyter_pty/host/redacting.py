@@ -42,11 +42,17 @@ def _disarmed(mask: Mask, command: str) -> str:
     return command if covered == command else "# " + covered.replace("\n", "\n# ")
 
 
+def _without_stars(mask: Mask, value: str) -> str:
+    """A shell expands those of a variable too."""
+    covered = mask.text(value)
+    return value if covered == value else covered.replace("*", "x")
+
+
 def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
     record.resume.pop("screen", None)  # Left for a next host that found the terminal lost.
     record.program = record.program and _disarmed(mask, record.program)
     record.startup_commands = [_disarmed(mask, command) for command in record.startup_commands]
-    record.env = {name: mask.text(value) for name, value in record.env.items()}
+    record.env = {name: _without_stars(mask, value) for name, value in record.env.items()}
     # An inherited one is then a secret like any other, and comes from whoever restarts it.
     record.inherited_env = {
         name: value if value is None or mask.text(value) == value else None

@@ -137,11 +137,12 @@ def test_a_startup_command_that_held_the_text_is_erased_and_never_run(client, is
     client.restart_terminal("t")
     assert client.run_command("ls precious", "t").exit_code == 0
 
-    client.create_terminal("p", program=f"rm -f {SECRET}")
-    client.redact_output("p", SECRET)
-    client.restart_terminal("p")
-    client.wait_for_output(terminal="p", until="exited")
-    assert (tmp_path / "precious").exists()
+    for program in (f"rm -f {SECRET}", "rm -f $K"):
+        name = client.create_terminal(program=program, env={"K": SECRET}).name
+        client.redact_output(name, SECRET)
+        client.restart_terminal(name)
+        client.wait_for_output(terminal=name, until="exited")
+        assert (tmp_path / "precious").exists()
 
 
 def test_a_prompt_that_holds_the_text_is_erased(client, isolated):
