@@ -18,6 +18,7 @@ import pytest
 from jupyter_pty import Client, __version__
 from jupyter_pty.client.control import restart_host
 from tests.support.counters import Counter
+from tests.support.hosts import eventually
 
 ROOT = Path(__file__).parents[1]
 EXTENSION = f"jupyter_pty-{__version__}.data/data/share/jupyter/labextensions/jupyter-pty"
@@ -92,7 +93,7 @@ def test_an_installed_wheel_starts_a_host_that_outlasts_its_environment(
         counter = Counter(client, tmp_path).start()
         client.add_watch("^99999$", "t", regex=True)
         client.run_command("echo 日本語; seq 100000", "t")
-        assert client.read_screen("t").text.splitlines()[-2:] == ["100000", "$"]
+        eventually(lambda: client.read_screen("t").text.endswith("99999\n100000\n$"))
         assert client.search_output("^日本", regex=True)[0].text == "日本語"
         client.add_checkpoint(terminal="t")
         for name in ("t.html", "t.ipynb", "t.cast", "t.pty.gz"):

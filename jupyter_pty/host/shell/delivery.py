@@ -180,7 +180,9 @@ class Delivery:
         self._pty.write(self._shell.dialect.payload(text, in_lines=self._wants_lines))
 
     def _interrupt_reading(self) -> None:
-        if self.taken_at is None:
+        if self.taken_at is None and self._pty.unsent:  # A restart has carried the rest over.
+            self._wait(self._interrupt_reading)
+        elif self.taken_at is None:
             self._pty.write(b"\x03")
 
     def _give_up(self) -> None:

@@ -15,12 +15,17 @@ Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]
 
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
+_MAY_BE_SYNTAX = re.compile(rb"[^\w\\.,/:+-]")
 _LOGIN = {"-l", "--login"}
 
 
 def escaped(text: str) -> bytes:
     """In printable ASCII, for `printf %b`."""
-    return _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], os.fsencode(text))
+    return _NEEDS_ESCAPE.sub(_in_octal, os.fsencode(text))
+
+
+def _in_octal(byte: re.Match[bytes]) -> bytes:
+    return b"\\0%03o" % byte[0][0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +54,9 @@ class Dialect:
         text = escaped(" " * command.startswith("-") + command)  # `eval` would see an option.
         if not (in_lines or self.reads_lines):
             return b"#%s~" % text
+        if in_lines and len(text) > _PAYLOAD_LINE:
+            # A line that went astray must do nothing, and at zsh's prompt `#` starts no comment.
+            text = _MAY_BE_SYNTAX.sub(_in_octal, text)
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
         return b"#%s~" % b"\n#".join(pieces) + b"\n" * self.reads_lines
 
