@@ -60,6 +60,8 @@ def measure(setting: Setting) -> Iterator[Figure]:
         yield Figure("Disk: to the raw size", "x", disk, most=0.6)
         yield from _searches(hosts, log, 3 * setting.runs)
         for name, (call, rounds) in _CALLS.items():
+            for host in (*hosts.values(), *small_hosts.values()):
+                _cache(host.home / "state/history.db")
             yield from _growth(name, call, hosts, small_hosts, rounds * setting.runs)
         for host in hosts.values():
             while _printed(host) < 1e9:
@@ -70,6 +72,13 @@ def measure(setting: Setting) -> Iterator[Figure]:
             e: timed(functools.partial(h.client.delete_terminal, "log")) for e, h in hosts.items()
         }
         yield Figure("Deleting that terminal", "s", times)
+
+
+def _cache(path: Path) -> None:
+    """Some virtual machines drop idle pages, and then only the older history would be on disk."""
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
 
 
 def _printed(host: Host) -> int:
@@ -108,12 +117,13 @@ def _growth(
 ) -> Iterator[Figure]:
     ratios, remarks = {}, []
     for engine, host in hosts.items():
-        # A ratio within each pair leaves out the machine's changes of pace. Each leads in turn.
+        # A ratio within each round leaves out the machine's changes of pace. A host answers sooner
+        # when it has just answered, so each round has one such call of either host.
         pairs = []
         for _ in range(runs):
             whole, tenth = call(host), call(small_hosts[engine])
             next_tenth, next_whole = call(small_hosts[engine]), call(host)
-            pairs += [(whole, tenth), (next_whole, next_tenth)]
+            pairs.append(((whole + next_whole) / 2, (tenth + next_tenth) / 2))
         ratios[engine] = statistics.median(whole / tenth for whole, tenth in pairs)
         remarks.append(f"{statistics.median(whole for whole, _ in pairs) * 1000:.1f} ms")
     yield Figure(
