@@ -16,6 +16,7 @@ from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.keyboard import MOST_UNSENT
+from jupyter_pty.host.outgoing import send_now
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.viewer import Viewer
 from jupyter_pty.models import Source
@@ -175,13 +176,7 @@ class StreamHandler(WebSocketHandler):
             self.close(1000)
 
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
-        try:
-            return self.write_message(message, binary=isinstance(message, bytes))
-        except WebSocketClosedError as error:
-            failed: asyncio.Future[None] = asyncio.Future()
-            failed.set_exception(error)
-            failed.exception()  # The viewer may be cancelled before it looks.
-            return failed
+        return send_now(self, message)
 
     async def _refuse(self, error: Exception) -> None:
         if isinstance(error, ValidationError):

@@ -1,5 +1,7 @@
 """Nothing grows without bound, and one terminal's or client's trouble is its own."""
 
+import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -120,6 +122,42 @@ def test_a_client_that_vanishes_stops_nothing(client, gate, isolated, tmp_path):
         counter.check()
     gate.open()
     assert client.wait_for_output(terminal="t").output == "done\n"
+
+
+COLLECT_ON_SIGNAL = """
+import gc, signal
+def collect(*_):
+    gc.unfreeze()
+    gc.collect()
+    print("collected", file=sys.stderr)
+signal.signal(signal.SIGUSR1, collect)
+"""
+HANDSHAKE = (
+    b"GET /stream?terminal=t HTTP/1.1\r\nHost: host\r\nConnection: Upgrade\r\n"
+    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5\r\n\r\n"
+)
+KEY_FRAME = b"\x82\x01x"
+
+
+def test_a_viewer_that_vanishes_leaves_no_error_in_the_log(own, own_host, tmp_path, monkeypatch):
+    # asyncio reports a failure that nobody has looked at only as it is collected.
+    in_the_host(monkeypatch, tmp_path, COLLECT_ON_SIGNAL)
+    own.run_command("echo up-$((6*7)); cat", "t", timeout=0)
+    own.wait_for_output("up-42", "t")
+    # The write that fails should be the key's echo, which no task waits for, but may be a status.
+    for _ in range(10):
+        with paths.connect(own_host / "host.sock") as viewer:
+            viewer.sendall(HANDSHAKE)
+            seen = b""
+            while b"up-42" not in seen:
+                seen += viewer.recv(2**16) or pytest.fail(f"The stream ended after {seen}")
+            viewer.shutdown(socket.SHUT_RD)  # The host learns of this only as a write fails.
+            viewer.sendall(KEY_FRAME)
+            eventually(lambda: not own.terminal_status("t").viewers)
+    psutil.Process(own.health_report().host_pid).send_signal(signal.SIGUSR1)
+    log = own_host / "host.log"
+    eventually(lambda: "collected" in log.read_text())
+    assert "Traceback" not in log.read_text()
 
 
 def test_input_that_is_never_read_has_a_limit(client, tmp_path):

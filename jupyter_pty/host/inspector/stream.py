@@ -6,12 +6,13 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.websocket import WebSocketHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.access import check_operation
 from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.outgoing import send_now
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.table import ASK
 
@@ -46,9 +47,7 @@ class AnswerHandler(WebSocketHandler):
             self.close(1000)
 
     def _send(self, **frame: str) -> None:
-        with contextlib.suppress(WebSocketClosedError):
-            sent = self.write_message(frame)
-            sent.add_done_callback(lambda _: sent.cancelled() or sent.exception())
+        send_now(self, frame)
 
 
 def _arguments(message: str | bytes) -> dict[str, Any]:
