@@ -1,7 +1,7 @@
 """Every test runs with a home, a Jupyter configuration and a host that are not the user's."""
 
-import gc
 import os
+import runpy
 import shutil
 import sys
 import tempfile
@@ -18,8 +18,8 @@ from tests.support.shells import Gate, Shell
 KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
 STARTUP = Path(__file__).parent / "support/startup"
 
-# Looking for garbage among all that is imported would take a third of the collection's time.
-gc.set_threshold(50_000)
+# It saves each worker most of the time that collecting the tests would take.
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
 
 untimed = settings(database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.register_profile("repeatable", untimed, derandomize=True, max_examples=60)
