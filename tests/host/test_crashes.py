@@ -27,6 +27,29 @@ def note(self, marks, note=Ledger.note):
 
 Ledger.note = note
 """
+# It reads from a command's start up to the mark that the file names, and dies with no note of it.
+DIE_BEFORE_NOTING = """
+import os
+from jupyter_pty.host.shell.driver import Shell
+
+kinds = []
+
+def feed(self, data, feed=Shell.feed):
+    if not (os.path.exists(ARMED) and (kinds or b";S\\a" in data)):
+        return feed(self, data)
+    kinds.extend(getattr(part, "kind", "") for part in self.scanner.feed(data))
+    if open(ARMED).read() in kinds:
+        os.remove(ARMED)
+        os.kill(os.getpid(), 9)
+
+Shell.feed = feed
+"""
+# Only the wait after a crash is cut short: a loaded machine needs the others.
+IMPATIENT = """
+from jupyter_pty.host.shell import delivery
+
+delivery._TAKING_PATIENCE, delivery._PROMPT_PATIENCE = 0.1, {}
+"""
 
 
 @pytest.fixture
@@ -82,6 +105,54 @@ def test_a_command_runs_once_wherever_the_host_dies(client, tmp_path, monkeypatc
         assert (mark, client.run_command("echo next", "t").output) == (mark, "next\n")
     assert (tmp_path / "ran").read_text().split() == list("RSDB")
     assert "__pty" not in client.read_output("t", since=0).text
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "dash"])
+def test_a_command_ends_though_the_host_dies_with_all_its_marks(
+    client, tmp_path, monkeypatch, shell
+):
+    armed = tmp_path / "armed"
+    fault = f"ARMED = {str(armed)!r}\n{DIE_BEFORE_NOTING}{IMPATIENT.format(60)}"
+    in_the_host(monkeypatch, tmp_path, fault)
+    client.create_terminal("t", shell=needs.program(shell))
+    client.run_command("true", "t")
+    armed.write_text("B")
+    outcome = client.run_command("echo once >> ran; sh -c 'exit 5'", "t")
+    expected = ("lost", None) if shell == "fish" else ("finished", 5)
+    assert (outcome.state, outcome.exit_code) == expected
+    assert not armed.exists()
+    assert client.run_command("cat ran", "t").output == "once\n"
+
+
+def test_a_job_runs_on_though_the_host_dies_with_the_mark_of_its_start(
+    client, tmp_path, monkeypatch
+):
+    armed = tmp_path / "armed"
+    fault = f"ARMED = {str(armed)!r}\n{DIE_BEFORE_NOTING}{IMPATIENT.format(0.1)}"
+    in_the_host(monkeypatch, tmp_path, fault)
+    client.run_command("true", "t")
+    host = client.health_report().host_pid
+    armed.write_text("S")
+    client.run_command("sh -c 'read line; exit $line'", "t", timeout=0)
+    eventually(lambda: client.health_report().host_pid != host)
+    client.send_input("7", "t", enter=True, timeout=0)  # It waits until the new host has decided.
+    assert client.wait_for_output(terminal="t").exit_code == 7
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "dash"])
+def test_a_command_that_the_host_died_in_sending_is_interrupted(
+    client, tmp_path, monkeypatch, shell
+):
+    armed = tmp_path / "armed"
+    fault = f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}{IMPATIENT.format(0.1)}"
+    in_the_host(monkeypatch, tmp_path, fault)
+    client.create_terminal("t", shell=needs.program(shell))
+    client.run_command("true", "t")
+    armed.write_text("Y")
+    outcome = client.run_command("touch ran", "t")
+    assert (outcome.state, outcome.exit_code) == ("finished", 130)
+    assert client.run_command("echo next", "t").output == "next\n"
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_waiting_change_arrives_though_the_host_dies_at_the_prompt(

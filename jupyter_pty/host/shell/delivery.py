@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.probe import Probe
 from jupyter_pty.host.pty import Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.shell.ledger import SENDING
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from jupyter_pty.host.shell.driver import Phase, Shell
 
 _PATIENCE = 20.0
+_TAKING_PATIENCE, _PROMPT_PATIENCE = 20.0, 5.0
 _KILL_LINE = b"\x15"
 
 
@@ -33,15 +35,18 @@ class Delivery:
         recorder: Recorder,
         commands: CommandLog,
         pty: Pty,
+        probe: Probe,
         commit: Callable[[], Coroutine[Any, Any, None]],
     ) -> None:
         self._shell, self._recorder, self._commands = shell, recorder, commands
-        self._pty, self._commit, self._curtain = pty, commit, shell.curtain
+        self._pty, self._probe, self._commit, self._curtain = pty, probe, commit, shell.curtain
         self.taken_at: float | None = 0.0
         """When the shell had read the latest sent command; None until it has."""
         self.unseen_text: Callable[[], str] = lambda: ""
         """What the shell must run before any other command, with no record and nothing shown."""
         self.on_unseen_done: Callable[[], None] = lambda: None
+        self.asked_for_prompt = False
+        """An empty line was sent, to learn whether a command's marks went in a crash."""
         self._wants_lines = False
         self._unseen: str | None = None
         self._committed: asyncio.Future[None] | None = None
@@ -114,10 +119,11 @@ class Delivery:
         self.begin(command)
 
     def on_taken(self) -> None:
-        self.taken_at = time.monotonic()
+        self.taken_at, self.asked_for_prompt = time.monotonic(), False
 
     def on_command_end(self) -> None:
         self._stop_waiting()
+        self.asked_for_prompt = False
         if self._shell.phase == "running" and self.taken_at is None:
             self._pty.discard_unsent()
             self.taken_at = 0.0
@@ -149,9 +155,13 @@ class Delivery:
         self._wait(self._give_up)
 
     def await_taking(self) -> None:
-        """The last host may have died half-way through a payload. It is not sent twice."""
+        """The last host died round the time of a payload, which is not sent twice.
+
+        If no mark comes, the shell has only part of it, or else that host read the marks and took
+        them with it: the command may be running, or over.
+        """
         self.taken_at = None
-        self._wait(self._interrupt_reading)
+        self._wait(self._ask_for_prompt, _TAKING_PATIENCE)
 
     def close(self) -> None:
         self._stop_waiting()
@@ -179,10 +189,25 @@ class Delivery:
         self._shell.ledger.note([Mark(SENDING, b"%d" % command.id if command else b"")])
         self._pty.write(self._shell.dialect.payload(text, in_lines=self._wants_lines))
 
+    def _ask_for_prompt(self) -> None:
+        """At a prompt, an empty line brings the marks again, with the last exit code."""
+        if self.taken_at is not None:
+            return
+        if self._pty.unsent:  # A restart has carried the rest over.
+            self.await_taking()
+            return
+        # Keys are held back in this phase alone, so in another the line may not be empty.
+        if self._shell.phase == "running" and not self._probe.job_has_tty(0):
+            self.asked_for_prompt = True
+            self._pty.write(b"\n")
+        self._wait(self._interrupt_reading, _PROMPT_PATIENCE)
+
     def _interrupt_reading(self) -> None:
-        if self.taken_at is None and self._pty.unsent:  # A restart has carried the rest over.
-            self._wait(self._interrupt_reading)
-        elif self.taken_at is None:
+        if self.taken_at is not None:
+            return
+        if self._shell.phase == "prompt" or self._probe.job_has_tty(0) or self._probe.modes().echo:
+            self.on_taken()
+        else:
             self._pty.write(b"\x03")
 
     def _give_up(self) -> None:
@@ -191,8 +216,9 @@ class Delivery:
         self._shell.phase, self.taken_at, self._unseen = "prompt", 0.0, None
         self._shell.prompt.touched = True
 
-    def _wait(self, otherwise: Callable[[], None]) -> None:
-        self._patience = asyncio.get_running_loop().call_later(_PATIENCE, otherwise)
+    def _wait(self, otherwise: Callable[[], None], patience: float = _PATIENCE) -> None:
+        self._stop_waiting()
+        self._patience = asyncio.get_running_loop().call_later(patience, otherwise)
 
     def _stop_waiting(self) -> None:
         if self._patience is not None:

@@ -62,7 +62,7 @@ class Shell:
         self.ledger, self.marks_handled = ledger, 0
         self.on_prompt: Callable[[], None] = lambda: None
         self.curtain = Curtain(recorder, pty, self.prompt)
-        self.delivery = Delivery(self, recorder, commands, pty, commit)
+        self.delivery = Delivery(self, recorder, commands, pty, probe, commit)
 
     @property
     def pending(self) -> bool:
@@ -136,6 +136,9 @@ class Shell:
             case "A", _ if self.silent:
                 self._command_ended(mark.text)
             case "B", "starting" | "prompt":
+                self._prompt_ready(silent=mark.text == b"silent")
+            case "B", "running" if self.delivery.asked_for_prompt:
+                self._command_ended(b"")  # fish does not repeat the last exit code.
                 self._prompt_ready(silent=mark.text == b"silent")
             case "P", "prompt":
                 self.prompt.continued()
