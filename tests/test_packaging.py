@@ -15,10 +15,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from jupyter_pty import Client, __version__
+from jupyter_pty import Client, PtyError, __version__
 from jupyter_pty.client.control import restart_host
 from tests.support.counters import Counter
 from tests.support.hosts import eventually
+from tests.watches.stand_in import END, chunk, inspector_of
 
 ROOT = Path(__file__).parents[1]
 EXTENSION = f"jupyter_pty-{__version__}.data/data/share/jupyter/labextensions/jupyter-pty"
@@ -89,7 +90,7 @@ def test_an_installed_wheel_starts_a_host_that_outlasts_its_environment(
     shutil.rmtree(environment)
     assert printed == "first-42\n"
 
-    with Client() as client:
+    with Client() as client, inspector_of(client) as model:
         counter = Counter(client, tmp_path).start()
         client.add_watch("^99999$", "t", regex=True)
         client.run_command("echo 日本語; seq 100000", "t")
@@ -100,12 +101,16 @@ def test_an_installed_wheel_starts_a_host_that_outlasts_its_environment(
             client.export_terminal("t", name)
         client.import_terminal("t.pty.gz", name="copy")
         assert client.read_output("copy", tail=2).text.startswith("100000\n")
+        with pytest.raises(PtyError, match=r"inspector cannot be loaded.*host restart"):
+            client.ask_inspector("Why?", "t")
 
         health = client.health_report()
         assert psutil.Process(health.host_pid).cmdline()[0].startswith(f"{environment}{os.sep}")
         assert any("environment that started the host is gone" in each for each in health.problems)
         restart_host()
         assert client.health_report().problems == []
+        model.will_send(chunk("Because"), END)
+        assert client.ask_inspector("Why?", "t").answer == "Because"
         counter.check()
 
 
