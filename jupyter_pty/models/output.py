@@ -33,6 +33,8 @@ class Outcome:
     """The screen's text, while a full-screen program is up."""
     password: bool = False
     """The program waits for input that it will not echo."""
+    listening: bool = False
+    """The program takes keys, but may go on without them. `waiting_input` is then a guess."""
     shell_ended: bool = False
     """The next command gets a new shell, without this one's variables and functions."""
     reason: Reason | None = None
