@@ -4,13 +4,16 @@ import re
 
 from jupyter_pty.version import __version__
 
+# It is in no registry, where the name would find nothing, or a stranger's package.
+_UPGRADE = "upgrade jupyter-pty from the clone, git URL or wheel that it came from"
+
 
 def about_host(version: str) -> str:
     if version == __version__:
         return ""
     both = f" The host is version {version} and this client {__version__}:"
     if _is_newer(version):  # A restart from here would bring the older code to a newer history.
-        return f"{both} `pip install --upgrade jupyter-pty` brings this client up to it."
+        return f"{both} for this client, {_UPGRADE}."
     return f"{both} `jupyter pty host restart` replaces the host and stops no job."
 
 
@@ -19,11 +22,8 @@ def about_server(version: str) -> str:
         return ""
     both = f" The server has jupyter-pty {version[:40]} and this client {__version__}:"
     if _is_newer(version):
-        return f"{both} run `pip install --upgrade jupyter-pty` here."
-    return (
-        f"{both} run `pip install --upgrade jupyter-pty` and `jupyter pty host restart` there, "
-        "and restart Jupyter."
-    )
+        return f"{both} for this client, {_UPGRADE}."
+    return f"{both} there, {_UPGRADE}, run `jupyter pty host restart`, and restart Jupyter."
 
 
 def _is_newer(version: str) -> bool:

@@ -37,14 +37,14 @@ def test_health_does_not_advise_replacing_a_newer_host(client, monkeypatch, caps
     monkeypatch.setattr(versions, "__version__", "0.0.10")
     assert main(["health"]) == 1
     said = capsys.readouterr().out
-    assert ("pip install --upgrade" in said, "host restart" in said) == (True, False)
+    assert ("for this client, upgrade" in said, "host restart" in said) == (True, False)
 
 
 @pytest.mark.parametrize(
     ("ours", "at_host", "at_server"),
     [
-        ("0.0.10", "`pip install --upgrade jupyter-pty` brings this client", "here."),
-        ("10.0.0", "`jupyter pty host restart`", "there, and restart Jupyter."),
+        ("0.0.10", "for this client, upgrade", "for this client, upgrade"),
+        ("10.0.0", "`jupyter pty host restart`", "there, upgrade"),
     ],
 )
 def test_the_advice_is_to_upgrade_whichever_is_older(
