@@ -107,6 +107,8 @@ def client_config(
     elif url is not None:
         where += f" Put the server's token in place of {_PLACEHOLDER}."
     if client == "codex":
+        # It waits only a second for an optional server, and then begins its turn without it.
+        entry["required"] = True
         return ClientConfig(_toml(f"{dialect.section}.{_NAME}", entry), where)
     return ClientConfig(json.dumps(document, indent=2, ensure_ascii=False) + "\n", where)
 
@@ -154,7 +156,7 @@ def _script() -> str:
 
 
 def _toml(table: str, entry: dict[str, Any]) -> str:
-    """JSON's strings and lists of strings are TOML's too."""
+    """JSON's strings, booleans and lists of them are TOML's too."""
     lines = [f"[{table}]"]
     for key, value in entry.items():
         pairs = value.items() if isinstance(value, dict) else [(None, value)]

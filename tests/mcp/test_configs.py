@@ -59,6 +59,13 @@ def test_the_clients_that_take_no_header():
     assert desktop["env"] == {"JUPYTER_PTY_TOKEN": "PASTE_THE_TOKEN_HERE"}
 
 
+@pytest.mark.parametrize("url", [None, PASTED])
+def test_codex_waits_for_the_server_and_is_granted_no_approval(url):
+    entry = entry_of("codex", url)
+    assert entry["required"] is True
+    assert not [key for key in entry if "approval" in key or key == "tools"]
+
+
 @pytest.mark.parametrize("client", CLIENTS)
 def test_no_secret_is_printed(client):
     assert "s3cret" not in repr(client_config(client, url=PASTED))
