@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: lab test lint generate bench dist frontend
+.PHONY: lab test test-mcp1 lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -16,6 +16,13 @@ test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
 	sh tests/hub/proxy/install.sh
 	$(PY) -m pytest -n 3 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
+
+# The tests that start an MCP server, with that server on version 1 of the SDK.
+test-mcp1: $(VENV)/.dev frontend
+	sh tests/mcp/clients/install.sh
+	$(PY) -m pytest -n 3 --dist loadgroup --mcp1 $(OPTIONS) \
+		$(addprefix tests/mcp/test_,clients.py resources.py stdio.py) \
+		$(addprefix tests/security/test_,confinement.py tokens.py)
 
 lint: $(VENV)/.dev frontend
 	$(PY) -m ruff check .

@@ -26,12 +26,18 @@ settings.register_profile("repeatable", untimed, derandomize=True, max_examples=
 settings.register_profile("thorough", untimed, derandomize=False, max_examples=2000)
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--mcp1", action="store_true", help="start every server with version 1 of the MCP SDK"
+    )
+
+
 def pytest_configure(config):
     settings.load_profile(config.getoption("hypothesis_profile") or "repeatable")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated():
+def isolated(pytestconfig):
     """The folder that holds the tests' home, and the state of the host that they share."""
     root = Path(tempfile.mkdtemp(prefix="pty-tests-")).resolve()
     with pytest.MonkeyPatch.context() as patch:
@@ -47,6 +53,9 @@ def isolated():
         patch.setenv("LC_ALL", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
         patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
         patch.setenv("PYTHONPATH", str(STARTUP), prepend=os.pathsep)
+        if pytestconfig.getoption("mcp1"):
+            (libraries,) = Path(sys.prefix).glob("mcp1/lib/*/site-packages")
+            patch.setenv("PYTHONPATH", str(libraries), prepend=os.pathsep)
         # With this set, each of hundreds of processes would compile the package again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield root

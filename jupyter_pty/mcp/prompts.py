@@ -1,28 +1,27 @@
 """MCP prompts: a usage guide, troubleshooting, and explaining a failed command."""
 
 from collections.abc import Mapping
-
-from mcp.types import Prompt, PromptArgument
+from typing import Any
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import guide
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.text import clipped
 
-PROMPTS = [
-    Prompt(name="usage_guide", description="How to work in these terminals."),
-    Prompt(
-        name="troubleshoot",
-        description="Find out why a terminal is stuck or misbehaves.",
-        arguments=[PromptArgument(name="terminal", description="Name or id.", required=False)],
-    ),
-    Prompt(
-        name="explain_failure",
-        description="Explain the latest command that failed, from its output.",
-        arguments=[
-            PromptArgument(name="terminal", description="Name or id. Default: any.", required=False)
+PROMPTS: list[dict[str, Any]] = [
+    {"name": "usage_guide", "description": "How to work in these terminals."},
+    {
+        "name": "troubleshoot",
+        "description": "Find out why a terminal is stuck or misbehaves.",
+        "arguments": [{"name": "terminal", "description": "Name or id.", "required": False}],
+    },
+    {
+        "name": "explain_failure",
+        "description": "Explain the latest command that failed, from its output.",
+        "arguments": [
+            {"name": "terminal", "description": "Name or id. Default: any.", "required": False}
         ],
-    ),
+    },
 ]
 
 
@@ -35,7 +34,7 @@ async def prompt_text(agent: Agent, name: str, arguments: Mapping[str, str]) -> 
             return await _troubleshoot(agent, terminal)
         case "explain_failure":
             return await _explain_failure(agent, terminal)
-    names = ", ".join(prompt.name for prompt in PROMPTS)
+    names = ", ".join(prompt["name"] for prompt in PROMPTS)
     raise PtyError("not_found", f"There is no prompt {name[:80]!r}. Use one of: {names}.")
 
 

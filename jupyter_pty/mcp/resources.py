@@ -3,8 +3,6 @@
 import re
 from urllib.parse import quote, unquote
 
-from mcp.types import Resource, ResourceTemplate
-
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 
@@ -18,12 +16,12 @@ _MOST_LISTED = 30
 """The templates reach the others."""
 
 TEMPLATES = [
-    ResourceTemplate(
-        name=view,
-        uri_template=f"{_ROOT}/{{terminal}}/{view}",
-        description=description,
-        mime_type="text/plain",
-    )
+    {
+        "name": view,
+        "uriTemplate": f"{_ROOT}/{{terminal}}/{view}",
+        "description": description,
+        "mimeType": "text/plain",
+    }
     for view, (_, description) in _VIEWS.items()
 ]
 
@@ -39,7 +37,7 @@ async def terminal_names(agent: Agent) -> list[str]:
     return [each.name for each in sorted(terminals, key=lambda each: -each.last_activity)]
 
 
-async def list_resources(agent: Agent) -> list[Resource]:
+async def list_resources(agent: Agent) -> list[dict[str, str]]:
     listed = [(_ROOT, "terminals", "Every terminal, with what it is running.")]
     for name in (await terminal_names(agent))[:_MOST_LISTED]:
         listed += [
@@ -47,7 +45,7 @@ async def list_resources(agent: Agent) -> list[Resource]:
             for view, (_, description) in _VIEWS.items()
         ]
     return [
-        Resource(uri=uri, name=name, description=description, mime_type="text/plain")
+        {"uri": uri, "name": name, "description": description, "mimeType": "text/plain"}
         for uri, name, description in listed
     ]
 

@@ -67,15 +67,16 @@ class Shortcut:
 
     def _overhear(self, line: str) -> None:
         try:
-            message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
-        except ValidationError:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
             return
         match message:
-            case types.JSONRPCRequest(method="initialize"):
+            case {"method": "initialize"}:
                 self._agent = None
-            case types.JSONRPCNotification(
-                method="notifications/cancelled", params={"requestId": int() | str() as cancelled}
-            ):
+            case {
+                "method": "notifications/cancelled",
+                "params": {"requestId": int() | str() as cancelled},
+            }:
                 for task, call_id in list(self._running.items()):
                     if str(call_id) == str(cancelled):
                         self._stop(task)

@@ -47,12 +47,14 @@ def output_of(argv):
     return done.stdout
 
 
-@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
-async def test_the_python_sdk(jupyter, tmp_path, mode):
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_the_python_sdk(jupyter, tmp_path, mode, pytestconfig):
     async def progressed(*_):
         (tmp_path / "progressed").touch()
 
     async with over_http(jupyter, mode=mode) as model:
+        is_newest = mode == "auto" and not pytestconfig.getoption("mcp1")
+        assert model.session.protocol_version == ("2026-07-28" if is_newest else "2025-11-25")
         assert [tool.name for tool in (await model.session.list_tools()).tools] == LISTED
         arguments = {"command": until_progress(tmp_path), "terminal": "t"}
         ran = await model.session.call_tool("run_command", arguments, progress_callback=progressed)

@@ -4,12 +4,12 @@ import pytest
 from mcp import MCPError
 from mcp.types import PromptReference
 
-from tests.mcp.agents import in_process
+from tests.mcp.agents import over_http
 
 
-async def test_every_listed_resource_can_be_read(client):
+async def test_every_listed_resource_can_be_read(jupyter, client):
     client.run_command("echo out-$((6*7))", "a é?")
-    async with in_process() as model:
+    async with over_http(jupyter) as model:
         listed = (await model.session.list_resources()).resources
         texts = {
             each.name: (await model.session.read_resource(each.uri)).contents[0].text
@@ -26,17 +26,17 @@ async def test_every_listed_resource_can_be_read(client):
 
 
 @pytest.mark.parametrize("uri", ["pty://terminals/none/output", "pty://terminals/t/other"])
-async def test_an_unknown_resource_is_an_error(client, uri):
-    async with in_process() as model:
+async def test_an_unknown_resource_is_an_error(jupyter, uri):
+    async with over_http(jupyter) as model:
         with pytest.raises(MCPError, match="not_found"):
             await model.session.read_resource(uri)
 
 
-async def test_prompts_bring_the_facts_along(client):
+async def test_prompts_bring_the_facts_along(jupyter, client):
     async def prompt(name, **arguments):
         return (await model.session.get_prompt(name, arguments)).messages[0].content.text
 
-    async with in_process() as model:
+    async with over_http(jupyter) as model:
         assert "no failed command" in await prompt("explain_failure")
         client.run_command("printf '```\\nbro%s\\n' ken; (exit 7)", "build")
         client.run_command("true", "build")
