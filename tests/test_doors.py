@@ -141,7 +141,7 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         else:
             assert {path: at(reply, path) for path in expected} == expected, reply
 
-    t = {"terminal": "t"}
+    t, user_only = {"terminal": "t"}, "no tool"
     with door(jupyter) as call:
         created = {"name": "old", "cwd": "/usr", "env": {"K": "7"}}
         step("create_terminal", created, "in /usr", {"cwd": "/usr", "env": {"K": "7"}})
@@ -160,6 +160,7 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         step("send_input", t | {"text": "it"}, "it", {"state": "running"})
         step("wait_for_output", t | {"pattern": "got-"}, "got-it", {"match": "got-it"})
         step("terminal_status", t, "running `read x", {"busy": True})
+        step("list_jobs", t, user_only, {"complete": True})
         step("run_command", t | {"command": "true"}, "is running", {"code": "busy"})
         step("send_signal", t | {"signal": "INT"}, "SIGINT", {"signal": "SIGINT"})
         step("wait_for_output", t | {"until": "finished"}, "130", {"exit_code": 130})
@@ -171,13 +172,15 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         step("post_event", t | {"text": "hello"}, "hello", {"text": "hello", "kind": "agent"})
         step("list_events", t | {"kind": "agent"}, "hello", {"events.0.text": "hello"})
 
-        watch = t | {"pattern": "n.n", "label": "w", "capture": 1}
-        step("add_watch", watch, "n.n", {"label": "w", "capture": 1, "terminal": "t"})
+        watch = t | {"pattern": " n.n ", "label": "w", "capture": 1}
+        step("add_watch", watch, " n.n ", watch)
         step("configure_watch", {"watch": "w", "pattern": "nan"}, "nan", {"pattern": "nan"})
         client.run_command("echo nan; echo next; echo more", "t")
         step("list_events", t | {"kind": "watch"}, "next", {"events.1.capture": "nan\nnext\n"})
         step("list_watches", t, "1 match", {"watches.4.matches": 1})
         step("remove_watch", {"watch": "w"}, "4 watches", {"watches.count": 4})
+        step("list_alerts", t, user_only, {"alerts.0.text": "nan", "alerts.count": 1})
+        step("dismiss_alerts", {"ids": [client.list_alerts()[0].id]}, user_only, {"alerts": []})
 
         step("open_pane", t, "terminal", {"panes.0.terminal": "t"})
         pane = client.list_panes().focused
@@ -196,7 +199,6 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         url = f"{server}lab?pty={client.terminal_status('t').id}"
         step("web_url", t, url, {"url": url})
 
-        user_only = "no tool"
         asked = t | {"question": "q"}
         step("preview_question", asked | {"text": "boom"}, user_only, {"text": "boom"})
         step("ask_inspector", asked, user_only, {"code": "unavailable"})

@@ -67,6 +67,16 @@ def row_of(record: Any) -> dict[str, Any]:
                 "matches": f"{about}{record.matches:,}{dropped}",
                 "pattern": record.pattern,
             }
+        case models.Alert():
+            return {
+                "id": record.id,
+                "time": record.time,
+                "terminal": record.terminal,
+                "watch": record.label,
+                "matches": f"{'about ' * record.estimated}{record.count:,}",
+                "line": record.line,
+                "first": record.text,
+            }
         case models.Workspace():
             return {
                 "name": record.name,

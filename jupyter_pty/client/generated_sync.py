@@ -319,6 +319,15 @@ class Operations:
         arguments = dict(terminal=terminal, **unknown)
         return cast(models.Terminal, self.call("terminal_status", arguments))
 
+    def list_jobs(self, terminal: str | None = None, **unknown: Never) -> models.Jobs:
+        """List what would end with a terminal: the processes of its jobs, background ones too.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Jobs, self.call("list_jobs", arguments))
+
     def configure_terminal(
         self,
         terminal: str | None = None,
@@ -961,6 +970,27 @@ class Operations:
         """
         arguments = dict(watch=watch, **unknown)
         return cast(models.Watches, self.call("remove_watch", arguments))
+
+    def list_alerts(self, terminal: str | None = None, **unknown: Never) -> models.Alerts:
+        """List the unread alerts: for each watch in each terminal, its first match and a count.
+
+        Args:
+            terminal: Name or id. Default: all.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Alerts, self.call("list_alerts", arguments))
+
+    def dismiss_alerts(
+        self, ids: list[str] | None = None, *, terminal: str | None = None, **unknown: Never
+    ) -> models.Alerts:
+        """Mark alerts as read, and list those that are left. A later match begins a new one.
+
+        Args:
+            ids: Default: all. One that is read already is passed over.
+            terminal: Name or id: only its alerts.
+        """
+        arguments = dict(ids=ids, terminal=terminal, **unknown)
+        return cast(models.Alerts, self.call("dismiss_alerts", arguments))
 
     def ask_inspector(
         self,

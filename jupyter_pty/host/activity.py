@@ -11,7 +11,7 @@ from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
-from jupyter_pty.host.watches import alerts
+from jupyter_pty.host.watches import mentions
 
 # These make events of their own, or would flood the feed with its own reading.
 _SPEAK_FOR_THEMSELVES = {"run_command", "send_input", "create_terminal", "restart_terminal"}
@@ -76,7 +76,7 @@ class Activity:
                 lines = terminal.recorder.lines()
                 event.capture = (await lines.excerpt(event.line, event.last_line, chars)).text
             if caller.source == "agent":
-                alerts.note_read(terminal, caller, event.watch, event.line)
+                mentions.note_read(terminal, caller, event.watch, event.line)
 
     def post(
         self,

@@ -77,11 +77,14 @@ class FeedHandler(WebSocketHandler):
                 "changed": changed,
                 "removed": removed,
             }
+        # As in `list_alerts`, they are the user's.
+        is_agent = self._caller.source == "agent"
         for kind, state in (
             ("panes", host.grid.describe(self._caller)),
             ("layouts", host.layouts.describe().layouts),
             ("checkpoints", host.checkpoints.revision),
             ("revisions", dict(host.services.journal.revisions)),
+            ("alerts", [] if is_agent else host.watches.list_alerts(self._caller).alerts),
         ):
             if kind not in self._sent or state != self._sent[kind]:
                 self._sent[kind] = state

@@ -1,10 +1,12 @@
 """What can be seen of, and done to, the processes on a terminal's tty."""
 
+import asyncio
 import os
 import signal
 import time
 from dataclasses import dataclass
 
+from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
 from jupyter_pty.host.input_watch import InputWatch, Waiting
@@ -57,6 +59,12 @@ class Probe:
 
     def has_jobs(self) -> bool:
         return self.shell_pid is not None and bool(processes.descendants(self.shell_pid))
+
+    async def jobs(self) -> models.Jobs:
+        if (shell := self.shell_pid) is None:
+            return models.Jobs(jobs=[], complete=False)
+        found = await asyncio.to_thread(processes.list_jobs, self._pid, shell)
+        return models.Jobs(jobs=found, complete=True)
 
     async def waiting(self, since: float = 0) -> Waiting | None:
         """Whether the foreground job waits for input, by evidence that is newer than `since`."""

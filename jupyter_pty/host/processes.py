@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 import hashlib
 import os
+import shlex
 import signal
 import time
 from pathlib import Path
 
 import psutil
 
+from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 
 _GRACE = 2.0
@@ -92,6 +94,20 @@ async def end_all(leader: int, first: signal.Signals) -> None:
     survivors = shell + jobs + await asyncio.to_thread(_jobs, leader)
     _send(survivors, signal.SIGKILL)
     await _gone(survivors)
+
+
+def list_jobs(leader: int, shell: int) -> list[models.Job]:
+    """The topmost of what `end_all` would end, less the shell and the sandbox round it."""
+    own = {shell}
+    with contextlib.suppress(psutil.Error):
+        own.update(parent.pid for parent in psutil.Process(shell).parents())
+    running = {each.pid: each for each in _jobs(leader) if each.pid not in own and _runs(each)}
+    jobs = []
+    for pid, process in running.items():
+        with contextlib.suppress(psutil.Error):
+            if process.ppid() not in running:
+                jobs.append(models.Job(pid=pid, command=shlex.join(argv_of(pid)) or process.name()))
+    return jobs
 
 
 def _jobs(leader: int) -> list[psutil.Process]:

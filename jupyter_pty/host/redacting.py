@@ -10,6 +10,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.watches import alerts
 
 
 @uninterrupted
@@ -25,6 +26,7 @@ async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.
             if commands.begun or command is not commands.latest:
                 cover_command(mask, command)
         _cover_profile(mask, terminal.record)
+        alerts.cover(terminal, mask.text)
         if (live := terminal.live) and live.shell and live.setup:
             live.shell.prompt.cover(mask.text)
             live.setup.rewrite_commands(partial(_disarmed, mask))

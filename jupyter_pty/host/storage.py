@@ -13,6 +13,7 @@ from jupyter_pty.host import redacting
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.journal import ITSELF
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.watches import alerts
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
@@ -58,6 +59,8 @@ class Storage:
             for terminal in self._terminals:
                 if self._has_expired(terminal):
                     await self._terminals.delete(terminal, _PRUNER)
+                elif self._max_age is not None and not terminal.record.pinned:
+                    alerts.expire(terminal, time.time() - self._max_age)
             await self._history.prune(self._max_age)
         except PtyError as error:
             log.warning("Cannot prune the history: %s", error)

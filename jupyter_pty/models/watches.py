@@ -46,6 +46,36 @@ class Watches(Listing[Watch]):
 
 
 @dataclass(kw_only=True)
+class Alert:
+    """A watch's matches in one terminal that the user has not read."""
+
+    id: str
+    terminal: str
+    watch: str
+    """The watch's id. It may have been removed since."""
+    label: str
+    route: Route
+    text: str
+    """Of the first match, as are `line` and `time`."""
+    line: int
+    time: float
+    count: int
+    """The matches so far, the first included."""
+    estimated: bool
+    """A flood of them was counted by sampling."""
+
+
+@dataclass(kw_only=True)
+class Alerts(Listing[Alert]):
+    """Unread alerts, oldest first."""
+
+    alerts: list[Alert]
+
+    def _items(self) -> Sequence[Alert]:
+        return self.alerts
+
+
+@dataclass(kw_only=True)
 class Answer:
     """What the inspector's model said."""
 

@@ -32,6 +32,7 @@ _TABLE = (
     Operation(terminals.create_terminal, "POST", "/terminals", "new", "execute", listed=True),
     Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
     Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
+    Operation(terminals.list_jobs, "GET", f"{_ONE}/jobs", "jobs", "read", for_agents=False),
     # A variable can run code, so whatever sets one needs the right to execute.
     Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
     Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),
@@ -85,6 +86,10 @@ _TABLE = (
     Operation(watches.list_watches, "GET", "/watches", "watches", "read"),
     Operation(watches.configure_watch, "PATCH", "/watches/{watch}", "configure-watch", "write"),
     Operation(watches.remove_watch, "DELETE", "/watches/{watch}", "remove-watch", "write"),
+    Operation(watches.list_alerts, "GET", "/alerts", "alerts", "read", for_agents=False),
+    Operation(
+        watches.dismiss_alerts, "POST", "/alerts/dismiss", "dismiss", "write", for_agents=False
+    ),
     Operation(inspector.ask_inspector, "POST", "/inspector", "ask", "execute", for_agents=False),
     Operation(
         inspector.preview_question,

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import AgentAccess, Deleted, Terminal, Terminals, TerminalState
+from jupyter_pty.models import AgentAccess, Deleted, Jobs, Terminal, Terminals, TerminalState
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
@@ -89,6 +89,16 @@ async def terminal_status(host: "Host", caller: Caller, terminal: str | None = N
         terminal: Name or id. Default: this project's.
     """
     return host.terminals.find(terminal, caller).describe()
+
+
+async def list_jobs(host: "Host", caller: Caller, terminal: str | None = None) -> Jobs:
+    """List what would end with a terminal: the processes of its jobs, background ones too.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+    """
+    live = host.terminals.find(terminal, caller).live
+    return await live.probe.jobs() if live else Jobs(jobs=[], complete=True)
 
 
 async def configure_terminal(

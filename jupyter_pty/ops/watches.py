@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import Route, Watch, Watches
+from jupyter_pty.models import Alerts, Route, Watch, Watches
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
@@ -113,3 +113,27 @@ async def remove_watch(host: "Host", caller: Caller, watch: str) -> Watches:
     """
     host.watches.remove(caller, watch)
     return host.watches.describe(caller)
+
+
+async def list_alerts(host: "Host", caller: Caller, terminal: str | None = None) -> Alerts:
+    """List the unread alerts: for each watch in each terminal, its first match and a count.
+
+    Args:
+        terminal: Name or id. Default: all.
+    """
+    target = None if terminal is None else host.terminals.find(terminal, caller)
+    return host.watches.list_alerts(caller, target)
+
+
+async def dismiss_alerts(
+    host: "Host", caller: Caller, ids: list[str] | None = None, *, terminal: str | None = None
+) -> Alerts:
+    """Mark alerts as read, and list those that are left. A later match begins a new one.
+
+    Args:
+        ids: Default: all. One that is read already is passed over.
+        terminal: Name or id: only its alerts.
+    """
+    target = None if terminal is None else host.terminals.find(terminal, caller)
+    host.watches.dismiss_alerts(caller, target, ids)
+    return host.watches.list_alerts(caller)

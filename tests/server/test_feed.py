@@ -27,7 +27,7 @@ def next_of(socket, kind):
 def test_it_gives_the_present_state_and_then_changes(jupyter, client):
     terminal = client.create_terminal("first")
     with feed(jupyter) as socket:
-        kinds = ["terminals", "panes", "layouts", "checkpoints", "revisions"]
+        kinds = ["terminals", "panes", "layouts", "checkpoints", "revisions", "alerts"]
         first = [json.loads(socket.recv(60)) for _ in kinds]
         assert [each["type"] for each in first] == kinds
         assert (first[0]["all"], [t["name"] for t in first[0]["changed"]]) == (True, ["first"])

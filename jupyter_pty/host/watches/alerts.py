@@ -1,60 +1,89 @@
-"""The line that tells an agent of the matches that it has not seen."""
+"""Alerts: the matches that the user has not read, as the first of them and a count.
 
-import json
+They are part of their terminal's record and no events, so nothing that fills history can push one
+out.
+"""
 
-from jupyter_pty.caller import Caller
+import os
+import time
+from collections.abc import Callable, Collection, Iterable
+
+from jupyter_pty import models
 from jupyter_pty.host.terminal import HostedTerminal
-from jupyter_pty.host.watches.records import WatchRecord, state_of
+from jupyter_pty.host.watches.records import State, Unread, WatchRecord, state_of
 
-_MOST_NAMED = 3
-_MOST_CLIENTS = 20
-_QUOTED_CHARS = 100
+_MOST_OF_REMOVED_WATCHES = 100
 
 
-async def take(terminal: HostedTerminal, caller: Caller, watches: list[WatchRecord]) -> str | None:
-    """The line, if there is anything to tell. Each match is told once to each client."""
+def awaits(state: State, watch: WatchRecord) -> bool:
+    """Whether the watch's next match begins an alert."""
+    return watch.route != "none" and watch.id not in state["alerts"]
+
+
+def note_match(state: State, watch: WatchRecord, line: int, text: bytes) -> None:
+    if awaits(state, watch):
+        state["alerts"][watch.id] = Unread(
+            id=f"a-{os.urandom(4).hex()}",
+            label=watch.name,
+            route=watch.route,
+            text=watch.compiled.shown(text),
+            line=line,
+            time=time.time(),
+            count=0,
+            estimated=False,
+        )
+
+
+def add_to_count(state: State, watch: WatchRecord, count: int, *, estimated: bool) -> None:
+    if alert := state["alerts"].get(watch.id):
+        alert["count"] += count
+        alert["estimated"] |= estimated
+
+
+def bound(state: State, known: Collection[str]) -> None:
+    """An alert outlives its watch, and a script may add and remove a watch for each of its jobs."""
+    orphans = [watch_id for watch_id in state["alerts"] if watch_id not in known]
+    for watch_id in orphans[:-_MOST_OF_REMOVED_WATCHES]:
+        del state["alerts"][watch_id]
+
+
+def describe(terminals: Iterable[HostedTerminal]) -> models.Alerts:
+    found = [
+        models.Alert(
+            id=alert["id"],
+            terminal=terminal.name,
+            watch=watch_id,
+            label=alert["label"],
+            route=alert["route"],
+            text=alert["text"],
+            line=alert["line"],
+            time=alert["time"],
+            count=max(alert["count"], 1),  # The sample of a flood can miss even the first.
+            estimated=alert["estimated"],
+        )
+        for terminal in terminals
+        for watch_id, alert in state_of(terminal.record)["alerts"].items()
+    ]
+    return models.Alerts(alerts=sorted(found, key=lambda alert: alert.time))
+
+
+def dismiss(terminal: HostedTerminal, ids: Collection[str] | None) -> None:
+    """With no ids, all of them."""
+    _remove(terminal, lambda alert: ids is None or alert["id"] in ids)
+
+
+def expire(terminal: HostedTerminal, cutoff: float) -> None:
+    _remove(terminal, lambda alert: alert["time"] < cutoff)
+
+
+def cover(terminal: HostedTerminal, covered: Callable[[str], str]) -> None:
+    for alert in state_of(terminal.record)["alerts"].values():
+        alert["text"], alert["label"] = covered(alert["text"]), covered(alert["label"])
+
+
+def _remove(terminal: HostedTerminal, chosen: Callable[[Unread], bool]) -> None:
     state = state_of(terminal.record)
-    tallies, seen = state["tallies"], state["seen"].get(caller.client or "", {})
-    unseen = [
-        (tallies[watch.id]["line"], count, watch.name)
-        for watch in watches
-        if watch.id in tallies
-        and (count := tallies[watch.id]["matches"] - seen.get(watch.id, 0)) > 0
-    ]
-    if not unseen:
-        return None
-    for watch_id in tallies:
-        mark_seen(terminal, caller, watch_id)
-    terminal.save()
-    unseen.sort(reverse=True)
-    parts = [
-        f"{_quoted(name)} {'once, at' if count == 1 else f'{count:,} times, as at'} line {line}"
-        for line, count, name in unseen[:_MOST_NAMED]
-    ]
-    latest = unseen[0][0]
-    if text := (await terminal.recorder.lines().head(latest, latest, _QUOTED_CHARS + 1)).strip():
-        parts[0] += f": {_quoted(text)}"
-    if len(unseen) > _MOST_NAMED:
-        parts.append(f"and {len(unseen) - _MOST_NAMED} more")
-    return f"Watch{'es' * (len(unseen) > 1)} matched: {'; '.join(parts)}"
-
-
-def mark_seen(terminal: HostedTerminal, caller: Caller, watch_id: str) -> None:
-    state, client = state_of(terminal.record), caller.client or ""
-    if tally := state["tallies"].get(watch_id):
-        seen = state["seen"].pop(client, {})
-        known = {key: count for key, count in seen.items() if key in state["tallies"]}
-        others = list(state["seen"].items())[-_MOST_CLIENTS:]
-        state["seen"] = dict(others) | {client: known | {watch_id: tally["matches"]}}
-
-
-def note_read(terminal: HostedTerminal, caller: Caller, watch_id: str, line: int | None) -> None:
-    """An agent that has listed a watch's latest event need not be told of it again."""
-    tally = state_of(terminal.record)["tallies"].get(watch_id)
-    if tally and tally["line"] == line:
-        mark_seen(terminal, caller, watch_id)
-
-
-def _quoted(text: str) -> str:
-    cut = text[:_QUOTED_CHARS] + "…" * (len(text) > _QUOTED_CHARS)
-    return json.dumps(cut, ensure_ascii=False)
+    kept = {watch_id: alert for watch_id, alert in state["alerts"].items() if not chosen(alert)}
+    if kept != state["alerts"]:
+        state["alerts"] = kept
+        terminal.save()

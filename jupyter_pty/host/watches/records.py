@@ -119,8 +119,22 @@ class Capture(TypedDict):
     command_id: int | None
 
 
+class Unread(TypedDict):
+    """One watch's matches in one terminal, since the user last dismissed them."""
+
+    id: str
+    label: str
+    route: Route
+    text: str
+    """A copy of the first, which pruning may take from history before anyone has looked."""
+    line: int
+    time: float
+    count: int
+    estimated: bool
+
+
 class State(TypedDict):
-    """A terminal's share of the watches. It holds no output: only numbers of lines.
+    """A terminal's share of the watches. The only output in it is the text of its alerts.
 
     It lives in the terminal's record, so it is stored, kept private and erased along with that.
     """
@@ -136,11 +150,18 @@ class State(TypedDict):
     captures: dict[str, Capture]
     seen: dict[str, dict[str, int]]
     """For each agent's client, how many of each watch's matches it has been told of."""
+    firsts: dict[str, dict[str, int]]
+    """For each watch and each number in `seen`, the line of the next match."""
+    alerts: dict[str, Unread]
+    """By watch, oldest first."""
 
 
 def state_of(record: TerminalRecord) -> State:
-    fresh = State(own=[], scanned=0, since={}, fired={}, tallies={}, captures={}, seen={})
-    state: State = record.resume.setdefault("watches", fresh)
+    """With the parts that it lacks, being new or from an earlier release."""
+    stored = record.resume.setdefault("watches", {"own": [], "scanned": 0})
+    for part in ("since", "fired", "tallies", "captures", "seen", "firsts", "alerts"):
+        stored.setdefault(part, {})
+    state: State = stored
     return state
 
 

@@ -8,7 +8,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import access
 from jupyter_pty.host.terminal import HostedTerminal
-from jupyter_pty.host.watches import alerts, records
+from jupyter_pty.host.watches import alerts, mentions, records
 from jupyter_pty.host.watches.lookout import Lookout
 from jupyter_pty.host.watches.records import MOST_WATCHES, WatchRecord, state_of
 
@@ -80,12 +80,19 @@ class Watches:
             ]
         )
 
+    def list_alerts(self, caller: Caller, terminal: Owner = None) -> models.Alerts:
+        return alerts.describe([terminal] if terminal else self._terminals.seen_by(caller))
+
+    def dismiss_alerts(self, caller: Caller, terminal: Owner, ids: list[str] | None) -> None:
+        for each in [terminal] if terminal else self._terminals.seen_by(caller):
+            alerts.dismiss(each, ids)
+
     async def mention(self, result: object, caller: Caller, terminal: HostedTerminal) -> None:
         """Add to an agent's reply from a terminal the matches that it has not been told of."""
         is_output = isinstance(result, models.Outcome | models.Output | models.Screen)
         if caller.source == "agent" and is_output:
             watches = [*self.shared, *self._of(terminal)]
-            vars(result)["alerts"] = await alerts.take(terminal, caller, watches)
+            vars(result)["alerts"] = await mentions.take(terminal, caller, watches)
 
     def export(self, terminal: HostedTerminal) -> list[dict[str, Any]]:
         """The terminal's own watches and its workspace's, as JSON for a bundle."""

@@ -1,4 +1,4 @@
-"""What comes of one terminal's matches: events, counts and captures.
+"""What comes of one terminal's matches: events, counts, alerts and captures.
 
 A capture is a range of the transcript, not a copy. So it costs nothing while it is open, and
 whatever erases output erases it too.
@@ -9,6 +9,7 @@ from collections import defaultdict
 from typing import Any
 
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.watches import alerts, mentions
 from jupyter_pty.host.watches.allowance import Allowance
 from jupyter_pty.host.watches.records import (
     MOST_CAPTURED_LINES,
@@ -31,18 +32,23 @@ class Reports:
         )
         self._unsaved = False
 
-    def is_limited(self, watch: WatchRecord) -> bool:
-        return not self._allowances[watch.id].has(1)
+    def wants_line(self, watch: WatchRecord) -> bool:
+        """Whether the next match must be found, and not merely counted."""
+        return self._allowances[watch.id].has(1) or self._is_awaited(watch)
 
     def match(self, watch: WatchRecord, line: int, text: bytes) -> bool:
         """Make an event of a match, unless there have been too many."""
-        if self.is_limited(watch):
+        if self._is_awaited(watch):
+            alerts.note_match(self._state, watch, line, text)
+            mentions.note_match(self._state, watch.id, line)
+            self._unsaved = True
+        if not self._allowances[watch.id].has(1):
             return False
         self._allowances[watch.id].spend(1)
         captures, command_id = self._state["captures"], self._command_at(line)
         if watch.id in captures and captures[watch.id]["last"] < line:
             self._end_capture(watch, captures[watch.id]["last"])
-        tally = self._count(watch, 1)
+        tally = self._count(watch, 1, estimated=False)
         dropped, tally["unreported"], tally["line"] = tally["unreported"], 0, line
         excerpt = watch.compiled.shown(text)
         captured = watch.capture != "none"
@@ -59,10 +65,9 @@ class Reports:
         return True
 
     def drop(self, watch: WatchRecord, count: int, *, estimated: bool) -> None:
-        tally = self._count(watch, count)
+        tally = self._count(watch, count, estimated=estimated)
         tally["dropped"] += count
         tally["unreported"] += count
-        tally["estimated"] |= estimated
 
     def conclude(self, watches: list[WatchRecord], last_line: int, *, at_end: bool) -> bool:
         """End the captures and report the drops that are due. Whether time will end others."""
@@ -89,6 +94,8 @@ class Reports:
     def keep_only(self, known: list[WatchRecord], active: list[WatchRecord]) -> None:
         state, ids = self._state, {each.id for each in known}
         state["tallies"] = {key: each for key, each in state["tallies"].items() if key in ids}
+        state["firsts"] = {key: each for key, each in state["firsts"].items() if key in ids}
+        alerts.bound(state, ids)
         ids = {each.id for each in active}
         state["captures"] = {key: each for key, each in state["captures"].items() if key in ids}
 
@@ -97,12 +104,17 @@ class Reports:
         if self._terminal.live is not None:
             self._terminal.save()
 
-    def _count(self, watch: WatchRecord, count: int) -> Tally:
+    def _is_awaited(self, watch: WatchRecord) -> bool:
+        return alerts.awaits(self._state, watch) or mentions.awaits(self._state, watch.id)
+
+    def _count(self, watch: WatchRecord, count: int, *, estimated: bool) -> Tally:
+        alerts.add_to_count(self._state, watch, count, estimated=estimated)
         tallies = self._state["tallies"]
         tally = tallies.get(watch.id) or Tally(
             matches=0, dropped=0, unreported=0, estimated=False, time=0, line=0
         )
         tally["matches"] += count
+        tally["estimated"] |= estimated
         tally["time"], tallies[watch.id] = time.time() if count else tally["time"], tally
         return tally
 

@@ -3,7 +3,7 @@
 The sieve passes over most text at once, and only the watches that it names are tried one by one.
 If they match a lot, it is asked about each line instead. Counting the matches that get no event is
 the slow part. Past some thousands in a row, they are counted in a sample. A watch that is within
-its rate limit never misses a line.
+its rate limit never misses a line, nor does an alert miss its first.
 """
 
 import random
@@ -77,7 +77,7 @@ class Sifter:
     def _sift_flood(self, text: bytes, first: int, echoed: set[int], among: Sequence[int]) -> None:
         reports, reported = self._reports, Counter[str]()
         watches = {index: self._watches[index] for index in among}
-        free = [each for each in watches.values() if not reports.is_limited(each)]
+        free = [each for each in watches.values() if reports.wants_line(each)]
         sieve = None
         for _, piece in pieces(text, first):
             if not free:
