@@ -4,51 +4,52 @@ import os
 from collections.abc import Iterator
 
 from jupyter_core.paths import jupyter_config_path
-from traitlets import Bool, Enum, Float, Int, TraitError, Unicode
+from traitlets import TraitError, Unicode
 from traitlets.config import Config, Configurable
 from traitlets.config.loader import ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.setting_types import Choice, Count, Days, Megabytes, Seconds, Switch
 
 
 class PtySettings(Configurable):
-    engine = Enum(
-        ["ghostty", "pyte"],
-        default_value=None,
-        allow_none=True,
+    engine = Choice(
+        "ghostty",
+        "pyte",
         help="The screen engine: `ghostty` or `pyte`. Unset, it is ghostty wherever that loads.",
     ).tag(config=True)
     shell = Unicode(
         "", help="The shell of a new terminal. Unset, it is the creator's `$SHELL`, or else bash."
     ).tag(config=True)
-    cols = Int(120, min=2, max=1000, help="The width of a new terminal.").tag(config=True)
-    rows = Int(40, min=1, max=1000, help="The height of a new terminal.").tag(config=True)
-    idle_exit = Float(
+    cols = Count(120, least=2, most=1000, help="The width of a new terminal.").tag(config=True)
+    rows = Count(40, least=1, most=1000, help="The height of a new terminal.").tag(config=True)
+    idle_exit = Seconds(
         600,
-        min=0.1,
+        least=0.1,
         help="Seconds with no live terminal and no client after which host and keeper exit.",
     ).tag(config=True)
-    idle_close = Float(
+    idle_close = Seconds(
         0,
-        min=0,
         help="Seconds after which an idle terminal is ended; its history stays. Never one with a "
         "command, a background job, a viewer, a connection, or a watch for it or its workspace. "
         "Unset, none is.",
     ).tag(config=True)
-    max_terminals = Int(500, min=1, help="How many terminals may run at once.").tag(config=True)
-    debug = Bool(
+    max_terminals = Count(
+        500, least=1, most=1_000_000, help="How many terminals may run at once."
+    ).tag(config=True)
+    debug = Switch(
         False,
         help="Whether to log each call and each start and end of a terminal to `debug.log`, which "
         "rotates. It holds no arguments, input or output.",
     ).tag(config=True)
-    history_mb = Int(
-        2000, min=1, help="The size in MB past which the oldest history is pruned."
+    history_mb = Megabytes(
+        2000, help="The size in MB past which the oldest history is pruned."
     ).tag(config=True)
-    history_days = Float(
-        0, min=0, help="The age in days past which history is pruned. Unset, it has no such limit."
+    history_days = Days(
+        0, help="The age in days past which history is pruned. Unset, it has no such limit."
     ).tag(config=True)
-    import_mb = Int(
-        10_000, min=1, help="The most that one import may hold, in MB, once unpacked."
+    import_mb = Megabytes(
+        10_000, help="The most that one import may hold, in MB, once unpacked."
     ).tag(config=True)
     inspector_url = Unicode(
         "",
@@ -57,10 +58,10 @@ class PtySettings(Configurable):
     ).tag(config=True)
     inspector_model = Unicode("", help="The model to ask there.").tag(config=True)
     inspector_key = Unicode("", help="That endpoint's API key, if it needs one.").tag(config=True)
-    inspector_timeout = Float(
-        60, min=0.1, help="Seconds of silence from that endpoint after which a question fails."
+    inspector_timeout = Seconds(
+        60, least=0.1, help="Seconds of silence from that endpoint after which a question fails."
     ).tag(config=True)
-    stock_terminals = Bool(
+    stock_terminals = Switch(
         True,
         help="Whether [Jupyter's own terminals](stock-terminals.md) are recorded and outlive the "
         "server. The Jupyter server reads it, at its start, from its own configuration too.",
@@ -84,7 +85,7 @@ def load_settings(server_config: Config | None = None) -> PtySettings:
         if text := os.environ.get(variable_for(name)):
             try:
                 setattr(settings, name, trait.from_string(text))
-            except (TraitError, ValueError) as error:
+            except TraitError as error:
                 raise PtyError(
                     "invalid", f"Mend or unset {variable_for(name)}={text}: {error}"
                 ) from error
