@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,10 @@ from jupyter_pty.term.screen import Engine
 _SIZE = re.compile(r"\s*(\d{1,9})\s*x\s*(\d{1,9})\s*")
 _EXIT_CODE = re.compile(r"-?\d{1,9}")
 _TERM = "xterm-256color"
+# A cast that was recorded with no tty gives its size as 0.
+_DEFAULT_SIZE = {"cols": 80, "rows": 24}
+_READ_AHEAD = 50_000
+_READ_AHEAD_CHARS = 4_000_000
 
 
 class CastWriter:
@@ -63,6 +68,8 @@ def _line(value: object) -> str:
 
 
 class CastReader:
+    """Checking an event is quick and playing it is slow, so the checking runs ahead."""
+
     def __init__(self, header: dict[str, Any], engine: Engine, now: float) -> None:
         self._version = check_version(header["version"])
         if self._version == 2:
@@ -74,7 +81,9 @@ class CastReader:
             records.Header, {"terminal": described, "created": header.get("timestamp") or now}
         )
         self._start = self._time = self.header.created
-        self._playback = Playback(engine, checked(records.Resize, size | {"time": self._start}))
+        self._playback = Playback(engine, self._checked_size(size))
+        self._ahead: deque[tuple[float, str, str | records.Resize]] = deque()
+        self._chars_ahead = self._markers = 0
         self._exit_code: int | None = None
         self._has_input = False
 
@@ -88,22 +97,45 @@ class CastReader:
                 raise Damaged("it is no event of the form [seconds, code, data]")
         if self._time > records.LATEST_TIME:
             raise Damaged("its time lies thousands of years ahead")
-        self._playback.advance(self._time)
         match code, data:
-            case "o", str():
-                yield from self._playback.write(data)
-            case "m", str():
-                yield self._playback.checkpoint(data)
+            case "o" | "m", str():
+                self._ahead.append((self._time, code, data))
+                self._chars_ahead += len(data)
+                self._markers += code == "m"
             case "r", str() if size := _SIZE.fullmatch(data):
-                yield from self._playback.resize(*size.groups())
+                given = {"cols": int(size[1]), "rows": int(size[2])}
+                self._ahead.append((self._time, code, self._checked_size(given)))
             case "x", _ if _EXIT_CODE.fullmatch(str(data)):
                 self._exit_code = int(data)
             case "i", _:
                 self._has_input = True
             case "o" | "m" | "r" | "x", _:
                 raise Damaged(f"the data of its {code!r} event is wrong")
+        if self._markers > records.MOST_CHECKPOINTS:
+            raise PtyError(
+                "limit",
+                f"An asciicast may have at most {records.MOST_CHECKPOINTS:,} markers. Remove some.",
+            )
+        while len(self._ahead) > _READ_AHEAD or self._chars_ahead > _READ_AHEAD_CHARS:
+            yield from self._play_next()
+
+    def _checked_size(self, size: dict[str, Any]) -> records.Resize:
+        defaults = {name: usual for name, usual in _DEFAULT_SIZE.items() if size.get(name) == 0}
+        return checked(records.Resize, size | defaults | {"time": self._time})
+
+    def _play_next(self) -> Iterator[Record]:
+        time, code, data = self._ahead.popleft()
+        self._playback.advance(time)
+        if isinstance(data, records.Resize):
+            yield from self._playback.resize(data.cols, data.rows)
+            return
+        self._chars_ahead -= len(data)
+        yield from self._playback.write(data) if code == "o" else [self._playback.checkpoint(data)]
 
     def finish(self) -> Iterator[Record | Remark]:
+        while self._ahead:
+            yield from self._play_next()
+        self._playback.advance(self._time)
         if self._has_input:
             yield Remark("Its recorded keystrokes were dropped, since they may hold passwords.")
         yield from self._playback.finish(self._exit_code)

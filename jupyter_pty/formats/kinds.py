@@ -22,14 +22,18 @@ KINDS: dict[ExportFormat, Kind] = {
 
 
 def format_of(path: str) -> ExportFormat:
-    return next(
-        (name for name, kind in KINDS.items() if path.lower().endswith(kind.endings)), "bundle"
-    )
+    unpacked = path.lower().removesuffix(".gz")
+    return next((name for name, kind in KINDS.items() if unpacked.endswith(kind.endings)), "bundle")
 
 
-def file_name(terminal: str, format: ExportFormat) -> str:
+def is_gzipped(path: str) -> bool:
+    return path.lower().endswith(".gz")
+
+
+def file_name(terminal: str, format: ExportFormat, *, gzipped: bool = False) -> str:
     """A name that every system takes, and that leads out of no folder."""
-    return (re.sub(r"[^\w.-]+", "-", terminal).strip("-.") or "terminal") + KINDS[format].endings[0]
+    name = (re.sub(r"[^\w.-]+", "-", terminal).strip("-.") or "terminal") + KINDS[format].endings[0]
+    return f"{name}.gz" if gzipped and not is_gzipped(name) else name
 
 
 def stem(path: str) -> str:

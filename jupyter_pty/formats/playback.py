@@ -19,6 +19,8 @@ class Playback:
         self._bytes = 0
         self._time = self._last_output = size.time
         self._is_sized = False
+        self._picture: str | None = None
+        """The screen at the last checkpoint, until it changes. Reading it takes milliseconds."""
 
     def advance(self, time: float) -> None:
         """Time never runs backwards here, though an edited file may say so."""
@@ -29,7 +31,7 @@ class Playback:
             self._is_sized = True
             yield self._size
         data = text.encode(errors="replace")
-        self._last_output = self._time
+        self._last_output, self._picture = self._time, None
         for at in range(0, len(data), _CHUNK):
             chunk, line = data[at : at + _CHUNK], self._transcript.cursor_line
             self._screen.feed(chunk)
@@ -38,8 +40,8 @@ class Playback:
             yield records.Output(offset=self._bytes, time=self._time, line=line, data=chunk)
             self._bytes += len(chunk)
 
-    def resize(self, cols: object, rows: object) -> Iterator[Record]:
-        self._size = checked(records.Resize, {"time": self._time, "cols": cols, "rows": rows})
+    def resize(self, cols: int, rows: int) -> Iterator[Record]:
+        self._size, self._picture = records.Resize(time=self._time, cols=cols, rows=rows), None
         self._transcript.resize(self._size.cols, self._size.rows)
         self._screen.resize(self._size.cols, self._size.rows)
         self._is_sized = True
@@ -48,7 +50,9 @@ class Playback:
 
     def checkpoint(self, label: str, note: str = "", cwd: str | None = None) -> records.Checkpoint:
         fields = {"label": label, "note": note, "cwd": cwd, "created": self._time}
-        now = {"line": self._transcript.settled, "screen": self._screen.ansi()}
+        if self._picture is None:
+            self._picture = self._screen.ansi()
+        now = {"line": self._transcript.settled, "screen": self._picture}
         return checked(records.Checkpoint, fields | now)
 
     def finish(self, exit_code: int | None = None) -> Iterator[Record]:

@@ -12,6 +12,7 @@ from pydantic import AfterValidator
 from jupyter_pty.models import Source
 
 LATEST_TIME = 10**11
+MOST_CHECKPOINTS = 10_000
 
 
 def _passable(text: str) -> str:

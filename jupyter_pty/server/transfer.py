@@ -13,7 +13,7 @@ from jupyter_pty.client import AsyncClient
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.client.transfer_wire import HostTransfer
 from jupyter_pty.errors import PtyError
-from jupyter_pty.formats.kinds import KINDS
+from jupyter_pty.formats.kinds import KINDS, is_gzipped
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT
 from jupyter_pty.server.callers import caller_of
@@ -60,7 +60,8 @@ class ExportHandler(_FileHandler):
     async def get(self, **path: str | None) -> None:
         transfer = await self._connect(**path)
         exported = await asyncio.to_thread(transfer.announced)
-        media_type = KINDS[exported["format"]].media_type
+        is_packed = is_gzipped(exported["path"])
+        media_type = "application/gzip" if is_packed else KINDS[exported["format"]].media_type
         self.set_header("Content-Type", media_type)
         name = quote(exported["path"])
         self.set_header("Content-Disposition", f"attachment; filename*=UTF-8''{name}")

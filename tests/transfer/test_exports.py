@@ -1,5 +1,6 @@
 """The formats that are written for other programs, and the files that they go to."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -21,6 +22,15 @@ def exported(client, terminal, path, **options):
 
 def test_text_is_the_transcript(client, sample):
     assert exported(client, "sample", "out.log") == text_of(client, "sample")
+
+
+@pytest.mark.parametrize("name", ["o.cast", "o.LOG", "o.html", "o.ipynb"])
+def test_a_name_that_ends_in_gz_gets_its_format_gzipped(client, sample, name):
+    plain = exported(client, "sample", name)
+    packed = client.export_terminal("sample", f"{name}.gz")
+    assert gzip.decompress(Path(packed.path).read_bytes()).decode().splitlines() == (
+        plain.splitlines()
+    )
 
 
 def test_asciinema_reads_a_cast(client, sample):

@@ -5,6 +5,9 @@ import json
 
 import pytest
 
+from jupyter_pty.formats.reading import FileReader
+from jupyter_pty.formats.records import Checkpoint
+from jupyter_pty.term.screen import Screen, Screens
 from tests.support import needs
 from tests.transfer.files import VERSION_1, bundle, cast, imported, refusal, text_of
 
@@ -135,3 +138,28 @@ def test_a_bundle_cannot_put_escape_sequences_in_a_transcript(client):
     made = imported(client, bundle(lines, {"type": "added-later"}, lines=2))
     assert "were left out: 1." in made.notice
     assert text_of(client, "made") == "a[2J\tb\nc"
+
+
+@pytest.mark.parametrize(
+    "header", [{"width": 0, "height": 0}, {"version": 3, "term": {"cols": 0, "rows": 0}}]
+)
+def test_a_cast_that_was_recorded_with_no_tty_gets_a_default_size(client, header):
+    events = [0, "o", "one\r\n"], [1, "r", "0x0"], [1, "o", "two\r\n"]
+    made = imported(client, cast(*events, **header))
+    assert (made.cols, made.rows, text_of(client, made.id)) == (80, 24, "one\ntwo\n")
+
+
+def test_markers_cost_a_picture_of_the_screen_only_where_it_is_kept_and_new(monkeypatch):
+    pictures, ansi = [], Screen.ansi
+    monkeypatch.setattr(Screen, "ansi", lambda screen: pictures.append(1) or ansi(screen))
+
+    def screens(*events):
+        reader = FileReader(Screens("pyte").engine, 10**9, 0)
+        found = [*reader.feed(cast(*events)), *reader.finish()]
+        return [each.screen for each in found if isinstance(each, Checkpoint)]
+
+    marker, output = [0, "m", ""], [0, "o", "x"]
+    assert "at most 10,000" in refusal(screens, *[output, marker] * 10_001).message
+    assert not pictures
+    assert screens(output, *[marker] * 9_999, output, marker) == ["x"] * 9_999 + ["xx"]
+    assert len(pictures) == 2

@@ -38,13 +38,16 @@ class Transfer:
             notice += f" These variables were left out: {', '.join(sorted(names))}."
         exported = models.Exported(
             terminal=terminal.name,
-            path=kinds.file_name(terminal.name, format),
+            path=kinds.file_name(terminal.name, format, gzipped=kinds.is_gzipped(path or "")),
             format=format,
             bytes=0,
             notice=notice,
         )
         client.announce(exported)
-        async with aclosing(writing.pieces(snapshot, format, cast_version)) as pieces:
+        pieces = writing.pieces(snapshot, format, cast_version)
+        if kinds.is_gzipped(exported.path):
+            pieces = writing.gzipped(pieces)
+        async with aclosing(pieces):
             async for piece in pieces:
                 await client.send(piece)
         if terminal.deleted:

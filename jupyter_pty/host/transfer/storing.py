@@ -8,12 +8,12 @@ from jupyter_pty import secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
+from jupyter_pty.formats.records import MOST_CHECKPOINTS
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, TerminalRecord
 from jupyter_pty.host.transfer import profiles
 from jupyter_pty.term.transcript import Transcript
 
-MOST_CHECKPOINTS = 10_000
 _MOST_CHECKPOINT_CHARS = 100_000_000
 """Of all together, since they are listed together."""
 _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000

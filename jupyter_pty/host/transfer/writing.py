@@ -22,16 +22,17 @@ _CELL_CHARS = 100_000
 async def pieces(
     snapshot: Snapshot, format: ExportFormat, cast_version: int
 ) -> AsyncGenerator[bytes]:
-    if format == "bundle":
-        packer = zlib.compressobj(1, wbits=GZIP)
-        async for piece in _gathered(_bundle(snapshot)):
-            yield await asyncio.to_thread(packer.compress, piece)
-        yield packer.flush()
-        return
-    writers = {"text": _text, "html": _page, "ipynb": _notebook}
+    writers = {"bundle": _bundle, "text": _text, "html": _page, "ipynb": _notebook}
     texts = _cast(snapshot, cast_version) if format == "cast" else writers[format](snapshot)
     async for piece in _gathered(texts):
         yield piece
+
+
+async def gzipped(pieces: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
+    packer = zlib.compressobj(1, wbits=GZIP)
+    async for piece in pieces:
+        yield await asyncio.to_thread(packer.compress, piece)
+    yield packer.flush()
 
 
 async def _gathered(texts: AsyncIterator[str]) -> AsyncIterator[bytes]:
