@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from pathlib import Path
 
 import httpx2
 import mcp
@@ -12,6 +13,18 @@ from jupyter_pty import AsyncClient
 from jupyter_pty.caller import Caller
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.server import build_server
+from tests.support import needs
+
+CLIENTS = Path(__file__).parent / "clients"
+
+
+def installed(path):
+    return path if path.exists() else needs.missing("tests/mcp/clients/install.sh has not run")
+
+
+def node(script):
+    installed(CLIENTS / "node_modules")
+    return [needs.program("node"), CLIENTS / script]
 
 
 class Model:

@@ -11,10 +11,9 @@ import pytest
 
 from jupyter_pty.mcp.tools import manifest
 from jupyter_pty.names import name_for_path
-from tests.mcp.agents import body, over_http
+from tests.mcp.agents import CLIENTS, body, installed, node, over_http
 from tests.support import needs
 
-CLIENTS = Path(__file__).parent / "clients"
 OLD_PYTHON = Path(__file__).parents[2] / ".venv/mcp1/bin/python"
 LISTED = [tool["name"] for tool in manifest("default")["tools"]]
 SCENARIOS = [
@@ -26,15 +25,6 @@ SCENARIOS = [
     "completion-complete",
     "dns-rebinding-protection",
 ]
-
-
-def installed(path):
-    return path if path.exists() else needs.missing("tests/mcp/clients/install.sh has not run")
-
-
-def node(script):
-    installed(CLIENTS / "node_modules")
-    return [needs.program("node"), CLIENTS / script]
 
 
 def until_progress(folder):
