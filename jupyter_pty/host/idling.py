@@ -33,8 +33,8 @@ def close_unneeded(host: "Host") -> None:
         if terminal.live is None or terminal.lock.locked():
             continue
         owner = terminal.record.resume.get("owner")
-        if owner and not processes.still_runs(owner):
-            in_background(host.terminals.kill(terminal))
+        if owner and not processes.still_runs(owner) and _has_no_job(terminal):
+            in_background(host.terminals.kill(terminal, only_if=_has_no_job))
         elif _is_idle(terminal, host):
             in_background(host.terminals.kill(terminal, only_if=lambda it: _is_idle(it, host)))
 
@@ -43,7 +43,12 @@ def _is_idle(terminal: HostedTerminal, host: "Host") -> bool:
     live, patience = terminal.live, host.services.settings.idle_close
     if not patience or live is None or time.monotonic() < live.watch.last_activity + patience:
         return False
-    if terminal.commands.current or terminal.viewers or host.watches.is_watched(terminal):
+    return not terminal.viewers and not host.watches.is_watched(terminal) and _has_no_job(terminal)
+
+
+def _has_no_job(terminal: HostedTerminal) -> bool:
+    live = terminal.live
+    if live is None or terminal.commands.current:
         return False
     # A job in the background counts as busy, and behind a connection one cannot be ruled out.
     return live.probe.shell_pid is not None and not live.probe.has_jobs()
