@@ -29,7 +29,7 @@ def connect(words: Sequence[str]) -> None:
     token = written or token_for(url, None) or os.environ.get("JUPYTER_PTY_TOKEN")
     client = KernelClient(url, token or _ask_for_token())
     count = len(client.list_terminals())  # What fails leaves the earlier connection as it was.
-    KernelClient.connected = client.host
+    client.make_default()
     print(f"Connected to {client.server}, which has {count} terminal{'s' * (count != 1)}.")
     if written:
         print(
@@ -41,7 +41,7 @@ def connect(words: Sequence[str]) -> None:
 
 def disconnect(words: Sequence[str]) -> None:
     parse_words("disconnect", {}, words)
-    KernelClient.connected = None
+    KernelClient.of(None).make_default()
     print("Using this machine's terminals.")
 
 

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import os
 import sys
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from IPython.core.getipython import get_ipython
 
@@ -16,6 +16,7 @@ from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 from jupyter_pty.names import is_id, name_for_path
+from jupyter_pty.paths import StateFolder
 
 if TYPE_CHECKING:
     from jupyter_pty.client.remote import RemoteHost
@@ -41,13 +42,28 @@ _claimed: set[tuple[str | None, str]] = set()
 class KernelClient(Client):
     """Its caller is worked out at each call, since cells change the folder and the variables."""
 
-    connected: "ClassVar[LocalHost | RemoteHost | None]" = None
-    """What `%pty connect` chose, for new clients. A running cell or a widget keeps its own."""
+    _default: ClassVar[str | None] = None
+    """The server that `%pty connect` chose. A running cell, a result or a widget keeps its own."""
+    _servers: ClassVar[dict[str, "RemoteHost"]] = {}
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         super().__init__(url, token)
-        if url is None and KernelClient.connected is not None:
-            self.host = KernelClient.connected
+        if url is None and KernelClient._default is not None:
+            self.host = self._servers[KernelClient._default]
+
+    @classmethod
+    def of(cls, server: str | None) -> Self:
+        """A client of this machine, or of a server that the kernel has connected to."""
+        if server is not None and server not in cls._servers:
+            raise PtyError("unavailable", f"That is on another server: `%pty connect {server}`.")
+        client = cls()
+        client.host = LocalHost(StateFolder.current()) if server is None else cls._servers[server]
+        return client
+
+    def make_default(self) -> None:
+        if not isinstance(self.host, LocalHost):
+            self._servers[self.host.server] = self.host
+        KernelClient._default = self.server
 
     @property
     def server(self) -> str | None:
@@ -119,8 +135,9 @@ class KernelClient(Client):
             terminal = self.restart_terminal(terminal.id, fresh=True)
         if terminal.name == own and (self.server, own) not in _claimed:
             _claimed.add((self.server, own))
-            if self.server is not None and own == _NAMELESS:
-                atexit.register(self._end, terminal.id)  # That host cannot watch this process.
+            if own == _NAMELESS and (self.server or terminal.sandbox):
+                # That host cannot watch this process, or cannot see the shell's jobs.
+                atexit.register(self.end_unless_busy, terminal.id)
         return terminal
 
     def create_job_terminal(self, place: Place) -> Terminal:
@@ -142,13 +159,19 @@ class KernelClient(Client):
                 raise
             return place.create(self, name)  # The folder has gone.
 
-    def _end(self, terminal_id: str) -> None:
+    def end_unless_busy(self, terminal_id: str) -> None:
         with contextlib.suppress(PtyError):
-            self.kill_terminal(terminal_id)
+            if self.may_poll() and not self.running_job(self.terminal_status(terminal_id)):
+                self.kill_terminal(terminal_id)
 
 
 def in_kernel() -> bool:
     return hasattr(get_ipython(), "kernel")
+
+
+def is_shutting_down() -> bool:
+    """ipykernel's control thread sets this at a restart or a shutdown, also while a cell runs."""
+    return bool(getattr(get_ipython(), "exit_now", False))
 
 
 def is_unattended() -> bool:

@@ -13,10 +13,16 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
 from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay
-from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
+from jupyter_pty.notebook.kernel import (
+    KernelClient,
+    in_kernel,
+    is_shutting_down,
+    is_unattended,
+    may_have_extension,
+)
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.relay import relayed_viewers
-from jupyter_pty.notebook.results import CommandFailed, RunOutcome
+from jupyter_pty.notebook.results import CommandFailed, RunOutcome, quote
 
 _QUICK = 0.15
 """A command that ends within this time never opens a live view."""
@@ -24,6 +30,10 @@ _POLL = 0.25
 _TIME_TO_ATTACH = 5.0
 """A page loads its terminal code at the first command, which may ask a question at once."""
 _TIME_TO_STOP = 2.0
+_TIME_TO_SHUT_DOWN = 0.75
+"""Jupyter interrupts a kernel before it shuts it down. The stop button's has nothing after it."""
+_TIME_TO_ANSWER = 2.0
+"""Where no one can answer, a question must stand this long before its command is stopped."""
 
 
 def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
@@ -53,23 +63,40 @@ class _Run:
         self._deadline = self._began + (math.inf if timeout is None else timeout)
         self._was_watched = False
         self._interrupts = 0
+        self._question: tuple[object, float] | None = None
+        """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
 
     def run(self) -> RunOutcome:
-        outcome, interrupted = None, False
-        while outcome is None:
-            try:
-                if interrupted:
-                    self._interrupt()
-                outcome = self._follow()
-            except KeyboardInterrupt:
-                interrupted = True
+        outcome = self._follow_through_interrupts()
         self._display.finish(outcome)
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
-        result = RunOutcome(outcome)
+        result = RunOutcome(outcome, self._client.server)
         self._raise_if_failed(result)
         return result
+
+    def _follow_through_interrupts(self) -> Outcome:
+        """Each is passed on as Ctrl-C, unless a shutdown follows. A second also frees the cell."""
+        due: float | None = None
+        while not (due and is_shutting_down()):
+            try:
+                if due is None:
+                    return self._follow()
+                if time.monotonic() < due:
+                    time.sleep(0.01)
+                    continue
+                due = None
+                if self._interrupts > 1:
+                    self._deadline = min(self._deadline, time.monotonic() + _TIME_TO_STOP)
+                self._press("C-c")
+            except KeyboardInterrupt:
+                self._interrupts += 1
+                due = due or time.monotonic() + _TIME_TO_SHUT_DOWN * in_kernel()
+        raise KeyboardInterrupt(
+            f"The kernel is ending. {quote(self._options.command)} runs on in "
+            f"{self._terminal.name}."
+        )
 
     def _follow(self) -> Outcome:
         while True:
@@ -79,6 +106,8 @@ class _Run:
             self._display.progress(outcome, is_watched=self._is_watched())
             if outcome.state == "waiting_input":
                 self._attend_to_question(outcome)
+            else:
+                self._question = None
 
     def _next(self, timeout: float) -> Outcome:
         options = self._options
@@ -112,12 +141,22 @@ class _Run:
             time.sleep(_POLL)
         elif not is_unattended():
             self._ask(outcome)
-        elif self._options.timeout is not None:
+        elif self._options.timeout is not None or not self._is_stuck(outcome):
             time.sleep(_POLL)  # The wait has an end, and a later cell may answer.
         else:
             self._unanswered = outcome.output.rpartition("\n")[2].strip()
             self._press("C-c")
             self._deadline = time.monotonic() + _TIME_TO_STOP
+
+    def _is_stuck(self, outcome: Outcome) -> bool:
+        """The host is sure that only an answer lets the command go on, and has been for a while."""
+        if outcome.listening:
+            self._question = None
+            return False
+        question = outcome.cursor, outcome.output
+        if self._question is None or self._question[0] != question:
+            self._question = question, time.monotonic()
+        return time.monotonic() >= self._question[1] + _TIME_TO_ANSWER
 
     def _ask(self, outcome: Outcome) -> None:
         prompt = self._display.prompt(outcome)
@@ -127,13 +166,6 @@ class _Run:
             self._press("C-d")
         else:
             self._press("Enter", answer)
-
-    def _interrupt(self) -> None:
-        """Ctrl-C. The second also frees the cell, whether or not the command gives way."""
-        self._interrupts += 1
-        if self._interrupts > 1:
-            self._deadline = min(self._deadline, time.monotonic() + _TIME_TO_STOP)
-        self._press("C-c")
 
     def _press(self, key: str, text: str | None = None) -> None:
         # Once the command has ended, an answer would be run by the shell.
@@ -158,12 +190,11 @@ class _Run:
     def _end_job_terminal(self) -> None:
         if self._options.background and self._options.terminal is None:
             terminal = self._client.terminal_status(self._terminal.id)
-            if terminal.command_id == self._command_id and not self._client.running_job(terminal):
-                self._client.kill_terminal(terminal.id)
+            if terminal.command_id == self._command_id:
+                self._client.end_unless_busy(terminal.id)
 
     def _raise_if_failed(self, outcome: RunOutcome) -> None:
-        first, _, more = self._options.command.strip().partition("\n")
-        command = f"`{first[:80]}{'…' * bool(more or first[80:])}`"
+        command = quote(self._options.command)
         left = "" if _is_over(outcome) else f" It is still running in {outcome.terminal}."
         if self._interrupts:
             raise KeyboardInterrupt(f"{command} was sent Ctrl-C.{left}")

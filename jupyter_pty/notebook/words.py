@@ -49,7 +49,7 @@ def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
         publish(as_bundle(result.screen.rstrip("\n"), heading))
     elif shows:
         _show(result)
-    return RunOutcome(result) if isinstance(result, Outcome) else result
+    return RunOutcome(result, client.server) if isinstance(result, Outcome) else result
 
 
 def _split(line: str) -> list[str]:

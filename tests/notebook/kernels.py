@@ -2,7 +2,6 @@
 
 import ast
 import os
-import signal
 import sys
 import tempfile
 from dataclasses import dataclass, field
@@ -68,11 +67,16 @@ class Kernel:
 
     def __exit__(self, *exception):
         self.channels.stop_channels()
-        # A shutdown interrupts first, and a cell that is still running might pass that on.
-        if self.manager.is_alive():
-            self.manager.signal_kernel(signal.SIGKILL)
         self.manager.shutdown_kernel(now=True)
         self._sockets.cleanup()
+
+    def restart(self):
+        """As Jupyter's button does: an interrupt, a request to shut down, and a new process."""
+        self.channels.stop_channels()
+        self.manager.restart_kernel()
+        self.channels = self.manager.client()
+        self.channels.start_channels()
+        self.__enter__()
 
     def start(self, code, *, stdin=True, **options):
         cell = Cell(self.channels.execute(code, allow_stdin=stdin, stop_on_error=False, **options))

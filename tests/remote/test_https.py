@@ -5,6 +5,7 @@ The server has a state folder of its own, so nothing here can pass by using the 
 
 import logging
 import os
+import pickle
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -148,7 +149,9 @@ def test_a_kernel_connects(server, remote, tmp_path, own_host):
         assert not remote.search_output("hush") and not remote.list_commands(query="hush")
 
         gate = Gate(tmp_path)
-        job = kernel.run(f"%pty run --background {gate.command}; echo late")
+        job = kernel.run(f"job = %pty run --background {gate.command}; echo late")
+        kernel.run("r = %pty run echo far\nwaited = %pty wait")
+        assert kernel.value("r.full_output()") == "far\n"
         assert job.data[LIVE]["server"] == server.url[:-1]
         page = Page(kernel, "TerminalWidget('bash')")
         assert not own_host.exists()
@@ -158,6 +161,13 @@ def test_a_kernel_connects(server, remote, tmp_path, own_host):
         assert kernel.run("%pty run pwd").text == f"{tmp_path}\n"
         gate.open()
         kernel.until(lambda: job.text == "late\n")
+        assert kernel.value("(job.wait().output, job.wait().full_output())") == ("late\n",) * 2
+        assert kernel.value("waited.full_output()") == "far\n"
+        pickled = kernel.value("__import__('pickle').dumps(r)")
+        assert server.token.encode() not in pickled
+        assert kernel.value(f"__import__('pickle').loads({pickled}).full_output()") == "far\n"
+        with pytest.raises(PtyError, match="%pty connect"):
+            pickle.loads(pickled).full_output()
         page.send("open", channel="a", query={})
         page.send("send", b"cd /usr\r", channel="a")
         page.wait_for(cwd="/usr")
