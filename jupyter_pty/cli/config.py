@@ -48,7 +48,6 @@ def _shown(name: str, value: str | float | bool | None) -> str | float | bool | 
         return int(value)
     if not (isinstance(value, str) and value):
         return value
-    if secrets.is_secret(name, value):
-        return secrets.MASK
-    # Some endpoints take their key as the user or in the query.
-    return re.sub(r"(?<=://)[^/]*(?=@)|(?<=\?).+", secrets.MASK, value) if "://" in value else value
+    if "://" in value:  # Some endpoints take their key as the user or in the query.
+        return re.sub(r"(?<=://)[^/]*(?=@)|(?<=\?).+", secrets.MASK, value)
+    return secrets.MASK if secrets.is_secret(name, value) else value

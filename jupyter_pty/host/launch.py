@@ -161,6 +161,15 @@ def changed_variables(
     # A profile that was read and is sent back has its secrets masked, and must not lose them.
     shown = secrets.masked(env)
     changed = {name: value for name, value in set_env.items() if shown.get(name) != value}
+    if renamed := [name for name, value in changed.items() if value == secrets.MASK]:
+        gone = [name for name in unset_env if shown.get(name) == secrets.MASK]
+        if len(renamed) > 1 or len(gone) != 1:
+            raise PtyError(
+                "invalid",
+                f"{secrets.MASK} stands for a secret, and it is not clear which one "
+                f"{renamed[0][:80]} should get. Give its value, or rename one secret at a time.",
+            )
+        changed[renamed[0]] = env[gone[0]]
     return {name: value for name, value in {**env, **changed}.items() if name not in unset_env}
 
 

@@ -1,0 +1,48 @@
+"""Which variables are secrets, and so stay off the disk and out of replies."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from jupyter_pty.secrets import shapes
+
+MASK = "********"
+
+_NAME = re.compile(
+    r"TOKEN(?!IZ|S)|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|ACCESSKEY|PRIVATEKEY"
+    r"|(^|_)(KEY|KEYS|PASS|PAT|COOKIE|DSN|JWT|BEARER|AUTHORIZATION)(_|$)|_(AUTH|PWD)$"
+    r"|(API|AUTH|ACCESS)_?TOKENS",
+    re.IGNORECASE,
+)
+# These say something about a secret, or mean another kind of key or token.
+_OTHER_SENSE = re.compile(
+    r"_(FILE|PATH|DIR|NAME|TYPE|LIMIT|COUNT|SIZE|LENGTH|TTL|TIMEOUT|BUDGET|PREFIX|BACKEND)$"
+    r"|(^|_)(SORT|ORDER|GROUP|PARTITION|FOREIGN|CACHE|PUBLIC|IDEMPOTENCY)_KEYS?$|^PRIMARY_KEY$"
+    r"|(^|_)(MAX|MIN|NUM|BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP)_TOKEN(_ID)?$",
+    re.IGNORECASE,
+)
+# Base64 may start with a slash too, but has no dot.
+_NO_SECRET = re.compile(
+    r"|(?i:true|false|yes|no|none)|(~|\.\.?|/(home|Users|root|etc|run|var|tmp|opt|usr|mnt))/.*"
+    r"|/.*/.*\..*"
+)
+_URL_WITH_LOGIN = re.compile(r"https?://[^/\s@?#]+@|://[^/\s:@]*:[^/\s@]+@", re.IGNORECASE)
+_WEBHOOK = re.compile(r"WEBHOOK|(^|_)HOOK(_|$)", re.IGNORECASE)
+_SHORTEST_BARE_KEY = 16
+
+
+@lru_cache(maxsize=4096)
+def is_secret(name: str, value: str) -> bool:
+    if _URL_WITH_LOGIN.search(value) or (_WEBHOOK.search(name) and "://" in value):
+        return True
+    if any(shapes.find(value.encode(errors="replace"))):
+        return True
+    if name.upper() == "KEY":  # Scripts use it for any kind.
+        return len(value) >= _SHORTEST_BARE_KEY
+    return bool(_NAME.search(name)) and not (
+        _OTHER_SENSE.search(name) or _NO_SECRET.fullmatch(value)
+    )
+
+
+def masked(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: MASK if is_secret(name, value) else value for name, value in env.items()}
