@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from jupyter_pty.history import blocks, commands, events
+from jupyter_pty.history import blocks, commands, events, faults
 from jupyter_pty.history.blocks import Block, Stream
 from jupyter_pty.history.staging import Mapper, Stage
 
@@ -48,8 +48,9 @@ class Batch:
             self.size -= sum(part.size for part in self.output.pop((terminal_id, stream), []))
 
     def keep_latest_rows(self, most: int) -> None:
-        """Commands and events are the only rows whose number has no bound."""
+        """Only commands and events have no bound on their number. Routine ones go first."""
         keys = [key for key in self.rows if key[0] in (commands.SAVE, events.SAVE)]
+        keys.sort(key=lambda key: key[0] == events.SAVE and self.rows[key][2] in events.NOTABLE)
         for key in keys[:-most]:
             del self.rows[key]
 
@@ -65,8 +66,43 @@ class Batch:
             )
         )
 
-    def commit(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> None:
+    def commit(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> list[Exception]:
+        """Leaves out the parts that the database refuses, and gives the reason for each."""
+        refusals = []
         db.execute("BEGIN IMMEDIATE")
+        try:
+            self._write(db, stages, mapper)
+        except Exception as error:
+            if not faults.is_refusal(error):
+                raise
+            db.rollback()
+            stages.clear()
+            db.execute("BEGIN IMMEDIATE")
+            refusals = [refusal for part in self._parts() if (refusal := part._try(db, mapper))]
+        db.execute("COMMIT")
+        return refusals
+
+    def _parts(self) -> list["Batch"]:
+        return [
+            *(Batch(rows={key: values}) for key, values in self.rows.items()),
+            *(Batch(output={key: self.output[key]}) for key in sorted(self.output)),
+            *(Batch(ended={terminal_id}) for terminal_id in self.ended),
+        ]
+
+    def _try(self, db: sqlite3.Connection, mapper: Mapper) -> Exception | None:
+        db.execute("SAVEPOINT part")
+        refusal = None
+        try:
+            self._write(db, {}, mapper)
+        except Exception as error:
+            if not faults.is_refusal(error):
+                raise
+            db.execute("ROLLBACK TO part")
+            refusal = error
+        db.execute("RELEASE part")
+        return refusal
+
+    def _write(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> None:
         for (statement, _, _), values in self.rows.items():
             db.execute(statement, values)
         lines: list[Block] = []
@@ -80,4 +116,3 @@ class Batch:
             for stream in Stream:
                 stages.pop((terminal_id, stream), None)
                 Stage.load(db, terminal_id, stream).finish(db)
-        db.execute("COMMIT")

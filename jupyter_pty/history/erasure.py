@@ -5,7 +5,7 @@ the unused middle of a page when SQLite rebalances a table, so the small tables 
 """
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from jupyter_pty.history import frames, index, streams
@@ -38,7 +38,7 @@ def remove_newest_blocks(db: sqlite3.Connection, terminal_id: str, most_bytes: i
     return bool(ids)
 
 
-def first_that_hold(blocks: list[tuple[int, int]], wanted: int) -> list[int]:
+def first_that_hold(blocks: Iterable[tuple[int, int]], wanted: int) -> list[int]:
     """Given ids and sizes, as many ids as it takes to reach a size."""
     ids = []
     for block_id, size in blocks:

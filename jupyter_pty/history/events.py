@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from jupyter_pty.history.records import EventRecord
 from jupyter_pty.models import EventKind, Route, Source
 
-KEPT = 20_000
+NOTABLE = ("watch", "terminal")
+"""Events of the other kinds are routine: every command and every call of an agent makes some."""
 SAVE = "INSERT INTO events VALUES (?, ?, ?, ?, ?)"
 SAVE_LAST_ID = "INSERT OR REPLACE INTO counters VALUES ('event', ?)"
-PRUNE = "DELETE FROM events WHERE id <= ?"
 
 
 @dataclass(kw_only=True)

@@ -1,9 +1,12 @@
 """Telling a full disk from a damaged file, and keeping count of what they have cost."""
 
+import logging
 import sqlite3
 from collections import deque
 
 from jupyter_pty.history.blocks import Block, DamagedBlockError, Stream
+
+log = logging.getLogger(__name__)
 
 
 def _code(error: BaseException) -> int:
@@ -20,6 +23,13 @@ def is_damage(error: BaseException) -> bool:
     return _code(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 
+def is_refusal(error: BaseException) -> bool:
+    """The fault lies in what is written and not in the file or its disk, so no retry can help."""
+    return not (
+        isinstance(error, sqlite3.OperationalError | OSError | MemoryError) or is_damage(error)
+    )
+
+
 def remedy(error: BaseException) -> str:
     if isinstance(error, DamagedBlockError):
         return "Other lines can still be read, and delete_terminal removes the block."
@@ -30,6 +40,8 @@ def remedy(error: BaseException) -> str:
         )
     if _code(error) == sqlite3.SQLITE_BUSY:
         return "Stop the host that has it open, or set JUPYTER_PTY_DIR to another folder."
+    if is_refusal(error):
+        return "This is a fault of jupyter-pty. Please report it, with host.log."
     return "Free some space on its disk, and check that the state folder is writable."
 
 
@@ -39,10 +51,12 @@ def explain_write(error: BaseException) -> str:
 
 
 class Gaps:
-    """Output that was dropped because it could not be written."""
+    """What was dropped because it could not be written."""
 
     def __init__(self) -> None:
         self._bytes = 0
+        self._refused = 0
+        self._last_refusal = ""
         self._open: dict[str, range] = {}
         self.closed: deque[tuple[str, range]] = deque()
         """Each terminal's missing lines, once writing works again, for the host to announce."""
@@ -56,15 +70,27 @@ class Gaps:
                 earlier = self._open.get(terminal_id)
                 self._open[terminal_id] = range((earlier or parts[0]).start, parts[-1].stop)
 
+    def add_refused(self, errors: list[Exception]) -> None:
+        for error in errors:
+            if str(error) != self._last_refusal:
+                log.error("The history refused a record", exc_info=error)
+            self._refused, self._last_refusal = self._refused + 1, str(error)
+
     def close(self) -> None:
         self.closed.extend(self._open.items())
         self._open.clear()
 
     @property
     def problems(self) -> list[str]:
-        if not self._bytes:
-            return []
-        return [
-            f"{self._bytes:,} bytes of output are missing from the history because they could "
-            "not be written. Keep some space free on its disk."
-        ]
+        problems = []
+        if self._bytes:
+            problems.append(
+                f"{self._bytes:,} bytes of output are missing from the history because they could "
+                "not be written. Keep some space free on its disk."
+            )
+        if count := self._refused:
+            problems.append(
+                f"The history refused {count:,} record{'s' * (count > 1)} ({self._last_refusal}), "
+                "and stores all others. Please report it, with host.log."
+            )
+        return problems

@@ -2,13 +2,14 @@
 
 import sqlite3
 import struct
+from contextlib import closing
 
-from jupyter_pty.history import erasure, staging
+from jupyter_pty.history import erasure, events, staging
 from jupyter_pty.history.blocks import Stream, milliseconds
 
 # A terminal's newest output is worth more than the room that it takes.
 KEPT_BYTES = 256 * 1024
-_COMMAND_ROW_BYTES = 200
+_COMMAND_BYTES = "length(command) + 2 * length(cwd) + 200"
 
 # A terminal with no record is being imported or deleted, and is not among these.
 # A pin does not lift the bound on a private one's memory.
@@ -48,17 +49,55 @@ def prune_largest(db: sqlite3.Connection, wanted: int, *, empties_ended: bool) -
 
 
 def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:
-    """Remove the older half of the commands if they alone take more than this."""
-    chosen = f"duration IS NOT NULL AND terminal IN ({_UNPINNED})"
-    count, size = db.execute(
-        f"SELECT count(*), total(length(command)) FROM commands WHERE {chosen}"
-    ).fetchone()
-    if count < 2 or size + count * _COMMAND_ROW_BYTES <= most_bytes:
+    """Halve all commands if they take more than this, or a terminal's that outweigh any output."""
+    rows = f"commands WHERE duration IS NOT NULL AND terminal IN ({_UNPINNED})"
+    total, heaviest = _total_and_most(db, _COMMAND_BYTES, rows)
+    output = f"blocks WHERE terminal IN ({_UNPINNED})"
+    if total <= most_bytes and (
+        heaviest <= 2 * KEPT_BYTES or heaviest <= _total_and_most(db, "stored_bytes", output)[1]
+    ):
         return False
+    wanted = (total if total > most_bytes else heaviest) // 2
+    ids = _fairly(db, rows, _COMMAND_BYTES, by="terminal", spared=KEPT_BYTES, wanted=wanted)
     with erasure.transaction(db):
-        oldest = f"SELECT id FROM commands WHERE {chosen} ORDER BY id LIMIT {count // 2}"
-        db.execute(f"DELETE FROM commands WHERE id IN ({oldest})")
+        db.executemany("DELETE FROM commands WHERE id = ?", ids)
     return True
+
+
+def prune_events(db: sqlite3.Connection, most_bytes: int) -> None:
+    """Routine events get this much room, and notable ones as much again of their own."""
+    owner = "terminal, kind, json_extract(record, '$.watch')"
+    for kinds in (f"NOT IN {events.NOTABLE}", f"IN {events.NOTABLE}"):
+        rows, size = f"events WHERE kind {kinds}", "length(record)"
+        (total,) = db.execute(f"SELECT coalesce(sum({size}), 0) FROM {rows}").fetchone()
+        if (wanted := total - most_bytes) > 0:
+            ids = _fairly(db, rows, size, by=owner, spared=most_bytes // 32, wanted=wanted)
+            with erasure.transaction(db):
+                db.executemany("DELETE FROM events WHERE id = ?", ids)
+
+
+def _total_and_most(db: sqlite3.Connection, size: str, rows: str) -> tuple[int, int]:
+    """Of all terminals, and of the one that has most."""
+    sums = [each for (each,) in db.execute(f"SELECT sum({size}) FROM {rows} GROUP BY terminal")]
+    return sum(sums), max(sums, default=0)
+
+
+def _fairly(
+    db: sqlite3.Connection, rows: str, size: str, *, by: str, spared: int, wanted: int
+) -> list[tuple[int]]:
+    """The rows that should go to free `wanted` bytes.
+
+    Those that have most lose their oldest, down to `spared` each. Past that the oldest of all go,
+    or a crowd of old terminals would leave a new one no room.
+    """
+    found = db.execute(
+        f"SELECT id, size FROM (SELECT id, {size} AS size,"
+        f" sum({size}) OVER (PARTITION BY {by} ORDER BY id DESC) AS depth FROM {rows})"
+        " ORDER BY max(depth, ?) DESC, id",
+        (spared,),
+    )
+    with closing(found):
+        return [(row_id,) for row_id in erasure.first_that_hold(found, wanted)]
 
 
 def prune_older(db: sqlite3.Connection, cutoff: float, seal_before: float) -> set[str]:

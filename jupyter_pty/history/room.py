@@ -22,6 +22,8 @@ _MOST_SLACK = 8 * MB
 # With less room than this to spare, the log is folded before it takes any more.
 _LOG_BYTES = 16 * MB
 _MOST_ERASED_AT_ONCE = 12 * MB
+_MOST_FOR_EVENTS = 6 * MB
+_EVENT_BYTES = 250
 
 
 def reserve_for(size: int) -> int:
@@ -39,6 +41,8 @@ class Room:
         self._limit = max_bytes - (reserve_for(max_bytes) if path else 0)
         self._seen = 0
         """The size at the last look."""
+        self._events_seen = 0
+        """The last event's id when they were last pruned."""
         self._target: int | None = None
         self._ceiling: int | None = None
         """While the disk is nearly full: the size when that was first seen."""
@@ -77,6 +81,7 @@ class Room:
 
     def tend(self, db: sqlite3.Connection) -> None:
         """Follows commits. It takes one step, and `is_pruning` asks for another."""
+        self._tend_events(db)
         size = _size(db)
         if self._target is None and size > self._seen:
             self._plan(db, size)
@@ -87,6 +92,14 @@ class Room:
         self._seen = _size(db)
         if self._target is None:
             self._is_stuck = self._seen > self._limit and self._is_stuck
+
+    def _tend_events(self, db: sqlite3.Connection) -> None:
+        """Pruning reads them all, so it waits until they may be an eighth over their room."""
+        room = min(self._limit // 16, _MOST_FOR_EVENTS)
+        (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()
+        if (last_id - self._events_seen) * _EVENT_BYTES > room // 8:
+            self._events_seen = last_id
+            pruning.prune_events(db, room)
 
     def _plan(self, db: sqlite3.Connection, size: int) -> None:
         slack = min(min(size, self._limit) // 20, _MOST_SLACK)
@@ -109,7 +122,7 @@ class Room:
             return True
         if self._for_disk:
             return self._prune_for_disk(db, wanted)
-        pruned = pruning.prune_commands(db, self._limit // 4) or pruning.prune_largest(
+        pruned = pruning.prune_commands(db, self._limit // 8) or pruning.prune_largest(
             db, wanted, empties_ended=True
         )
         self._is_stuck = not pruned

@@ -127,9 +127,6 @@ class History(Queries):
         self.last_event_id = record.id
         self._put(events.SAVE_LAST_ID, (record.id,), None)
         self._put(events.SAVE, events.to_row(record), record.terminal_id, record.id)
-        if record.id % 1000 == 0:
-            for vault in self._vaults.holding():
-                vault.writer.put(events.PRUNE, (record.id - events.KEPT,), None)
 
     def load_document(self, name: str) -> Any:
         """None if there is none."""

@@ -182,7 +182,7 @@ class Writer(WriteQueue):
         self._commit(self._writing)
 
     def _commit(self, batch: Batch) -> None:
-        batch.commit(self._db, self._stages, self._compressor.map)
+        self.gaps.add_refused(batch.commit(self._db, self._stages, self._compressor.map))
         self._wal.note_commit(batch.size)
 
     def _attempt(self, job: Job[Result]) -> tuple[Result | None, str | None]:

@@ -7,6 +7,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
+from pydantic import TypeAdapter, ValidationError
 from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
@@ -19,7 +20,7 @@ from jupyter_pty.version import __version__
 
 log = logging.getLogger(__name__)
 
-_CALLER_FIELDS = {field.name for field in dataclasses.fields(Caller)}
+_CALLERS = TypeAdapter(Caller)
 
 
 class Traffic:
@@ -67,10 +68,7 @@ class Operations:
         if operation is None:
             raise PtyError("invalid", f"This host has no operation {name!r}.")
         request = json.loads(body)
-        # A newer client may say more about itself than this host knows of.
-        told = {name: value for name, value in request["caller"].items() if name in _CALLER_FIELDS}
-        told["reads_only"] = operation.effect == "read"
-        caller = Caller(**told)
+        caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
         check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
         if name == "run_command":
@@ -95,6 +93,16 @@ class Operations:
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
         return result
+
+
+def _check_caller(told: dict[str, object]) -> Caller:
+    """Its fields go into history's records."""
+    try:
+        return _CALLERS.validate_python(told)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = ".".join(map(str, fault["loc"]))[:80]
+        raise PtyError("invalid", f"Bad {name!r} of the caller: {fault['msg']}.") from None
 
 
 class ExitHandler(JsonHandler):

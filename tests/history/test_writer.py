@@ -168,3 +168,29 @@ async def test_once_it_is_quiet_the_log_is_cut_and_the_writer_rests(history, pat
     await history.prune(86_400)
     await found(history, "line")
     assert [(file.stat().st_mtime_ns, file.stat().st_size) for file in (path, log)] == before
+
+
+@pytest.mark.parametrize("wrong", [{"source": None}, {"exit_code": 2**70}, {"started": [1]}])
+async def test_a_row_that_the_database_refuses_holds_up_no_other(history, reopen, wrong):
+    before = save_command(history)
+    save_command(history, **wrong)
+    history.append_lines("a", b"hi\n", 1)
+    await history.flush()
+    after = save_command(history)
+    await history.flush()
+    [problem] = history.problems
+    assert ("refused 1 record" in problem, "space" in problem) == (True, False)
+    history = reopen()
+    assert await history.list_commands(limit=9) == [after, before]
+    assert await history.read_lines("a", 1, 1, EVERYTHING) == b"hi\n"
+
+
+async def test_output_that_cannot_be_stored_holds_up_no_other_terminal(history, path, reopen):
+    history.append_lines("a", b"hi\n", 1)
+    await history.flush()
+    stored(path, "UPDATE staged SET marks = x'00' RETURNING id")
+    for name in "ab":
+        history.append_lines(name, numbered(1, 20_000), 2)
+    await history.flush()
+    assert "refused 1 record" in history.problems[0]
+    assert await reopen().read_lines("b", 1, 20_000, EVERYTHING) == numbered(1, 20_000)

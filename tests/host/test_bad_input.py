@@ -1,8 +1,10 @@
 """Bad input gets the contract's error, which names the cause, and changes nothing."""
 
+import dataclasses
+
 import pytest
 
-from jupyter_pty import PtyError
+from jupyter_pty import Client, PtyError
 
 REFUSALS = [
     ("terminal_status", {"terminal": "live2"}, "not_found", "'live2'. Did you mean 'live'"),
@@ -87,3 +89,18 @@ def test_a_restart_that_cannot_work_leaves_the_shell_running(client, tmp_path):
     with pytest.raises(PtyError, match="does not exist"):
         client.restart_terminal("t")
     assert client.terminal_status("t").pid == pid
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"source": None}, {"source": "robot"}, {"client": 5}, {"env": {"A": None}}]
+)
+def test_a_bad_caller_is_refused_when_it_arrives(client, wrong):
+    caller = dataclasses.replace(client.caller, **wrong)
+    with (
+        Client(caller=caller) as bad,
+        pytest.raises(PtyError, match=f"'{next(iter(wrong))}") as refusal,
+    ):
+        bad.run_command("true", "t")
+    assert (refusal.value.code, len(client.list_terminals())) == ("invalid", 0)
+    client.run_command("echo on", "t")
+    assert [each.command for each in client.list_commands()] == ["echo on"]

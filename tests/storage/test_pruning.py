@@ -2,9 +2,15 @@
 
 import asyncio
 import time
+from contextlib import closing
+
+import pytest
 
 from jupyter_pty import Client
+from jupyter_pty.client.control import stop_host
 from jupyter_pty.history import History
+from jupyter_pty.history.events import EventQuery
+from jupyter_pty.host.journal import Journal
 from tests.history.samples import numbered, save_command, terminal
 from tests.storage.disks import counter, everything_in, numbers_in, read_all
 from tests.support.hosts import eventually
@@ -86,3 +92,55 @@ def test_old_output_commands_and_ended_terminals_go(own_host, monkeypatch):
             kept = read_all(client, "mixed", raw=raw).text.replace("\r", "").partition("\n")[2]
             assert kept == numbered(30_001, 30_100).decode()
     assert b"cut short" not in everything_in(own_host)
+
+
+async def run_true_many_times(path, max_bytes, times):
+    """What the host stores for them, in a terminal of their own. A shell would take a minute."""
+    with closing(History(path, max_bytes)) as history:
+        history.save_terminal(terminal("busy", name="busy", state="exited"))
+        journal = Journal(history)
+        for count in range(times):
+            command = save_command(history, "busy", command="true", duration=0.0, exit_code=0)
+            for action in ("started", "finished"):
+                journal.add_for_command("command", action, command)
+            if count % 50 == 0:
+                await history.flush()
+                await history.prune(None)
+
+
+@pytest.mark.parametrize("history_mb", [10, 2000])
+def test_a_terminal_that_runs_many_commands_pays_for_them(own_host, monkeypatch, history_mb):
+    monkeypatch.setenv("JUPYTER_PTY_HISTORY_MB", str(history_mb))
+    with Client() as client:
+        client.create_terminal("job")
+        client.add_watch("#7 ", terminal="job", capture=2)
+        client.run_command(counter(1, 50_000), "job")
+        client.run_command(counter(1, 40_000), "ended")
+        eventually(lambda: len(client.list_events("job", kind="watch")) == 2)
+        stop_host()
+        before = client.list_events(limit=100).events
+        stop_host()
+        asyncio.run(run_true_many_times(own_host / "history.db", history_mb * 10**6, 16_000))
+
+        assert client.list_events(after_id=0, limit=len(before)).events == before
+        assert numbers_in(read_all(client, "job").text) == [*range(1, 50_001)]
+        assert numbers_in(read_all(client, "ended").text) == [*range(1, 40_001)]
+        assert len(client.list_commands("job")) == len(client.list_commands("ended")) == 1
+        latest = client.list_events("busy", limit=500)
+        assert [each.id for each in latest] == [*range(latest.last_id - 499, latest.last_id + 1)]
+        assert client.list_events("busy", after_id=0, limit=1)[0].id > 1000
+        assert client.health_report().problems == []
+        stop_host()
+    assert (own_host / "history.db").stat().st_size < history_mb * 10**6
+
+
+async def test_a_noisy_watch_loses_only_its_own_events(tmp_path):
+    with closing(History(tmp_path / "history.db", 2 * 10**6)) as history:
+        journal, fields = Journal(history), {"action": "matched", "text": "x", "line": 1}
+        for watch in ["rare", *["noisy"] * 2000]:
+            journal.add_for_watch(terminal(), watch=watch, label="", route="none", **fields)
+        await history.prune(None)
+        await history.prune(None)
+        kept = await history.list_events(EventQuery(after_id=0, last_id=2001, limit=2001))
+    assert [each.id for each in kept] == [1, *range(kept[1].id, 2002)]
+    assert 1000 < kept[1].id < 1900
