@@ -1,5 +1,6 @@
 """Chooses the emulator behind a screen."""
 
+import importlib.util
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,7 +16,7 @@ class Engine:
     name: str
     make_grid: Callable[[int, int, int], Grid]
     problem: str | None = None
-    """Why this is pyte and not libghostty, unless pyte was asked for."""
+    """Why this is pyte, where libghostty is installed or was asked for."""
 
     def new(self, cols: int, rows: int, scrollback: int = SCROLLBACK) -> Screen:
         return Screen(self.make_grid(cols, rows, scrollback), cols, rows)
@@ -26,7 +27,8 @@ def load_engine(name: str | None) -> Engine:
     if name not in (None, "ghostty", "pyte"):
         raise PtyError("invalid", f"Unknown screen engine {name!r}. Use ghostty or pyte.")
     problem = None
-    if name != "pyte":
+    # An old system has no pyghostty, and nothing there is amiss.
+    if name == "ghostty" or (name is None and importlib.util.find_spec("pyghostty")):
         try:
             return _load_ghostty()
         except Exception as error:  # a native binding has many ways to fail

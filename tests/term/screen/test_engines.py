@@ -24,6 +24,15 @@ def test_pyte_steps_in_when_the_library_will_not_load(monkeypatch, tmp_path, nam
     assert output.startswith("pyte libghostty did not load")
 
 
+@pytest.mark.parametrize(("name", "is_problem"), [(None, False), ("ghostty", True)])
+def test_a_system_without_the_library_has_no_problem_unless_it_asks(monkeypatch, name, is_problem):
+    monkeypatch.setitem(sys.modules, "pyghostty", None)
+    for module in [each for each in sys.modules if ".screen.ghostty_" in each]:
+        monkeypatch.delitem(sys.modules, module)
+    engine = load_engine(name)
+    assert (engine.name, engine.problem is not None) == ("pyte", is_problem)
+
+
 def test_a_loaded_engine_imports_nothing_more(engine):
     source = f"""
 import sys
