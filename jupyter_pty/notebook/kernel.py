@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import functools
 import itertools
 import os
 import sys
@@ -15,7 +16,8 @@ from jupyter_pty.client import Client, launcher
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
-from jupyter_pty.names import is_id, name_for_path
+from jupyter_pty.names import is_id
+from jupyter_pty.notebook.identity import Identity, identify
 from jupyter_pty.paths import StateFolder
 
 if TYPE_CHECKING:
@@ -33,8 +35,6 @@ _FOR_CELLS = {
 # A kernel that a command starts, as papermill does, must not take itself for this one.
 _IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
 
-# A pid alone comes round again, while an ended terminal keeps its name.
-_NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"
 _claimed: set[tuple[str | None, str]] = set()
 """The default terminals whose shell this kernel has started, each after its server."""
 
@@ -69,13 +69,17 @@ class KernelClient(Client):
     def server(self) -> str | None:
         return None if isinstance(self.host, LocalHost) else self.host.server
 
+    @functools.cached_property
+    def identity(self) -> Identity:
+        return identify()
+
     @property
     def caller(self) -> Caller:
-        here, path = Caller.here(), notebook_path()
+        here = Caller.here()
         return Caller(
             source="notebook",
-            client=os.path.basename(path) if path else None,
-            terminal=name_for_path(path) if path else _NAMELESS,
+            client=self.identity.notebook,
+            terminal=self.identity.terminal,
             cwd=here.cwd,
             env={
                 name: value
@@ -83,7 +87,7 @@ class KernelClient(Client):
                 if name not in _IDENTITY and (name, value) not in _FOR_CELLS
             },
             path_first=os.path.dirname(sys.executable),
-            owner_pid=None if path else os.getpid(),
+            owner_pid=None if self.identity.notebook else os.getpid(),
         )
 
     def may_poll(self) -> bool:
@@ -135,7 +139,7 @@ class KernelClient(Client):
             terminal = self.restart_terminal(terminal.id, fresh=True)
         if terminal.name == own and (self.server, own) not in _claimed:
             _claimed.add((self.server, own))
-            if own == _NAMELESS and (self.server or terminal.sandbox):
+            if self.identity.notebook is None and (self.server or terminal.sandbox):
                 # That host cannot watch this process, or cannot see the shell's jobs.
                 atexit.register(self.end_unless_busy, terminal.id)
         return terminal
@@ -187,20 +191,6 @@ def may_have_extension() -> bool:
     shell = get_ipython()
     in_vs_code = shell is not None and "__vsc_ipynb_file__" in shell.user_ns
     return not in_vs_code and "google.colab" not in sys.modules
-
-
-def notebook_path() -> str | None:
-    shell = get_ipython()
-    namespace = shell.user_ns if shell else {}
-    path = (
-        namespace.get("__vsc_ipynb_file__")
-        or namespace.get("__session__")
-        or (in_kernel() and os.environ.get("JPY_SESSION_NAME"))
-    )
-    # A console's session has a name too, but no file.
-    if isinstance(path, str) and (path.endswith(".ipynb") or os.path.isfile(path)):
-        return path
-    return None
 
 
 def _child_of(pid: int) -> str | None:

@@ -30,7 +30,7 @@ _POLL = 0.25
 _TIME_TO_ATTACH = 5.0
 """A page loads its terminal code at the first command, which may ask a question at once."""
 _TIME_TO_STOP = 2.0
-_TIME_TO_SHUT_DOWN = 0.75
+_TIME_TO_SHUT_DOWN = 0.5
 """Jupyter interrupts a kernel before it shuts it down. The stop button's has nothing after it."""
 _TIME_TO_ANSWER = 2.0
 """Where no one can answer, a question must stand this long before its command is stopped."""

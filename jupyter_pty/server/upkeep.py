@@ -10,6 +10,7 @@ from jupyter_pty import servers
 from jupyter_pty.errors import PtyError
 from jupyter_pty.paths import StateFolder
 from jupyter_pty.server.activity import Activity
+from jupyter_pty.server.notebooks import NotebookMoves
 from jupyter_pty.server.passive import passive_client
 from jupyter_pty.server.stock.culling import cull_forever
 from jupyter_pty.server.stock.terminals import StockTerminals
@@ -32,6 +33,7 @@ class Upkeep:
 
     def start(self) -> None:
         self._announce()
+        NotebookMoves(self._server).follow()
         chores = [self.activity.follow_host(), self.activity.keep_time()]
         if self._stock is not None:
             self._stock.keep_names_apart()

@@ -154,7 +154,7 @@ def test_a_kernel_connects(server, remote, tmp_path, own_host):
         assert kernel.value("r.full_output()") == "far\n"
         assert job.data[LIVE]["server"] == server.url[:-1]
         page = Page(kernel, "TerminalWidget('bash')")
-        assert not own_host.exists()
+        assert not (own_host / "history.db").exists()
 
         # What has begun stays with its server.
         kernel.run("%pty disconnect")

@@ -1,0 +1,33 @@
+"""What a file keeps through a rename, and no copy or later file shares."""
+
+import ctypes
+import os
+import struct
+import sys
+
+_AT_FDCWD, _STATX_BTIME = -100, 0x800
+_STATX = struct.Struct("=I 76x qI 164x")
+"""Of Linux's `struct statx`: which fields are filled, and the birth time."""
+
+
+def file_identity(path: str) -> str | None:
+    """None if there is no such file, or its file system keeps no birth times.
+
+    An inode alone would not do: the next file that is made gets that of a deleted one.
+    """
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    born = _linux_birth(path) if sys.platform == "linux" else getattr(found, "st_birthtime", None)
+    return f"{found.st_ino}:{born}" if born else None
+
+
+def _linux_birth(path: str) -> int | None:
+    # Python's `os.stat` has none on Linux, and glibc has `statx` only from 2.28.
+    statx = getattr(ctypes.CDLL(None), "statx", None)
+    filled = ctypes.create_string_buffer(_STATX.size)
+    if statx is None or statx(_AT_FDCWD, os.fsencode(path), 0, _STATX_BTIME, filled):
+        return None
+    mask, seconds, nanoseconds = _STATX.unpack(filled.raw)
+    return seconds * 10**9 + nanoseconds if mask & _STATX_BTIME else None
