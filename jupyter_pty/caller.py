@@ -28,8 +28,14 @@ class Caller:
     """The server's key for the terminal that it creates as one of its own."""
     sandbox: str | None = None
     """The sandbox to which an agent is confined."""
+    hides_secrets: bool = False
+    """The reply is for a saved notebook. An agent's has its secrets hidden in any case."""
     reads_only: bool = True
     """Whether the operation only reads. The host sets this, whatever the door says."""
+
+    @property
+    def sees_secrets(self) -> bool:
+        return self.source != "agent" and not self.hides_secrets
 
     @classmethod
     def here(cls, source: Source = "script", client: str | None = None) -> "Caller":

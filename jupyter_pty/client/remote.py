@@ -65,6 +65,8 @@ class RemoteHost:
         headers = {"X-Pty-Source": caller.source, **self.login()}
         if caller.client:
             headers["X-Pty-Client"] = quote(caller.client)
+        if caller.hides_secrets:
+            headers["X-Pty-Hide-Secrets"] = "true"
         if self.project is None:
             headers["X-Pty-Terminal"] = quote(caller.terminal)
         return headers

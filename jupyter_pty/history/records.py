@@ -33,6 +33,8 @@ class TerminalRecord:
     accepted: bool = True
     inherited_env: dict[str, str | None] = field(default_factory=dict)
     """The creator's variables, with None in place of each secret."""
+    secret_digests: list[list[Any]] = field(default_factory=list)
+    """Each is a `secrets.values.Digest`, of a secret that its shell has had."""
     resume: dict[str, Any] = field(default_factory=dict)
     """What the next host needs to take over the live shell. JSON, and opaque to history."""
 

@@ -41,6 +41,10 @@ class Hit:
     command_id: int | None
     time: float
 
+    @property
+    def place(self) -> "Place":
+        return Place(milliseconds(self.time), self.terminal_id, self.line)
+
 
 class Place(NamedTuple):
     time: int
@@ -208,15 +212,13 @@ def merge_pages(
     if len(pages) == 1:
         return pages[0]
     resume = max((Place.from_token(token) for _, token in pages if token), default=None)
-    hits = sorted((hit for found, _ in pages for hit in found), key=_place_of, reverse=True)
-    hits = [hit for hit in hits if resume is None or _place_of(hit) >= resume]
+    hits = sorted(
+        (hit for found, _ in pages for hit in found), key=lambda hit: hit.place, reverse=True
+    )
+    hits = [hit for hit in hits if resume is None or hit.place >= resume]
     if len(hits) > limit:
-        return hits[:limit], _place_of(hits[limit - 1]).to_token()
+        return hits[:limit], hits[limit - 1].place.to_token()
     return hits, resume.to_token() if resume else None
-
-
-def _place_of(hit: Hit) -> Place:
-    return Place(milliseconds(hit.time), hit.terminal_id, hit.line)
 
 
 def _top(candidate: _Candidate) -> Place:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.events import EventQuery
+from jupyter_pty.history.patterns import shorten
 from jupyter_pty.history.records import EventRecord
 from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.services import Services
@@ -72,8 +73,13 @@ class Activity:
             terminal = self._terminals.get(event.terminal) if event.terminal else None
             if terminal is None or event.watch is None:
                 continue
+            lines = terminal.lines(caller)
+            if not caller.sees_secrets and event.action == "matched" and event.line is not None:
+                # By itself, a row of a key or the end of a wrapped token looks like no secret.
+                line = await lines.forward(event.line, event.line, 1)
+                if line != await terminal.recorder.lines().forward(event.line, event.line, 1):
+                    event.text = shorten(line.removesuffix("\n").encode())
             if event.line is not None and event.last_line is not None:
-                lines = terminal.recorder.lines()
                 event.capture = (await lines.excerpt(event.line, event.last_line, chars)).text
             if caller.source == "agent":
                 mentions.note_read(terminal, caller, event.watch, event.line)

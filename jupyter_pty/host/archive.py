@@ -1,11 +1,22 @@
 """Searching history, with terminals given by their present names."""
 
+import dataclasses
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
-from jupyter_pty.history import History, Pattern
+from jupyter_pty.history import History, Hit, Pattern
+from jupyter_pty.history.patterns import shorten
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
+
+_SEARCH_SECONDS = 5.0
+_CONTEXT_CHARS = 2**20
+
+_Page = tuple[list[Hit], str | None]
 
 
 class Archive:
@@ -28,15 +39,18 @@ class Archive:
         pattern = Pattern(query, regex=regex, ignore_case=ignore_case)
         for each in self._terminals:
             each.recorder.store_tail()
-        hits, next_page = await self._history.search(
+        search = partial(
+            self._history.search,
             pattern,
             terminal_id=terminal.record.id if terminal else None,
             after_time=after_time,
             context=context,
-            limit=limit,
-            page=page,
             hidden=self._terminals.hidden_from(caller),
         )
+        if caller.sees_secrets:
+            hits, next_page = await search(limit=limit, page=page)
+        else:
+            hits, next_page = await self._without_secrets(caller, pattern, search, limit, page)
         matches = [
             models.Match(
                 terminal=owner.name,
@@ -53,6 +67,50 @@ class Archive:
         ]
         return models.Matches(matches=matches, next_page=next_page)
 
+    async def _without_secrets(
+        self,
+        caller: Caller,
+        pattern: Pattern,
+        search: Callable[..., Awaitable[_Page]],
+        limit: int,
+        page: str | None,
+    ) -> _Page:
+        """It goes on past the hits that are left out, or a next page would confirm one."""
+        kept: list[Hit] = []
+        deadline = time.monotonic() + _SEARCH_SECONDS
+        while True:
+            hits, page = await search(limit=limit + 1, page=page)
+            for hit in hits:
+                if shown := await self._as_shown(caller, pattern, hit):
+                    kept.append(shown)
+                if len(kept) > limit:
+                    return kept[:limit], kept[limit - 1].place.to_token()
+            if page is None or time.monotonic() > deadline:
+                return kept, page
+
+    async def _as_shown(self, caller: Caller, pattern: Pattern, hit: Hit) -> Hit | None:
+        """None for what an agent found only within a secret."""
+        terminal = self._terminals.by_id.get(hit.terminal_id)
+        if terminal is None:
+            return None
+        lines = terminal.lines(caller)
+        earlier = await lines.backward(hit.line - len(hit.before), hit.line - 1, _CONTEXT_CHARS)
+        later = await lines.forward(hit.line, hit.line + len(hit.after), _CONTEXT_CHARS)
+        before, (line, *after) = earlier.encode().splitlines(), later.encode().splitlines() or [b""]
+        if pattern.first_line(line + b"\n") is not None:
+            text, spans = pattern.excerpt(line)
+        elif caller.source == "agent":
+            return None
+        else:
+            text, spans = shorten(line), []
+        return dataclasses.replace(
+            hit,
+            text=text,
+            spans=spans,
+            before=[*map(shorten, before)],
+            after=[*map(shorten, after)],
+        )
+
     async def commands(
         self,
         caller: Caller,
@@ -64,20 +122,31 @@ class Archive:
         cwd: str | None = None,
         limit: int,
     ) -> list[models.Command]:
-        records = await self._history.list_commands(
+        find = partial(
+            self._history.list_commands,
             terminal_id=terminal.record.id if terminal else None,
             query=query,
             failed=failed,
             source=source,
             cwd=cwd,
-            limit=limit,
             hidden=self._terminals.hidden_from(caller),
         )
+        records = found = await find(limit=(asked := limit))
+        while query and caller.source == "agent":  # A match within a secret would confirm it.
+            records = [each for each in found if self._shows(caller, each, query)]
+            if len(records) >= limit or len(found) < asked:
+                break
+            found = await find(limit=(asked := 2 * asked))
         return [
             describe_command(record, owner.name)
-            for record in records
+            for record in records[:limit]
             if (owner := self._terminals.by_id.get(record.terminal_id))
         ]
+
+    def _shows(self, caller: Caller, command: CommandRecord, query: str) -> bool:
+        owner = self._terminals.by_id.get(command.terminal_id)
+        text = owner.services.secrets.hider(caller).text(command.command) if owner else ""
+        return query.casefold() in text.casefold()
 
 
 def describe_command(record: CommandRecord, terminal: str) -> models.Command:

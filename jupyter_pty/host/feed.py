@@ -91,4 +91,7 @@ class FeedHandler(WebSocketHandler):
                 yield {"type": kind, kind: state}
 
     async def _send(self, message: dict[str, Any]) -> None:
-        await self.write_message(json.dumps(message, default=vars))
+        hider = self._host.services.secrets.hider_for(self._caller)
+        await self.write_message(
+            json.dumps(hider.within(message) if hider else message, default=vars)
+        )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from jupyter_pty.history import History
+from jupyter_pty.secrets.hider import CONTEXT, CUT, Hider
 
 _UTF8_WIDEST = 4
 _ROOM_FOR_NOTICE = 50
@@ -32,6 +33,9 @@ class Lines:
         *ended, unfinished = tail.split("\n")
         self._tail = [f"{line}\n" for line in ended] + ([unfinished] if unfinished else [])
         self.total = final + len(self._tail)
+
+    def hidden_by(self, hider: Hider | None) -> "Lines":
+        return self if hider is None else _HiddenLines(self, hider)
 
     async def forward(self, first: int, last: int, chars: int) -> str:
         """Whole lines from `first`: at least one, and all that fit in `chars`, perhaps more."""
@@ -98,3 +102,28 @@ class Lines:
 
     def _from_tail(self, first: int, last: int) -> str:
         return "".join(self._tail[max(0, first - self.final - 1) : max(0, last - self.final)])
+
+
+class _HiddenLines(Lines):
+    """The same lines less their secrets, which are hidden before anything is cut to size."""
+
+    def __init__(self, exact: Lines, hider: Hider) -> None:
+        self._exact, self._hider = exact, hider
+        self.final, self.settled, self.total = exact.final, exact.settled, exact.total
+
+    async def forward(self, first: int, last: int, chars: int) -> str:
+        return await self._hidden(await self._exact.forward(first, last, chars), first)
+
+    async def backward(self, first: int, last: int, chars: int) -> str:
+        text = await self._exact.backward(first, last, chars)
+        return await self._hidden(text, min(last, self.total) - count_lines(text) + 1)
+
+    async def _hidden(self, text: str, first: int) -> str:
+        if not text:
+            return text
+        chars = CONTEXT // _UTF8_WIDEST
+        before = await self._exact.backward(1, first - 1, chars)
+        after = await self._exact.forward(first + count_lines(text), self.total, chars)
+        goes_on = not (after or text).endswith("\n")
+        around = before[-CONTEXT:].encode(), after[:CONTEXT].encode() + CUT * goes_on
+        return self._hider.part(around[0], text.encode(), around[1]).decode(errors="replace")

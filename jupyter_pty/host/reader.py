@@ -8,9 +8,11 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.history.transcript import MISSING_LINE
+from jupyter_pty.host import hiding
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.lines import Excerpt, Lines, count_lines
 from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.html import ansi_to_html
 
 _CARET_VISIBLE = 25
@@ -31,14 +33,20 @@ def _gone(first: int, kept: int) -> str:
 
 class Reader:
     def __init__(
-        self, record: TerminalRecord, recorder: Recorder, commands: CommandLog, history: History
+        self,
+        record: TerminalRecord,
+        recorder: Recorder,
+        commands: CommandLog,
+        history: History,
+        hider: Hider | None,
     ) -> None:
         self._record, self._recorder = record, recorder
-        self._commands, self._history = commands, history
+        self._commands, self._history, self._hider = commands, history, hider
 
     async def screen(self, format: models.ScreenFormat) -> models.Screen:
         screen = await self._recorder.current_screen()
         text = screen.text() if format == "text" else screen.ansi()
+        text = self._hider.screen(text) if self._hider else text
         row, col = screen.caret
         return models.Screen(
             terminal=self._record.name,
@@ -89,7 +97,7 @@ class Reader:
         raw: bool,
         earliest: int,
     ) -> models.Output:
-        lines = self._recorder.lines()
+        lines = self._recorder.lines().hidden_by(self._hider)
         first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
         first = max(first, earliest, min(since or 0, last) + 1)
         head_last = last if head is None else min(last, first + head - 1)
@@ -169,7 +177,9 @@ class Reader:
             start, offset = end - len(data), 0
         stop = min(end, start + offset + max(max_chars, 4))
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        text = decoder.decode(await self._recorder.recording(start + offset, stop), stop == end)
+        data = await self._recorder.recording(start + offset, stop)
+        (data,) = await hiding.hidden(self._hider, self._recorder, start + offset, [data])
+        text = decoder.decode(data, stop == end)
         output = self._output(lines, text, first + omitted, last if stop == end else first - 1)
         if stop < end:
             output.more, output.next_offset = True, stop - start - len(decoder.getstate()[0])

@@ -40,7 +40,7 @@ class Runner:
         command = await self._hand_in(terminal, caller, text, request_id)
         if timeout is not None:
             timeout = max(0, began + timeout - time.monotonic())
-        return await terminal.waits.wait(command, timeout=timeout, max_chars=max_chars)
+        return await terminal.waits(caller).wait(command, timeout=timeout, max_chars=max_chars)
 
     @uninterrupted
     async def _hand_in(

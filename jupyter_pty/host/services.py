@@ -7,6 +7,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
+from jupyter_pty.host.known_secrets import KnownSecrets
 from jupyter_pty.host.named import Named
 from jupyter_pty.host.pace import Pace
 from jupyter_pty.host.profiles import WorkspaceRecord
@@ -29,6 +30,7 @@ class Services:
     workspaces: Named[WorkspaceRecord]
     sandboxes: Named[SandboxRecord]
     pace: Pace = field(default_factory=Pace)
+    secrets: KnownSecrets = field(default_factory=KnownSecrets)
 
     async def commit(self) -> None:
         """Wait for history to be on disk. A disk that refuses stops nothing; health reports it."""

@@ -52,6 +52,7 @@ class StreamHandler(WebSocketHandler):
         self._terminal: HostedTerminal | None = None
         self._sending: asyncio.Task[None] | None = None
         self._size: tuple[int, int] | None = None
+        self._caller = Caller(terminal="", cwd="/")
 
     async def open(self, *args: str, **kwargs: str) -> None:
         try:
@@ -73,7 +74,12 @@ class StreamHandler(WebSocketHandler):
             return
         self._terminal = terminal
         self._viewer = Viewer(
-            terminal, self._command, options.offset, self._send, acknowledges=options.ack
+            terminal,
+            self._caller,
+            self._command,
+            options.offset,
+            self._send,
+            acknowledges=options.ack,
         )
         terminal.viewers.append(self)
         self._viewers_changed(terminal)
@@ -172,11 +178,14 @@ class StreamHandler(WebSocketHandler):
         try:
             with contextlib.suppress(WebSocketClosedError):
                 await self._viewer.run()
+        except PtyError as error:
+            await self._refuse(error)
         finally:
             self.close(1000)
 
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
-        return send_now(self, message)
+        hider = self._host.services.secrets.hider_for(self._caller)
+        return send_now(self, hider.within(message) if hider else message)
 
     async def _refuse(self, error: Exception) -> None:
         if isinstance(error, ValidationError):

@@ -9,16 +9,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty import models
+from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import description, readiness
+from jupyter_pty.host import description, processes, readiness
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import ITSELF, Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
 from jupyter_pty.host.launch import Inside, Launch
+from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.live import Live
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.reader import Reader
@@ -39,9 +41,8 @@ class HostedTerminal:
         self.recorder = Recorder(record, extent, services.history, services.screens)
         latest = extent.last_command if extent else None
         self.commands = CommandLog(record, self.recorder, services, latest)
-        self.reader = Reader(record, self.recorder, self.commands, services.history)
         self.keyboard = Keyboard(record, self.recorder, services.journal)
-        self.sending, self.waits = Sending(self), Waits(self)
+        self.sending = Sending(self)
         self.live: Live | None = None
         self.ending: asyncio.Task[None] | None = None
         """Done once the process has exited and all of its output is recorded."""
@@ -54,6 +55,7 @@ class HostedTerminal:
         self.size_owner: object | None = None
         """The viewer whose size the terminal follows."""
         self.deleted = False
+        self.learn_secrets(profile_of(record, services.workspaces).env)
 
     @property
     def name(self) -> str:
@@ -65,6 +67,20 @@ class HostedTerminal:
     def summary(self) -> object:
         return description.summary(self)
 
+    def lines(self, caller: Caller) -> Lines:
+        """The transcript as this caller may read it."""
+        return self.recorder.lines().hidden_by(self.services.secrets.hider_for(caller))
+
+    def reader(self, caller: Caller) -> Reader:
+        hider = self.services.secrets.hider_for(caller)
+        return Reader(self.record, self.recorder, self.commands, self.services.history, hider)
+
+    def waits(self, caller: Caller) -> Waits:
+        return Waits(self, caller)
+
+    def learn_secrets(self, env: Mapping[str, str]) -> None:
+        self.services.secrets.learn(self.record, env)
+
     def known_inheritance(self) -> dict[str, str]:
         """The creator's variables. None count in a sandbox, which has its own rules for them."""
         if self.record.sandbox is not None:
@@ -73,6 +89,7 @@ class HostedTerminal:
         return dict(self.inherited or stored)
 
     async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
+        self.learn_secrets(profile_of(self.record, self.services.workspaces).env)
         if self.live is not None and self.live.setup is not None:
             await self.live.setup.sync(variables, with_folder=with_folder)
 
@@ -136,6 +153,7 @@ class HostedTerminal:
         )
         profile = profile_of(record, self.services.workspaces)
         record.shell = profile.shell
+        self.learn_secrets(profile.env | ({} if record.sandbox else launch.env))
         state = {
             "entry": launch.inside and entry.first_state(launch.inside),
             "startup": profile.startup_commands if with_startup else [],
@@ -155,6 +173,8 @@ class HostedTerminal:
         if child is None:
             self._record_end(None)
             return
+        if self.record.sandbox is None:
+            self.learn_secrets(processes.variables_of(child.pid) or {})
         screen = resume.pop("screen", None)
         await self.recorder.open(screen and screen.encode("latin-1"), later=True)
         self._follow(child, resume["live"])

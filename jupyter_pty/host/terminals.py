@@ -177,6 +177,7 @@ class Terminals:
             await transitions.end(terminal, "HUP")
             terminal.deleted = True
             self.by_id.pop(terminal.record.id, None)
+            self._services.secrets.forget(terminal.record)
             terminal.recorder.changes.notify()
             for listener in self.on_delete:
                 listener(terminal)

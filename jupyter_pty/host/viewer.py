@@ -10,10 +10,14 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
+from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host import hiding
+from jupyter_pty.host.access import check_access
 from jupyter_pty.host.archive import describe_command
 from jupyter_pty.host.pictures import picture
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.secrets.hider import CUT, Hider
 from jupyter_pty.term.queries import QueryFilter
 
 Send = Callable[[bytes | dict[str, Any]], Awaitable[None]]
@@ -42,6 +46,7 @@ class Viewer:
     def __init__(
         self,
         terminal: HostedTerminal,
+        caller: Caller,
         command: CommandRecord | None,
         offset: int | None,
         send: Send,
@@ -49,7 +54,7 @@ class Viewer:
         acknowledges: bool,
     ) -> None:
         self._terminal, self._recorder, self._command = terminal, terminal.recorder, command
-        self._send = send
+        self._caller, self._write = dataclasses.replace(caller, reads_only=True), send
         self._exact = offset is not None
         """It gets every byte, however far it falls behind."""
         self._position = offset
@@ -76,7 +81,7 @@ class Viewer:
     async def run(self) -> None:
         """Send until there is no more to send."""
         with contextlib.ExitStack() as leaving:
-            if self._command is None and not self._exact:
+            if self._command is None and not self._exact and self._hider is None:
                 self._recorder.previews.append(self._preview)
                 leaving.callback(self._recorder.previews.remove, self._preview)
             await self._follow()
@@ -113,6 +118,14 @@ class Viewer:
                 self._idle_at = seen
                 await changes.next()
 
+    def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
+        check_access(self._terminal, self._caller)  # It may have been closed to agents since.
+        return self._write(message)
+
+    @property
+    def _hider(self) -> Hider | None:
+        return self._terminal.services.secrets.hider_for(self._caller)
+
     @property
     def _is_congested(self) -> bool:
         return self._acknowledges and self._sent - self._acknowledged > _MOST_UNACKNOWLEDGED
@@ -147,13 +160,28 @@ class Viewer:
         if position >= end:
             return False
         offset, data = await self._next_frame(position, end)
+        shown = data
+        if data and (hider := self._hider):
+            data, shown = await self._without_secrets(hider, offset, data)
+            if not data:
+                return False
         counted, self._position = self._position, offset + len(data)
         if self._exact:  # Or after a crash, its offset would stand for other bytes.
             await self._terminal.services.commit()
             if offset != counted:
                 await self._send({"type": "skip", "offset": offset})
-        await self._send_bytes(data if self._exact else self._filter.feed(data))
+        await self._send_bytes(shown if self._exact else self._filter.feed(shown))
+        if self._exact and len(shown) != len(data):
+            await self._send({"type": "skip", "offset": offset + len(data)})
         return True
+
+    async def _without_secrets(self, hider: Hider, offset: int, data: bytes) -> tuple[bytes, bytes]:
+        """As much of a frame as need not wait for the rest of a secret, and how that is shown."""
+        before = await hiding.before(self._recorder, offset)
+        is_open = self._terminal.live is not None and not self._extent()[2]
+        if is_open and offset + len(data) == self._recorder.size:
+            data = data[: hider.decided(before, data)]
+        return data, (await hiding.hidden(hider, self._recorder, offset, [data]))[0]
 
     async def _next_frame(self, start: int, end: int) -> tuple[int, bytes]:
         """The first bytes that are kept of a range, with no gap among them, and their offset."""
@@ -192,6 +220,8 @@ class Viewer:
             drawing = self._recorder.screen.snapshot(scrollback=False)
         else:
             drawing = await picture(self._terminal, self._command)
+        if hider := self._hider:
+            drawing = hider.part(CUT, drawing, CUT)
         self._position = end
         while (passed := self._next_edge()) and passed[0].offset <= end:
             self._marked = passed[0]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
+from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
@@ -23,8 +24,8 @@ _SETTLED = 0.4
 
 
 class Waits:
-    def __init__(self, terminal: "HostedTerminal") -> None:
-        self._terminal = terminal
+    def __init__(self, terminal: "HostedTerminal", caller: Caller) -> None:
+        self._terminal, self._caller = terminal, caller
 
     async def wait(
         self,
@@ -38,7 +39,7 @@ class Waits:
         timeout: float | None,
         max_chars: int,
     ) -> Outcome:
-        wait = _Wait(self._terminal, command, since)
+        wait = _Wait(self._terminal, self._caller, command, since)
         if pattern is not None:
             wait.look_for(Pattern(pattern, regex=regex))
         if until == "output" and since is None:
@@ -47,7 +48,7 @@ class Waits:
         return await wait.outcome(reason, max_chars)
 
     async def after_input(self, *, timeout: float, max_chars: int) -> Outcome:
-        wait = _Wait(self._terminal, None, None, only_new_commands=True)
+        wait = _Wait(self._terminal, self._caller, None, None, only_new_commands=True)
         reason = await wait.poll(wait.input_settled, timeout)
         return await wait.outcome(reason, max_chars)
 
@@ -58,12 +59,13 @@ class _Wait:
     def __init__(
         self,
         terminal: "HostedTerminal",
+        caller: Caller,
         command: CommandRecord | None,
         since: int | None,
         *,
         only_new_commands: bool = False,
     ) -> None:
-        self._terminal, self._commands = terminal, terminal.commands
+        self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
         self._named = command is not None
         self._command = command or self._commands.current
         self._old = self._commands.latest if only_new_commands and not self._command else None
@@ -99,7 +101,9 @@ class _Wait:
         # Noted before the lines are, so that a match in the very last of them is not missed.
         ended, finished = self._terminal.live is None, self._finished
         if self._matcher is not None:
-            lines = self._terminal.recorder.lines()
+            # A match must not confirm to an agent what is hidden from it.
+            is_agent, terminal = self._caller.source == "agent", self._terminal
+            lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
             first, last = self._range(lines, beyond=not self._named)
             self._match = await self._matcher.advance(lines, first, last, self._last_input)
             if self._match is not None:
@@ -136,7 +140,7 @@ class _Wait:
         terminal = self._terminal
         if reason == "matched" or (reason == "quiet" and self._old is None):
             await self._check_input()
-        lines, command = terminal.recorder.lines(), self.command
+        lines, command = terminal.lines(self._caller), self.command
         beyond = not self._named and reason in ("matched", "output", "quiet", "timeout")
         first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
         state, live = self._state(), terminal.live

@@ -62,7 +62,7 @@ async def send_input(
     """
     target = host.terminals.find(terminal, caller)
     await target.sending.input(caller, text, keys or [], enter)
-    return await target.waits.after_input(timeout=timeout, max_chars=max_chars)
+    return await target.waits(caller).after_input(timeout=timeout, max_chars=max_chars)
 
 
 async def wait_for_output(
@@ -93,7 +93,7 @@ async def wait_for_output(
         max_chars: Longer output is cut to its head and tail.
     """
     target, command = await host.terminals.find_with_command(terminal, command_id, caller)
-    return await target.waits.wait(
+    return await target.waits(caller).wait(
         command,
         pattern=pattern,
         regex=regex,

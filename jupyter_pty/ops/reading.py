@@ -43,7 +43,7 @@ async def read_output(
         if since is not None:
             raise PtyError("invalid", "Give either 'since' or 'checkpoint', not both.")
         since = (await host.checkpoints.find(target, checkpoint)).line
-    return await target.reader.read(
+    return await target.reader(caller).read(
         command, since=since, head=head, tail=tail, max_chars=max_chars, offset=offset, raw=raw
     )
 
@@ -57,7 +57,7 @@ async def read_screen(
         terminal: Name or id. Default: this project's.
         format: `ansi` and `html` keep the colours.
     """
-    return await host.terminals.find(terminal, caller).reader.screen(format)
+    return await host.terminals.find(terminal, caller).reader(caller).screen(format)
 
 
 async def redact_output(host: "Host", caller: Caller, terminal: str, text: str) -> Redacted:

@@ -92,4 +92,4 @@ async def read_recording(
         max_bytes: About the size of the page.
     """
     target, command = await host.terminals.find_with_command(terminal, command_id, caller)
-    return await host.transfer.recording(target, command, offset, max_bytes)
+    return await host.transfer.recording(target, caller, command, offset, max_bytes)

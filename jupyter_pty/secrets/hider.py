@@ -17,6 +17,8 @@ from jupyter_pty.secrets.shapes import CUT, Span
 from jupyter_pty.secrets.values import Digests, Needle, find_needles
 from jupyter_pty.secrets.views import UNSEEN, View, as_bytes, as_text
 
+__all__ = ["CONTEXT", "CUT", "Edit", "Hider", "edited"]
+
 CONTEXT = 2**13
 """Bytes. An RSA key of 8,192 bits fits."""
 

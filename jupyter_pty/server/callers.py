@@ -46,6 +46,7 @@ def caller_of(
         terminal=_header(handler, "X-Pty-Terminal") or name_for_path(project),
         cwd=project,
         env=env,
+        hides_secrets=_header(handler, "X-Pty-Hide-Secrets").lower() == "true",
         server_url=f"{handler.request.protocol}://{handler.request.host}{handler.base_url}",
     )
 

@@ -1,6 +1,7 @@
 """Putting a question together with the output that it is about."""
 
 import asyncio
+import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ _MOST_CHARS = 400_000
 
 class Inspector:
     def __init__(self, host: "Host") -> None:
-        self._terminals = host.terminals
+        self._terminals, self._secrets = host.terminals, host.services.secrets
 
     def routes(self) -> list[Any]:
         """Its own addresses on the host's socket."""
@@ -70,8 +71,9 @@ class Inspector:
         if len(earlier or []) % 2:
             raise PtyError("invalid", "'earlier' must hold an answer after each question.")
         if text is None:
-            text = await self._command_text(caller, terminal, command_id)
-        turns = [*(earlier or []), question]
+            hiding = dataclasses.replace(caller, hides_secrets=True)
+            text = await self._command_text(hiding, terminal, command_id)
+        text, *turns = map(self._secrets.hider(caller).text, [text, *(earlier or []), question])
         if text:
             turns[0] = f"Terminal output:\n\n{text.rstrip()}\n\nQuestion: {turns[0]}"
         if (size := sum(map(len, turns))) > _MOST_CHARS:
@@ -91,7 +93,7 @@ class Inspector:
         command = command or terminal.commands.latest
         if command is None:
             raise PtyError("not_found", f"{terminal.name!r} has run no command. Give 'text'.")
-        lines = terminal.recorder.lines()
+        lines = terminal.lines(caller)
         output = await lines.excerpt(*terminal.commands.lines_of(command, lines), _OUTPUT_CHARS)
         shown = command.command[:_COMMAND_CHARS] + "…" * (len(command.command) > _COMMAND_CHARS)
         if command.duration is None:

@@ -64,6 +64,12 @@ class Transfer:
         acceptance.accept(self._host, terminal, caller)
 
     async def recording(
-        self, terminal: HostedTerminal, command: CommandRecord | None, offset: int, max_bytes: int
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        command: CommandRecord | None,
+        offset: int,
+        max_bytes: int,
     ) -> models.Recording:
-        return await replay.page(terminal, command, offset, max_bytes)
+        hider = self._host.services.secrets.hider_for(caller)
+        return await replay.page(terminal, command, offset, max_bytes, hider)

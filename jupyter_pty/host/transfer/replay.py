@@ -4,7 +4,9 @@ import math
 
 from jupyter_pty import models
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host import hiding
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.framing import Framer
 from jupyter_pty.term.queries import QueryFilter
 
@@ -14,7 +16,11 @@ _LEAST_BYTES = 256
 
 
 async def page(
-    terminal: HostedTerminal, command: CommandRecord | None, offset: int, max_bytes: int
+    terminal: HostedTerminal,
+    command: CommandRecord | None,
+    offset: int,
+    max_bytes: int,
+    hider: Hider | None,
 ) -> models.Recording:
     record, history = terminal.record, terminal.services.history
     start, end, since, until = 0, terminal.recorder.size, 0.0, math.inf
@@ -27,16 +33,18 @@ async def page(
     chunks = await history.read_recording(record.id, offset, max_bytes) if max_bytes else []
     frames: list[models.Frame] = []
     framer, queries, raw, reached = Framer(), QueryFilter(), bytearray(), end
-    for chunk in chunks:
+    pieces = [chunk.data[: max(0, end - chunk.offset)] for chunk in chunks]
+    first = chunks[0].offset if chunks else offset
+    shown = await hiding.hidden(hider, terminal.recorder, first, pieces)
+    for chunk, data, hidden in zip(chunks, pieces, shown, strict=True):
         if chunk.offset >= end:
             reached = end
             break
-        data = chunk.data[: end - chunk.offset]
         raw += data
         reached = chunk.offset + len(data)
         if chunk.size:
             frames.append(models.Frame(time=chunk.time, text="", size=list(chunk.size)))
-        elif text := queries.feed(framer.feed(data).encode()).decode():
+        elif text := queries.feed(framer.feed(hidden).encode()).decode():
             if frames and frames[-1].text and chunk.time - frames[-1].time < _SAME_FRAME:
                 frames[-1].text += text
             else:

@@ -32,7 +32,7 @@ async def take(terminal: HostedTerminal, caller: Caller, watches: list[WatchReco
         for line, count, name in unseen[:_MOST_NAMED]
     ]
     latest = unseen[0][0]
-    if text := (await terminal.recorder.lines().head(latest, latest, _QUOTED_CHARS + 1)).strip():
+    if text := (await terminal.lines(caller).head(latest, latest, _QUOTED_CHARS + 1)).strip():
         parts[0] += f": {_quoted(text)}"
     if len(unseen) > _MOST_NAMED:
         parts.append(f"and {len(unseen) - _MOST_NAMED} more")

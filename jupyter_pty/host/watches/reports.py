@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from typing import Any
 
+from jupyter_pty.caller import Caller
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.watches import alerts, mentions
 from jupyter_pty.host.watches.allowance import Allowance
@@ -38,6 +39,8 @@ class Reports:
 
     def match(self, watch: WatchRecord, line: int, text: bytes) -> bool:
         """Make an event of a match, unless there have been too many."""
+        if watch.by_agent and self._is_within_a_secret(watch, text):
+            return True
         if self._is_awaited(watch):
             alerts.note_match(self._state, watch, line, text)
             mentions.note_match(self._state, watch.id, line)
@@ -103,6 +106,13 @@ class Reports:
         self._unsaved = False
         if self._terminal.live is not None:
             self._terminal.save()
+
+    def _is_within_a_secret(self, watch: WatchRecord, text: bytes) -> bool:
+        """Such a match would confirm to the agent what is hidden from it."""
+        terminal = self._terminal
+        agent = Caller(source="agent", terminal="", cwd="/", sandbox=terminal.record.sandbox)
+        shown = terminal.services.secrets.hider(agent).part(b"", text, b"")
+        return shown != text and watch.compiled.first_line(shown) is None
 
     def _is_awaited(self, watch: WatchRecord) -> bool:
         return alerts.awaits(self._state, watch) or mentions.awaits(self._state, watch.id)
