@@ -1,4 +1,4 @@
-"""Which terminal is which notebook's. Kernels and Jupyter servers share it, with no host.
+"""Which terminal and which job is which notebook's. Kernels and servers share it, with no host.
 
 A path does not tell: notebooks are renamed, and every new one is Untitled.ipynb. So a terminal is
 named once, and a new kernel finds it by the first of these that holds:
@@ -32,7 +32,11 @@ CREATE TABLE IF NOT EXISTS notebooks (
     terminal TEXT PRIMARY KEY, path BLOB, file TEXT, kernel TEXT, pid INTEGER, started REAL
 );
 CREATE TABLE IF NOT EXISTS moved (kernel TEXT PRIMARY KEY, path BLOB);
+CREATE TABLE IF NOT EXISTS jobs (
+    terminal TEXT PRIMARY KEY, command INTEGER, notebook TEXT, folder BLOB, details TEXT
+);
 """
+_MOST_JOBS = 2000
 _CLOCK_ERROR = 60
 """A process's start time is worked out from the clock, which may have been set since."""
 
@@ -46,6 +50,15 @@ class _Notebook(NamedTuple):
     """The id that a Jupyter server gave its last kernel, which a restart keeps."""
     pid: int | None
     started: float | None
+
+
+class JobOrigin(NamedTuple):
+    """What a host does not record of how a cell started a command."""
+
+    notebook: str
+    """By the name of its own terminal."""
+    folder: str
+    details: str
 
 
 class NotebookIndex:
@@ -100,6 +113,25 @@ class NotebookIndex:
             "INSERT OR REPLACE INTO moved VALUES (?, ?)",
             [(kernel, path and os.fsencode(path)) for kernel, path in paths.items()],
         )
+
+    def add_job(self, terminal_id: str, command_id: int, origin: JobOrigin) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)",
+            [terminal_id, command_id, origin.notebook, os.fsencode(origin.folder), origin.details],
+        )
+        self._db.execute(
+            "DELETE FROM jobs WHERE rowid IN "
+            "(SELECT rowid FROM jobs ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+            [_MOST_JOBS],
+        )
+
+    def jobs(self) -> dict[tuple[str, int | None], JobOrigin]:
+        """The latest of each terminal, by the ids of the terminal and the command."""
+        rows = self._db.execute("SELECT * FROM jobs")
+        return {
+            (terminal, command): JobOrigin(notebook, os.fsdecode(folder), details)
+            for terminal, command, notebook, folder, details in rows
+        }
 
     def _latest_first(self) -> list[_Notebook]:
         rows = self._db.execute("SELECT * FROM notebooks ORDER BY rowid DESC")

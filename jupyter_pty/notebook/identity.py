@@ -9,6 +9,7 @@ from typing import NamedTuple
 from IPython.core.getipython import get_ipython
 
 from jupyter_pty.names import name_for_path
+from jupyter_pty.notebook_index import UNUSABLE, open_index
 
 # A pid alone comes round again, while an ended terminal keeps its name.
 _NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"
@@ -23,9 +24,6 @@ class Identity(NamedTuple):
 def identify() -> Identity:
     if (told := _path_at_start()) is None:
         return Identity(None, _NAMELESS)
-    # It brings sqlite3 and psutil, which `%load_ext` need not wait for.
-    from jupyter_pty.notebook_index import UNUSABLE, open_index
-
     terminal, path = _claim(told), None
     with contextlib.suppress(*UNUSABLE), open_index() as index:
         path = index.path_of(terminal)
@@ -34,8 +32,6 @@ def identify() -> Identity:
 
 @functools.cache
 def _claim(told: str) -> str:
-    from jupyter_pty.notebook_index import UNUSABLE, open_index
-
     name = name_for_path(told)
     with contextlib.suppress(*UNUSABLE), open_index() as index:
         name = index.claim(told, _kernel_id())

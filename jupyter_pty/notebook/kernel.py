@@ -19,6 +19,7 @@ from jupyter_pty.models import Terminal
 from jupyter_pty.names import is_id
 from jupyter_pty.notebook.identity import Identity, identify
 from jupyter_pty.paths import StateFolder
+from jupyter_pty.secrets import MASK
 
 if TYPE_CHECKING:
     from jupyter_pty.client.remote import RemoteHost
@@ -35,8 +36,8 @@ _FOR_CELLS = {
 # A kernel that a command starts, as papermill does, must not take itself for this one.
 _IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
 
-_claimed: set[tuple[str | None, str]] = set()
-"""The default terminals whose shell this kernel has started, each after its server."""
+_shells: dict[tuple[str | None, str], str] = {}
+"""For a server and a notebook's terminal: the one whose shell this kernel has made its own."""
 
 
 class KernelClient(Client):
@@ -74,12 +75,16 @@ class KernelClient(Client):
         return identify()
 
     @property
+    def _key(self) -> tuple[str | None, str]:
+        return self.server, self.identity.terminal
+
+    @property
     def caller(self) -> Caller:
         here = Caller.here()
         return Caller(
             source="notebook",
             client=self.identity.notebook,
-            terminal=self.identity.terminal,
+            terminal=_shells.get(self._key, self.identity.terminal),
             cwd=here.cwd,
             env={
                 name: value
@@ -131,26 +136,43 @@ class KernelClient(Client):
             if name is not None and is_id(name):
                 return self.terminal_status(name)  # Raises: an id cannot name a new terminal.
             terminal = place.create(self, own if name is None else name)
-        elif terminal.name == own and (self.server, own) not in _claimed:
+        elif terminal.name == own and self._key not in _shells:
             if job := self.running_job(terminal):
                 if must_be_fresh:
-                    raise _left_running(terminal, job)
+                    raise left_running(terminal, f"`{job[:200]}`")
                 return terminal
             terminal = self.restart_terminal(terminal.id, fresh=True)
-        if terminal.name == own and (self.server, own) not in _claimed:
-            _claimed.add((self.server, own))
+        if terminal.name == own and self._key not in _shells:
+            self.use_shell(terminal)
             if self.identity.notebook is None and (self.server or terminal.sandbox):
                 # That host cannot watch this process, or cannot see the shell's jobs.
                 atexit.register(self.end_unless_busy, terminal.id)
         return terminal
 
+    def own_shell(self) -> Terminal | None:
+        """Where this kernel's commands have run so far."""
+        return self.find(None) if self._key in _shells else None
+
+    def use_shell(self, terminal: Terminal) -> None:
+        """Make it this kernel's default terminal, as it is."""
+        _shells[self._key] = terminal.name
+
+    def create_spare_shell(self, busy: Terminal) -> Terminal:
+        """A terminal like one that is busy, but for its profile's secrets, which are masked."""
+        spare = self.create_terminal(
+            self._free_name("shell"),
+            shell=busy.shell or None,
+            env={name: value for name, value in busy.env.items() if value != MASK},
+            startup_commands=busy.startup_commands,
+            workspace=busy.workspace,
+            sandbox=busy.sandbox,
+            record=busy.record,
+        )
+        return self.configure_terminal(spare.id, agent_access=busy.agent_access)
+
     def create_job_terminal(self, place: Place) -> Terminal:
         """A terminal for one background job, in the folder that the notebook's commands are in."""
-        own = self.caller.terminal
-        current = self.find(own) if (self.server, own) in _claimed else None
-        taken = {terminal.name for terminal in self.list_terminals()}
-        names = (f"{own}-job{number}" for number in itertools.count(1))
-        name = next(name for name in names if name not in taken)
+        current, name = self.own_shell(), self._free_name("job")
         # A job must not leave the sandbox that the notebook's other commands are in.
         if current is not None and place == ANYWHERE:
             place = Place(current.workspace, current.sandbox)
@@ -167,6 +189,11 @@ class KernelClient(Client):
         with contextlib.suppress(PtyError):
             if self.may_poll() and not self.running_job(self.terminal_status(terminal_id)):
                 self.kill_terminal(terminal_id)
+
+    def _free_name(self, kind: str) -> str:
+        taken = {terminal.name for terminal in self.list_terminals()}
+        names = (f"{self.identity.terminal}-{kind}{number}" for number in itertools.count(1))
+        return next(name for name in names if name not in taken)
 
 
 def in_kernel() -> bool:
@@ -205,11 +232,12 @@ def _child_of(pid: int) -> str | None:
         return None
 
 
-def _left_running(terminal: Terminal, job: str) -> PtyError:
-    stop = "`%pty signal` interrupts it, and " if terminal.busy else ""
+def left_running(terminal: Terminal, job: str, advice: str = "") -> PtyError:
+    name = terminal.name
+    stop = f"`%pty signal INT {name}` interrupts it, " if terminal.busy else ""
     return PtyError(
         "busy",
-        f"This notebook's terminal, {terminal.name}, is still running `{job[:200]}` from before "
-        f"this kernel started. `%pty open` shows it, {stop}`%pty kill` ends it. To work beside it, "
-        "name another terminal: `%pty run -t NAME ...`.",
+        f"This notebook's terminal is still running {job} from before this kernel started. "
+        f"{advice}`%pty open {name}` shows it, {stop}and `%pty kill {name}` ends it. To work "
+        "beside it, name another terminal: `%pty run -t NAME ...`.",
     )

@@ -1,18 +1,20 @@
 """`%pty run`: starting a command and staying with it until it ends."""
 
 import contextlib
+import functools
 import getpass
 import math
 import os
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from jupyter_pty.cli.placing import Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
 from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay
+from jupyter_pty.notebook.earlier_jobs import EarlierJobs, Start
 from jupyter_pty.notebook.kernel import (
     KernelClient,
     in_kernel,
@@ -38,19 +40,31 @@ _TIME_TO_ANSWER = 2.0
 
 def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
     values = variables.look_up(options.variables, namespace)
+    earlier, start = EarlierJobs(client), Start.of(client, options, values)
+    if job := earlier.reattach(start):
+        attached = _Run(client, job.terminal, options, ends_terminal=job.kind == "job")
+        return attached.attach(job.command.id)
     place = Place(options.workspace, options.sandbox)
-    if options.background and options.terminal is None:
+    has_own_terminal = options.background and options.terminal is None
+    if has_own_terminal:
         terminal = client.create_job_terminal(place)
     else:
+        if options.terminal is None:
+            earlier.make_way(start)
         terminal = client.prepare(options.terminal, place, must_be_fresh=True)
     if values:
         variables.assign(client, terminal, values)
-    return _Run(client, terminal, options).run()
+    started = _Run(client, terminal, options, ends_terminal=has_own_terminal)
+    return started.start(functools.partial(earlier.note, start, terminal))
 
 
 class _Run:
-    def __init__(self, client: KernelClient, terminal: Terminal, options: RunOptions) -> None:
+    def __init__(
+        self, client: KernelClient, terminal: Terminal, options: RunOptions, *, ends_terminal: bool
+    ) -> None:
         self._client, self._terminal, self._options = client, terminal, options
+        self._ends_terminal = ends_terminal
+        self._on_running: Callable[[int], None] = lambda _: None
         self._is_live = in_kernel() and not is_unattended()
         self._display: Display = (
             LiveDisplay(client, terminal, options.command) if self._is_live else TextDisplay(client)
@@ -67,11 +81,22 @@ class _Run:
         """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
 
-    def run(self) -> RunOutcome:
+    def start(self, on_running: Callable[[int], None]) -> RunOutcome:
+        """`on_running` is given the id of a command that does not end at once."""
+        self._on_running = on_running
+        return self._stay()
+
+    def attach(self, command_id: int) -> RunOutcome:
+        self._command_id = command_id
+        return self._stay()
+
+    def _stay(self) -> RunOutcome:
         outcome = self._follow_through_interrupts()
         self._display.finish(outcome)
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
+        else:
+            self._end_job_terminal()
         result = RunOutcome(outcome, self._client.server)
         self._raise_if_failed(result)
         return result
@@ -123,6 +148,8 @@ class _Run:
             request_id=self._request_id,
         )
         self._command_id = outcome.command_id
+        if outcome.command_id is not None and not _is_over(outcome):
+            self._on_running(outcome.command_id)
         return outcome
 
     def _is_watched(self) -> bool:
@@ -188,7 +215,7 @@ class _Run:
                 time.sleep(2 * _POLL)
 
     def _end_job_terminal(self) -> None:
-        if self._options.background and self._options.terminal is None:
+        if self._ends_terminal:
             terminal = self._client.terminal_status(self._terminal.id)
             if terminal.command_id == self._command_id:
                 self._client.end_unless_busy(terminal.id)
