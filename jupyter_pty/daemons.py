@@ -6,7 +6,9 @@ import os
 import resource
 from pathlib import Path
 
-from jupyter_pty.paths import open_private
+from jupyter_pty.paths import is_still_at, open_private
+
+_locks: dict[Path, int] = {}
 
 
 def detach() -> None:
@@ -24,7 +26,13 @@ def try_lock(path: Path) -> bool:
     except BlockingIOError:
         os.close(descriptor)
         return False
+    _locks[path] = descriptor
     return True
+
+
+def holds_lock(path: Path) -> bool:
+    """False once the file that was locked has been removed or replaced."""
+    return path in _locks and is_still_at(path, os.fstat(_locks[path]))
 
 
 def allow_many_files() -> None:

@@ -111,7 +111,9 @@ def _address(path: Path) -> Iterator[str]:
 def connect(path: Path) -> socket.socket:
     with contextlib.ExitStack() as on_failure, _address(path) as address:
         connection = on_failure.enter_context(socket.socket(socket.AF_UNIX))
+        connection.settimeout(5)  # Or a listener that has stopped with a full queue would hold us.
         connection.connect(address)
+        connection.settimeout(None)
         peers.check_listener(connection, path)
         on_failure.pop_all()
     return connection
@@ -124,6 +126,14 @@ def identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns
+
+
+def is_still_at(path: Path, opened: os.stat_result) -> bool:
+    """Whether an open file has kept its name. A disk's hiccup does not say otherwise."""
+    try:
+        return os.path.samestat(path.stat(), opened)
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 def listen(path: Path) -> socket.socket:

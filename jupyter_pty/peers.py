@@ -27,6 +27,17 @@ def peer_uid(connection: socket.socket) -> int | None:
     return int(_CREDENTIALS.unpack(told)[1])
 
 
+def peer_pid(connection: socket.socket) -> int | None:
+    """None where the system does not say."""
+    # macOS calls these SOL_LOCAL and LOCAL_PEERPID. On Linux the pid comes first.
+    option = (socket.SOL_SOCKET, socket.SO_PEERCRED) if sys.platform == "linux" else (0, 2)
+    try:
+        told = connection.getsockopt(*option, _CREDENTIALS.size)
+    except OSError:
+        return None
+    return int.from_bytes(told[:4], sys.byteorder) or None
+
+
 def check_listener(connection: socket.socket, path: Path) -> None:
     """Before anything is sent. A socket's file belongs to whoever bound it, so it can stand in."""
     uid = peer_uid(connection)

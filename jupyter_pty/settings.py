@@ -35,7 +35,11 @@ class PtySettings(Configurable):
         "Unset, none is.",
     ).tag(config=True)
     max_terminals = Count(
-        500, least=1, most=1_000_000, help="How many terminals may run at once."
+        500,
+        least=1,
+        most=1_000_000,
+        help="How many terminals may run at once. To start one more, the host closes the longest "
+        "idle shell that an agent, a notebook or `run` made; its history stays.",
     ).tag(config=True)
     debug = Switch(
         False,

@@ -5,7 +5,7 @@ import socket
 from typing import Any
 
 from jupyter_pty import paths
-from jupyter_pty.client import launcher, wire
+from jupyter_pty.client import launcher, liveness, wire
 from jupyter_pty.client.clients import Client
 from jupyter_pty.client.local import exchange
 from jupyter_pty.models import Health
@@ -24,8 +24,9 @@ def host_status() -> Health | None:
 
 def restart_host() -> Health:
     """Replace the host with one from this environment. Jobs run on and no output is lost."""
-    if connection := launcher.try_connect(StateFolder.current()):
-        _ask_to_exit(connection, "/restart", {})
+    folder = StateFolder.current()
+    if connection := launcher.try_connect(folder):
+        _ask_to_exit(folder, connection, "/restart", {})
     with Client() as client:
         return client.health_report()
 
@@ -44,13 +45,18 @@ def stop_host(*, force: bool = False) -> bool:
         except OSError:
             return False
         connection = launcher.connect(folder)
-    _ask_to_exit(connection, "/stop", {"force": force})
+    _ask_to_exit(folder, connection, "/stop", {"force": force})
     return True
 
 
-def _ask_to_exit(connection: socket.socket, path: str, payload: dict[str, Any]) -> None:
+def _ask_to_exit(
+    folder: StateFolder, connection: socket.socket, path: str, payload: dict[str, Any]
+) -> None:
     with connection:
-        wire.decode_reply(*exchange(connection, wire.encode_request(path, payload)))
+        liveness.continue_if_stopped(connection)
+        watch = liveness.Liveness(folder, connection, wait=0)
+        wire.decode_reply(*exchange(connection, wire.encode_request(path, payload), watch))
+        connection.settimeout(None)
         # The host leaves this connection open until its process ends.
         with contextlib.suppress(ConnectionError):
             connection.recv(1)

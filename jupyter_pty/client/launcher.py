@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 from jupyter_pty import paths, peers
+from jupyter_pty.client import liveness
 from jupyter_pty.errors import PtyError
 from jupyter_pty.paths import StateFolder
 
@@ -29,6 +30,11 @@ def connect(folder: StateFolder) -> socket.socket:
     """A connection to the host, which is started if need be."""
     for _ in range(_ATTEMPTS):
         if connection := try_connect(folder):
+            try:
+                liveness.check_not_stopped(connection)
+            except PtyError:
+                connection.close()
+                raise
             return connection
         start_host(folder)
     raise PtyError("unavailable", f"The host does not answer. Its log is {folder.log}.")

@@ -1,5 +1,6 @@
 """Calls to the local host over its socket, blocking and not."""
 
+import math
 import os
 import socket
 from collections.abc import Mapping
@@ -7,6 +8,7 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import launcher, wire
+from jupyter_pty.client.liveness import CHECK_EVERY, Liveness
 from jupyter_pty.client.repeats import Repeats
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
@@ -30,8 +32,9 @@ class LocalHost:
         while repeats.may_try():
             request = _request(operation, repeats.arguments, caller)
             connection = self._reuse() or launcher.connect(self.folder)
+            watch = Liveness(self.folder, connection, _wait_of(operation, repeats.arguments))
             try:
-                reply = exchange(connection, request)
+                reply = exchange(connection, request, watch)
             except ConnectionError as error:
                 repeats.note(error)
                 continue
@@ -46,8 +49,9 @@ class LocalHost:
         while repeats.may_try():
             request = _request(operation, repeats.arguments, caller)
             connection = self._reuse() or await self.connect_async()
+            watch = Liveness(self.folder, connection, _wait_of(operation, repeats.arguments))
             try:
-                reply = await _exchange_async(connection, request)
+                reply = await _exchange_async(connection, request, watch)
             except ConnectionError as error:
                 repeats.note(error)
                 continue
@@ -95,34 +99,60 @@ class LocalHost:
         )
 
 
-def exchange(connection: socket.socket, request: bytes) -> tuple[bytes, bytes]:
+def exchange(connection: socket.socket, request: bytes, watch: Liveness) -> tuple[bytes, bytes]:
     """The head and body of the reply. A connection that fails is closed."""
-    reply = wire.Reply()
+    reply, unsent = wire.Reply(), memoryview(request)
     try:
-        connection.setblocking(True)
-        connection.sendall(request)
-        while not reply.add(connection.recv(_READ_SIZE)):
-            pass
+        connection.settimeout(CHECK_EVERY)
+        while True:
+            try:
+                if unsent:
+                    unsent = unsent[connection.send(unsent) :]
+                elif reply.add(connection.recv(_READ_SIZE)):
+                    return reply.parts()
+            except TimeoutError:
+                watch.check()
     except BaseException:
         connection.close()
         raise
-    return reply.parts()
 
 
-async def _exchange_async(connection: socket.socket, request: bytes) -> tuple[bytes, bytes]:
+async def _exchange_async(
+    connection: socket.socket, request: bytes, watch: Liveness
+) -> tuple[bytes, bytes]:
     import asyncio
 
     loop = asyncio.get_running_loop()
     reply = wire.Reply()
+
+    async def keep_watch() -> PtyError:
+        while True:
+            await asyncio.sleep(CHECK_EVERY)
+            try:
+                await asyncio.to_thread(watch.check)
+            except PtyError as error:
+                connection.shutdown(socket.SHUT_RDWR)  # Which ends the exchange.
+                return error
+
+    watching = loop.create_task(keep_watch())
     try:
         connection.setblocking(False)
         await loop.sock_sendall(connection, request)
         while not reply.add(await loop.sock_recv(connection, _READ_SIZE)):
             pass
-    except BaseException:
+    except BaseException as error:
         connection.close()
+        if isinstance(error, ConnectionError) and watching.done():
+            raise watching.result() from None
         raise
+    finally:
+        watching.cancel()
     return reply.parts()
+
+
+def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
+    timeout = arguments.get("timeout")
+    return timeout if isinstance(timeout, int | float) else math.inf if operation.waits else 0
 
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:

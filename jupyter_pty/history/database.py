@@ -5,7 +5,7 @@ import os
 import sqlite3
 import struct
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
@@ -153,9 +153,18 @@ def _read_what_a_start_needs(db: sqlite3.Connection, path: Path) -> None:
         ) from error
 
 
-def set_aside(path: Path) -> None:
+def copy(db: sqlite3.Connection, path: Path) -> None:
+    """Write a whole database to a new file."""
+    path.unlink(missing_ok=True)
+    path.touch(0o600)
+    with closing(connect(path)) as target:
+        target.execute("PRAGMA journal_mode = OFF")
+        db.backup(target)
+
+
+def set_aside(path: Path, reason: str = "damaged") -> None:
     """Before the file is closed: SQLite leaves one that has been moved as it is."""
-    stem = f"{path.stem}-damaged-{time.strftime('%Y%m%d-%H%M%S')}"
+    stem = f"{path.stem}-{reason}-{time.strftime('%Y%m%d-%H%M%S')}"
     names = (path.with_stem(f"{stem}-{number}") for number in itertools.count(1))
     aside = next(name for name in names if not name.exists())
     for suffix in ("-wal", ""):

@@ -62,7 +62,10 @@ class History(Queries):
         self._vaults.close()
 
     def hand_over(self) -> bytes | None:
-        """Close, and give all of the private terminals' history, for the next host to inherit."""
+        """Close, and give all of the private terminals' history, for the next host to inherit.
+
+        A file that has been removed is put back.
+        """
         return self._vaults.hand_over()
 
     def inherit(self, image: bytes) -> None:
@@ -241,6 +244,10 @@ class History(Queries):
     @property
     def is_damaged(self) -> bool:
         return self._vaults.disk.writer.damage is not None
+
+    @property
+    def is_removed(self) -> bool:
+        return self._vaults.is_removed
 
     async def start_afresh(self, records: list[TerminalRecord]) -> None:
         """Set a damaged file aside. These terminals go on in a new one, after a gap."""

@@ -1,14 +1,18 @@
 """Which database has which terminal."""
 
 import asyncio
+import logging
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from jupyter_pty import paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import database, erasure
 from jupyter_pty.history.vault import Vault
 from jupyter_pty.history.write_queue import EAGER_BYTES
+
+log = logging.getLogger(__name__)
 
 PRIVATE_BYTES = 16_000_000
 
@@ -24,7 +28,28 @@ class Vaults:
         self._private: set[str] = set()
 
     def _open(self) -> Vault:
-        return Vault.on_disk(database.open_for_writing(self.path), self.path, self._max_bytes)
+        db = database.open_for_writing(self.path)
+        self._opened = self.path.stat()
+        return Vault.on_disk(db, self.path, self._max_bytes)
+
+    @property
+    def is_removed(self) -> bool:
+        """The open file has lost its name. It takes writes, but no next host would find it."""
+        return not self.disk.writer.damage and not paths.is_still_at(self.path, self._opened)
+
+    def _put_back(self) -> None:
+        draft = self.path.with_suffix(".draft")
+        self.disk.writer.stop()
+        try:
+            # SQLite would apply our log to whichever file it next finds beside it.
+            Path(f"{self.path}-wal").unlink(missing_ok=True)
+            self.disk.readers.run_blocking(database.copy, draft)
+            database.set_aside(self.path, "replaced")
+            draft.rename(self.path)
+        except (OSError, PtyError) as error:
+            log.error("The history was removed, and cannot be put back: %s", error)
+            with suppress(OSError):
+                draft.unlink()
 
     def keep_private(self, terminal_id: str) -> None:
         self.memory = self.memory or Vault.in_memory(PRIVATE_BYTES)
@@ -68,6 +93,8 @@ class Vaults:
 
     def hand_over(self) -> bytes | None:
         """Close, and give what `inherit` takes. The file comes first, as it matters most."""
+        if self.is_removed:
+            self._put_back()
         self.disk.close()
         if self.memory is None:
             return None

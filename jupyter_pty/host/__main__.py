@@ -15,6 +15,7 @@ from pathlib import Path
 from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.keeper_start import start_keeper
+from jupyter_pty.host.reclaiming import wait_for_earlier_host
 from jupyter_pty.loading import loading
 from jupyter_pty.paths import StateFolder
 
@@ -56,6 +57,7 @@ def _load() -> Callable[..., None]:
 
 def _become_the_host(folder: StateFolder) -> bool:
     """False if another host answers. One that holds the lock silently is starting or exiting."""
+    wait_for_earlier_host(folder)
     give_up = time.monotonic() + _PATIENCE
     while not daemons.try_lock(folder.host_lock):
         with contextlib.suppress(OSError):

@@ -8,6 +8,7 @@ import asyncio
 import json
 import logging
 import re
+import select
 import socket
 import time
 from collections.abc import Awaitable, Callable
@@ -72,12 +73,18 @@ class _Calls(asyncio.Protocol):
         if body_start < 4 and len(self._received) < _LONGEST_HEAD:
             return
         head = _HEAD.match(self._received, 0, body_start)
-        if head is None or self._call is not None:
+        if head is None or self._call is not None or self._has_hung_up():
             self._transport.abort()
         elif len(self._received) >= (end := body_start + int(head[2])):
             name, body = head[1].decode(), bytes(self._received[body_start:end])
             self._received = self._received[end:]
             self._call = in_background(self._reply(name, body))
+
+    def _has_hung_up(self) -> bool:
+        """A client that gave up on a stopped host must not have its command run later."""
+        poll = select.poll()
+        poll.register(self._transport.get_extra_info("socket"), select.POLLHUP)
+        return bool(poll.poll(0))
 
     async def _reply(self, name: str, request: bytes) -> None:
         began = time.monotonic()

@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import make_dataclass
 from typing import Any, NoReturn
 
@@ -15,7 +15,7 @@ from tornado.web import Application, RequestHandler
 
 from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import idling
+from jupyter_pty.host import idling, reclaiming, succession
 from jupyter_pty.host.calls import Server
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.feed import FeedHandler
@@ -76,35 +76,77 @@ class Daemon:
         )
         on_ready()
         await asyncio.sleep(_FIRST_CALL)
-        with loading():  # It takes half a second, for which keys should not wait.
-            engine = await asyncio.to_thread(lambda: host.services.screens.engine)
-        log.debug("The screen engine is %s", engine.name)
-        await self._keep_house()
+        await self._do(self._load_engine)
+        while True:
+            await asyncio.sleep(min(_ROUND, host.services.settings.idle_exit))
+            for chore in (
+                self._check_files,
+                self._rest_screens,
+                self._close_terminals,
+                host.storage.keep_house,
+                self._exit_if_idle,
+            ):
+                await self._do(chore)
 
     def _listen(self) -> None:
         self._server.add_socket(paths.listen(self._folder.host_socket))
         self._listening_on = paths.identity(self._folder.host_socket)
 
-    async def _keep_house(self) -> None:
-        idle_exit = self._host.services.settings.idle_exit
-        while True:
-            await asyncio.sleep(min(_ROUND, idle_exit))
-            await idling.rest_screens(self._host)
-            terminals = list(self._host.terminals)
-            idling.close_unneeded(self._host)
-            if self._traffic.calls or any(each.live or each.viewers for each in terminals):
-                self._traffic.last_call = time.monotonic()
-            if self._traffic.closed:
-                continue
-            await self._host.storage.keep_house()
-            if self._traffic.closed:  # The wait was long enough for an exit to begin.
-                continue
-            if time.monotonic() > self._traffic.last_call + idle_exit:
+    async def _do(self, chore: Callable[[], Awaitable[None]]) -> None:
+        """A chore that fails is reported once, and ends neither the host nor the other chores."""
+        try:
+            if not self._traffic.closed:
+                await chore()
+        except Exception as error:
+            problem = (
+                f"The host's housekeeping ({chore.__name__.strip('_')}) failed with "
+                f"{type(error).__name__}. Jobs run on. The details are in {self._folder.log}."
+            )
+            if problem not in self._host.mishaps:
+                self._host.mishaps.append(problem)
+                log.exception("Housekeeping failed")
+
+    async def _load_engine(self) -> None:
+        with loading():  # It takes half a second, for which keys should not wait.
+            engine = await asyncio.to_thread(lambda: self._host.services.screens.engine)
+        log.debug("The screen engine is %s", engine.name)
+
+    async def _rest_screens(self) -> None:
+        await idling.rest_screens(self._host)
+
+    async def _close_terminals(self) -> None:
+        idling.close_unneeded(self._host)
+
+    @property
+    def _is_in_use(self) -> bool:
+        return bool(self._traffic.calls) or any(t.live or t.viewers for t in self._host.terminals)
+
+    async def _exit_if_idle(self) -> None:
+        if self._is_in_use:
+            self._traffic.last_call = time.monotonic()
+        elif time.monotonic() > self._traffic.last_call + self._host.services.settings.idle_exit:
+            try:
                 await self._stop(force=True)
+            finally:
                 self._exit()
+
+    async def _check_files(self) -> None:
+        """If the history or the folder is removed, an exit puts it back for the next host."""
+        services = self._host.services
+        if daemons.holds_lock(self._folder.host_lock) and not services.history.is_removed:
             if paths.identity(self._folder.host_socket) != self._listening_on:
                 with contextlib.suppress(OSError):
                     self._listen()
+        elif not self._is_in_use:
+            os._exit(0)  # No job needs what was removed, so it stays so. The keeper follows.
+        elif reclaiming.reclaim(self._folder, services.keeper.pid):
+            self._close_doors()
+            try:
+                await services.keeper.reach()
+                await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+                services.hooks.install()  # Running shells go on reading them.
+            finally:
+                self._exit()
 
     async def _hand_over(self, **_: object) -> None:
         """Leave every job running, and everything stored, for the next host."""
@@ -137,19 +179,38 @@ class Daemon:
     def _close_doors(self) -> None:
         self._traffic.closed = True
         self._server.stop()
-        self._folder.host_socket.unlink(missing_ok=True)
+        if paths.identity(self._folder.host_socket) == self._listening_on:
+            self._folder.host_socket.unlink(missing_ok=True)
 
     def _exit(self) -> NoReturn:
         """The loop does not turn again, so nothing can be read after it was stored."""
         try:
-            unsent = {}
-            for terminal in self._host.terminals:
-                terminal.hand_over()
-                if terminal.live is not None and terminal.live.pty.unsent:
-                    unsent[terminal.record.id] = terminal.live.pty.unsent_input()
-            services = self._host.services
-            if (private := services.history.hand_over()) or unsent:
-                services.keeper.bequeath(private or b"", unsent)
+            self._store_everything()
         except Exception:
             log.exception("The host could not store everything before its exit")
         os._exit(0)
+
+    def _store_everything(self) -> None:
+        services = self._host.services
+        if not reclaiming.reclaim(self._folder, services.keeper.pid):
+            return
+        if services.history.is_removed:
+            self._host.leave_notice(
+                f"{self._folder.history} was removed or replaced while in use. The host has put it "
+                "back, with all its output. Stop the host before you remove or replace it."
+            )
+        running, unsent = [], {}
+        for terminal in self._host.terminals:
+            if (live := terminal.live) is not None:
+                try:
+                    terminal.hand_over()
+                except Exception:  # The others must not pay for it.
+                    log.exception("%s cannot be handed over", terminal.record.id)
+                    continue
+                running.append(terminal)
+                if live.pty.unsent:
+                    unsent[terminal.record.id] = live.pty.unsent_input()
+        if (private := services.history.hand_over()) or unsent:
+            services.keeper.bequeath(private or b"", unsent)
+        for terminal in running:
+            succession.note_orderly_exit(terminal)

@@ -7,7 +7,7 @@ import time
 
 from jupyter_pty import models
 from jupyter_pty.history import History
-from jupyter_pty.host import logs
+from jupyter_pty.host import idling, logs
 from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.broadcast import Broadcaster
@@ -37,6 +37,7 @@ from jupyter_pty.term.screen import Screens
 from jupyter_pty.version import __version__
 
 _LOW_DISK = 100 * 2**20
+_NOTICE = "notice"
 
 
 class Host:
@@ -44,12 +45,12 @@ class Host:
         self.folder = folder
         settings = load_settings()
         logs.start(folder, debug=settings.debug)
-        self._mishaps: list[str] = []
+        self.mishaps: list[str] = []
         # The output that caused a crash may be in the recording, and is about to be drawn again.
         has_crashed = logs.watch_for_crashes(folder)
         screens = Screens("pyte" if has_crashed else settings.engine)
         if has_crashed:
-            self._mishaps.append(
+            self.mishaps.append(
                 f"The last host crashed in native code, as {folder.log} shows. The slower pyte "
                 "engine draws the screens until `jupyter pty host restart`."
             )
@@ -81,18 +82,21 @@ class Host:
         self.terminals.on_delete.append(self.grid.close_panes_of)
         self.watches = Watches(self)
         self.workspaces.on_remove.append(self.watches.forget_workspace)
+        self.terminals.on_full.append(lambda: idling.make_room(self))
         self.inspector = Inspector(self)
         self.transfer = Transfer(self)
         self.storage = Storage(self)
         self._started = time.monotonic()
 
     async def load(self) -> None:
-        if cut := await self.terminals.load():
-            self._mishaps.append(
-                f"The host crashed at {time.strftime('%Y-%m-%d %H:%M:%S')} and was started again. "
-                f"Jobs ran on, but a moment of output may be missing in {cut} terminals: "
-                "list_events shows where, as `gap`."
-            )
+        self.mishaps += await self.terminals.load()
+        if notice := self.services.history.load_document(_NOTICE):
+            self.mishaps.append(notice)
+            self.services.history.save_document(_NOTICE, None)
+
+    def leave_notice(self, text: str) -> None:
+        """For the next host's health report."""
+        self.services.history.save_document(_NOTICE, text)
 
     async def health(self) -> models.Health:
         history, terminals = self.services.history, list(self.terminals)
@@ -115,7 +119,7 @@ class Host:
         )
 
     def _problems(self) -> list[str]:
-        problems = list(self._mishaps)
+        problems = list(self.mishaps)
         if reason := self.services.screens.engine.problem:
             problems.append(
                 f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "
@@ -131,7 +135,10 @@ class Host:
                 "The keeper died, and its terminals are lost. restart_terminal gives each a new "
                 "shell in its last folder."
             )
-        if (free := shutil.disk_usage(self.folder.root).free) < _LOW_DISK:
+        if (
+            self.folder.root.exists()
+            and (free := shutil.disk_usage(self.folder.root).free) < _LOW_DISK
+        ):
             problems.append(
                 f"Only {free // 2**20} MiB are free at {self.folder.root}. Make room, for example "
                 "with delete_terminal."

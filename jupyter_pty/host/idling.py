@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.host import processes
 from jupyter_pty.host.changes import in_background
+from jupyter_pty.host.journal import ITSELF
 from jupyter_pty.host.terminal import HostedTerminal
 
 if TYPE_CHECKING:
@@ -39,10 +40,26 @@ def close_unneeded(host: "Host") -> None:
             in_background(host.terminals.kill(terminal, only_if=lambda it: _is_idle(it, host)))
 
 
+async def make_room(host: "Host") -> None:
+    """Close the longest idle of the shells that tools made. Nothing else ever closes them."""
+    made = (t for t in host.terminals if t.record.resume.get("by_tool") and not t.record.pinned)
+    for terminal in sorted(made, key=lambda each: each.record.last_activity):
+        if not host.terminals.is_full:
+            return
+        if not terminal.lock.locked() and _is_unused(terminal, host):
+            await host.terminals.kill(terminal, only_if=lambda it: _is_unused(it, host))
+            if terminal.live is None:
+                terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
+
+
 def _is_idle(terminal: HostedTerminal, host: "Host") -> bool:
     live, patience = terminal.live, host.services.settings.idle_close
     if not patience or live is None or time.monotonic() < live.watch.last_activity + patience:
         return False
+    return _is_unused(terminal, host)
+
+
+def _is_unused(terminal: HostedTerminal, host: "Host") -> bool:
     return not terminal.viewers and not host.watches.is_watched(terminal) and _has_no_job(terminal)
 
 

@@ -125,6 +125,10 @@ class KeeperLink:
         with contextlib.suppress(PtyError):
             await self._ask(do=do, **details)
 
+    async def reach(self) -> None:
+        """Have it make its socket again, should that be gone. It refuses the request itself."""
+        await self.tell("nothing")
+
     async def stop(self) -> None:
         await self.tell("stop")
         if self._listening is not None:

@@ -1,5 +1,6 @@
 """The host's logs, and the trace that a crash in native code leaves for the next host."""
 
+import contextlib
 import faulthandler
 import logging
 import logging.handlers
@@ -32,6 +33,10 @@ class _BoundedStderr(logging.StreamHandler[IO[str]]):
 
 
 def start(folder: StateFolder, *, debug: bool) -> None:
+    # The keeper passes on its own stderr, which may be a file that has been removed since.
+    with contextlib.suppress(OSError):
+        os.dup2(descriptor := open_private(folder.log, os.O_WRONLY | os.O_APPEND), 2)
+        os.close(descriptor)
     errors = _BoundedStderr(sys.stderr)
     errors.setLevel(logging.WARNING)
     handlers: list[logging.Handler] = [errors]

@@ -36,7 +36,9 @@ class Runner:
         began = time.monotonic()
         name = caller.terminal if name is None else name
         terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
-        terminal = terminal or await self._terminals.create(caller, name, unless_it_exists=True)
+        terminal = terminal or await self._terminals.create(
+            caller, name, unless_it_exists=True, in_passing=True
+        )
         command = await self._hand_in(terminal, caller, text, request_id)
         if timeout is not None:
             timeout = max(0, began + timeout - time.monotonic())

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import difflib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 from jupyter_pty import names
@@ -25,14 +25,16 @@ class Terminals:
         self.on_new: list[Callable[[HostedTerminal], None]] = []
         """Called for each terminal that is loaded, created or imported, before it has output."""
         self.on_delete: list[Callable[[HostedTerminal], None]] = []
+        self.on_full: list[Callable[[], Awaitable[None]]] = []
+        """Called when no more may run, and may end one."""
         self._naming = asyncio.Lock()
         """Held from a name's check until its terminal is listed."""
 
     def __iter__(self) -> Iterator[HostedTerminal]:
         return iter(list(self.by_id.values()))
 
-    async def load(self) -> int:
-        """How many may have lost output to a crash of the last host."""
+    async def load(self) -> list[str]:
+        """What the health report should say of the last host's end."""
         return await succession.take_over(self._services, self._enlist)
 
     def _enlist(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
@@ -88,17 +90,19 @@ class Terminals:
         name: str | None = None,
         *,
         unless_it_exists: bool = False,
+        in_passing: bool = False,
         **wishes: Any,
     ) -> HostedTerminal:
-        """`wishes` are those of `planner.Wishes`."""
+        """`wishes` are those of `planner.Wishes`. `in_passing`: only a command was asked for."""
         async with self._naming:
             if unless_it_exists and name is not None and (existing := self.get(name)):
                 return existing
             name = self._free_name() if name is None else name
             self._check_free(name)
-            self._check_room()
             record = planner.new_record(name, planner.Wishes(**wishes), caller, self._services)
             plan = planner.plan_new(record, caller, self._services)
+            record.resume["by_tool"] = in_passing or caller.source in ("agent", "notebook")
+            await self._make_room()
             self._services.history.prepare(record)
             terminal = self._new(record, None)
             inheritance.inherit(terminal, caller)
@@ -159,7 +163,7 @@ class Terminals:
             raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
         access.check_accepted(terminal)
         if terminal.live is None:
-            self._check_room()
+            await self._make_room()
         cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
@@ -191,9 +195,15 @@ class Terminals:
             listener(terminal)
         return terminal
 
-    def _check_room(self) -> None:
-        most = self._services.settings.max_terminals
-        if sum(each.live is not None for each in self) >= most:
+    @property
+    def is_full(self) -> bool:
+        return sum(each.live is not None for each in self) >= self._services.settings.max_terminals
+
+    async def _make_room(self) -> None:
+        for listener in self.on_full if self.is_full else ():
+            await listener()
+        if self.is_full:
+            most = self._services.settings.max_terminals
             raise PtyError(
                 "limit",
                 f"{most:,} terminals are running, the most that the setting max_terminals allows. "

@@ -144,6 +144,10 @@ class Keeper:
 
     def _mend_socket(self) -> None:
         if paths.identity(self._address) != self._listening_on:
+            self._address.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = paths.StateFolder(self._address.parent).keeper_lock
+            if not (daemons.holds_lock(lock) or daemons.try_lock(lock)):
+                return  # Another keeper has come since the folder was removed.
             listener = paths.listen(self._address)
             self._selector.unregister(self._listener)
             self._listener.close()

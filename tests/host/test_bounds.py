@@ -1,5 +1,6 @@
 """Nothing grows without bound, and one terminal's or client's trouble is its own."""
 
+import dataclasses
 import signal
 import socket
 import stat
@@ -34,6 +35,31 @@ def test_the_number_of_running_terminals(own, monkeypatch):
             call()
         assert refusal.value.code == "limit"
     assert own.restart_terminal("b").state == "running"
+
+
+def test_at_the_limit_the_longest_idle_shell_of_a_tool_makes_room(own, monkeypatch, gate):
+    def ended():
+        return [each.name for each in own.list_terminals() if each.state != "running"]
+
+    monkeypatch.setenv("JUPYTER_PTY_MAX_TERMINALS", "6")
+    own.create_terminal("asked-for")
+    own.run_command(gate.command, "busy", timeout=0)
+    own.run_command("sleep 99 &", "background")
+    own.run_command("true", "pinned")
+    own.configure_terminal("pinned", pinned=True)
+    with Client(caller=dataclasses.replace(own.caller, source="agent")) as agent:
+        agent.create_terminal("agent's")
+    own.run_command("cd /usr; echo kept-$((6*7))", "oldest")
+    own.run_command("true", "agent's")
+    with pytest.raises(PtyError, match="does not exist"):
+        own.create_terminal(cwd="/no/such")
+    assert ended() == []
+
+    assert own.run_command("echo new", "new").output == "new\n"
+    assert (ended(), len(own.search_output("kept-42"))) == (["oldest"], 1)
+    assert "max_terminals" in own.list_events("oldest")[-1].text
+    assert own.run_command("pwd", "oldest").output == "/usr\n"
+    assert ended() == ["agent's"]
 
 
 def test_only_idle_terminals_are_closed(own, monkeypatch, gate):

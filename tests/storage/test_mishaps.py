@@ -13,13 +13,13 @@ import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
-from jupyter_pty.client.control import host_status, stop_host
+from jupyter_pty.client.control import host_status, restart_host, stop_host
 from jupyter_pty.history import History
 from jupyter_pty.paths import StateFolder
 from tests.history.samples import terminal
 from tests.storage.disks import counter, numbers_in, read_all
 from tests.support.counters import Counter
-from tests.support.hosts import eventually, stop_everything
+from tests.support.hosts import eventually, is_gone, stop_everything
 
 
 @pytest.fixture
@@ -197,3 +197,40 @@ def test_a_damaged_block_keeps_neither_the_next_host_nor_a_shell_from_starting(o
         assert client.run_command("echo on", "t").output == "on\n"
         client.restart_terminal("t")
         assert client.run_command("echo again", "t").output == "again\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+def test_a_restart_on_a_full_disk_is_no_crash_and_says_what_it_cost(own_host):
+    with Client() as client:
+        for name in ("quiet", "loud"):
+            client.run_command("K=7", name)
+        host = psutil.Process(client.health_report().host_pid)
+        eventually(lambda: client.read_screen("quiet").text.rstrip().endswith("$"))
+        host.rlimit(resource.RLIMIT_FSIZE, (0, host.rlimit(resource.RLIMIT_FSIZE)[1]))
+        client.run_command("echo unwritten", "loud")
+        [problem] = restart_host().problems
+        assert ("could not write" in problem, "crash" in problem) == (True, False)
+        [gap] = [each for each in client.list_events() if each.action == "gap"]
+        assert (gap.terminal, "could not be written" in gap.text) == ("loud", True)
+        assert client.run_command("echo $K", "loud").output == "7\n"
+
+        pid = client.health_report().host_pid
+        os.kill(pid, signal.SIGKILL)
+        eventually(lambda: is_gone(pid))
+        assert "crashed" in client.health_report().problems[0]
+
+
+def test_a_restart_on_a_disk_with_no_byte_free_stops_no_job(small_disk, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Client() as client:
+        job = Counter(client, tmp_path).start()
+        client.delete_terminal(client.create_terminal().id)  # The log gives its room back.
+        with suppress(OSError), open(small_disk / "filler", "wb", buffering=0) as filler:
+            while True:
+                filler.write(bytes(4096))
+        eventually(lambda: "Cannot write" in " ".join(client.health_report().problems))
+        assert "crash" not in " ".join(restart_host().problems)
+        (small_disk / "filler").unlink()
+        job.goes_on()
+        job.stop()
+        assert client.wait_for_output(terminal="counter", until="finished").exit_code == 7

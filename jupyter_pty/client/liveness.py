@@ -1,0 +1,80 @@
+"""Telling a host that has nothing to say yet from one that will never answer."""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+
+from jupyter_pty import paths, peers
+from jupyter_pty.client import wire
+from jupyter_pty.errors import PtyError
+from jupyter_pty.paths import StateFolder
+
+CHECK_EVERY = 1.0
+ANSWER_TIMEOUT = 30.0
+_BRIEF_STOP = 1.0
+"""A profiler, or a scheduler that suspends us too, stops the host for no longer than this."""
+
+
+class Liveness:
+    """Watches over one request. `check` is called after each second of silence, and may block."""
+
+    def __init__(self, folder: StateFolder, connection: socket.socket, wait: float) -> None:
+        """`wait` is how long the request asks the host to wait."""
+        self._folder, self._connection = folder, connection
+        self._due = time.monotonic() + wait
+
+    def check(self) -> None:
+        check_not_stopped(self._connection)
+        if time.monotonic() >= self._due and self._ignores_a_second_request():
+            pid = peers.peer_pid(self._connection)
+            raise PtyError(
+                "unavailable",
+                f"The host (process {pid}) does not answer, and may or may not have acted on this "
+                f"call. Check the disk of {self._folder.root}. After `kill -9 {pid}` a new host "
+                "takes the jobs over.",
+            )
+
+    def _ignores_a_second_request(self) -> bool:
+        try:
+            with paths.connect(self._folder.host_socket) as probe:
+                probe.settimeout(ANSWER_TIMEOUT)
+                # There is no such operation, and the refusal is answer enough.
+                probe.sendall(wire.encode_request("/operations/ping", {}))
+                probe.recv(1)
+        except OSError as error:
+            return isinstance(error, TimeoutError)
+        return False
+
+
+def check_not_stopped(connection: socket.socket) -> None:
+    pid, give_up = peers.peer_pid(connection), time.monotonic() + _BRIEF_STOP
+    while pid and _is_stopped(pid):
+        if time.monotonic() > give_up:
+            raise PtyError(
+                "unavailable",
+                f"The host (process {pid}) is stopped, as by SIGSTOP or a debugger, and jobs wait "
+                f"for it. `jupyter pty host restart` or `kill -CONT {pid}` gets it going again.",
+            )
+        time.sleep(0.05)
+
+
+def continue_if_stopped(connection: socket.socket) -> None:
+    if (pid := peers.peer_pid(connection)) and _is_stopped(pid):
+        with contextlib.suppress(OSError):
+            os.kill(pid, signal.SIGCONT)
+
+
+def _is_stopped(pid: int) -> bool:
+    if sys.platform == "linux":  # Importing psutil would slow every start of the CLI.
+        with contextlib.suppress(OSError):
+            return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2][:1] in (b"T", b"t")
+        return False
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        return bool(psutil.Process(pid).status() == psutil.STATUS_STOPPED)
+    return False
