@@ -7,7 +7,7 @@ PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --only-binary :all:
 PINNED := $(INSTALL) -c constraints.txt
 
-.PHONY: lab test test-mcp1 lint generate bench dist frontend
+.PHONY: lab test test-mcp1 test-install lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -24,6 +24,10 @@ test-mcp1: $(VENV)/.dev frontend
 	$(PY) -m pytest -n 3 --dist loadgroup --mcp1 $(OPTIONS) \
 		$(addprefix tests/mcp/test_,clients.py codex.py resources.py stdio.py) \
 		$(addprefix tests/security/test_,confinement.py tokens.py)
+
+# Real installs from a registry, in new environments.
+test-install: $(VENV)/.dev frontend
+	$(PY) -m pytest -n 2 --dist loadgroup tests/install $(OPTIONS)
 
 lint: $(VENV)/.dev frontend
 	$(PY) -m ruff check .

@@ -18,7 +18,9 @@ PATIENT = {"proxy": None, "open_timeout": 60, "close_timeout": 1, "ping_interval
 class JupyterServer:
     """`app` is a module: `jupyterlab`, `notebook`, or `jupyter_server`, which loads neither."""
 
-    def __init__(self, root, *options, app="jupyter_server", base_url="/base/", env=None):
+    def __init__(
+        self, root, *options, app="jupyter_server", base_url="/base/", env=None, python=None
+    ):
         self._reservation = socket.socket()
         self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._reservation.bind(("127.0.0.1", 0))
@@ -31,7 +33,8 @@ class JupyterServer:
         self.url = f"http://127.0.0.1:{self.port}{base_url}"
         self.headers = {"Authorization": f"token {self.token}"}
         self._argv = [
-            *(sys.executable, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+            *(python or sys.executable, "-m", app),
+            *("--no-browser", "--allow-root", "--ip=127.0.0.1"),
             f"--port={self.port}",
             "--ServerApp.port_retries=0",
             f"--ServerApp.root_dir={root}",
