@@ -18,6 +18,7 @@ DETACH_KEY = "C-\\"
 _RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint"})
 _LARGEST_PAGE = 10_000_000
 _EVENT_WAIT = 30
+_ERASE_PROMPT = "The text to erase (not shown): "
 
 
 def call(operation: Operation, invocation: Invocation) -> int:
@@ -40,6 +41,29 @@ def broadcast(invocation: Invocation) -> int:
     results = invocation.client.call("broadcast", invocation.arguments)
     invocation.show(results)
     return statuses.FAILED if any(map(trouble, results)) else 0
+
+
+def redact(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    if "text" not in arguments:
+        if "variable" not in arguments:
+            arguments["text"] = _text_to_erase()
+        elif invocation.url and (value := os.environ.get(arguments["variable"])):
+            arguments |= {"text": value, "variable": None}  # A server sees no variable of ours.
+    invocation.show(invocation.client.redact_output(**arguments))
+    return 0
+
+
+def _text_to_erase() -> str:
+    if not has_keyboard():
+        return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+    if os.name != "posix":
+        import getpass
+
+        return getpass.getpass(_ERASE_PROMPT)
+    from jupyter_pty.cli.prompting import read_unseen
+
+    return read_unseen(_ERASE_PROMPT)
 
 
 def events(invocation: Invocation) -> int:

@@ -27,6 +27,16 @@ def pass_on_answer(client: Client, waiting: Outcome, deadline: float | None) -> 
         client.send_input(line, waiting.terminal, keys=keys, enter=False, timeout=0)
 
 
+def read_unseen(prompt: str) -> str:
+    """A line, and any that were pasted with it, which the shell would otherwise run."""
+    with without_echo(True):
+        print(prompt, end="", file=sys.stderr, flush=True)
+        data = os.read(0, 4096)
+        while select.select([0], [], [], _LOOK_AGAIN)[0] and (more := os.read(0, 4096)):
+            data += more
+    return os.fsdecode(data)
+
+
 def _has_moved_on(client: Client, waiting: Outcome) -> bool:
     now = client.wait_for_output(command_id=waiting.command_id, timeout=0, max_chars=1)
     return now.state not in ("running", "waiting_input") or now.cursor != waiting.cursor

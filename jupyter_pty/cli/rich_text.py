@@ -63,7 +63,8 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield Text(one_line(f"Deleted {result.terminal} and its history."))
         case models.Redacted():
             places = counted(result.count, "place")
-            yield Text(one_line(f"Erased from {places} in the history of {result.terminal}."))
+            where = ", ".join(result.found_in) or result.terminal.replace("*", "all terminals")
+            yield Text(one_line(f"Erased from {places} in the history of {where}."))
         case models.WorkspaceStatus():
             yield tables.details(result, without={"members", "terminals"})
             yield from _parts(models.Terminals(terminals=result.terminals))

@@ -83,6 +83,10 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         _flag("follow", "Go on printing lines until the terminal, or the command, ends."),
     ),
     "list_events": (actions.events, _flag("follow", "Go on printing them as they happen.")),
+    "redact_output": (
+        actions.redact,
+        Parameter("text", str, None, True, "Default: stdin, which no shell's history keeps."),
+    ),
     "broadcast": (actions.broadcast,),
     "ask_inspector": (actions.ask,),
     "export_terminal": (transfer.export,),

@@ -1059,11 +1059,13 @@ class Operations:
         format: Literal["bundle", "cast", "text", "html", "ipynb"] | None = None,
         cast_version: int = 2,
         overwrite: bool = False,
+        keep_secrets: bool = False,
         **unknown: Never,
     ) -> models.Exported:
         """Write a terminal to a file: a bundle, an asciicast, text, a web page or a notebook.
 
-        Output is written as it was printed, secrets included. REST answers with the file itself.
+        Known secrets are hidden, and the result says how many. REST answers with the file
+        itself.
 
         Args:
             terminal: Name or id. Default: this project's.
@@ -1071,6 +1073,7 @@ class Operations:
             format: Default: by the ending of the path, or else a bundle.
             cast_version: Of asciicast: 2 or 3.
             overwrite: Replace a file that exists.
+            keep_secrets: Write the output as it was printed. Only the user may.
         """
         arguments = dict(
             terminal=terminal,
@@ -1078,6 +1081,7 @@ class Operations:
             format=format,
             cast_version=cast_version,
             overwrite=overwrite,
+            keep_secrets=keep_secrets,
             **unknown,
         )
         return cast(models.Exported, self.call("export_terminal", arguments))
@@ -1177,17 +1181,25 @@ class Operations:
         arguments = dict(secret=secret, **unknown)
         return cast(models.AgentToken, self.call("identify_token", arguments))
 
-    def redact_output(self, terminal: str, text: str, **unknown: Never) -> models.Redacted:
-        """Erase a leaked text from all that is stored about a terminal. It cannot be undone.
+    def redact_output(
+        self,
+        terminal: str = "*",
+        text: str | None = None,
+        *,
+        variable: str | None = None,
+        **unknown: Never,
+    ) -> models.Redacted:
+        """Erase a leaked text from all that is stored about the terminals. It cannot be undone.
 
         Asterisks take its place in the output, on the screen, and in commands, events,
         checkpoints and the profile.
 
         Args:
-            terminal: Name or id.
+            terminal: Name or id, or `*` for all.
             text: The exact text. Of several lines, each is erased wherever it occurs.
+            variable: In place of text: a variable of the caller's, or a terminal's secret one.
         """
-        arguments = dict(terminal=terminal, text=text, **unknown)
+        arguments = dict(terminal=terminal, text=text, variable=variable, **unknown)
         return cast(models.Redacted, self.call("redact_output", arguments))
 
     def health_report(self, **unknown: Never) -> models.Health:

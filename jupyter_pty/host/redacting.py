@@ -8,18 +8,59 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
+from jupyter_pty.host.access import may_change
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.host.watches import alerts
+
+ALL = "*"
 
 
 @uninterrupted
-async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.Redacted:
-    mask, recorder, commands = Mask(text), terminal.recorder, terminal.commands
+async def redact(
+    terminals: Terminals, caller: Caller, name: str, text: str | None, variable: str | None
+) -> models.Redacted:
+    within_reach = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
+    chosen = within_reach if name == ALL else [terminals.find(name, caller)]
+    name = ALL if name == ALL else chosen[0].name
+    text = _text(chosen, caller, text, variable)
+    mask = Mask(text)
+    # Where the text was typed as an argument, this very call has recorded it anew.
+    chosen += [
+        each
+        for each in within_reach
+        if each not in chosen and each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL")
+        if each.commands.current and mask.is_in(each.commands.current.command)
+    ]
+    counts = {each.name: await _cover(each, caller, Mask(text)) for each in chosen}
+    found_in = [name for name, count in counts.items() if count]
+    return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
+
+
+def _text(
+    terminals: list[HostedTerminal], caller: Caller, text: str | None, variable: str | None
+) -> str:
+    if variable is None and text is not None:
+        return text
+    if variable is None or text is not None:
+        raise PtyError("invalid", "Give either 'text' or 'variable'.")
+    known = (each.services.secrets.latest_value(each.record, variable) for each in terminals)
+    if values := {*filter(None, [caller.env.get(variable), *known])}:
+        return "\n".join(values)
+    raise PtyError(
+        "invalid",
+        "Neither the caller's environment nor a terminal's secrets have that variable. "
+        "Give its name without a $, and export it; or give the text on stdin.",
+    )
+
+
+async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
+    recorder, commands = terminal.recorder, terminal.commands
     history = terminal.services.history
     async with terminal.lock:
         if terminal.deleted:
-            raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
+            return 0
         recorder.redact(mask)
         for command in filter(None, [*commands.recent, commands.latest]):
             # One that the shell has yet to take must still run as it was given.
@@ -34,8 +75,9 @@ async def redact(terminal: HostedTerminal, caller: Caller, text: str) -> models.
         terminal.save()
         count = await history.redact(terminal.record.id, mask)
         recorder.repaint()
-        terminal.note("redacted", (caller.source, caller.client))
-    return models.Redacted(terminal=terminal.name, count=count)
+        if count:
+            terminal.note("redacted", (caller.source, caller.client))
+    return count
 
 
 def _disarmed(mask: Mask, command: str) -> str:

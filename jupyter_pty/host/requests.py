@@ -74,6 +74,7 @@ class Operations:
         if name == "run_command":
             self._host.retries.redirect(arguments)
         terminals, activity = self._host.terminals, self._host.activity
+        secrets = self._host.services.secrets
         default = caller.terminal if "{terminal}" in operation.route else ""
         named = terminals.get(arguments.get("terminal") or default)
         try:
@@ -81,7 +82,10 @@ class Operations:
         except PtyError as error:
             about = None if named is None or named.deleted else named
             activity.note_call(name, caller, about, f"refused: {error.code}")
-            raise
+            # A notebook saves the errors of all its calls.
+            if caller.sees_secrets and caller.source != "notebook":
+                raise
+            raise PtyError(error.code, secrets.hider(caller).text(error.message)) from None
         terminal = terminals.get(getattr(result, "terminal", None) or "") or named
         if terminal is not None and terminal.deleted:
             terminal = None
@@ -92,7 +96,7 @@ class Operations:
             await self._host.watches.mention(result, caller, terminal)
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
-        return result
+        return result if caller.sees_secrets else secrets.hider(caller).within(result)
 
 
 def _check_caller(told: dict[str, object]) -> Caller:

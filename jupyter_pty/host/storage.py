@@ -48,8 +48,10 @@ class Storage:
             self._next_pruning, self._pinned = time.monotonic() + pause, pinned
             self._tidying = in_background(self._tidy())
 
-    async def redact(self, terminal: HostedTerminal, caller: Caller, text: str) -> models.Redacted:
-        return await redacting.redact(terminal, caller, text)
+    async def redact(
+        self, caller: Caller, terminal: str, text: str | None, variable: str | None
+    ) -> models.Redacted:
+        return await redacting.redact(self._terminals, caller, terminal, text, variable)
 
     async def _tidy(self) -> None:
         try:

@@ -75,7 +75,8 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
         case models.Recording():
             return recording_reply(result, arguments)
         case models.Redacted():
-            return Reply(f"Erased from the history of {result.terminal}, count: {result.count}")
+            where = clipped(", ".join(result.found_in) or result.terminal, 1000)
+            return Reply(f"Erased from the history of {where}, count: {result.count}")
         case models.Health():
             return Reply(
                 f"The host has {counted(len(result.problems), 'problem')}", _fields(result)

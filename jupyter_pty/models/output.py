@@ -1,7 +1,7 @@
 """What terminals printed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from jupyter_pty.models.listing import Listing
@@ -74,8 +74,11 @@ class Redacted:
     """What a redaction found."""
 
     terminal: str
+    """`*` for all."""
     count: int
     """How often the text was in the output; if never, how often it was anywhere else."""
+    found_in: list[str] = field(default_factory=list)
+    """The terminals that held it."""
 
 
 @dataclass(kw_only=True)

@@ -16,6 +16,8 @@ class Exported:
     path: str
     format: ExportFormat
     bytes: int
+    hidden: int = 0
+    """How many different secrets were hidden."""
     notice: str
     """What to check before sharing the file, and which secrets were left out."""
 

@@ -60,14 +60,22 @@ async def read_screen(
     return await host.terminals.find(terminal, caller).reader(caller).screen(format)
 
 
-async def redact_output(host: "Host", caller: Caller, terminal: str, text: str) -> Redacted:
-    """Erase a leaked text from all that is stored about a terminal. It cannot be undone.
+async def redact_output(
+    host: "Host",
+    caller: Caller,
+    terminal: str = "*",
+    text: str | None = None,
+    *,
+    variable: str | None = None,
+) -> Redacted:
+    """Erase a leaked text from all that is stored about the terminals. It cannot be undone.
 
     Asterisks take its place in the output, on the screen, and in commands, events, checkpoints and
     the profile.
 
     Args:
-        terminal: Name or id.
+        terminal: Name or id, or `*` for all.
         text: The exact text. Of several lines, each is erased wherever it occurs.
+        variable: In place of text: a variable of the caller's, or a terminal's secret one.
     """
-    return await host.storage.redact(host.terminals.find(terminal, caller), caller, text)
+    return await host.storage.redact(caller, terminal, text, variable)

@@ -21,10 +21,11 @@ async def export_terminal(
     format: ExportFormat | None = None,
     cast_version: Annotated[int, Ge(2), Le(3)] = 2,
     overwrite: bool = False,
+    keep_secrets: bool = False,
 ) -> Exported:
     """Write a terminal to a file: a bundle, an asciicast, text, a web page or a notebook.
 
-    Output is written as it was printed, secrets included. REST answers with the file itself.
+    Known secrets are hidden, and the result says how many. REST answers with the file itself.
 
     Args:
         terminal: Name or id. Default: this project's.
@@ -32,9 +33,10 @@ async def export_terminal(
         format: Default: by the ending of the path, or else a bundle.
         cast_version: Of asciicast: 2 or 3.
         overwrite: Replace a file that exists.
+        keep_secrets: Write the output as it was printed. Only the user may.
     """
     return await host.transfer.export(
-        host.terminals.find(terminal, caller), path, format, cast_version
+        host.terminals.find(terminal, caller), caller, path, format, cast_version, keep_secrets
     )
 
 

@@ -39,6 +39,8 @@ class Edit(NamedTuple):
 class Hider:
     def __init__(self, needles: Collection[Needle] = (), digests: Digests | None = None) -> None:
         self._needles, self._digests = needles, digests or Digests()
+        self.met: set[bytes] | None = None
+        """Given a set, it gathers each secret that is found, to count them."""
 
     def find(self, data: bytes, *, is_screen: bool = False) -> list[Span]:
         """The secrets in plain text or raw output, in order and apart."""
@@ -55,7 +57,10 @@ class Hider:
         shaped = [view.in_source(span) for view in views for span in shapes.find(view.text)]
         if unwrapped is not visible:
             shaped += map(visible.in_source, _wrapped_tokens(visible.text, unwrapped))
-        return _merged(named, sorted(shaped))
+        spans = _merged(named, sorted(shaped))
+        if self.met is not None:
+            self.met.update(View(data[a:b]).visible().unwrapped().text for a, b, _ in spans)
+        return spans
 
     def edits(
         self, before: bytes, pieces: Sequence[bytes], after: bytes, *, is_screen: bool = False

@@ -10,13 +10,15 @@ from jupyter_pty.formats import kinds
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer import acceptance, channel, replay, writing
+from jupyter_pty.host.transfer.hidden import HiddenSnapshot
 from jupyter_pty.host.transfer.importing import Import
 from jupyter_pty.host.transfer.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
 
-_WARNING = "Output is exported as it was printed: look for secrets before you share the file."
+_KEPT = "Output is exported as it was printed: look for secrets before you share the file."
+_HIDDEN = "Hid {}. Only known ones can be found: look for secrets before you share the file."
 
 
 class Transfer:
@@ -26,13 +28,24 @@ class Transfer:
     async def export(
         self,
         terminal: HostedTerminal,
+        caller: Caller,
         path: str | None,
         format: models.ExportFormat | None,
         cast_version: int,
+        keep_secrets: bool,
     ) -> models.Exported:
         client, format = channel.current(), format or kinds.format_of(path or "")
-        snapshot = Snapshot(self._host, terminal)
-        header, notice = snapshot.header, _WARNING
+        if keep_secrets and caller.source == "agent":
+            raise PtyError("forbidden", "Only the user can export with keep_secrets. Ask them.")
+        if keep_secrets:
+            snapshot, hidden, notice = Snapshot(self._host, terminal), 0, _KEPT
+        else:
+            hider = self._host.services.secrets.hider(caller)
+            snapshot = HiddenSnapshot(self._host, terminal, hider)
+            hidden, is_all = await snapshot.count(format)
+            counted = f"{hidden:,} secret{'s' * (hidden != 1)}"
+            notice = _HIDDEN.format(counted if is_all else f"at least {counted}")
+        header = snapshot.header
         profiles = filter(None, [header.terminal, header.workspace])
         if format == "bundle" and (names := {name for each in profiles for name in each.secrets}):
             notice += f" These variables were left out: {', '.join(sorted(names))}."
@@ -41,6 +54,7 @@ class Transfer:
             path=kinds.file_name(terminal.name, format, gzipped=kinds.is_gzipped(path or "")),
             format=format,
             bytes=0,
+            hidden=hidden,
             notice=notice,
         )
         client.announce(exported)

@@ -19,7 +19,7 @@ _MOST_RAW = 2**19
 
 async def coloured(snapshot: Snapshot, text: str, start: int, end: int) -> str:
     """`start` and `end` are the offsets in the recording between which the text was printed."""
-    raw = await snapshot.terminal.recorder.recording(max(start, end - _MOST_RAW), end)
+    raw = await snapshot.printed(max(start, end - _MOST_RAW), end)
     printed = raw.decode(errors="replace")
     if not SGR.search(printed):
         return text

@@ -57,6 +57,13 @@ class Snapshot:
                     )
             offset = chunks[-1].offset + len(chunks[-1].data) if chunks else end
 
+    def offset_in_file(self, offset: int) -> int:
+        """Where an offset of the recording lies in what `recording` has given."""
+        return offset
+
+    async def printed(self, start: int, end: int) -> bytes:
+        return await self.terminal.recorder.recording(start, end)
+
     async def transcript(self) -> AsyncIterator[records.Lines]:
         """Lines that are no longer kept are skipped."""
         line, last = 1, self.lines.final

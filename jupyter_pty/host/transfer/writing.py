@@ -1,6 +1,7 @@
 """A snapshot in each format, as pieces of a file."""
 
 import asyncio
+import dataclasses
 import zlib
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -50,12 +51,16 @@ async def _bundle(snapshot: Snapshot) -> AsyncIterator[str]:
     writer = BundleWriter()
     yield writer.line(snapshot.header)
     # Lines go first, since history packs output against the lines that it has already.
-    for part in (snapshot.transcript(), snapshot.recording(), snapshot.commands()):
+    for part in (snapshot.transcript(), snapshot.recording()):
         async for record in part:
             yield writer.line(record)
+    moved = snapshot.offset_in_file
+    async for command in snapshot.commands():
+        command.first_byte, command.end_byte = moved(command.first_byte), moved(command.end_byte)
+        yield writer.line(command)
     for checkpoint in await snapshot.checkpoints():
         yield writer.line(checkpoint)
-    yield writer.line(snapshot.end)
+    yield writer.line(dataclasses.replace(snapshot.end, bytes=moved(snapshot.end.bytes)))
 
 
 async def _cast(snapshot: Snapshot, version: int) -> AsyncIterator[str]:
