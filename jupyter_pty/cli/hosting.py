@@ -3,7 +3,7 @@
 import dataclasses
 
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.invocation import Invocation, write, write_json
+from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
 from jupyter_pty.client import control, versions
 from jupyter_pty.errors import PtyError
 
@@ -36,6 +36,8 @@ def restart(invocation: Invocation) -> int:
     report = control.restart_host()
     sentence = f"The host is now process {report.host_pid}, version {report.version}."
     _say(invocation, sentence, running=True, **dataclasses.asdict(report))
+    for problem in report.problems if not invocation.json else ():
+        tell(problem)
     return 0
 
 
