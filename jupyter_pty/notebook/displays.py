@@ -7,7 +7,6 @@ from typing import Any, Protocol
 
 from IPython.display import publish_display_data
 
-from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel
 from jupyter_pty.notebook.saved import Bundle, as_bundle, saved_output
@@ -62,6 +61,11 @@ def ending_note(outcome: Outcome) -> str:
     return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
 
 
+def as_shown(client: KernelClient, outcome: Outcome) -> Outcome:
+    """An outcome is exact, for Python's sake. This is the same less its secrets."""
+    return client.for_display().wait_for_output(command_id=outcome.command_id, timeout=0)
+
+
 def _unfinished_line(outcome: Outcome) -> str:
     return "" if outcome.screen is not None else outcome.output.rpartition("\n")[2]
 
@@ -70,7 +74,7 @@ class LiveDisplay:
     """One output: the live view with its fallbacks, and in the end the fallbacks alone."""
 
     def __init__(self, client: KernelClient, terminal: Terminal, command: str) -> None:
-        self._client, self._terminal, self._command = client, terminal, command
+        self._client, self._terminal, self._command = client.for_display(), terminal, command
         self._id = os.urandom(8).hex()
         self._shown: tuple[object, ...] | None = None
         self._due = 0.0
@@ -82,7 +86,7 @@ class LiveDisplay:
 
     def prompt(self, outcome: Outcome) -> str:
         self._show_running(outcome)
-        return _unfinished_line(outcome)
+        return _unfinished_line(as_shown(self._client, outcome))
 
     def finish(self, outcome: Outcome) -> None:
         if outcome.state not in ("finished", "lost"):
@@ -95,7 +99,8 @@ class LiveDisplay:
     def _show_running(self, outcome: Outcome) -> None:
         state = outcome.cursor, outcome.output, outcome.screen
         if state != self._shown:
-            text = outcome.output if outcome.screen is None else outcome.screen
+            shown = as_shown(self._client, outcome)
+            text = shown.output if shown.screen is None else shown.screen
             payload = live_payload(
                 self._terminal, outcome.command_id, self._command, self._client.server
             )
@@ -109,8 +114,8 @@ class LiveDisplay:
 class TextDisplay:
     """Lines on stdout as they settle. A notebook keeps them all, so there they are bounded."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: KernelClient) -> None:
+        self._client = client.for_display()
         self._cursor = 0
         self._room = _MOST_STREAMED if in_kernel() else sys.maxsize
         self._asked = ""
@@ -135,6 +140,7 @@ class TextDisplay:
 
     def prompt(self, outcome: Outcome) -> str:
         self.progress(outcome)
+        outcome = as_shown(self._client, outcome)
         if outcome.screen is not None:
             self._write(f"{outcome.screen}\n")
         self._asked = _unfinished_line(outcome)

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import copy
 import functools
 import itertools
 import os
@@ -46,6 +47,7 @@ class KernelClient(Client):
     _default: ClassVar[str | None] = None
     """The server that `%pty connect` chose. A running cell, a result or a widget keeps its own."""
     _servers: ClassVar[dict[str, "RemoteHost"]] = {}
+    _hides_secrets = False
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         super().__init__(url, token)
@@ -60,6 +62,12 @@ class KernelClient(Client):
         client = cls()
         client.host = LocalHost(StateFolder.current()) if server is None else cls._servers[server]
         return client
+
+    def for_display(self) -> Self:
+        """The same client, for what a cell shows and the notebook saves: secrets are hidden."""
+        twin = copy.copy(self)
+        twin._hides_secrets = in_kernel()
+        return twin
 
     def make_default(self) -> None:
         if not isinstance(self.host, LocalHost):
@@ -93,6 +101,7 @@ class KernelClient(Client):
             },
             path_first=os.path.dirname(sys.executable),
             owner_pid=None if self.identity.notebook else os.getpid(),
+            hides_secrets=self._hides_secrets,
         )
 
     def may_poll(self) -> bool:
@@ -139,6 +148,7 @@ class KernelClient(Client):
         elif terminal.name == own and self._key not in _shells:
             if job := self.running_job(terminal):
                 if must_be_fresh:
+                    job = self.for_display().terminal_status(terminal.id).command or job
                     raise left_running(terminal, f"`{job[:200]}`")
                 return terminal
             terminal = self.restart_terminal(terminal.id, fresh=True)

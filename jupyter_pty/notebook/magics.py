@@ -54,5 +54,5 @@ def _dispatch(
     elif word == "run":
         return run(client, parse_run(rest), namespace)
     else:
-        return words.call(client, word, rest, shows=shows)
+        return words.call(client, word, rest, namespace, shows=shows)
     return None

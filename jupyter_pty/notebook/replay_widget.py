@@ -28,7 +28,7 @@ class ReplayWidget(PtyWidget):
         self, terminal: str | None = None, command_id: int | None = None, **traits: Any
     ) -> None:
         client = KernelClient()
-        first = client.read_recording(terminal, command_id=command_id, max_bytes=1)
+        first = client.for_display().read_recording(terminal, command_id=command_id, max_bytes=1)
         self._terminal_id = client.terminal_status(first.terminal).id
         self._command_id, self._title = command_id, first.command or first.terminal
         super().__init__(client, **traits)

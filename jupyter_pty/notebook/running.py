@@ -13,7 +13,7 @@ from jupyter_pty.cli.placing import Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
-from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay
+from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay, as_shown
 from jupyter_pty.notebook.earlier_jobs import EarlierJobs, Start
 from jupyter_pty.notebook.kernel import (
     KernelClient,
@@ -171,7 +171,7 @@ class _Run:
         elif self._options.timeout is not None or not self._is_stuck(outcome):
             time.sleep(_POLL)  # The wait has an end, and a later cell may answer.
         else:
-            self._unanswered = outcome.output.rpartition("\n")[2].strip()
+            self._unanswered = as_shown(self._client, outcome).output.rpartition("\n")[2].strip()
             self._press("C-c")
             self._deadline = time.monotonic() + _TIME_TO_STOP
 

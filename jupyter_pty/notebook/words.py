@@ -1,7 +1,10 @@
 """Every word of `%pty` but `run`: calling its operation and showing the result."""
 
+import getpass
 import io
+import os
 import shlex
+from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, parse_call, parse_words, takes_command
@@ -10,7 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Outcome, Terminal
 from jupyter_pty.notebook import connection, usage
 from jupyter_pty.notebook.displays import live_payload, publish
-from jupyter_pty.notebook.kernel import KernelClient, in_kernel, may_have_extension
+from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
 from jupyter_pty.notebook.options import split_before_command
 from jupyter_pty.notebook.results import RunOutcome
 from jupyter_pty.notebook.saved import as_bundle
@@ -20,7 +23,9 @@ _WIDTH = 110
 _NEED_A_SHELL = {"add_checkpoint", "send_input", "resize_terminal"}
 
 
-def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
+def call(
+    client: KernelClient, word: str, line: str, namespace: Mapping[str, object], *, shows: bool
+) -> object:
     if word == "open":
         arguments = parse_words(word, usage.OPEN_PARAMETERS, _split(line))
         return _open(client, arguments.get("terminal"))
@@ -42,14 +47,30 @@ def call(client: KernelClient, word: str, line: str, *, shows: bool) -> object:
         arguments = parse_call(operation, _split(line))
     if operation.name in _NEED_A_SHELL and "terminal" not in arguments:
         client.prepare(None)
-    result = client.call(operation.name, arguments)
+    if operation.name == "redact_output" and "text" not in arguments:
+        arguments |= _text_to_erase(arguments.get("variable"), namespace)
+    result = (client.for_display() if shows else client).call(operation.name, arguments)
     if isinstance(result, Checkpoint):
-        note = f": {result.note}" if result.note else ""
-        heading = f"checkpoint {result.label} of {result.terminal}, in {result.cwd}{note}"
-        publish(as_bundle(result.screen.rstrip("\n"), heading))
+        _show_checkpoint(client, result)
     elif shows:
         _show(result)
     return RunOutcome(result, client.server) if isinstance(result, Outcome) else result
+
+
+def _text_to_erase(variable: str | None, namespace: Mapping[str, object]) -> dict[str, str | None]:
+    """Written in the cell, it would be saved with the notebook."""
+    if variable is None:
+        return {} if is_unattended() else {"text": getpass.getpass("The text to erase: ")}
+    value = namespace.get(variable, os.environ.get(variable))
+    return {"text": value, "variable": None} if isinstance(value, str) else {}
+
+
+def _show_checkpoint(client: KernelClient, taken: Checkpoint) -> None:
+    listed = client.for_display().list_checkpoints(taken.terminal)
+    for shown in (each for each in listed if each.id == taken.id):
+        note = f": {shown.note}" if shown.note else ""
+        heading = f"checkpoint {shown.label} of {shown.terminal}, in {shown.cwd}{note}"
+        publish(as_bundle(shown.screen.rstrip("\n"), heading))
 
 
 def _split(line: str) -> list[str]:
@@ -68,7 +89,7 @@ def _open(client: KernelClient, name: str | None) -> Terminal:
         widget: Any = TerminalWidget(terminal.id)
         publish(widget._repr_mimebundle_()[0])
     else:
-        screen = client.read_screen(terminal.id, format="ansi").text.rstrip("\n")
+        screen = client.for_display().read_screen(terminal.id, format="ansi").text.rstrip("\n")
         bundle = as_bundle(screen, f"the screen of {terminal.name}")
         publish(bundle | live_payload(terminal, None, None))
     return terminal

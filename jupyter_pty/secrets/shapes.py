@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-import re2
-
 CUT = "…".encode()
 """Stands where a text was cut, or may yet go on. Next to it, a piece of a secret is enough."""
 
@@ -111,6 +109,8 @@ def _matches(shapes: tuple[_Shape, ...], text: bytes) -> Iterator[Span]:
 @cache
 def _compiled(shapes: tuple[_Shape, ...]) -> Any:
     """Two groups for each shape: whole, and cut short. RE2 tries them all in one pass."""
+    import re2  # Clients import this package too, and most never get here.
+
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
     patterns = (

@@ -1,0 +1,49 @@
+"""A notebook saves no secret, while Python gets the exact output."""
+
+import json
+
+import pytest
+
+from tests.support.made_up import GITHUB, VALUE, leaked
+
+HIDDEN = "[hidden: HF_TOKEN]"
+PRINT = r"printf '\e[31m%s\e[1m%s\e[0m\n' ${HF_TOKEN:0:9} ${HF_TOKEN:9}; cat other"
+
+
+@pytest.fixture(autouse=True)
+def terminal(client, tmp_path):
+    (tmp_path / "other").write_text(f"{GITHUB}\n")
+    client.create_terminal("t", shell="bash", env={"HF_TOKEN": VALUE})
+
+
+@pytest.mark.parametrize("stdin", [True, False], ids=["page", "nbclient"])
+def test_a_commands_output(kernel, stdin):
+    cell = kernel.run(f"r = %pty run -t t {PRINT}", stdin=stdin)
+    assert cell.text == f"{HIDDEN}\n[hidden: GitHub token]\n"
+    assert not leaked(json.dumps(cell.outputs))
+    assert not stdin or f"{HIDDEN}</span>" in cell.data["text/html"]
+    assert kernel.value("[r.output, r.full_output()]") == [f"{VALUE}\n{GITHUB}\n"] * 2
+
+
+def test_a_command_that_runs_on_and_other_words(kernel, client, gate):
+    client.run_command(f"{PRINT}; {gate.command} # {GITHUB}", "t", timeout=0)
+    client.wait_for_output("ghp_", "t")
+    words = ["read t", "screen t", "open t", "history t", "search ghp_", "checkpoint c t"]
+    words += [f"replay --command-id {client.terminal_status('t').command_id}"]
+    cells = [kernel.run(f"%pty {word}") for word in words]
+    cells += [kernel.run("c = %pty checkpoint d t"), kernel.fail("%pty run -t t true")]
+    gate.open()
+    client.wait_for_output(terminal="t", until="finished")
+    cells += [kernel.start(f"%pty run -t t {PRINT}; {gate.command}")]
+    kernel.until(lambda: "GitHub" in cells[-1].text)
+    for cell in cells:
+        assert "[hidden" in json.dumps(cell.outputs), cell.outputs
+        assert not leaked(json.dumps(cell.outputs))
+    gate.open()
+    kernel.finish(cells[-1])
+
+
+def test_redact_takes_a_python_variable(kernel, client):
+    client.run_command("cat other", "t")
+    kernel.run(f"leak = open({str(client.caller.cwd)!r} + '/other').read()")
+    assert "1 place in the history of t" in kernel.run("%pty redact --variable leak").text
