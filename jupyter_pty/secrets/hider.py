@@ -53,7 +53,9 @@ class Hider:
             for view in ([unwrapped] if visible is raw else [unwrapped, raw])
             for span in (*find_needles(self._needles, view.text), *self._digests.find(view.text))
         ]
-        views = {raw, visible, visible.with_full_rows_joined()} if is_screen else {raw, visible}
+        views = {raw, raw.unquoted(), visible}
+        if is_screen:
+            views.add(visible.with_full_rows_joined())
         shaped = [view.in_source(span) for view in views for span in shapes.find(view.text)]
         if unwrapped is not visible:
             shaped += map(visible.in_source, _wrapped_tokens(visible.text, unwrapped))

@@ -23,7 +23,7 @@ class _Shape(NamedTuple):
     prefix: str
     sign: str
     repeats: str
-    lead: str = r"(?:^|[^A-Za-z0-9]|\\n|%3D|\x1b\[[0-9;]*[A-Za-z])"
+    lead: str = r"(?:^|[^A-Za-z0-9]|\\n|\x1b\[[0-9;]*[A-Za-z])"
     """What must come before it. It stays visible."""
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from urllib.parse import unquote_to_bytes
 
 from jupyter_pty.secrets.shapes import Span
 
@@ -13,6 +14,8 @@ UNSEEN = re.compile(
 )
 # With the borders of a box, as round rich's tracebacks, and the next line's indentation.
 _BREAK = re.compile("(?: ?│){0,3}\n(?:[ \t]|│)*+".encode())
+_PERCENT = re.compile(rb"%[0-9A-Fa-f]{2}")
+_HEX_DIGITS = re.compile(rb"(?<=%)[0-9A-Fa-f]{2}")
 _BORDER = "│".encode()
 _INDENTED = re.compile(rb"\n[ \t]++")
 
@@ -44,6 +47,12 @@ class View:
         if _BORDER in self.text:
             return self._without(_BREAK)
         return View(_INDENTED.sub(b"", self.text).replace(b"\n", b""), (self, self.text, _BREAK))
+
+    def unquoted(self) -> "View":
+        """fish reports each command line to the terminal percent-encoded."""
+        if not _PERCENT.search(self.text):
+            return self
+        return View(unquote_to_bytes(self.text), (self, self.text, _HEX_DIGITS))
 
     def with_full_rows_joined(self) -> "View":
         """For a screen, whose longest rows are those that may go on in the next."""
