@@ -8,6 +8,7 @@ from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.services import Services
+from jupyter_pty.secrets.variables import assigned_in
 
 _RECENT = 100
 
@@ -22,6 +23,7 @@ class CommandLog:
     ) -> None:
         self._terminal, self._recorder = terminal, recorder
         self._history, self._journal = services.history, services.journal
+        self._secrets = services.secrets
         self.latest = latest
         self.last_exit_code = latest.exit_code if latest else None
         self.recent = deque([latest] if latest else [], _RECENT)
@@ -46,6 +48,7 @@ class CommandLog:
     def add(self, text: str, sender: Sender, request_id: str | None = None) -> CommandRecord:
         line, self.begun = self._recorder.transcript.cursor_line, False
         self._terminal.source, self._terminal.client = sender
+        self._secrets.learn(self._terminal, assigned_in(text))
         self.latest = CommandRecord(
             id=self._history.new_command_id(),
             terminal_id=self._terminal.id,

@@ -1,6 +1,8 @@
 """Which variables are secrets, and so stay off the disk and out of replies."""
 
+import contextlib
 import re
+import shlex
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -29,6 +31,9 @@ _NO_SECRET = re.compile(
 _URL_WITH_LOGIN = re.compile(r"https?://[^/\s@?#]+@|://[^/\s:@]*:[^/\s@]+@", re.IGNORECASE)
 _WEBHOOK = re.compile(r"WEBHOOK|(^|_)HOOK(_|$)", re.IGNORECASE)
 _SHORTEST_BARE_KEY = 16
+_ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=([^$`]+)")
+_BEFORE_ASSIGNMENT = re.compile(r"[;&|(\n]+|export|env|sudo|-x|-e|--env|\w+=.*", re.DOTALL)
+_LONGEST_PARSED = 8192
 
 
 @lru_cache(maxsize=4096)
@@ -46,3 +51,20 @@ def is_secret(name: str, value: str) -> bool:
 
 def masked(env: Mapping[str, str]) -> dict[str, str]:
     return {name: MASK if is_secret(name, value) else value for name, value in env.items()}
+
+
+def assigned_in(command: str) -> dict[str, str]:
+    """The variables to which a command line gives a literal value, as `A=1 make` does."""
+    if "=" not in command:
+        return {}
+    # A here-document is often source code, whose assignments are none of the shell's.
+    text = command[:_LONGEST_PARSED].partition("<<")[0]
+    words = shlex.shlex(text, posix=True, punctuation_chars=";&|()\n")
+    words.whitespace, words.whitespace_split = " \t", True
+    assigned, previous = {}, ";"
+    with contextlib.suppress(ValueError):  # A quote is left open.
+        for word in words:
+            if _BEFORE_ASSIGNMENT.fullmatch(previous) and (found := _ASSIGNMENT.fullmatch(word)):
+                assigned[found[1]] = found[2]
+            previous = word
+    return assigned

@@ -96,6 +96,15 @@ def test_a_secret_that_is_half_printed(client, agent, gate):
         assert handle.offset == client.terminal_status("t").bytes
 
 
+def test_a_value_that_only_a_command_line_sets(client, agent):
+    client.run_command(f"cd . && A=1 DB_PASSWORD='{PASSWORD}' printenv DB_PASSWORD", "t")
+    (command,) = agent.list_commands()
+    assert command.command.endswith("DB_PASSWORD='[hidden: DB_PASSWORD]' printenv DB_PASSWORD")
+    assert agent.read_output(command_id=command.id).text == "[hidden: DB_PASSWORD]\n"
+    source = "API_KEY=load_settings\n"
+    assert agent.run_command(f"cat <<EOF\n{source}EOF", "t").output == source
+
+
 def test_a_stream_and_its_snapshot(agent, leaky):
     with Watcher(agent, "t").until_text(HIDDEN) as watcher:
         assert not leaked(watcher.data.decode() + json.dumps(watcher.messages))
