@@ -106,6 +106,7 @@ class CheckpointsWidget(PtyWidget):
         start = previous or checkpoint
         diff = self._client.diff_checkpoints(start.id, checkpoint.id, terminal=self._terminal_id)
         return {
+            "checkpoint": checkpoint.id,
             "screen_html": as_html(checkpoint.screen.rstrip("\n")),
             "cwd": checkpoint.cwd,
             "since": previous and previous.label,

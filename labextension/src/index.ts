@@ -8,6 +8,7 @@ import activity from './activity';
 import api from './api';
 import { MIME_TYPE } from './cell/payload';
 import { TerminalOutput } from './cell/renderer';
+import { guardClicks } from './clicks';
 import grid from './grid';
 import history from './history';
 import inspector from './inspector';
@@ -58,6 +59,13 @@ const widgets: JupyterFrontEndPlugin<void> = {
   },
 };
 
+const clicks: JupyterFrontEndPlugin<void> = {
+  id: 'jupyter-pty:clicks',
+  description: 'Makes a double click on any of our controls act once.',
+  autoStart: true,
+  activate: guardClicks,
+};
+
 const settings: JupyterFrontEndPlugin<void> = {
   id: 'jupyter-pty:settings',
   description: "Gives every view the font and keys of JupyterLab's own terminal.",
@@ -79,6 +87,7 @@ export default [
   service,
   outputs,
   widgets,
+  clicks,
   settings,
   ...api,
   ...tabs,

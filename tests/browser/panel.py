@@ -15,15 +15,28 @@ class Panel:
         self.page = lab.page
         self.node = self.page.locator("#jp-pty-panel")
         self.names = self.node.locator("[role=option] .jp-pty-item-name")
+        self.filter = self.node.get_by_label("Filter terminals")
         lab.command("pty:show-panel")
 
     def row(self, name):
         named = self.page.get_by_text(name, exact=True).and_(self.page.locator(".jp-pty-item-name"))
         return self.node.locator(".jp-pty-item").filter(has=named)
 
-    def press(self, name, button):
+    def button(self, name, title):
         self.row(name).hover()
-        self.row(name).get_by_title(button).last.click()
+        return self.row(name).get_by_title(title).last
+
+    def press(self, name, button):
+        self.button(name, button).click()
+
+    @contextmanager
+    def section(self, label):
+        title = self.node.locator(".jp-AccordionPanel-title").get_by_text(label, exact=True)
+        title.click()
+        try:
+            yield
+        finally:
+            title.click()
 
     def choose(self, name, item):
         self.row(name).click(button="right")
@@ -68,6 +81,30 @@ def answer(page, button, *, saying=""):
     node = dialog.element_handle()
     dialog.get_by_role("button", name=button).click()
     node.wait_for_element_state("hidden")
+
+
+@contextmanager
+def double_click(target):
+    """The block runs between the two clicks, so that the page can change under the pointer."""
+    target.click()
+    yield
+    target.page.mouse.down(click_count=2)
+    target.page.mouse.up(click_count=2)
+
+
+@contextmanager
+def requests(page, ending):
+    """The calls to routes with this ending that the page makes, or is about to, in a block."""
+    found = []
+
+    def note(request):
+        if request.url.partition("?")[0].endswith(ending):
+            found.append(request)
+
+    page.on("request", note)
+    yield found
+    page.evaluate("async () => { await jupyterapp.serviceManager.contents.get(''); }")
+    page.remove_listener("request", note)
 
 
 def service(token):

@@ -4,6 +4,8 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
+from jupyter_pty import Client
+from jupyter_pty.caller import Caller
 from tests.browser.panel import HTML, Tab, open_tab, options
 
 
@@ -62,3 +64,39 @@ def test_a_long_command_notifies_only_out_of_sight(lab, client):
         assert toasts.count() == 1
     toasts.get_by_role("button", name="Open terminal").click()
     Tab(lab.page, client.terminal_status("hidden")).shows("$ false")
+
+
+def test_a_terminal_whose_tab_is_behind_another_is_out_of_sight(lab, client):
+    toasts = lab.page.locator(".Toastify__toast", has_text="Exit code")
+    for name in ("behind", "front"):
+        open_tab(lab, client.create_terminal(name)).shows("$")
+    with options(lab, longCommandSeconds=0):
+        client.run_command("true", "front")
+        client.run_command("true", "behind")
+        expect(toasts).to_contain_text(["in behind: true"])
+    toasts.get_by_role("button", name="Open terminal").click()
+    expect(toasts).to_have_count(0)
+
+
+def test_so_is_one_of_labs_own_behind_another_of_them(lab, client):
+    toasts = lab.page.locator(".Toastify__toast", has_text="Exit code")
+    for _ in range(2):
+        lab.command("terminal:create-new")
+    behind, front = client.list_terminals()
+    lab.eventually(lambda: all(each.viewers for each in client.list_terminals()))
+    with options(lab, longCommandSeconds=0):
+        client.run_command("true", front.id)
+        client.run_command("true", behind.id)
+        expect(toasts).to_contain_text([f"in {behind.name}: true"])
+    toasts.get_by_title("Hide notification").click()
+    lab.close_tab()
+
+
+def test_other_input_does_not_bury_a_password_prompt(lab, client, agent_runs):
+    lab.close_tab()
+    agent_runs("read -sp 'Password: '", "deploy")
+    client.create_terminal("chatty", program="cat")
+    with Client(caller=Caller.here("notebook")) as other:
+        for sender in [client, other] * 101:  # Each change of sender makes an event.
+            sender.send_input("x", "chatty", timeout=0)
+    expect(lab.page.locator(".Toastify__toast", has_text="password in deploy")).to_be_visible()

@@ -1,6 +1,5 @@
 """The panel's watches and inspector, and the places to which a match is routed."""
 
-import contextlib
 import threading
 
 import pytest
@@ -27,21 +26,11 @@ def empty_panel(lab):
     return Panel(lab)
 
 
-@contextlib.contextmanager
-def section(panel, label):
-    title = panel.node.locator(".jp-AccordionPanel-title").filter(has_text=label)
-    title.get_by_text(label, exact=True).click()
-    try:
-        yield title
-    finally:
-        title.get_by_text(label, exact=True).click()
-
-
 def test_a_watch_is_added_fires_and_is_changed_in_the_panel(lab, client):
     page, panel = lab.page, empty_panel(lab)
     client.create_terminal("train")
     dialog = page.locator(".jp-Dialog")
-    with section(panel, "Watches"):
+    with panel.section("Watches"):
         panel.node.get_by_label("Watch for NaN loss").check()
         lab.eventually(lambda: any(watch.enabled for watch in client.list_watches()))
         panel.choose("train", "Add Watch")
@@ -81,16 +70,6 @@ def test_a_watch_is_added_fires_and_is_changed_in_the_panel(lab, client):
         expect(panel.row(HTML)).to_have_count(0)
 
 
-def test_a_match_from_while_no_page_was_open_is_announced(lab, client):
-    lab.close_tab()
-    client.add_watch("loss=nan", label="Overnight")
-    client.run_command("echo loss=nan", "train")
-    toast = lab.page.locator(".Toastify__toast").filter(has_text="Overnight in train: loss=nan")
-    expect(toast).to_be_visible()
-    client.delete_terminal("train")
-    expect(toast).to_have_count(0)
-
-
 def test_with_no_endpoint_the_inspector_shows_captures_and_selections(lab, client):
     page = lab.page
     terminal = client.create_terminal("train")
@@ -116,7 +95,7 @@ def test_the_inspector_sends_on_a_click_streams_and_keeps_the_key_back(lab, clie
     pane, rest = page.locator("#pty-inspector"), threading.Event()
     send, log = pane.get_by_role("button", name="Send"), pane.get_by_role("log")
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: received.append(f)))
-    with inspector_of(client) as model, section(panel, "Inspector"):
+    with inspector_of(client) as model, panel.section("Inspector"):
         client.run_command("echo token-1; false", "build")
         with page.expect_response("**/inspector/preview*") as response:
             panel.row("echo token-1; false").click()

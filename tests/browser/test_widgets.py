@@ -126,7 +126,7 @@ def test_the_timeline_shows_what_changed_and_restores(lab, client, tmp_path):
     lab.page.keyboard.press("ArrowDown")
     expect(timeline).to_contain_text("Since <i>start")
 
-    timeline.get_by_role("button", name="Restore").click()
+    timeline.get_by_role("button", name="Restore").dblclick()
     expect(timeline.get_by_role("status")).to_contain_text("not rolled back")
     restored = client.list_terminals()[-1]
     assert client.run_command("echo $STAGE ${PWD##*/}", restored.id).output == "two data\n"
@@ -134,6 +134,14 @@ def test_the_timeline_shows_what_changed_and_restores(lab, client, tmp_path):
     client.add_checkpoint("later", "work")
     timeline.get_by_label("Refresh").click()
     expect(timeline.get_by_role("option")).to_have_count(3)
+    assert [each.name for each in client.list_terminals()] == ["work", restored.name]
+
+    # While no kernel answers, one checkpoint's Restore must not stand over another's screen.
+    notebook.execute("timeline.unobserve_all('selected')")
+    timeline.get_by_role("option", name="later").click()
+    expect(timeline.locator(".jp-pty-checkpoint-heading")).to_contain_text("later")
+    expect(timeline.locator("pre")).to_have_count(0)
+    timeline.get_by_role("option", name="loaded").click()
 
     html = '<img src=x onerror=alert(1)><span onclick=x style="position:fixed;color:red">kept'
     notebook.execute(f"timeline.set_trait('detail', timeline.detail | {{'screen_html': {html!r}}})")

@@ -3,7 +3,7 @@
 import { URLExt } from '@jupyterlab/coreutils';
 import type { ServerConnection } from '@jupyterlab/services';
 
-import type { Event, Layout, Panes, Terminal } from './types';
+import type { Alert, Event, Layout, Panes, Terminal } from './types';
 
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
@@ -14,6 +14,7 @@ export type FeedMessage =
   | { type: 'layouts'; layouts: Layout[] }
   | { type: 'checkpoints'; checkpoints: number }
   | { type: 'revisions'; revisions: Record<string, number> }
+  | { type: 'alerts'; alerts: Alert[] }
   | { type: 'events'; events: Event[] }
   | { type: 'error'; code: string; message: string };
 

@@ -10,7 +10,7 @@ import { followFeed } from './feed';
 import type { FeedMessage } from './feed';
 import { callOperation } from './rest';
 import type { Arguments, Method } from './rest';
-import type { Event, Layout, Panes, Terminal } from './types';
+import type { Alert, Event, Layout, Panes, Terminal } from './types';
 
 export { PtyError } from './rest';
 
@@ -30,6 +30,9 @@ export interface IPtyModel {
   readonly terminals: ReadonlyMap<string, Terminal>;
   readonly terminalsChanged: ISignal<IPtyModel, void>;
   readonly eventsReceived: ISignal<IPtyModel, Event[]>;
+  /** The unread ones, oldest first. */
+  readonly alerts: readonly Alert[];
+  readonly alertsChanged: ISignal<IPtyModel, void>;
   /** Its revision is -1 until the host's grid has arrived. */
   readonly panes: Panes;
   readonly panesChanged: ISignal<IPtyModel, Panes>;
@@ -57,9 +60,11 @@ export class PtyModel implements IPtyModel {
   refusal: string | null = null;
   panes: Panes = { panes: [], focused: null, tree: null, revision: -1 };
   layouts: Layout[] = [];
+  alerts: Alert[] = [];
   readonly connectionChanged = new Signal<this, boolean>(this);
   readonly terminalsChanged = new Signal<this, void>(this);
   readonly eventsReceived = new Signal<this, Event[]>(this);
+  readonly alertsChanged = new Signal<this, void>(this);
   readonly panesChanged = new Signal<this, Panes>(this);
   readonly layoutsChanged = new Signal<this, void>(this);
   readonly checkpointsChanged = new Signal<this, void>(this);
@@ -120,6 +125,10 @@ export class PtyModel implements IPtyModel {
           .filter(([subject, revision]) => revision !== this.revisions[subject])
           .forEach(([subject]) => this.listChanged.emit(subject));
         this.revisions = message.revisions;
+        break;
+      case 'alerts':
+        this.alerts = message.alerts;
+        this.alertsChanged.emit();
         break;
       case 'events':
         this.eventsReceived.emit(message.events);

@@ -39,6 +39,11 @@ export interface Terminal {
   accepted: boolean;
 }
 
+export interface Jobs {
+  jobs: { pid: number; command: string }[];
+  complete: boolean;
+}
+
 export interface Output {
   terminal: string;
   text: string;
@@ -125,6 +130,21 @@ export interface Event {
 export interface Events {
   events: Event[];
   last_id: number;
+}
+
+export type Route = 'none' | 'notification' | 'viewer' | 'inspector';
+
+export interface Alert {
+  id: string;
+  terminal: string;
+  watch: string;
+  label: string;
+  route: Route;
+  text: string;
+  line: number;
+  time: number;
+  count: number;
+  estimated: boolean;
 }
 
 export interface Pane {

@@ -34,18 +34,18 @@ const inspector: JupyterFrontEndPlugin<void> = {
       label: ({ terminal }) =>
         terminal ? 'Ask About the Last Command…' : 'Ask About Selected Terminal Output…',
       icon: ({ isPalette }) => (isPalette ? undefined : inspectorIcon),
-      /** False if `activate` is, and the pane is in use. */
+      /** Gives the pane, or null if it is in use and `activate` is false. */
       async execute(args) {
         const activate = args.activate !== false;
         const [heading, text] = await subjectOf(model, args, selection);
         if (!pane || pane.isDisposed) {
           pane = new InspectorPane(model, app.serviceManager.serverSettings);
         } else if (!activate && (pane.isInUse || !pane.isVisible)) {
-          return false;
+          return null;
         }
         pane.present(heading, text);
         showBeside(app, pane, activate);
-        return true;
+        return pane;
       },
     });
     palette?.addItem({ command, category: PALETTE_CATEGORY, args: { isPalette: true } });

@@ -7,7 +7,7 @@ import type { Arguments } from '../api/rest';
 import type { AgentAccess, Checkpoint, Restored, Terminal } from '../api/types';
 import type { Options } from '../options';
 import type { TerminalTabs } from '../tabs/tabs';
-import { shorten } from '../wording';
+import { jobWarning } from './ending';
 import { confirm, fillIn } from './form';
 import { NO_PROFILE, parseVariables, profileChanges, profileFields } from './profile';
 import { sandboxField, workspaceField } from './profile';
@@ -104,13 +104,13 @@ export class TerminalActions {
   }
 
   async kill(terminal: Terminal): Promise<void> {
-    if (await mayEnd(terminal, 'Kill')) {
+    if (await this.mayEnd(terminal, 'Kill')) {
       await this.model.request('POST', `${route(terminal)}/kill`);
     }
   }
 
   async restart(terminal: Terminal): Promise<void> {
-    if (await mayEnd(terminal, 'Restart')) {
+    if (await this.mayEnd(terminal, 'Restart')) {
       await this.model.request('POST', `${route(terminal)}/restart`);
       if (terminal.state !== 'running') {
         this.tabs.open(terminal.id);
@@ -120,7 +120,8 @@ export class TerminalActions {
 
   async delete(terminal: Terminal): Promise<void> {
     const loss = 'All of its output, commands and checkpoints will be erased for good.';
-    if (await confirm(`Delete “${terminal.name}”?`, `${jobWarning(terminal)} ${loss}`, 'Delete')) {
+    const warning = await jobWarning(this.model, terminal);
+    if (await confirm(`Delete “${terminal.name}”?`, `${warning} ${loss}`, 'Delete')) {
       await this.model.request('DELETE', route(terminal));
     }
   }
@@ -151,19 +152,15 @@ export class TerminalActions {
       await this.model.request('DELETE', `/checkpoints/${id}`, { terminal: terminal.id });
     }
   }
+
+  /** An idle shell goes without a question, since its history stays. */
+  private async mayEnd(terminal: Terminal, verb: string): Promise<boolean> {
+    const warning = await jobWarning(this.model, terminal);
+    const title = `${verb} “${terminal.name}”?`;
+    return !warning || confirm(title, `${warning} Its history stays.`, verb);
+  }
 }
 
 function route({ id }: Terminal): string {
   return `/terminals/${id}`;
-}
-
-/** An idle shell goes without a question, since its history stays. */
-async function mayEnd(terminal: Terminal, verb: string): Promise<boolean> {
-  const warning = jobWarning(terminal);
-  return !warning || confirm(`${verb} “${terminal.name}”?`, `${warning} Its history stays.`, verb);
-}
-
-function jobWarning({ state, command, program }: Terminal): string {
-  const job = state === 'running' ? (command ?? program) : null;
-  return job === null ? '' : `It is running “${shorten(job, 60)}”, which will be ended.`;
 }

@@ -11,6 +11,8 @@ export interface IField {
   value?: string;
   placeholder?: string;
   isMultiline?: boolean;
+  /** Spaces at its ends are part of the value. */
+  keepsSpaces?: boolean;
   /** Makes it a choice among these values, each with its label. */
   choices?: Record<string, string>;
 }
@@ -28,6 +30,7 @@ export async function fillIn<Name extends string, Result>(
 ): Promise<Result | null> {
   const fields = Object.entries<IField>(form.fields).map(([name, field]) => ({
     name,
+    keepsSpaces: field.keepsSpaces,
     ...fieldNodes(field),
   }));
   const problem = element('div', 'jp-pty-problem');
@@ -48,7 +51,10 @@ export async function fillIn<Name extends string, Result>(
       return null;
     }
     try {
-      const values = fields.map(({ name, input }) => [name, input.value.trim()]);
+      const values = fields.map(({ name, keepsSpaces, input: { value } }) => [
+        name,
+        keepsSpaces ? value : value.trim(),
+      ]);
       return await form.submit(Object.fromEntries(values) as Record<Name, string>);
     } catch (error) {
       problem.textContent = messageOf(error);

@@ -2,6 +2,7 @@
 
 import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { Notification } from '@jupyterlab/apputils';
+import type { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
@@ -35,13 +36,11 @@ export class Notifier {
 
   /** A prompt may have come up before the page was opened. */
   private catchUp(): void {
-    const isAnyBusy = [...this.model.terminals.values()].some(({ busy }) => busy);
-    if (this.model.connected && isAnyBusy) {
-      this.model.request<Events>('GET', '/events', { kind: 'input', limit: 200 }).then(
-        ({ events }) => {
-          const latest = new Map(events.map((event) => [event.terminal, event]));
-          latest.forEach((event) => this.onEvent(event));
-        },
+    const { model } = this;
+    const busy = [...model.terminals.values()].filter(({ busy }) => busy && model.connected);
+    for (const { id } of busy) {
+      model.request<Events>('GET', '/events', { terminal: id, kind: 'input', limit: 1 }).then(
+        ({ events }) => events.forEach((event) => this.onEvent(event)),
         // The connection has gone again, and its return asks anew.
         () => undefined,
       );
@@ -95,14 +94,13 @@ export class Notifier {
   }
 
   private isInSight({ source, client }: Event, terminal: Terminal): boolean {
-    const isShown = (selector: string) =>
-      [...document.querySelectorAll(selector)].some((node) => node.clientHeight > 0);
+    const shown = [...this.app.shell.widgets('main')].filter(({ isVisible }) => isVisible);
     // A cell's view goes with its command, so its notebook stands for it.
     const isOwnNotebook =
-      source === 'notebook' && this.app.shell.currentWidget?.title.label === client;
-    // Lab's own terminals do not say which they show.
-    const isStockTab = terminal.stock !== null && terminal.viewers > 0 && isShown('.jp-Terminal');
-    const hasView = isShown(`.jp-pty-view[data-terminal="${terminal.id}"]`);
+      source === 'notebook' && shown.some(({ title }) => title.label === client);
+    const isStockTab = terminal.viewers > 0 && shown.some((tab) => isStockTabOf(terminal, tab));
+    const views = document.querySelectorAll(`.jp-pty-view[data-terminal="${terminal.id}"]`);
+    const hasView = [...views].some(isDrawn);
     return !document.hidden && (hasView || isOwnNotebook || isStockTab);
   }
 
@@ -122,6 +120,18 @@ export class Notifier {
       }
     }
   }
+}
+
+/** A terminal's `stock` is the name that Lab knows it by, and then `@` and the server. */
+function isStockTabOf({ stock }: Terminal, tab: Widget): boolean {
+  const { content } = tab as { content?: { session?: { name?: string } } };
+  return stock !== null && stock.replace(/@\w+$/, '') === content?.session?.name;
+}
+
+/** A tab behind another keeps its size: Lab hides it by `content-visibility`, or by a scale. */
+function isDrawn(node: Element): boolean {
+  const isVisible = 'checkVisibility' in Element.prototype ? node.checkVisibility() : true;
+  return isVisible && node.getBoundingClientRect().height > 0;
 }
 
 function isRunning(terminal: Terminal | undefined, commandId: number | null): boolean {

@@ -35,6 +35,7 @@ export class RunningTerminals implements IRunningSessions.IManager {
 
   running(): IRunningSessions.IRunningItem[] {
     return this.live().map(({ id, name }) => ({
+      className: 'jp-pty-running', // By this, `guardClicks` knows the row for ours.
       icon: () => ptyIcon,
       label: () => name,
       open: () => void this.commands.execute(CommandIDs.open, { terminal: id }),

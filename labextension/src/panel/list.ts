@@ -55,11 +55,13 @@ export class TerminalList extends Widget {
     box.addEventListener('keydown', (event) => this.onKey(event));
     box.addEventListener('focus', () => this.select(this.selected?.id ?? this.listed[0]?.id));
     model.terminalsChanged.connect(() => this.update(), this);
-    options.changed.connect(() => this.update(), this);
+    options.changed.connect(() => this.onCriteriaChanged(), this);
   }
 
+  /** None while the list leaves it out, so that nothing acts on a terminal unseen. */
   get selected(): Terminal | undefined {
-    return this.selectedId === null ? undefined : this.model.terminals.get(this.selectedId);
+    const terminal = this.model.terminals.get(this.selectedId ?? '');
+    return terminal && this.isListed(terminal) ? terminal : undefined;
   }
 
   select(terminalId: string | undefined): void {
@@ -72,12 +74,13 @@ export class TerminalList extends Widget {
 
   setFilter(text: string): void {
     this.filter = text.trim().toLowerCase();
-    this.update();
+    this.onCriteriaChanged();
   }
 
   focus(): void {
     this.draw();
     (this.box.hidden ? this.welcome.querySelector('button') : this.box)?.focus();
+    this.revealSelection();
   }
 
   protected override onUpdateRequest(): void {
@@ -93,6 +96,11 @@ export class TerminalList extends Widget {
 
   protected override onAfterShow(): void {
     this.update();
+  }
+
+  private onCriteriaChanged(): void {
+    this.update();
+    this.selectionChanged.emit();
   }
 
   private draw(): void {
@@ -127,13 +135,20 @@ export class TerminalList extends Widget {
   /** Live ones first, then the newest. Sorting by activity would move rows under the pointer. */
   private choose(): Terminal[] {
     const rank = ({ state }: Terminal) => Number(state !== 'running');
-    const matches = ({ name, command, cwd, client }: Terminal) =>
-      [name, command, cwd, client].some((text) => text?.toLowerCase().includes(this.filter));
     return [...this.model.terminals.values()]
-      .filter(
-        (terminal) => matches(terminal) && (this.options.current.showEnded || !rank(terminal)),
-      )
+      .filter((terminal) => this.isListed(terminal))
       .sort((one, other) => rank(one) - rank(other) || other.created - one.created);
+  }
+
+  private isListed({ name, command, cwd, client, state }: Terminal): boolean {
+    return (
+      (state === 'running' || this.options.current.showEnded) &&
+      [name, command, cwd, client].some((text) => text?.toLowerCase().includes(this.filter))
+    );
+  }
+
+  private revealSelection(): void {
+    this.rows.get(this.selectedId ?? '')?.node.scrollIntoView({ block: 'nearest' });
   }
 
   private showSelection(): void {
@@ -177,12 +192,12 @@ export class TerminalList extends Widget {
     if (step !== undefined) {
       const index = this.listed.findIndex(({ id }) => id === this.selectedId) + step;
       this.select(this.listed[Math.max(0, Math.min(index, this.listed.length - 1))]?.id);
-      this.rows.get(this.selectedId ?? '')?.node.scrollIntoView({ block: 'nearest' });
     } else if (command !== undefined && this.selected) {
       this.actions.execute(command, this.selected);
     } else {
       return;
     }
+    this.revealSelection();
     event.preventDefault();
   }
 }

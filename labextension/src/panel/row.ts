@@ -12,6 +12,7 @@ import type { LabIcon } from '@jupyterlab/ui-components';
 
 import { CommandIDs } from '../api/commands';
 import type { Terminal } from '../api/types';
+import { repeatable } from '../clicks';
 import { element } from '../dom';
 import { ACCESS_LEVELS } from '../tabs/access';
 import { describeSender, shorten } from '../wording';
@@ -106,7 +107,8 @@ export class TerminalRow {
     for (const button of [...buttons, more]) {
       button.tabIndex = -1;
     }
-    this.buttons.replaceChildren(...buttons, more);
+    // A second press closes the menu, so it has to open it again.
+    this.buttons.replaceChildren(...buttons, repeatable(more));
   }
 }
 

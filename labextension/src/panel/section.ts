@@ -17,6 +17,7 @@ export abstract class Section extends Widget {
   ) {
     super();
     this.addClass('jp-pty-section');
+    this.node.tabIndex = -1;
     model.listChanged.connect((_, changed) => changed === subject && this.reload(), this);
     model.connectionChanged.connect((_, connected) => connected && this.reload(), this);
   }
@@ -49,10 +50,33 @@ export abstract class Section extends Widget {
     const { signal } = (this.loading = new AbortController());
     const rows = await this.rows(signal).catch((error: unknown) => [emptyState(messageOf(error))]);
     if (!signal.aborted) {
-      const controls = () => [...this.node.querySelectorAll<HTMLElement>('button, input')];
-      const focused = controls().findIndex((control) => control === document.activeElement);
-      this.node.replaceChildren(...rows);
-      controls()[focused]?.focus();
+      this.present(rows);
     }
   }
+
+  /** The focus stays with its row. If that has gone, it goes to no other row's button. */
+  private present(rows: HTMLElement[]): void {
+    const before = [...this.node.children];
+    const old = before.find((row) => row.contains(document.activeElement));
+    const index = controlsOf(old).findIndex((control) => control === document.activeElement);
+    this.node.replaceChildren(...rows);
+    if (old) {
+      const isAlike = (row: Element) => nameOf(row) === nameOf(old);
+      const row = rows.filter(isAlike)[before.filter(isAlike).indexOf(old)];
+      const controls = controlsOf(row);
+      controls[0]?.focus(); // A row's further buttons show only while it has the focus.
+      (controls[index] ?? this.node).focus();
+    }
+  }
+}
+
+function nameOf(row: Element): string | null | undefined {
+  return row.querySelector('.jp-pty-item-name')?.textContent;
+}
+
+function controlsOf(row: Element | undefined): HTMLElement[] {
+  const controls = [row, ...(row?.querySelectorAll('button, input') ?? [])];
+  return controls
+    .filter((each) => each instanceof HTMLElement)
+    .filter((each) => each.tabIndex >= 0);
 }

@@ -5,6 +5,7 @@ import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
 import type { Command, Commands } from '../api/types';
+import { repeatable } from '../clicks';
 import { element, icon, toolButton } from '../dom';
 import { reportFailure } from '../failures';
 import { ptyIcon } from '../icons';
@@ -93,10 +94,12 @@ export class TerminalPane extends Widget {
       this.view.focus();
     });
     this.view.addTools(
-      toolButton(`Previous command (${JUMP_KEY}+Up)`, icon('previous'), () =>
-        this.jump('previous'),
-      ),
-      toolButton(`Next command (${JUMP_KEY}+Down)`, icon('next'), () => this.jump('next')),
+      ...[
+        toolButton(`Previous command (${JUMP_KEY}+Up)`, icon('previous'), () =>
+          this.jump('previous'),
+        ),
+        toolButton(`Next command (${JUMP_KEY}+Down)`, icon('next'), () => this.jump('next')),
+      ].map(repeatable),
       this.restartButton,
       this.access.node,
     );

@@ -26,7 +26,9 @@ export class TerminalTabs {
 
   /** The pane of the tab that is in front, if that is one of ours. */
   get current(): TerminalPane | null {
-    return this.tracker.find((tab) => tab === this.app.shell.currentWidget)?.content ?? null;
+    // One that another has come to cover, without taking the keyboard, is still Lab's current.
+    const { currentWidget } = this.app.shell;
+    return this.tracker.find((tab) => tab === currentWidget && tab.isVisible)?.content ?? null;
   }
 
   /** Notebook shows one document to a page, so there it opens JupyterLab and gives null. */

@@ -2,6 +2,7 @@
 
 import type { ISearchOptions } from '@xterm/addon-search';
 
+import { repeatable } from '../clicks';
 import { element, icon, toolButton } from '../dom';
 import type { Emulator } from './emulator';
 
@@ -26,8 +27,12 @@ export class SearchBar {
       this.toggle('Match case', 'Aa', 'caseSensitive'),
       this.toggle('Use a regular expression', '.*', 'regex'),
       this.count,
-      toolButton('Previous match (Shift+Enter)', icon('previous'), () => this.find('findPrevious')),
-      toolButton('Next match (Enter)', icon('next'), () => this.find('findNext')),
+      ...[
+        toolButton('Previous match (Shift+Enter)', icon('previous'), () =>
+          this.find('findPrevious'),
+        ),
+        toolButton('Next match (Enter)', icon('next'), () => this.find('findNext')),
+      ].map(repeatable),
       toolButton('Close search (Escape)', icon('close'), () => this.close()),
     );
     this.input.placeholder = 'Find';

@@ -1,9 +1,10 @@
 /** The dialogs that add a watch and change one. */
 
 import type { IPtyModel } from '../api/model';
+import type { Route } from '../api/types';
 import { fillIn } from '../manage/form';
 import type { IField } from '../manage/form';
-import type { Route, Watch } from './types';
+import type { Watch } from './types';
 
 const KINDS = {
   text: 'Text',
@@ -59,14 +60,7 @@ export function editWatch(model: IPtyModel, watch: Watch): Promise<Watch | null>
     title: 'Change the Watch',
     accept: 'Save',
     fields: fields(watch),
-    submit(values) {
-      // The form trims what is typed, and a pattern's own spaces at its ends must survive that.
-      const pattern = values.pattern === watch.pattern.trim() ? watch.pattern : values.pattern;
-      return model.request<Watch>('PATCH', `/watches/${watch.id}`, {
-        ...toArguments(values),
-        pattern,
-      });
-    },
+    submit: (values) => model.request<Watch>('PATCH', `/watches/${watch.id}`, toArguments(values)),
   });
 }
 
@@ -78,7 +72,12 @@ function fields(watch?: Watch): Record<Fields, IField> {
   );
   const kind = (watch?.regex ? 'regex' : 'text') + (watch?.ignore_case ? ', any case' : '');
   return {
-    pattern: { label: 'Pattern', value: watch?.pattern, placeholder: 'loss=nan' },
+    pattern: {
+      label: 'Pattern',
+      value: watch?.pattern,
+      placeholder: 'loss=nan',
+      keepsSpaces: true,
+    },
     kind: { label: 'Kind', value: kind, choices: KINDS },
     label: {
       label: 'Label',

@@ -1,136 +1,108 @@
-/** Takes each match to where its watch says, and tells of those from while no page was open. */
+/** Takes each match to the pane that its watch names. An alert that no pane shows is announced. */
 
 import type { JupyterFrontEnd } from '@jupyterlab/application';
-import { Notification } from '@jupyterlab/apputils';
+import { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
+import type { Alert, Route } from '../api/types';
 import { reportFailure } from '../failures';
-import { shorten } from '../wording';
+import { AlertNotices } from './alerts';
+import type { IAlertPlaces } from './alerts';
 import { isWatchEvent, listWatchEvents, WatchCommandIDs } from './types';
 import type { WatchEvent } from './types';
 
-/** More at once would bury the page. The list of matches has them all. */
-const MOST_NOTICES = 5;
+const PANES: Partial<Record<Route, string>> = {
+  viewer: WatchCommandIDs.viewCapture,
+  inspector: CommandIDs.inspect,
+};
+/** More at once would bury the page. */
+const MOST_PANES = 5;
+/** How long a pane has to take a new alert: enough for a capture that ends at a pause. */
+const GRACE_MS = 3000;
 
-export class Router {
-  /** One for each watch in each terminal, oldest first. */
-  private readonly notices = new Map<string, { notification: string; terminal: string }>();
-  private readonly storageKey: string;
-  /** The time of the last event that this browser has shown. */
-  private shownUntil = 0;
+export class Router implements IAlertPlaces {
+  private readonly notices: AlertNotices;
+  /** For each pane, the watch and terminal whose match it shows, until the person turns to it. */
+  private readonly panes = new Map<Widget, string | null>();
+  /** By an alert's id, whether its pane has had its time. */
+  private readonly isOverdue = new Map<string, boolean>();
 
   constructor(
     private readonly app: JupyterFrontEnd,
     private readonly model: IPtyModel,
   ) {
-    this.storageKey = `jupyter-pty:matches-shown:${app.serviceManager.serverSettings.baseUrl}`;
+    this.notices = new AlertNotices(model, this);
   }
 
   start(): void {
-    const { model } = this;
-    this.shownUntil = Number(storage()?.getItem(this.storageKey));
-    model.eventsReceived.connect((_, events) => {
-      this.latest(events.filter(isWatchEvent)).forEach((event) => void this.route(event));
+    this.model.eventsReceived.connect((_, events) => {
+      const routed = events.filter(isWatchEvent).filter(({ route }) => route in PANES);
+      const latest = [...new Map(routed.map((event) => [keyOf(event), event])).values()];
+      latest.slice(-MOST_PANES).forEach((event) => void this.route(event));
     });
-    model.terminalsChanged.connect(() => {
-      this.notices.forEach(
-        ({ terminal }, key) => model.terminals.has(terminal) || this.dismiss(key),
-      );
-    });
-    model.connectionChanged.connect(() => this.catchUp());
-    this.catchUp();
+    this.notices.start();
   }
 
-  private catchUp(): void {
-    const since = this.shownUntil;
-    if (this.model.connected) {
-      listWatchEvents(this.model, { limit: 100 }).then(
-        (events) => {
-          this.latest(events.filter(({ time }) => time > since)).forEach((e) => this.notify(e));
-        },
-        // The connection has gone again, and its return asks anew.
-        () => undefined,
-      );
+  isInPane(alert: Alert): boolean {
+    if (!(alert.route in PANES)) {
+      return false;
     }
-  }
-
-  /** Of those that are to be shown, each watch's last in each terminal. */
-  private latest(events: WatchEvent[]): WatchEvent[] {
-    if (events.length) {
-      this.shownUntil = Math.max(this.shownUntil, ...events.map(({ time }) => time));
-      storage()?.setItem(this.storageKey, String(this.shownUntil));
+    if (!this.isOverdue.has(alert.id)) {
+      this.isOverdue.set(alert.id, false);
+      window.setTimeout(() => {
+        this.isOverdue.set(alert.id, true);
+        this.notices.update();
+      }, GRACE_MS);
     }
-    const routed = events.filter(({ route }) => route !== 'none');
-    return [...new Map(routed.map((event) => [keyOf(event), event])).values()].slice(-MOST_NOTICES);
+    const isShown = [...this.panes].some(([pane, key]) => key === keyOf(alert) && pane.isVisible);
+    return isShown || !this.isOverdue.get(alert.id);
   }
 
-  /** What its pane cannot take, such as an inspector that is in use, becomes a notification. */
+  show(alert: Alert): void {
+    this.open(alert).catch(reportFailure);
+  }
+
+  listMatches(watch?: string): void {
+    this.app.commands.execute(WatchCommandIDs.matches, { watch }).catch(reportFailure);
+  }
+
+  /** In its pane, or in the transcript if the match has no event any more, or no capture yet. */
+  private async open({ route, watch, terminal, line }: Alert): Promise<void> {
+    const pane = PANES[route];
+    const events = pane ? await listWatchEvents(this.model, { watch, terminal, limit: 1000 }) : [];
+    const event = events.find((each) => each.line === line && each.route === route);
+    await (pane && event
+      ? this.app.commands.execute(pane, { event: event.id })
+      : this.app.commands.execute(CommandIDs.openTranscript, { terminal, line }));
+  }
+
+  /** A pane may refuse, as an inspector does that is in use. */
   private async route(event: WatchEvent): Promise<void> {
     const args = { event: event.id, activate: false };
-    const isShown =
-      event.route !== 'notification' &&
-      (await this.app.commands.execute(paneOf(event), args).catch(() => false)) !== false;
-    if (!isShown) {
-      this.notify(event);
+    const command = PANES[event.route] ?? '';
+    const pane: unknown = await this.app.commands.execute(command, args).catch(() => null);
+    if (pane instanceof Widget) {
+      if (!this.panes.has(pane)) {
+        pane.node.addEventListener('pointerdown', () => this.markRead(pane));
+        pane.node.addEventListener('keydown', () => this.markRead(pane));
+        pane.disposed.connect(() => {
+          this.markRead(pane);
+          this.panes.delete(pane);
+        });
+      }
+      this.panes.set(pane, keyOf(event));
+      this.notices.update();
     }
   }
 
-  private notify(event: WatchEvent): void {
-    const terminal = this.model.find(event.terminal);
-    if (!terminal) {
-      return;
-    }
-    const key = keyOf(event);
-    this.dismiss(key);
-    [...this.notices.keys()].slice(0, 1 - MOST_NOTICES).forEach((old) => this.dismiss(old));
-    const show =
-      event.route === 'notification'
-        ? () => this.run(CommandIDs.openTranscript, { terminal: terminal.id, line: event.line })
-        : () => this.run(paneOf(event), { event: event.id });
-    const what = event.action === 'captured' ? `captured ${event.text}` : shorten(event.text, 70);
-    const notification = Notification.warning(
-      `${shorten(event.label, 30)} in ${shorten(terminal.name, 30)}: ${what}`,
-      {
-        autoClose: false,
-        actions: [
-          { label: 'Show', displayType: 'accent', callback: show },
-          {
-            label: 'All matches',
-            callback: () => this.run(WatchCommandIDs.matches, { watch: event.watch }),
-          },
-        ],
-      },
-    );
-    this.notices.set(key, { notification, terminal: terminal.id });
-  }
-
-  private run(command: string, args: Record<string, string | number>): void {
-    this.app.commands.execute(command, args).catch(reportFailure);
-  }
-
-  private dismiss(key: string): void {
-    const notice = this.notices.get(key);
-    if (notice) {
-      this.notices.delete(key);
-      Notification.dismiss(notice.notification);
-    }
+  private markRead(pane: Widget): void {
+    const key = this.panes.get(pane);
+    this.panes.set(pane, null);
+    this.notices.markRead(this.model.alerts.filter((alert) => keyOf(alert) === key));
   }
 }
 
-function keyOf({ watch, terminal }: WatchEvent): string {
+function keyOf({ watch, terminal }: Pick<Alert, 'watch' | 'terminal'>): string {
   return `${watch} ${terminal}`;
-}
-
-function paneOf({ route }: WatchEvent): string {
-  return route === 'viewer' ? WatchCommandIDs.viewCapture : CommandIDs.inspect;
-}
-
-/** A browser that blocks storage throws at the very mention of it. */
-function storage(): Storage | null {
-  try {
-    return window.localStorage;
-  } catch {
-    return null;
-  }
 }

@@ -1,9 +1,7 @@
 /** Watches and their events, as docs/operations.md gives them. */
 
 import type { IPtyModel } from '../api/model';
-import type { Event } from '../api/types';
-
-export type Route = 'none' | 'notification' | 'viewer' | 'inspector';
+import type { Event, Route } from '../api/types';
 
 export interface Watch {
   id: string;
@@ -38,7 +36,7 @@ export interface WatchEvent extends Event {
 export const WatchCommandIDs = {
   /** `{watch?}` */
   matches: 'pty:matches',
-  /** `{event, activate?}`: a capture, or a match's line, in the code viewer. */
+  /** `{event, activate?}`: a capture, or a match's line, in the code viewer, which it gives. */
   viewCapture: 'pty:view-capture',
 } as const;
 

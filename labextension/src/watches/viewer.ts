@@ -35,13 +35,14 @@ export class CaptureViewers {
     });
   }
 
-  async show(eventId: number, activate: boolean): Promise<void> {
+  async show(eventId: number, activate: boolean): Promise<CodeViewerWidget> {
     const event = await readMatch(this.model, eventId);
     const viewer = this.viewers.get(event.watch) ?? this.create(event.watch);
     viewer.terminal = this.model.find(event.terminal)?.id;
     viewer.model.sharedModel.setSource((event.capture ?? event.text).replace(/\n$/, ''));
     Object.assign(viewer.title, { label: event.label, caption: describePlace(event) });
     showBeside(this.app, viewer, activate);
+    return viewer;
   }
 
   private create(watch: string): CaptureViewer {

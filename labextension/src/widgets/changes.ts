@@ -8,6 +8,8 @@ interface IChange {
 }
 
 export interface IDetail {
+  /** The id of the checkpoint that it describes. Saved widget state may lack it. */
+  checkpoint?: string;
   screen_html: string;
   cwd: string;
   since: string | null;

@@ -82,7 +82,10 @@ function detailOf(model: Model): HTMLElement[] {
   const title = element('div', '', element('b', '', checkpoint.label), checkpoint.note);
   const heading = element('div', 'jp-pty-checkpoint-heading', title, restore);
   const detail = model.get('detail');
-  return detail ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)] : [heading];
+  // Until a busy kernel answers, it is that of the one selected before.
+  return detail && (detail.checkpoint ?? checkpoint.id) === checkpoint.id
+    ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)]
+    : [heading];
 }
 
 /** Text in which what stands between backticks is set as code. */

@@ -1,5 +1,6 @@
 /** What the widgets' loader calls, whether it found this in the lab extension or in the bundle. */
 
+import { guardClicks } from '../clicks';
 import { renderCheckpoints } from './checkpoints';
 import type { ICheckpointsTraits } from './checkpoints';
 import type { Cleanup, IModel } from './model';
@@ -15,6 +16,7 @@ type AnyTraits = ITerminalTraits &
   IReplayTraits & { _view: keyof typeof VIEWS };
 
 export function render({ model, el }: { model: IModel<AnyTraits>; el: HTMLElement }): Cleanup {
+  guardClicks();
   el.classList.add('jp-pty-widget');
   return VIEWS[model.get('_view')](model, el);
 }

@@ -1,0 +1,171 @@
+"""An action applies only to what is shown, and a double click acts once."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.panel import (
+    Panel,
+    Tab,
+    answer,
+    double_click,
+    open_tab,
+    options,
+    requests,
+    service,
+)
+from tests.support.hosts import remove_places
+
+
+@pytest.fixture
+def panel(lab, client):
+    lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
+    panel = Panel(lab)
+    yield panel
+    panel.filter.fill("")
+    remove_places(client)
+
+
+def states(client):
+    return {each.name: each.state for each in client.list_terminals()}
+
+
+def test_the_keys_pass_over_a_selected_terminal_that_the_filter_hides(lab, client, panel):
+    _, wanted = client.create_terminal("job-12"), client.create_terminal("job-13")
+    keyboard, checkpoints = lab.page.keyboard, panel.node.get_by_text("Checkpoints: job-12")
+
+    def aim_past_job_12():
+        panel.filter.fill("")
+        panel.row("job-12").click()
+        expect(checkpoints).to_be_visible()
+        expect(lab.page.locator(".jp-pty-pane textarea:focus")).to_have_count(1)
+        panel.filter.fill("job-13")
+        expect(checkpoints).to_have_count(0)
+        keyboard.press("Enter")
+
+    aim_past_job_12()
+    keyboard.press("F2")
+    expect(lab.page.locator(".jp-Dialog input")).to_have_value("job-13")
+    answer(lab.page, "Cancel")
+    aim_past_job_12()
+    keyboard.press("Enter")
+    expect(Tab(lab.page, wanted).node.locator("textarea")).to_be_focused()
+    aim_past_job_12()
+    keyboard.press("Delete")
+    answer(lab.page, "Delete", saying="job-13")
+    lab.eventually(lambda: list(states(client)) == ["job-12"])
+
+
+def test_a_selected_terminal_that_ends_out_of_the_list_is_selected_no_more(lab, client, panel):
+    client.create_terminal("older"), client.create_terminal("newer")
+    expect(panel.names).to_have_text(["newer", "older"])
+    keyboard = lab.page.keyboard
+    with options(lab, showEnded=False):
+        panel.node.get_by_role("listbox").focus()
+        client.kill_terminal("newer")
+        expect(panel.names).to_have_text(["older"])
+        for key in ("Delete", "ArrowDown", "F2"):
+            keyboard.press(key)
+        expect(lab.page.locator(".jp-Dialog input")).to_have_value("older")
+        answer(lab.page, "Cancel")
+
+
+def test_the_focus_stays_with_its_row_when_another_is_added_above(lab, client, panel):
+    client.create_terminal("job")
+    client.add_checkpoint("first", "job")
+    expect(panel.names).to_have_text(["job"])
+    panel.node.get_by_role("listbox").focus()
+    panel.row("first").locator(".jp-pty-item-text").focus()
+    lab.page.keyboard.press("Tab")
+    client.add_checkpoint("second", "job")
+    expect(panel.row("second")).to_be_visible()
+    expect(panel.node.get_by_title("Restore first")).to_be_focused()
+
+
+def test_a_double_click_on_kill_spares_the_row_that_slides_under_it(lab, client, panel):
+    for name in ("last", "next", "meant"):
+        client.create_terminal(name)
+    expect(panel.names).to_have_text(["meant", "next", "last"])
+    with requests(lab.page, "/jobs") as asked, double_click(panel.button("meant", "Kill")):
+        expect(panel.names).to_have_text(["next", "last", "meant"])
+    assert len(asked) == 1
+    assert states(client) == {"last": "running", "next": "running", "meant": "exited"}
+
+    with double_click(panel.button("meant", "Delete")):
+        expect(lab.page.locator(".jp-Dialog")).to_be_visible()
+    answer(lab.page, "Cancel", saying="erased for good")
+    panel.button("last", "More actions").dblclick()
+    expect(lab.page.locator(".lm-Menu")).to_be_visible()
+    lab.page.keyboard.press("Escape")
+
+
+def test_a_double_click_opens_one_terminal(lab, client, panel):
+    client.create_terminal("job")
+    client.add_checkpoint("before", "job")
+    client.create_sandbox("box", kind="command", argv=["env"])
+    expect(panel.names).to_have_text(["job"])
+    panel.node.get_by_role("listbox").focus()
+    with requests(lab.page, "/restore") as restores:
+        panel.button("before", "Restore before").dblclick()
+        expect(panel.names).to_have_count(2)
+    lab.page.locator(".Toastify__toast").get_by_title("Hide notification").click()
+    with requests(lab.page, "/terminals") as creations, panel.section("Sandboxes"):
+        panel.row("box").get_by_text("box").dblclick()
+        expect(panel.names).to_have_count(3)
+        panel.node.locator("[data-command='pty:create']").first.dblclick()
+        expect(panel.names).to_have_count(4)
+    assert (len(restores), len(creations)) == (1, 2)
+
+
+def test_enter_that_is_held_down_acts_once(lab, client, panel):
+    client.create_workspace("group")
+    with panel.section("Workspaces"), requests(lab.page, "/apply") as applied:
+        panel.button("group", "Apply the profile").focus()
+        for _ in range(3):
+            lab.page.keyboard.down("Enter")
+        lab.page.keyboard.up("Enter")
+    assert len(applied) == 1
+
+
+def test_a_double_click_still_steps_twice_through_matches(lab, client):
+    client.run_command("printf 'h%s\\n' it it it it", "job")
+    tab = open_tab(lab, client.terminal_status("job"))
+    tab.shows("hit")
+    lab.command("pty:find")
+    tab.node.get_by_role("search").get_by_label("Find in terminal").fill("hit")
+    count = tab.node.get_by_role("search").get_by_text("/4")
+    before = int(count.inner_text()[0])
+    tab.node.get_by_label("Next match").dblclick()
+    expect(count).to_have_text(f"{(before + 1) % 4 + 1}/4")
+
+
+def test_a_double_click_in_the_running_tab_kills_one(lab, client, panel):
+    for name in ("job-1", "job-2"):
+        client.create_terminal(name)
+    page = lab.page
+    page.evaluate("jupyterapp.shell.activateById('jp-running-sessions')")
+    section = page.locator(".jp-RunningSessions-section", has_text="job-")
+    labels = section.locator(".jp-RunningSessions-itemLabel")
+    labels.first.hover()
+    with requests(page, "/jobs") as asked, double_click(section.get_by_title("Kill").first):
+        expect(labels).to_have_text(["job-2"])
+    lab.command("pty:show-panel")
+    assert (len(asked), states(client)) == (1, {"job-1": "exited", "job-2": "running"})
+
+
+def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel):
+    client.run_command("sleep 777 &", "job")
+    (job,) = lab.eventually(lambda: [j for j in client.list_jobs("job") if "777" in j.command])
+    panel.press("job", "Kill")
+    answer(lab.page, "Cancel", saying="“sleep 777” in the background")
+    for item in ("Restart", "Delete"):
+        panel.choose("job", item)
+        answer(lab.page, "Cancel", saying="“sleep 777” in the background")
+    assert list(client.list_jobs("job")) == [job]
+    panel.press("job", "Kill")
+    answer(lab.page, "Kill")
+    expect(panel.row("job")).to_have_attribute("data-state", "exited")
+
+    client.create_sandbox("far", kind="command", argv=["env"])
+    client.create_terminal("away", sandbox="far")
+    panel.press("away", "Kill")
+    answer(lab.page, "Cancel", saying="cannot be seen from here")

@@ -1,0 +1,95 @@
+"""Alerts in the page: they show the first match, and stay until they are read."""
+
+import pytest
+from playwright.sync_api import expect
+
+from jupyter_pty.client.control import restart_host
+from tests.browser.panel import answer
+
+NANS = "seq -f 'step %g loss=nan' 100 600"
+
+
+@pytest.fixture(autouse=True)
+def no_watch_is_left(client):
+    before = {watch.id for watch in client.list_watches()}
+    yield
+    for watch in client.list_watches():
+        if watch.id not in before:
+            client.remove_watch(watch.id)
+
+
+def toasts(lab, text):
+    return lab.page.locator(".Toastify__toast").filter(has_text=text)
+
+
+def test_an_alert_outlasts_a_closed_page_other_matches_a_restart_and_a_reload(lab, client):
+    lab.close_tab()
+    client.add_watch("loss=nan", label="NaN")
+    client.run_command(NANS, "train")
+    for name in "abcd":
+        client.add_watch("saved", client.create_terminal(name).id, route="none")
+        client.run_command("seq -f 'saved %g' 26", name)
+    assert len(client.list_events(watch="saved", limit=200)) == 104
+    restart_host()
+    alert = toasts(lab, "NaN in train: step 100 loss=nan")
+    expect(alert).to_contain_text("First of 501 matches")
+
+    lab.visit("lab")
+    lab.take_errors()  # Of requests that the reload cut off.
+    expect(alert).to_contain_text("First of 501 matches")
+    expect(toasts(lab, "saved")).to_have_count(0)
+    alert.get_by_role("button", name="Show").click()
+    expect(lab.page.locator(".jp-pty-line.jp-mod-marked")).to_have_text("step 100 loss=nan")
+    lab.eventually(lambda: not list(client.list_alerts()))
+
+
+def test_an_open_page_counts_on_and_follows_what_is_read_elsewhere(lab, client):
+    alert = toasts(lab, "NaN in train: step 99 loss=nan")
+    client.add_watch("loss=nan", label="NaN")
+    client.run_command("echo step 99 loss=nan", "train")
+    expect(alert).to_be_visible()
+    client.run_command(NANS, "train")
+    expect(alert).to_contain_text("First of 502 matches")
+    client.dismiss_alerts()
+    expect(alert).to_have_count(0)
+
+
+def test_many_alerts_wait_their_turn_and_a_double_click_reads_one(lab, client):
+    client.add_watch("hit")
+    for number in range(7):
+        client.run_command("echo hit", f"job-{number}")
+    expect(toasts(lab, "2 more unread alerts")).to_be_visible()
+    expect(toasts(lab, "hit in job-")).to_have_count(5)
+    toasts(lab, "hit in job-6").get_by_role("button", name="Dismiss").dblclick()
+    expect(toasts(lab, "hit in job-1")).to_be_visible()
+    toasts(lab, "1 more unread alert").get_by_role("button", name="Dismiss").click()
+    left = [f"job-{number}" for number in range(1, 6)]
+    lab.eventually(lambda: [each.terminal for each in client.list_alerts()] == left)
+    client.delete_terminal("job-5")
+    expect(toasts(lab, "hit in job-")).to_have_count(4)
+
+
+def test_an_alert_in_a_pane_is_read_by_a_click_there(lab, client):
+    viewer = lab.page.locator(".jp-pty-capture .cm-line")
+    client.add_watch("boom", route="viewer")
+    client.run_command("echo boom 1", "a")
+    expect(viewer).to_have_text("boom 1")
+    client.run_command("echo boom 2", "b")
+    expect(viewer).to_have_text("boom 2")
+    expect(toasts(lab, "boom in")).to_contain_text(["boom in a: boom 1"])
+    assert len(client.list_alerts()) == 2
+    viewer.click()
+    lab.eventually(lambda: [each.terminal for each in client.list_alerts()] == ["a"])
+    toasts(lab, "boom in a").get_by_role("button", name="Show").click()
+    expect(viewer).to_have_text("boom 1")
+
+
+def test_a_patterns_spaces_are_kept(lab, client):
+    page = lab.page
+    page.evaluate("void jupyterapp.commands.execute('pty:add-watch')")
+    page.locator(".jp-Dialog").get_by_label("Pattern").fill(" nan ")
+    answer(page, "Add")
+    lab.eventually(lambda: client.list_watches()[-1].pattern == " nan ")
+    client.run_command("echo finance; echo loss nan here", "train")
+    expect(toasts(lab, "in train: loss nan here")).to_be_visible()
+    assert client.list_watches()[-1].matches == 1
