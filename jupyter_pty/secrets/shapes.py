@@ -67,8 +67,10 @@ _AFTER_A_LEAD = (
 )
 _ALL = _TOKENS + _AFTER_A_LEAD
 
+# The user may be an email address.
 _LOGIN = re.compile(
-    rb'://(?P<user>[^\0- /:@?#"<>\[]{0,256}+)(?::(?P<password>[^\0- /"]{1,256}))?(?:@|%s)' % CUT
+    rb"://(?P<user>%(name)s(?:@%(name)s(?=:%(any)s@))?)(?::(?P<password>%(any)s))?(?:@|%(cut)s)"
+    % {b"name": rb'[^\0- /:@?#"<>\[]{0,256}+', b"any": rb'[^\0- /"]{1,256}', b"cut": CUT}
 )
 # What source code has in the place of a password, and a port with what follows it.
 _NO_PASSWORD = re.compile(rb"|\$[{(].*|\$\w+|\{.*\}|%(\(\w+\))?s|<.*>|\*+|\[.*|\d+[?#,;'].*|'.*")

@@ -52,6 +52,7 @@ def test_tokens_of_known_shapes(lead, secret, label):
     ("url", "shown"),
     [
         ("https://user:pw@host", "https://user:[hidden: URL password]@host"),
+        ("https://a@b.org:pw@host", "https://a@b.org:[hidden: URL password]@host"),
         ("redis://:p@ss#1@host:6379/0", "redis://:[hidden: URL password]@host:6379/0"),
         (f"https://{VALUE}@host/x", "https://[hidden: URL login]@host/x"),
         (f"https://{VALUE}:x-oauth-basic@host", "https://[hidden: URL login]@host"),
