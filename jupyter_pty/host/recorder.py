@@ -155,7 +155,7 @@ class Recorder:
     def resize(self, cols: int, rows: int) -> None:
         self._record.cols, self._record.rows = cols, rows
         self._history.append_resize(self._record.id, cols, rows, time.time())
-        self.transcript.resize(cols, rows)
+        self.transcript.resize(cols, rows, hold_width=True)
         self._store_lines()
         if self._screen is not None:
             self._screen.resize(cols, rows)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-_TEXT = ["a", "bc", "0123456789", " ", "日", "e\u0301", "\r\n", "\n", "\r", "\t", "\b"]
+_TEXT = ["a", "bc", "0123456789", " ", "日", "e\u0301", "\r\n", "\n", "\r", "\t", "\b", "\0"]
 _SEQUENCES = (
     "[m [31m [44m [7m [1;4m [38;5;200m [K [1K [2K [J [1J [2J [A [B [C [D [H [2;5H [9;99H [@ [P [X "
     "[L [M [S [T [2;3r [r 7 8 M D E H [3g [Z [?7l [?7h [4h [4l [?6h [?6l [?1049h [?1049l [?1h "

@@ -69,6 +69,15 @@ EDITS = {
     "return stays in the last row": ("0123456789abc\rX", "0123456789Xbc"),
     "up within a wrapped line": ("0123456789abc\x1b[AX", "012X456789abc"),
     "blank and return at the margin": ("0123456789 \rab\r\n", "0123456789ab\n"),
+    "the same letter at the margin": ("$ " + "a" * 9 + "\r" + "a" * 11, "$ " + "a" * 19),
+    "other text after a return": ("0123456789abc\rsomething else", "0123456789something else"),
+    "backspace over the margin": ("0123456789ab" + "\b \b" * 4 + "X\r\n", "01234567X\n"),
+    "backspace stops at the line's start": (
+        "a\r\n0123456789ab" + "\b" * 20 + "X",
+        "a\nX123456789ab",
+    ),
+    "NUL parts names": ("a\0b\0", "a␀b␀"),
+    "NUL takes no cell": ("ab\0\b\bX\r\0\r\n", "␀Xb␀\n"),
     "wrapping off": ("\x1b[?7l0123456789abc\r\nd", "0123456789\nd"),
     "a display that removes itself": ("a\r\nx\r\ny\r\x1b[2K\x1b[A\x1b[2K", "a\n"),
 }
@@ -83,6 +92,40 @@ def test_a_progress_bar_leaves_its_warning_and_last_frame():
     bars = [f"\r{step / 3:3.0f}%|{'█' * (step // 10):30}| {step}/300" for step in range(301)]
     bars.insert(150, "\r" + " " * 50 + "\rwarning\r\n")
     assert whole(fed("".join(bars) + "\r\n", 80)) == f"warning\n100%|{'█' * 30}| 300/300\n"
+
+
+@pytest.mark.parametrize("length", [121, 200, 240, 500])
+@pytest.mark.parametrize(
+    "frame", ["{back}\r{text}", "{back}{text}", "\r{text}", "{text}\r", "\x1b[2K\x1b[G{text}"]
+)
+def test_a_line_wider_than_the_screen_keeps_its_last_frame(frame, length):
+    def text(epoch, step):
+        return f"epoch {epoch} step {step} ".ljust(length - 1, "=") + ">"
+
+    epochs = (
+        "".join(frame.format(back="\b" * length, text=text(epoch, step)) for step in range(100))
+        for epoch in (1, 2)
+    )
+    assert whole(fed("\r\n".join(epochs), 120, 6)) == f"{text(1, 99)}\n{text(2, 99)}"
+
+
+def test_a_short_message_replaces_frames_that_were_too_wide():
+    frames = "".join(f"\r{step} of a long job" for step in range(3))
+    assert whole(fed(f"{frames}\r\x1b[Kdone\r\nnext")) == "done\nnext"
+
+
+def test_nested_bars_keep_the_width_that_they_began_with():
+    transcript = fed("\router 0 ==========", 20)
+    transcript.resize(10, 4, hold_width=True)
+    transcript.feed(b"".join(b"\r\n\rinner %d ==========\x1b[A" % step for step in range(5)))
+    assert whole(transcript) == "outer 0 ==========\ninner 4 =========="
+
+
+def test_a_display_that_follows_a_resize_erases_only_itself():
+    transcript = fed("kept\r\nspin", 20)
+    transcript.resize(10, 4, hold_width=True)
+    transcript.feed(b"\r\x1b[Kspinning for 1 s\r\x1b[K\x1b[A\x1b[Kdone\r\n")
+    assert whole(transcript) == "kept\ndone\n"
 
 
 def test_rows_redrawn_with_cursor_up_leave_the_warning_and_last_frame():
@@ -102,7 +145,7 @@ def test_rows_redrawn_with_cursor_up_leave_the_warning_and_last_frame():
         "\x1b_Gi=1\x1b\\",
         "\x1b]0;cancelled\x18",
         "\x1b[12\x1b(B\x1b=",
-        "\x00\x01\x07\x0e\x7f\x85\x9b",
+        "\x01\x07\x0e\x7f\x85\x9b",
         "\x1b[?47hvim\r\n\x1b[?47l",
         "\x1b[?1047h\x1b[2J\x1b[Hvim\x1b[?1047l",
         "\x1b[?1049h\x1b[1;2rvim\x1b[?1;1049l",

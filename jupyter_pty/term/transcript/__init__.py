@@ -30,10 +30,17 @@ class Transcript:
         self._tail = self._cursor_line = None
         self._parser.feed(data)
 
-    def resize(self, cols: int, rows: int) -> None:
-        """Follow the terminal to a new size. Lines are not reflowed."""
+    def resize(self, cols: int, rows: int, *, hold_width: bool = False) -> None:
+        """Follow the terminal to a new size. Lines are not reflowed.
+
+        Many programs, tqdm for one, ask for the width only once. With `hold_width`, a smaller one
+        waits for the next seal, `release_width` or erasing, with which others begin to draw anew.
+        """
         self._tail = self._cursor_line = None
-        self._grid.resize(cols, rows)
+        self._grid.resize(cols, rows, hold_width=hold_width)
+
+    def release_width(self) -> None:
+        self._grid.release_width()
 
     def seal(self) -> None:
         """Make every line final, an unfinished one too, at the start or end of a command.
@@ -84,6 +91,11 @@ class Transcript:
         """Whether the cursor is at the start of an empty row with no text below it."""
         grid = self._grid
         return grid.x == 0 and all(row.blank and not row.sealed for row in grid.rows[grid.y :])
+
+    @property
+    def after_text(self) -> bool:
+        """Whether there is text before the cursor in its row, as at a prompt."""
+        return bool(self._grid.rows[self._grid.y].cells[: self._grid.x].strip())
 
     @property
     def alternate(self) -> bool:

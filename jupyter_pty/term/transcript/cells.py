@@ -4,7 +4,7 @@ import re
 
 from wcwidth import wcwidth
 
-# Neither control can be part of printed text.
+# Neither control is left in text once it is spelt as cells.
 FILLER = "\x00"  # stands in the further cells of a wide character or a tab
 _NO_WIDTH = "\x01"
 
@@ -25,7 +25,8 @@ class _Spelling(dict[int, str]):
         return spelt
 
 
-_SPELLING = _Spelling()
+# A screen gives NUL no cell and no sign, but it parts the names that `find -print0` prints.
+_SPELLING = _Spelling({0: f"{_NO_WIDTH}␀"})
 is_narrow = re.compile(f"{NARROW}*+").fullmatch
 
 

@@ -13,6 +13,8 @@ class Controls:
 
     def character(self, char: str) -> None:
         if char == "\b":
+            if self._grid.x == 0:
+                self._grid.unwrap()
             self._to_column(self._column - 1)
         elif char in "\n\v\f":
             self._grid.line_feed()
@@ -55,8 +57,10 @@ class Controls:
             else:
                 self._to_position(number or 1, second or 1)
         elif name == "K":
+            self._grid.release_width()
             self._erase_in_row(number)
         elif name == "J":
+            self._grid.release_width()
             self._erase_in_screen(number)
         elif name in "ABCDEFGZ`ade":
             self._move(name, number or 1)
@@ -95,7 +99,10 @@ class Controls:
         grid.x, grid.y = self._column, max(grid.y - count, grid.top if grid.y >= grid.top else 0)
 
     def _to_column(self, x: int) -> None:
-        self._grid.x = max(0, min(x, self._grid.cols - 1))
+        if x <= 0:
+            self._grid.carriage_return()
+        else:
+            self._grid.x = min(x, self._grid.cols - 1)
 
     def _to_position(self, row: int, column: int) -> None:
         grid = self._grid
@@ -140,6 +147,7 @@ class Controls:
         elif mode == 1:
             grid.edit().erase(0, grid.x + 1)
         elif mode == 2:
+            grid.note_end_of_frame()
             ended = grid.edit().ended
             grid.rows[grid.y] = Row()
             grid.rows[grid.y].ended = ended

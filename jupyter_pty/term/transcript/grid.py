@@ -3,6 +3,9 @@
 Unlike a screen it forgets nothing: a row that scrolls off or is cleared goes to the final lines.
 A row that holds no text and that no line feed has left is not a line at all. So sealing can empty
 the grid and leave the cursor in place, and whatever is drawn over sealed text makes new lines.
+
+A program that does not know the screen's width redraws a line as if it had not wrapped. A screen
+then fills with the starts of old frames. Here such a line gets one wide row, as its program meant.
 """
 
 from jupyter_pty.term.transcript.cells import FILLER, is_narrow, split_cells
@@ -12,12 +15,18 @@ from jupyter_pty.term.transcript.row import Row
 
 TAB_WIDTH = 8
 _FEWEST_COLS = 2  # room for a wide character
+_WIDE_LINE = 4096
+_FEWEST_ALIKE = 8  # cells in which two frames agree; other text is no reason to drop a row
 
 
 class Grid:
     def __init__(self, cols: int, rows: int, final: FinalLines) -> None:
         self.final = final
-        self.cols = max(cols, _FEWEST_COLS)
+        # Text wraps at `cols`, which can be more than the screen's width.
+        self.cols = self._width = self._held_width = max(cols, _FEWEST_COLS)
+        self._line_is_wide = False
+        # The earlier rows of a wrapped line that may be a frame, and the cells of its last row.
+        self._frame: tuple[list[Row], str] | None = None
         self.rows = [Row() for _ in range(max(rows, 1))]
         # `x` is `cols` or more when the row is full and the next character will wrap.
         self.x = self.y = 0
@@ -33,7 +42,7 @@ class Grid:
     def prints_normally(self) -> bool:
         """Whether there is no scroll region or unusual mode, which the fast paths rely on."""
         whole_screen = (self.top, self.bottom) == (0, len(self.rows) - 1)
-        return whole_screen and self.autowrap and not self.inserting
+        return whole_screen and self.autowrap and not self.inserting and self.cols == self._width
 
     def print(self, text: str) -> None:
         """Print text that has no control character but tabs."""
@@ -55,8 +64,36 @@ class Grid:
             else:
                 self._attach(piece[-1])
 
+    def carriage_return(self) -> None:
+        if self.x and self.rows[self.y - 1].wrapped:
+            self.note_end_of_frame()
+        self.x = 0
+
+    def note_end_of_frame(self) -> None:
+        """The last row of a wrapped line is about to be drawn over."""
+        row = self.rows[self.y]
+        if self.x >= len(row.cells) and (earlier := self._earlier_rows()):
+            self._frame = earlier, row.cells.rstrip(" ")
+
+    def unwrap(self) -> None:
+        """Join the rows of the line that ends in the cursor's, so that it can go back over them."""
+        if earlier := self._earlier_rows():
+            self.x += sum(len(row.cells) for row in earlier)
+            for row in [*earlier[1:], self.rows[self.y]]:
+                earlier[0].extend(row)
+            self.rows[self.y] = earlier[0]
+            self._widen_line(len(earlier))
+
+    def release_width(self) -> None:
+        """Wrap where the screen does, after a resize that held the old width."""
+        if self._held_width != self._width:
+            self._held_width = self._width
+            self._set_cols()
+
     def line_feed(self) -> None:
         self.homed = False
+        if self._line_is_wide:
+            self._narrow_line()
         self.rows[self.y].ended = True
         self._next_row()
         if self.x:
@@ -101,13 +138,17 @@ class Grid:
         final.end_line()
         self.rows[self.y].indent = self.x
         self.redraws.forget()
+        self._held_width, self._frame = self._width, None
+        self._narrow_line()
 
     def reset_modes(self) -> None:
         self.autowrap = True
         self.inserting = self.redraws.cursor_hidden = False
 
-    def resize(self, cols: int, rows: int) -> None:
-        self.cols, rows = max(cols, _FEWEST_COLS), max(rows, 1)
+    def resize(self, cols: int, rows: int, *, hold_width: bool) -> None:
+        self._width, rows = max(cols, _FEWEST_COLS), max(rows, 1)
+        self._held_width = max(self._width, self._held_width if hold_width else 0)
+        self._set_cols()
         del self.rows[max(self.used_rows(), self.y + 1, rows) :]
         lost = max(len(self.rows) - rows, 0)
         self.finalize_above(lost)
@@ -125,6 +166,42 @@ class Grid:
         printed_blanks = self.x and row.cells and not row.wiped
         return self.y + 1 if printed_blanks or not row.blank else self.y
 
+    def _set_cols(self) -> None:
+        self.cols = max(self._held_width, _WIDE_LINE if self._line_is_wide else 0)
+
+    def _earlier_rows(self) -> list[Row]:
+        """Those of the line that ends in the cursor's row, provided that all are still here."""
+        start = self.y
+        while start and self.rows[start - 1].wrapped:
+            start -= 1
+        is_whole = not self.rows[self.y].wrapped and (start or self.final.started is None)
+        return self.rows[start : self.y] if is_whole and not self._line_is_wide else []
+
+    def _widen_line(self, earlier_rows: int) -> None:
+        """Leave the cursor's line no row but the cursor's, until the next line feed."""
+        self.rows[self.y - earlier_rows : self.y] = [Row() for _ in range(earlier_rows)]
+        self._line_is_wide, self._frame = True, None
+        self._set_cols()
+
+    def _narrow_line(self) -> None:
+        self._line_is_wide = False
+        self._set_cols()
+
+    def _replaces_frame(self) -> bool:
+        """Whether the row, now full, wipes the line that it was begun over, or is its next frame.
+
+        A line editor also returns at the margin, but goes on with what stood there.
+        """
+        if self._frame is None:
+            return False
+        (earlier, old), row = self._frame, self.rows[self.y]
+        in_place = self.rows[max(self.y - len(earlier), 0) : self.y] == earlier
+        is_alike = sum(map(str.__eq__, row.cells, earlier[0].cells)) >= _FEWEST_ALIKE
+        if not in_place or not (is_alike or row.blank) or row.cells.startswith(old):
+            return False
+        self._widen_line(len(earlier))
+        return True
+
     def _put(self, cells: str) -> None:
         start, end = 0, len(cells)
         while end - start > self.cols - self.x:
@@ -136,7 +213,10 @@ class Grid:
             stop -= wide_at_margin
             if stop > start:
                 self._write(cells[start:stop])
-            if wide_at_margin:
+            if self._replaces_frame():
+                start = stop
+                continue
+            if wide_at_margin or self.x == self.cols < len(self.rows[self.y].cells):
                 self.edit().truncate(self.x)
             self.rows[self.y].wrapped = True
             self.x, start = 0, stop
@@ -173,6 +253,7 @@ class Grid:
             self._put(char)
 
     def _next_row(self) -> None:
+        self._frame = None
         if self.y == self.bottom:
             self.scroll_up()
             self.redraws.advanced(self.y)

@@ -22,7 +22,7 @@ SHORTEST_FOR_SHORTCUTS = 256
 # A sequence without its last character is either incomplete or, in mid-text, broken.
 _TOKEN = re.compile(
     rf"""
-      (?P<text> (?: [^\x00-\x08\n-\x1f\x7f]++ | {frames.COLOUR.pattern} )+ )
+      (?P<text> (?: [^\x01-\x08\n-\x1f\x7f]++ | {frames.COLOUR.pattern} )+ )
     | (?P<newline> \r++\n )
     | (?P<return> \r++ )
     | \x1b\[ (?P<parameters> [0-?]{{0,256}}+ [\ -/]{{0,8}}+ ) (?P<sequence> [@-~] )?
@@ -113,9 +113,11 @@ class Parser:
                 if "\x1b" not in printed or (printed := frames.COLOUR.sub("", printed)):
                     grid.print(printed)
             elif kind == "return" or kind == "newline":
-                grid.x = 0
                 if kind == "newline":
+                    grid.x = 0
                     grid.line_feed()
+                else:
+                    grid.carriage_return()
                 if token.end() > stop:
                     return token.end()
             elif kind == "sequence":

@@ -64,6 +64,15 @@ class Row:
         self.marks[x] = self.marks.get(x, "") + char
         return True
 
+    def extend(self, other: "Row") -> None:
+        """Take on the row into which this one wrapped."""
+        start = len(self.cells)
+        for x, mark in other.marks.items():
+            self.marks[start + x] = self.marks.get(start + x, "") + mark
+        self.cells += other.cells
+        self.ink = start + other.ink if other.ink else self.ink
+        self.wrapped, self.ended = other.wrapped, other.ended
+
     def ends_by(self, x: int) -> bool:
         """Whether text put at this column would cover nothing."""
         return x >= len(self.cells) or (x == 0 and self.blank)
