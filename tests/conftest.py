@@ -11,9 +11,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jupyter_pty import Client
-from tests.support.hosts import stop_everything
+from tests.support.hosts import eventually, stop_everything
 from tests.support.jupyter import JupyterServer
 from tests.support.shells import Gate, Shell
+from tests.support.sshd import Sshd
 
 KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
 STARTUP = Path(__file__).parent / "support/startup"
@@ -132,6 +133,18 @@ def own_host(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield tmp_path / "state"
     stop_everything(tmp_path / "state")
+
+
+@pytest.fixture(scope="module")
+def sshd(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sshd")
+    home = make_home(folder / "home")
+    (home / ".profile").write_text(". ~/.bashrc\n")
+    server = Sshd(folder, home)
+    yield server
+    server.close()
+    # What runs on the far side removes its folder last.
+    eventually(lambda: not list(folder.glob("tmp/jupyter-pty-*")))
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, write, write_json
 from jupyter_pty.cli.parsing import option_name
 from jupyter_pty.cli.records import trouble
+from jupyter_pty.cli.waiting import wait_past_guesses
 from jupyter_pty.client.follow import follow_terminal, follow_text
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
@@ -79,7 +80,7 @@ def events(invocation: Invocation) -> int:
 
 
 def wait(invocation: Invocation) -> int:
-    outcome = invocation.client.wait_for_output(**invocation.arguments)
+    outcome = wait_past_guesses(invocation.client, **invocation.arguments)
     invocation.show(outcome)
     until = invocation.arguments.get("until")
     if outcome.reason == "timeout":

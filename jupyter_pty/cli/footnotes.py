@@ -49,6 +49,8 @@ def _standing(outcome: models.Outcome) -> str:
         "idle": "No command is running.",
         "lost": "The command was lost, and its exit code is unknown.",
     }
+    if outcome.listening:
+        state[outcome.state] = "The command is still running, and takes input."
     return why.get(outcome.reason or "", "") + state[outcome.state]
 
 

@@ -13,6 +13,7 @@ from jupyter_pty.cli import statuses
 from jupyter_pty.cli.actions import DETACH_KEY
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, write
 from jupyter_pty.cli.placing import ANYWHERE, Place
+from jupyter_pty.cli.waiting import wait_past_guesses
 from jupyter_pty.client import Client
 from jupyter_pty.client.follow import follow_text
 from jupyter_pty.errors import PtyError
@@ -49,7 +50,7 @@ def run(invocation: Invocation) -> int:
     if outcome.state == "lost":
         tell(f"The command was lost with the shell of {outcome.terminal!r}.")
     elif outcome.state != "finished":
-        state = "waits for input" if outcome.state == "waiting_input" else "is still running"
+        state = "waits for input" if statuses.is_stuck(outcome) else "is still running"
         tell(f"The command {state}, and goes on. {_ways_back(invocation, outcome)}")
     return statuses.of_command(outcome)
 
@@ -70,7 +71,8 @@ def _run_plainly(
 
 
 def _print_at_end(invocation: Invocation, started: Outcome, timeout: float | None) -> Outcome:
-    outcome = invocation.client.wait_for_output(
+    outcome = wait_past_guesses(
+        invocation.client,
         command_id=started.command_id,
         timeout=timeout,
         max_chars=invocation.arguments.get("max_chars", 8000),
@@ -87,11 +89,12 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
             write(item)
             continue
         outcome = item
-        if item.reason != "waiting_input" or item.screen is not None or not has_keyboard():
-            break
-        from jupyter_pty.cli.prompting import pass_on_answer
+        if item.reason == "waiting_input" and item.screen is None and has_keyboard():
+            from jupyter_pty.cli.prompting import pass_on_answer
 
-        pass_on_answer(invocation.client, item, deadline)
+            pass_on_answer(invocation.client, item, deadline)
+        elif statuses.is_stuck(item):
+            break
     # Our own message follows, and should not run on from a prompt.
     write(outcome.output if outcome.output[-1:] in ("", "\n") else f"{outcome.output}\n")
     return outcome

@@ -19,6 +19,13 @@ def of_process(exit_code: int | None) -> int:
     return exit_code if exit_code >= 0 else 128 - exit_code
 
 
+def is_stuck(outcome: Outcome) -> bool:
+    """Whether the command will get no further without input."""
+    return outcome.state == "waiting_input" and not outcome.listening
+
+
 def of_command(outcome: Outcome) -> int:
-    unfinished = {"running": STILL_RUNNING, "waiting_input": WAITS_FOR_INPUT, "idle": 0}
+    if is_stuck(outcome):
+        return WAITS_FOR_INPUT
+    unfinished = {"running": STILL_RUNNING, "waiting_input": STILL_RUNNING, "idle": 0}
     return unfinished.get(outcome.state, of_process(outcome.exit_code))

@@ -65,7 +65,7 @@ class Operations:
             terminal: Name or id. Default: this project's.
             keys: Such as Escape, C-c, Up, Tab, F5.
             enter: Default: true for text without keys, except in a full-screen program.
-            timeout: The most seconds to wait for the output to settle.
+            timeout: The most seconds to wait for the next question or the end.
             max_chars: Longer output is cut to its head and tail.
         """
         arguments = dict(

@@ -1,6 +1,6 @@
 """Whether a terminal's foreground job waits for input, told from the tty and its processes.
 
-What the text looks like is no evidence. Where the evidence is weak, the answer is no.
+`listeners` gathers the evidence and `asking` weighs it. Here it has to stand for a while.
 """
 
 import asyncio
@@ -10,23 +10,24 @@ import os
 import struct
 import sys
 import time
-from typing import Literal
-
-import psutil
 
 from jupyter_pty import daemons
-from jupyter_pty.host import processes
+from jupyter_pty.host import listeners
+from jupyter_pty.host.asking import LISTENING, PASSWORD, Display, Otherwise, Waiting, judge
+from jupyter_pty.host.listeners import Job, Listener
 from jupyter_pty.host.pty import Modes, Pty
 from jupyter_pty.host.recorder import Recorder
-from jupyter_pty.host.syscalls import ReadProc, blocked_in
-
-Waiting = Literal["input", "password"]
+from jupyter_pty.host.syscalls import ReadProc
 
 QUIET = 0.05
 """A job must be silent for this long, and then be seen waiting twice, this far apart."""
 
+_LONGEST_TICK = 1.2
+"""A loop that looks for keys between its steps wakes up more often than this."""
+_FAR_OFF = 5.0
+"""A timer of this many seconds may be a question's time limit, or a garbage collector's."""
 _TIOCGPTN = 0x80045430
-_MOST_THREADS = 256
+_CURSOR, _BRACKETED_PASTE = 25, 2004
 
 
 class InputWatch:
@@ -34,7 +35,10 @@ class InputWatch:
         self._pid, self._pty, self._recorder, self._peek = pid, pty, recorder, peek
         self._device = _device_of(pty.descriptor)
         self.last_input = 0.0
-        self._first_seen: float | None = None
+        self._seen: object = None
+        self._first_seen = 0.0
+        self._far_timer = (0, 0.0)
+        """The process whose timer was last found far off, and when that will have run out."""
 
     @property
     def last_activity(self) -> float:
@@ -45,55 +49,77 @@ class InputWatch:
         """A full-screen program may redraw all the time that it listens."""
         return self.last_input if self._recorder.transcript.alternate else self.last_activity
 
+    def display(self) -> Display:
+        transcript, screen = self._recorder.transcript, self._recorder.screen
+        return Display(
+            full_screen=transcript.alternate,
+            cursor_hidden=not screen.mode(_CURSOR),
+            cursor_after_text=transcript.after_text,
+            takes_pastes=screen.mode(_BRACKETED_PASTE),
+        )
+
+    def hides_input(self) -> bool:
+        """Whether a password prompt has the tty."""
+        modes = self._pty.modes()
+        if modes.password or modes.echo or self._device is None:
+            return modes.password
+        return listeners.has_pinentry(self._device)
+
+    def relay(self) -> int | None:
+        """The process, such as ssh, that takes Ctrl-C as a key in order to pass it on."""
+        group = self._pty.foreground()
+        return None if group is None else self._relay(group, self._pty.modes())
+
     async def check(self) -> Waiting | None:
         began, modes, group = time.monotonic(), self._pty.modes(), self._pty.foreground()
         activity = self._sign_of_work
         if group is None or self._pty.unsent or began < activity + QUIET:
             return None
-        if not await asyncio.to_thread(self._waits, group, modes):
-            self._first_seen = None
+        found = await asyncio.to_thread(self._look, group, modes)
+        wakeups = found.wakeups if isinstance(found, Listener) else None
+        seen = found._replace(timer=None) if isinstance(found, Listener) else found
+        if seen != self._seen or self._first_seen < activity:
+            self._seen, self._first_seen = seen, began
+        if began < self._first_seen + (QUIET if wakeups is None else _LONGEST_TICK):
             return None
-        if self._first_seen is None or self._first_seen < activity:
-            self._first_seen = began
         # Unread output may hold the command's end, and then it is the shell that waits.
-        if began < self._first_seen + QUIET or self._sign_of_work > began or self._pty.has_unread():
+        if self._sign_of_work > began or self._pty.has_unread() or self._pty.foreground() != group:
             return None
-        return "password" if modes.password else "input"
+        if not isinstance(found, Listener):
+            return found
+        if found.otherwise == "relay" and self._recorder.last_output < self.last_input:
+            return LISTENING  # The far side has yet to answer, so its prompt is an old one.
+        return judge(self._otherwise(found), modes, self.display())
 
-    def _waits(self, group: int, modes: Modes) -> bool:
+    def _otherwise(self, listener: Listener) -> Otherwise:
+        if listener.timer is None:
+            return listener.otherwise
+        now = time.monotonic()
+        if listener.timer >= _FAR_OFF:
+            self._far_timer = listener.pid, now + listener.timer
+        # After a key, an event loop waits for what is left of the same timer.
+        pid, end = self._far_timer
+        return "unclear" if pid == listener.pid and now < end else "timer"
+
+    def _look(self, group: int, modes: Modes) -> Listener | Waiting | None:
         if self._device is None:
-            return modes.password
-        verdicts = set()
-        for pid in (self._pid, *processes.descendants(self._pid)):
-            try:
-                if os.getpgid(pid) == group:
-                    verdicts.add(self._verdict(pid, modes))
-            except PermissionError:  # Another user's, such as sudo.
-                verdicts.add("waits" if modes.password else None)
-            except OSError:
-                verdicts.add("works")
-        return "waits" in verdicts and "works" not in verdicts
-
-    def _verdict(self, pid: int, modes: Modes) -> Literal["waits", "works"] | None:
-        threads = os.listdir(f"/proc/{pid}/task")[:_MOST_THREADS]
-        calls = {thread: blocked_in(pid, thread, self._read) for thread in threads}
-        if any(call.kind == "running" for call in calls.values()):
-            return "works"
-        on_tty = [
-            call
-            for call in calls.values()
-            if any(_target(pid, fd) in (self._device, "/dev/tty") for fd in call.descriptors)
-        ]
-        if not on_tty:
+            return _by_modes(modes)
+        try:
+            job = Job(self._pid, group, self._device, modes, self._read)
+            if job.works:
+                return None
+            if listener := job.listener():
+                return listener
+        except OSError:
             return None
-        main = calls.get(str(pid))
-        if main is not None and main.kind == "sleep":
-            return None  # It has other work, and listens on the side.
-        if modes.raw_output and _could_relay(pid):
-            return None  # ssh, script and their like wait on the tty whatever the far side does.
-        if modes.lines and modes.echo and on_tty[0].kind == "poll" and _serves(pid):
-            return None  # A server that also takes a few keys.
-        return "waits"
+        if not modes.echo and listeners.has_pinentry(self._device):
+            return PASSWORD
+        # A client of tmux, or of a shared ssh connection, leaves the reading to its server.
+        return _by_modes(modes) if job.is_partly_hidden or self._relay(group, modes) else None
+
+    def _relay(self, group: int, modes: Modes) -> int | None:
+        members = [] if modes.signals else listeners.members(self._pid, group)
+        return next(filter(listeners.could_relay, reversed(members)), None)
 
     def _read(self, path: str, offset: int, size: int) -> bytes:
         try:
@@ -102,27 +128,16 @@ class InputWatch:
             return self._peek(path, offset, size)
 
 
+def _by_modes(modes: Modes) -> Waiting | None:
+    """All that can be said of a reader that cannot be looked at."""
+    if modes.password:
+        return PASSWORD
+    return None if modes.lines else LISTENING
+
+
 def _device_of(master: int) -> str | None:
     if sys.platform != "linux" or not os.path.exists("/proc/self/syscall"):
         return None
     with contextlib.suppress(OSError):
         return f"/dev/pts/{struct.unpack('I', fcntl.ioctl(master, _TIOCGPTN, bytes(4)))[0]}"
     return None
-
-
-def _target(pid: int, descriptor: int | str) -> str:
-    with contextlib.suppress(FileNotFoundError):
-        return os.readlink(f"/proc/{pid}/fd/{descriptor}")
-    return ""
-
-
-def _could_relay(pid: int) -> bool:
-    targets = (_target(pid, descriptor) for descriptor in os.listdir(f"/proc/{pid}/fd"))
-    return any(target.startswith("socket:") or target.endswith("/ptmx") for target in targets)
-
-
-def _serves(pid: int) -> bool:
-    with contextlib.suppress(psutil.Error):
-        connections = psutil.Process(pid).net_connections("tcp")
-        return any(connection.status == psutil.CONN_LISTEN for connection in connections)
-    return False

@@ -4,10 +4,12 @@ import asyncio
 import sys
 import time
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.journal import Journal, Sender
+from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.live import Live
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.term.keys import encode_keys, encode_text
@@ -29,6 +31,19 @@ class Typed:
     """What that line held already."""
     echo: str
     """The input's first line, which may be echoed after it."""
+    above: tuple[str, ...]
+    """The lines before that one which the program could still draw over."""
+
+    @property
+    def top(self) -> int:
+        return self.line - len(self.above)
+
+    async def first_redrawn(self, lines: Lines) -> int | None:
+        """The first line above the input that has changed since, as those of a menu do."""
+        size = sum(len(line) + 1 for line in self.above)
+        now = await lines.forward(self.top, self.line - 1, size)
+        pairs = zip(self.above, chain(now.split("\n")[:-1], repeat(None)), strict=False)
+        return next((line for line, (old, new) in enumerate(pairs, self.top) if old != new), None)
 
 
 @dataclass
@@ -86,7 +101,11 @@ class Keyboard:
     def send(self, live: Live, data: bytes, sender: Sender) -> None:
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
-        self._open_line = carried + len(lines[-1]) if live.probe.modes().lines else 0
+        if live.probe.modes().lines:
+            self._open_line = carried + len(lines[-1])
+        else:
+            self._open_line = 0
+            self._recorder.transcript.release_width()  # A line editor counts on the real one.
         live.write(data, sender)
         if self._burst is None or self._burst.sender != sender:
             self.end_burst()
@@ -108,4 +127,6 @@ class Keyboard:
         """Waits and replies count from here."""
         transcript = self._recorder.transcript
         echo = text[:_LONGEST_LINE].replace("\r", "\n").partition("\n")[0]
-        self.last = Typed(time.time(), transcript.cursor_line, self._recorder.cursor_text(), echo)
+        line = transcript.cursor_line
+        above = tuple(transcript.tail().split("\n")[: line - transcript.final - 1])
+        self.last = Typed(time.time(), line, self._recorder.cursor_text(), echo, above)

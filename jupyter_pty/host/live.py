@@ -6,8 +6,9 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.asking import Waiting
 from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.input_watch import QUIET, InputWatch, Waiting
+from jupyter_pty.host.input_watch import QUIET, InputWatch
 from jupyter_pty.host.journal import Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.launch import Inside
@@ -136,16 +137,18 @@ class Live:
         waiting = await self.probe.waiting(shell.marked_at if shell else 0)
         if shell is not None and shell.phase != "running":
             return None
-        if waiting == "password":
+        if waiting is not None and waiting.password:
             self._asked_for_password = self._commands.current
         return waiting
+
+    @property
+    def has_asked_for_password(self) -> bool:
+        return self._asked_for_password is not None
 
     def password_is_late(self) -> bool:
         """Whether a password prompt has gone away unanswered. It says so only once."""
         asker, self._asked_for_password = self._asked_for_password, None
-        return (
-            asker is not None and asker is self._commands.latest and not self.probe.modes().password
-        )
+        return asker is not None and asker is self._commands.latest and not self.probe.hides_input()
 
     def write(self, data: bytes, sender: Sender) -> None:
         if self.shell is not None and not self.is_entering:
@@ -204,8 +207,9 @@ class Live:
                     command
                     and command.source == "agent"
                     and moment != announced
-                    and self.probe.modes().password
-                    and await self.waiting() == "password"
+                    and not self.probe.modes().echo
+                    and (waiting := await self.waiting())
+                    and waiting.password
                 ):
                     announced = moment
                     self._services.journal.add_for_command("input", "password", command)

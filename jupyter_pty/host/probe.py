@@ -9,8 +9,12 @@ from dataclasses import dataclass
 from jupyter_pty import models
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
-from jupyter_pty.host.input_watch import InputWatch, Waiting
+from jupyter_pty.host.asking import Waiting
+from jupyter_pty.host.input_watch import InputWatch
 from jupyter_pty.host.pty import Modes, Pty
+
+KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
+"""The signals that can cross a relay: the tty on its far side makes them from these keys."""
 
 
 @dataclass(frozen=True)
@@ -70,10 +74,20 @@ class Probe:
         """Whether the foreground job waits for input, by evidence that is newer than `since`."""
         return await self._watch.check()
 
+    def hides_input(self) -> bool:
+        """Whether a password prompt has the tty."""
+        return self._watch.hides_input()
+
     def note_input(self, data: bytes) -> None:
         self._watch.last_input = time.monotonic()
 
-    def signal(self, number: signal.Signals) -> None:
+    def signal(self, number: signal.Signals) -> str | None:
+        """Gives the name of a relay, such as ssh, that got the signal in place of its far job."""
+        relay = self._watch.relay()
+        if relay is not None and number in KEYS:
+            self._press(KEYS[number])
+            return None
+        name = os.path.basename("".join(processes.argv_of(relay)[:1])) if relay else None
         try:
             os.killpg(self._pty.foreground() or self._pid, number)
         except ProcessLookupError:
@@ -83,3 +97,8 @@ class Probe:
                 "forbidden", "The job belongs to another user. Send it the key C-c instead."
             ) from None
         self._watch.last_input = time.monotonic()
+        return name
+
+    def _press(self, key: bytes) -> None:
+        self.note_input(key)
+        self._pty.write(key)

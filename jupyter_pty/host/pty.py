@@ -29,6 +29,10 @@ class Modes(NamedTuple):
     """The tty gathers input into lines."""
     echo: bool
     raw_output: bool
+    signals: bool = True
+    """Ctrl-C becomes a signal. If not, the program reads it as a key."""
+    read_timeout: float | None = None
+    """The seconds after which a read gives up."""
 
     @property
     def password(self) -> bool:
@@ -106,11 +110,14 @@ class Pty:
     def modes(self) -> Modes:
         if self._closed:
             return Modes(lines=False, echo=False, raw_output=False)
-        _, output, _, local, *_ = termios.tcgetattr(self.descriptor)
+        _, output, _, local, _, _, controls = termios.tcgetattr(self.descriptor)
+        lines = bool(local & termios.ICANON)
         return Modes(
-            lines=bool(local & termios.ICANON),
+            lines=lines,
             echo=bool(local & termios.ECHO),
             raw_output=not output & termios.OPOST,
+            signals=bool(local & termios.ISIG),
+            read_timeout=None if lines or controls[termios.VMIN] else controls[termios.VTIME] / 10,
         )
 
     def foreground(self) -> int | None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes, readiness
+from jupyter_pty.models import Signalled
 
 if TYPE_CHECKING:
     from jupyter_pty.host.terminal import HostedTerminal
@@ -24,6 +25,8 @@ class Sending:
         if not await self._terminal.ready_for(self._keyboard.encode(text, keys, enter), sender):
             return
         live = self._terminal.require_live()
+        if enter is None and text and not keys and live.has_asked_for_password:
+            enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
         data = self._keyboard.encode(text, keys, enter)  # The modes may have changed.
         self._keyboard.check(live, data)
         if text and live.password_is_late():
@@ -37,9 +40,9 @@ class Sending:
             self._keyboard.send(live, data, sender)
             self._keyboard.end_burst()
 
-    async def signal(self, name: str) -> str:
-        number = processes.parse_signal(name)
+    async def signal(self, name: str) -> Signalled:
+        number, relay = processes.parse_signal(name), None
         if not readiness.cancel_pending(self._terminal.require_live(), number):
             await readiness.until_ready(self._terminal, ("script", None))
-            self._terminal.require_live().probe.signal(number)
-        return number.name
+            relay = self._terminal.require_live().probe.signal(number)
+        return Signalled(terminal=self._terminal.name, signal=number.name, relay=relay)

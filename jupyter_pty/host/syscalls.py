@@ -1,5 +1,6 @@
 """What Linux shows of the system call in which a thread is blocked."""
 
+import ctypes
 import platform
 import select
 import struct
@@ -12,19 +13,25 @@ ReadProc = Callable[[str, int, int], bytes]
 Kind = Literal["running", "read", "poll", "sleep", "other"]
 
 _GENERIC = {
-    "read": (63, 65),
-    "select": (72,),
-    "poll": (73,),
-    "epoll": (22, 441),
+    "read": (63, 65, 202, 207, 212, 242),
+    "pselect": (72,),
+    "ppoll": (73,),
+    "epoll": (22,),
+    "epoll2": (441,),
     "sleep": (101, 115),
+    "futex": (98,),
 }
 _NUMBERS = {
     "x86_64": {
-        "read": (0, 19),
-        "select": (23, 270),
-        "poll": (7, 271),
-        "epoll": (232, 281, 441),
+        "read": (0, 19, 43, 45, 47, 288),  # With accept and recv.
+        "select": (23,),
+        "pselect": (270,),
+        "poll": (7,),
+        "ppoll": (271,),
+        "epoll": (232, 281),
+        "epoll2": (441,),
         "sleep": (35, 230),
+        "futex": (202,),
     },
     "aarch64": _GENERIC,
     "riscv64": _GENERIC,
@@ -37,6 +44,8 @@ class Blocked(NamedTuple):
     kind: Kind
     descriptors: tuple[int, ...] = ()
     """Those that it waits to read."""
+    timeout: float | None = None
+    """The seconds after which it wakes in any case: 0 if it does, but does not show when."""
 
 
 def blocked_in(pid: int, thread: str, read: ReadProc) -> Blocked:
@@ -45,23 +54,38 @@ def blocked_in(pid: int, thread: str, read: ReadProc) -> Blocked:
     if number == b"running":
         return Blocked("running")
     arguments = [int(word, 16) for word in words]
-    match _CALLS.get(int(number)):
+
+    def seconds(address: int, parts: float = 1e9) -> float | None:
+        if not address:
+            return None
+        whole, part = struct.unpack("qq", read(f"{pid}/mem", address, 16).ljust(16, b"\0"))
+        return float(whole + part / parts)
+
+    match call := _CALLS.get(int(number)):
         case "read":
             return Blocked("read", (arguments[0],))
-        case "select" if arguments[0] and arguments[1]:
+        case "select" | "pselect" if arguments[0] and arguments[1]:
             count = min(arguments[0], _MOST_DESCRIPTORS)
             bits = int.from_bytes(read(f"{pid}/mem", arguments[1], (count + 7) // 8), "little")
-            return Blocked("poll", tuple(fd for fd in range(count) if bits >> fd & 1))
-        case "poll" if arguments[1]:
+            ready = tuple(fd for fd in range(count) if bits >> fd & 1)
+            return Blocked("poll", ready, seconds(arguments[4], 1e6 if call == "select" else 1e9))
+        case "poll" | "ppoll" if arguments[1]:
             size = 8 * min(arguments[1], _MOST_DESCRIPTORS)
             entries = struct.iter_unpack("ihh", read(f"{pid}/mem", arguments[0], size))
-            return Blocked("poll", tuple(fd for fd, events, _ in entries if events & select.POLLIN))
-        case "epoll":
+            ready = tuple(fd for fd, events, _ in entries if events & select.POLLIN and fd >= 0)
+            return Blocked("poll", ready, (_from_ms if call == "poll" else seconds)(arguments[2]))
+        case "epoll" | "epoll2":
             rows = map(bytes.split, read(f"{pid}/fdinfo/{arguments[0]}", 0, 2**16).splitlines())
             watched = (row for row in rows if len(row) > 3 and row[0] == b"tfd:")
-            return Blocked(
-                "poll", tuple(int(r[1]) for r in watched if int(r[3], 16) & select.POLLIN)
-            )
-        case "sleep" | "select" | "poll":
+            ready = tuple(int(row[1]) for row in watched if int(row[3], 16) & select.POLLIN)
+            return Blocked("poll", ready, (_from_ms if call == "epoll" else seconds)(arguments[3]))
+        case "sleep" | "select" | "pselect" | "poll" | "ppoll":
             return Blocked("sleep")
+        case "futex" if arguments[3]:
+            return Blocked("other", timeout=0)
     return Blocked("other")
+
+
+def _from_ms(argument: int) -> float | None:
+    milliseconds = ctypes.c_int(argument).value
+    return None if milliseconds < 0 else milliseconds / 1000

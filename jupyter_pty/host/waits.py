@@ -8,7 +8,8 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.input_watch import QUIET, Waiting
+from jupyter_pty.host.asking import Waiting
+from jupyter_pty.host.input_watch import QUIET
 from jupyter_pty.host.keyboard import Typed
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.matcher import Matcher
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
-"""Seconds of silence after input at which its effect is taken to be over."""
+"""Seconds of silence after input at which its effect is taken to be over, where no one can tell."""
 
 
 class Waits:
@@ -75,6 +76,9 @@ class _Wait:
         self._matcher: Matcher | None = None
         self._match: tuple[int, str] | None = None
         self._waiting: Waiting | None = None
+        self._redrawn: int | None = None
+        """The first line above the last input that the program has drawn anew."""
+        self._final_at_look = 0
 
     def look_for(self, pattern: Pattern) -> None:
         terminal = self._terminal
@@ -101,6 +105,7 @@ class _Wait:
         # Noted before the lines are, so that a match in the very last of them is not missed.
         ended, finished = self._terminal.live is None, self._finished
         if self._matcher is not None:
+            await self._look_for_redrawing()
             # A match must not confirm to an agent what is hidden from it.
             is_agent, terminal = self._caller.source == "agent", self._terminal
             lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
@@ -133,17 +138,24 @@ class _Wait:
             return "exited"
         if await self._check_input():
             return "waiting_input"
-        is_idle = self.command is None and self._finished
-        return "quiet" if self._silence >= (3 * QUIET if is_idle else _SETTLED) else None
+        if self.command is not None and not (self._waiting and live.watch.display().has_prompt):
+            return None  # It is still at work on the input, however silently.
+        return "quiet" if self._silence >= (3 * QUIET if self._finished else _SETTLED) else None
 
     async def outcome(self, reason: Reason, max_chars: int) -> Outcome:
         terminal = self._terminal
         if reason == "matched" or (reason == "quiet" and self._old is None):
             await self._check_input()
+        await self._look_for_redrawing()
         lines, command = terminal.lines(self._caller), self.command
         beyond = not self._named and reason in ("matched", "output", "quiet", "timeout")
         first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
+        if self._redrawn is not None and (typed := self._last_input):
+            # A menu may redraw only the lines that change, which make no sense without the rest.
+            own = self._commands.lines_of(command, lines)[0] if command else first
+            first = min(first, max(own, typed.top))
         state, live = self._state(), terminal.live
+        waiting = self._waiting if state in ("running", "waiting_input") else None
         stuck_in_rc = state == "waiting_input" and not (command and self._commands.begun)
         full_screen = live is not None and terminal.recorder.transcript.alternate
         outcome = Outcome(
@@ -158,7 +170,8 @@ class _Wait:
             cwd=(command and command.end_cwd) or terminal.cwd(),
             duration=_duration(command) if command else None,
             screen=terminal.recorder.screen.text() if full_screen or stuck_in_rc else None,
-            password=state == "waiting_input" and self._waiting == "password",
+            password=waiting is not None and waiting.password,
+            listening=waiting is not None and not waiting.sure,
             shell_ended=live is None and terminal.record.program is None,
             reason=reason,
             match=self._match[1] if self._match else None,
@@ -214,8 +227,14 @@ class _Wait:
         if self.since is not None:
             first = max(first, self.since + 1) if self._named else self.since + 1
         elif typed is not None:
-            first = typed.line
+            first = self._redrawn or typed.line
         return min(first, last + 1), last
+
+    async def _look_for_redrawing(self) -> None:
+        typed = self._last_input
+        if typed is not None and self._final_at_look < typed.line - 1:
+            lines = self._terminal.recorder.lines()
+            self._redrawn, self._final_at_look = await typed.first_redrawn(lines), lines.final
 
     def _looks_past_the_command(self, reason: Reason) -> bool:
         command = self.command
@@ -250,16 +269,20 @@ class _Wait:
         self._waiting = None
         if live is not None and runs and not self._has_just_begun:
             self._waiting = await live.waiting()
-        return self._waiting is not None
+        return self._asks
+
+    @property
+    def _asks(self) -> bool:
+        return self._waiting is not None and self._waiting.asks
 
     def _state(self) -> OutcomeState:
         command = self.command
-        if command is None and self._waiting:
+        if command is None and self._asks:
             return "waiting_input"
         if command is None:
             return "lost" if self._terminal.record.state == "lost" else "idle"
         if command.duration is None:
-            return "waiting_input" if self._waiting else "running"
+            return "waiting_input" if self._asks else "running"
         return "lost" if command.exit_code is None else "finished"
 
 

@@ -39,7 +39,8 @@ Give each a `terminal` of its own and `timeout=0`. Then `wait_for_output` with a
 
 Start the program with `run_command`, then use `send_input`: `text` for a line, `keys` for such as
 `["Escape"]`, `["C-c"]` or `["Down", "Enter"]`. In a full-screen program the reply holds the screen,
-and text gets no Enter unless you ask. `read_screen` looks again.
+and text gets no Enter unless you ask. `read_screen` looks again. `send_input` returns at the next
+prompt, so give a slow line a longer `timeout`.
 
 ## Long output
 

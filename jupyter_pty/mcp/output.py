@@ -97,13 +97,18 @@ def _next_step(outcome: Outcome) -> str | None:
             "Hand over to the person: do not guess the password or ask for it here. They can type "
             f"it after `jupyter pty attach {shlex.quote(terminal)}`. Then: {wait}"
         )
+    typing = f"{call('send_input', terminal=terminal)} and text or keys"
+    if outcome.state == "waiting_input" and outcome.listening:
+        wait = call("wait_for_output", terminal=terminal, command_id=command_id, until="finished")
+        return f"Type with {typing}. If it is only at work: {wait}"
     if outcome.state == "waiting_input" or (outcome.state == "running" and outcome.screen):
-        return f"Type with {call('send_input', terminal=terminal)} and text or keys"
+        return f"Type with {typing}"
     if outcome.state == "running":
         wait = call(
             "wait_for_output", terminal=terminal, command_id=command_id, since=outcome.cursor
         )
-        return f"It runs on. To wait: {wait}. To stop it: send_signal"
+        asking = ". If it shows a question, answer with send_input" * outcome.listening
+        return f"It runs on. To wait: {wait}. To stop it: send_signal{asking}"
     if outcome.state == "lost":
         return "Its history is kept, and run_command starts a new shell there, or connects again"
     if outcome.shell_ended:

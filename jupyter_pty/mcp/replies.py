@@ -43,6 +43,9 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return _list("checkpoint", map(_checkpoint_line, newest_first), ", newest first")
         case models.Diff():
             return _diff(result)
+        case models.Signalled(relay=str(relay)):
+            status = f"Sent {result.signal} to {one_line(relay, 80)} itself in {result.terminal}"
+            return Reply(status, "", ("If that ends it, later input runs outside it",))
         case models.Signalled():
             wait = call("wait_for_output", terminal=result.terminal)
             return Reply(f"Sent {result.signal} in {result.terminal}", "", (f"Its effect: {wait}",))

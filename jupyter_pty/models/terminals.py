@@ -128,6 +128,8 @@ class Signalled:
 
     terminal: str
     signal: str
+    relay: str | None = None
+    """A program such as ssh that could not pass the signal on, and so got it itself."""
 
 
 @dataclass(kw_only=True)

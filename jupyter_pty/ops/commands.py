@@ -57,7 +57,7 @@ async def send_input(
         terminal: Name or id. Default: this project's.
         keys: Such as Escape, C-c, Up, Tab, F5.
         enter: Default: true for text without keys, except in a full-screen program.
-        timeout: The most seconds to wait for the output to settle.
+        timeout: The most seconds to wait for the next question or the end.
         max_chars: Longer output is cut to its head and tail.
     """
     target = host.terminals.find(terminal, caller)
@@ -115,4 +115,4 @@ async def send_signal(
         terminal: Name or id. Default: this project's.
     """
     target = host.terminals.find(terminal, caller)
-    return Signalled(terminal=target.name, signal=await target.sending.signal(signal))
+    return await target.sending.signal(signal)

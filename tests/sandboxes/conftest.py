@@ -1,22 +1,8 @@
 import pytest
 
-from tests.conftest import make_home
 from tests.support import needs
-from tests.support.hosts import eventually, remove_places
+from tests.support.hosts import remove_places
 from tests.support.shells import Shell
-from tests.support.sshd import Sshd
-
-
-@pytest.fixture(scope="package")
-def sshd(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sshd")
-    home = make_home(folder / "home")
-    (home / ".profile").write_text(". ~/.bashrc\n")
-    server = Sshd(folder, home)
-    yield server
-    server.close()
-    # What runs on the far side removes its folder last.
-    eventually(lambda: not list(folder.glob("tmp/jupyter-pty-*")))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import contextlib
 import getpass
 import os
+import shlex
 import shutil
 import socket
 import subprocess
@@ -48,6 +49,10 @@ class Sshd:
             *("-o", f"UserKnownHostsFile={self.folder / known}"),
             *("-o", "IdentitiesOnly=yes", "-o", "IdentityAgent=none"),
         ]
+
+    def command(self, *words):
+        """An ssh command line, for a shell."""
+        return shlex.join(["ssh", *self.options(), self.host, *words])
 
     def cut(self):
         """Drop every connection, as a network that fails does."""

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jupyter_pty.host.input_watch import Waiting
+from jupyter_pty.host.asking import Waiting
 from jupyter_pty.host.launch import Inside
 from jupyter_pty.host.sandboxes import setup
 from jupyter_pty.host.sandboxes.probes import BubblewrapProbe, FarProbe
@@ -79,7 +79,7 @@ class Entry:
         """Whether the relay asks something. The stub's wait for its script is no question."""
         waiting = await self.probe.waiting()
         is_relay = self.is_far and self._live.pty.modes().lines
-        return waiting if is_relay and self.is_under_way else None
+        return waiting if waiting and waiting.asks and is_relay and self.is_under_way else None
 
     def hooks_folder(self) -> Path:
         return Path(self.hooks or "")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
-from jupyter_pty.host.input_watch import InputWatch, Waiting
-from jupyter_pty.host.probe import Probe, ShellProcess
+from jupyter_pty.host.asking import PASSWORD, Otherwise, Waiting, judge
+from jupyter_pty.host.input_watch import InputWatch
+from jupyter_pty.host.probe import KEYS, Probe, ShellProcess
 from jupyter_pty.host.pty import Modes, Pty
 from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
 
 _UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
-_KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
 
 
 class BubblewrapProbe(Probe):
@@ -33,6 +33,23 @@ class _Report:
     shell: ShellProcess | None
     seen_at: float
     """When the first of the two reports that said so arrived."""
+
+    def otherwise(self) -> Otherwise | None:
+        """None if nothing listens. `watch.sh` explains the words."""
+        doing = self.doing
+        if "reads" in doing:
+            return "work" if "sleeps" in doing else "nothing"
+        if "relays" in doing and self.modes.raw_output:
+            return "relay"
+        if doing.isdisjoint({"polls", "relays"}):
+            return None
+        if not doing.isdisjoint({"sleeps", "parent"}) or ("relays" in doing and self.modes.lines):
+            return "work"
+        if "ticks" in doing:
+            return "timer"
+        # BusyBox's own `read` polls.
+        is_sh = self.shell is not None and dialect_of(self.shell.argv) is DIALECTS["sh"]
+        return "nothing" if is_sh or ("stays" in doing and "relays" not in doing) else "unclear"
 
 
 class FarProbe(Probe):
@@ -88,35 +105,30 @@ class FarProbe(Probe):
         report = self._current(since)
         if report is None or "works" in report.doing or self._pty.unsent:
             return None
-        modes, doing = report.modes, report.doing
-        if modes.password and doing:
-            return "password"
-        # As on this machine: a line editor polls, and so do a server and a relay such as ssh.
-        edits = not modes.lines and (
-            "polls" in doing or ("relays" in doing and not modes.raw_output)
-        )
-        # BusyBox's own `read` polls in line mode.
-        dialect = report.shell and dialect_of(report.shell.argv)
-        reads = "reads" in doing or (doing == {"polls"} and dialect is DIALECTS["sh"])
-        return "input" if reads or edits else None
+        if report.modes.password and "unknown" in report.doing:
+            return PASSWORD
+        otherwise = report.otherwise()
+        return otherwise and judge(otherwise, report.modes, self._watch.display())
+
+    def hides_input(self) -> bool:
+        return self.modes().password
 
     def note_input(self, data: bytes) -> None:
         if not (self.modes().lines and data.decode(errors="replace").isprintable()):
             self._woken_at = time.monotonic()
         super().note_input(data)
 
-    def signal(self, number: signal.Signals) -> None:
+    def signal(self, number: signal.Signals) -> str | None:
         if not self.is_inside:
-            super().signal(number)
-            return
-        if number not in _KEYS:
+            return super().signal(number)
+        if number not in KEYS:
             raise PtyError(
                 "invalid",
                 f"{number.name} cannot cross the connection to the sandbox: only INT, QUIT and "
                 "TSTP can. Run `kill` in another of its terminals, or use restart_terminal.",
             )
-        self.note_input(_KEYS[number])
-        self._pty.write(_KEYS[number])
+        self._press(KEYS[number])
+        return None
 
     def _current(self, since: float = 0) -> _Report | None:
         report = self._report

@@ -24,10 +24,31 @@ reads_tty() {
   fi
 }
 
-# Adds what a process and its descendants do, if they are in the foreground, to `doing`.
+# Of a process in select or poll: it `stays` until there is input, or `ticks` and will soon wake.
+timing() {
+  read -r call _ _ third fourth fifth _ <"/proc/$1/syscall" || return
+  case $call in
+    7) limit=$third never=ffffffff ;;
+    22 | 232 | 281) limit=$fourth never=ffffffff ;;
+    73 | 271) limit=$third never=0x0 ;;
+    23 | 72 | 270) limit=$fifth never=0x0 ;;
+    *) return ;;
+  esac
+  # A limit that is given by its address cannot be read from here.
+  case $limit in
+    *"$never") also="$also stays" ;;
+    *) [ "$never" != 0x0 ] && [ "$((limit))" -ge 5000 ] || also="$also ticks" ;;
+  esac
+}
+
+# Adds what a process and its descendants do, if they are in the foreground, to `doing`: one
+# `works`, `reads` the tty, `polls` it, or polls it and has a socket (`relays`). What else goes on
+# is added to `also`: one `sleeps`, or one that polls is a `parent`.
 look() {
   read -r line <"/proc/$1/stat" || return
   set -- "$1" ${line##*) }
+  children=
+  read -r children <"/proc/$1/task/$1/children"
   if [ "$4" = "$7" ]; then
     [ "$4" != "$shell" ] || owner=shell
     place= taken=
@@ -39,7 +60,10 @@ look() {
         how=polls
         has_socket "$1" && how=relays
         is_tty "$1" 0 || how=
+        [ -z "$how" ] || timing "$1"
+        [ -z "$how" ] || [ -z "$children" ] || [ "$1" = "$shell" ] || also="$also parent"
         ;;
+      S:*nanosleep*) how= also="$also sleeps" ;;
       S: | S:0) how=unknown ;;
       *) how= ;;
     esac
@@ -47,8 +71,6 @@ look() {
     case $how in reads | polls | relays) read -r _ taken <"/proc/$1/io" || how="$how unknown" ;; esac
     [ -z "$how" ] || doing="$doing $how" counts="$counts $1:$taken"
   fi
-  children=
-  read -r children <"/proc/$1/task/$1/children"
   for child in $children; do
     look "$child"
   done
@@ -75,12 +97,13 @@ report() {
 shell= seen= rounds=0 polls=0
 while [ -t 3 ] && kill -0 $$; do
   [ -n "$shell" ] || read -r shell <"$__pty_place/pid"
-  doing= counts= owner=
+  doing= also= counts= owner=
   if [ -d /proc/$$/task ]; then
     [ -z "$shell" ] || look "$shell"
   else
     doing=unknown
   fi
+  [ -z "$doing" ] || doing=$doing$also
   polls=$((polls + 1))
   case $doing in
     *works* | "") now= ;;
