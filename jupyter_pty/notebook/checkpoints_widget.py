@@ -35,7 +35,7 @@ class CheckpointsWidget(PtyWidget):
     notice = Unicode(read_only=True, help="How the last restore went.").tag(sync=True)
 
     def __init__(self, terminal: str | None = None, **traits: Any) -> None:
-        client = KernelClient()
+        client = KernelClient().for_display()  # A notebook may save its widgets' state.
         found = client.prepare(None) if terminal is None else client.terminal_status(terminal)
         self._terminal_id = found.id
         self._known = client.list_checkpoints(found.id).checkpoints

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panel import HTML, Panel, answer
 from tests.support import needs
+from tests.support.made_up import VALUE
 from tests.transfer.files import VERSION_1, bundle, cast, contents, imported
 
 PLAYER = Path(__file__).parents[2] / "labextension/node_modules/asciinema-player/dist/bundle"
@@ -27,13 +28,24 @@ def upload(panel, name, content):
     chooser.value.set_files({"name": name, "mimeType": "application/x-unknown", "buffer": content})
 
 
-def download(panel, terminal, format):
+def download(panel, terminal, format, *, hide=True):
     panel.choose(terminal, "Export…")
     expect(panel.page.get_by_role("radio").first).to_have_css("appearance", "auto")
     panel.page.get_by_role("radio", name=format).check()
+    panel.page.get_by_label("Hide secrets").set_checked(hide)
     with panel.page.expect_download() as event:
         answer(panel.page, "Download", saying="look for secrets")
     return event.value
+
+
+def test_an_export_says_what_it_hid_unless_secrets_are_kept(lab, client):
+    client.create_terminal("t", env={"HF_TOKEN": VALUE})
+    client.run_command("echo $HF_TOKEN", "t")
+    panel = Panel(lab)
+    assert "[hidden: HF_TOKEN]" in download(panel, "t", "Text").path().read_text()
+    expect(lab.page.get_by_text("Hid 1 secret.")).to_be_attached()
+    lab.command("apputils:dismiss-notification")
+    assert VALUE in download(panel, "t", "Text", hide=False).path().read_text()
 
 
 def test_download_and_upload(lab, client):
