@@ -86,8 +86,7 @@ class EarlierJobs:
             if spare is not None:
                 self._client.end_unless_busy(spare.id)
         print(
-            f"Reattached to {quote(job.command.command)}, started {ago(job.command.started)} "
-            f"in {job.terminal.name}. It was not run again."
+            f"[Reattached to this job, started {ago(job.command.started)} in {job.terminal.name}]"
         )
         return job
 
@@ -110,8 +109,8 @@ class EarlierJobs:
         if not job.is_announced:
             job.is_announced = True
             print(
-                f"{job.terminal.name} is still running {what}. Until its cell reattaches, "
-                f"commands run in {self._client.caller.terminal}."
+                f"[{job.terminal.name} is still running {what}. Until its cell reattaches, "
+                f"commands run in {self._client.caller.terminal}]"
             )
 
     def note(self, start: Start, terminal: Terminal, command_id: int) -> None:

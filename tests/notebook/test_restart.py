@@ -79,7 +79,7 @@ def test_run_all_passes_the_cells_before_a_job_and_goes_on_in_its_shell(client, 
             kernel.until(lambda cell=cell: "\nready" in f"\n{cell.text}")
             if restarts:
                 kernel.restart()
-        assert "still running" in before.text and cell.text.startswith("Reattached")
+        assert "still running" in before.text and cell.text.startswith("[Reattached")
         gate.open()
         assert kernel.finish(cell).status == "ok" and cell.text.endswith("\nready\ndone\n")
         assert kernel.run("%pty run echo $A $B").text == "1 2\n"
@@ -120,7 +120,7 @@ def test_a_job_in_a_named_terminal_is_reattached_by_its_notebook_alone(client, t
     with Kernel(tmp_path, "b.ipynb") as other:
         assert "is running" in other.fail(code).error["evalue"]
     with Kernel(tmp_path, "a.ipynb") as kernel:
-        assert kernel.run(code).text.startswith("Reattached")
+        assert kernel.run(code).text.startswith("[Reattached")
         gate.open()
         assert kernel.value("job.wait().exit_code") == 0
     assert len(client.list_commands()) == 1
