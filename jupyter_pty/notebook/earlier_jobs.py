@@ -100,7 +100,8 @@ class EarlierJobs:
         if not holders:
             return
         job = holders[0]
-        what = f"{quote(job.command.command)} in {job.command.cwd}"
+        shown = self._client.for_display().terminal_status(job.terminal.id).command
+        what = f"{quote(shown or 'a job')} in {job.command.cwd}"
         if not any(self._has_run_before(start, each) for each in holders):
             raise left_running(job.terminal, what, "Run All reattaches to it, ")
         for each in holders:

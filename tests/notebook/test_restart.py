@@ -95,10 +95,13 @@ def test_an_edited_job_waits_for_the_old_one_to_be_stopped(client, tmp_path):
     (tmp_path / "a").mkdir()
     job = "%pty run --timeout 0 sh -c 'echo ready; exec sleep {}'\n%pty wait ready"
     with Kernel(tmp_path, "a.ipynb") as kernel:
-        kernel.run(f"%pty run cd a\n{job.format(500)}")
+        token = "hf_" + "aB3" * 12
+        first = job.format(f"500 # {token}")
+        kernel.run(f"%pty run cd a\n{first}")
         kernel.restart()
-        assert f"in {tmp_path}/a" in kernel.fail(job.format(500)).error["evalue"]
+        assert f"in {tmp_path}/a" in kernel.fail(first).error["evalue"]
         message = kernel.fail(f"%pty run cd a\n{job.format(600)}").error["evalue"]
+        assert "sleep 500" in message and token[:8] not in message
         (stop,) = re.findall(r"`(%pty signal.*?)`", message)
         kernel.run(stop)
         client.wait_for_output(terminal=kernel.terminal, until="finished")
