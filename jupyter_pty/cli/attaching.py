@@ -37,14 +37,13 @@ def attach_to(
             f"{found.name!r} has ended. restart_terminal starts it again, and read_output gives "
             "what it printed.",
         )
-    if not read_only:
-        _fit(client, found)
     stream = ReconnectingStream(as_async(client), found.id)
-    options = {"read_only": read_only}
     with tty.raw() as display:
         relay = Relay(stream, display, detach, read_only=read_only)
         try:
-            ended = asyncio.run(relay.run(options, partial(_show_terminal, options=options)))
+            ended = asyncio.run(
+                relay.run(_viewing(read_only), partial(_show_terminal, read_only=read_only))
+            )
         finally:
             display.restore()
             display.fresh_line()
@@ -99,7 +98,13 @@ def _fit(client: Client, terminal: Terminal) -> None:
         client.resize_terminal(terminal.id, cols=cols, rows=rows)
 
 
-async def _show_terminal(relay: Relay, options: Options) -> None:
+def _viewing(read_only: bool) -> Options:
+    """The size goes with the request, so that the first picture fits."""
+    cols, rows = tty.size()
+    return {"read_only": True} if read_only else {"cols": cols, "rows": rows}
+
+
+async def _show_terminal(relay: Relay, read_only: bool) -> None:
     stream, display = relay.stream, relay.display
     while True:
         is_running = stream.terminal.state == "running"
@@ -117,7 +122,7 @@ async def _show_terminal(relay: Relay, options: Options) -> None:
                 raise PtyError("not_found", f"{stream.terminal.name!r} was deleted.")
             case None if is_running:
                 display.notice("The connection dropped. Reconnecting…")
-                await relay.reopen(options)
+                await relay.reopen(_viewing(read_only))
             case None:
                 return
 

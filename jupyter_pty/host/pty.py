@@ -105,7 +105,8 @@ class Pty:
         return bytes(self._unsent)
 
     def resize(self, cols: int, rows: int) -> None:
-        fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
+        if not self._closed:
+            fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
 
     def modes(self) -> Modes:
         if self._closed:

@@ -32,6 +32,8 @@ class _Options(BaseModel):
     command_id: Count | None = None
     read_only: bool = False
     ack: bool = False
+    cols: Cols | None = None
+    rows: Rows | None = None
     source: Source = "script"
     client: str | None = None
 
@@ -51,7 +53,6 @@ class StreamHandler(WebSocketHandler):
         self._host = host
         self._terminal: HostedTerminal | None = None
         self._sending: asyncio.Task[None] | None = None
-        self._size: tuple[int, int] | None = None
         self._caller = Caller(terminal="", cwd="/")
 
     async def open(self, *args: str, **kwargs: str) -> None:
@@ -66,6 +67,10 @@ class StreamHandler(WebSocketHandler):
             )
             if options.offset is not None and options.offset > terminal.recorder.size:
                 raise PtyError("invalid", f"The recording has only {terminal.recorder.size} bytes.")
+            if (options.cols is None) != (options.rows is None):
+                raise PtyError("invalid", "Give both cols and rows, or neither.")
+            if options.cols is not None:
+                self._check_writable(terminal)
         except (PtyError, ValidationError) as error:
             await self._refuse(error)
             self.close(1000)
@@ -82,6 +87,8 @@ class StreamHandler(WebSocketHandler):
             acknowledges=options.ack,
         )
         terminal.viewers.append(self)
+        if options.cols is not None and options.rows is not None:
+            self._resize(terminal, _Resize(cols=options.cols, rows=options.rows, claim=True))
         self._viewers_changed(terminal)
         self._sending = in_background(self._send_all())
 
@@ -92,7 +99,7 @@ class StreamHandler(WebSocketHandler):
         if key not in (b"", b"\x03") and terminal and live and readiness.is_ready(live):
             # Nothing is in its way, so it need not wait for a task. A refusal comes from below.
             with contextlib.suppress(PtyError):
-                self._check_writable()
+                self._check_writable(terminal)
                 self._type_now(terminal, key)
                 return None
         return self._take(message)
@@ -119,11 +126,13 @@ class StreamHandler(WebSocketHandler):
             self._sending.cancel()
         if self._terminal is not None:
             self._terminal.viewers.remove(self)
+            # A notebook's next command should start at the width of its cells.
+            self._terminal.sizing.leave(self, keep_size=not self._steers())
             self._viewers_changed(self._terminal)
             self._terminal = None
 
     async def _type(self, terminal: HostedTerminal, data: bytes) -> None:
-        self._check_writable()
+        self._check_writable(terminal)
         sender = self._options.source, self._options.client
         if not self._steers() or not await terminal.ready_for(data, sender):
             return
@@ -136,7 +145,7 @@ class StreamHandler(WebSocketHandler):
         if not data or not self._steers():
             return
         sender = self._options.source, self._options.client
-        self._claim_size(terminal)
+        terminal.sizing.claim(self)
         if data == b"\x03":
             self._viewer.interrupted()
         if sender[0] != "person":
@@ -144,32 +153,22 @@ class StreamHandler(WebSocketHandler):
         terminal.keyboard.send(terminal.require_live(), data, sender)
 
     def _resize(self, terminal: HostedTerminal, size: _Resize) -> None:
-        """The size is that of the viewer who last typed or claimed it, or else the newest."""
-        self._check_writable()
-        self._size = size.cols, size.rows
-        if size.claim:
-            self._claim_size(terminal)
-        elif terminal.live and self._steers() and terminal.size_owner in (None, self):
-            terminal.resize(*self._size)
-
-    def _claim_size(self, terminal: HostedTerminal) -> None:
-        if self._size is not None and terminal.live and self._steers():
-            terminal.size_owner = self
-            terminal.resize(*self._size)
+        self._check_writable(terminal)
+        if self._steers():
+            terminal.sizing.wish(self, (size.cols, size.rows))
+            if size.claim:
+                terminal.sizing.claim(self)
 
     def _steers(self) -> bool:
         """A command's viewer has no say once that command has ended: the prompt is not its own."""
         return self._command is None or self._command.duration is None
 
-    def _check_writable(self) -> None:
+    def _check_writable(self, terminal: HostedTerminal) -> None:
         if self._options.read_only:
             raise PtyError("forbidden", "This stream is read-only.")
-        if self._terminal is not None:
-            check_access(self._terminal, self._caller)
+        check_access(terminal, self._caller)
 
     def _viewers_changed(self, terminal: HostedTerminal) -> None:
-        if terminal.size_owner not in terminal.viewers:
-            terminal.size_owner = None
         terminal.recorder.keep_recent(bool(terminal.viewers))
         terminal.recorder.changes.notify()
         terminal.services.journal.changes.notify()

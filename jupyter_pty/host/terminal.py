@@ -28,6 +28,7 @@ from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.sandboxes import entry
 from jupyter_pty.host.sending import Sending
 from jupyter_pty.host.services import Services
+from jupyter_pty.host.sizing import Sizing
 from jupyter_pty.host.waits import Waits
 
 log = logging.getLogger(__name__)
@@ -52,8 +53,7 @@ class HostedTerminal:
         """The creator's whole environment. History has it only without its secrets."""
         self.last_variables: dict[str, str] | None = None
         self.viewers: list[object] = []
-        self.size_owner: object | None = None
-        """The viewer whose size the terminal follows."""
+        self.sizing = Sizing(self)
         self.deleted = False
         self.learn_secrets(profile_of(record, services.workspaces).env)
 

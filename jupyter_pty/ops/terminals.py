@@ -159,7 +159,7 @@ async def resize_terminal(
         rows: Height. Default: as it is.
     """
     target = host.terminals.find(terminal, caller)
-    target.resize(cols or target.record.cols, rows or target.record.rows)
+    target.sizing.set_own((cols or target.record.cols, rows or target.record.rows))
     return target.describe()
 
 

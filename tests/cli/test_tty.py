@@ -4,6 +4,7 @@ import os
 import signal
 
 import psutil
+import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import restart_host
@@ -78,6 +79,37 @@ def test_attach_repaints_types_resizes_and_ends_with_the_shell(person, client):
     ann.type("stty size; exit 3\r")
     assert ann.status() == 3
     assert "15 70" in ann.screen.text()
+
+
+BARS = """
+import sys, tqdm
+for epoch in tqdm.trange(1, disable=NESTED == 0):
+    bar = tqdm.tqdm(total=40, mininterval=0, miniters=1, leave=True, position=NESTED)
+    for half in range(2):
+        open(sys.argv[1]).read()
+        for _ in range(20):
+            bar.update()
+    bar.close()
+"""
+
+
+@pytest.mark.parametrize("nested", [0, 1])
+def test_a_look_from_a_narrow_window_leaves_no_trace(person, client, gate, tmp_path, nested):
+    (tmp_path / "bars.py").write_text(BARS.replace("NESTED", str(nested)))
+    job = client.run_command(f"python bars.py {gate.path}", "t", timeout=0).command_id
+    client.wait_for_output("0/40", "t")
+    ann = person("exec jupyter-pty attach t", cols=80)
+    ann.sees("0/40")
+    assert client.terminal_status("t").cols == 80
+    gate.open()
+    client.wait_for_output("20/40", "t")
+    ann.type(DETACH)
+    assert ann.status() == 0
+    eventually(lambda: client.terminal_status("t").cols == 120)
+    gate.open()
+    lines = client.wait_for_output(command_id=job).output.splitlines()
+    assert [(line[:5], len(line)) for line in lines] == [("100%|", 119)] * (1 + nested)
+    assert client.run_command("stty size", "t").output == "40 120\n"
 
 
 def test_attach_restores_the_terminal_when_it_is_told_to_end(person, client):

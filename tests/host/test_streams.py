@@ -83,6 +83,31 @@ def test_the_viewer_who_types_sets_the_size(shell, client):
         idle.until_text("15 60")
 
 
+def test_the_size_goes_to_the_viewer_who_stays_and_then_back(shell, client):
+    def size():
+        return shell.status().cols, shell.status().rows
+
+    with Watcher(client, shell.name, cols=100, rows=30) as first:
+        assert first.until_message("snapshot")["cols"] == 100
+        with Watcher(client, shell.name, cols=60, rows=15) as second:
+            second.until_message("snapshot")
+            assert size() == (60, 15)
+        eventually(lambda: size() == (100, 30))
+    eventually(lambda: size() == (120, 40))
+
+
+def test_a_command_keeps_the_viewers_size_at_which_it_began(shell, client, gate):
+    with Watcher(client, shell.name, cols=200, rows=50) as watcher:
+        watcher.until_text("$")
+        shell.run(f"{gate.command}; stty size", timeout=0)
+    with Watcher(client, shell.name, cols=80, rows=24) as other:
+        other.until_message("snapshot")
+    eventually(lambda: shell.status().cols == 200)
+    gate.open()
+    assert shell.wait().output == "50 200\n"
+    assert shell.result("stty size") == ("40 120\n", 0)
+
+
 def test_a_commands_stream_has_that_command_alone(shell, client):
     started = shell.run("echo one; read x; echo $x; (exit 3)", timeout=0)
     with Watcher(client, shell.name, command_id=started.command_id) as watcher:
@@ -172,7 +197,13 @@ def test_a_read_only_stream_changes_nothing(shell, client):
 
 @pytest.mark.parametrize(
     ("terminal", "options", "code"),
-    [("nope", {}, "not_found"), ("t", {"offset": 10**9}, "invalid"), ("t", {"x": 1}, "invalid")],
+    [
+        ("nope", {}, "not_found"),
+        ("t", {"offset": 10**9}, "invalid"),
+        ("t", {"x": 1}, "invalid"),
+        ("t", {"cols": 80}, "invalid"),
+        ("t", {"cols": 80, "rows": 9, "read_only": True}, "forbidden"),
+    ],
 )
 def test_a_bad_query_is_refused(client, terminal, options, code):
     client.create_terminal("t")
