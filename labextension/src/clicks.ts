@@ -11,14 +11,24 @@ const CONTROL =
 /** Lab gives us no way to mark the buttons of our own notifications. */
 const OURS = '[class*="jp-pty-"], [data-command^="pty:"], .jp-toast-buttonBar';
 
-/** The control of ours on which this run of clicks began. */
-let first: Element | undefined;
-let isRepeat = false;
+/** The usual bounds of a double click, for events that carry no count of clicks. */
+const DOUBLE_MS = 500;
+const DOUBLE_PIXELS = 4;
+
+interface IPress {
+  event: PointerEvent;
+  /** The control of ours that it was on. */
+  control: Element | undefined;
+}
+
+let before: IPress | undefined;
+let latest: IPress | undefined;
 
 /** Calling it again changes nothing. */
 export function guardClicks(): void {
-  addEventListener('mousedown', onPress, true);
+  addEventListener('pointerdown', onPress, true);
   addEventListener('pointerup', onRelease, true);
+  addEventListener('mousedown', onClick, true);
   addEventListener('mouseup', onClick, true);
   addEventListener('click', onClick, true);
   addEventListener('keydown', onKey, true);
@@ -30,28 +40,34 @@ export function repeatable(button: HTMLButtonElement): HTMLButtonElement {
   return button;
 }
 
-function onPress(event: MouseEvent): void {
-  const control = controlOf(event);
-  if (event.detail < 2) {
-    first = control;
-  }
-  isRepeat = (first ?? control) !== undefined && !(control === first && mayRepeat(control));
-  isRepeat &&= event.detail > 1;
-  onClick(event);
-}
-
-/** Lumino's menus act on this event, which has no count of clicks. */
-function onRelease(event: PointerEvent): void {
-  const isOnMenu = event.target instanceof Element && event.target.closest('.lm-Menu');
-  if (isRepeat && isOnMenu && event.pointerType === 'mouse') {
-    stop(event);
-  }
+function onPress(event: PointerEvent): void {
+  [before, latest] = [latest, { event, control: controlOf(event) }];
 }
 
 function onClick(event: MouseEvent): void {
-  if (isRepeat && event.detail > 1) {
+  if (event.detail > 1 && isGuarded()) {
     stop(event);
   }
+}
+
+/** Lumino's menus act on this event, and one may have opened under the pointer. */
+function onRelease(event: PointerEvent): void {
+  const isOnMenu = event.target instanceof Element && event.target.closest('.lm-Menu');
+  if (isOnMenu && before && latest && isDouble(before.event, latest.event) && isGuarded()) {
+    stop(event);
+  }
+}
+
+function isDouble(one: PointerEvent, other: PointerEvent): boolean {
+  const distance = Math.hypot(other.clientX - one.clientX, other.clientY - one.clientY);
+  const isSoon = other.timeStamp - one.timeStamp < DOUBLE_MS;
+  return one.button === other.button && isSoon && distance <= DOUBLE_PIXELS;
+}
+
+/** Whether either of the last two presses was on a control of ours that acts once. */
+function isGuarded(): boolean {
+  const [one, other] = [before?.control, latest?.control];
+  return (one ?? other) !== undefined && !(one === other && mayRepeat(one));
 }
 
 function onKey(event: KeyboardEvent): void {

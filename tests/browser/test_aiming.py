@@ -93,9 +93,20 @@ def test_a_double_click_on_kill_spares_the_row_that_slides_under_it(lab, client,
     with double_click(panel.button("meant", "Delete")):
         expect(lab.page.locator(".jp-Dialog")).to_be_visible()
     answer(lab.page, "Cancel", saying="erased for good")
-    panel.button("last", "More actions").dblclick()
-    expect(lab.page.locator(".lm-Menu")).to_be_visible()
-    lab.page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("height", [1000, 600], ids=["below the pointer", "under the pointer"])
+def test_a_double_click_opens_the_menu_and_chooses_nothing_in_it(lab, client, panel, height):
+    page, size = lab.page, lab.page.viewport_size
+    client.create_terminal("job")
+    page.set_viewport_size(size | {"height": height})
+    try:
+        panel.button("job", "More actions").dblclick()
+        with double_click(page.get_by_role("menuitem", name="Rename")):
+            expect(page.locator(".jp-Dialog")).to_be_visible()
+        answer(page, "Cancel", saying="Rename Terminal")
+    finally:
+        page.set_viewport_size(size)
 
 
 def test_a_double_click_opens_one_terminal(lab, client, panel):
