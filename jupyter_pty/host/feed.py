@@ -91,7 +91,5 @@ class FeedHandler(WebSocketHandler):
                 yield {"type": kind, kind: state}
 
     async def _send(self, message: dict[str, Any]) -> None:
-        hider = self._host.services.secrets.hider_for(self._caller)
-        await self.write_message(
-            json.dumps(hider.within(message) if hider else message, default=vars)
-        )
+        shown = self._host.services.secrets.shown_to(self._caller, message)
+        await self.write_message(json.dumps(shown, default=vars))

@@ -6,6 +6,7 @@ knows it in old output.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import TerminalRecord
@@ -73,6 +74,6 @@ class KnownSecrets:
         own = needles_of(caller.env) if caller.sandbox is None else []
         return Hider([*needles.values(), *(n for n in own if n.text not in needles)], digests)
 
-    def hider_for(self, caller: Caller) -> Hider | None:
-        """None for the owner, whose reads are exact."""
-        return None if caller.sees_secrets else self.hider(caller)
+    def shown_to(self, caller: Caller, message: Any) -> Any:
+        """A reply or a stream's message, as it may leave the host."""
+        return message if caller.sees_secrets else self.hider(caller).within(message)

@@ -96,7 +96,7 @@ class Operations:
             await self._host.watches.mention(result, caller, terminal)
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
-        return result if caller.sees_secrets else secrets.hider(caller).within(result)
+        return secrets.shown_to(caller, result)
 
 
 def _check_caller(told: dict[str, object]) -> Caller:

@@ -183,8 +183,7 @@ class StreamHandler(WebSocketHandler):
             self.close(1000)
 
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
-        hider = self._host.services.secrets.hider_for(self._caller)
-        return send_now(self, hider.within(message) if hider else message)
+        return send_now(self, self._host.services.secrets.shown_to(self._caller, message))
 
     async def _refuse(self, error: Exception) -> None:
         if isinstance(error, ValidationError):

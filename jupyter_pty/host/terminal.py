@@ -30,6 +30,7 @@ from jupyter_pty.host.sending import Sending
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.sizing import Sizing
 from jupyter_pty.host.waits import Waits
+from jupyter_pty.secrets.hider import Hider
 
 log = logging.getLogger(__name__)
 
@@ -67,12 +68,21 @@ class HostedTerminal:
     def summary(self) -> object:
         return description.summary(self)
 
+    def hider_for(self, caller: Caller) -> Hider | None:
+        """None for the owner, whose reads are exact."""
+        if caller.sees_secrets:
+            return None
+        # The shell reports its variables only once the job has ended.
+        if self.live and self.commands.current and self.record.sandbox is None:
+            self.learn_secrets(self.live.probe.job_variables() or {})
+        return self.services.secrets.hider(caller)
+
     def lines(self, caller: Caller) -> Lines:
         """The transcript as this caller may read it."""
-        return self.recorder.lines().hidden_by(self.services.secrets.hider_for(caller))
+        return self.recorder.lines().hidden_by(self.hider_for(caller))
 
     def reader(self, caller: Caller) -> Reader:
-        hider = self.services.secrets.hider_for(caller)
+        hider = self.hider_for(caller)
         return Reader(self.record, self.recorder, self.commands, self.services.history, hider)
 
     def waits(self, caller: Caller) -> Waits:

@@ -124,7 +124,7 @@ class Viewer:
 
     @property
     def _hider(self) -> Hider | None:
-        return self._terminal.services.secrets.hider_for(self._caller)
+        return self._terminal.hider_for(self._caller)
 
     @property
     def _is_congested(self) -> bool:

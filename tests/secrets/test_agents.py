@@ -105,6 +105,13 @@ def test_a_value_that_only_a_command_line_sets(client, agent):
     assert agent.run_command(f"cat <<EOF\n{source}EOF", "t").output == source
 
 
+def test_a_value_that_only_the_running_job_has(client, agent, gate, tmp_path):
+    (tmp_path / "token").write_text(VALUE)
+    job = f"sh -c 'echo is $HF_TOKEN; {gate.command}; :'"
+    client.run_command(f"HF_TOKEN=$(cat token) {job}", "t", timeout=0)
+    assert agent.wait_for_output("is", "t").output == f"is {HIDDEN}\n"
+
+
 def test_a_stream_and_its_snapshot(agent, leaky):
     with Watcher(agent, "t").until_text(HIDDEN) as watcher:
         assert not leaked(watcher.data.decode() + json.dumps(watcher.messages))

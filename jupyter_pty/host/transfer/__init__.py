@@ -1,5 +1,6 @@
 """Terminals on their way to and from files. The host opens none: its client streams them."""
 
+import dataclasses
 from contextlib import aclosing
 from typing import TYPE_CHECKING
 
@@ -37,10 +38,10 @@ class Transfer:
         client, format = channel.current(), format or kinds.format_of(path or "")
         if keep_secrets and caller.source == "agent":
             raise PtyError("forbidden", "Only the user can export with keep_secrets. Ask them.")
-        if keep_secrets:
+        hider = terminal.hider_for(dataclasses.replace(caller, hides_secrets=not keep_secrets))
+        if hider is None:
             snapshot, hidden, notice = Snapshot(self._host, terminal), 0, _KEPT
         else:
-            hider = self._host.services.secrets.hider(caller)
             snapshot = HiddenSnapshot(self._host, terminal, hider)
             hidden, is_all = await snapshot.count(format)
             counted = f"{hidden:,} secret{'s' * (hidden != 1)}"
@@ -85,5 +86,5 @@ class Transfer:
         offset: int,
         max_bytes: int,
     ) -> models.Recording:
-        hider = self._host.services.secrets.hider_for(caller)
+        hider = terminal.hider_for(caller)
         return await replay.page(terminal, command, offset, max_bytes, hider)
