@@ -1,11 +1,14 @@
 """Our shell hooks' marks, taken out of a terminal's output.
 
-A mark is `ESC ] 133 ; pty=NONCE ; KIND ; TEXT BEL`. Only the hooks know the nonce, so a file or a
-program that prints OSC 133 of its own cannot end a command or forge its exit code.
+A mark is `ESC ] 133 ; pty=NONCE.SECRET ; KIND ; TEXT BEL`. The nonce is in the variables that a
+shell starts with, which any process can read. The shell makes up the secret, and its first mark
+tells it. So no file or program that prints OSC 133 can end a command or forge its exit code.
 """
 
+import re
 from typing import NamedTuple
 
+_SECRET = re.compile(rb"((?:\.[0-9a-f]*)?);")
 _LONGEST_MARK = 2**20
 
 
@@ -16,9 +19,14 @@ class Mark(NamedTuple):
 
 class MarkScanner:
     def __init__(self, nonce: str, held: bytes = b"") -> None:
-        self._opening = f"\x1b]133;pty={nonce};".encode()
+        self._nonce, self._opening = nonce, f"\x1b]133;pty={nonce}".encode()
+        self.secret: str | None = None
         self.held = held
         """What may be the start of a mark. It is output after all if the stream ends here."""
+
+    @property
+    def whole_nonce(self) -> str:
+        return self._nonce + (self.secret or "")
 
     def feed(self, data: bytes) -> list[bytes | Mark]:
         """The output and the marks in `data`, in order."""
@@ -30,11 +38,14 @@ class MarkScanner:
             end = data.find(b"\a", body, body + _LONGEST_MARK)
             if end < 0 and len(data) < body + _LONGEST_MARK:
                 break
-            if end < 0:  # No hook wrote this, or one was cut short: all but the nonce is output.
+            secret = _SECRET.match(data, body)
+            if end < 0 or not secret or self.secret not in (None, secret[1].decode()):
+                # No hook wrote this, or one was cut short: all but the nonce is output.
                 parts.append(data[done:start])
-                done = searched = body
+                done = searched = secret.end() if secret else body
                 continue
-            kind, _, text = data[body:end].partition(b";")
+            self.secret = secret[1].decode()
+            kind, _, text = data[secret.end() : end].partition(b";")
             parts += data[done:start], Mark(kind.decode("ascii", "replace"), text)
             done = searched = end + 1
         else:

@@ -159,8 +159,9 @@ def test_a_long_command_is_whole_though_zsh_is_slow_to_leave_line_mode(shell, ho
     # zsh's own `read` takes the same three steps, with only a moment before the last.
     (home / ".zshrc").write_text(
         "PS1='$ '\n"
-        f'read() {{ stty -echo; print -rn -- "${{4#*\\?}}" >/dev/tty; {gate.command}\n'
-        "  builtin read $1 $2 $3 payload; stty echo }\n"
+        "functions[__pty_fetch]=${functions[__pty_fetch]/builtin read/slowly}\n"
+        f'slowly() {{ stty -echo; print -rn -- "${{4#*\\?}}" >/dev/tty; {gate.command}\n'
+        "  builtin read $1 $2 $3; stty echo }\n"
     )
     words = " ".join(f"#{n}" for n in range(2000))
     started = shell.run(f"echo '{words}' # last-word", timeout=0)

@@ -7,14 +7,7 @@ import pytest
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
 from tests.support import needs
-from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, in_shells
-
-RC_FILES = {"bash": ".bashrc", "zsh": ".zshrc", "fish": ".config/fish/config.fish"}
-
-
-def add_to_rc(shell, home, text):
-    with open(home / RC_FILES[shell.kind], "a") as rc:
-        rc.write(text + "\n")
+from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, RC_FILES, add_to_rc, in_shells
 
 
 @in_shells(*MAIN_SHELLS, "bash4.4", "fish4")

@@ -9,6 +9,19 @@ from tests.support.hosts import eventually
 
 MAIN_SHELLS = ["bash", "zsh", "fish"]
 ALL_SHELLS = [*MAIN_SHELLS, "bash4.4", "fish4", "dash"]
+RC_FILES = {
+    "bash": ".bashrc",
+    "zsh": ".zshrc",
+    "fish": ".config/fish/config.fish",
+    "dash": ".shrc",
+}
+
+
+def add_to_rc(shell, home, text):
+    with open(home / RC_FILES[shell.kind], "a") as rc:
+        rc.write(text + "\n")
+    if shell.kind == "dash":
+        shell.start(env={"ENV": str(home / RC_FILES["dash"])})
 
 
 def in_shells(*names):

@@ -16,6 +16,7 @@ Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _MAY_BE_SYNTAX = re.compile(rb"[^\w\\.,/:+-]")
+_HAS_WORDS = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 _LOGIN = {"-l", "--login"}
 
 
@@ -35,7 +36,8 @@ class Dialect:
     """The arguments that start it with our hooks, with `env` changed to match.
     None if its own arguments rule that out: it then loads them from a typed line."""
     line: str
-    """The line that fetches a sent command and runs it. With `take_key`, the hooks have it."""
+    """The line that fetches a sent command and runs it. A shell outlives an upgrade, so this must
+    work with every release's hooks. With `take_key`, the hooks have it, and may name another."""
     take_key: bytes = b""
     """Makes the editor enter `line` itself. Without one, `line` is typed."""
     insert_key: bytes = b""
@@ -51,6 +53,7 @@ class Dialect:
 
     def payload(self, command: str, *, in_lines: bool = False) -> bytes:
         """An escaped command, between `#` and `~`. Each further line of it begins with `#` too."""
+        command = command if _HAS_WORDS.search(command) else ""
         text = escaped(" " * command.startswith("-") + command)  # `eval` would see an option.
         if not (in_lines or self.reads_lines):
             return b"#%s~" % text
@@ -63,19 +66,20 @@ class Dialect:
     def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
         """A command that sets or unsets variables, and goes to a folder, and leaves `$?` alone."""
         is_fish, lines = self.name == "fish", []
+        call = {"fish": "", "bash": "\\builtin ", "zsh": "\\builtin "}.get(self.name, "\\command ")
         for name, value in variables.items():
             if SHELL_NAME.fullmatch(name):
                 # Unsetting drops the old type: bash would evaluate what an integer is given.
-                line = f"set -eg {name}" if is_fish else f"unset -v {name}"
+                line = f"set -eg {name}" if is_fish else f"{call}unset -v {name}"
                 if value is not None:
-                    assign = f"set -gx {name} " if is_fish else f"export {name}="
+                    assign = f"set -gx {name} " if is_fish else f"{call}export {name}="
                     line += f"\n{assign}{quoted(value, self.name)}"
-                # In these, one that is refused, such as UID, would take the rest with it.
-                shield = {"zsh": "eval", "sh": "command eval"}.get(self.name)
-                lines.append(f"{shield} {quoted(line, self.name)}" if shield else line)
+                # In zsh, one that is refused, such as UID, would take the rest with it.
+                lines.append(f"{call}eval {quoted(line, 'zsh')}" if self.name == "zsh" else line)
         if folder is not None:
             home = "~/" if folder == "~" or folder.startswith("~/") else ""
-            lines.append(f"cd -- {home}{quoted(folder[len(home) :], self.name)}")
+            path = home + quoted(folder[len(home) :], self.name)
+            lines.append(f"{call or 'builtin '}cd -- {path}")
         if not lines:
             return ""
         text = "\n".join(lines)
@@ -88,8 +92,10 @@ class Dialect:
         folder = quoted(str(hooks), self.name)
         if self.name == "fish":
             names = f" set __pty_nonce {nonce}; set __pty_hooks {folder}"
-            return f"{names}; source $__pty_hooks/hooks.fish"
-        return f' __pty_nonce={nonce} __pty_hooks={folder}; . "$__pty_hooks/hooks.{self.name}"'
+            return f"{names}; builtin source $__pty_hooks/hooks.fish"
+        source = "\\." if self.name == "sh" else "\\builtin ."
+        names = f" __pty_nonce={nonce} __pty_hooks={folder}"
+        return f'{names}; {source} "$__pty_hooks/hooks.{self.name}"'
 
 
 REPORT_LINE = " __pty_report"
@@ -111,7 +117,7 @@ def _zsh(argv: list[str], env: dict[str, str], hooks: Path) -> list[str] | None:
 
 
 def _fish(argv: list[str], env: dict[str, str], hooks: Path) -> list[str]:
-    return [*argv, "--init-command", "source $JUPYTER_PTY_HOOKS/hooks.fish"]
+    return [*argv, "--init-command", "builtin source $JUPYTER_PTY_HOOKS/hooks.fish"]
 
 
 def _sh(argv: list[str], env: dict[str, str], hooks: Path) -> list[str] | None:
@@ -134,8 +140,8 @@ DIALECTS = {
             name="bash",
             hook_into=_bash,
             line=(
-                " { __pty_read; } 2>/dev/null;"
-                ' . /dev/fd/31 31<<<"$__pty_body"; { __pty_end; } 2>/dev/null'
+                " { __pty_read&&((1));}&>/dev/null;"
+                ' \\builtin . /dev/fd/31 31<<<"$__pty_body"; { __pty_end&&((1));}&>/dev/null'
             ),
             insert_key=b"\x1b[9001~",
             cancel_key=b"\x07",
@@ -167,8 +173,9 @@ DIALECTS = {
             name="sh",
             hook_into=_sh,
             line=(
-                ' __pty_read && :; command eval "$__pty_command" 1<>/dev/tty 2>&1;'
-                " { __pty_end; } 2>/dev/null"
+                ' { __pty_read&&\\:;} 2>/dev/null; ${__pty_no_command-"command"} \\eval'
+                ' "$__pty_command" 0<>/dev/tty 1<>/dev/tty 2>&1;'
+                " { __pty_end&&\\:;} 2>/dev/null"
             ),
             reads_lines=True,
         ),

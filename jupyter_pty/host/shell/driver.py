@@ -2,7 +2,7 @@
 
 A;STATUS[;CWD]  the prompt begins           B[;silent]  it is ready; silent: no C will come
 P               a second prompt is drawn    C[;TEXT]    a typed command begins
-H               the editor enters our line  R           it reads a command from the tty
+H[;LINE]        the editor enters our line  R           it reads a command from the tty
 S               the sent command begins     D;STATUS;CWD  a command has ended
 W;CWD           the shell exits             L;N, V[;TEXT]  answers: see `questions.py`
 """
@@ -11,6 +11,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Coroutine
+from dataclasses import replace
 from typing import Any, Literal
 
 from jupyter_pty.history.records import TerminalRecord
@@ -145,6 +146,7 @@ class Shell:
             case "C", "prompt":
                 self._typed_command_begins(mark.text)
             case "H", _:
+                self.dialect = replace(self.dialect, line=mark.text.decode() or self.dialect.line)
                 self.curtain.draw(self.dialect.line)
             case "R", _:
                 self.delivery.note_wish(mark)

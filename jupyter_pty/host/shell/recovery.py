@@ -13,6 +13,7 @@ def state_of(shell: Shell) -> dict[str, Any]:
     return {
         "dialect": shell.dialect.name,
         "nonce": shell.nonce,
+        "secret": shell.scanner.secret,
         # The next host then sends the unseen text again, at the prompt that follows.
         "phase": "starting" if shell.delivery.runs_unseen else shell.phase,
         "silent": shell.silent,
@@ -38,6 +39,7 @@ def state_from_marks(early: dict[str, Any], notes: Mapping[str, Any]) -> dict[st
 
 def resume(shell: Shell, commands: CommandLog, state: dict[str, Any]) -> None:
     shell.phase, shell.silent, shell.prompts = state["phase"], state["silent"], 1
+    shell.scanner.secret = state.get("secret")
     shell.scanner.held = bytes.fromhex(state["held"])
     shell.prompt.resume(state["prompt"])
     commands.begun = shell.phase == "running" or commands.current is None

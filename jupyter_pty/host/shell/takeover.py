@@ -44,7 +44,8 @@ class Takeover:
             return False
         self._remember()
         self._shell.dialect, self._confirmed = dialect, False
-        self._shell.type_unseen(dialect.loading_line(self._shell.nonce, self._hooks_folder()))
+        line = dialect.loading_line(self._shell.scanner.whole_nonce, self._hooks_folder())
+        self._shell.type_unseen(line)
         return True
 
     def _remember(self) -> None:
@@ -58,8 +59,9 @@ class Takeover:
         dialect = dialect_of(process.argv)
         if process.has_nonce is None:
             return None if self.known is None else dialect
+        is_same = dialect is not None and dialect.name == self._shell.dialect.name
         # With the nonce it is still the shell that was launched, and loads the hooks itself.
-        return None if process.has_nonce and dialect is self._shell.dialect else dialect
+        return None if process.has_nonce and is_same else dialect
 
     def _may_type(self) -> bool:
         return (

@@ -1,56 +1,74 @@
 # What the hooks for bash, zsh and sh share. Each prints marks that the host takes out of the
-# output; `driver.py` lists them. All of this must work under `set -u`.
+# output; `driver.py` lists them.
+#
+# The user's aliases, functions and options must not reach the hooks. So these files are read with
+# aliases off, every expansion is quoted and safe under `set -u`, and a builtin is called through
+# the shell's own `__pty_builtin`, which finds no function and survives a read-only variable.
 
-__pty_mark() {
-  printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
-}
-
-__pty_return() {
-  return "$1"
+# Any process can read the variables that the shell began with, so it adds a secret of its own.
+__pty_add_secret() {
+  case $__pty_nonce in
+    *.*) ;;
+    *)
+      # What comes before the dot is from a trap of the user's.
+      __pty_text=$(/bin/sh "$__pty_hooks/secret.sh")
+      __pty_nonce=$__pty_nonce.${__pty_text##*.}
+      ;;
+  esac
 }
 
 # No one may be there to quit a pager, so a sent command gets none. The old values are exported
 # so that they outlive an `exec`. The two functions are spelled out once, here, since a loop of
 # `eval` in each would take longer than a short command.
-__pty_off= __pty_on= __pty_old=
+__pty_off= __pty_on=
 for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
-  __pty_old="$__pty_old JUPYTER_PTY_OLD_$__pty_name"
-  __pty_off="$__pty_off \${$__pty_name+\"JUPYTER_PTY_OLD_$__pty_name=\$$__pty_name\"}"
-  __pty_off="$__pty_off $__pty_name=cat"
+  __pty_off="$__pty_off
+    __pty_builtin export \${$__pty_name+\"JUPYTER_PTY_OLD_$__pty_name=\$$__pty_name\"} \
+      '$__pty_name=cat'"
   __pty_on="$__pty_on
     case \${$__pty_name-}:\${JUPYTER_PTY_OLD_$__pty_name+set} in
-      cat:set) $__pty_name=\$JUPYTER_PTY_OLD_$__pty_name ;;
-      cat:) unset $__pty_name ;;
-    esac"
+      cat:set) __pty_builtin export \"$__pty_name=\$JUPYTER_PTY_OLD_$__pty_name\" ;;
+      cat:) __pty_builtin unset -v $__pty_name ;;
+    esac
+    __pty_builtin unset -v JUPYTER_PTY_OLD_$__pty_name"
 done
-eval "__pty_pagers_off() {
-  [ -n \"\${JUPYTER_PTY_NO_PAGER-}\" ] || export JUPYTER_PTY_NO_PAGER=1 $__pty_off
+__pty_builtin eval "__pty_pagers_off() {
+  case \${JUPYTER_PTY_NO_PAGER-} in '') $__pty_off
+    __pty_builtin export 'JUPYTER_PTY_NO_PAGER=1'
+  esac
 }
 __pty_pagers_on() {
-  [ -n \"\${JUPYTER_PTY_NO_PAGER-}\" ] || return 0
-  $__pty_on
-  unset JUPYTER_PTY_NO_PAGER $__pty_old
+  case \${JUPYTER_PTY_NO_PAGER-} in 1) $__pty_on
+    __pty_builtin unset -v JUPYTER_PTY_NO_PAGER
+  esac
 }"
-unset __pty_off __pty_on __pty_old
+__pty_builtin unset -v __pty_off __pty_on
 
-__pty_variables() {
-  JUPYTER_PTY_NONCE=$__pty_nonce command -p awk -f "$__pty_hooks/variables.awk" >/dev/tty
+# The nonce goes through a pipe, where no other process sees it.
+__pty_variables() (
+  __pty_builtin unset -f command printf
+  printf '%s\n' "$__pty_nonce" | command -p awk -f "$__pty_hooks/variables.awk" >/dev/tty
+)
+
+# The argument lists the process groups of the shell's jobs.
+__pty_drain() {
+  /bin/sh "$__pty_hooks/drain.sh" "$$" "$1"
 }
 
-__pty_pagers_on
-[ -z "${JUPYTER_PTY_PRIVATE-}" ] || unset HISTFILE
-# The terminal's own variables win over the rc files. `eval` splits the list, in zsh too.
-eval "for __pty_name in ${JUPYTER_PTY_AGAIN-}"'; do
-  eval "export $__pty_name=\"\$JUPYTER_PTY_AGAIN_$__pty_name\""
-  unset "JUPYTER_PTY_AGAIN_$__pty_name"
-done'
-unset JUPYTER_PTY_AGAIN
-if [ -n "${JUPYTER_PTY_PATH_FIRST-}" ]; then
-  case $PATH in
-    "$JUPYTER_PTY_PATH_FIRST":*) ;;
-    *) PATH=$JUPYTER_PTY_PATH_FIRST:$PATH ;;
+# Once the rc files have run.
+__pty_adopt_variables() {
+  __pty_pagers_on
+  case ${JUPYTER_PTY_PRIVATE-} in ?*) __pty_builtin unset -v HISTFILE ;; esac
+  # The terminal's own variables win over the rc files. `eval` splits the list, in zsh too.
+  __pty_builtin eval "for __pty_name in ${JUPYTER_PTY_AGAIN-}"'; do
+    __pty_builtin eval "__pty_builtin export \"$__pty_name=\$JUPYTER_PTY_AGAIN_$__pty_name\""
+    __pty_builtin unset -v "JUPYTER_PTY_AGAIN_$__pty_name"
+  done'
+  case ${JUPYTER_PTY_PATH_FIRST-} in
+    "" | "${PATH%%:*}") ;;
+    *) __pty_builtin export "PATH=$JUPYTER_PTY_PATH_FIRST:$PATH" ;;
   esac
-  unset JUPYTER_PTY_PATH_FIRST
-fi
-# It differs in every shell that loads the hooks, which is how the host notices an `exec`.
-export JUPYTER_PTY_SHELL_COUNT=$((${JUPYTER_PTY_SHELL_COUNT:-0} + 1))
+  __pty_builtin unset -v JUPYTER_PTY_AGAIN JUPYTER_PTY_PATH_FIRST
+  # It differs in every shell that loads the hooks, which is how the host notices an `exec`.
+  __pty_builtin export "JUPYTER_PTY_SHELL_COUNT=$((${JUPYTER_PTY_SHELL_COUNT:-0} + 1))"
+}

@@ -1,12 +1,14 @@
-# A POSIX shell reads this as its $ENV file, so it reads the user's own first.
+# A POSIX shell reads this as its $ENV file. The hooks are defined before the user's own file runs,
+# and are put in place after it.
 
-__pty_nonce=$JUPYTER_PTY_NONCE __pty_hooks=$JUPYTER_PTY_HOOKS
+__pty_nonce=$JUPYTER_PTY_NONCE __pty_hooks=$JUPYTER_PTY_HOOKS __pty_before_rc=1
 if [ -n "${JUPYTER_PTY_ENV-}" ]; then
   ENV=$JUPYTER_PTY_ENV
 else
   unset ENV
 fi
 unset JUPYTER_PTY_NONCE JUPYTER_PTY_HOOKS JUPYTER_PTY_ENV
-
-[ ! -r "${ENV-}" ] || . "$ENV"
 . "$__pty_hooks/hooks.sh"
+
+if [ -r "${ENV-}" ]; then . "$ENV"; fi
+{ __pty_load; } 2>/dev/null

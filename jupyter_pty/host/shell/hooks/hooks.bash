@@ -1,153 +1,405 @@
-# The hooks for bash 3.2 and later.
+# The hooks for bash 3.2 and later. `common.sh` says how they keep clear of the user's settings.
+# Each runs with its output sent nowhere, which hides it from `set -x` and from the user's traps,
+# and before `&& ((1))`, which hides its status from `set -e`.
 
-. "$__pty_hooks/common.sh"
+{
+  __pty_restore=
+  \builtin shopt -q expand_aliases && __pty_restore='\builtin shopt -s expand_aliases;'
+  [[ -o allexport ]] && __pty_restore+='\builtin set -a;'
+  \builtin shopt -u expand_aliases
+  \builtin set +a
+} &>/dev/null
 
-# Sourced, so that `declare` stays global and a failure under `set -e` has a level to return from.
-# Copying each standard stream onto itself makes bash restore it after an `exec >log`.
-__pty_plain_body='__pty_return "$__pty_status" && :; eval "$__pty_command" \
-  31<&0 <&31 31>&1 >&31 31>&2 2>&31 31<&-'
-__pty_guarded_body='__pty_own_debug=$(trap -p DEBUG)
-trap "{ __pty_guard \"\$_\"; } 2>/dev/null" DEBUG
-'$__pty_plain_body
-__pty_options= __pty_ended= __pty_own_debug=-
-__pty_own_trap=$(trap -p ERR)
+# Under `set -e`, setting a read-only variable ends the shell, wherever it is done.
+__pty_builtin() {
+  if [[ -o errexit ]]; then
+    builtin set +e
+    builtin "$@"
+    builtin set -e
+  else
+    builtin "$@"
+  fi
+}
 
+# Sets a variable. It fails for one that is read-only.
+__pty_set() {
+  __pty_builtin printf -v "$1" %s "$2"
+  [[ ${!1-} == "$2" ]]
+}
+
+builtin . "$__pty_hooks/common.sh"
+
+# The host's line sources this, so that `declare` stays global and a failure under `set -e` has a
+# level to return from. Only the command has the real streams, and bash takes them back after an
+# `exec >log`. Descriptor 32 is open whenever the command itself is not running.
+__pty_body='{ __pty_begin && ((1))
+\builtin eval "$__pty_command" 31<&0 <&31 31<&- >&32 2>&33 32>&- 33>&-
+__pty_after && ((1)); } 32>&1 33>&2 &>/dev/null'
+__pty_nothing='{ ((1)); } &>/dev/null'
+__pty_status=0 __pty_options= __pty_ended= __pty_taken= __pty_paused= __pty_unhooked= __pty_silent=
 : "${__pty_version:=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1]))}"
 
-# PS0 came in bash 4.4. Without it, or with no line editor to ask, the host goes by the echo.
-if ((__pty_version >= 404)) && [[ -o emacs || -o vi ]]; then
-  __pty_ready=B
-else
-  __pty_ready='B;silent'
-fi
+__pty_mark() {
+  builtin printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
+}
 
-# Fetch a sent command from the tty. `read` prints its prompt only once the echo is off.
+__pty_return() {
+  builtin return "$1"
+}
+
+# Undoes an `enable -n`, and a function that is named `builtin`, until `__pty_give_builtins_back`.
+__pty_take_builtins() {
+  builtin compgen -W works && ! builtin compgen -A disabled && ! builtin declare -F builtin || {
+    # In POSIX mode, no function comes before `unset`.
+    __pty_disabled=$(
+      POSIXLY_CORRECT=1
+      \unset -f enable declare
+      \enable -n
+      \enable declare trap
+      \trap - DEBUG ERR RETURN
+      \declare -f builtin
+    )
+    __pty_function=
+    if [[ $__pty_disabled == *'builtin () '* ]]; then
+      __pty_function="function builtin ${__pty_disabled#*builtin () }"
+      __pty_disabled=${__pty_disabled%%builtin () *}
+      __pty_drop_function_named_builtin
+    fi
+    __pty_text=
+    while [[ $__pty_disabled == *'enable -n '* ]]; do
+      __pty_disabled=${__pty_disabled#*enable -n }
+      __pty_name=${__pty_disabled%%$'\n'*} __pty_text+=" $__pty_name"
+      builtin enable "$__pty_name" || command enable "$__pty_name"
+    done
+    __pty_taken+=${__pty_text:+"\\builtin enable -n $__pty_text"}$'\n'$__pty_function$'\n'
+  }
+}
+
+__pty_drop_function_named_builtin() {
+  if [[ -o posix ]]; then
+    unset -f builtin
+  else
+    __pty_before=:${BASHOPTS-expand_aliases:sourcepath}:
+    POSIXLY_CORRECT=1
+    unset -f builtin
+    unset POSIXLY_CORRECT
+    for __pty_name in expand_aliases inherit_errexit shift_verbose sourcepath; do
+      builtin shopt -u "$__pty_name"
+      [[ $__pty_before != *:"$__pty_name":* ]] || builtin shopt -s "$__pty_name"
+    done
+  fi
+}
+
+__pty_give_builtins_back() {
+  [[ -z $__pty_taken ]] || builtin eval "__pty_taken=; $__pty_taken"
+}
+
+# Sets `__pty_text` to what a trap runs. Listing one to a closed stream fails only if there is one,
+# which spares most commands a subshell.
+__pty_trap_text() {
+  __pty_text=
+  builtin trap -p "$1" >&- || {
+    __pty_text=$(\builtin trap -p "$1")
+    __pty_text=${__pty_text#*trap -- }
+    builtin eval "__pty_text=${__pty_text% *}"
+  }
+}
+
+# Stops the tracing and the traps that would show our own steps, until `__pty_resume`.
+__pty_pause() {
+  for __pty_name in DEBUG RETURN; do
+    __pty_trap_text "$__pty_name"
+    [[ $__pty_name != DEBUG || $__pty_text == *__pty_guard* ]] || __pty_debug_trap=$__pty_text
+    [[ $__pty_name != RETURN ]] || __pty_return_trap=$__pty_text
+    builtin trap - "$__pty_name"
+  done
+  __pty_paused=-${-//[!xv]/}
+  builtin set +xv
+}
+
+# Sets the DEBUG trap to the argument, and the rest as they were.
+__pty_resume() {
+  [[ -z $1 ]] || builtin trap -- "$1" DEBUG
+  [[ -z $__pty_return_trap ]] || builtin trap -- "$__pty_return_trap" RETURN
+  [[ $__pty_paused != -?* ]] || builtin set "$__pty_paused"
+  __pty_paused=
+}
+
+# Fetches a sent command from the tty. `read` prints its prompt only once the echo is off.
 __pty_read() {
-  __pty_status=$?
-  TMOUT= IFS= read -rs -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' __pty_command 2>/dev/tty
-  printf -v __pty_command %b "${__pty_command#*#}"
+  __pty_status=$? __pty_ended=
+  __pty_take_builtins
+  __pty_clean_up
+  __pty_options=:$SHELLOPTS:
+  __pty_note_child
+  __pty_last_child=$__pty_child
+  __pty_pause
+  [[ ${HISTIGNORE-} == *__pty_* ]] || __pty_forget_line
+  # After any subshell, bash announces the jobs that have ended. Later, that would be output.
+  [[ -z $__pty_last_child ]] || { ([[ 1 ]]); } 2>/dev/tty
+  [[ -z $__pty_redirected ]] || __pty_drain "$(\builtin jobs -p)"
+  builtin local REPLY
+  builtin read -rs ${TMOUT:+"-t9999"} -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' 2>/dev/tty
+  builtin printf -v __pty_command %b "${REPLY#*#}"
   # A profile's variables are set here, where `set -x` does not show their values.
   if [[ $__pty_command == $'#profile\n{\n'*'__pty_return "$__pty_status"' ]]; then
-    eval "$__pty_command" && :
+    builtin eval "$__pty_command"
     __pty_command='__pty_return "$__pty_status"'
   fi
-  __pty_options=:$SHELLOPTS:
-  __pty_unwinding= __pty_lifted= __pty_body=$__pty_plain_body
   __pty_pagers_off
-  if [[ $__pty_command == *set\ -* ]]; then
-    __pty_body=$__pty_guarded_body
-    set -T
-  fi
-  # `set -e` would end the shell. This ends the command instead, returning from level to level.
-  trap '{ __pty_failed "$_"; } 2>/dev/null && return "$__pty_status"' ERR
-  set -E
-  [[ $- != *a* ]] || export -n ${!__pty_*} PS0 PS1 PS2
+  builtin set -E
   __pty_mark S
 }
 
+__pty_begin() {
+  __pty_unwinding= __pty_lifted= __pty_hushed=
+  # `set -e` would end the shell. This ends the command instead, returning from level to level.
+  __pty_trap_text ERR
+  [[ $__pty_text == *__pty_unwind* ]] || __pty_error_trap=$__pty_text
+  builtin trap -- '{ __pty_failed "$_"; } &>/dev/null || { '"${__pty_error_trap:-$__pty_nothing}"'
+}; { __pty_unwind "$_" && \builtin return "$__pty_status"; } &>/dev/null' ERR
+  __pty_trap_text CHLD
+  if [[ $__pty_command == *wait* && -z $__pty_text ]]; then
+    # Jobs that are waited for end without a word, as in a script.
+    __pty_hushed=1
+    builtin trap '{ \builtin jobs -n; } &>/dev/null' CHLD
+  fi
+  __pty_debug=$__pty_debug_trap
+  if [[ $__pty_command == *set\ -* || -o errexit ]]; then
+    __pty_debug='{ __pty_guard "$_"; } &>/dev/null'${__pty_debug:+" || { $__pty_debug"$'\n}'}
+    builtin set -T
+  fi
+  if [[ -n $__pty_command && $__pty_taken$__pty_debug_trap$__pty_return_trap$__pty_paused != - ]]; then
+    # From inside the `eval`, so that none of it applies to the `eval`.
+    __pty_command='{ __pty_resume "$__pty_debug"; __pty_give_builtins_back
+__pty_return "$__pty_status" && ((1)); } &>/dev/null
+'$__pty_command
+  else
+    __pty_resume "$__pty_debug"
+  fi
+  [[ ! -o allexport ]] || __pty_export_nothing
+  builtin return "$__pty_status"
+}
+
+__pty_after() {
+  __pty_status=$?
+  __pty_take_builtins
+  [[ -n $__pty_paused ]] || __pty_pause
+  builtin return "$__pty_status"
+}
+
+# Whether a trap of the user's would fire here, which depends on the option that is named.
+__pty_is_theirs() {
+  [[ ! -e /dev/fd/32 && ${#BASH_SOURCE[@]} -gt 2 && ${FUNCNAME[2]} != __pty_* ]] &&
+    [[ $__pty_options == *:"$1":* || ($BASH_SUBSHELL == 0 && ${FUNCNAME[2]} == source) ]]
+}
+
+# It fails, as the command did, where the user's own ERR trap is due.
 __pty_failed() {
   __pty_status=$?
-  [[ $BASH_SUBSHELL == 0 && ($- == *e* || -n $__pty_unwinding$__pty_lifted) ]] || return 1
-  set +e
-  __pty_unwinding=1 __pty_lifted=
-  [[ ${#BASH_SOURCE[@]} -gt 1 ]]
+  ! __pty_is_theirs errtrace || builtin return "$__pty_status"
+}
+
+__pty_unwind() {
+  [[ $BASH_SUBSHELL == 0 && (-o errexit || -n $__pty_unwinding$__pty_lifted) ]] && {
+    __pty_take_builtins
+    builtin set +e
+    __pty_unwinding=1 __pty_lifted=
+    [[ ${#BASH_SOURCE[@]} -gt 1 ]]
+  }
 }
 
 # Under `set -e`, an unset variable or a missing file to source ends the shell without running the
 # ERR trap. So the option is lifted for just those simple commands; the trap still sees them fail.
 # It stays on for a command substitution, whose subshell cannot be told from one that follows.
+# The guard fails where the user's own DEBUG trap is due.
 __pty_guard() {
-  [[ ${FUNCNAME[1]-} != __pty_* && $BASH_COMMAND != __pty_* ]] || return 0
-  [[ -z $__pty_lifted ]] || set -e
-  __pty_lifted=
-  [[ $- == *e* && $BASH_SUBSHELL == 0 ]] || return 0
-  case $BASH_COMMAND in
-    *\$\(* | *\`*) ;;
-    *\$[{a-zA-Z_0-9]* | source\ * | .\ *) __pty_lifted=1 && set +e ;;
-  esac
+  if [[ ${FUNCNAME[1]-} != __pty_* && $BASH_COMMAND != *__pty_* ]]; then
+    [[ -z $__pty_lifted ]] || builtin set -e
+    __pty_lifted=
+    [[ ! -o errexit || $BASH_SUBSHELL != 0 ]] || case $BASH_COMMAND in
+      *\$\(* | *\`*) ;;
+      *\$[{a-zA-Z_0-9]* | source\ * | .\ *) __pty_lifted=1 && builtin set +e ;;
+    esac
+    [[ -z $__pty_debug_trap ]] || ! __pty_is_theirs functrace
+  fi
+}
+
+# Undoes what was set for a sent command, and the strict mode that it set itself.
+__pty_clean_up() {
+  [[ -n $__pty_options ]] || builtin return 0
+  [[ -n $__pty_paused ]] || __pty_pause
+  __pty_resume "$__pty_debug_trap"
+  builtin trap -- "${__pty_error_trap:--}" ERR
+  [[ -z ${__pty_hushed-} ]] || builtin trap - CHLD
+  [[ $__pty_options == *:errtrace:* ]] || builtin set +E
+  if [[ $__pty_options != ":$SHELLOPTS:" ]]; then
+    for __pty_name in xtrace verbose errexit nounset pipefail functrace; do
+      [[ $__pty_options == *:"$__pty_name":* ]] || builtin set +o "$__pty_name"
+    done
+    [[ $__pty_options != *:errexit:* || -z $__pty_unwinding$__pty_lifted ]] || builtin set -e
+  fi
+  __pty_options=
+  __pty_pagers_on
+  __pty_note_child
+  [[ -z $__pty_redirected && $__pty_command != *'>('* && $__pty_child == "$__pty_last_child" ]] ||
+    __pty_drain "$(\builtin jobs -p)"
+  __pty_install
+}
+
+# The latest job or filter. Before bash 5, `set -u` refuses `${!-}` too.
+__pty_note_child() {
+  if [[ -o nounset ]]; then
+    builtin set +u
+    __pty_child=$!
+    builtin set -u
+  else
+    __pty_child=$!
+  fi
 }
 
 # Runs after a sent command, and first in PROMPT_COMMAND.
 __pty_end() {
-  local status=$? option
-  if [[ -n $__pty_options ]]; then
-    [[ $__pty_own_debug == - ]] || eval "${__pty_own_debug:-trap - DEBUG}"
-    __pty_own_debug=-
-    [[ $__pty_options == *:errtrace:* ]] || set +E
-    if [[ $__pty_options != ":$SHELLOPTS:" ]]; then
-      for option in xtrace verbose errexit nounset pipefail functrace; do
-        [[ $__pty_options == *:$option:* ]] || set +o "$option"
-      done
-    fi
-    __pty_options=
-    eval "${__pty_own_trap:-trap : ERR}"
-    __pty_pagers_on
-    __pty_install
-  fi
+  __pty_code=$?
+  __pty_take_builtins
+  __pty_clean_up
   if [[ -z $__pty_ended ]]; then
     __pty_ended=1
-    __pty_mark "D;$status;${PWD//$'\a'/?}"
+    __pty_mark "D;$__pty_code;${PWD//$'\a'/?}"
   fi
-  return "$status"
+  [[ -z $__pty_unhooked ]] || __pty_mark_prompts
+  builtin return "$__pty_code"
 }
 
 # Runs last in PROMPT_COMMAND, after whatever rewrites the prompts.
 __pty_prompt() {
-  local status=$? mark='\[\e]133;pty=${__pty_nonce-};'
-  __pty_return "$status" && :
   __pty_end
   __pty_ended=
   __pty_install
-  # The nonce stays in a variable that is not exported, so a nested shell's prompt is no mark.
-  shopt -s promptvars
-  local start=$mark'A;$?\a\]' ready=$mark$__pty_ready'\a\]' more=$mark'P\a\]'
-  local typed='\e]133;pty=${__pty_nonce-};C\a'
-  PS1=${PS1-} PS2=${PS2-} PS0=${PS0-}
-  if [[ $PS1 != "$start"*"$ready" ]]; then
-    PS1=${PS1//"$start"/}
-    PS1=$start${PS1//"$ready"/}$ready
-  fi
-  [[ $PS2 == *"$more" ]] || PS2=${PS2//"$more"/}$more
-  [[ $PS0 == *"$typed" || $__pty_ready != B ]] || PS0=${PS0//"$typed"/}$typed
-  [[ ${HISTIGNORE-} == *__pty_* ]] || HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}' { __pty_*'
-  return "$status"
+  __pty_note_streams
+  __pty_mark_prompts
 }
 
-# Put the two hooks round whatever PROMPT_COMMAND holds now. The redirections hide them from
-# `set -x`.
+# Lists those of the shell's stdout and stderr that are not the tty. They are on 34 and 35 here.
+__pty_note_streams() {
+  __pty_redirected=
+  [[ -t 34 ]] || __pty_redirected+=1
+  [[ -t 35 ]] || __pty_redirected+=2
+}
+
+__pty_mark_prompts() {
+  # The nonce stays in a variable that is not exported, so a nested shell's prompt is no mark.
+  builtin shopt -s promptvars
+  __pty_text='\[\e]133;pty=${__pty_nonce-};'
+  __pty_start=$__pty_text'A;$?${__pty_unhooked:+;$PWD}\a\]'
+  __pty_ready=$__pty_text'B${__pty_silent-}\a\]' __pty_more=$__pty_text'P\a\]'
+  __pty_typed='\e]133;pty=${__pty_nonce-};C\a'
+  __pty_silent=';silent'
+  # The prompts go to the shell's own stderr, which an rc file may have redirected.
+  if [[ $__pty_redirected != *2* && $__pty_unhooked != rewrites ]]; then
+    __pty_wrap PS2 "" "$__pty_more"
+    # PS0 came in bash 4.4. Without it, or with no line editor to ask, the host goes by the echo.
+    ((__pty_version < 404)) || [[ ! -o emacs && ! -o vi ]] ||
+      { __pty_wrap PS0 "" "$__pty_typed" && __pty_silent=; }
+    __pty_wrap PS1 "$__pty_start" "$__pty_ready" || __pty_mark "B$__pty_silent"
+  else
+    for __pty_name in PS0 PS1 PS2; do
+      __pty_text=${!__pty_name-}
+      [[ $__pty_text != *__pty_nonce* ]] ||
+        __pty_set "$__pty_name" "${__pty_text//'${__pty_nonce-}'/}"
+    done
+    __pty_mark "B$__pty_silent"
+  fi
+  [[ ${HISTIGNORE-} == *__pty_* ]] ||
+    __pty_set HISTIGNORE "${HISTIGNORE:+$HISTIGNORE:} { __pty_*"
+  [[ ! -o allexport ]] || __pty_export_nothing
+  __pty_give_builtins_back
+}
+
+# Puts marks round a prompt. It fails for one that is read-only.
+__pty_wrap() {
+  __pty_text=${!1-}
+  [[ $__pty_text == "$2"*"$3" ]] || {
+    __pty_text=${__pty_text//"$2"/}
+    __pty_set "$1" "$2${__pty_text//"$3"/}$3"
+  }
+}
+
+__pty_export_nothing() {
+  builtin export -n "${!__pty_@}" PS0 PS1 PS2
+}
+
+# Puts the two hooks round whatever PROMPT_COMMAND holds now.
 __pty_install() {
-  local own=${PROMPT_COMMAND-} first='{ __pty_end; } 2>/dev/null'
-  local hook='{ __pty_prompt; } 2>/dev/null'
-  local last=$'\n'$hook
+  __pty_first='{ __pty_end && ((1)); } &>/dev/null'
+  __pty_last='{ __pty_prompt && ((1)); } 34>&1 35>&2 &>/dev/null'
+  __pty_text=${PROMPT_COMMAND-} __pty_tail=$'\n'$__pty_last
   if ((__pty_version >= 501)); then
     # An assignment replaces only the first element, so this one survives it.
-    PROMPT_COMMAND[1000]=$hook
-    last=
+    __pty_set 'PROMPT_COMMAND[1000]' "$__pty_last"
+    __pty_tail=
   fi
-  [[ $own != "$first"*"$last" ]] || return 0
-  own=${own//"$first"/}
-  own=${own//$'\n'"$hook"/}
-  own=${own#"${own%%[![:space:];]*}"}
-  PROMPT_COMMAND=$first${own:+$'\n'$own}$last
-  export -n PROMPT_COMMAND
+  [[ $__pty_text != "$__pty_first"*"$__pty_tail" && -z $__pty_unhooked ]] || builtin return 0
+  __pty_text=${__pty_text//"$__pty_first"/}
+  __pty_text=${__pty_text//$'\n'"$__pty_last"/}
+  __pty_text=${__pty_text#"${__pty_text%%[![:space:];]*}"}
+  if __pty_set PROMPT_COMMAND "$__pty_first${__pty_text:+$'\n'$__pty_text}$__pty_tail"
+  then
+    builtin export -n PROMPT_COMMAND
+  elif [[ ${PROMPT_COMMAND[*]-} != *__pty_prompt* ]]; then
+    # It is read-only. The prompt's own marks then serve, unless it makes the prompt anew.
+    __pty_unhooked=rewrites
+    (PS1=kept; builtin eval "${PROMPT_COMMAND-}"; [[ $PS1 != kept ]]) || __pty_unhooked=keeps
+  fi
 }
 
-[[ -n $(trap -p EXIT) ]] || trap '__pty_mark "W;$PWD" 2>/dev/null' EXIT
+# Takes a line that the host typed out of the user's history.
+__pty_forget_line() {
+  __pty_text=$(\builtin history 1)
+  [[ $__pty_text != *__pty_read* && $__pty_text != *__pty_nonce=* ]] ||
+    builtin history -d "$((${__pty_text%%[!0-9 ]*}))"
+}
 
-if [[ -o emacs || -o vi ]]; then
+# Runs a hook from a key or a trap.
+__pty_call() {
+  __pty_take_builtins
+  "$@"
+  __pty_give_builtins_back
+}
+
+__pty_bind_keys() {
   # The first key leaves vi's command mode, in which the host's line would be taken for commands.
-  bind -m vi-command '"\e[9001~": vi-insertion-mode'
+  builtin bind -m vi-command '"\e[9001~": vi-insertion-mode'
   for __pty_name in emacs vi-insert; do
-    bind -m "$__pty_name" '"\e[9001~": ""'
+    builtin bind -m "$__pty_name" '"\e[9001~": ""'
   done
   for __pty_name in emacs vi-insert vi-command; do
-    bind -m "$__pty_name" -x '"\e[9002~": __pty_mark "L;${#READLINE_LINE}"'
-    bind -m "$__pty_name" -x '"\e[9003~": __pty_variables'
+    builtin bind -m "$__pty_name" -x \
+      '"\e[9002~": { __pty_call __pty_mark "L;${#READLINE_LINE}" && ((1)); } &>/dev/null'
+    builtin bind -m "$__pty_name" -x '"\e[9003~": { __pty_call __pty_variables && ((1)); } &>/dev/null'
   done
-fi
+}
 
-# When the host typed a line to load these hooks, that line is not the user's history.
-__pty_name=$(HISTTIMEFORMAT= history 1)
-[[ $__pty_name != *__pty_nonce=* ]] || history -d "$((${__pty_name%%[!0-9 ]*}))"
+# Once the rc files have run.
+__pty_load() {
+  __pty_take_builtins
+  __pty_add_secret
+  __pty_adopt_variables
+  __pty_trap_text EXIT
+  [[ -n $__pty_text ]] || builtin trap '{ __pty_call __pty_mark "W;$PWD"; } &>/dev/null' EXIT
+  [[ ! -o emacs && ! -o vi ]] || __pty_bind_keys
+  __pty_forget_line
+  __pty_install
+  __pty_note_streams
+  [[ -z $__pty_unhooked ]] || __pty_mark_prompts
+}
 
-__pty_install
+# Only a function with this attribute sees and sets the shell's DEBUG and RETURN traps.
+builtin declare -ft __pty_read __pty_begin __pty_after __pty_end __pty_prompt __pty_clean_up \
+  __pty_pause __pty_resume __pty_trap_text
+__pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected=
+
+{
+  builtin eval "$__pty_restore"
+  [[ -n ${__pty_before_rc-} ]] || __pty_load && ((1))
+} 34>&1 35>&2 &>/dev/null

@@ -1,15 +1,20 @@
 # The hooks for fish 3.4 and later. `driver.py` lists the marks that they print.
+# A builtin is called through `builtin`, unless fish lets no function have its name.
 
 if set -q JUPYTER_PTY_NONCE
     set -gu __pty_nonce $JUPYTER_PTY_NONCE
     set -gu __pty_hooks $JUPYTER_PTY_HOOKS
     set -e JUPYTER_PTY_NONCE JUPYTER_PTY_HOOKS
 end
+# Any process can read the variables that the shell began with, so it adds a secret of its own.
+if not string match -q '*.*' $__pty_nonce
+    set -gu __pty_nonce $__pty_nonce(/bin/sh $__pty_hooks/secret.sh)
+end
 set -g __pty_line ' __pty_read; eval $__pty_command; __pty_done'
 set -g __pty_pagers PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER
 
 function __pty_mark
-    printf '\e]133;pty=%s;%s\a' $__pty_nonce "$argv[1]"
+    builtin printf '\e]133;pty=%s;%s\a' $__pty_nonce "$argv[1]"
 end
 
 # No one may be there to quit a pager, so a sent command gets none. The old values are exported
@@ -43,8 +48,13 @@ function __pty_read
     else
         set -eg fish_history
     end
-    set -l payload (JUPYTER_PTY_NONCE=$__pty_nonce /bin/sh $__pty_hooks/read.sh)
-    set -g __pty_command (printf %b "$payload" | string collect -N)
+    set -l payload (builtin echo $__pty_nonce | /bin/sh $__pty_hooks/read.sh)
+    set -g __pty_command (builtin printf %b "$payload" | string collect -N)
+    if string match -qr '\breturn\b' -- "$__pty_command"
+        # At the prompt, what follows a `return` would still run. In a file it does not.
+        set -g __pty_script $__pty_command
+        set -g __pty_command 'builtin source $__pty_hooks/script.fish'
+    end
     __pty_pagers_off
     set -g __pty_sent 1
     __pty_mark S
@@ -58,6 +68,9 @@ end
 function __pty_done
     set -l code $status
     set -e __pty_sent
+    # Here, and not at the event, so that what the user's own handlers print is no output.
+    __pty_pagers_on
+    __pty_mark "D;$code;$(string replace -a \a '?' -- $PWD)"
     return $code
 end
 
@@ -72,7 +85,7 @@ function __pty_end --on-event fish_postexec
     if set -q __pty_sent; and test $code -ne 130
         # The command called `exit`, which fish would refuse while it has jobs. If the shell goes
         # on after all, the next prompt ends the command.
-        jobs --query; and disown (jobs --pid)
+        builtin jobs --query; and builtin disown (builtin jobs --pid)
     else
         __pty_mark_end
     end
@@ -93,25 +106,25 @@ function __pty_take_command
     # For this one line, a history of no name, which is never saved or recalled.
     set -g __pty_history $fish_history
     set -g fish_history ''
-    commandline --replace -- $__pty_line
-    commandline --function execute
+    builtin commandline --replace -- $__pty_line
+    builtin commandline --function execute
 end
 
 function __pty_report_line
-    __pty_mark "L;$(string length -- "$(commandline)")"
+    __pty_mark "L;$(string length -- "$(builtin commandline)")"
 end
 
 function __pty_report_variables
-    JUPYTER_PTY_NONCE=$__pty_nonce command awk -f $__pty_hooks/variables.awk
+    builtin echo $__pty_nonce | command awk -f $__pty_hooks/variables.awk
 end
 
 # Bound before each prompt, since fish loads its key bindings late and the user may change them.
 function __pty_prompt --on-event fish_prompt
     __pty_mark_end
     for mode in default insert
-        bind --mode $mode $__pty_keys[1] __pty_take_command
-        bind --mode $mode $__pty_keys[2] __pty_report_line
-        bind --mode $mode $__pty_keys[3] __pty_report_variables
+        builtin bind --mode $mode $__pty_keys[1] __pty_take_command
+        builtin bind --mode $mode $__pty_keys[2] __pty_report_line
+        builtin bind --mode $mode $__pty_keys[3] __pty_report_variables
     end
     __pty_mark B
 end
@@ -137,4 +150,4 @@ if set -q JUPYTER_PTY_PATH_FIRST
     set -e JUPYTER_PTY_PATH_FIRST
 end
 # It differs in every shell that loads the hooks, which is how the host notices an `exec`.
-set -gx JUPYTER_PTY_SHELL_COUNT (math "0$JUPYTER_PTY_SHELL_COUNT + 1")
+set -gx JUPYTER_PTY_SHELL_COUNT (builtin math "0$JUPYTER_PTY_SHELL_COUNT + 1")

@@ -2,11 +2,12 @@
 # Each mark is one short write, so that a background job's output cannot land inside it.
 
 function mark(text) {
-  printf "\033]133;pty=%s;%s\007", ENVIRON["JUPYTER_PTY_NONCE"], text
+  printf "\033]133;pty=%s;%s\007", nonce, text
   fflush()
 }
 
 BEGIN {
+  getline nonce
   for (name in ENVIRON) {
     text = name "=" ENVIRON[name]
     gsub(/%/, "%25", text)
