@@ -74,7 +74,7 @@ async def test_a_notebook_s_job_outlives_its_kernel_and_server(
 
         server.kill()
         server.start()
-        commands = json.loads(shell("jupyter pty history --json"))
+        commands = json.loads(shell("jupyter pty history --json"))["commands"]
         (job,) = [each for each in commands if each["command"] == "python train.py"]
         assert job["exit_code"] is None
         (tmp_path / "go-on").touch()
