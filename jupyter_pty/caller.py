@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.models import Source
 from jupyter_pty.names import name_for_path
+from jupyter_pty.process_settings import ProcessSettings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class Caller:
     """The sandbox to which an agent is confined."""
     hides_secrets: bool = False
     """The reply is for a saved notebook. An agent's has its secrets hidden in any case."""
+    process: ProcessSettings | None = field(default=None, repr=False)
+    """The umask, niceness, limits and CPUs of such a terminal. The client sends its own."""
     reads_only: bool = True
     """Whether the operation only reads. The host sets this, whatever the door says."""
 

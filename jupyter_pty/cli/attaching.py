@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import sys
 import time
 from functools import partial
 
@@ -66,6 +67,8 @@ def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
                 _fit(client, found)
     with tty.raw() as display:
         started = client.run_command(**{**arguments, "timeout": 0})
+        if started.notice:
+            print(f"jupyter pty: {started.notice}", end="\r\n", file=sys.stderr, flush=True)
         relay = Relay(ReconnectingStream(as_async(client), started.terminal), display, detach)
         exact = {"command_id": started.command_id, "offset": 0}
         show = partial(_show_command, command_id=started.command_id)

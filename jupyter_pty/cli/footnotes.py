@@ -9,7 +9,7 @@ def footnote(result: object) -> str | None:
     """One line. `plain` leaves it out, so that a pipe gets only data."""
     match result:
         case models.Outcome():
-            note = " ".join(filter(None, [_standing(result), _omitted(result)]))
+            note = " ".join(filter(None, [result.notice, _standing(result), _omitted(result)]))
         case models.Output(more=True):
             offset = f" --offset {result.next_offset}" if result.next_offset else ""
             note = f"There is more: read --since {result.cursor}{offset}"
@@ -21,6 +21,8 @@ def footnote(result: object) -> str | None:
             note = f"There is more: add --offset {next_offset}"
         case models.Exported() | models.Imported() | models.ImportReview():
             note = in_cli_words(result.notice)
+        case models.Terminal(shortfall=str(shortfall)):
+            note = shortfall
         case models.Question(endpoint=None):
             note = "The inspector is off: inspector_url is not set."
         case models.Question():
@@ -35,7 +37,8 @@ def footnote(result: object) -> str | None:
 
 
 def _about_one(result: models.BroadcastResult) -> str:
-    remarks = [trouble(result), _omitted(result.outcome) if result.outcome else None]
+    outcome = result.outcome
+    remarks = [trouble(result), *([_omitted(outcome), outcome.notice] if outcome else [])]
     note = ", ".join(filter(None, remarks)).removesuffix(".")
     return note and f"{result.terminal}: {in_cli_words(note)}."
 
@@ -44,6 +47,7 @@ def _standing(outcome: models.Outcome) -> str:
     why = {"matched": f"Matched on line {outcome.match_line}. ", "timeout": "Timed out. "}
     state = {
         "finished": f"The command ended with exit code {outcome.exit_code}.",
+        "starting": "The command waits for its shell to start.",
         "running": "The command is still running.",
         "waiting_input": f"The command waits for {'a password' if outcome.password else 'input'}.",
         "idle": "No command is running.",

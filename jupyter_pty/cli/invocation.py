@@ -97,9 +97,15 @@ def tell(message: str) -> None:
     print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
 
 
+def tell_notice(outcome: models.Outcome) -> None:
+    if outcome.notice:
+        tell(outcome.notice)
+
+
 def _is_plain_success(result: object) -> bool:
     return (
         isinstance(result, models.Outcome)
+        and not result.notice
         and (result.exit_code == 0 or result.reason == "matched")
         and not result.omitted_lines
     )

@@ -39,4 +39,4 @@ def read_unseen(prompt: str) -> str:
 
 def _has_moved_on(client: Client, waiting: Outcome) -> bool:
     now = client.wait_for_output(command_id=waiting.command_id, timeout=0, max_chars=1)
-    return now.state not in ("running", "waiting_input") or now.cursor != waiting.cursor
+    return not now.is_under_way or now.cursor != waiting.cursor

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.actions import DETACH_KEY
-from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, write
+from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, tell_notice, write
 from jupyter_pty.cli.placing import ANYWHERE, Place
 from jupyter_pty.cli.waiting import wait_past_guesses
 from jupyter_pty.client import Client
@@ -38,6 +38,7 @@ def run(invocation: Invocation) -> int:
         if invocation.json:
             invocation.show(outcome)
         else:
+            tell_notice(outcome)
             tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
         return 0
     all_at_once = invocation.json or "max_chars" in arguments
@@ -50,7 +51,8 @@ def run(invocation: Invocation) -> int:
     if outcome.state == "lost":
         tell(f"The command was lost with the shell of {outcome.terminal!r}.")
     elif outcome.state != "finished":
-        state = "waits for input" if statuses.is_stuck(outcome) else "is still running"
+        state = "waits for its shell" if outcome.state == "starting" else "is still running"
+        state = "waits for input" if statuses.is_stuck(outcome) else state
         tell(f"The command {state}, and goes on. {_ways_back(invocation, outcome)}")
     return statuses.of_command(outcome)
 
@@ -63,6 +65,8 @@ def _run_plainly(
     with _passing_on_ctrl_c(client, start):
         started = client.run_command(**{**arguments, "timeout": 0})
         start.put(started)
+        if not invocation.json:
+            tell_notice(started)
         try:
             return show(invocation, started, arguments.get("timeout"))
         except KeyboardInterrupt:
@@ -77,6 +81,7 @@ def _print_at_end(invocation: Invocation, started: Outcome, timeout: float | Non
         timeout=timeout,
         max_chars=invocation.arguments.get("max_chars", 8000),
     )
+    outcome.notice = started.notice if invocation.json else None
     invocation.show(outcome)
     return outcome
 
@@ -108,7 +113,7 @@ def _passing_on_ctrl_c(client: Client, start: queue.SimpleQueue[Outcome]) -> Ite
         started = start.get()  # Ctrl-C may have come while the shell was still starting.
         with contextlib.suppress(PtyError):
             now = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
-            if now.state in ("running", "waiting_input"):
+            if now.is_under_way:
                 client.send_signal("INT", now.terminal)
 
     def on_signal(*_: object) -> None:

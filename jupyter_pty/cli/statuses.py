@@ -27,5 +27,6 @@ def is_stuck(outcome: Outcome) -> bool:
 def of_command(outcome: Outcome) -> int:
     if is_stuck(outcome):
         return WAITS_FOR_INPUT
-    unfinished = {"running": STILL_RUNNING, "waiting_input": STILL_RUNNING, "idle": 0}
-    return unfinished.get(outcome.state, of_process(outcome.exit_code))
+    if outcome.is_under_way:
+        return STILL_RUNNING
+    return 0 if outcome.state == "idle" else of_process(outcome.exit_code)

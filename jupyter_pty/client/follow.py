@@ -30,7 +30,7 @@ def follow_text(
         left = _LOOK_FOR_PROMPT if deadline is None else max(0, deadline - time.monotonic())
         now = lines.wait(min(left, _LOOK_FOR_PROMPT))
         yield from lines.up_to(now.cursor)
-        if now.state not in ("running", "waiting_input"):
+        if not now.is_under_way:
             yield _with_output(now, "", reason="finished")
             return
         if deadline is not None and time.monotonic() >= deadline:

@@ -13,6 +13,7 @@ from jupyter_pty.client.repeats import Repeats
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.paths import StateFolder
+from jupyter_pty.process_settings import ProcessSettings
 
 _MOST_IDLE_CONNECTIONS = 4
 _READ_SIZE = 2**18
@@ -156,7 +157,11 @@ def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
 
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
-    payload = {"arguments": arguments, "caller": vars(caller)}
+    # Only what is set: until it is restarted, the host may be older, and refuse a newer field.
+    told = {name: value for name, value in vars(caller).items() if value not in (None, False)}
+    process = None if operation.effect == "read" else vars(caller.process or ProcessSettings.here())
+    told.pop("process", None)
+    payload = {"arguments": arguments, "caller": told, "process": process}
     return wire.encode_request(f"/operations/{operation.name}", payload)
 
 

@@ -45,6 +45,7 @@ def describe(terminal: "HostedTerminal") -> models.Terminal:
         record=not record.private,
         pinned=record.pinned,
         accepted=record.accepted,
+        shortfall=record.resume.get("shortfall") if terminal.live else None,
     )
 
 

@@ -120,6 +120,10 @@ class Host:
 
     def _problems(self) -> list[str]:
         problems = list(self.mishaps)
+        limited = {
+            each.record.resume.get("shortfall"): each for each in self.terminals if each.live
+        }
+        problems += [f"{each.name}: {text}" for text, each in limited.items() if text]
         if reason := self.services.screens.engine.problem:
             problems.append(
                 f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "

@@ -9,6 +9,7 @@ from jupyter_pty import secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.host import processes
 from jupyter_pty.host.sandboxes import bubblewrap
+from jupyter_pty.process_settings import ProcessSettings
 
 if TYPE_CHECKING:
     from jupyter_pty.host.terminal import HostedTerminal
@@ -24,6 +25,7 @@ def inherit(terminal: "HostedTerminal", caller: Caller) -> None:
         for name, value in caller.env.items()
     }
     record.resume |= {"path_first": caller.path_first, "unset": []}
+    record.resume["process"] = caller.process and vars(caller.process)
     is_callers_own = caller.owner_pid is not None and record.name == caller.terminal
     record.resume["owner"] = processes.identity(caller.owner_pid) if is_callers_own else None
 
@@ -53,13 +55,15 @@ def beneath_profile(terminal: "HostedTerminal") -> dict[str, str]:
 
 
 def as_creator(terminal: "HostedTerminal", caller: Caller) -> Caller:
-    """The caller of a restart, with the variables of the terminal's creator."""
+    """The caller of a restart, with the variables and settings of the terminal's creator."""
     record = terminal.record
     env = dict(terminal.inherited or _with_secrets(record.inherited_env, caller.env))
     # The creator's ssh agent may have gone with an earlier login.
     if _SSH_AGENT in caller.env and not os.path.exists(env.get(_SSH_AGENT, os.sep)):
         env[_SSH_AGENT] = caller.env[_SSH_AGENT]
-    return dataclasses.replace(caller, env=env, path_first=record.resume.get("path_first"))
+    stored, path_first = record.resume.get("process"), record.resume.get("path_first")
+    process = ProcessSettings(**stored) if stored else caller.process
+    return dataclasses.replace(caller, env=env, path_first=path_first, process=process)
 
 
 def _with_secrets(stored: Mapping[str, str | None], env: Mapping[str, str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ import os
 import socket
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +35,8 @@ class Child:
     """What the last host left with the keeper about it."""
     unsent: bytes = b""
     """Input that the last host had taken, and the program had yet to make room for."""
+    shortfalls: Sequence[str] = ()
+    """The settings of its creator's that it could not be given."""
 
     def close(self) -> None:
         os.close(self.descriptor)
@@ -47,6 +49,8 @@ class KeeperLink:
         self._listening: asyncio.Task[None] | None = None
         self._writer: asyncio.StreamWriter | None = None
         self._bequest: str | None = None
+        self._version = 1
+        """A keeper outlives upgrades, for as long as it holds a terminal."""
         self.pid: int | None = None
 
     async def attach(self) -> dict[str, Child]:
@@ -64,7 +68,7 @@ class KeeperLink:
             writer.close()
             raise self._unreachable()
         reply = json.loads(line)
-        self.pid, self._writer = reply["pid"], writer
+        self.pid, self._writer, self._version = reply["pid"], writer, reply.get("version", 1)
         # An older keeper holds no bequest.
         self._bequest, *inputs = (reply.get("bequest") or "").split(" ")
         unsent = dict(each.split(":") for each in inputs)
@@ -83,7 +87,9 @@ class KeeperLink:
     async def spawn(self, terminal: str, launch: Launch, cols: int, rows: int) -> Child:
         if self.pid is None:
             await self.attach()
-        what = {"argv": launch.argv, "env": launch.env, "cwd": launch.cwd}
+        what: Message = {"argv": launch.argv, "env": launch.env, "cwd": launch.cwd}
+        if launch.process is not None and self._version > 1:
+            what["process"] = vars(launch.process)
         leaves_tty = launch.inside is not None and not launch.inside.is_far
         reply, descriptor = await self._ask(
             do="spawn",
@@ -92,7 +98,9 @@ class KeeperLink:
         )
         if "error" in reply:
             raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {reply['error']}.")
-        return self._child(reply["pid"], descriptor)
+        child = self._child(reply["pid"], descriptor)
+        child.shortfalls = reply.get("shortfalls", ())
+        return child
 
     async def release(self, terminal: str, pid: int) -> None:
         """Let go of a PTY that has been read to its end."""

@@ -13,6 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import Profile
 from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
+from jupyter_pty.process_settings import ProcessSettings
 from jupyter_pty.term.quoting import SHELL_NAME
 
 _LONGEST_COMMAND = 2_000_000
@@ -57,6 +58,7 @@ class Launch:
     """None for a program, and for a shell that has no hooks of ours."""
     nonce: str = ""
     inside: Inside | None = None
+    process: ProcessSettings | None = None
 
 
 def plan_launch(

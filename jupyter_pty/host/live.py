@@ -2,10 +2,12 @@
 
 import asyncio
 import functools
+import os
 import time
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host import processes
 from jupyter_pty.host.asking import Waiting
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.input_watch import QUIET, InputWatch
@@ -17,7 +19,7 @@ from jupyter_pty.host.pty import FLOOD, Pty
 from jupyter_pty.host.sandboxes.entry import Entry
 from jupyter_pty.host.setup import Setup
 from jupyter_pty.host.shell import recovery
-from jupyter_pty.host.shell.dialects import DIALECTS
+from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.host.shell.driver import Shell
 from jupyter_pty.host.shell.ledger import Ledger
 from jupyter_pty.host.shell.takeover import Takeover
@@ -84,6 +86,28 @@ class Live:
             and self.shell.phase == "starting"
             and time.monotonic() < self._started + _START_PATIENCE
         )
+
+    @property
+    def is_left_alone(self) -> bool:
+        """It is at its prompt, where nothing has been typed."""
+        return self.shell is not None and self._at_prompt and not self.shell.prompt.touched
+
+    def program_in_the_way(self) -> str | None:
+        """What an rc file has started, such as tmux, if it keeps the shell from its prompt."""
+        shell = self.shell
+        if shell is None or not shell.pending or shell.phase != "starting" or self.is_starting:
+            return None
+        if self.is_entering or shell.curtain.is_drawn or self.probe.modes().lines:
+            return None
+        own = self.probe.shell_process(shell.nonce)
+        if own is not None and own.argv and dialect_of(own.argv) is None:
+            return os.path.basename(own.argv[0])
+        if not self._recorder.transcript.alternate:
+            return None
+        pid = self.probe.shell_pid
+        children = processes.descendants(pid) if pid else []
+        argv = processes.argv_of(children[-1]) if children else []
+        return os.path.basename(argv[0]) if argv else "a full-screen program"
 
     @property
     def is_exchanging(self) -> bool:

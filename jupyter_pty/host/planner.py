@@ -93,9 +93,11 @@ def _plan(
 ) -> launch.Launch:
     profile = profile_of(record, services.workspaces)
     if record.sandbox is None:
-        return launch.plan_launch(record, profile, caller.env, services.hooks, caller.path_first)
-    sandbox = find_sandbox(services.sandboxes, record.sandbox)
-    return plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
+        plan = launch.plan_launch(record, profile, caller.env, services.hooks, caller.path_first)
+    else:
+        sandbox = find_sandbox(services.sandboxes, record.sandbox)
+        plan = plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
+    return dataclasses.replace(plan, process=caller.process)
 
 
 def _sandbox_for(wishes: Wishes, caller: Caller, services: Services) -> str | None:

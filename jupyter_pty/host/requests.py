@@ -68,7 +68,8 @@ class Operations:
         if operation is None:
             raise PtyError("invalid", f"This host has no operation {name!r}.")
         request = json.loads(body)
-        caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
+        known = {"reads_only": operation.effect == "read", "process": request.get("process")}
+        caller = _check_caller(request["caller"] | known)
         check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
         if name == "run_command":

@@ -14,6 +14,8 @@ from jupyter_pty.models import Outcome
 from jupyter_pty.names import is_id
 
 _LONGEST_QUOTE = 200
+_TIME_TO_BEGIN = 3.0
+"""Even a call that does not wait gives a new shell this long, so that it can say `running`."""
 
 
 class Runner:
@@ -41,8 +43,14 @@ class Runner:
         )
         command = await self._hand_in(terminal, caller, text, request_id)
         if timeout is not None:
+            if timeout < _TIME_TO_BEGIN:
+                await terminal.recorder.changes.until(
+                    lambda: terminal.commands.begun, _TIME_TO_BEGIN
+                )
             timeout = max(0, began + timeout - time.monotonic())
-        return await terminal.waits(caller).wait(command, timeout=timeout, max_chars=max_chars)
+        outcome = await terminal.waits(caller).wait(command, timeout=timeout, max_chars=max_chars)
+        outcome.notice = terminal.take_notice(caller, command.id)
+        return outcome
 
     @uninterrupted
     async def _hand_in(

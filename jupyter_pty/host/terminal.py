@@ -13,7 +13,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import description, processes, readiness
+from jupyter_pty.host import description, notices, processes, readiness
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import ITSELF, Sender
@@ -31,6 +31,7 @@ from jupyter_pty.host.services import Services
 from jupyter_pty.host.sizing import Sizing
 from jupyter_pty.host.waits import Waits
 from jupyter_pty.secrets.hider import Hider
+from jupyter_pty.term.echo import printable
 
 log = logging.getLogger(__name__)
 
@@ -112,6 +113,12 @@ class HostedTerminal:
             self.record.id, "terminal", action, sender, text, line=line, exit_code=exit_code
         )
 
+    def take_notice(self, caller: Caller, command_id: int | None = None) -> str | None:
+        notice = notices.take(self.record, (caller.source, caller.client), command_id)
+        if notice is not None:
+            self.save()
+        return notice
+
     def note_gap(self, text: str) -> None:
         self.note("gap", ITSELF, text)
 
@@ -149,13 +156,21 @@ class HostedTerminal:
         note = {"record": record, "command": current and current.command[:_LONGEST_NOTED]}
         self.services.keeper.leave_note(self.record.id, "terminal", note)
 
-    async def start(self, launch: Launch, sender: Sender, *, with_startup: bool = True) -> None:
+    async def start(
+        self, launch: Launch, sender: Sender, *, with_startup: bool = True, notice: str = ""
+    ) -> None:
         record = self.record
         child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
         self.recorder.reset_modes()
+        record.resume["shortfall"] = shortfall = notices.shortfall(list(child.shortfalls))
+        callers = [(each.source, each.client) for each in self.commands.recent]
+        notices.post(record, [notice, shortfall], callers)
+        if notice:  # For those who watch the terminal, and those who read it later.
+            self.recorder.start_fresh_line()
+            self.recorder.write(b"\x1b[2m[%s]\x1b[22m\r\n" % printable(notice).rstrip())
         record.state, record.exit_code, self.last_variables = "running", None, None
         record.source, record.client = sender
         self.note(
@@ -247,6 +262,13 @@ class HostedTerminal:
     def _record_end(self, exit_code: int | None, cause: str = "") -> None:
         self.record.state = "lost" if exit_code is None else "exited"
         self.record.exit_code = exit_code
+        live = self.live
+        self.record.resume["ended"] = notices.why_ended(
+            exit_code,
+            was_asked=live is not None and live.is_being_ended,
+            by_itself=live is not None and live.is_left_alone,
+            cause=cause,
+        )
         if exit_code is None or not self.commands.begun:
             self.commands.finish(None)
         else:

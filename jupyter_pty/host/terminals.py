@@ -12,7 +12,15 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
-from jupyter_pty.host import access, configuring, inheritance, planner, succession, transitions
+from jupyter_pty.host import (
+    access,
+    configuring,
+    inheritance,
+    notices,
+    planner,
+    succession,
+    transitions,
+)
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
@@ -168,11 +176,13 @@ class Terminals:
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
         plan = planner.plan_restart(terminal, planned, caller, fresh=fresh)
+        notice = notices.new_shell(record, is_restart=terminal.live is not None)
         await transitions.end(terminal, "HUP")
         record.cwd, record.program = cwd, program
         if fresh:
             inheritance.inherit(terminal, caller)
-        await terminal.start(plan, (caller.source, caller.client), with_startup=with_startup)
+        sender, notice = (caller.source, caller.client), notice if plan.dialect else ""
+        await terminal.start(plan, sender, with_startup=with_startup, notice=notice)
         await transitions.enter(terminal)
 
     @uninterrupted

@@ -156,7 +156,9 @@ class _Wait:
             first = min(first, max(own, typed.top))
         state, live = self._state(), terminal.live
         waiting = self._waiting if state in ("running", "waiting_input") else None
-        stuck_in_rc = state == "waiting_input" and not (command and self._commands.begun)
+        stuck_in_rc = state == "starting" or (
+            state == "waiting_input" and not (command and self._commands.begun)
+        )
         full_screen = live is not None and terminal.recorder.transcript.alternate
         outcome = Outcome(
             terminal=terminal.name,
@@ -269,6 +271,15 @@ class _Wait:
         self._waiting = None
         if live is not None and runs and not self._has_just_begun:
             self._waiting = await live.waiting()
+            if program := live.program_in_the_way():
+                self._commands.finish(None)
+                raise PtyError(
+                    "conflict",
+                    f"The command was not run: the shell's rc file starts {program}, which keeps "
+                    f"{self._terminal.name!r} from its prompt. Start it only where the variable "
+                    f'JUPYTER_PTY_TERMINAL is unset, as in `[ -z "$JUPYTER_PTY_TERMINAL" ] && '
+                    f"exec {program}`; then restart_terminal.",
+                )
         return self._asks
 
     @property
@@ -282,7 +293,8 @@ class _Wait:
         if command is None:
             return "lost" if self._terminal.record.state == "lost" else "idle"
         if command.duration is None:
-            return "waiting_input" if self._asks else "running"
+            unfinished: OutcomeState = "running" if self._commands.begun else "starting"
+            return "waiting_input" if self._asks else unfinished
         return "lost" if command.exit_code is None else "finished"
 
 

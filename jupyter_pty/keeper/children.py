@@ -7,9 +7,12 @@ import resource
 import signal
 import sys
 import termios
+from typing import Any
 
 from ptyprocess import PtyProcess
 from terminado.management import PtyWithClients, TermManagerBase
+
+from jupyter_pty.process_settings import ProcessSettings
 
 _FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)
 _IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.
@@ -31,18 +34,28 @@ class Child(PtyWithClients):
         cols: int,
         rows: int,
         leaves_tty: bool = False,
+        process: dict[str, Any] | None = None,
     ) -> None:
         self.clients = []
         self.exit_code: int | None = None
         self.notes: dict[str, str] = {}
         """What a host has left here for the next one. It means nothing to the keeper."""
-        self.ptyproc = PtyProcess.spawn(
-            argv,
-            env=_terminal_env(env),
-            cwd=cwd,
-            dimensions=(rows, cols),
-            preexec_fn=lambda: _before_exec(leaves_tty),
-        )
+        settings = ProcessSettings(**process) if process else None
+        reading, writing = os.pipe()
+        with open(reading) as report:
+            try:
+                self.ptyproc = PtyProcess.spawn(
+                    argv,
+                    env=_terminal_env(env),
+                    cwd=cwd,
+                    dimensions=(rows, cols),
+                    preexec_fn=lambda: _before_exec(leaves_tty, settings, writing),
+                    pass_fds=[writing],
+                )
+            finally:
+                os.close(writing)
+            self.shortfalls = report.read().splitlines()
+            """The settings of its creator's that it could not be given."""
         self.ptyproc.delayafterclose = 0
         os.set_inheritable(self.ptyproc.fd, False)  # A host that we bring back must not get it.
 
@@ -62,7 +75,7 @@ def _terminal_env(wanted: dict[str, str]) -> dict[str, str]:
     return _ENVIRONMENTS.make_term_env(extra_env=dropped | wanted)
 
 
-def _before_exec(leaves_tty: bool) -> None:
+def _before_exec(leaves_tty: bool, settings: ProcessSettings | None, report: int) -> None:
     """Undo what the keeper inherited or changed, such as the SIGHUP that nohup ignores."""
     if leaves_tty:  # A process that it starts will make this its controlling terminal.
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -72,6 +85,8 @@ def _before_exec(leaves_tty: bool) -> None:
             signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     resource.setrlimit(resource.RLIMIT_NOFILE, _FILE_LIMITS)
+    os.write(report, "\n".join(settings.adopt() if settings else []).encode())
+    os.close(report)
     if sys.platform in ("linux", "darwin"):
         modes = termios.tcgetattr(0)
         modes[0] |= _IUTF8

@@ -77,7 +77,7 @@ class Keeper:
                 return self._attach(connection, respawn), None
             case {"do": "spawn", "terminal": terminal, "launch": launch}:
                 child = self._children[terminal] = Child(**launch)
-                return {"pid": child.ptyproc.pid}, child.ptyproc.fd
+                return {"pid": child.ptyproc.pid, "shortfalls": child.shortfalls}, child.ptyproc.fd
             case {"do": "lend", "terminal": terminal}:
                 return {}, self._children[terminal].ptyproc.fd
             case {"do": "release", "terminal": terminal}:
@@ -108,7 +108,7 @@ class Keeper:
         }
         # It is given once: for any later host it would be out of date.
         bequest, self._bequest = self._bequest, None
-        return {"pid": os.getpid(), "children": children, "bequest": bequest}
+        return {"pid": os.getpid(), "children": children, "bequest": bequest, "version": 2}
 
     def _reap(self) -> None:
         self._signals.recv(4096)

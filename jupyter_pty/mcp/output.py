@@ -14,6 +14,9 @@ _OUTPUT_BESIDE_SCREEN = 1500
 
 def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> Reply:
     body, notes, most = outcome.output, _alerts(outcome), most - size(outcome.alerts or "")
+    if outcome.notice:
+        notes.insert(0, outcome.notice)
+        most -= size(outcome.notice)
     if outcome.omitted_lines:
         # Only then is all of the output the command's own.
         within = outcome.command_id if arguments.keys() & {"command", "command_id"} else None
@@ -72,6 +75,8 @@ def _status(outcome: Outcome) -> str:
     if outcome.state == "finished":
         # The commonest reply, and a default terminal's name would double its cost in tokens.
         return f"Exit {outcome.exit_code} ({details})"
+    if outcome.state == "starting":
+        return f"Not begun: the shell of {outcome.terminal} is still starting ({details})"
     if outcome.state == "running":
         return f"Still running in {outcome.terminal} ({details})"
     awaited = "a password" if outcome.password else "input"
@@ -103,6 +108,8 @@ def _next_step(outcome: Outcome) -> str | None:
         return f"Type with {typing}. If it is only at work: {wait}"
     if outcome.state == "waiting_input" or (outcome.state == "running" and outcome.screen):
         return f"Type with {typing}"
+    if outcome.state == "starting":
+        return f"To wait: {call('wait_for_output', terminal=terminal, command_id=command_id)}"
     if outcome.state == "running":
         wait = call(
             "wait_for_output", terminal=terminal, command_id=command_id, since=outcome.cursor

@@ -117,7 +117,7 @@ def _hit(hit: models.Match) -> list[str]:
 
 def _terminal(terminal: models.Terminal) -> Reply:
     shown = {"id", "pid", "shell", "program", "cols", "rows", "lines", "estimated_tokens"}
-    shown |= {"viewers", "env", "startup_commands", "last_exit_code"}
+    shown |= {"viewers", "env", "startup_commands", "last_exit_code", "shortfall"}
     notes = (
         notice(terminal.notice) if isinstance(terminal, models.Restored | models.Imported) else ()
     )

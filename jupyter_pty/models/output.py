@@ -6,7 +6,7 @@ from typing import Literal
 
 from jupyter_pty.models.listing import Listing
 
-OutcomeState = Literal["finished", "running", "waiting_input", "idle", "lost"]
+OutcomeState = Literal["finished", "running", "starting", "waiting_input", "idle", "lost"]
 Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
 Reason = Literal["matched", "timeout"] | Until
 ScreenFormat = Literal["text", "ansi", "html"]
@@ -19,6 +19,7 @@ class Outcome:
     terminal: str
     command_id: int | None
     state: OutcomeState
+    """`starting` is before the command has begun, while its shell reads slow rc files."""
     exit_code: int | None
     output: str
     omitted_lines: int
@@ -37,6 +38,8 @@ class Outcome:
     """The program takes keys, but may go on without them. `waiting_input` is then a guess."""
     shell_ended: bool = False
     """The next command gets a new shell, without this one's variables and functions."""
+    notice: str | None = None
+    """Said once: that the shell is new, why, and what it lacks."""
     reason: Reason | None = None
     """Why a wait ended."""
     match: str | None = None
@@ -44,6 +47,10 @@ class Outcome:
     match_line: int | None = None
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.state in ("starting", "running", "waiting_input")
 
 
 @dataclass(kw_only=True)

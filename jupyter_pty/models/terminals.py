@@ -60,6 +60,8 @@ class Terminal:
     """Its history is never pruned."""
     accepted: bool = True
     """False for an import until `accept_import`: it and its checkpoints can start nothing."""
+    shortfall: str | None = None
+    """The niceness, limits or CPUs of its creator's that it could not be given, and the remedy."""
 
 
 @dataclass(kw_only=True)

@@ -52,9 +52,9 @@ def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, objec
         if options.terminal is None:
             earlier.make_way(start)
         terminal = client.prepare(options.terminal, place, must_be_fresh=True)
-    if values:
-        variables.assign(client, terminal, values)
     started = _Run(client, terminal, options, ends_terminal=has_own_terminal)
+    if values:
+        started.tell(variables.assign(client, terminal, values))
     return started.start(functools.partial(earlier.note, start, terminal))
 
 
@@ -80,6 +80,12 @@ class _Run:
         self._question: tuple[object, float] | None = None
         """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
+        self._notice: str | None = None
+
+    def tell(self, notice: str | None) -> None:
+        if notice and not self._notice:
+            self._notice = notice
+            print(f"[{notice}]")
 
     def start(self, on_running: Callable[[int], None]) -> RunOutcome:
         """`on_running` is given the id of a command that does not end at once."""
@@ -98,6 +104,7 @@ class _Run:
         else:
             self._end_job_terminal()
         result = RunOutcome(outcome, self._client.server)
+        result.notice = self._notice
         self._raise_if_failed(result)
         return result
 
@@ -148,6 +155,7 @@ class _Run:
             request_id=self._request_id,
         )
         self._command_id = outcome.command_id
+        self.tell(outcome.notice)
         if outcome.command_id is not None and not _is_over(outcome):
             self._on_running(outcome.command_id)
         return outcome

@@ -45,7 +45,8 @@ def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Valu
     return values
 
 
-def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> None:
+def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
+    """Gives the notice on a new shell, which goes to its first command."""
     shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
     shares_files = client.server is None and terminal.sandbox is None
@@ -57,6 +58,7 @@ def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]
             f"{shell} did not take --var {', '.join(values)}: the name is read-only or means "
             "something to the shell. Give the Python variable another name.",
         )
+    return outcome.notice
 
 
 def _through_a_file(
@@ -83,7 +85,9 @@ def _as_input(
     if client.wait_for_output(_READY, command_id=started.command_id).reason != "matched":
         raise PtyError("unavailable", f"{remark} needs stty, head and base64 in {terminal.name!r}.")
     client.send_input(text, terminal.id, enter=False, timeout=0)
-    return client.wait_for_output(command_id=started.command_id, until="finished")
+    outcome = client.wait_for_output(command_id=started.command_id, until="finished")
+    outcome.notice = started.notice
+    return outcome
 
 
 def _as_bytes(name: str, value: object) -> bytes:

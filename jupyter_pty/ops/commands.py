@@ -62,7 +62,9 @@ async def send_input(
     """
     target = host.terminals.find(terminal, caller)
     await target.sending.input(caller, text, keys or [], enter)
-    return await target.waits(caller).after_input(timeout=timeout, max_chars=max_chars)
+    outcome = await target.waits(caller).after_input(timeout=timeout, max_chars=max_chars)
+    outcome.notice = target.take_notice(caller)
+    return outcome
 
 
 async def wait_for_output(

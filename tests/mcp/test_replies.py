@@ -192,3 +192,11 @@ def test_a_kind_with_no_wording_lists_its_fields():
     watch = dataclasses.make_dataclass("Watch", ["pattern", "count", "label", "hits"])
     reply = reply_for(watch("nan", 0, None, [{"line": 1}, {"line": 2}]), {}, 10_000)
     assert str(reply) == 'Watch\npattern: nan\ncount: 0\nhits: {"line": 1}\nhits: {"line": 2}'
+
+
+async def test_a_new_shell_is_mentioned_once():
+    async with in_process() as model:
+        await model("run_command", command="export K=7; exit 2")
+        first, second = [await model("run_command", command="echo $K") for _ in range(2)]
+    assert notes(first)[0].startswith("[This shell is new, since the last one exited with code 2.")
+    assert "shell is new" not in second

@@ -54,3 +54,13 @@ def test_ipython_in_a_terminal(client):
         ipython.expect_exact("COMMAND")
         ipython.sendline("exit")
         ipython.expect(pexpect.EOF)
+
+
+@pytest.mark.parametrize("options", ["", "--var number"])
+def test_a_cell_says_that_its_shell_is_new(kernel, options):
+    kernel.run("number = 1")
+    kernel.run("%%pty --no-check\nexport K=7\nexit 2", stdin=False)
+    notice, output = kernel.run(f'%pty run {options} echo "<$K>"', stdin=False).text.splitlines()
+    assert notice.startswith("[This shell is new, since the last one exited with code 2.")
+    assert output == "<>"
+    assert kernel.run("%pty run echo on", stdin=False).text == "on\n"

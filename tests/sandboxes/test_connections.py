@@ -77,7 +77,8 @@ def test_a_lost_connection_is_not_an_exit(shell, client, sshd):
     assert "connection" in client.list_events(shell.name, kind="terminal")[-1].text
     eventually(lambda: is_gone(job))
     assert client.restart_terminal(shell.name).state == "running"
-    assert shell.result("pwd; echo $WHERE") == ("/usr\nfar\n", 0)
+    again = shell.run("pwd; echo $WHERE")
+    assert (again.output, "since the connection" in again.notice) == ("/usr\nfar\n", True)
     assert client.kill_terminal(shell.name).state == "exited"
 
 
