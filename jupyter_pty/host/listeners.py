@@ -72,17 +72,19 @@ class Job:
             return Listener(pid, "relay")
         if is_connected or self._has_work_beside(pid, below):
             return Listener(pid, "work")
-        if is_single and timer is None:
-            wakeups = _wakeups_if_alarmed(pid) if call.kind == "read" and not modes.lines else None
-            return Listener(pid, "helpers" if has_helpers else "nothing", wakeups=wakeups)
+        # With helpers, to read single keys is to offer "q to quit" rather than to ask.
+        reads_keys = call.kind == "read" and not modes.lines
+        if is_single and timer is None and not reads_keys:
+            return Listener(pid, "helpers" if has_helpers else "nothing")
         if has_helpers:
             return Listener(pid, "work")
         if thread != pid and pid in threads and threads[pid].timeout is not None:
             timer = threads[pid].timeout
         if timer is not None:
             return Listener(pid, "timer", timer)
-        is_still = thread == pid and all(each.timeout is None for each in threads.values())
-        return Listener(pid, "nothing" if is_still else "unclear")
+        if thread != pid or any(each.timeout is not None for each in threads.values()):
+            return Listener(pid, "unclear")
+        return Listener(pid, "nothing", wakeups=_wakeups_if_alarmed(pid) if reads_keys else None)
 
     def _sleeps(self, pid: int) -> bool:
         return any(call.kind == "sleep" for call in self._threads[pid].values())

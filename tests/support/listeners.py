@@ -32,6 +32,10 @@ BUILDS = {
     "a loop that polls": _python_build("select.select([0], [], [], 0.7)"),
     "a thread, beside a child": _python_build(_LISTEN, "subprocess.run(['sleep', '0.7'])"),
     "a thread, beside a timer": _python_build(_LISTEN, "threading.Event().wait(0.7)"),
+    "the main thread, beside a worker": _python_build(
+        "end = lambda: (time.sleep(0.7), print('trained'), os._exit(3))",
+        "threading.Thread(target=end).start(); os.read(0, 1)",
+    ),
     "a pipe from a child": _python_build(
         "child = subprocess.Popen(['sleep', '0.7'], stdout=subprocess.PIPE)",
         "select.select([0, child.stdout], [], [])",
