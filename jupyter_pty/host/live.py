@@ -200,7 +200,7 @@ class Live:
         hooks_folder = self.entry.hooks_folder if self.entry else self._services.hooks.install
         self._takeover = Takeover(shell, self.probe, self.watch, hooks_folder, state["fingerprint"])
         self.setup = Setup(terminal, shell, state)
-        shell.on_prompt = self._on_prompt
+        shell.on_prompt, shell.questions.on_variables = self._on_prompt, terminal.learn_secrets
         if "phase" in state:
             recovery.resume(shell, self._commands, state)
 

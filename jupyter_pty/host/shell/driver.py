@@ -5,6 +5,7 @@ P               a second prompt is drawn    C[;TEXT]    a typed command begins
 H[;LINE]        the editor enters our line  R           it reads a command from the tty
 S               the sent command begins     D;STATUS;CWD  a command has ended
 W;CWD           the shell exits             L;N, V[;TEXT]  answers: see `questions.py`
+K;NAME=VALUE    a variable that may be a secret has a new value
 """
 
 import asyncio
@@ -155,7 +156,7 @@ class Shell:
                 self.delivery.on_taken()
             case "W", _:
                 self._record.cwd = _folder(mark.text)
-            case "L" | "V", _:
+            case "K" | "L" | "V", _:
                 self.questions.answer(mark)
 
     def _prompt_ready(self, *, silent: bool) -> None:

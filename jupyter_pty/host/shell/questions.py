@@ -14,6 +14,8 @@ _PATIENCE = 3.0
 class Questions:
     def __init__(self, changes: Changes, pty: Pty) -> None:
         self._changes, self._pty = changes, pty
+        self.on_variables: Callable[[dict[str, str]], None] = lambda _: None
+        """Gets all that the shell reports, asked or not."""
         self._length: int | None = None
         self._report = bytearray()
         self._variables: dict[str, str] | None = None
@@ -34,9 +36,13 @@ class Questions:
     def answer(self, mark: Mark) -> None:
         if mark.kind == "L":
             self._length = int(mark.text) if mark.text.isdigit() else None
+        elif mark.kind == "K":
+            name, _, value = os.fsdecode(mark.text).partition("=")
+            self.on_variables({name: value})
         elif mark.text:
             self._report += mark.text
         else:
             entries = (os.fsdecode(unquote_to_bytes(e)) for e in bytes(self._report).split(b","))
             self._variables = dict(entry.split("=", 1) for entry in entries if "=" in entry)
             self._report.clear()
+            self.on_variables(self._variables)

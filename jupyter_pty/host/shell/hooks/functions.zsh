@@ -15,6 +15,7 @@ __pty_line+=' __pty_read && ((1)); \builtin \eval "$__pty_command" <&0 >&"$__pty
 __pty_line+=' always { __pty_end && ((1)); options[xtrace]=$__pty_trace; }; } >/dev/null 2>&1'
 __pty_command= __pty_trace=off __pty_status=0 __pty_code=0 __pty_unwound= __pty_name= __pty_taken= __pty_traps=
 __pty_out=0 __pty_err=0 __pty_last_filter= __pty_line_init=none __pty_wrappers=0 __pty_restore=
+__pty_reported=
 
 __pty_mark() {
   builtin printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
@@ -156,8 +157,24 @@ __pty_end() {
     options[localoptions]=off options[errexit]=off
     __pty_close_streams
   fi
+  __pty_report_secrets
   __pty_mark "D;$__pty_code;${PWD//$'\a'/?}"
   __pty_install
+}
+
+# Tells the host of each new value that may be a secret.
+__pty_report_secrets() {
+  builtin emulate -L zsh
+  builtin unsetopt all_export
+  builtin local name text before=$__pty_reported
+  __pty_reported=$'\n'
+  for name in ${(k)parameters[(I)*(TOKEN|KEY|SECRET|PASS|CREDENTIAL|HOOK|_PAT|_AUTH)*]}; do
+    text=$name=${(P)name}
+    if [[ $#text -lt 900 && $text != *[$'\a\n']* ]]; then
+      __pty_reported+=$text$'\n'
+      [[ $before == *$'\n'"$text"$'\n'* ]] || __pty_mark "K;$text"
+    fi
+  done
 }
 
 # The command writes where the shell does. That is the tty unless an rc file has redirected it.

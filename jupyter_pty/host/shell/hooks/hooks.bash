@@ -258,13 +258,38 @@ __pty_note_child() {
   fi
 }
 
+# Tells the host of each new value that may be a secret. Listing the variables takes as long as a
+# short command, so a burst of sent ones that seem to set none does it once a second.
+__pty_report_secrets() {
+  case ${__pty_sent:+$__pty_command} in
+    "" | *=* | *source\ * | *.\ * | *eval\ * | *read\ *) ;;
+    *) [[ $__pty_reported_at != "${SECONDS-}" ]] || builtin return 0 ;;
+  esac
+  __pty_tracing=${-//[!x]/}
+  builtin set +x # With BASH_XTRACEFD, the trace would take them all to a file.
+  __pty_before=$__pty_reported __pty_reported=$'\n' __pty_reported_at=${SECONDS-}
+  for __pty_name in "${!A@}" "${!B@}" "${!C@}" "${!D@}" "${!E@}" "${!F@}" "${!G@}" "${!H@}" "${!I@}" \
+    "${!J@}" "${!K@}" "${!L@}" "${!M@}" "${!N@}" "${!O@}" "${!P@}" "${!Q@}" "${!R@}" \
+    "${!S@}" "${!T@}" "${!U@}" "${!V@}" "${!W@}" "${!X@}" "${!Y@}" "${!Z@}"; do
+    case $__pty_name in *TOKEN* | *KEY* | *SECRET* | *PASS* | *CREDENTIAL* | *HOOK* | *_PAT | *_AUTH)
+      __pty_text=$__pty_name=${!__pty_name-}
+      [[ ${#__pty_text} -lt 900 && $__pty_text != *[$'\a\n']* ]] && {
+        __pty_reported+=$__pty_text$'\n'
+        [[ $__pty_before == *$'\n'"$__pty_text"$'\n'* ]] || __pty_mark "K;$__pty_text"
+      }
+    esac
+  done
+  [[ -z $__pty_tracing ]] || builtin set -x
+}
+
 # Runs after a sent command, and first in PROMPT_COMMAND.
 __pty_end() {
-  __pty_code=$?
+  __pty_code=$? __pty_sent=$__pty_options
   __pty_take_builtins
   __pty_clean_up
   if [[ -z $__pty_ended ]]; then
     __pty_ended=1
+    __pty_report_secrets
     __pty_mark "D;$__pty_code;${PWD//$'\a'/?}"
   fi
   [[ -z $__pty_unhooked ]] || __pty_mark_prompts
@@ -398,6 +423,7 @@ __pty_load() {
 builtin declare -ft __pty_read __pty_begin __pty_after __pty_end __pty_prompt __pty_clean_up \
   __pty_pause __pty_resume __pty_trap_text
 __pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected=
+__pty_reported= __pty_reported_at=
 
 {
   builtin eval "$__pty_restore"

@@ -65,11 +65,25 @@ function __pty_return
     return $argv[1]
 end
 
+# Tells the host of each new value that may be a secret.
+function __pty_report_secrets
+    set -lx fish_trace # Or tracing would print them all.
+    set -l before $__pty_reported
+    set -gu __pty_reported
+    for name in (set --names | string match -er 'TOKEN|KEY|SECRET|PASS|CREDENTIAL|HOOK|_PAT$|_AUTH$')
+        set -l text "$name=$$name"
+        string match -qr '^[^\a\n]{1,899}\z' -- $text; or continue
+        set -a __pty_reported $text
+        builtin contains -- $text $before; or __pty_mark "K;$text"
+    end
+end
+
 function __pty_done
     set -l code $status
     set -e __pty_sent
     # Here, and not at the event, so that what the user's own handlers print is no output.
     __pty_pagers_on
+    __pty_report_secrets
     __pty_mark "D;$code;$(string replace -a \a '?' -- $PWD)"
     return $code
 end
@@ -81,6 +95,7 @@ end
 function __pty_end --on-event fish_postexec
     set -l code $status
     __pty_pagers_on
+    __pty_report_secrets
     set -g __pty_end_mark "D;$code;$(string replace -a \a '?' -- $PWD)"
     if set -q __pty_sent; and test $code -ne 130
         # The command called `exit`, which fish would refuse while it has jobs. If the shell goes
@@ -149,5 +164,6 @@ if set -q JUPYTER_PTY_PATH_FIRST
     test "$PATH[1]" = $JUPYTER_PTY_PATH_FIRST; or set -gx PATH $JUPYTER_PTY_PATH_FIRST $PATH
     set -e JUPYTER_PTY_PATH_FIRST
 end
+__pty_report_secrets
 # It differs in every shell that loads the hooks, which is how the host notices an `exec`.
 set -gx JUPYTER_PTY_SHELL_COUNT (builtin math "0$JUPYTER_PTY_SHELL_COUNT + 1")

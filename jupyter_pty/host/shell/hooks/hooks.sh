@@ -74,6 +74,8 @@ __pty_clean_up() {
 __pty_end() {
   __pty_status=$?
   __pty_clean_up
+  # For the secrets among them. This shell cannot list its variables without a process.
+  case ${__pty_command-} in *=* | *'. '* | *'eval '* | *'read '*) __pty_variables ;; esac
   __pty_mark "D;$__pty_status;$PWD"
   case $__pty_fixed_prompt in 1) __pty_mark 'B;silent' ;; esac
   return "$__pty_status"
@@ -98,6 +100,7 @@ __pty_load() {
   __pty_find_command
   __pty_add_secret
   __pty_adopt_variables
+  __pty_variables
   case $(trap) in *EXIT*) ;; *) trap '__pty_mark "W;$PWD"' EXIT ;; esac
   __pty_install
   case $__pty_fixed_prompt in 1) __pty_mark 'B;silent' ;; esac
