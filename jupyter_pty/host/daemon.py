@@ -22,6 +22,7 @@ from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.requests import ExitHandler, Operations, Traffic
 from jupyter_pty.host.stream import StreamHandler
+from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.handler import TransferHandler
 from jupyter_pty.loading import loading
 from jupyter_pty.paths import StateFolder
@@ -165,8 +166,8 @@ class Daemon:
 
     async def _stop(self, force: bool = False, **_: object) -> None:
         terminals = self._host.terminals
-        busy = [f"{t.name} (`{c.command[:60]}`)" for t in terminals if (c := t.commands.current)]
-        if busy and not force:
+        looked_at = [] if force else list(terminals)
+        if busy := [f"{t.name} (`{job[:60]}`)" for t in looked_at if (job := await _job_of(t))]:
             raise PtyError(
                 "busy",
                 f"Jobs are running in {', '.join(busy)}. --force ends them; "
@@ -214,3 +215,11 @@ class Daemon:
             services.keeper.bequeath(private or b"", unsent)
         for terminal in running:
             succession.note_orderly_exit(terminal)
+
+
+async def _job_of(terminal: HostedTerminal) -> str | None:
+    """The command that runs there, or else a job in the background."""
+    if command := terminal.commands.current:
+        return command.command
+    jobs = await terminal.live.probe.jobs() if terminal.live else ()
+    return next((job.command for job in jobs), None)

@@ -146,6 +146,13 @@ def test_terminals_are_lost_with_the_keeper(client, tmp_path, victims):
     assert client.health_report().problems == []
 
 
+def test_stop_refuses_while_a_job_runs_in_the_background(client):
+    client.run_command("sleep 99 &", "t")
+    eventually(lambda: [job.command for job in client.list_jobs("t")] == ["sleep 99"])
+    with pytest.raises(PtyError, match=r"t \(`sleep 99`\).*--force"):
+        stop_host()
+
+
 def test_stop_refuses_while_a_job_runs(client):
     client.run_command("sleep 99", "t", timeout=0)
     health, shell = client.health_report(), client.terminal_status("t").pid
