@@ -72,3 +72,14 @@ def test_only_commands_count(own_host, tmp_path, monkeypatch):
             "no hooks",
             "later",
         ]
+
+
+def test_a_job_in_the_background_counts_while_it_works(jupyter, client):
+    def rests():
+        return datetime.now(UTC) - last_activity(jupyter) > timedelta(seconds=2.5)
+
+    # It outlives its parent, so that it is the terminal's only by its session.
+    client.run_command("(sh -c 'until [ -e done ]; do sleep 0.01; done; exec sleep 600' &)", "t")
+    assert stays_active(jupyter, 3)
+    client.run_command("touch done", "t")
+    eventually(rests)
