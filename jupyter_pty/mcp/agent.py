@@ -35,9 +35,14 @@ class Agent:
     """Raises `forbidden`. On stdio there is none: the socket or the remote server decides."""
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
-        if self.authorize is not None:
-            await self.authorize(OPERATIONS[name].effect)
-        return await self._ask(name, arguments)
+        if self.authorize is None:
+            return await self._ask(name, arguments)
+        operation = OPERATIONS[name]
+        await self.authorize(operation.effect)
+        result = await self._ask(name, arguments)
+        if "timeout" in operation.parameters:  # A token may have been revoked during the wait.
+            await self.authorize(operation.effect)
+        return result
 
     async def reply(self, name: str, given: Mapping[str, Any]) -> str:
         operation = OPERATIONS.get(name)

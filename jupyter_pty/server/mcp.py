@@ -19,6 +19,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models import AgentToken
+from jupyter_pty.ops.operation import Effect
 from jupyter_pty.server import agent_tokens
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
@@ -43,6 +44,11 @@ class McpHandler(GuardedHandler):
         self.current_user = self._jupyter_current_user = User(f"agent:{self._agent_token.name}")
         self._token_authenticated = True
         self.set_cors_headers()
+
+    async def authorize(self, effect: Effect) -> None:
+        if secret := agent_tokens.secret_in(self.request):
+            await agent_tokens.identify(self.client, secret)
+        await super().authorize(effect)
 
     async def _answer(self) -> None:
         bodies.check_size(self.request.body)

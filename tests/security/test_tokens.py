@@ -1,5 +1,6 @@
 """Agents' tokens: named, revocable, stored hashed, and good for nothing but MCP."""
 
+import asyncio
 import dataclasses
 import os
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import restart_host
 from tests.mcp.agents import over_http
 from tests.mcp.test_stdio import run_on_stdio
+from tests.support.hosts import eventually
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
@@ -46,6 +48,23 @@ async def test_it_lets_an_agent_in_under_its_name_until_it_is_revoked(jupyter, c
     refused = knock(holding(jupyter, token), f"token={jupyter.token}")
     assert (refused.status_code, "revoked" in refused.json()["message"]) == (403, True)
     assert token not in jupyter.log()
+
+
+@pytest.mark.parametrize("withdrawn", ["token", "agent_access"])
+async def test_a_wait_that_has_begun_gives_nothing_once_access_is_withdrawn(
+    jupyter, client, token, gate, withdrawn
+):
+    async with over_http(holding(jupyter, token)) as model:
+        await model.session.list_tools()  # Or the SDK does so after the call, and is refused.
+        command = f"{gate.command}; echo later-$((6*7))"
+        call = asyncio.create_task(model.refused("run_command", command=command, terminal="t"))
+        await asyncio.to_thread(eventually, lambda: len(client.list_commands()))
+        if withdrawn == "token":
+            client.revoke_token("robo")
+        else:
+            client.configure_terminal("t", agent_access="none")
+        await asyncio.to_thread(gate.open)
+        assert "later-42" not in await call
 
 
 def test_only_the_whole_secret_in_the_header_will_do(jupyter, token):
