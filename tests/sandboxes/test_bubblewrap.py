@@ -59,6 +59,14 @@ def test_our_state_stays_hidden_even_in_a_writable_folder(client, make_sandbox, 
     assert (runtime / "jpserver-1.json").exists()
 
 
+def test_what_the_system_keeps_from_others_is_hidden_even_from_root(client, make_sandbox):
+    make_sandbox("bubblewrap")
+    client.create_terminal("t", sandbox="box")
+    private = "find /etc -type f ! -perm -o=r -readable 2>/dev/null"
+    assert run(client, f"{private}; test -s /etc/shadow -a -r /etc/shadow") == ("", 1)
+    assert run(client, "grep -c ^root: /etc/passwd") == ("1\n", 0)
+
+
 def test_the_network_is_off_unless_asked_for(client, make_sandbox):
     make_sandbox("bubblewrap")
     make_sandbox("bubblewrap", "online", network=True)

@@ -7,7 +7,8 @@ mount, so showing everything and hiding some of it would not do.
 import contextlib
 import os
 import re
-from collections.abc import Mapping
+import stat
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from jupyter_core import paths as jupyter_paths
@@ -98,7 +99,8 @@ def arguments(sandbox: SandboxRecord, folder: StateFolder, env: Mapping[str, str
             mounts[path] = [option, path]
     for path in sandbox.readable:
         mounts |= _pinning(Path(path), mounts)
-    for hidden in hidden_paths(folder, env):
+    kept = [path for path in _kept_from_others(Path("/etc")) if not shows(sandbox, str(path))]
+    for hidden in (*hidden_paths(folder, env), *kept):
         mounts |= _hiding(hidden, mounts)
     for target in sorted(mounts):
         _check_mount_point(sandbox, target, private)
@@ -113,6 +115,18 @@ def arguments(sandbox: SandboxRecord, folder: StateFolder, env: Mapping[str, str
 def _home(env: Mapping[str, str]) -> str:
     home = env.get("HOME") or os.path.expanduser("~")
     return home if os.path.isabs(home) and os.path.realpath(home) != "/" else "/home/user"
+
+
+def _kept_from_others(folder: Path) -> Iterator[Path]:
+    """What we may read there and other users may not. For root, that is passwords and host keys."""
+    with contextlib.suppress(OSError):
+        for path in folder.iterdir():
+            if path.is_symlink() or not os.access(path, os.R_OK):
+                continue
+            if not path.stat().st_mode & stat.S_IROTH:
+                yield path
+            elif path.is_dir():
+                yield from _kept_from_others(path)
 
 
 def _hiding(path: Path, mounts: dict[str, list[str]]) -> dict[str, list[str]]:
