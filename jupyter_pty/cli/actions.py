@@ -1,5 +1,6 @@
 """What most words do. Each gives its exit status, and imports only what it needs."""
 
+import dataclasses
 import os
 import sys
 from collections.abc import Iterable
@@ -95,10 +96,14 @@ def wait(invocation: Invocation) -> int:
 def read(invocation: Invocation) -> int:
     arguments = invocation.arguments
     follows = arguments.pop("follow", False)
-    if not (invocation.json or _RANGES.isdisjoint(arguments)):
-        arguments.setdefault("max_chars", _LARGEST_PAGE)
+    is_whole = not (invocation.json or _RANGES.isdisjoint(arguments) or "max_chars" in arguments)
+    if is_whole:
+        arguments["max_chars"] = _LARGEST_PAGE
     if not follows:
-        invocation.show(invocation.client.read_output(**arguments))
+        if is_whole and not {"head", "tail"} & set(arguments):
+            _print_pages(invocation)
+        else:
+            invocation.show(invocation.client.read_output(**arguments))
         return 0
     for text in _followed(invocation):
         if invocation.json:
@@ -106,6 +111,20 @@ def read(invocation: Invocation) -> int:
         else:
             write(text)
     return 0
+
+
+def _print_pages(invocation: Invocation) -> None:
+    """A job may print faster than we read, so this stops at about where the output ends now."""
+    arguments = invocation.arguments
+    if "checkpoint" not in arguments:
+        arguments.setdefault("since", 0)  # With no start, a command's middle would be left out.
+    page = invocation.client.read_output(**arguments)
+    last_line = page.total_lines
+    while page.more and page.cursor < last_line:
+        invocation.show(dataclasses.replace(page, more=False))
+        arguments.update(checkpoint=None, since=page.cursor, offset=page.next_offset or 0)
+        page = invocation.client.read_output(**arguments)
+    invocation.show(page)
 
 
 def _followed(invocation: Invocation) -> Iterable[str]:

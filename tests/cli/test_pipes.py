@@ -77,6 +77,19 @@ def test_reading_and_searching(cli, client):
     assert cli("list")[1].split("\t")[:3] == ["t", client.terminal_status("t").id, "idle"]
 
 
+@pytest.mark.parametrize("raw", [(), ("--raw",)])
+@pytest.mark.parametrize("start", ["--since", "--command-id"])
+def test_a_range_is_printed_whole_however_long(client, monkeypatch, capfd, start, raw):
+    command = client.run_command("seq 2000; printf '%09000d\\n' 1; seq 2000", "t")
+    client.run_command("echo after", "t")
+    words = ["read", "t", start, "0" if start == "--since" else str(command.command_id), *raw]
+    assert main(words) == 0
+    whole = capfd.readouterr()
+    assert whole.out.count("\n1999") == 2
+    monkeypatch.setattr("jupyter_pty.cli.actions._LARGEST_PAGE", 4000)
+    assert (main(words), capfd.readouterr()) == (0, whole)
+
+
 def test_follow_crosses_commands_and_ends_with_the_terminal(start, client):
     client.run_command("echo old; echo last", "t")
     process = start("read", "t", "--follow", "--since", "2")
