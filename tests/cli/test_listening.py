@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.listeners import BUILDS, FULL_SCREEN_BUILD
+from tests.support.listeners import full_screen_build, slower
 
 
 def test_ssh_runs_to_its_end(client, cli, sshd):
@@ -12,14 +12,14 @@ def test_ssh_runs_to_its_end(client, cli, sshd):
 
 
 @pytest.mark.parametrize(
-    "build", [BUILDS["a loop that polls"], FULL_SCREEN_BUILD], ids=["inline", "full screen"]
+    "build", [slower("a loop that polls"), full_screen_build(1.5)], ids=["inline", "full screen"]
 )
 def test_a_build_that_takes_keys_runs_to_its_end(client, cli, build):
-    assert cli("run", build.replace("0.7", "1.5")) == (3, "building ... trained\n", "")
+    assert cli("run", build) == (3, "building ... trained\n", "")
 
 
 def test_json_and_wait_go_on_past_a_guess(client, cli):
-    status, out, _ = cli("run", "--json", FULL_SCREEN_BUILD)
+    status, out, _ = cli("run", "--json", full_screen_build(1.5))
     assert (status, json.loads(out)["output"]) == (3, "building ... trained\n")
-    client.run_command(FULL_SCREEN_BUILD.replace("1.5", "99"))
+    client.run_command(full_screen_build(99))
     assert cli("wait", "--timeout", "0.3")[0] == 124

@@ -6,7 +6,7 @@ import tempfile
 import pytest
 
 from tests.support import needs
-from tests.support.listeners import BUILDS, FULL_SCREEN_BUILD, MENU, python
+from tests.support.listeners import BUILDS, MENU, full_screen_build, python
 from tests.support.shells import MAIN_SHELLS, in_shells
 
 
@@ -67,7 +67,7 @@ def test_a_question_says_whether_it_is_sure(shell, name):
 
 
 def test_a_full_screen_program_with_a_timer_is_only_a_guess(shell):
-    outcome = shell.run(FULL_SCREEN_BUILD.replace("1.5", "3"))
+    outcome = shell.run(full_screen_build(3))
     assert (outcome.state, outcome.listening) in [("waiting_input", True), ("finished", False)]
 
 

@@ -4,13 +4,13 @@ import nbformat
 from nbclient import NotebookClient
 
 from tests.notebook.kernels import WITHOUT_PORTS
-from tests.support.listeners import BUILDS, FULL_SCREEN_BUILD
+from tests.support.listeners import BUILDS, full_screen_build
 
 
 def test_ssh_and_builds_run_to_their_end(client, sshd):
     ssh = sshd.command("sleep 3; echo trained; exit 3")
     commands = [ssh, BUILDS["node, with a timer"].replace("700", "3000")]
-    commands.append(FULL_SCREEN_BUILD.replace("1.5", "3"))
+    commands.append(full_screen_build(3))
     sources = ["%load_ext jupyter_pty", *(f"%%pty\n{command}" for command in commands)]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     NotebookClient(notebook, config=WITHOUT_PORTS, timeout=60, allow_errors=True).execute()

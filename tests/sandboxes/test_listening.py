@@ -1,13 +1,13 @@
 """In a sandbox too, listening is not asking."""
 
-from tests.support.listeners import BUILDS
+from tests.support.listeners import slower
 from tests.support.shells import in_shells
 
 
 @in_shells("bubblewrap", "ssh")
 def test_builds_run_to_their_end_and_a_repl_is_awaited(shell):
     for name in ("read -t", "a subshell"):
-        assert shell.result(BUILDS[name].replace("0.7", "1.5")) == ("building ... trained\n", 3)
+        assert shell.result(slower(name)) == ("building ... trained\n", 3)
     asked = shell.run("/usr/bin/python3 -q")
     assert (asked.state, asked.listening) == ("waiting_input", False)
     outcome = shell.send("import time; time.sleep(1); 6*7", timeout=60)

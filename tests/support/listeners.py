@@ -1,5 +1,6 @@
 """Programs that listen to the tty: builds that only take keys, and a menu that does ask."""
 
+import re
 import shlex
 import sys
 
@@ -48,11 +49,19 @@ BUILDS = {
     "a subshell": _script("sh", "head -c1 </dev/tty & sleep 0.7; kill $!"),
 }
 
-FULL_SCREEN_BUILD = _python_build(
-    r"print('\033[?1049h', end='', flush=True)",
-    "select.select([0], [], [], 1.5)",
-    r"print('\033[?1049l', end='')",
-)
+
+def slower(name):
+    """One of the builds, taking long enough for a client that looks only now and then."""
+    return re.sub(r"(?<= )0\.7\b", "1.5", BUILDS[name])
+
+
+def full_screen_build(seconds):
+    return _python_build(
+        r"print('\033[?1049h', end='', flush=True)",
+        f"select.select([0], [], [], {seconds})",
+        r"print('\033[?1049l', end='')",
+    )
+
 
 # As `npm create vite` does, it redraws only what changes, and folds a question once it is answered.
 MENU = python(
