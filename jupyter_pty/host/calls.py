@@ -1,13 +1,12 @@
 """The connections that carry calls, `POST /operations/NAME`, as `client/wire.py` writes them.
 
-Tornado's handling of a request would be a fifth of all that the host does for a short command. So
-it gets only the connections that open with something else: streams, transfers and exits.
+Tornado parses their heads but does not serve them, which would make `echo hi` a fifth dearer
+(docs/performance.md). It serves the other connections: streams, transfers and exits.
 """
 
 import asyncio
 import json
 import logging
-import re
 import select
 import socket
 import time
@@ -16,6 +15,7 @@ from http import HTTPStatus
 from typing import Any, cast
 
 from tornado.httpserver import HTTPServer
+from tornado.httputil import HTTPHeaders, HTTPInputError, parse_request_start_line
 from tornado.iostream import IOStream
 
 from jupyter_pty.host.changes import in_background
@@ -27,10 +27,8 @@ Answer = Callable[[str, bytes], Awaitable[tuple[int, object]]]
 """From an operation's name and a request's body to the reply's status and body."""
 
 _OPENING = b"POST /operations/"
-_HEAD = re.compile(
-    rb"POST /operations/(\w+) HTTP/1\.1\r\n(?:.*\r\n)*?(?i:content-length): *(\d{1,8})\r\n"
-)
 _LONGEST_HEAD = 2**16
+_LONGEST_BODY = 10**8
 
 
 class Server(HTTPServer):
@@ -72,11 +70,11 @@ class _Calls(asyncio.Protocol):
         body_start = self._received.find(b"\r\n\r\n", 0, _LONGEST_HEAD) + 4
         if body_start < 4 and len(self._received) < _LONGEST_HEAD:
             return
-        head = _HEAD.match(self._received, 0, body_start)
-        if head is None or self._call is not None or self._has_hung_up():
+        name, length = _parse_head(self._received[:body_start].decode("latin-1"))
+        if length is None or self._call is not None or self._has_hung_up():
             self._transport.abort()
-        elif len(self._received) >= (end := body_start + int(head[2])):
-            name, body = head[1].decode(), bytes(self._received[body_start:end])
+        elif len(self._received) >= (end := body_start + length):
+            body = bytes(self._received[body_start:end])
             self._received = self._received[end:]
             self._call = in_background(self._reply(name, body))
 
@@ -101,3 +99,14 @@ class _Calls(asyncio.Protocol):
         )
         self._transport.write(head.encode() + body)
         log.debug("/operations/%s: %d in %.1f ms", name, status, 1e3 * (time.monotonic() - began))
+
+
+def _parse_head(head: str) -> tuple[str, int | None]:
+    """The operation's name, and the body's length if it has a usable one."""
+    start_line, _, headers = head.partition("\r\n")
+    try:
+        name = parse_request_start_line(start_line).path.removeprefix("/operations/")
+        length = int(HTTPHeaders.parse(headers)["Content-Length"])
+    except (HTTPInputError, KeyError, ValueError):
+        return "", None
+    return name, length if 0 <= length < _LONGEST_BODY else None

@@ -14,7 +14,7 @@ CALL = wire.encode_request("/operations/count", {"text": "x" * 300})
 
 
 @pytest.fixture
-async def door():
+async def connection():
     started, cancelled = asyncio.Event(), asyncio.Event()
 
     async def answer(name, body):
@@ -44,8 +44,8 @@ async def reply_from(reader):
     return reply.parts()
 
 
-async def test_calls_follow_each_other_in_pieces_of_any_size(door):
-    reader, writer, *_ = door
+async def test_calls_follow_each_other_in_pieces_of_any_size(connection):
+    reader, writer, *_ = connection
     for size in (len(CALL), 1, 50):
         for start in range(0, len(CALL), size):
             writer.write(CALL[start : start + size])
@@ -53,8 +53,8 @@ async def test_calls_follow_each_other_in_pieces_of_any_size(door):
         assert wire.decode_reply(*await reply_from(reader)) == {"count": 312}
 
 
-async def test_hanging_up_cancels_the_call(door):
-    _, writer, started, cancelled = door
+async def test_hanging_up_cancels_the_call(connection):
+    _, writer, started, cancelled = connection
     writer.write(wire.encode_request("/operations/wait", {}))
     await started.wait()
     writer.close()
@@ -66,14 +66,14 @@ async def test_hanging_up_cancels_the_call(door):
     [b"\r\n", b"Content-Length: 9999999999\r\n\r\n", b"x" * 2**16],
     ids=["none", "huge", "endless"],
 )
-async def test_a_call_without_a_usable_length_is_hung_up_on(door, rest):
-    reader, writer, started, _ = door
+async def test_a_call_without_a_usable_length_is_hung_up_on(connection, rest):
+    reader, writer, started, _ = connection
     writer.write(b"POST /operations/count HTTP/1.1\r\n" + rest)
     assert await reader.read() == b""
     assert not started.is_set()
 
 
-async def test_other_requests_go_to_tornado(door):
-    reader, writer, *_ = door
+async def test_other_requests_go_to_tornado(connection):
+    reader, writer, *_ = connection
     writer.write(wire.encode_request("/elsewhere", {}))
     assert (await reply_from(reader))[0].startswith(b"HTTP/1.1 404")
