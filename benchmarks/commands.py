@@ -69,7 +69,10 @@ def _install_cleat(setting: Setting) -> str:
 
 @contextmanager
 def _mcp_echo(argv: list[str], env: dict[str, str]) -> Iterator[Callable[[], None]]:
-    """A client of bare JSON-RPC, so that the time is the server's."""
+    """A client of bare JSON-RPC, so that the time is the server's.
+
+    Like Claude Code and Codex, it opens with `server/discover`, and falls back to `initialize`.
+    """
     pipe, ids = subprocess.PIPE, itertools.count()
     with subprocess.Popen(
         argv, env=env, cwd=env["HOME"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
@@ -81,14 +84,18 @@ def _mcp_echo(argv: list[str], env: dict[str, str]) -> Iterator[Callable[[], Non
 
         def ask(method: str, **params: Any) -> Any:
             send(id=next(ids), method=method, params=params)
-            return json.loads(server.stdout.readline())["result"]
+            return json.loads(server.stdout.readline()).get("result")
 
         def echo() -> None:
-            result = ask("tools/call", name="run_command", arguments={"command": "echo hi"})
+            result = ask("tools/call", name="run_command", arguments={"command": "echo hi"}, **meta)
             text = result["content"][0]["text"]
             check("hi" in text.splitlines() or '"stdout":"hi"' in text, f"{argv[0]} said {text}")
 
         client = {"name": "bench", "version": "1"}
-        ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
-        send(method="notifications/initialized")
+        about = {"protocolVersion": "2026-07-28", "clientCapabilities": {}, "clientInfo": client}
+        meta = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in about.items()}}
+        if ask("server/discover", **meta) is None:
+            meta = {}
+            ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+            send(method="notifications/initialized")
         yield echo

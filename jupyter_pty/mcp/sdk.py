@@ -62,7 +62,6 @@ class Request:
     params: Json
     client: str | None
     """The name that the client gave itself."""
-    follows_handshake: bool
     report_progress: Callable[..., Awaitable[None]]
     """Takes a number and `message=`. It sends nothing unless the client asked for progress."""
 
@@ -97,7 +96,7 @@ def _register_1(server: Any, method: str, answer: Answer) -> None:
     async def handle(message: Any) -> Any:
         context = server.request_context
         client, progress = _client(context.session.client_params), partial(report, context)
-        request = Request(method, _json(message.params), client, True, progress)
+        request = Request(method, _json(message.params), client, progress)
         try:
             return result_type.model_validate(await answer(request))
         except _Error:
@@ -110,14 +109,11 @@ def _register_1(server: Any, method: str, answer: Answer) -> None:
 
 
 def _register_2(server: Server[Any], method: str, answer: Answer) -> None:
-    from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
-
     _, params_type, result_type = _METHODS[method]
 
     async def handle(context: Any, params: BaseModel) -> Any:
         client, progress = _client(context.session.client_params), context.session.report_progress
-        follows_handshake = context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
-        request = Request(method, _json(params), client, follows_handshake, progress)
+        request = Request(method, _json(params), client, progress)
         return result_type.model_validate(await answer(request))
 
     server.add_request_handler(method, params_type, handle)

@@ -22,11 +22,7 @@ _LONGEST_ERROR = 2000
 _MOST_COMPLETIONS = 100
 
 
-def build_server(
-    agent: Agent, tools: ToolSet, on_call: Callable[[Agent], None] | None = None
-) -> Server[Any]:
-    """`on_call` is told of each tool call that follows a handshake, and on whose behalf it is."""
-
+def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
     async def answer(request: Request) -> Json:
         params = request.params
         match request.method:
@@ -34,10 +30,8 @@ def build_server(
                 return manifest(tools)
             case "tools/call":
                 named = _named(agent, request.client)
-                if on_call is not None and request.follows_handshake:
-                    on_call(named)
                 async with reporting_progress(request.report_progress):
-                    return await tool_result(named, params["name"], params.get("arguments", {}))
+                    return await _tool_result(named, params["name"], params.get("arguments", {}))
             case "resources/list":
                 return {"resources": await resources.list_resources(agent)}
             case "resources/templates/list":
@@ -71,7 +65,7 @@ def server_for(answer: Answer) -> Server[Any]:
     return new_server("jupyter-pty", __version__, guide.INSTRUCTIONS, explained)
 
 
-async def tool_result(agent: Agent, name: str, arguments: Mapping[str, Any]) -> Json:
+async def _tool_result(agent: Agent, name: str, arguments: Mapping[str, Any]) -> Json:
     """In text alone: given `structuredContent`, some clients show the model nothing else."""
     try:
         text, is_error = await agent.reply(name, arguments), False

@@ -2,10 +2,9 @@
 
 import asyncio
 import os
+import signal
 import sys
-from typing import Any
 
-from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from jupyter_pty.caller import Caller
@@ -15,9 +14,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.forwarding import build_forwarder
-from jupyter_pty.mcp.pipes import standard_pipes
 from jupyter_pty.mcp.server import build_server
-from jupyter_pty.mcp.shortcut import Shortcut
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.names import name_for_path
 
@@ -32,6 +29,8 @@ def serve_stdio(
     sandbox: str | None = None,
 ) -> None:
     """Serve until standard input ends. With `url`, `project` is a folder on that server."""
+    # The SDK reads in a thread, for which a KeyboardInterrupt would wait until the next line.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         asyncio.run(_serve(AsyncClient(url, token), tools, project, client, sandbox))
     except* BrokenPipeError:
@@ -45,30 +44,21 @@ async def _serve(
     client: str | None,
     sandbox: str | None,
 ) -> None:
-    host, shortcut = connection.host, Shortcut()
+    host = connection.host
     if isinstance(host, LocalHost):
         caller = _caller(_folder(project), client)
         if sandbox is not None:
             caller = await confined(connection, caller, sandbox, caller.cwd)
-        server = build_server(Agent(connection, caller), tools, shortcut.open)
+        server = build_server(Agent(connection, caller), tools)
     elif sandbox is not None or host.has_agent_token:
         given = {"project": project, "client": client, "sandbox": sandbox}
         server = build_forwarder(host, tools, {k: v for k, v in given.items() if v is not None})
     else:
         host.project = project
         agent = Agent(connection, _caller(_folder(None), client))
-        server = build_server(agent, tools, shortcut.open)
-    with standard_pipes() as pipes:
-        async with connection:
-            await serve_lines(server, shortcut, *pipes)
-
-
-async def serve_lines(server: Server[Any], shortcut: Shortcut, lines: Any, output: Any) -> None:
-    """`lines` and `output` are as `standard_pipes` gives them."""
-    async with asyncio.TaskGroup() as tasks:
-        left: Any = lines and shortcut.sift(lines, output, tasks)
-        async with stdio_server(left, output) as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+        server = build_server(agent, tools)
+    async with connection, stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
 
 
 def _caller(folder: str, client: str | None) -> Caller:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -72,3 +73,13 @@ def test_neither_the_root_folder_nor_uvx_s_environment_reaches_the_terminal(clie
     path = f"{ours}:/usr/bin:/bin"
     reply = run_on_stdio("pwd; echo $PATH", cwd="/", UV="uv", VIRTUAL_ENV="", PATH=path)
     assert reply.splitlines()[1:] == [os.environ["HOME"], f"/usr/bin:/bin:{ours}"]
+
+
+def test_ctrl_c_ends_it_while_its_input_is_open():
+    pipe = subprocess.PIPE
+    with subprocess.Popen(["jupyter-pty", "mcp"], stdin=pipe, stdout=pipe, text=True) as server:
+        hello = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": HELLO}
+        print(json.dumps(hello), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == -signal.SIGINT
