@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, field
 
 from jupyter_pty.models import Source
-from jupyter_pty.names import name_for_path
-from jupyter_pty.process_settings import ProcessSettings
+from jupyter_pty.models.names import name_for_path
+from jupyter_pty.system.process_settings import ProcessSettings
 
 
 @dataclass(frozen=True, kw_only=True)

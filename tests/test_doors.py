@@ -12,9 +12,10 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from jupyter_pty import AsyncClient, Client, PtyError, servers
+from jupyter_pty import AsyncClient, Client, PtyError
 from jupyter_pty.ops.table import OPERATIONS
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import servers
+from jupyter_pty.state.paths import StateFolder
 from tests.mcp.agents import over_http
 from tests.notebook.kernels import Kernel
 

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Sequence
 
-from jupyter_pty.loading import loading
+from jupyter_pty.system.loading import loading
 
 __all__ = ["main"]
 

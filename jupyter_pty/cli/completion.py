@@ -9,7 +9,7 @@ import cyclopts
 from jupyter_pty.cli.manual import build_app
 from jupyter_pty.cli.words import WORDS
 from jupyter_pty.client import Client, launcher
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 # bash and zsh allow one completion for a program, so one that `jupyter` has already is left alone.
 _FOR_JUPYTER = {

@@ -11,10 +11,10 @@ from jupyter_pty.client.local import LocalHost
 from jupyter_pty.client.watches import Following
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind
+from jupyter_pty.models.names import new_request_id
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT, OPERATIONS
-from jupyter_pty.paths import StateFolder
-from jupyter_pty.request_ids import new_request_id
+from jupyter_pty.state.paths import StateFolder
 
 if TYPE_CHECKING:
     import ssl

@@ -6,10 +6,12 @@ import socket
 import subprocess
 import sys
 
-from jupyter_pty import paths, peers
 from jupyter_pty.client import liveness
 from jupyter_pty.errors import PtyError
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import peers
+from jupyter_pty.system.files import open_private
 
 # The host may be exiting, for idleness or a restart, just as it is found.
 _ATTEMPTS = 3
@@ -44,7 +46,7 @@ def start_host(folder: StateFolder) -> None:
     """Return once a host is listening. Of several that start at once, all but one give way."""
     folder.make_private()
     peers.check_contents(folder.root)
-    with open(paths.open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
+    with open(open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
         started = subprocess.run(
             [sys.executable, "-m", "jupyter_pty.host", str(folder.root)],
             stdin=subprocess.DEVNULL,

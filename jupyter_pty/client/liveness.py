@@ -8,10 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from jupyter_pty import paths, peers
 from jupyter_pty.client import wire
 from jupyter_pty.errors import PtyError
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import peers
 
 CHECK_EVERY = 1.0
 ANSWER_TIMEOUT = 30.0

@@ -12,8 +12,8 @@ from jupyter_pty.client.liveness import CHECK_EVERY, Liveness
 from jupyter_pty.client.repeats import Repeats
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.paths import StateFolder
-from jupyter_pty.process_settings import ProcessSettings
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system.process_settings import ProcessSettings
 
 _MOST_IDLE_CONNECTIONS = 4
 _READ_SIZE = 2**18

@@ -11,7 +11,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.client import launcher, wire
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 PIECE = 2**18
 

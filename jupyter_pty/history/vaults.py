@@ -6,11 +6,11 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from jupyter_pty import paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import database, erasure
 from jupyter_pty.history.vault import Vault
 from jupyter_pty.history.write_queue import EAGER_BYTES
+from jupyter_pty.system.files import is_still_at
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class Vaults:
     @property
     def is_removed(self) -> bool:
         """The open file has lost its name. It takes writes, but no next host would find it."""
-        return not self.disk.writer.damage and not paths.is_still_at(self.path, self._opened)
+        return not self.disk.writer.damage and not is_still_at(self.path, self._opened)
 
     def _put_back(self) -> None:
         draft = self.path.with_suffix(".draft")

@@ -12,12 +12,13 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.keeper_start import start_keeper
 from jupyter_pty.host.reclaiming import wait_for_earlier_host
-from jupyter_pty.loading import loading
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import daemons
+from jupyter_pty.system.loading import loading
 
 _PATIENCE = 30.0
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"

@@ -13,7 +13,6 @@ from typing import Any, NoReturn
 from pydantic import TypeAdapter
 from tornado.web import Application, RequestHandler
 
-from jupyter_pty import daemons, paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import idling, reclaiming, succession
 from jupyter_pty.host.calls import Server
@@ -24,8 +23,10 @@ from jupyter_pty.host.requests import ExitHandler, Operations, Traffic
 from jupyter_pty.host.stream import StreamHandler
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.handler import TransferHandler
-from jupyter_pty.loading import loading
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import daemons
+from jupyter_pty.system.loading import loading
 
 log = logging.getLogger(__name__)
 

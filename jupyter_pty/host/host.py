@@ -31,8 +31,8 @@ from jupyter_pty.host.tokens import Tokens
 from jupyter_pty.host.transfer import Transfer
 from jupyter_pty.host.watches import Watches
 from jupyter_pty.host.workspaces import Workspaces
-from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import load_settings
+from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.screen import Screens
 from jupyter_pty.version import __version__
 

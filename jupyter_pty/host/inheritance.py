@@ -9,7 +9,7 @@ from jupyter_pty import secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.host import processes
 from jupyter_pty.host.sandboxes import bubblewrap
-from jupyter_pty.process_settings import ProcessSettings
+from jupyter_pty.system.process_settings import ProcessSettings
 
 if TYPE_CHECKING:
     from jupyter_pty.host.terminal import HostedTerminal

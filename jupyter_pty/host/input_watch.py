@@ -11,13 +11,13 @@ import struct
 import sys
 import time
 
-from jupyter_pty import daemons
 from jupyter_pty.host import listeners
 from jupyter_pty.host.asking import LISTENING, PASSWORD, Display, Otherwise, Waiting, judge
 from jupyter_pty.host.listeners import Job, Listener
 from jupyter_pty.host.pty import Modes, Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.syscalls import ReadProc
+from jupyter_pty.system import daemons
 
 QUIET = 0.05
 """A job must be silent for this long, and then be seen waiting twice, this far apart."""

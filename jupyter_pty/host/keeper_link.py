@@ -12,13 +12,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from jupyter_pty import paths
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.keeper_start import start_keeper
 from jupyter_pty.host.launch import Launch
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.messages import Message
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
 
 _PATIENCE = 30.0
 

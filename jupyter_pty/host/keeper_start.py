@@ -4,8 +4,8 @@ import subprocess
 import sys
 import threading
 
-from jupyter_pty import paths
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
 
 
 def start_keeper(folder: StateFolder) -> None:

@@ -13,7 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import Profile
 from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
-from jupyter_pty.process_settings import ProcessSettings
+from jupyter_pty.system.process_settings import ProcessSettings
 from jupyter_pty.term.quoting import SHELL_NAME
 
 _LONGEST_COMMAND = 2_000_000

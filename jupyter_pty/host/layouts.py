@@ -4,7 +4,7 @@ import dataclasses
 import time
 from typing import Any
 
-from jupyter_pty import models, names
+from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import access
@@ -14,6 +14,7 @@ from jupyter_pty.host.launch import nearest_folder
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.models import names
 
 
 class Layouts:

@@ -8,7 +8,8 @@ import os
 import sys
 from typing import IO, Any
 
-from jupyter_pty.paths import StateFolder, open_private
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system.files import open_private
 
 _FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 _LARGEST = 5_000_000

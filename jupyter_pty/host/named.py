@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from jupyter_pty import names
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.host.journal import Journal
+from jupyter_pty.models import names
 
 
 class _HasName(Protocol):

@@ -4,7 +4,6 @@ import dataclasses
 import time
 from dataclasses import dataclass, field
 
-from jupyter_pty import names
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
@@ -14,6 +13,7 @@ from jupyter_pty.host.sandboxes.planning import plan_entry
 from jupyter_pty.host.sandboxes.record import find_sandbox
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import names
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,9 +7,10 @@ import contextlib
 import os
 import time
 
-from jupyter_pty import daemons, paths, peers
 from jupyter_pty.errors import PtyError
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import daemons, peers
 
 _TIMEOUT = 10.0
 

@@ -10,7 +10,7 @@ from typing import Any
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
-from jupyter_pty.request_ids import is_unique
+from jupyter_pty.models.names import is_unique
 
 _MOST_REMEMBERED = 10_000
 

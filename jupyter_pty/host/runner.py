@@ -11,7 +11,7 @@ from jupyter_pty.host.launch import check_command
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.models import Outcome
-from jupyter_pty.names import is_id
+from jupyter_pty.models.names import is_id
 
 _LONGEST_QUOTE = 200
 _TIME_TO_BEGIN = 3.0

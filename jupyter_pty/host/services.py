@@ -13,8 +13,8 @@ from jupyter_pty.host.pace import Pace
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.sandboxes.record import SandboxRecord
 from jupyter_pty.host.shell.dialects import Hooks
-from jupyter_pty.paths import StateFolder
 from jupyter_pty.settings import PtySettings
+from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.screen import Screens
 
 

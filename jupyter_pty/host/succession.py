@@ -5,13 +5,13 @@ import logging
 import time
 from collections.abc import Callable
 
-from jupyter_pty import names
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell import recovery
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import names
 
 log = logging.getLogger(__name__)
 

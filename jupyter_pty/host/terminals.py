@@ -7,7 +7,6 @@ import itertools
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
-from jupyter_pty import names
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
@@ -24,6 +23,7 @@ from jupyter_pty.host import (
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import names
 
 
 class Terminals:

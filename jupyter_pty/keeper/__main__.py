@@ -4,7 +4,8 @@ import os
 import sys
 from pathlib import Path
 
-from jupyter_pty import daemons, paths
+from jupyter_pty.state import paths
+from jupyter_pty.system import daemons
 
 
 def main() -> None:

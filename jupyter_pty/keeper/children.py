@@ -12,7 +12,7 @@ from typing import Any
 from ptyprocess import PtyProcess
 from terminado.management import PtyWithClients, TermManagerBase
 
-from jupyter_pty.process_settings import ProcessSettings
+from jupyter_pty.system.process_settings import ProcessSettings
 
 _FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)
 _IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.

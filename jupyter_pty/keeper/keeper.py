@@ -10,10 +10,11 @@ import time
 import traceback
 from pathlib import Path
 
-from jupyter_pty import daemons, paths
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.children import Child
 from jupyter_pty.keeper.messages import Message
+from jupyter_pty.state import paths
+from jupyter_pty.system import daemons
 
 _PATIENCE = 15.0
 """Seconds that a host gets to arrive by itself, at the start or in a restart."""

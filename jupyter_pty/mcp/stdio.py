@@ -16,7 +16,7 @@ from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.forwarding import build_forwarder
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.tools import ToolSet
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 
 
 def serve_stdio(

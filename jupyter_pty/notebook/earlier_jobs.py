@@ -16,7 +16,7 @@ from jupyter_pty.notebook.kernel import KernelClient, left_running
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.results import quote
 from jupyter_pty.notebook.variables import Value
-from jupyter_pty.notebook_index import UNUSABLE, JobOrigin, open_index
+from jupyter_pty.state.notebook_index import UNUSABLE, JobOrigin, open_index
 
 _MOST_RUNS = 1000
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from IPython.core.getipython import get_ipython
 
-from jupyter_pty.names import name_for_path
-from jupyter_pty.notebook_index import UNUSABLE, open_index
+from jupyter_pty.models.names import name_for_path
+from jupyter_pty.state.notebook_index import UNUSABLE, open_index
 
 # A pid alone comes round again, while an ended terminal keeps its name.
 _NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"

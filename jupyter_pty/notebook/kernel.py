@@ -17,10 +17,10 @@ from jupyter_pty.client import Client, launcher
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
-from jupyter_pty.names import is_id
+from jupyter_pty.models.names import is_id
 from jupyter_pty.notebook.identity import Identity, identify
-from jupyter_pty.paths import StateFolder
 from jupyter_pty.secrets import MASK
+from jupyter_pty.state.paths import StateFolder
 
 if TYPE_CHECKING:
     from jupyter_pty.client.remote import RemoteHost

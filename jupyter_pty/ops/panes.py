@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 
 from annotated_types import Ge, Le
 
-from jupyter_pty import servers
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Direction, Layout, Layouts, Link, PaneKind, Panes
 from jupyter_pty.ops.types import Count
+from jupyter_pty.state import servers
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host

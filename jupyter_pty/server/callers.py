@@ -11,7 +11,7 @@ from jupyter_server.base.handlers import JupyterHandler
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Source
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 from jupyter_pty.secrets import is_secret
 
 if TYPE_CHECKING:

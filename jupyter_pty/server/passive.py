@@ -4,12 +4,12 @@ import asyncio
 import socket
 import time
 
-from jupyter_pty import paths
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import AsyncClient, launcher
 from jupyter_pty.client.local import LocalHost
 from jupyter_pty.errors import PtyError
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
 
 _RESTART_TIME = 20.0
 """Seconds. The keeper waits 15 for a restarting host before it starts one itself."""

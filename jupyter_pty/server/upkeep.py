@@ -6,14 +6,14 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from jupyter_pty import servers
 from jupyter_pty.errors import PtyError
-from jupyter_pty.paths import StateFolder
 from jupyter_pty.server.activity import Activity
 from jupyter_pty.server.notebooks import NotebookMoves
 from jupyter_pty.server.passive import passive_client
 from jupyter_pty.server.stock.culling import cull_forever
 from jupyter_pty.server.stock.terminals import StockTerminals
+from jupyter_pty.state import servers
+from jupyter_pty.state.paths import StateFolder
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 from tests.browser.notebook import CURRENT, wait_for
 
 

@@ -11,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from jupyter_pty import Client, PtyError, paths
+from jupyter_pty import Client, PtyError
 from jupyter_pty.client import wire
 from jupyter_pty.client.streams import open_stream
+from jupyter_pty.state import paths
 from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone
 
@@ -94,7 +95,7 @@ def test_the_logs_do_not_grow_without_end(tmp_path):
     chatter = """
 import logging, pathlib
 from jupyter_pty.host import logs
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 logs.start(StateFolder(pathlib.Path()), debug=True)
 for number in range(220):

@@ -2,9 +2,10 @@
 
 import pytest
 
-from jupyter_pty import Client, PtyError, servers
+from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state import servers
+from jupyter_pty.state.paths import StateFolder
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 
 from jupyter_pty.mcp.tools import manifest
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 from tests.mcp.agents import CLIENTS, body, installed, node, over_http
 from tests.support import needs
 

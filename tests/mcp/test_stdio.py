@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from jupyter_pty import Client
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 
 HELLO = {
     "protocolVersion": "2024-11-05",

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from jupyter_client import KernelManager
 from traitlets.config import Config
 
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 
 LIVE = "application/vnd.jupyter-pty+json"
 TIMEOUT = 60

@@ -5,13 +5,13 @@ import shutil
 import subprocess
 import sys
 
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 from tests.notebook.kernels import Kernel
 
 # All that a kernel does to find its terminal, at a tenth of the cost.
 ASK = """
 import sys
-from jupyter_pty.notebook_index import open_index
+from jupyter_pty.state.notebook_index import open_index
 with open_index() as index:
     print(index.claim(sys.argv[1], None))
 """

@@ -11,8 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty import Client, PtyError, paths, peers
+from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import stop_host
+from jupyter_pty.state import paths
+from jupyter_pty.system import peers
 from tests.support import needs
 
 OTHER = 61234

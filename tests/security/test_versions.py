@@ -9,7 +9,7 @@ from jupyter_pty import Client, PtyError, __version__
 from jupyter_pty.cli import main
 from jupyter_pty.client import versions
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 ANOTHER_HOST = """
 import runpy, sys, jupyter_pty.version

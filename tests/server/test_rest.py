@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from jupyter_pty import AsyncClient, Client, PtyError
-from jupyter_pty.names import name_for_path
+from jupyter_pty.models.names import name_for_path
 from jupyter_pty.ops.table import OPERATIONS
 from tests.support.hosts import eventually
 

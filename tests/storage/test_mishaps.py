@@ -15,7 +15,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
 from jupyter_pty.history import History
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 from tests.history.samples import terminal
 from tests.storage.disks import counter, numbers_in, read_all
 from tests.support.counters import Counter

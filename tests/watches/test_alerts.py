@@ -7,7 +7,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 from tests.support.hosts import eventually, is_gone
 
 

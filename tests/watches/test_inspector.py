@@ -11,7 +11,7 @@ import pytest
 from websockets.sync.client import connect
 
 from jupyter_pty import PtyError
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 from tests.support.jupyter import PATIENT
 from tests.watches.stand_in import END, HANG_UP, KEY, chunk, inspector_of
 

@@ -10,7 +10,7 @@ from jupyter_pty.client.control import restart_host
 from jupyter_pty.host.watches.reports import BURST
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.limits import REPLY_BYTES
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 
 def events(client, action):

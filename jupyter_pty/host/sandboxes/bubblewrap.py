@@ -16,7 +16,7 @@ from jupyter_core import paths as jupyter_paths
 from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.sandboxes.record import SandboxRecord
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 _SYSTEM = ("usr", "etc", "opt", "sys", "bin", "sbin", "lib", "lib32", "lib64", "nix/store")
 _NEVER = ("/proc", "/dev", "/sys", "/run", "/var/run")

@@ -15,7 +15,7 @@ from jupyter_pty.host.profiles import Profile
 from jupyter_pty.host.sandboxes import bubblewrap, setup
 from jupyter_pty.host.sandboxes.record import SandboxRecord
 from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 _PLACEHOLDER = "{}"
 # The first value of an option counts, so the sandbox's own options go before these.

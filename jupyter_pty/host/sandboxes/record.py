@@ -6,7 +6,7 @@ from pathlib import Path
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.named import Kind, Named
 from jupyter_pty.models import SandboxKind
-from jupyter_pty.paths import StateFolder
+from jupyter_pty.state.paths import StateFolder
 
 
 @dataclass(kw_only=True)

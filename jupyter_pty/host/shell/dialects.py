@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from jupyter_pty.paths import open_private
+from jupyter_pty.system.files import open_private
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
 Hooker = Callable[[list[str], dict[str, str], Path], list[str] | None]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from jupyter_pty import models, names, secrets
+from jupyter_pty import models, secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
@@ -10,6 +10,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
+from jupyter_pty.models import names
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from jupyter_pty import models, names
+from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.formats import kinds, records
 from jupyter_pty.formats.reading import FileReader
@@ -17,6 +17,7 @@ from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.transfer import acceptance, profiles
 from jupyter_pty.host.transfer.channel import Channel
 from jupyter_pty.host.transfer.storing import Storing
+from jupyter_pty.models import names
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host

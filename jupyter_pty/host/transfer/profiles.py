@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from jupyter_pty import names, secrets
+from jupyter_pty import secrets
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host import launch
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.models import names
 
 if TYPE_CHECKING:
     from jupyter_pty.host.host import Host

@@ -6,7 +6,7 @@ import os
 import resource
 from pathlib import Path
 
-from jupyter_pty.paths import is_still_at, open_private
+from jupyter_pty.system.files import is_still_at, open_private
 
 _locks: dict[Path, int] = {}
 

@@ -20,9 +20,9 @@ from typing import NamedTuple
 import psutil
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.file_identity import file_identity
-from jupyter_pty.names import free_name, name_for_path
-from jupyter_pty.paths import StateFolder, open_private
+from jupyter_pty.models.names import free_name, name_for_path
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system.files import file_identity, open_private
 
 UNUSABLE = (sqlite3.Error, OSError, PtyError)
 """What opening or writing it can raise, as on a full disk."""

@@ -9,7 +9,7 @@ from traitlets.config import Config, Configurable
 from traitlets.config.loader import ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.setting_types import Choice, Count, Days, Megabytes, Seconds, Switch
+from jupyter_pty.settings.traits import Choice, Count, Days, Megabytes, Seconds, Switch
 
 
 class PtySettings(Configurable):

@@ -1,4 +1,4 @@
-"""Terminal ids and names."""
+"""Terminal ids and names, and request ids."""
 
 import hashlib
 import os
@@ -9,6 +9,7 @@ from jupyter_pty.errors import PtyError
 
 LONGEST_NAME = 64
 _ID = re.compile(r"t-[0-9a-f]{8}")
+_GENERATED_REQUEST = "auto-"
 
 
 def new_id() -> str:
@@ -55,3 +56,13 @@ def name_for_path(path: str) -> str:
     stem = os.path.basename(path).removesuffix(".ipynb")
     readable = re.sub(r"[^\w.-]+", "-", stem).lstrip("-.")[:24] or "root"
     return f"{readable}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:6]}"
+
+
+def new_request_id() -> str:
+    """A client gives one to each `run_command`, so that it can retry the call."""
+    return _GENERATED_REQUEST + os.urandom(12).hex()
+
+
+def is_unique(request_id: object) -> bool:
+    """A generated id is unique everywhere, and a caller's own only within one terminal."""
+    return isinstance(request_id, str) and request_id.startswith(_GENERATED_REQUEST)

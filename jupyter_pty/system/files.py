@@ -1,18 +1,33 @@
-"""What a file keeps through a rename, and no copy or later file shares."""
+"""Private files, and telling whether a file is still the same one."""
 
 import ctypes
 import os
 import struct
 import sys
+from pathlib import Path
 
 _AT_FDCWD, _STATX_BTIME = -100, 0x800
 _STATX = struct.Struct("=I 76x qI 164x")
 """Of Linux's `struct statx`: which fields are filled, and the birth time."""
 
 
-def file_identity(path: str) -> str | None:
-    """None if there is no such file, or its file system keeps no birth times.
+def open_private(path: Path | str, flags: int) -> int:
+    """Open a file, creating it for its owner alone."""
+    return os.open(path, flags | os.O_CREAT, 0o600)
 
+
+def is_still_at(path: Path, opened: os.stat_result) -> bool:
+    """Whether an open file has kept its name. A disk's hiccup does not say otherwise."""
+    try:
+        return os.path.samestat(path.stat(), opened)
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+
+
+def file_identity(path: str) -> str | None:
+    """What a file keeps through a rename, and no copy or later file shares.
+
+    None if there is no such file, or its file system keeps no birth times.
     An inode alone would not do: the next file that is made gets that of a deleted one.
     """
     try:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from jupyter_pty import machines, peers
 from jupyter_pty.errors import PtyError
+from jupyter_pty.state import machines
+from jupyter_pty.system import peers
 
 # The address of a Unix socket holds 104 bytes on macOS and 108 on Linux.
 _LONGEST_ADDRESS = 100
@@ -91,11 +92,6 @@ class StateFolder:
             )
 
 
-def open_private(path: Path | str, flags: int) -> int:
-    """Open a file, creating it for its owner alone."""
-    return os.open(path, flags | os.O_CREAT, 0o600)
-
-
 @contextlib.contextmanager
 def _address(path: Path) -> Iterator[str]:
     """A name for the socket that fits an address, however deep its folder lies."""
@@ -126,14 +122,6 @@ def identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns
-
-
-def is_still_at(path: Path, opened: os.stat_result) -> bool:
-    """Whether an open file has kept its name. A disk's hiccup does not say otherwise."""
-    try:
-        return os.path.samestat(path.stat(), opened)
-    except OSError as error:
-        return not isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 def listen(path: Path) -> socket.socket:

@@ -5,7 +5,8 @@ import json
 import os
 from pathlib import Path
 
-from jupyter_pty.paths import StateFolder, open_private
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system.files import open_private
 
 
 def announce(folder: StateFolder, url: str, root: str) -> Path:

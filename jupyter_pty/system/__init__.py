@@ -1,0 +1,1 @@
+"""Small helpers over the operating system, shared by the clients, the host and the keeper."""
