@@ -104,7 +104,10 @@ class Batch:
 
     def _write(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> None:
         for (statement, _, _), values in self.rows.items():
-            db.execute(statement, values)
+            if statement == commands.SAVE:
+                commands.save(db, values)
+            else:
+                db.execute(statement, values)
         lines: list[Block] = []
         # A terminal's lines come just before its recording, which is compressed against them.
         for key in sorted(self.output):

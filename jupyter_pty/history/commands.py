@@ -1,46 +1,89 @@
-"""The commands table."""
+"""The commands table, which holds only numbers, as a deleted row can leave a copy in the file.
+
+A command's texts are in `command_texts`. `command_owners` gives each terminal its number.
+"""
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import fields
 from typing import Any
 
+from jupyter_pty.history import command_texts
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.models import Source
 
 _FIELDS = [field.name for field in fields(CommandRecord)]
-# These are stored as bytes, since SQLite's text cannot hold a lone surrogate from a path.
-_FREE_TEXT = {"command", "client", "request_id", "cwd", "end_cwd"}
-_COLUMNS = ", ".join("terminal" if name == "terminal_id" else name for name in _FIELDS)
+_COLUMNS = [name for name in _FIELDS if name not in ("terminal_id", *command_texts.FIELDS)]
+OWNED = "commands JOIN command_owners USING (owner)"
+_SELECT = (
+    f"SELECT texts, terminal, {', '.join(_COLUMNS)}"
+    f" FROM {OWNED} CROSS JOIN command_texts USING (page)"
+)
+_INSERT = (
+    f"INSERT OR REPLACE INTO commands (owner, page, text_bytes, request, {', '.join(_COLUMNS)})"
+    f" VALUES (?, ?, ?, ?{', ?' * len(_COLUMNS)})"
+)
 
-SAVE = f"INSERT OR REPLACE INTO commands ({_COLUMNS}) VALUES ({', '.join('?' * len(_FIELDS))})"
+SAVE = "save command"
+"""It is queued as a statement is, and `save` carries it out."""
 SAVE_LAST_ID = "INSERT OR REPLACE INTO counters VALUES ('command', ?)"
-
-
-def _encode(text: str | None) -> bytes | None:
-    return None if text is None else text.encode(errors="surrogatepass")
-
-
-def _decode(data: bytes) -> str:
-    return data.decode(errors="surrogatepass")
 
 
 def to_row(record: CommandRecord) -> tuple[object, ...]:
     values = vars(record)
-    return tuple(_encode(values[name]) if name in _FREE_TEXT else values[name] for name in _FIELDS)
+    line = command_texts.to_line(record.id, [values[name] for name in command_texts.FIELDS])
+    request = None if record.request_id is None else _checksum(record.request_id)
+    return record.terminal_id, line, request, *(values[name] for name in _COLUMNS)
+
+
+def _checksum(request_id: str) -> int:
+    return zlib.crc32(request_id.encode(errors="surrogatepass"))
+
+
+def save(db: sqlite3.Connection, row: tuple[Any, ...]) -> None:
+    terminal_id, line, request, command_id, *rest = row
+    if (owner := _owner(db, terminal_id)) is None:
+        owner = db.execute("INSERT INTO command_owners VALUES (NULL, ?)", (terminal_id,)).lastrowid
+        assert owner is not None
+    page = command_texts.save(db, owner, command_id, line)
+    db.execute(_INSERT, (owner, page, len(line), request, command_id, *rest))
+
+
+def _owner(db: sqlite3.Connection, terminal_id: str) -> int | None:
+    query = "SELECT owner FROM command_owners WHERE terminal = ?"
+    row = db.execute(query, (terminal_id,)).fetchone()
+    return int(row[0]) if row else None
+
+
+def remove(db: sqlite3.Connection, command_ids: Collection[int]) -> None:
+    command_texts.remove(db, command_ids)
+    db.executemany("DELETE FROM commands WHERE id = ?", zip(command_ids))
+
+
+def remove_all(db: sqlite3.Connection, terminal_id: str) -> None:
+    owner = _owner(db, terminal_id)
+    db.execute("DELETE FROM command_texts WHERE owner = ?", (owner,))
+    db.execute("DELETE FROM commands WHERE owner = ?", (owner,))
 
 
 def _from_row(row: tuple[Any, ...]) -> CommandRecord:
-    values: list[Any] = [_decode(value) if isinstance(value, bytes) else value for value in row]
-    record = CommandRecord(**dict(zip(_FIELDS, values, strict=True)))
+    page, terminal_id, *numbers = row
+    values = dict(zip(_COLUMNS, numbers, strict=True))
+    values.update(zip(command_texts.FIELDS, command_texts.find(page, values["id"]), strict=True))
+    record = CommandRecord(terminal_id=terminal_id, **values)
     record.unterminated = bool(record.unterminated)
     return record
 
 
+def _all(db: sqlite3.Connection, clauses: str, *values: object) -> list[CommandRecord]:
+    return [_from_row(row) for row in db.execute(f"{_SELECT} WHERE {clauses}", values)]
+
+
 def _first(db: sqlite3.Connection, clauses: str, *values: object) -> CommandRecord | None:
-    row = db.execute(f"SELECT {_COLUMNS} FROM commands WHERE {clauses} LIMIT 1", values).fetchone()
-    return _from_row(row) if row else None
+    return next(iter(_all(db, f"{clauses} LIMIT 1", *values)), None)
 
 
 def by_id(db: sqlite3.Connection, command_id: int) -> CommandRecord | None:
@@ -48,13 +91,14 @@ def by_id(db: sqlite3.Connection, command_id: int) -> CommandRecord | None:
 
 
 def by_request(db: sqlite3.Connection, terminal_id: str, request_id: str) -> CommandRecord | None:
-    clauses = "terminal = ? AND request_id = ? ORDER BY id DESC"
-    return _first(db, clauses, terminal_id, _encode(request_id))
+    clauses = "terminal = ? AND request = ? ORDER BY id DESC"
+    alike = _all(db, clauses, terminal_id, _checksum(request_id))
+    return next((record for record in alike if record.request_id == request_id), None)
 
 
 def request_ids(db: sqlite3.Connection, terminal_id: str) -> list[str]:
-    query = "SELECT request_id FROM commands WHERE terminal = ? AND request_id IS NOT NULL"
-    return [_decode(request_id) for (request_id,) in db.execute(query, (terminal_id,))]
+    records = _all(db, "terminal = ? AND request IS NOT NULL", terminal_id)
+    return [record.request_id or "" for record in records]
 
 
 def at_line(db: sqlite3.Connection, terminal_id: str, line: int) -> CommandRecord | None:
@@ -68,11 +112,7 @@ def latest(db: sqlite3.Connection, terminal_id: str) -> CommandRecord | None:
 
 
 def between(db: sqlite3.Connection, terminal_id: str, after: int, last: int) -> list[CommandRecord]:
-    clauses = "terminal = ? AND id > ? AND id <= ? ORDER BY id"
-    rows = db.execute(
-        f"SELECT {_COLUMNS} FROM commands WHERE {clauses}", (terminal_id, after, last)
-    )
-    return [_from_row(row) for row in rows]
+    return _all(db, "terminal = ? AND id > ? AND id <= ? ORDER BY id", terminal_id, after, last)
 
 
 def count(db: sqlite3.Connection) -> int:
@@ -101,18 +141,16 @@ def select(
         "terminal NOT IN (SELECT value FROM json_each(?))": json.dumps(list(hidden))
         if hidden
         else None,
-        "instr(CAST(cwd || '/' AS BLOB), ?) = 1": _encode(cwd.rstrip("/") + "/") if cwd else None,
     }
     used = {clause: value for clause, value in filters.items() if value is not None}
     rows = db.execute(
-        f"SELECT {_COLUMNS} FROM commands WHERE {' AND '.join(used) or 1} ORDER BY id DESC",
-        list(used.values()),
+        f"{_SELECT} WHERE {' AND '.join(used) or 1} ORDER BY id DESC", list(used.values())
     )
-    # SQLite ignores case only in ASCII.
-    wanted, command = (query or "").casefold(), _FIELDS.index("command")
+    wanted, folder = (query or "").casefold(), cwd.rstrip("/") + "/" if cwd else ""
     found: list[CommandRecord] = []
-    while len(found) < limit and (row := rows.fetchone()):
-        if wanted in _decode(row[command]).casefold():
-            found.append(_from_row(row))
-    rows.close()
+    with closing(rows):
+        while len(found) < limit and (row := rows.fetchone()):
+            command, _, _, ran_in, _ = command_texts.find(row[0], row[2])
+            if wanted in command.casefold() and f"{ran_in}/".startswith(folder):
+                found.append(_from_row(row))
     return found

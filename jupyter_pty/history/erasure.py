@@ -2,13 +2,14 @@
 
 `secure_delete` zeroes deleted rows and freed pages. It misses the copy that a row can leave in
 the unused middle of a page when SQLite rebalances a table, so the small tables are written afresh.
+Output and commands would take too long: `frames` and `command_texts` keep them where none is left.
 """
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from jupyter_pty.history import frames, index, streams
+from jupyter_pty.history import commands, frames, index, streams
 from jupyter_pty.history.blocks import Block, DamagedBlockError, Stream
 
 # Other terminals' output is committed between steps of this size.
@@ -124,8 +125,9 @@ def regroup(db: sqlite3.Connection, tolerated: float = 0) -> bool:
 
 
 def remove_rows(db: sqlite3.Connection, terminal_id: str) -> None:
-    """Remove the terminal from every table that has a `terminal` column, but for its blocks."""
+    """Remove its commands, and its rows in every table with a `terminal` column but `blocks`."""
     with transaction(db):
+        commands.remove_all(db, terminal_id)
         for table in _tables_of_terminals(db):
             if table != "blocks":
                 db.execute(f"DELETE FROM {table} WHERE terminal = ?", (terminal_id,))
@@ -153,7 +155,7 @@ def strays(db: sqlite3.Connection) -> list[str]:
     """Terminals that have history and no record: a crash cut their import or deletion short."""
     rows = db.execute(
         "SELECT terminal FROM blocks UNION SELECT terminal FROM extents"
-        " UNION SELECT terminal FROM commands UNION SELECT terminal FROM checkpoints"
+        " UNION SELECT terminal FROM command_owners UNION SELECT terminal FROM checkpoints"
         " EXCEPT SELECT terminal FROM terminals"
     )
     return [terminal_id for (terminal_id,) in rows]

@@ -15,6 +15,10 @@ def stored_bytes(frame: bytes) -> int:
     return _LEAST_BYTES_IN_SHARED_PAGE + len(frame) + -len(frame) % _OVERFLOW_PAGE_BYTES
 
 
+def padding(frame: bytes) -> bytes:
+    """What a row must hold just before a frame, which is its last column."""
+    return bytes(stored_bytes(frame) - len(frame))
+
+
 def save(db: sqlite3.Connection, block_id: int, frame: bytes) -> None:
-    padding = bytes(stored_bytes(frame) - len(frame))
-    db.execute("INSERT OR REPLACE INTO frames VALUES (?, ?, ?)", (block_id, padding, frame))
+    db.execute("INSERT OR REPLACE INTO frames VALUES (?, ?, ?)", (block_id, padding(frame), frame))

@@ -4,12 +4,12 @@ import sqlite3
 import struct
 from contextlib import closing
 
-from jupyter_pty.history import erasure, events, staging
+from jupyter_pty.history import commands, erasure, events, staging
 from jupyter_pty.history.blocks import Stream, milliseconds
 
 # A terminal's newest output is worth more than the room that it takes.
 KEPT_BYTES = 256 * 1024
-_COMMAND_BYTES = "length(command) + 2 * length(cwd) + 200"
+_COMMAND_BYTES = "text_bytes + 140"
 
 # A terminal with no record is being imported or deleted, and is not among these.
 # A pin does not lift the bound on a private one's memory.
@@ -50,7 +50,7 @@ def prune_largest(db: sqlite3.Connection, wanted: int, *, empties_ended: bool) -
 
 def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:
     """Halve all commands if they take more than this, or a terminal's that outweigh any output."""
-    rows = f"commands WHERE duration IS NOT NULL AND terminal IN ({_UNPINNED})"
+    rows = f"{commands.OWNED} WHERE duration IS NOT NULL AND terminal IN ({_UNPINNED})"
     total, heaviest = _total_and_most(db, _COMMAND_BYTES, rows)
     output = f"blocks WHERE terminal IN ({_UNPINNED})"
     if total <= most_bytes and (
@@ -60,7 +60,7 @@ def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:
     wanted = (total if total > most_bytes else heaviest) // 2
     ids = _fairly(db, rows, _COMMAND_BYTES, by="terminal", spared=KEPT_BYTES, wanted=wanted)
     with erasure.transaction(db):
-        db.executemany("DELETE FROM commands WHERE id = ?", ids)
+        commands.remove(db, ids)
     return True
 
 
@@ -73,7 +73,7 @@ def prune_events(db: sqlite3.Connection, most_bytes: int) -> None:
         if (wanted := total - most_bytes) > 0:
             ids = _fairly(db, rows, size, by=owner, spared=most_bytes // 32, wanted=wanted)
             with erasure.transaction(db):
-                db.executemany("DELETE FROM events WHERE id = ?", ids)
+                db.executemany("DELETE FROM events WHERE id = ?", zip(ids))
 
 
 def _total_and_most(db: sqlite3.Connection, size: str, rows: str) -> tuple[int, int]:
@@ -84,7 +84,7 @@ def _total_and_most(db: sqlite3.Connection, size: str, rows: str) -> tuple[int, 
 
 def _fairly(
     db: sqlite3.Connection, rows: str, size: str, *, by: str, spared: int, wanted: int
-) -> list[tuple[int]]:
+) -> list[int]:
     """The rows that should go to free `wanted` bytes.
 
     Those that have most lose their oldest, down to `spared` each. Past that the oldest of all go,
@@ -97,17 +97,19 @@ def _fairly(
         (spared,),
     )
     with closing(found):
-        return [(row_id,) for row_id in erasure.first_that_hold(found, wanted)]
+        return erasure.first_that_hold(found, wanted)
 
 
 def prune_older(db: sqlite3.Connection, cutoff: float, seal_before: float) -> set[str]:
     """One step, and the terminals that lost output in it. With nothing to do it writes nothing."""
     with erasure.transaction(db):
         _seal_older(db, milliseconds(seal_before))
-        db.execute(
-            f"DELETE FROM commands WHERE started + duration < ? AND terminal IN ({_UNPINNED})",
+        old = db.execute(
+            f"SELECT id FROM {commands.OWNED}"
+            f" WHERE started + duration < ? AND terminal IN ({_UNPINNED})",
             (cutoff,),
         )
+        commands.remove(db, [command_id for (command_id,) in old])
         db.execute(
             "DELETE FROM events WHERE json_extract(record, '$.time') < ?"
             f" AND (terminal IS NULL OR terminal IN ({_UNPINNED}))",

@@ -134,7 +134,7 @@ class Redaction:
             before = commands.to_row(command)
             cover_command(self._mask, command)
             if commands.to_row(command) != before:
-                db.execute(commands.SAVE, commands.to_row(command))
+                commands.save(db, commands.to_row(command))
 
     def _cover_events(self, db: sqlite3.Connection) -> None:
         query = "SELECT id, record FROM events WHERE terminal = ? OR terminal IS NULL"

@@ -7,6 +7,8 @@ terminal, with no further code.
 import sqlite3
 from collections.abc import Callable
 
+from jupyter_pty.history import version_2
+
 APPLICATION_ID = int.from_bytes(b"jpty")
 
 VERSION_1 = f"""
@@ -102,7 +104,7 @@ def _create_tables(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [_create_tables]
+STEPS: list[Callable[[sqlite3.Connection], None]] = [_create_tables, version_2.part_commands]
 
 
 def version_of(db: sqlite3.Connection) -> int:

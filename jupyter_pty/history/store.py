@@ -5,7 +5,7 @@ import json
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -211,16 +211,21 @@ class History(Queries):
     async def redact(self, terminal_id: str, mask: Mask) -> int:
         """Cover a text in a terminal's output, commands, events and checkpoints, and count it.
 
-        The caller has first saved the terminal's record and its tail without the text.
+        The caller has first saved the terminal's record and its tail without the text, and
+        calls `scrub` after the last terminal.
         """
         vault, redaction = self._vaults.of(terminal_id), Redaction(terminal_id, mask)
         self._heads[terminal_id].forget_recent()
         await vault.writer.flush()
-        async with vault.erasing():
-            await vault.writer.run(redaction.begin)
-            while await vault.writer.run(redaction.step):
-                pass
+        await vault.writer.run(redaction.begin)
+        while await vault.writer.run(redaction.step):
+            pass
         return redaction.count
+
+    async def scrub(self, terminal_ids: Iterable[str]) -> None:
+        """Rid the files of the last copies of what was redacted in these terminals."""
+        for vault in set(map(self._vaults.of, terminal_ids)):
+            await vault.scrub()
 
     async def prune(self, max_age: float | None) -> None:
         """Remove what is older than this, and check the size, which commits do as it grows."""

@@ -1,8 +1,7 @@
 """One database with the threads that serve it: the file, or the memory of private terminals."""
 
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -59,18 +58,16 @@ class Vault:
 
     async def delete_terminal(self, terminal_id: str) -> None:
         """Its record goes first, so that after a crash the rest is known to be a stray."""
-        async with self.erasing():
-            await self.writer.discard(terminal_id)
-            await self.writer.run(partial(erasure.remove_rows, terminal_id=terminal_id))
-            while await self.writer.run(
-                lambda db: erasure.remove_newest_blocks(db, terminal_id, self.room.step_bytes())
-            ):
-                pass
+        await self.writer.discard(terminal_id)
+        await self.writer.run(partial(erasure.remove_rows, terminal_id=terminal_id))
+        while await self.writer.run(
+            lambda db: erasure.remove_newest_blocks(db, terminal_id, self.room.step_bytes())
+        ):
+            pass
+        await self.scrub()
 
-    @asynccontextmanager
-    async def erasing(self) -> AsyncIterator[None]:
-        """What is removed inside is gone from the file and its log by the end."""
-        yield
+    async def scrub(self) -> None:
+        """Leave nothing in the file or its log of what has been removed or covered."""
         if self.writer.spill:
             self.writer.spill.clear()
         while await self.writer.run(erasure.regroup):

@@ -34,6 +34,8 @@ async def redact(
         if each.commands.current and mask.is_in(each.commands.current.command)
     ]
     counts = {each.name: await _cover(each, caller, Mask(text)) for each in chosen}
+    if chosen:
+        await chosen[0].services.history.scrub(each.record.id for each in chosen)
     found_in = [name for name, count in counts.items() if count]
     return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
 

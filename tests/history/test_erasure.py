@@ -1,8 +1,11 @@
 import random
-from contextlib import closing
+import sqlite3
+from contextlib import closing, contextmanager
+from dataclasses import replace
 
-from jupyter_pty.history import blocks, erasure
+from jupyter_pty.history import CommandRecord, blocks, erasure, schema
 from jupyter_pty.history.database import connect
+from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import EVERYTHING, found, numbered, save_command, stored, terminal
 
@@ -38,6 +41,89 @@ async def test_no_trace_stays_even_of_rows_that_sqlite_has_moved(history, path, 
         after = on_disk(path)
         assert all(trace in before for trace in traces)
         assert not any(trace in after for trace in traces)
+
+
+async def test_no_trace_stays_of_commands_that_grew_or_were_pruned(history, path):
+    chance = random.Random(0)
+    words = [f"<word {number}>" for number in range(12)]
+    running = []
+    for name in "abc":
+        history.save_terminal(terminal(name))
+    for step in range(900):
+        text = chance.choice(words) + "x" * chance.choice([0, 30, 300, 5000])
+        started = 1.0 if step % 3 == 0 else 1e12
+        running.append(save_command(history, chance.choice("abc"), command=text, started=started))
+        if len(running) > 20:
+            ending = running.pop(chance.randrange(20))
+            history.save_command(replace(ending, duration=1.0, end_cwd=ending.command[:400]))
+        await history.flush()
+    before = await history.list_commands(limit=1000)
+    await history.prune(86_400)
+    kept = [each for each in before if each.started > 1 or each.duration is None]
+    assert await history.list_commands(limit=1000) == kept
+    for word in words:
+        assert word.encode() in on_disk(path)
+        for name in "abc":
+            await history.redact(name, Mask(word))
+        await history.scrub("abc")
+        assert word.encode() not in on_disk(path)
+    after = await history.list_commands(limit=1000)
+    assert [len(each.command) for each in after] == [len(each.command) for each in kept]
+
+
+async def test_erasing_takes_no_more_steps_for_the_commands_of_others(history, monkeypatch):
+    steps = []
+
+    async def cost_of_erasing():
+        save_command(history, "a", command="echo hunter2")
+        await history.flush()
+        steps.clear()
+        assert await history.redact("a", Mask("hunter2")) == 1
+        await history.scrub("a")
+        await history.delete_terminal("a")
+        return len(steps)
+
+    @contextmanager
+    def counted(db, transaction=erasure.transaction):
+        db.set_progress_handler(lambda: steps.append(None), 10)
+        with transaction(db):
+            yield
+        db.set_progress_handler(None, 0)
+
+    monkeypatch.setattr(erasure, "transaction", counted)
+    save_command(history, "b")
+    beside_one = await cost_of_erasing()
+    for number in range(3000):
+        save_command(history, "b", request_id=str(number))
+    assert await cost_of_erasing() < 1.2 * beside_one
+
+
+async def test_the_commands_of_version_1_are_all_kept_and_can_be_erased(path, reopen, monkeypatch):
+    odd = "caf\udce9\0\n[1, é"
+    texts = {n: f"<{'abc'[n % 3]}> {odd}" + "x" * (9000 if n == 50 else n) for n in range(1, 200)}
+    with monkeypatch.context() as released, closing(sqlite3.connect(path)) as db:
+        released.setattr(schema, "STEPS", schema.STEPS[:1])
+        db.execute("PRAGMA auto_vacuum = FULL")
+        schema.migrate(db)
+        for number, text in texts.items():
+            db.execute(
+                "INSERT INTO commands VALUES (:id, :terminal, 'agent', 1, 2, 3, 4, 5, 6, 1, 7, 8,"
+                " NULL, :text, :text, NULL, :text)",
+                {"id": number, "terminal": text[1], "text": text.encode(errors="surrogatepass")},
+            )
+        db.commit()
+    history = reopen()
+    usual = {"source": "agent", "started": 1, "duration": 2, "exit_code": 3, "echo_line": 4}
+    usual |= {"first_line": 5, "last_line": 6, "unterminated": True, "first_byte": 7, "end_byte": 8}
+    records = [
+        CommandRecord(id=id_, terminal_id=text[1], command=text, cwd=text, request_id=text, **usual)
+        for id_, text in reversed(texts.items())
+    ]
+    assert await history.list_commands(limit=999) == records
+    assert await history.find_request("c", texts[50]) == records[-50]
+    await history.delete_terminal("a")
+    assert (b"<a>" in on_disk(path), b"<b>" in on_disk(path)) == (False, True)
+    assert await history.list_commands(limit=999) == [r for r in records if r.terminal_id != "a"]
 
 
 async def test_deleting_spares_the_others_and_gives_the_room_back(

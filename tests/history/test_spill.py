@@ -125,6 +125,7 @@ async def test_an_erasure_reaches_it(begun, path, monkeypatch, how):
         monkeypatch.setattr(begun._vaults.disk.writer.spill, "_look", stopped.set)
         await stopped.wait()
     await (begun.delete_terminal("a") if how == "delete" else begun.redact("a", Mask("hunter2")))
+    await begun.scrub("a")
     assert b"hunter2" not in path.with_suffix(".spill").read_bytes()
 
 
