@@ -33,6 +33,8 @@ class Caller:
     """The reply is for a saved notebook. An agent's has its secrets hidden in any case."""
     process: ProcessSettings | None = field(default=None, repr=False)
     """The umask, niceness, limits and CPUs of such a terminal. The client sends its own."""
+    is_new_request: bool = False
+    """The client has just made this call's `request_id`, so no command need be searched for it."""
     reads_only: bool = True
     """Whether the operation only reads. The host sets this, whatever the door says."""
 

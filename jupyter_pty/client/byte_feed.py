@@ -16,7 +16,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind, Terminal
 
 _ACKNOWLEDGE_EVERY = 2**16
-_PATIENCE = 300
+_RECONNECT_TIMEOUT = 300
 
 
 class ByteFeed:
@@ -145,7 +145,9 @@ class ByteFeed:
                 # Keeping it would let each new connection add its own 256 KiB.
                 self._untaken.clear()
                 self._taken = self._acknowledged = 0
-                await self._stream.reopen({"offset": self.offset, "ack": True}, patience=_PATIENCE)
+                await self._stream.reopen(
+                    {"offset": self.offset, "ack": True}, patience=_RECONNECT_TIMEOUT
+                )
             case {"type": "end", "deleted": True}:
                 raise PtyError("not_found", f"{self._stream.terminal.name!r} was deleted.")
             case {"type": "end", "exit_code": exit_code}:

@@ -11,7 +11,6 @@ from jupyter_pty.client.local import LocalHost
 from jupyter_pty.client.watches import Following
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind
-from jupyter_pty.models.names import new_request_id
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT, OPERATIONS
 from jupyter_pty.state.paths import StateFolder
@@ -64,11 +63,7 @@ class _Connected:
                 "invalid", f"There is no operation {name!r}. They are: {', '.join(OPERATIONS)}."
             )
         known = operation.parameters
-        given = {k: v for k, v in arguments.items() if v is not None or k not in known}
-        if "request_id" in known:
-            # With one, the call can be repeated if the connection drops under it.
-            given.setdefault("request_id", new_request_id())
-        return operation, given
+        return operation, {k: v for k, v in arguments.items() if v is not None or k not in known}
 
 
 class Client(_Connected, Operations):

@@ -5,13 +5,22 @@ from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
+from jupyter_pty.errors import PtyError
+
 Model = TypeVar("Model")
 
 
 def decode(model: type[Model], reply: dict[str, Any]) -> Model:
-    """Fields that a newer host added are dropped, and those that an older one lacks are None."""
     fields = _fields(cast(type, model))
-    return model(**{name: _value(kind, reply.get(name)) for name, kind in fields})
+    values = {name: _value(kind, reply[name]) for name, kind in fields if name in reply}
+    try:
+        return model(**values)
+    except TypeError as error:
+        raise PtyError(
+            "unavailable",
+            f"The call was made, but its reply is of another version: {error}. Run `jupyter pty "
+            "host restart` where the newer one is installed, and restart Jupyter.",
+        ) from None
 
 
 @cache

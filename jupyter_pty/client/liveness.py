@@ -26,7 +26,8 @@ class Liveness:
     def __init__(self, folder: StateFolder, connection: socket.socket, wait: float) -> None:
         """`wait` is how long the request asks the host to wait."""
         self._folder, self._connection = folder, connection
-        self._due = time.monotonic() + wait
+        self.began = time.monotonic()
+        self._due = self.began + wait
 
     def check(self) -> None:
         check_not_stopped(self._connection)

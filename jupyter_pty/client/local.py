@@ -1,15 +1,17 @@
 """Calls to the local host over its socket, blocking and not."""
 
+import dataclasses
 import math
 import os
 import socket
+import time
 from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import launcher, wire
 from jupyter_pty.client.liveness import CHECK_EVERY, Liveness
-from jupyter_pty.client.repeats import Repeats
+from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.state.paths import StateFolder
@@ -17,6 +19,11 @@ from jupyter_pty.system.process_settings import ProcessSettings
 
 _MOST_IDLE_CONNECTIONS = 4
 _READ_SIZE = 2**18
+_RETRY_TIMEOUT = 60
+_MOST_DEATHS = 8
+"""Of hosts that had read the call, which may be what kills them."""
+_LONG_WAIT = 10
+"""A host that held a wait for this many seconds did not die of it."""
 
 
 class LocalHost:
@@ -29,36 +36,32 @@ class LocalHost:
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        repeats = Repeats(operation, arguments)
-        while repeats.may_try():
-            request = _request(operation, repeats.arguments, caller)
+        retries = Retries(operation, arguments)
+        while True:
+            arguments = retries.arguments()
+            request = _request(operation, arguments, retries.caller(caller))
             connection = self._reuse() or launcher.connect(self.folder)
-            watch = Liveness(self.folder, connection, _wait_of(operation, repeats.arguments))
+            watch = Liveness(self.folder, connection, _wait_of(operation, arguments))
             try:
-                reply = exchange(connection, request, watch)
+                return self._decode(connection, exchange(connection, request, watch))
             except ConnectionError as error:
-                repeats.note(error)
-                continue
-            if self._keep(connection, reply):
-                return wire.decode_reply(*reply)
-        raise self._host_went_away(operation)
+                time.sleep(self._pause_after(error, watch, retries))
 
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        repeats = Repeats(operation, arguments)
-        while repeats.may_try():
-            request = _request(operation, repeats.arguments, caller)
+        import asyncio
+
+        retries = Retries(operation, arguments)
+        while True:
+            arguments = retries.arguments()
+            request = _request(operation, arguments, retries.caller(caller))
             connection = self._reuse() or await self.connect_async()
-            watch = Liveness(self.folder, connection, _wait_of(operation, repeats.arguments))
+            watch = Liveness(self.folder, connection, _wait_of(operation, arguments))
             try:
-                reply = await _exchange_async(connection, request, watch)
+                return self._decode(connection, await _exchange_async(connection, request, watch))
             except ConnectionError as error:
-                repeats.note(error)
-                continue
-            if self._keep(connection, reply):
-                return wire.decode_reply(*reply)
-        raise self._host_went_away(operation)
+                await asyncio.sleep(self._pause_after(error, watch, retries))
 
     async def connect_async(self) -> socket.socket:
         import asyncio
@@ -83,21 +86,26 @@ class LocalHost:
                 return connection
             connection.close()
 
-    def _keep(self, connection: socket.socket, reply: tuple[bytes, bytes]) -> bool:
-        """Whether the reply is an answer. If so, the connection may serve another call."""
-        is_answer = not wire.was_turned_away(*reply)
-        if is_answer and len(self._idle) < _MOST_IDLE_CONNECTIONS:
+    def _decode(self, connection: socket.socket, reply: tuple[bytes, bytes]) -> dict[str, Any]:
+        """The connection is kept for another call, unless the host is exiting."""
+        if wire.was_turned_away(*reply):
+            connection.close()
+            raise ConnectionRefusedError
+        if len(self._idle) < _MOST_IDLE_CONNECTIONS:
             self._idle.append((os.getpid(), connection))
         else:
             connection.close()
-        return is_answer
+        return wire.decode_reply(*reply)
 
-    def _host_went_away(self, operation: Operation) -> PtyError:
-        return PtyError(
-            "unavailable",
-            f"The host went away during {operation.name}, which may or may not have happened. "
-            f"Check, then try again. The host's log is {self.folder.log}.",
+    def _pause_after(self, error: ConnectionError, watch: Liveness, retries: Retries) -> float:
+        if time.monotonic() > watch.began + _LONG_WAIT:
+            retries.note_waiting()
+        was_unread = isinstance(
+            error, BrokenPipeError | ConnectionResetError | ConnectionRefusedError
         )
+        message = f"The host went away. Its log is {self.folder.log}."
+        failure = NoAnswer(message, may_have_arrived=not was_unread)
+        return retries.pause_after(failure, patience=_RETRY_TIMEOUT, most_losses=_MOST_DEATHS)
 
 
 def exchange(connection: socket.socket, request: bytes, watch: Liveness) -> tuple[bytes, bytes]:
@@ -157,12 +165,9 @@ def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
 
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
-    # Only what is set: until it is restarted, the host may be older, and refuse a newer field.
-    told = {name: value for name, value in vars(caller).items() if value not in (None, False)}
-    process = None if operation.effect == "read" else vars(caller.process or ProcessSettings.here())
-    told.pop("process", None)
-    payload = {"arguments": arguments, "caller": told, "process": process}
-    return wire.encode_request(f"/operations/{operation.name}", payload)
+    if operation.effect != "read" and caller.process is None:
+        caller = dataclasses.replace(caller, process=ProcessSettings.here())
+    return wire.encode_request(f"/operations/{operation.name}", wire.call(arguments, caller))
 
 
 def _is_open(connection: socket.socket) -> bool:

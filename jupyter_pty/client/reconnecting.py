@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import time
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection
@@ -13,6 +12,7 @@ from jupyter_pty.client import launcher
 from jupyter_pty.client.clients import AsyncClient
 from jupyter_pty.client.decoding import decode
 from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.retries import Backoff
 from jupyter_pty.client.streams import Options, open_stream_async
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
@@ -20,7 +20,6 @@ from jupyter_pty.models import Terminal
 Message = bytes | dict[str, Any]
 
 _FRAME = 2**16
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1
 _HEAD_START = 5
 """Seconds left to whoever is restarting the host, whose version may be newer than ours."""
 
@@ -64,11 +63,10 @@ class ReconnectingStream:
 
     async def reopen(self, options: Options, *, patience: float) -> None:
         """Keep trying for `patience` seconds, unless the answer is a refusal."""
-        began, pause = time.monotonic(), _FIRST_PAUSE
+        backoff = Backoff()
         while True:
-            await asyncio.sleep(pause)
-            pause = min(1.5 * pause, _LONGEST_PAUSE)
-            waited = time.monotonic() - began
+            await asyncio.sleep(backoff.next_pause())
+            waited = backoff.waited
             if waited < _HEAD_START and self._would_start_host():
                 continue
             try:

@@ -17,13 +17,15 @@ import httpx2
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import address, versions
-from jupyter_pty.client.attempts import Attempts, NoAnswer, connection_failure, strange_answer
+from jupyter_pty.client.failures import connection_failure, strange_answer
 from jupyter_pty.client.rest_request import as_rest, segment
+from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import HTTP_STATUS, PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.tokens import TOKEN_PREFIX
 
-_PATIENCE = 60
+_DEFAULT_TIMEOUT = 60
+_FIRST_CONTACT_TIMEOUT = 3
 
 
 class RemoteHost:
@@ -55,6 +57,7 @@ class RemoteHost:
         }
         self._pools: dict[int, httpx2.Client] = {}
         self._is_known = False
+        """Whether the server has answered, and has not been given up on since."""
 
     def login(self) -> dict[str, str]:
         return {"Authorization": f"token {self._token}"} if self._token else {}
@@ -77,33 +80,25 @@ class RemoteHost:
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        attempts = Attempts(operation, arguments, self.patience, is_known=self._is_known)
-        try:
-            while True:
-                try:
-                    return self._send(
-                        self._request(operation, arguments, caller, attempts), attempts
-                    )
-                except NoAnswer as failure:
-                    time.sleep(attempts.pause_after(failure))
-        finally:
-            self._is_known = attempts.is_known
+        retries = Retries(operation, arguments)
+        while True:
+            try:
+                return self._send(self._request(operation, retries.arguments(), caller), retries)
+            except NoAnswer as failure:
+                time.sleep(self._pause_after(failure, retries))
 
     async def call_async(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
         import asyncio
 
-        attempts = Attempts(operation, arguments, self.patience, is_known=self._is_known)
-        try:
-            while True:
-                request = self._request(operation, arguments, caller, attempts)
-                try:
-                    return await self._send_async(request, attempts)
-                except NoAnswer as failure:
-                    await asyncio.sleep(attempts.pause_after(failure))
-        finally:
-            self._is_known = attempts.is_known
+        retries = Retries(operation, arguments)
+        while True:
+            request = self._request(operation, retries.arguments(), caller)
+            try:
+                return await self._send_async(request, retries)
+            except NoAnswer as failure:
+                await asyncio.sleep(self._pause_after(failure, retries))
 
     def close(self) -> None:
         if pool := self._pools.pop(os.getpid(), None):
@@ -132,11 +127,29 @@ class RemoteHost:
     def failure(self, error: Exception) -> PtyError:
         return connection_failure(self.server, error)
 
+    def _pause_after(self, failure: NoAnswer, retries: Retries) -> float:
+        """A server that has never answered is more likely a mistake in the address than away."""
+        if self._is_known:
+            patience = self.patience
+        elif failure.may_have_arrived or retries.may_have_arrived:
+            patience = min(self.patience, _FIRST_CONTACT_TIMEOUT)
+        else:
+            patience = 0
+        try:
+            return retries.pause_after(failure, patience=patience)
+        except PtyError:
+            self._is_known = self._is_known and retries.backoff.waited < patience
+            raise
+
+    def _heard(self, response: httpx2.Response, piece: bytes, retries: Retries) -> None:
+        if "X-Pty-Version" in response.headers:
+            self._is_known = True
+            if piece.isspace():  # A heartbeat.
+                retries.note_waiting()
+
     def _request(
-        self, operation: Operation, arguments: Mapping[str, Any], caller: Caller, attempts: Attempts
+        self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
     ) -> dict[str, Any]:
-        if isinstance(timeout := arguments.get("timeout"), int | float):
-            arguments = {**arguments, "timeout": attempts.left_of(timeout)}
         request = as_rest(operation, arguments)
         heartbeat = {"X-Pty-Heartbeat": f"{self.longest_silence / 3:.3f}"}
         return {
@@ -154,19 +167,18 @@ class RemoteHost:
             pid, httpx2.Client(**self.http_settings)
         )
 
-    def _send(self, request: dict[str, Any], attempts: Attempts) -> dict[str, Any]:
+    def _send(self, request: dict[str, Any], retries: Retries) -> dict[str, Any]:
         body = bytearray()
         try:
             with self._pool().stream(**request) as response:
                 for piece in response.iter_bytes():
                     body += piece
-                    if "X-Pty-Version" in response.headers:
-                        attempts.heard(piece)
+                    self._heard(response, piece, retries)
         except (httpx2.RequestError, ImportError) as error:
             raise self.failure(error) from None
         return self.decode(response, bytes(body))
 
-    async def _send_async(self, request: dict[str, Any], attempts: Attempts) -> dict[str, Any]:
+    async def _send_async(self, request: dict[str, Any], retries: Retries) -> dict[str, Any]:
         body = bytearray()
         try:
             # A pool would be tied to one event loop, and the client is not.
@@ -176,15 +188,15 @@ class RemoteHost:
             ):
                 async for piece in response.aiter_bytes():
                     body += piece
-                    if "X-Pty-Version" in response.headers:
-                        attempts.heard(piece)
+                    self._heard(response, piece, retries)
         except (httpx2.RequestError, ImportError) as error:
             raise self.failure(error) from None
         return self.decode(response, bytes(body))
 
 
 def _checked(patience: float | None) -> float:
-    given = os.environ.get("JUPYTER_PTY_PATIENCE") or _PATIENCE if patience is None else patience
+    default = os.environ.get("JUPYTER_PTY_PATIENCE") or _DEFAULT_TIMEOUT
+    given = default if patience is None else patience
     try:
         if 0 < (seconds := float(given)) < math.inf:
             return seconds

@@ -130,7 +130,7 @@ def _refusal(client: Client | AsyncClient, error: Exception) -> PtyError:
         return PtyError("unavailable", f"The stream cannot be opened: {error}.")
     if not isinstance(error, InvalidStatus):
         return client.host.failure(error)
-    from jupyter_pty.client.attempts import strange_answer
+    from jupyter_pty.client.failures import strange_answer
 
     response = error.response
     if "X-Pty-Version" in response.headers:

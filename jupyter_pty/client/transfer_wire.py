@@ -9,6 +9,7 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import launcher, wire
+from jupyter_pty.client.bodies import encode_body
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.state.paths import StateFolder
@@ -22,17 +23,14 @@ class HostTransfer:
     def __init__(
         self, folder: StateFolder, operation: Operation, arguments: Mapping[str, Any], by: Caller
     ) -> None:
-        try:
-            call = json.dumps({"arguments": arguments, "caller": vars(by)})
-        except TypeError as error:
-            raise PtyError("invalid", f"An argument cannot be sent: {error}.") from None
+        call = encode_body(wire.call(arguments, by))
         self._folder, self._name = folder, operation.name
         self._socket = launcher.connect(folder)
         self._socket.setblocking(True)
         self._reply = http.client.HTTPResponse(self._socket)
         head = f"POST /transfer/{self._name} HTTP/1.1\r\nHost: pty\r\nTransfer-Encoding: chunked"
         self._write(f"{head}\r\n\r\n".encode())
-        self.send(f"{call}\n".encode())
+        self.send(call + b"\n")
 
     def send(self, data: bytes) -> bool:
         """False once the host takes no more. `result` then says why."""

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from jupyter_pty.caller import Caller
 from jupyter_pty.client import versions
 from jupyter_pty.client.bodies import encode_body
 from jupyter_pty.errors import PtyError
@@ -17,6 +18,11 @@ from jupyter_pty.version import __version__
 _END_OF_HEAD = b"\r\n\r\n"
 _LENGTH = re.compile(rb"\r\nContent-Length: (\d+)")
 _VERSION = re.compile(rb"\r\nX-Pty-Version: (\S+)")
+
+
+def call(arguments: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
+    process = caller.process and vars(caller.process)
+    return {"arguments": arguments, "caller": vars(caller) | {"process": process}}
 
 
 def encode_request(path: str, payload: Mapping[str, Any]) -> bytes:

@@ -68,11 +68,10 @@ class Operations:
         if operation is None:
             raise PtyError("invalid", f"This host has no operation {name!r}.")
         request = json.loads(body)
-        known = {"reads_only": operation.effect == "read", "process": request.get("process")}
-        caller = _check_caller(request["caller"] | known)
+        caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
         check_operation(operation, caller)
         arguments = check_arguments(operation, request["arguments"])
-        if name == "run_command":
+        if name == "run_command" and not caller.is_new_request:
             self._host.retries.redirect(arguments)
         terminals, activity = self._host.terminals, self._host.activity
         secrets = self._host.services.secrets

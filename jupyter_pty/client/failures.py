@@ -1,67 +1,14 @@
-"""Why a request to a server got no answer, and whether to send it again.
-
-A request that may have arrived is repeated only where that does no harm. A server that has
-answered before is waited for; one that never has is more likely a mistake in the address.
-"""
+"""Why a request to a server got no answer, or one that is not ours."""
 
 import ssl
-import time
-from collections.abc import Mapping
-from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import httpx2
 
+from jupyter_pty.client.retries import NoAnswer
 from jupyter_pty.errors import PtyError
-from jupyter_pty.ops.operation import Operation
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 2
-_FOR_A_STRANGER = 3
 _BEFORE_SENDING = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError
-
-
-class NoAnswer(PtyError):
-    def __init__(self, message: str, *, may_have_arrived: bool) -> None:
-        super().__init__("unavailable", message)
-        self.may_have_arrived = may_have_arrived
-
-
-class Attempts:
-    def __init__(
-        self, operation: Operation, arguments: Mapping[str, Any], patience: float, *, is_known: bool
-    ) -> None:
-        self._operation, self._patience = operation, patience
-        self._is_repeatable = operation.effect == "read" or "request_id" in arguments
-        self.is_known = is_known
-        """Whether the server has answered, and has not been given up on since."""
-        self._began = self._last_heard = time.monotonic()
-        self._pause = _FIRST_PAUSE
-        self._may_have_arrived = self._is_repeat = False
-
-    def heard(self, piece: bytes) -> None:
-        """Only a wait's heartbeat renews the patience: a reply may be cut short every time."""
-        self.is_known = True
-        if piece.isspace() and "timeout" in self._operation.parameters:
-            self._last_heard, self._pause = time.monotonic(), _FIRST_PAUSE
-
-    def left_of(self, timeout: float) -> float:
-        return max(0, self._began + timeout - time.monotonic()) if self._is_repeat else timeout
-
-    def pause_after(self, failure: NoAnswer) -> float:
-        """Seconds until the next attempt. If there is to be none, this raises."""
-        self._may_have_arrived |= failure.may_have_arrived
-        if self.is_known:
-            patience = self._patience
-        else:
-            patience = min(self._patience, _FOR_A_STRANGER) if self._may_have_arrived else 0
-        if time.monotonic() >= self._last_heard + patience:
-            self.is_known = False
-        elif self._is_repeatable or not self._may_have_arrived:
-            self._is_repeat, self._pause = True, min(2 * self._pause, _LONGEST_PAUSE)
-            return self._pause
-        doubt = f" {self._operation.name} may or may not have happened: check before you repeat it."
-        is_in_doubt = self._may_have_arrived and self._operation.effect != "read"
-        raise PtyError("unavailable", failure.message + doubt * is_in_doubt) from None
 
 
 def connection_failure(server: str, error: Exception) -> PtyError:
