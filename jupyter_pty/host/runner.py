@@ -58,7 +58,8 @@ class Runner:
     ) -> CommandRecord:
         async with terminal.lock:
             check_access(terminal, caller)
-            if request_id is not None and (earlier := await _retried(terminal, request_id, text)):
+            known_id = None if caller.is_new_request else request_id
+            if known_id is not None and (earlier := await _retried(terminal, known_id, text)):
                 return earlier
             if terminal.live is None:
                 await self._terminals.start_again(terminal, caller, program=None)
