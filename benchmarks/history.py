@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, Setting, check, in_turns, timed
 from benchmarks.rigs import Host, need, own_hosts
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 
 LINES = 10_000_000
 HASH = "9f86d081884c7d659a2feaa0c55ad015"

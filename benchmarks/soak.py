@@ -27,7 +27,7 @@ from websockets.exceptions import WebSocketException
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import stop_host
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 
 COUNTERS, WORKERS, FLOODS, IDLE = 30, 20, 2, 48
 LINES_A_SECOND = 20

@@ -6,7 +6,7 @@ from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.cli.invocation import Invocation, write
 from jupyter_pty.cli.wording import harmless
-from jupyter_pty.client.streams import open_answer
+from jupyter_pty.client.streams.opening import open_answer
 from jupyter_pty.errors import PtyError
 
 

@@ -11,8 +11,8 @@ from jupyter_pty.cli.invocation import Invocation, tell
 from jupyter_pty.cli.relay import Relay, detach_pattern
 from jupyter_pty.client import Client
 from jupyter_pty.client.clients import as_async
-from jupyter_pty.client.reconnecting import ReconnectingStream
-from jupyter_pty.client.streams import Options
+from jupyter_pty.client.streams.opening import Options
+from jupyter_pty.client.streams.reconnecting import ReconnectingStream
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 

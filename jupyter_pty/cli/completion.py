@@ -8,7 +8,8 @@ import cyclopts
 
 from jupyter_pty.cli.manual import build_app
 from jupyter_pty.cli.words import WORDS
-from jupyter_pty.client import Client, launcher
+from jupyter_pty.client import Client
+from jupyter_pty.client.local import launcher
 from jupyter_pty.state.paths import StateFolder
 
 # bash and zsh allow one completion for a program, so one that `jupyter` has already is left alone.

@@ -10,8 +10,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from jupyter_pty.cli import tty
-from jupyter_pty.client.reconnecting import Message, ReconnectingStream
-from jupyter_pty.client.streams import Options
+from jupyter_pty.client.streams.opening import Options
+from jupyter_pty.client.streams.reconnecting import Message, ReconnectingStream
 from jupyter_pty.errors import PtyError
 from jupyter_pty.term.keys import encode_keys
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from jupyter_pty import models
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell
-from jupyter_pty.client.decoding import decode
+from jupyter_pty.client.bodies import decode
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.table import EXPORT, IMPORT
 

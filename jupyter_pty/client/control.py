@@ -4,9 +4,9 @@ import contextlib
 import socket
 from typing import Any
 
-from jupyter_pty.client import launcher, liveness, wire
 from jupyter_pty.client.clients import Client
-from jupyter_pty.client.local import exchange
+from jupyter_pty.client.local import launcher, liveness, wire
+from jupyter_pty.client.local.host import exchange
 from jupyter_pty.models import Health
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder

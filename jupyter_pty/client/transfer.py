@@ -2,20 +2,21 @@
 
 import contextlib
 import os
+import stat
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import transfer_files as files
-from jupyter_pty.client.local import LocalHost
-from jupyter_pty.client.transfer_wire import PIECE, HostTransfer
+from jupyter_pty.client.local.host import LocalHost
+from jupyter_pty.client.local.transfer import PIECE, HostTransfer
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT
 
 if TYPE_CHECKING:
-    from jupyter_pty.client.remote import RemoteHost
+    from jupyter_pty.client.remote.host import RemoteHost
 
 Progress = Callable[[int, int | None], None]
 """Is told the bytes so far, and of how many if that is known. It may raise, to stop."""
@@ -42,7 +43,7 @@ class FileCall:
     ) -> dict[str, Any]:
         pieces = self._pieces(file, size)
         if not isinstance(self._host, LocalHost):
-            from jupyter_pty.client.transfer_rest import upload
+            from jupyter_pty.client.remote.transfer import upload
 
             return upload(self._host, arguments, self._caller, pieces)
         transfer = HostTransfer(self._host.folder, IMPORT, arguments, self._caller)
@@ -53,22 +54,22 @@ class FileCall:
             return transfer.result()
 
     def _export(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        path = files.resolve(arguments.get("path", "."), self._caller.cwd)
+        path = _resolve(arguments.get("path", "."), self._caller.cwd)
         is_folder = os.path.isdir(path) or path.endswith(os.sep)
         overwrite = _is_true(arguments.get("overwrite"))
         told = {**arguments, "path": "" if is_folder else _told(path)}
         with self._download(told) as (exported, pieces):
             if is_folder:
                 path = os.path.join(path, os.path.basename(exported["path"]))
-            with files.writing(path, overwrite=overwrite) as file:
+            with _writing(path, overwrite=overwrite) as file:
                 size = self._copy(pieces, file)
         return exported | {"path": os.path.abspath(path), "bytes": size}
 
     def _import(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if "path" not in arguments:
             raise PtyError("invalid", "import_terminal needs the argument 'path'.")
-        path = files.resolve(arguments["path"], self._caller.cwd)
-        with files.reading(path) as file:
+        path = _resolve(arguments["path"], self._caller.cwd)
+        with _reading(path) as file:
             size = os.fstat(file.fileno()).st_size
             return self.import_from(file, {**arguments, "path": _told(path)}, size)
 
@@ -81,7 +82,7 @@ class FileCall:
             with contextlib.closing(transfer):
                 yield transfer.announced(), iter(transfer.receive, b"")
         else:
-            from jupyter_pty.client.transfer_rest import download
+            from jupyter_pty.client.remote.transfer import download
 
             with download(self._host, arguments, self._caller) as found:
                 yield found
@@ -131,3 +132,66 @@ def _told(path: str) -> str:
 def _is_true(flag: object) -> bool:
     """A model may send "false". The host refuses what is neither."""
     return str(flag).lower() in ("true", "1", "yes", "y", "on", "t")
+
+
+def _resolve(path: object, cwd: str) -> str:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise PtyError("invalid", "Bad 'path': it must name a file.")
+    # `..` stays, as it may follow a link. So does an ending that says that it is a folder.
+    ending = os.sep if os.path.basename(text) in ("", ".") else ""
+    return str(PurePath(cwd, os.path.expanduser(text))).removesuffix(ending) + ending
+
+
+@contextlib.contextmanager
+def _reading(path: str) -> Iterator[BinaryIO]:
+    with _explained("read", path):
+        _require_regular(path)
+        with open(path, "rb") as file:
+            yield file
+
+
+@contextlib.contextmanager
+def _writing(path: str, *, overwrite: bool) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, and one that it replaces stays until then."""
+    with _explained("written", path):
+        target = os.path.realpath(path)
+        _require_room(path, overwrite)
+        partial = os.path.join(os.path.dirname(target), f".pty-{os.urandom(6).hex()}.part")
+        try:
+            with open(partial, "xb") as file:
+                if os.path.exists(target):
+                    os.chmod(partial, stat.S_IMODE(os.stat(target).st_mode))
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            _require_room(path, overwrite)
+            os.replace(partial, target)
+        finally:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(partial)
+
+
+def _require_room(path: str, overwrite: bool) -> None:
+    if os.path.exists(path):
+        _require_regular(path)
+        if not overwrite:
+            raise PtyError("conflict", f"{path!r} exists. Name another file, or give overwrite.")
+
+
+def _require_regular(path: str) -> None:
+    """A pipe or a device could hold a server's thread for ever."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise PtyError("invalid", f"{path!r} is not a regular file. Name one.")
+
+
+@contextlib.contextmanager
+def _explained(done: str, path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"{path!r} cannot be {done}: {error.strerror or error}."
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise PtyError("not_found", f"{message} Check the path.") from None
+        code = "forbidden" if isinstance(error, PermissionError) else "unavailable"
+        raise PtyError(code, message) from None  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""The connections that carry calls, `POST /operations/NAME`, as `client/wire.py` writes them.
+"""The connections that carry calls, `POST /operations/NAME`, as the client writes them.
 
 Tornado parses their heads but does not serve them, which would make `echo hi` a fifth dearer
 (docs/performance.md). It serves the other connections: streams, transfers and exits.

@@ -129,7 +129,7 @@ def _local(client: str, dialect: _Dialect, options: dict[str, str]) -> dict[str,
 
 
 def _remote(client: str, dialect: _Dialect, url: str, options: dict[str, str]) -> dict[str, Any]:
-    from jupyter_pty.client.address import server_address
+    from jupyter_pty.client.remote.address import server_address
 
     server = server_address(url)
     if dialect.http is None:

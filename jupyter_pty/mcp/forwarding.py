@@ -11,7 +11,7 @@ from typing import Any
 import httpx2
 from mcp.server.lowlevel import Server
 
-from jupyter_pty.client.remote import RemoteHost
+from jupyter_pty.client.remote.host import RemoteHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.sdk import Json, Request, protocol_error

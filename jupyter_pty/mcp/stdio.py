@@ -9,7 +9,7 @@ from mcp.server.stdio import stdio_server
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.confinement import confined

@@ -19,7 +19,7 @@ CONNECT_PARAMETERS = {
 
 
 def connect(words: Sequence[str]) -> None:
-    from jupyter_pty.client.address import token_for
+    from jupyter_pty.client.remote.address import token_for
 
     arguments = parse_words("connect", CONNECT_PARAMETERS, words)
     url = arguments.get("url") or os.environ.get("JUPYTER_PTY_URL")

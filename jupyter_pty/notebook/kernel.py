@@ -13,8 +13,9 @@ from IPython.core.getipython import get_ipython
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.cli.placing import ANYWHERE, Place
-from jupyter_pty.client import Client, launcher
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client import Client
+from jupyter_pty.client.local import launcher
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 from jupyter_pty.models.names import is_id
@@ -23,7 +24,7 @@ from jupyter_pty.secrets import MASK
 from jupyter_pty.state.paths import StateFolder
 
 if TYPE_CHECKING:
-    from jupyter_pty.client.remote import RemoteHost
+    from jupyter_pty.client.remote.host import RemoteHost
 
 # ipykernel sets these for programs that print into a cell. In a real terminal they would colour
 # what goes into a pipe, and take a person's pager away.

@@ -80,7 +80,7 @@ class _Channel:
         threading.Thread(target=self._relay, name="pty-relay", daemon=True).start()
 
     def _relay(self) -> None:
-        from jupyter_pty.client.streams import open_stream
+        from jupyter_pty.client.streams.opening import open_stream
 
         code = _BROKEN
         try:

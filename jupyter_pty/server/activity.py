@@ -17,7 +17,7 @@ import psutil
 from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.streams import open_feed
+from jupyter_pty.client.streams.opening import open_feed
 from jupyter_pty.errors import PtyError
 
 _BEAT = 1.0

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Effect
 from jupyter_pty.ops.table import ASK

@@ -5,8 +5,9 @@ import socket
 import time
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import AsyncClient, launcher
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client import AsyncClient
+from jupyter_pty.client.local import launcher
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder

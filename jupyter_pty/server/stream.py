@@ -106,7 +106,7 @@ class StreamHandler(RelayHandler):
         return "read" if self._options.get("read_only", "").lower() in _TRUE else "execute"
 
     async def connect(self, **path: str | None) -> "ClientConnection":
-        from jupyter_pty.client.streams import open_stream_async
+        from jupyter_pty.client.streams.opening import open_stream_async
 
         if self._is_downgraded:
             with contextlib.suppress(WebSocketClosedError):
@@ -119,7 +119,7 @@ class FeedHandler(RelayHandler):
         return "read"
 
     async def connect(self, **path: str | None) -> "ClientConnection":
-        from jupyter_pty.client.streams import open_feed
+        from jupyter_pty.client.streams.opening import open_feed
 
         passive = self._options.get("passive", "").lower() in _TRUE
         return await open_feed(self.client, self._caller, passive=passive)

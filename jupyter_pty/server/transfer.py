@@ -10,8 +10,8 @@ from tornado.iostream import StreamClosedError
 from tornado.web import HTTPError, stream_request_body
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.local import LocalHost
-from jupyter_pty.client.transfer_wire import HostTransfer
+from jupyter_pty.client.local.host import LocalHost
+from jupyter_pty.client.local.transfer import HostTransfer
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats.kinds import KINDS, is_gzipped
 from jupyter_pty.ops.operation import Operation

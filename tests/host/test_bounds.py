@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
-from jupyter_pty.client import wire
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.local import wire
+from jupyter_pty.client.streams.opening import open_stream
 from jupyter_pty.state import paths
 from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone

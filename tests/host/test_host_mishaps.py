@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from jupyter_pty import AsyncClient, Client, PtyError
-from jupyter_pty.client import liveness
 from jupyter_pty.client.control import host_status, restart_host, stop_host
+from jupyter_pty.client.local import liveness
 from tests.support.counters import Counter
 from tests.support.hosts import eventually, in_the_host, is_gone
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 from jupyter_pty.term.screen import load_engine
 from tests.support.hosts import eventually
 from tests.transfer.files import bundle, imported

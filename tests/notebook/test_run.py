@@ -2,7 +2,7 @@
 
 import pytest
 
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 from tests.notebook.kernels import LIVE
 from tests.support.hosts import eventually
 

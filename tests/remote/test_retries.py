@@ -8,8 +8,8 @@ import httpx2
 import pytest
 
 from jupyter_pty import AsyncClient, Client, PtyError
-from jupyter_pty.client.address import server_address
-from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.client.remote.address import server_address
+from jupyter_pty.client.streams.reconnecting import ReconnectingStream
 from tests.remote.network import proxy_before
 from tests.support.hosts import eventually
 from tests.support.shells import Gate

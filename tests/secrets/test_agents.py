@@ -8,7 +8,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 from jupyter_pty.ops.table import EXPORT, IMPORT, OPERATIONS
 from tests.host.test_streams import Watcher
 from tests.mcp.agents import over_http

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from jupyter_pty import PtyError
-from jupyter_pty.client.streams import open_stream
+from jupyter_pty.client.streams.opening import open_stream
 from tests.storage.disks import counter, everything_in, numbers_in, read_all
 from tests.support import needs
 from tests.support.hosts import eventually

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.streams import open_stream_async
+from jupyter_pty.client.streams.opening import open_stream_async
 from jupyter_pty.errors import PtyError
 from jupyter_pty.server.passive import NothingRuns
 from jupyter_pty.server.stock.painting import Size, take_picture

@@ -5,7 +5,7 @@ import json
 from typing import NamedTuple
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.streams import open_stream_async
+from jupyter_pty.client.streams.opening import open_stream_async
 from jupyter_pty.errors import PtyError
 
 _RESET = "\x1bc"

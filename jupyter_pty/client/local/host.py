@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import launcher, wire
-from jupyter_pty.client.liveness import CHECK_EVERY, Liveness
+from jupyter_pty.client.local import launcher, wire
+from jupyter_pty.client.local.liveness import CHECK_EVERY, Liveness
 from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import launcher, wire
 from jupyter_pty.client.bodies import encode_body
+from jupyter_pty.client.local import launcher, wire
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.state.paths import StateFolder

@@ -16,9 +16,10 @@ from urllib.parse import quote
 import httpx2
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import address, versions
-from jupyter_pty.client.failures import connection_failure, strange_answer
-from jupyter_pty.client.rest_request import as_rest, segment
+from jupyter_pty.client import versions
+from jupyter_pty.client.remote import address
+from jupyter_pty.client.remote.failures import connection_failure, strange_answer
+from jupyter_pty.client.remote.request import as_rest, segment
 from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import HTTP_STATUS, PtyError
 from jupyter_pty.ops.operation import Operation

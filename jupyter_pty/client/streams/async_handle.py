@@ -5,8 +5,8 @@ import inspect
 from collections.abc import AsyncIterator, Callable, Generator
 from typing import Any, Self
 
-from jupyter_pty.client.byte_feed import ByteFeed
-from jupyter_pty.client.clients import AsyncClient
+from jupyter_pty.client.connection import AsyncConnection
+from jupyter_pty.client.streams.byte_feed import ByteFeed
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind
 
@@ -14,7 +14,7 @@ from jupyter_pty.models import Event, EventKind
 class AsyncTerminalHandle:
     """A terminal's bytes, in and out. It connects when it is awaited, entered or first used."""
 
-    def __init__(self, client: AsyncClient, terminal: str | None, offset: int) -> None:
+    def __init__(self, client: AsyncConnection, terminal: str | None, offset: int) -> None:
         self._feed = ByteFeed(client, terminal, offset)
         self._was_connected = False
         self._connecting = asyncio.Lock()

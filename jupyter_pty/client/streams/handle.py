@@ -8,8 +8,8 @@ import weakref
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any, Self, TypeVar
 
-from jupyter_pty.client.byte_feed import ByteFeed
-from jupyter_pty.client.clients import AsyncClient
+from jupyter_pty.client.connection import AsyncConnection
+from jupyter_pty.client.streams.byte_feed import ByteFeed
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind
 
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 class TerminalHandle:
     """A terminal's bytes, in and out. One thread may read while others send."""
 
-    def __init__(self, client: AsyncClient, terminal: str | None, offset: int) -> None:
+    def __init__(self, client: AsyncConnection, terminal: str | None, offset: int) -> None:
         self._loop = loop = _background_loop(os.getpid())
         self._feed = feed = ByteFeed(client, terminal, offset)
         self._callbacks: list[Callable[[bytes], object]] = []

@@ -15,13 +15,13 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync import client as sync_client
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import launcher
-from jupyter_pty.client.clients import AsyncClient, Client
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.connection import Connection
+from jupyter_pty.client.local import launcher
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 
 if TYPE_CHECKING:
-    from jupyter_pty.client.remote import RemoteHost
+    from jupyter_pty.client.remote.host import RemoteHost
 
 Options = Mapping[str, str | int | bool | None]
 
@@ -40,12 +40,12 @@ _FAILURES = OSError, ImportError, WebSocketException
 
 
 def open_stream(
-    client: Client, terminal: str | None, options: Options
+    client: Connection, terminal: str | None, options: Options
 ) -> sync_client.ClientConnection:
     return _connect_now(client, *_address(client, client.caller, terminal, options))
 
 
-def open_answer(client: Client) -> sync_client.ClientConnection:
+def open_answer(client: Connection) -> sync_client.ClientConnection:
     """The inspector's stream, which waits to be sent a question."""
     caller = client.caller
     _check_unconfined(caller)
@@ -57,7 +57,7 @@ def open_answer(client: Client) -> sync_client.ClientConnection:
 
 
 def _connect_now(
-    client: Client, url: str, settings: dict[str, Any]
+    client: Connection, url: str, settings: dict[str, Any]
 ) -> sync_client.ClientConnection:
     try:
         if isinstance(client.host, LocalHost):
@@ -69,13 +69,13 @@ def _connect_now(
 
 
 async def open_stream_async(
-    client: AsyncClient, terminal: str | None, options: Options, caller: Caller | None = None
+    client: Connection, terminal: str | None, options: Options, caller: Caller | None = None
 ) -> asyncio_client.ClientConnection:
     return await _connect(client, *_address(client, caller or client.caller, terminal, options))
 
 
 async def open_feed(
-    client: AsyncClient, caller: Caller, *, passive: bool = False
+    client: Connection, caller: Caller, *, passive: bool = False
 ) -> asyncio_client.ClientConnection:
     """The local host's event feed. A passive one does not keep an idle host from exiting."""
     _check_unconfined(caller)
@@ -84,7 +84,7 @@ async def open_feed(
 
 
 async def _connect(
-    client: AsyncClient, url: str, settings: dict[str, Any]
+    client: Connection, url: str, settings: dict[str, Any]
 ) -> asyncio_client.ClientConnection:
     try:
         if isinstance(client.host, LocalHost):
@@ -95,7 +95,7 @@ async def _connect(
 
 
 def _address(
-    client: Client | AsyncClient, caller: Caller, terminal: str | None, options: Options
+    client: Connection, caller: Caller, terminal: str | None, options: Options
 ) -> tuple[str, dict[str, Any]]:
     _check_unconfined(caller)
     terminal = caller.terminal if terminal is None else terminal
@@ -125,12 +125,12 @@ def _check_unconfined(caller: Caller) -> None:
         raise PtyError("forbidden", "A confined agent has no streams. Use read_output.")
 
 
-def _refusal(client: Client | AsyncClient, error: Exception) -> PtyError:
+def _refusal(client: Connection, error: Exception) -> PtyError:
     if isinstance(client.host, LocalHost):
         return PtyError("unavailable", f"The stream cannot be opened: {error}.")
     if not isinstance(error, InvalidStatus):
         return client.host.failure(error)
-    from jupyter_pty.client.failures import strange_answer
+    from jupyter_pty.client.remote.failures import strange_answer
 
     response = error.response
     if "X-Pty-Version" in response.headers:

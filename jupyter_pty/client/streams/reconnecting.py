@@ -5,15 +5,14 @@ import contextlib
 import json
 from typing import Any
 
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from jupyter_pty.client import launcher
-from jupyter_pty.client.clients import AsyncClient
-from jupyter_pty.client.decoding import decode
-from jupyter_pty.client.local import LocalHost
+from jupyter_pty.client.bodies import decode
+from jupyter_pty.client.connection import Connection
+from jupyter_pty.client.local import launcher
+from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.client.retries import Backoff
-from jupyter_pty.client.streams import Options, open_stream_async
+from jupyter_pty.client.streams.opening import Options, open_stream_async
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 
@@ -30,7 +29,7 @@ class ReconnectingStream:
     terminal: Terminal
     """As the host last described it."""
 
-    def __init__(self, client: AsyncClient, terminal: str | None) -> None:
+    def __init__(self, client: Connection, terminal: str | None) -> None:
         self._client, self._name = client, terminal
         self._socket: ClientConnection | None = None
         self._closed = False
@@ -112,7 +111,7 @@ class ReconnectingStream:
         await self._drop()
 
     async def _next_frame(self, socket: ClientConnection) -> str | bytes:
-        """Across a network, a connection can die with no word. Silence is met with a ping."""
+        """Across a network, a connection can die unannounced. Silence is met with a ping."""
         if isinstance(self._client.host, LocalHost):
             return await socket.recv()
         silence = self._client.host.longest_silence

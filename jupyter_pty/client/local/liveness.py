@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from jupyter_pty.client import wire
+from jupyter_pty.client.local import wire
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder

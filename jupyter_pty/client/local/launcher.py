@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 
-from jupyter_pty.client import liveness
+from jupyter_pty.client.local import liveness
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder

@@ -8,8 +8,8 @@ from typing import Any
 import httpx2
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client.remote import RemoteHost
-from jupyter_pty.client.rest_request import as_rest
+from jupyter_pty.client.remote.host import RemoteHost
+from jupyter_pty.client.remote.request import as_rest
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT

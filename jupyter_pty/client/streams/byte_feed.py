@@ -1,4 +1,4 @@
-"""A terminal's exact bytes from an offset, across restarts: what both handles stand on.
+"""A terminal's exact bytes from an offset, across restarts: the base of both handles.
 
 A task always reads the socket, so a drop or an exit is noticed even while no one takes the output.
 Only what has been taken is acknowledged, and the host sends little more than 256 KiB beyond that,
@@ -10,8 +10,9 @@ import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 
-from jupyter_pty.client.clients import AsyncClient
-from jupyter_pty.client.reconnecting import ReconnectingStream
+from jupyter_pty.client.connection import AsyncConnection
+from jupyter_pty.client.events import Following
+from jupyter_pty.client.streams.reconnecting import ReconnectingStream
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Event, EventKind, Terminal
 
@@ -20,7 +21,7 @@ _RECONNECT_TIMEOUT = 300
 
 
 class ByteFeed:
-    def __init__(self, client: AsyncClient, terminal: str | None, offset: int) -> None:
+    def __init__(self, client: AsyncConnection, terminal: str | None, offset: int) -> None:
         self._client = client
         self._stream = ReconnectingStream(client, terminal)
         self.offset = offset
@@ -80,7 +81,7 @@ class ByteFeed:
         client, terminal = self._client, self._stream.terminal.id
         if after_id is None:
             after_id = (await client.list_events(terminal, limit=1)).last_id
-        return client.events(terminal, kind=kind, watch=watch, after_id=after_id, timeout=timeout)
+        return Following(terminal, kind, watch, after_id, timeout).awaiting(client)
 
     async def send(self, data: bytes | str) -> None:
         data = data.encode() if isinstance(data, str) else data

@@ -1,0 +1,1 @@
+"""Calls to this machine's host, over its Unix socket."""

@@ -1,0 +1,1 @@
+"""Calls to a Jupyter server's REST routes."""
