@@ -5,6 +5,7 @@ import contextlib
 import json
 from typing import Any
 
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.client.bodies import decode
