@@ -13,7 +13,7 @@ ReadProc = Callable[[str, int, int], bytes]
 Kind = Literal["running", "read", "poll", "sleep", "other"]
 
 _GENERIC = {
-    "read": (63, 65, 202, 207, 212, 242),
+    "read": (63, 65, 76, 202, 207, 212, 242),
     "pselect": (72,),
     "ppoll": (73,),
     "epoll": (22,),
@@ -23,7 +23,7 @@ _GENERIC = {
 }
 _NUMBERS = {
     "x86_64": {
-        "read": (0, 19, 43, 45, 47, 288),  # With accept and recv.
+        "read": (0, 19, 43, 45, 47, 275, 288),  # With accept, recv and splice.
         "select": (23,),
         "pselect": (270,),
         "poll": (7,),

@@ -47,6 +47,9 @@ SURE = {
         r"tty.setcbreak(0); print('\033[?2004hGo on? ', end='', flush=True)",
         "while not select.select([0], [], [], 0.5)[0]: pass",
     ),
+    "a splice, as by a recent cat": python(
+        "import os", "print('Go on? ', end='', flush=True); os.splice(0, os.pipe()[1], 100)"
+    ),
     "a question through tee": python("input('Go on? ')") + " | tee log",
 }
 GUESSED = {
