@@ -1,4 +1,4 @@
-"""Write what derives from the table of operations: the typed clients and the reference pages.
+"""Write what derives from the table of operations: the clients and the reference pages.
 
 With `--check`, write nothing and fail if a file is out of date.
 """
@@ -12,6 +12,7 @@ import sys
 import textwrap
 import types
 import typing
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,15 @@ from jupyter_pty.settings import PtySettings, variable_for
 
 ROOT = Path(__file__).parent.parent
 NOTICE = "Written by `make generate`: change the source, not this."
+RESULTS = [each for each in vars(models).values() if dataclasses.is_dataclass(each)]
+TYPESCRIPT_SCALARS: dict[Any, str] = {
+    str: "string",
+    int: "number",
+    float: "number",
+    bool: "boolean",
+    type(None): "null",
+    Any: "unknown",
+}
 
 
 def type_name(kind: Any) -> str:
@@ -80,6 +90,64 @@ class {name}:
     return subprocess.check_output(formatter, input=source, text=True, cwd=ROOT)
 
 
+def typescript_type(kind: Any, names: Mapping[Any, str]) -> str:
+    origin, parts = typing.get_origin(kind), typing.get_args(kind)
+    if kind in names:
+        return names[kind]
+    if origin is typing.Annotated:
+        return typescript_type(parts[0], names)
+    if origin is typing.Literal:
+        return " | ".join(map(repr, parts))
+    inner = [typescript_type(part, names) for part in parts]
+    if origin in (typing.Union, types.UnionType):
+        return " | ".join(inner)
+    if origin is list:
+        return f"({inner[0]})[]" if " | " in inner[0] else f"{inner[0]}[]"
+    if origin is dict:
+        return f"Record<{', '.join(inner)}>"
+    return str(kind.__name__) if kind in RESULTS else TYPESCRIPT_SCALARS[kind]
+
+
+def typescript_module() -> str:
+    choices = {
+        kind: name
+        for name, kind in vars(models).items()
+        if typing.get_origin(kind) is typing.Literal
+    }
+
+    def interface(model: Any) -> str:
+        bases = "".join(f" extends {base.__name__}" for base in model.__bases__ if base in RESULTS)
+        fields = "".join(
+            f"  {name}: {typescript_type(kind, choices)};\n"
+            for name, kind in inspect.get_annotations(model).items()
+        )
+        return f"export interface {model.__name__}{bases} {{\n{fields}}}\n"
+
+    def signature(operation: Operation) -> str:
+        arguments = "".join(
+            f"      {name}{'' if each.default is REQUIRED else '?'}: "
+            f"{typescript_type(each.annotation, choices)};\n"
+            for name, each in operation.parameters.items()
+        )
+        shape = f"{{\n{arguments}    }}" if arguments else "Record<string, never>"
+        result = operation.result.__name__
+        return f"  {operation.name}: {{\n    arguments: {shape};\n    result: {result};\n  }};\n"
+
+    aliases = (
+        f"export type {name} = {typescript_type(kind, {})};\n" for kind, name in choices.items()
+    )
+    routes = (f"  {op.name}: [{op.method!r}, {op.route!r}],\n" for op in OPERATIONS.values())
+    return "\n".join(
+        [
+            f"// {NOTICE} docs/operations.md explains each.\n",
+            "".join(aliases),
+            *map(interface, RESULTS),
+            f"export interface Operations {{\n{''.join(map(signature, OPERATIONS.values()))}}}\n",
+            f"export const ROUTES = {{\n{''.join(routes)}}} as const;\n",
+        ]
+    )
+
+
 def table(header: list[str], rows: list[list[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     cells = ([cell.replace("|", "\\|") for cell in line] for line in lines)
@@ -126,7 +194,6 @@ def model_section(model: Any) -> str:
 
 
 def operations_page() -> str:
-    results = [each for each in vars(models).values() if dataclasses.is_dataclass(each)]
     return "\n".join(
         [
             f"<!-- {NOTICE} -->\n\n# Operations\n",
@@ -135,7 +202,7 @@ def operations_page() -> str:
             "## Calls\n",
             *map(operation_section, OPERATIONS.values()),
             "## Results\n",
-            *map(model_section, results),
+            *map(model_section, RESULTS),
         ]
     )
 
@@ -161,6 +228,7 @@ def main() -> int:
     files = {
         client / "generated_sync.py": client_module("Operations", "", ""),
         client / "generated_async.py": client_module("AsyncOperations", "async ", "await "),
+        ROOT / "labextension/src/api/generated.ts": typescript_module(),
         docs / "operations.md": operations_page(),
         docs / "settings.md": settings_page((docs / "settings.md").read_text()),
     }

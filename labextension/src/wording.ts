@@ -1,6 +1,6 @@
 /** Phrases that the panel, the marks and the notifications share. */
 
-import type { Command, Source } from './api/types';
+import type { Command, Source } from './api/generated';
 
 const SENDERS: Record<Source, string> = {
   person: 'You',

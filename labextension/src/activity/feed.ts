@@ -1,14 +1,14 @@
 /** What agents have done and are doing, newest first. */
 
 import type { IPtyModel } from '../api/model';
-import type { Event, Events } from '../api/types';
+import type { Event, Source } from '../api/generated';
 import { element } from '../dom';
 import { Choice } from '../lists/controls';
 import { clock, counted, details, outcome } from '../lists/format';
 import { HostList } from '../lists/list';
 import type { OpenOutput } from '../lists/list';
 import { entry } from '../lists/rows';
-import { isWatchEvent } from '../watches/types';
+import { isWatchEvent } from '../watches/events';
 import { describeDuration, describeSender } from '../wording';
 
 const PAGE_SIZE = 200;
@@ -39,8 +39,12 @@ export class ActivityFeed extends HostList {
   }
 
   protected async load(signal: AbortSignal): Promise<void> {
-    const args = { source: this.source.value, terminal: this.terminal.value, limit: this.limit };
-    const reply = await this.model.request<Events>('GET', '/events', args, signal);
+    const args = {
+      source: this.source.value as Source | null,
+      terminal: this.terminal.value,
+      limit: this.limit,
+    };
+    const reply = await this.model.call('list_events', args, signal);
     // The feed may have run ahead of the reply.
     this.showEvents([...reply.events, ...this.events.filter(({ id }) => id > reply.last_id)]);
   }

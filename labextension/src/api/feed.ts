@@ -1,9 +1,9 @@
 /** The event feed's websocket, as docs/streams.md gives it. It connects again by itself. */
 
-import { URLExt } from '@jupyterlab/coreutils';
 import type { ServerConnection } from '@jupyterlab/services';
 
-import type { Alert, Event, Layout, Panes, Terminal } from './types';
+import type { Alert, Event, Layout, Panes, Terminal } from './generated';
+import { openSocket } from './rest';
 
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
@@ -24,15 +24,10 @@ export interface IFeedListener {
 }
 
 export function followFeed(server: ServerConnection.ISettings, listener: IFeedListener): void {
-  const url = new URL(URLExt.join(server.wsUrl, 'pty/api/events/stream'));
-  url.searchParams.set('source', 'person');
-  if (server.appendToken && server.token) {
-    url.searchParams.set('token', server.token);
-  }
   let retryDelay = FIRST_RETRY_MS;
 
   function connect(): void {
-    const socket = new server.WebSocket(url.href);
+    const socket = openSocket(server, 'events/stream');
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       const message = JSON.parse(data) as FeedMessage;
       if (message.type !== 'error') {

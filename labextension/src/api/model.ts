@@ -9,8 +9,8 @@ import type { ISignal } from '@lumino/signaling';
 import { followFeed } from './feed';
 import type { FeedMessage } from './feed';
 import { callOperation } from './rest';
-import type { Arguments, Method } from './rest';
-import type { Alert, Event, Layout, Panes, Terminal } from './types';
+import type { Arguments, Operation, Result } from './rest';
+import type { Alert, Event, Layout, Panes, Terminal } from './generated';
 
 export { PtyError } from './rest';
 
@@ -43,8 +43,12 @@ export interface IPtyModel {
   readonly listChanged: ISignal<IPtyModel, string>;
   /** Results name a terminal by its name, and commands by its id. */
   find(nameOrId: string): Terminal | undefined;
-  /** `route` is as in docs/operations.md, its parts already encoded. Throws a `PtyError`. */
-  request<T>(method: Method, route: string, args?: Arguments, signal?: AbortSignal): Promise<T>;
+  /** Throws a `PtyError`. */
+  call<Name extends Operation>(
+    name: Name,
+    args: Arguments<Name>,
+    signal?: AbortSignal,
+  ): Promise<Result<Name>>;
 }
 
 export const IPtyModel = new Token<IPtyModel>(
@@ -89,13 +93,8 @@ export class PtyModel implements IPtyModel {
     return terminals.get(nameOrId) ?? [...terminals.values()].find(({ name }) => name === nameOrId);
   }
 
-  request<T>(
-    method: Method,
-    route: string,
-    args: Arguments = {},
-    signal?: AbortSignal,
-  ): Promise<T> {
-    return callOperation(this.server, method, route, args, signal);
+  call<Name extends Operation>(name: Name, args: Arguments<Name>, signal?: AbortSignal) {
+    return callOperation(this.server, name, args, signal);
   }
 
   private onMessage(message: FeedMessage): void {

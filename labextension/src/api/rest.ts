@@ -3,9 +3,13 @@
 import { URLExt } from '@jupyterlab/coreutils';
 import { ServerConnection } from '@jupyterlab/services';
 
-export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
+import { ROUTES } from './generated';
+import type { Imported, Operations } from './generated';
+
+export type Operation = keyof Operations;
 /** Those that are undefined or null are left out, and so take their defaults. */
-export type Arguments = Record<string, unknown>;
+export type Arguments<Name extends Operation> = Operations[Name]['arguments'];
+export type Result<Name extends Operation> = Operations[Name]['result'];
 
 export class PtyError extends Error {
   override name = 'PtyError';
@@ -19,33 +23,81 @@ export class PtyError extends Error {
   }
 }
 
-export async function callOperation<T>(
+export function callOperation<Name extends Operation>(
   server: ServerConnection.ISettings,
-  method: Method,
-  route: string,
-  args: Arguments,
+  name: Name,
+  args: Arguments<Name>,
   signal?: AbortSignal,
-): Promise<T> {
-  const given = Object.entries(args).filter(([, value]) => value != null);
-  const init: RequestInit = { method, signal, headers: { 'X-Pty-Source': 'person' } };
-  let url = URLExt.join(server.baseUrl, 'pty/api') + route.replace(/^\/?/, '/');
-  if (method === 'POST' || method === 'PATCH') {
-    init.body = JSON.stringify(Object.fromEntries(given));
-  } else if (given.length) {
-    url += `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+): Promise<Result<Name>> {
+  const [method] = ROUTES[name];
+  if (method === 'GET' || method === 'DELETE') {
+    return send(server, addressOf(server.baseUrl, name, args), { method, signal });
   }
+  const [url, others] = fillRoute(server.baseUrl, name, args);
+  return send(server, url, { method, signal, body: JSON.stringify(Object.fromEntries(others)) });
+}
+
+/** The file is the request's body, which the browser reads as it sends. */
+export function importFile(
+  server: ServerConnection.ISettings,
+  file: File,
+  signal: AbortSignal,
+): Promise<Imported> {
+  const url = addressOf(server.baseUrl, 'import_terminal', { path: file.name });
+  return send(server, url, { method: 'POST', signal, body: file }, 'application/octet-stream');
+}
+
+/** With the arguments that the route has no place for in the query string. */
+export function addressOf<Name extends Operation>(
+  baseUrl: string,
+  name: Name,
+  args: Arguments<Name>,
+): string {
+  const [url, others] = fillRoute(baseUrl, name, args);
+  const query = new URLSearchParams([...others].map(([key, value]) => [key, String(value)]));
+  return others.size ? `${url}?${query}` : url;
+}
+
+export function openSocket(server: ServerConnection.ISettings, route: string): WebSocket {
+  const url = new URL(URLExt.join(server.wsUrl, 'pty/api', route));
+  url.searchParams.set('source', 'person');
+  if (server.appendToken && server.token) {
+    url.searchParams.set('token', server.token);
+  }
+  return new server.WebSocket(url.href);
+}
+
+function fillRoute(baseUrl: string, name: Operation, args: object): [string, Map<string, unknown>] {
+  const others = new Map(Object.entries(args).filter(([, value]) => value != null));
+  const route = ROUTES[name][1].replace(/\{(\w+)\}/g, (_, key: string) => {
+    // A dash stands for the default terminal.
+    const value = String(others.get(key) ?? '-');
+    others.delete(key);
+    return encodeURIComponent(value);
+  });
+  return [URLExt.join(baseUrl, 'pty/api') + route, others];
+}
+
+async function send<Reply>(
+  server: ServerConnection.ISettings,
+  url: string,
+  init: RequestInit,
+  contentType = 'application/json',
+): Promise<Reply> {
+  const headers = { 'Content-Type': contentType, 'X-Pty-Source': 'person' };
   let response: Response;
   try {
-    response = await ServerConnection.makeRequest(url, init, server);
+    response = await ServerConnection.makeRequest(url, { ...init, headers }, server);
   } catch {
-    signal?.throwIfAborted();
+    init.signal?.throwIfAborted();
     throw new PtyError('unavailable', 'The Jupyter server cannot be reached.');
   }
+  // A proxy in front of Jupyter may answer with a page of its own.
   const body: unknown = await response.json().catch(() => null);
-  signal?.throwIfAborted();
+  init.signal?.throwIfAborted();
   if (!response.ok || body === null) {
     const { code, message } = (body ?? {}) as { code?: string; message?: string };
     throw new PtyError(code ?? 'unavailable', message ?? `The server answered ${response.status}.`);
   }
-  return body as T;
+  return body as Reply;
 }

@@ -6,7 +6,8 @@ import type { CommandRegistry } from '@lumino/commands';
 import type { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
-import type { Pane, Panes, Terminal } from '../api/types';
+import type { PaneKind } from '../api/generated';
+import type { Arguments } from '../api/rest';
 import { reportFailure } from '../failures';
 import { chooseTerminal } from '../lists/choose';
 import type { PaneContents, PaneSurroundings } from './contents';
@@ -18,7 +19,7 @@ import type { GridTab } from './tab';
 const PATH_LABELS = { files: 'File Browser', editor: 'File Editor…', viewer: 'File Viewer…' };
 const FILE_ITEM = '.jp-DirListing-item[data-isdir="false"]';
 
-type PathKind = Exclude<Pane['kind'], 'terminal'>;
+type PathKind = Exclude<PaneKind, 'terminal'>;
 export type AddCommand = (id: string, options: CommandRegistry.ICommandOptions) => void;
 
 /** A command's failure becomes a notification. */
@@ -42,12 +43,12 @@ export function addPaneCommands(
 ): void {
   const add = commandAdder(app.commands);
   const folder = () => browsers?.tracker.currentWidget?.model.path ?? '';
-  const openPane = async (args: Record<string, unknown>) => {
-    const grid = await model.request<Panes>('POST', '/panes', args);
+  const openPane = async (args: Arguments<'open_pane'>) => {
+    const grid = await model.call('open_pane', args);
     tab.open().present(grid);
   };
   const openPath = (kind: unknown, path: string) =>
-    openPane({ kind, path: absolute(model.root, path) });
+    openPane({ kind: kind as PathKind, path: absolute(model.root, path) });
   const named = (label: string) => (args: ReadonlyPartialJSONObject) =>
     args.isPalette ? `Add to Grid: ${label}` : label;
 
@@ -61,7 +62,7 @@ export function addPaneCommands(
     label: (args) => (args.isPalette || args.inGrid ? named('Terminal…')(args) : 'Open in Grid'),
     execute: async (args) => {
       const terminal = args.terminal ?? (await chooseTerminal(model, 'Add to Grid'));
-      if (terminal !== null) {
+      if (typeof terminal === 'string') {
         await openPane({ terminal });
       }
     },
@@ -70,7 +71,7 @@ export function addPaneCommands(
     label: named('New Terminal'),
     execute: async () => {
       const args = { cwd: absolute(model.root, folder()), shell: options.current.shell || null };
-      const { id } = await model.request<Terminal>('POST', '/terminals', args);
+      const { id } = await model.call('create_terminal', args);
       await openPane({ terminal: id });
     },
   });

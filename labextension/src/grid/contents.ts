@@ -6,7 +6,7 @@ import type { IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { fileIcon, folderIcon } from '@jupyterlab/ui-components';
 import { Widget } from '@lumino/widgets';
 
-import type { Pane } from '../api/types';
+import type { Pane } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import type { Options } from '../options';

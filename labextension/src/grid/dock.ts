@@ -3,7 +3,7 @@
 import { DockPanelSvg } from '@jupyterlab/ui-components';
 import { Signal } from '@lumino/signaling';
 
-import type { Pane, Panes } from '../api/types';
+import type { Pane, Panes } from '../api/generated';
 import type { GridPane } from './pane';
 import { shapeOf, toArea, toTree } from './tree';
 import type { Tree } from './tree';

@@ -6,7 +6,6 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import { PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Panes } from '../api/types';
 import { choose } from '../lists/choose';
 import { commandAdder } from './commands';
 import { GridCommandIDs } from './ids';
@@ -20,10 +19,8 @@ export function addLayoutCommands(
 ): void {
   const add = commandAdder(commands);
   const names = () => model.layouts.map(({ name }) => name);
-  const routeOf = async (given: unknown, title: string) => {
-    const name = typeof given === 'string' ? given : await choose(title, 'layout', names());
-    return name && `/layouts/${encodeURIComponent(name)}`;
-  };
+  const nameOf = async (given: unknown, title: string) =>
+    typeof given === 'string' ? given : choose(title, 'layout', names());
 
   add(GridCommandIDs.saveLayout, {
     label: 'Save Grid Layout…',
@@ -32,17 +29,17 @@ export function addLayoutCommands(
       const options = { title: 'Save Layout', label: 'Name', okLabel: 'Save' };
       const name = (await InputDialog.getText(options)).value?.trim();
       if (name && (!names().includes(name) || (await mayReplace(name)))) {
-        await model.request('POST', '/layouts', { name });
+        await model.call('save_layout', { name });
       }
     },
   });
   add(GridCommandIDs.loadLayout, {
     label: ({ name }) => (typeof name === 'string' ? name : 'Load Grid Layout…'),
     isEnabled: () => model.layouts.length > 0,
-    execute: async ({ name }) => {
-      const route = await routeOf(name, 'Load Layout');
-      if (route) {
-        const grid = await model.request<Panes>('POST', `${route}/load`);
+    execute: async (args) => {
+      const name = await nameOf(args.name, 'Load Layout');
+      if (name) {
+        const grid = await model.call('load_layout', { name });
         tab.open().present(grid);
       }
     },
@@ -50,10 +47,10 @@ export function addLayoutCommands(
   add(GridCommandIDs.removeLayout, {
     label: 'Remove Grid Layout…',
     isEnabled: () => model.layouts.length > 0,
-    execute: async ({ name }) => {
-      const route = await routeOf(name, 'Remove Layout');
-      if (route) {
-        await model.request('DELETE', route);
+    execute: async (args) => {
+      const name = await nameOf(args.name, 'Remove Layout');
+      if (name) {
+        await model.call('remove_layout', { name });
       }
     },
   });

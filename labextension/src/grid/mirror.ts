@@ -9,7 +9,7 @@ import { Signal } from '@lumino/signaling';
 
 import { PtyError } from '../api/model';
 import type { IPtyModel } from '../api/model';
-import type { Panes } from '../api/types';
+import type { Panes } from '../api/generated';
 import { reportFailure } from '../failures';
 import type { GridDock } from './dock';
 
@@ -84,12 +84,13 @@ export class Mirror {
     const { rearranged, focused, dock, model } = this;
     this.rearranged = false;
     this.focused = null;
-    if (rearranged) {
-      const args = { tree: dock.tree, revision: this.grid.revision, focused };
-      this.take(await model.request<Panes>('PATCH', '/panes', args), true);
+    const { tree } = dock;
+    if (rearranged && tree) {
+      const args = { tree, revision: this.grid.revision, focused };
+      this.take(await model.call('arrange_panes', args), true);
     } else if (focused && focused !== this.grid.focused && dock.pane(focused)) {
       const { revision } = this.grid;
-      const grid = await model.request<Panes>('POST', `/panes/${focused}/focus`);
+      const grid = await model.call('focus_pane', { pane: focused });
       this.take(grid, grid.revision === revision + 1);
     }
   }

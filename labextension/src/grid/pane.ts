@@ -3,7 +3,7 @@
 import { LabIcon } from '@jupyterlab/ui-components';
 import { StackedLayout, Widget } from '@lumino/widgets';
 
-import type { Pane } from '../api/types';
+import type { Pane } from '../api/generated';
 
 export interface PaneContent extends Widget {
   showLine?(line: number): void;

@@ -8,7 +8,7 @@ import type { JSONObject } from '@lumino/coreutils';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Panes } from '../api/types';
+import type { Panes } from '../api/generated';
 import { reveal } from '../lists/place';
 import type { PaneContents } from './contents';
 import { gridIcon } from './icon';

@@ -3,7 +3,7 @@
 import { StackedPanel, Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
-import type { Pane, Panes } from '../api/types';
+import type { Pane, Panes } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import type { PaneContents } from './contents';
@@ -68,7 +68,7 @@ export class GridView extends StackedPanel {
   private createPane(pane: Pane): GridPane {
     return new GridPane(pane, this.contents.create(pane), () => {
       this.model
-        .request<Panes>('DELETE', `/panes/${pane.id}`)
+        .call('close_pane', { pane: pane.id })
         .then((grid) => this.present(grid))
         .catch(reportFailure);
     });

@@ -6,7 +6,7 @@ import type { INotebookTracker } from '@jupyterlab/notebook';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Command, Output } from '../api/types';
+import type { Command } from '../api/generated';
 import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
 
@@ -31,9 +31,8 @@ export class CommandActions {
   }
 
   copyOutput({ id, terminal }: Command): void {
-    const route = `/terminals/${encodeURIComponent(terminal)}/output`;
     this.model
-      .request<Output>('GET', route, { command_id: id, max_chars: MOST_COPIED })
+      .call('read_output', { terminal, command_id: id, max_chars: MOST_COPIED })
       .then(async ({ text, omitted_lines: omitted }) => {
         await copy(text);
         if (omitted) {

@@ -3,7 +3,7 @@
 import { copyIcon, fileIcon, notebookIcon, runIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
-import type { Command, Commands } from '../api/types';
+import type { Command, Source } from '../api/generated';
 import { element } from '../dom';
 import { Choice, iconButton, textField } from '../lists/controls';
 import { clock, counted, details, outcome } from '../lists/format';
@@ -57,13 +57,13 @@ export class CommandList extends HostList {
   protected async load(signal: AbortSignal): Promise<void> {
     const filters = {
       query: this.query.value || null,
-      failed: this.result.value && this.result.value === 'failed',
-      source: this.source.value,
+      failed: this.result.value === null ? null : this.result.value === 'failed',
+      source: this.source.value as Source | null,
       terminal: this.terminal.value,
     };
     this.loading++;
     const { commands } = await this.model
-      .request<Commands>('GET', '/commands', { ...filters, limit: this.limit }, signal)
+      .call('list_commands', { ...filters, limit: this.limit }, signal)
       .finally(() => this.loading--);
     const rows = commands.map((command) => ({
       key: JSON.stringify([command.id, command.terminal, command.command, command.last_line]),

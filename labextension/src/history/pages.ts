@@ -1,7 +1,6 @@
 /** The few pages of a transcript that are near the view, fetched as they are needed. */
 
 import type { IPtyModel } from '../api/model';
-import type { Output } from '../api/types';
 
 const PAGE_LINES = 200;
 const PAGES_KEPT = 30;
@@ -23,7 +22,6 @@ export class Pages {
   total = 0;
   /** The last line that can no longer change. */
   settled = 0;
-  private readonly route: string;
   /** In order of last use. */
   private readonly pages = new Map<number, Page>();
   private readonly requests = new Map<number, AbortController>();
@@ -31,11 +29,9 @@ export class Pages {
 
   constructor(
     private readonly model: IPtyModel,
-    terminalId: string,
+    private readonly terminal: string,
     private readonly listener: IPagesListener,
-  ) {
-    this.route = `/terminals/${terminalId}/output`;
-  }
+  ) {}
 
   /** Lines count from 1. Undefined until its page has come. */
   line(number: number): string | undefined {
@@ -44,8 +40,8 @@ export class Pages {
 
   /** Learn the transcript's length anew. Its last lines may have been redrawn, too. */
   async refresh(signal: AbortSignal): Promise<void> {
-    const args = { tail: 1, max_chars: 1 };
-    const end = await this.model.request<Output>('GET', this.route, args, signal);
+    const args = { terminal: this.terminal, tail: 1, max_chars: 1 };
+    const end = await this.model.call('read_output', args, signal);
     this.total = end.total_lines;
     this.settled = end.cursor;
     this.generation++;
@@ -100,11 +96,12 @@ export class Pages {
     const lines: string[] = [];
     while (lines.length < PAGE_LINES && after + lines.length < this.total) {
       const args = {
+        terminal: this.terminal,
         since: after + lines.length,
         head: PAGE_LINES - lines.length,
         max_chars: REQUEST_CHARS,
       };
-      const { text } = await this.model.request<Output>('GET', this.route, args, signal);
+      const { text } = await this.model.call('read_output', args, signal);
       if (!text) {
         break;
       }

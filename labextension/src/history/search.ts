@@ -3,7 +3,7 @@
 import { caseSensitiveIcon, regexIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
-import type { Match, Matches } from '../api/types';
+import type { Match } from '../api/generated';
 import { element } from '../dom';
 import { textField, Toggle } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
@@ -57,7 +57,7 @@ export class SearchList extends HostList {
         limit: wanted - this.matches.length,
         page: this.nextPage,
       };
-      const page = await this.model.request<Matches>('GET', '/search', args, signal);
+      const page = await this.model.call('search_output', args, signal);
       this.matches.push(...page.matches);
       this.nextPage = page.next_page;
       this.showMatches(this.matches.length < wanted);
@@ -88,7 +88,7 @@ function highlighted({ text, spans }: Match): HTMLElement {
   const part = (start: number, end?: number) => characters.slice(start, end).join('');
   let done = Math.max(0, (spans[0]?.[0] ?? 0) - LEAD);
   const node = element('span', 'jp-pty-entry-code', done ? '…' : '');
-  for (const [start, end] of spans) {
+  for (const [start = 0, end = 0] of spans) {
     node.append(part(done, start), element('mark', '', part(start, end)));
     done = end;
   }

@@ -6,7 +6,7 @@ import { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { element } from '../dom';
 import { messageOf } from '../failures';
 import { iconButton, textButton, textField } from '../lists/controls';
@@ -164,8 +164,8 @@ export class Transcript extends Widget {
         return;
       }
       await new Promise((resolve) => setTimeout(resolve, FOLLOW_PAUSE));
-      const args = { until: 'output', since: this.pages.settled, max_chars: 1 };
-      await this.model.request('POST', `/terminals/${this.terminal.id}/wait`, args, signal);
+      const place = { terminal: this.terminal.id, since: this.pages.settled };
+      await this.model.call('wait_for_output', { ...place, until: 'output', max_chars: 1 }, signal);
     }
   }
 }

@@ -1,32 +1,15 @@
-/** The inspector's two calls. Neither the endpoint nor its key is reached from the page. */
+/** The inspector's answer as it comes. Neither the endpoint nor its key is reached from the page. */
 
-import { URLExt } from '@jupyterlab/coreutils';
 import type { ServerConnection } from '@jupyterlab/services';
 
-import type { IPtyModel } from '../api/model';
+import { openSocket } from '../api/rest';
+import type { Arguments } from '../api/rest';
 
-export interface Preview {
-  endpoint: string | null;
-  model: string;
-  text: string;
-  messages: { role: string; content: string }[];
-}
-
-export interface Asked {
-  question: string;
-  text: string;
+export interface Asked extends Arguments<'ask_inspector'> {
   earlier: string[];
 }
 
 type Frame = { type: 'text'; text: string } | { type: 'end' } | { type: 'error'; message: string };
-
-export function preview(
-  model: IPtyModel,
-  about: Partial<Asked> | { terminal?: string; command_id?: number },
-  signal?: AbortSignal,
-): Promise<Preview> {
-  return model.request<Preview>('POST', '/inspector/preview', { ...about }, signal);
-}
 
 /** Resolves at the answer's end, or when it is stopped. It never connects twice. */
 export function streamAnswer(
@@ -35,13 +18,8 @@ export function streamAnswer(
   onText: (text: string) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  const url = new URL(URLExt.join(server.wsUrl, 'pty/api/inspector/stream'));
-  url.searchParams.set('source', 'person');
-  if (server.appendToken && server.token) {
-    url.searchParams.set('token', server.token);
-  }
   return new Promise((resolve, reject) => {
-    const socket = new server.WebSocket(url.href);
+    const socket = openSocket(server, 'inspector/stream');
     signal.addEventListener('abort', () => {
       socket.close();
       resolve();

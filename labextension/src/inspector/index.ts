@@ -10,8 +10,7 @@ import { reportFailure } from '../failures';
 import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
 import { showBeside } from '../watches/beside';
-import { describePlace, readMatch } from '../watches/types';
-import { preview } from './answers';
+import { describePlace, readMatch } from '../watches/events';
 import { inspectorIcon } from './icon';
 import { InspectorPane } from './pane';
 import { SubjectList } from './section';
@@ -72,11 +71,14 @@ async function subjectOf(
     return ['Selected output', text];
   }
   if (typeof command === 'number') {
-    return ['A command and its output', (await preview(model, { command_id: command })).text];
+    return [
+      'A command and its output',
+      (await model.call('preview_question', { command_id: command })).text,
+    ];
   }
   if (typeof terminal === 'string') {
     const heading = `The last command in ${model.find(terminal)?.name ?? terminal}`;
-    return [heading, (await preview(model, { terminal })).text];
+    return [heading, (await model.call('preview_question', { terminal })).text];
   }
   return ['Selected output', selection.text];
 }

@@ -3,12 +3,13 @@
 import type { ServerConnection } from '@jupyterlab/services';
 import { Widget } from '@lumino/widgets';
 
+import type { Question } from '../api/generated';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { messageOf } from '../failures';
 import { textButton } from '../lists/controls';
-import { preview, streamAnswer } from './answers';
-import type { Asked, Preview } from './answers';
+import { streamAnswer } from './answers';
+import type { Asked } from './answers';
 import { inspectorIcon } from './icon';
 
 export const OFF =
@@ -103,7 +104,7 @@ export class InspectorPane extends Widget {
     this.previewing.abort();
     const { signal } = (this.previewing = new AbortController());
     try {
-      this.describe(await preview(this.model, this.asked, signal));
+      this.describe(await this.model.call('preview_question', this.asked, signal));
     } catch (error) {
       if (!signal.aborted) {
         this.problem.textContent = messageOf(error);
@@ -111,7 +112,7 @@ export class InspectorPane extends Widget {
     }
   }
 
-  private describe({ endpoint, model, messages }: Preview): void {
+  private describe({ endpoint, model, messages }: Question): void {
     this.shownEndpoint = endpoint;
     this.destination.textContent = endpoint ? `To ${model || 'the model'} at ${endpoint}` : OFF;
     this.request.textContent = messages.map((m) => `[${m.role}]\n${m.content}`).join('\n\n');
@@ -157,7 +158,7 @@ export class InspectorPane extends Widget {
   /** The settings may have changed since the page said where this goes. */
   private async checkDestination(asked: Asked): Promise<void> {
     const shown = this.shownEndpoint;
-    if ((await preview(this.model, asked)).endpoint !== shown) {
+    if ((await this.model.call('preview_question', asked)).endpoint !== shown) {
       throw new Error('The endpoint has changed, so nothing was sent. Check it, and send again.');
     }
   }

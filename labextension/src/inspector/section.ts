@@ -4,14 +4,13 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Commands, Event } from '../api/types';
+import type { Event } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import { clock } from '../lists/format';
 import { emptyState } from '../panel/parts';
 import { Section } from '../panel/section';
-import { listWatchEvents } from '../watches/types';
-import { preview } from './answers';
+import { listWatchEvents } from '../watches/events';
 import { OFF } from './pane';
 
 const MOST_ROWS = 10;
@@ -36,8 +35,8 @@ export class SubjectList extends Section {
   protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
     const { model } = this;
     const [setup, { commands }, events] = await Promise.all([
-      preview(model, { text: '' }, signal),
-      model.request<Commands>('GET', '/commands', { failed: true, limit: MOST_ROWS }, signal),
+      model.call('preview_question', { text: '' }, signal),
+      model.call('list_commands', { failed: true, limit: MOST_ROWS }, signal),
       listWatchEvents(model, { limit: 5 * MOST_ROWS }, signal),
     ]);
     const subjects: Subject[] = [

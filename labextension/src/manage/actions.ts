@@ -4,7 +4,7 @@ import { Notification } from '@jupyterlab/apputils';
 
 import type { IPtyModel } from '../api/model';
 import type { Arguments } from '../api/rest';
-import type { AgentAccess, Checkpoint, Restored, Terminal } from '../api/types';
+import type { AgentAccess, Checkpoint, Terminal } from '../api/generated';
 import type { Options } from '../options';
 import type { TerminalTabs } from '../tabs/tabs';
 import { jobWarning } from './ending';
@@ -24,9 +24,8 @@ export class TerminalActions {
     return this.createIn({ cwd: folder || null, shell: this.options.current.shell || null });
   }
 
-  /** `place` holds arguments of `create_terminal`. */
-  async createIn(place: Arguments) {
-    return this.tabs.open((await this.model.request<Terminal>('POST', '/terminals', place)).id);
+  async createIn(place: Arguments<'create_terminal'>) {
+    return this.tabs.open((await this.model.call('create_terminal', place)).id);
   }
 
   async createWithOptions(here: string): Promise<void> {
@@ -51,14 +50,14 @@ export class TerminalActions {
         // A workspace or a sandbox has its own defaults, which what was only filled in gives way to.
         const chosen = (value: string, filledIn: string) =>
           ((workspace || sandbox) && value === filledIn ? '' : value) || null;
-        return model.request<Terminal>('POST', '/terminals', {
+        return model.call('create_terminal', {
           name: name || null,
           workspace,
           sandbox,
           shell: chosen(shell, usual),
           cwd: chosen(folder, here),
           env: parseVariables(variables),
-          record,
+          record: record === 'true',
         });
       },
     });
@@ -78,9 +77,10 @@ export class TerminalActions {
         pinned: { label: 'History', value: String(terminal.pinned), choices: pruning },
       },
       submit: ({ workspace, pinned, ...texts }) =>
-        this.model.request('PATCH', route(terminal), {
+        this.model.call('configure_terminal', {
+          terminal: terminal.id,
           workspace,
-          pinned,
+          pinned: pinned === 'true',
           ...profileChanges(terminal, texts),
         }),
     });
@@ -91,27 +91,27 @@ export class TerminalActions {
       title: 'Rename Terminal',
       accept: 'Rename',
       fields: { name: { label: 'Name', value: terminal.name } },
-      submit: ({ name }) => this.model.request('PATCH', route(terminal), { name }),
+      submit: ({ name }) => this.model.call('configure_terminal', { terminal: terminal.id, name }),
     });
   }
 
   async setAgentAccess(terminal: Terminal, agent_access: AgentAccess): Promise<void> {
-    await this.model.request('PATCH', route(terminal), { agent_access });
+    await this.model.call('configure_terminal', { terminal: terminal.id, agent_access });
   }
 
   async interrupt(terminal: Terminal): Promise<void> {
-    await this.model.request('POST', `${route(terminal)}/signal`, { signal: 'INT' });
+    await this.model.call('send_signal', { terminal: terminal.id, signal: 'INT' });
   }
 
   async kill(terminal: Terminal): Promise<void> {
     if (await this.mayEnd(terminal, 'Kill')) {
-      await this.model.request('POST', `${route(terminal)}/kill`);
+      await this.model.call('kill_terminal', { terminal: terminal.id });
     }
   }
 
   async restart(terminal: Terminal): Promise<void> {
     if (await this.mayEnd(terminal, 'Restart')) {
-      await this.model.request('POST', `${route(terminal)}/restart`);
+      await this.model.call('restart_terminal', { terminal: terminal.id });
       if (terminal.state !== 'running') {
         this.tabs.open(terminal.id);
       }
@@ -122,7 +122,7 @@ export class TerminalActions {
     const loss = 'All of its output, commands and checkpoints will be erased for good.';
     const warning = await jobWarning(this.model, terminal);
     if (await confirm(`Delete “${terminal.name}”?`, `${warning} ${loss}`, 'Delete')) {
-      await this.model.request('DELETE', route(terminal));
+      await this.model.call('delete_terminal', { terminal: terminal.id });
     }
   }
 
@@ -132,16 +132,15 @@ export class TerminalActions {
       accept: 'Add',
       fields: { label: { label: 'Label', placeholder: 'Automatic' }, note: { label: 'Note' } },
       submit: ({ label, note }) =>
-        this.model.request('POST', `${route(terminal)}/checkpoints`, {
-          label: label || null,
-          note,
-        }),
+        this.model.call('add_checkpoint', { terminal: terminal.id, label: label || null, note }),
     });
   }
 
   async restoreCheckpoint(terminal: Terminal, { id }: Checkpoint): Promise<void> {
-    const address = `${route(terminal)}/restore`;
-    const restored = await this.model.request<Restored>('POST', address, { checkpoint: id });
+    const restored = await this.model.call('restore_checkpoint', {
+      terminal: terminal.id,
+      checkpoint: id,
+    });
     this.tabs.open(restored.id);
     Notification.info(restored.notice, { autoClose: 8000 });
   }
@@ -149,7 +148,7 @@ export class TerminalActions {
   async removeCheckpoint(terminal: Terminal, { id, label }: Checkpoint): Promise<void> {
     const loss = 'Its screen, folder and variables will be forgotten. The output stays.';
     if (await confirm(`Remove the checkpoint “${label}”?`, loss, 'Remove')) {
-      await this.model.request('DELETE', `/checkpoints/${id}`, { terminal: terminal.id });
+      await this.model.call('remove_checkpoint', { checkpoint: id, terminal: terminal.id });
     }
   }
 
@@ -159,8 +158,4 @@ export class TerminalActions {
     const title = `${verb} “${terminal.name}”?`;
     return !warning || confirm(title, `${warning} Its history stays.`, verb);
   }
-}
-
-function route({ id }: Terminal): string {
-  return `/terminals/${id}`;
 }

@@ -10,7 +10,7 @@ import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { AgentAccess, Terminal } from '../api/types';
+import type { AgentAccess, Terminal } from '../api/generated';
 import { reportFailure } from '../failures';
 import { checkpointIcon, optionsIcon, ptyIcon } from '../icons';
 import { ACCESS_LEVELS } from '../tabs/access';

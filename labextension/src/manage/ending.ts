@@ -1,7 +1,7 @@
 /** What a person should know before a terminal's processes are ended. */
 
 import type { IPtyModel } from '../api/model';
-import type { Jobs, Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { counted } from '../lists/format';
 import { shorten } from '../wording';
 
@@ -9,7 +9,7 @@ const UNSEEN = 'It may have jobs in the background, which cannot be seen from he
 
 /** Empty if nothing would be lost. It asks the host, since no feed tells of background jobs. */
 export async function jobWarning(model: IPtyModel, { id }: Terminal): Promise<string> {
-  const { jobs, complete } = await model.request<Jobs>('GET', `/terminals/${id}/jobs`);
+  const { jobs, complete } = await model.call('list_jobs', { terminal: id });
   const terminal = model.terminals.get(id);
   const inFront = terminal?.state === 'running' ? (terminal.command ?? terminal.program) : null;
   if (inFront !== null) {

@@ -6,7 +6,7 @@ import type { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Event, Events, Terminal } from '../api/types';
+import type { Event, Terminal } from '../api/generated';
 import type { Options } from '../options';
 import { describeEnd, describeSender, shorten } from '../wording';
 
@@ -39,7 +39,7 @@ export class Notifier {
     const { model } = this;
     const busy = [...model.terminals.values()].filter(({ busy }) => busy && model.connected);
     for (const { id } of busy) {
-      model.request<Events>('GET', '/events', { terminal: id, kind: 'input', limit: 1 }).then(
+      model.call('list_events', { terminal: id, kind: 'input', limit: 1 }).then(
         ({ events }) => events.forEach((event) => this.onEvent(event)),
         // The connection has gone again, and its return asks anew.
         () => undefined,

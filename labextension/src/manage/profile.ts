@@ -1,18 +1,15 @@
 /** A profile's variables and startup commands as the text of a form, and the places to pick from. */
 
 import type { IPtyModel } from '../api/model';
-import type { Sandbox, Workspace } from '../api/types';
+import type { Workspace } from '../api/generated';
 import { shorten } from '../wording';
 import type { IField } from './form';
 
-interface IProfile {
-  env: Record<string, string>;
-  startup_commands: string[];
-}
+type Profile = Pick<Workspace, 'env' | 'startup_commands'>;
 
-export const NO_PROFILE: IProfile = { env: {}, startup_commands: [] };
+export const NO_PROFILE: Profile = { env: {}, startup_commands: [] };
 
-export function profileFields(profile: IProfile): Record<'variables' | 'startup', IField> {
+export function profileFields(profile: Profile): Record<'variables' | 'startup', IField> {
   const variables = Object.entries(editable(profile)).map(([name, value]) => `${name}=${value}`);
   return {
     variables: {
@@ -31,7 +28,7 @@ export function profileFields(profile: IProfile): Record<'variables' | 'startup'
 }
 
 /** Only what was edited, so that a secret is not replaced by its mask. */
-export function profileChanges(profile: IProfile, { variables = '', startup = '' }) {
+export function profileChanges(profile: Profile, { variables = '', startup = '' }) {
   const [before, after] = [editable(profile), parseVariables(variables)];
   const edited = Object.entries(after).filter(([name, value]) => before[name] !== value);
   return {
@@ -58,18 +55,9 @@ export function parseVariables(text: string): Record<string, string> {
   );
 }
 
-export async function listWorkspaces(model: IPtyModel, signal?: AbortSignal): Promise<Workspace[]> {
-  const reply = await model.request<{ workspaces: Workspace[] }>('GET', '/workspaces', {}, signal);
-  return reply.workspaces;
-}
-
-export async function listSandboxes(model: IPtyModel, signal?: AbortSignal): Promise<Sandbox[]> {
-  const reply = await model.request<{ sandboxes: Sandbox[] }>('GET', '/sandboxes', {}, signal);
-  return reply.sandboxes;
-}
-
 export async function workspaceField(model: IPtyModel, value: string | null): Promise<IField> {
-  const names = (await listWorkspaces(model)).map(({ name }) => [name, name] as const);
+  const { workspaces } = await model.call('list_workspaces', {});
+  const names = workspaces.map(({ name }) => [name, name] as const);
   const choices = { '': 'None', ...Object.fromEntries(names) };
   return { label: 'Workspace', value: value ?? '', choices };
 }
@@ -79,13 +67,13 @@ export async function sandboxField(
   value: string | null,
   none: string,
 ): Promise<IField> {
-  const sandboxes = await listSandboxes(model);
+  const { sandboxes } = await model.call('list_sandboxes', {});
   const names = sandboxes.map(({ name, kind }) => [name, `${name} (${kind})`] as const);
   const choices = { '': none, ...Object.fromEntries(names) };
   return { label: 'Sandbox', value: value ?? '', choices };
 }
 
 /** A value of several lines has no place in the form, and is left as it is. */
-function editable({ env }: IProfile): Record<string, string> {
+function editable({ env }: Profile): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter(([, value]) => !/[\r\n]/.test(value)));
 }

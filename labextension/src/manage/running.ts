@@ -6,7 +6,7 @@ import { Signal } from '@lumino/signaling';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { reportFailure } from '../failures';
 import { ptyIcon } from '../icons';
 
@@ -44,7 +44,7 @@ export class RunningTerminals implements IRunningSessions.IManager {
   }
 
   shutdownAll(): void {
-    const kills = this.live().map(({ id }) => this.model.request('POST', `/terminals/${id}/kill`));
+    const kills = this.live().map(({ id }) => this.model.call('kill_terminal', { terminal: id }));
     Promise.all(kills).catch(reportFailure);
   }
 

@@ -6,7 +6,7 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Checkpoint, Checkpoints, Terminal } from '../api/types';
+import type { Checkpoint, Terminal } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import type { TerminalActions } from '../manage/actions';
@@ -45,7 +45,7 @@ export class CheckpointList extends Section {
       return [emptyState(NO_TERMINAL)];
     }
     const query = { terminal: terminal.id };
-    const { checkpoints } = await model.request<Checkpoints>('GET', '/checkpoints', query, signal);
+    const { checkpoints } = await model.call('list_checkpoints', query, signal);
     const rows = checkpoints.reverse().map((checkpoint) => this.row(terminal, checkpoint));
     return rows.length ? rows : [emptyState(NO_CHECKPOINT)];
   }

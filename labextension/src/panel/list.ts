@@ -5,7 +5,7 @@ import { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { element } from '../dom';
 import type { Options } from '../options';
 import { emptyState } from './parts';

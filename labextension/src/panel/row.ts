@@ -11,7 +11,7 @@ import {
 import type { LabIcon } from '@jupyterlab/ui-components';
 
 import { CommandIDs } from '../api/commands';
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { repeatable } from '../clicks';
 import { element } from '../dom';
 import { ACCESS_LEVELS } from '../tabs/access';

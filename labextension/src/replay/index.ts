@@ -7,11 +7,10 @@ import { Widget } from '@lumino/widgets';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
 import { chooseTerminal } from '../lists/choose';
 import { reveal } from '../lists/place';
 import { shorten } from '../wording';
-import type { Recording } from './parts';
 import { Player } from './player';
 
 class ReplayTab extends Widget {
@@ -22,12 +21,8 @@ class ReplayTab extends Widget {
     this.addClass('jp-pty-replay-tab');
     Object.assign(this.title, { label: `Replay: ${terminal.name}`, icon: runIcon, closable: true });
     const source = async (offset: number, max_bytes: number) => {
-      const query = { command_id: command, offset, max_bytes };
-      const page = await model.request<Recording>(
-        'GET',
-        `/terminals/${terminal.id}/recording`,
-        query,
-      );
+      const args = { terminal: terminal.id, command_id: command, offset, max_bytes };
+      const page = await model.call('read_recording', args);
       this.title.label = `Replay: ${shorten(page.command ?? page.terminal, 40)}`;
       return page;
     };

@@ -1,18 +1,7 @@
 /** Fetches a recording in parts, each small enough to hold and to draw again from its start. */
 
+import type { Frame, Marker, Recording } from '../api/generated';
 import type { ISize } from '../stream/protocol';
-import type { Frame, Marker } from './timeline';
-
-/** A page of `read_recording`. */
-export interface Recording extends ISize {
-  terminal: string;
-  command: string | null;
-  frames: Frame[];
-  markers: Marker[];
-  start: number;
-  end: number;
-  next_offset: number | null;
-}
 
 export type RecordingSource = (offset: number, maxBytes: number) => Promise<Recording>;
 

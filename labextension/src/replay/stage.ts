@@ -52,9 +52,10 @@ export class Stage {
       while (this.drawn.count < count && text.length < BATCH_CHARS) {
         const frame = part.frames[this.drawn.count++];
         text += frame?.text ?? '';
-        if (frame?.size) {
+        const [cols, rows] = frame?.size ?? [];
+        if (cols && rows) {
           this.emulator.xterm.write(text);
-          this.emulator.resize({ cols: frame.size[0], rows: frame.size[1] });
+          this.emulator.resize({ cols, rows });
           text = '';
         }
       }

@@ -1,15 +1,6 @@
 /** A recording's frames and checkpoints, placed on the time that it takes to play them. */
 
-export interface Frame {
-  time: number;
-  text: string;
-  size: [cols: number, rows: number] | null;
-}
-
-export interface Marker {
-  time: number;
-  label: string;
-}
+import type { Frame, Marker } from '../api/generated';
 
 export class Timeline {
   readonly duration: number;

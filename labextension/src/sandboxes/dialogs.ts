@@ -1,14 +1,12 @@
 /** Creating and removing a sandbox. */
 
 import type { IPtyModel } from '../api/model';
-import type { Sandbox } from '../api/types';
+import type { Sandbox, SandboxKind } from '../api/generated';
 import { confirm, fillIn } from '../manage/form';
 import type { IField } from '../manage/form';
 import { linesOf } from '../manage/profile';
 
-type Kind = Sandbox['kind'];
-
-const KINDS: Record<Kind, string> = {
+const KINDS: Record<SandboxKind, string> = {
   bubblewrap: 'Isolated on this machine (bubblewrap)',
   ssh: 'Another machine (ssh)',
   command: 'A container, or any other prefix (command)',
@@ -20,7 +18,7 @@ const list = (label: string, placeholder: string): IField => ({
   isMultiline: true,
 });
 
-const FIELDS: Record<Kind, Record<string, IField>> = {
+const FIELDS: Record<SandboxKind, Record<string, IField>> = {
   bubblewrap: {
     writable: list('Writable folders', "Absolute, or from the server's root"),
     readable: list('Read-only paths', "Besides the system's, such as ~/miniconda3"),
@@ -38,7 +36,7 @@ export async function createSandbox(model: IPtyModel): Promise<void> {
     title: 'New Sandbox',
     accept: 'Next',
     fields: { kind: { label: 'Kind', choices: KINDS } },
-    submit: (values) => Promise.resolve(values.kind as Kind),
+    submit: (values) => Promise.resolve(values.kind as SandboxKind),
   });
   if (!kind) {
     return;
@@ -48,12 +46,10 @@ export async function createSandbox(model: IPtyModel): Promise<void> {
     title: `New Sandbox: ${KINDS[kind]}`,
     accept: 'Create',
     fields,
-    submit(texts) {
-      const values = Object.entries(texts).map(([name, text]): [string, unknown] => [
-        name,
-        fields[name]?.isMultiline ? linesOf(text) : text,
-      ]);
-      return model.request('POST', '/sandboxes', { kind, ...Object.fromEntries(values) });
+    submit({ name = '', host, network, ...lists }) {
+      const entries = Object.entries(lists).map(([key, text]) => [key, linesOf(text)] as const);
+      const place = { host, network: network === 'true', ...Object.fromEntries(entries) };
+      return model.call('create_sandbox', { name, kind, ...place });
     },
   });
 }
@@ -65,6 +61,6 @@ export async function removeSandbox(model: IPtyModel, { name, kind }: Sandbox): 
       : 'Nothing changes on the far side.';
   const body = `${loss} Tokens that are confined to it will be revoked.`;
   if (await confirm(`Remove the sandbox “${name}”?`, body, 'Remove')) {
-    await model.request('DELETE', `/sandboxes/${encodeURIComponent(name)}`);
+    await model.call('remove_sandbox', { name });
   }
 }

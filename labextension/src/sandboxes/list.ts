@@ -3,11 +3,10 @@
 import { addIcon, deleteIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
-import type { Sandbox } from '../api/types';
+import type { Sandbox } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import type { TerminalActions } from '../manage/actions';
-import { listSandboxes } from '../manage/profile';
 import { actionButton, emptyState } from '../panel/parts';
 import { Section } from '../panel/section';
 import { removeSandbox } from './dialogs';
@@ -25,7 +24,8 @@ export class SandboxList extends Section {
   }
 
   protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
-    const rows = (await listSandboxes(this.model, signal)).map((sandbox) => this.row(sandbox));
+    const { sandboxes } = await this.model.call('list_sandboxes', {}, signal);
+    const rows = sandboxes.map((sandbox) => this.row(sandbox));
     return rows.length ? rows : [emptyState(NONE)];
   }
 

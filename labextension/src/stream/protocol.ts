@@ -1,23 +1,25 @@
 /** The frames of a terminal's stream, as docs/streams.md gives them, and what carries them. */
 
-import type { Command } from '../api/types';
+import type { Command, Refusal, Terminal } from '../api/generated';
 
 export interface ISize {
   cols: number;
   rows: number;
 }
 
-export interface ITerminalStatus extends ISize {
-  id: string;
-  name: string;
-  state: 'running' | 'exited' | 'lost';
-  busy: boolean;
-  command: string | null;
-  last_exit_code: number | null;
-  exit_code: number | null;
-  cwd: string;
-  viewers: number;
-}
+export type ITerminalStatus = ISize &
+  Pick<
+    Terminal,
+    | 'id'
+    | 'name'
+    | 'state'
+    | 'busy'
+    | 'command'
+    | 'last_exit_code'
+    | 'exit_code'
+    | 'cwd'
+    | 'viewers'
+  >;
 
 export interface ISnapshot extends ISize {
   /** The transcript line that the cursor is on, once the next frame has been drawn. */
@@ -29,18 +31,13 @@ export interface IEnd {
   deleted?: boolean;
 }
 
-export interface IRefusal {
-  code: string;
-  message: string;
-}
-
 export type HostMessage =
   | { type: 'read_only' }
   | { type: 'status'; terminal: ITerminalStatus }
   | ({ type: 'snapshot' } & ISnapshot)
   | { type: 'command'; command: Command; ended: boolean }
   | ({ type: 'end' } & IEnd)
-  | ({ type: 'error' } & IRefusal);
+  | ({ type: 'error' } & Refusal);
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Frame = string | Bytes;

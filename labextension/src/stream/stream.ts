@@ -1,6 +1,6 @@
 /** One viewer's stream: reads its frames, acknowledges what is drawn, and connects again. */
 
-import type { Command } from '../api/types';
+import type { Command, Refusal } from '../api/generated';
 import { ALL_SENT } from './protocol';
 import type {
   Bytes,
@@ -8,7 +8,6 @@ import type {
   HostMessage,
   IChannel,
   IEnd,
-  IRefusal,
   ISize,
   ISnapshot,
   ITerminalStatus,
@@ -36,7 +35,7 @@ export type Connection =
   | { kind: 'live'; readOnly: boolean }
   | { kind: 'disconnected' }
   | ({ kind: 'ended' } & IEnd)
-  | ({ kind: 'refused' } & IRefusal);
+  | ({ kind: 'refused' } & Refusal);
 
 export interface IStreamListener {
   connection(connection: Connection): void;
@@ -52,7 +51,7 @@ export class TerminalStream {
   private hasReached = false;
   private isLive = false;
   private isReadOnly = false;
-  private refusal: IRefusal | null = null;
+  private refusal: Refusal | null = null;
   private retryDelay = FIRST_RETRY_MS;
   private retryTimer: number | undefined;
   private progress = { drawn: 0, acknowledged: 0 };

@@ -1,6 +1,6 @@
 /** The switch by which a person says what agents may do with a terminal. */
 
-import type { AgentAccess } from '../api/types';
+import type { AgentAccess } from '../api/generated';
 import { element } from '../dom';
 
 export const ACCESS_LEVELS: Record<AgentAccess, { label: string; meaning: string }> = {

@@ -2,7 +2,7 @@
 
 import type { Terminal as Xterm } from '@xterm/xterm';
 
-import type { Command } from '../api/types';
+import type { Command } from '../api/generated';
 import { element } from '../dom';
 import { describeEnd, describeSender } from '../wording';
 import type { IMark } from './marks';

@@ -8,7 +8,7 @@
 
 import type { IMarker, Terminal as Xterm } from '@xterm/xterm';
 
-import type { Command } from '../api/types';
+import type { Command } from '../api/generated';
 import { cursorRow, echoRow, linesUpFrom } from './rows';
 
 export interface IMark {

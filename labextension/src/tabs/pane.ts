@@ -4,7 +4,7 @@ import { Signal } from '@lumino/signaling';
 import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
-import type { Command, Commands } from '../api/types';
+import type { Command } from '../api/generated';
 import { repeatable } from '../clicks';
 import { element, icon, toolButton } from '../dom';
 import { reportFailure } from '../failures';
@@ -27,10 +27,11 @@ export class TerminalPane extends Widget {
   /** The terminal has been deleted, now or before the pane was made. */
   readonly gone = new Signal<this, void>(this);
   private readonly view: TerminalView;
-  private readonly route: string;
   private readonly restartButton = element('button', 'jp-pty-restart', 'Restart');
   private readonly access = new AccessSwitch((agent_access) => {
-    this.model.request('PATCH', this.route, { agent_access }).catch(reportFailure);
+    this.model
+      .call('configure_terminal', { terminal: this.terminalId, agent_access })
+      .catch(reportFailure);
   });
   private marks: CommandMarks | null = null;
   private gutter: Gutter | null = null;
@@ -45,7 +46,6 @@ export class TerminalPane extends Widget {
     if (!transport) {
       throw new Error('The server does not have jupyter-pty enabled.');
     }
-    this.route = `/terminals/${encodeURIComponent(terminalId)}`;
     this.view = new TerminalView({
       terminal: terminalId,
       transports: [transport],
@@ -90,7 +90,7 @@ export class TerminalPane extends Widget {
     this.node.append(this.view.node);
     this.node.addEventListener('keydown', (event) => this.onKey(event), { capture: true });
     this.restartButton.addEventListener('click', () => {
-      this.model.request('POST', `${this.route}/restart`).catch(reportFailure);
+      this.model.call('restart_terminal', { terminal: this.terminalId }).catch(reportFailure);
       this.view.focus();
     });
     this.view.addTools(
@@ -119,7 +119,7 @@ export class TerminalPane extends Widget {
 
   private async listCommands(signal: AbortSignal): Promise<Command[]> {
     const query = { terminal: this.terminalId, limit: MOST_MARKS };
-    return (await this.model.request<Commands>('GET', '/commands', query, signal)).commands;
+    return (await this.model.call('list_commands', query, signal)).commands;
   }
 
   private onKey(event: KeyboardEvent): void {

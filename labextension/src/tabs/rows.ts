@@ -2,7 +2,7 @@
 
 import type { IBuffer } from '@xterm/xterm';
 
-import type { Command } from '../api/types';
+import type { Command } from '../api/generated';
 
 /** Enough to tell commands apart, and short of where a shell might wrap or shorten one. */
 const TELLING_LENGTH = 20;

@@ -3,19 +3,14 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
 
+import type { NewToken } from '../api/generated';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { copyable, mcpAddress } from '../manage/connect';
 import { confirm, fillIn } from '../manage/form';
 
-interface INewToken {
-  name: string;
-  sandbox: string | null;
-  token: string;
-}
-
 export async function createToken(model: IPtyModel, baseUrl: string): Promise<void> {
-  const { sandboxes } = await model.request<{ sandboxes: { name: string }[] }>('GET', '/sandboxes');
+  const { sandboxes } = await model.call('list_sandboxes', {});
   const made = await fillIn({
     title: 'New Agent Token',
     accept: 'Create',
@@ -29,8 +24,7 @@ export async function createToken(model: IPtyModel, baseUrl: string): Promise<vo
         },
       },
     },
-    submit: ({ name, sandbox }) =>
-      model.request<INewToken>('POST', '/tokens', { name, sandbox: sandbox || null }),
+    submit: ({ name, sandbox }) => model.call('create_token', { name, sandbox: sandbox || null }),
   });
   if (made) {
     await showSecret(made, baseUrl);
@@ -40,11 +34,11 @@ export async function createToken(model: IPtyModel, baseUrl: string): Promise<vo
 export async function revokeToken(model: IPtyModel, name: string): Promise<void> {
   const effect = 'Its holder is refused from its next call on. What it has started runs on.';
   if (await confirm(`Revoke ${name}?`, effect, 'Revoke')) {
-    await model.request('DELETE', `/tokens/${encodeURIComponent(name)}`);
+    await model.call('revoke_token', { name });
   }
 }
 
-async function showSecret({ name, sandbox, token }: INewToken, baseUrl: string): Promise<void> {
+async function showSecret({ name, sandbox, token }: NewToken, baseUrl: string): Promise<void> {
   const reach =
     sandbox === null
       ? 'Whoever has it can run any command as you.'

@@ -3,19 +3,13 @@
 import { Time } from '@jupyterlab/coreutils';
 import { deleteIcon } from '@jupyterlab/ui-components';
 
+import type { AgentToken } from '../api/generated';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
 import { actionButton, emptyState } from '../panel/parts';
 import { Section } from '../panel/section';
 import { revokeToken } from './dialogs';
-
-interface IAgentToken {
-  name: string;
-  sandbox: string | null;
-  created: number;
-  last_used: number | null;
-}
 
 const NO_TOKEN =
   'No tokens. Add one with + to let an agent use terminals without giving it your Jupyter token.';
@@ -27,16 +21,11 @@ export class TokenList extends Section {
   }
 
   protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
-    const { tokens } = await this.model.request<{ tokens: IAgentToken[] }>(
-      'GET',
-      '/tokens',
-      {},
-      signal,
-    );
+    const { tokens } = await this.model.call('list_tokens', {}, signal);
     return tokens.length ? tokens.map((token) => this.row(token)) : [emptyState(NO_TOKEN)];
   }
 
-  private row({ name, sandbox, created, last_used }: IAgentToken): HTMLElement {
+  private row({ name, sandbox, created, last_used }: AgentToken): HTMLElement {
     const use = last_used === null ? 'Never used' : `Used ${dated(last_used)}`;
     const text = element(
       'div',

@@ -4,23 +4,8 @@ import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
-import type { Terminal } from '../api/types';
+import type { ImportedProfile, Terminal } from '../api/generated';
 import { element } from '../dom';
-
-interface ImportedProfile {
-  kind: 'terminal' | 'workspace' | 'checkpoint';
-  name: string;
-  cwd: string | null;
-  shell: string | null;
-  program: string | null;
-  env: Record<string, string>;
-  startup_commands: string[];
-}
-
-interface ImportReview {
-  profiles: ImportedProfile[];
-  notice: string;
-}
 
 const KINDS = { terminal: 'Terminal', workspace: 'New workspace', checkpoint: 'Checkpoint' };
 const INTRODUCTION =
@@ -28,8 +13,7 @@ const INTRODUCTION =
   'A variable can run code too, so accept only what you trust.';
 
 export async function review(model: IPtyModel, terminal: Terminal): Promise<boolean> {
-  const route = `/terminals/${terminal.id}`;
-  const { profiles, notice } = await model.request<ImportReview>('GET', `${route}/review`);
+  const { profiles, notice } = await model.call('review_import', { terminal: terminal.id });
   const list = element('div', 'jp-pty-review-list', ...profiles.flatMap(describe));
   list.tabIndex = 0;
   const node = element('div', 'jp-pty-review', element('p', '', INTRODUCTION), list);
@@ -41,7 +25,7 @@ export async function review(model: IPtyModel, terminal: Terminal): Promise<bool
     defaultButton: 0,
   });
   if (button.accept) {
-    await model.request('POST', `${route}/accept`);
+    await model.call('accept_import', { terminal: terminal.id });
   }
   return button.accept;
 }

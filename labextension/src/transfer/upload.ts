@@ -1,10 +1,10 @@
-/** Sends files of the person's to be imported. The browser reads them as it sends. */
+/** Sends files of the person's to be imported. */
 
 import { Notification } from '@jupyterlab/apputils';
-import { URLExt } from '@jupyterlab/coreutils';
-import { ServerConnection } from '@jupyterlab/services';
+import type { ServerConnection } from '@jupyterlab/services';
 
-import type { Terminal } from '../api/types';
+import type { Terminal } from '../api/generated';
+import { importFile } from '../api/rest';
 import { element } from '../dom';
 import { shorten } from '../wording';
 
@@ -28,20 +28,8 @@ export async function upload(
     autoClose: false,
     actions: [{ label: 'Cancel', callback: () => cancelling.abort() }],
   });
-  const query = new URLSearchParams({ path: file.name });
-  const headers = { 'Content-Type': 'application/octet-stream', 'X-Pty-Source': 'person' };
   try {
-    const response = await ServerConnection.makeRequest(
-      `${URLExt.join(server.baseUrl, 'pty/api/import')}?${query}`,
-      { method: 'POST', body: file, headers, signal: cancelling.signal },
-      server,
-    );
-    const reply = (await response.json().catch(() => ({}))) as Terminal & { message?: string };
-    if (!response.ok) {
-      // A proxy in front of Jupyter may have a limit of its own, and answers with a page.
-      throw new Error(reply.message ?? `The server answered ${response.status}.`);
-    }
-    return reply;
+    return await importFile(server, file, cancelling.signal);
   } catch (error) {
     if (cancelling.signal.aborted) {
       return null;

@@ -1,6 +1,6 @@
 /** A live terminal as a plain element: the one view behind cells, widgets and panes. */
 
-import type { Command } from '../api/types';
+import type { Command } from '../api/generated';
 import { element } from '../dom';
 import type { Bytes, ISnapshot, ITerminalStatus } from '../stream/protocol';
 import { TerminalStream } from '../stream/stream';

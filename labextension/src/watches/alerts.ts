@@ -4,7 +4,7 @@ import { Notification } from '@jupyterlab/apputils';
 
 import { PtyError } from '../api/model';
 import type { IPtyModel } from '../api/model';
-import type { Alert } from '../api/types';
+import type { Alert } from '../api/generated';
 import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
 import { shorten } from '../wording';
@@ -74,7 +74,7 @@ export class AlertNotices {
       return;
     }
     ids.forEach((id) => this.read.add(id));
-    this.model.request('POST', '/alerts/dismiss', { ids }).catch((error: unknown) => {
+    this.model.call('dismiss_alerts', { ids }).catch((error: unknown) => {
       // A login that may only read puts them away in this page alone.
       if (!(error instanceof PtyError && error.code === 'forbidden')) {
         ids.forEach((id) => this.read.delete(id));

@@ -1,10 +1,9 @@
 /** The dialogs that add a watch and change one. */
 
 import type { IPtyModel } from '../api/model';
-import type { Route } from '../api/types';
+import type { Route, Watch } from '../api/generated';
 import { fillIn } from '../manage/form';
 import type { IField } from '../manage/form';
-import type { Watch } from './types';
 
 const KINDS = {
   text: 'Text',
@@ -28,9 +27,7 @@ const ROUTES: Record<Route, string> = {
 type Fields = 'pattern' | 'kind' | 'label' | 'capture' | 'route';
 
 export async function addWatch(model: IPtyModel, terminal?: string): Promise<Watch | null> {
-  const { workspaces } = await model
-    .request<{ workspaces: { name: string }[] }>('GET', '/workspaces')
-    .catch(() => ({ workspaces: [] }));
+  const { workspaces } = await model.call('list_workspaces', {}).catch(() => ({ workspaces: [] }));
   // Each choice is the arguments that it stands for.
   const scopes: [object, string][] = [
     [{}, 'All terminals'],
@@ -48,7 +45,7 @@ export async function addWatch(model: IPtyModel, terminal?: string): Promise<Wat
     accept: 'Add',
     fields: { pattern, kind, scope, ...others },
     submit: (values) =>
-      model.request<Watch>('POST', '/watches', {
+      model.call('add_watch', {
         ...toArguments(values),
         ...(JSON.parse(values.scope) as object),
       }),
@@ -60,7 +57,7 @@ export function editWatch(model: IPtyModel, watch: Watch): Promise<Watch | null>
     title: 'Change the Watch',
     accept: 'Save',
     fields: fields(watch),
-    submit: (values) => model.request<Watch>('PATCH', `/watches/${watch.id}`, toArguments(values)),
+    submit: (values) => model.call('configure_watch', { watch: watch.id, ...toArguments(values) }),
   });
 }
 
@@ -95,5 +92,12 @@ function fields(watch?: Watch): Record<Fields, IField> {
 
 function toArguments({ pattern, kind, label, capture, route }: Record<Fields, string>) {
   const [regex, ignore_case] = [kind.startsWith('regex'), kind.endsWith('any case')];
-  return { pattern, regex, ignore_case, label, capture: capture.replace(' lines', ''), route };
+  return {
+    pattern,
+    regex,
+    ignore_case,
+    label,
+    capture: capture.replace(' lines', ''),
+    route: route as Route,
+  };
 }

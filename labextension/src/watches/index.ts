@@ -16,7 +16,7 @@ import { watchIcon } from './icon';
 import { MatchList } from './matches';
 import { Router } from './router';
 import { WatchList } from './section';
-import { WatchCommandIDs } from './types';
+import { WatchCommandIDs } from './events';
 import { CaptureViewers } from './viewer';
 
 const watches: JupyterFrontEndPlugin<void> = {

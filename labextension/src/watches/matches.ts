@@ -12,8 +12,8 @@ import { Choice, iconButton } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
 import { HostList } from '../lists/list';
 import { entry } from '../lists/rows';
-import { describePlace, isWatchEvent, listWatchEvents, WatchCommandIDs } from './types';
-import type { Watch, WatchEvent } from './types';
+import { describePlace, isWatchEvent, listWatchEvents, WatchCommandIDs } from './events';
+import type { WatchEvent } from './events';
 
 const PAGE_SIZE = 200;
 const HOST_LIMIT = 10_000;
@@ -69,7 +69,7 @@ export class MatchList extends HostList {
 
   private async fetch(signal: AbortSignal): Promise<void> {
     const { model, limit } = this;
-    const { watches } = await model.request<{ watches: Watch[] }>('GET', '/watches', {}, signal);
+    const { watches } = await model.call('list_watches', {}, signal);
     this.choice.offer([ALL, ...watches.map(({ id, label }) => [id, label] as const)]);
     this.choice.value = this.watch;
     const filters = { watch: this.choice.value, terminal: this.terminal.value, limit };

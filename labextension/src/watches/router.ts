@@ -5,12 +5,12 @@ import { Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Alert, Route } from '../api/types';
+import type { Alert, Route } from '../api/generated';
 import { reportFailure } from '../failures';
 import { AlertNotices } from './alerts';
 import type { IAlertPlaces } from './alerts';
-import { isWatchEvent, listWatchEvents, WatchCommandIDs } from './types';
-import type { WatchEvent } from './types';
+import { isWatchEvent, listWatchEvents, WatchCommandIDs } from './events';
+import type { WatchEvent } from './events';
 
 const PANES: Partial<Record<Route, string>> = {
   viewer: WatchCommandIDs.viewCapture,

@@ -3,6 +3,7 @@
 import { deleteIcon, editIcon } from '@jupyterlab/ui-components';
 import type { CommandRegistry } from '@lumino/commands';
 
+import type { Watch } from '../api/generated';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
@@ -11,8 +12,7 @@ import { confirm } from '../manage/form';
 import { actionButton, emptyState } from '../panel/parts';
 import { Section } from '../panel/section';
 import { editWatch } from './form';
-import { isWatchEvent, WatchCommandIDs } from './types';
-import type { Watch } from './types';
+import { isWatchEvent, WatchCommandIDs } from './events';
 
 const NO_WATCH = 'None yet. Add one with + to be told when a line such as “loss=nan” appears.';
 
@@ -31,12 +31,7 @@ export class WatchList extends Section {
   }
 
   protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
-    const { watches } = await this.model.request<{ watches: Watch[] }>(
-      'GET',
-      '/watches',
-      {},
-      signal,
-    );
+    const { watches } = await this.model.call('list_watches', {}, signal);
     return watches.length ? watches.map((watch) => this.row(watch)) : [emptyState(NO_WATCH)];
   }
 
@@ -74,7 +69,7 @@ export class WatchList extends Section {
     box.setAttribute('aria-label', `Watch for ${label}`);
     box.addEventListener('change', () => {
       this.model
-        .request('PATCH', `/watches/${id}`, { enabled: box.checked })
+        .call('configure_watch', { watch: id, enabled: box.checked })
         .catch((error: unknown) => {
           box.checked = enabled;
           reportFailure(error);
@@ -85,7 +80,7 @@ export class WatchList extends Section {
 
   private async remove({ id, label }: Watch): Promise<void> {
     if (await confirm('Remove the Watch', `Remove “${label}”? Its matches stay.`, 'Remove')) {
-      await this.model.request('DELETE', `/watches/${id}`);
+      await this.model.call('remove_watch', { watch: id });
     }
   }
 }

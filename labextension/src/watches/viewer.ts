@@ -7,7 +7,7 @@ import type { IEditorServices } from '@jupyterlab/codeeditor';
 import type { IPtyModel } from '../api/model';
 import { showBeside } from './beside';
 import { watchIcon } from './icon';
-import { describePlace, readMatch } from './types';
+import { describePlace, readMatch } from './events';
 
 class CaptureViewer extends CodeViewerWidget {
   /** The id of the one whose output it shows. */

@@ -1,11 +1,7 @@
 /** What happened in a terminal between one checkpoint and the one before it. */
 
+import type { Change, Command } from '../api/generated';
 import { element } from '../dom';
-
-interface IChange {
-  before: string | null;
-  after: string | null;
-}
 
 export interface IDetail {
   /** The id of the checkpoint that it describes. Saved widget state may lack it. */
@@ -13,9 +9,9 @@ export interface IDetail {
   screen_html: string;
   cwd: string;
   since: string | null;
-  commands: { command: string; exit_code: number | null }[];
-  cwd_change: IChange | null;
-  env: Record<string, IChange>;
+  commands: Pick<Command, 'command' | 'exit_code'>[];
+  cwd_change: Change | null;
+  env: Record<string, Change>;
   secrets: string[];
 }
 
@@ -45,7 +41,7 @@ function commandRow({ command, exit_code }: IDetail['commands'][number]): HTMLEl
   return row(command, ...failure);
 }
 
-function change({ before, after }: IChange): (Node | string)[] {
+function change({ before, after }: Change): (Node | string)[] {
   const removed = before === null ? [] : [element('del', '', before), ' → '];
   return [...removed, after === null ? element('em', '', 'unset') : element('ins', '', after)];
 }

@@ -1,6 +1,7 @@
 /** The page's half of ReplayWidget. The kernel fetches the recording, so any front end will do. */
 
-import type { Recording, RecordingSource } from '../replay/parts';
+import type { Recording } from '../api/generated';
+import type { RecordingSource } from '../replay/parts';
 import { Player } from '../replay/player';
 import type { Cleanup, IModel, MessageListener } from './model';
 

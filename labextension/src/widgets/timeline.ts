@@ -1,14 +1,9 @@
 /** A terminal's checkpoints as a list in time order, of which one is selected. */
 
+import type { Checkpoint } from '../api/generated';
 import { element } from '../dom';
 
-export interface ICheckpoint {
-  id: string;
-  label: string;
-  note: string;
-  created: number;
-  line: number;
-}
+export type ICheckpoint = Pick<Checkpoint, 'id' | 'label' | 'note' | 'created' | 'line'>;
 
 export class Timeline {
   readonly node = element('div', 'jp-pty-timeline');

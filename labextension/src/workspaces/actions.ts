@@ -3,7 +3,7 @@
 import { Notification } from '@jupyterlab/apputils';
 
 import type { IPtyModel } from '../api/model';
-import type { Terminal, Workspace } from '../api/types';
+import type { Terminal, Workspace } from '../api/generated';
 import type { TerminalActions } from '../manage/actions';
 import { confirm, fillIn } from '../manage/form';
 import { linesOf, NO_PROFILE, parseVariables } from '../manage/profile';
@@ -22,7 +22,7 @@ export class WorkspaceActions {
       accept: 'Create',
       fields: { name: { label: 'Name' }, ...(await this.fields()) },
       submit: ({ variables, startup, ...others }) =>
-        this.model.request('POST', '/workspaces', {
+        this.model.call('create_workspace', {
           ...others,
           env: parseVariables(variables),
           startup_commands: linesOf(startup),
@@ -36,7 +36,8 @@ export class WorkspaceActions {
       accept: 'Save',
       fields: await this.fields(workspace),
       submit: ({ variables, startup, ...others }) =>
-        this.model.request('PATCH', route(workspace), {
+        this.model.call('configure_workspace', {
+          name: workspace.name,
           ...others,
           ...profileChanges(workspace, { variables, startup }),
         }),
@@ -48,7 +49,7 @@ export class WorkspaceActions {
   }
 
   async removeTerminal({ id }: Terminal): Promise<void> {
-    await this.model.request('PATCH', `/terminals/${id}`, { workspace: '' });
+    await this.model.call('configure_terminal', { terminal: id, workspace: '' });
   }
 
   broadcast({ name }: Workspace): Promise<void> {
@@ -56,7 +57,7 @@ export class WorkspaceActions {
   }
 
   async apply(workspace: Workspace): Promise<void> {
-    await this.model.request('POST', `${route(workspace)}/apply`);
+    await this.model.call('apply_workspace', { name: workspace.name });
     Notification.success('Each live terminal gets the profile at its next free prompt.', {
       autoClose: 4000,
     });
@@ -65,7 +66,7 @@ export class WorkspaceActions {
   async remove(workspace: Workspace): Promise<void> {
     const effect = 'Its terminals run on, without its variables.';
     if (await confirm(`Remove the workspace “${workspace.name}”?`, effect, 'Remove')) {
-      await this.model.request('DELETE', route(workspace));
+      await this.model.call('remove_workspace', { name: workspace.name });
     }
   }
 
@@ -77,8 +78,4 @@ export class WorkspaceActions {
       ...profileFields(workspace ?? NO_PROFILE),
     };
   }
-}
-
-function route({ name }: Workspace): string {
-  return `/workspaces/${encodeURIComponent(name)}`;
 }

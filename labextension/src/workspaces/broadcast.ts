@@ -3,15 +3,10 @@
 import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
 
+import type { BroadcastResult } from '../api/generated';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { fillIn } from '../manage/form';
-
-interface IResult {
-  terminal: string;
-  outcome: { state: string; exit_code: number | null; output: string } | null;
-  error: { message: string } | null;
-}
 
 /** Seconds after which the results are shown, with the slower commands still running. */
 const PATIENCE = 10;
@@ -21,12 +16,7 @@ export async function broadcast(model: IPtyModel, workspace: string): Promise<vo
     title: `Run in All of “${workspace}”`,
     accept: 'Run',
     fields: { command: { label: 'Command' } },
-    submit: ({ command }) =>
-      model.request<{ results: IResult[] }>('POST', '/broadcast', {
-        command,
-        workspace,
-        timeout: PATIENCE,
-      }),
+    submit: ({ command }) => model.call('broadcast', { command, workspace, timeout: PATIENCE }),
   });
   if (reply) {
     const parts = reply.results.length ? reply.results.map(show) : ['It has no terminals.'];
@@ -38,7 +28,7 @@ export async function broadcast(model: IPtyModel, workspace: string): Promise<vo
   }
 }
 
-function show({ terminal, outcome, error }: IResult): HTMLElement {
+function show({ terminal, outcome, error }: BroadcastResult): HTMLElement {
   const code = outcome?.exit_code ?? null;
   const state = code === null ? (outcome?.state.replace('_', ' ') ?? 'refused') : `exit ${code}`;
   const badge = element('span', error || code ? 'jp-pty-failed' : '', state);

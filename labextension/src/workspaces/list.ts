@@ -6,10 +6,9 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Terminal, Workspace } from '../api/types';
+import type { Terminal, Workspace } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
-import { listWorkspaces } from '../manage/profile';
 import { actionButton, emptyState } from '../panel/parts';
 import { Section } from '../panel/section';
 import type { WorkspaceActions } from './actions';
@@ -33,7 +32,8 @@ export class WorkspaceList extends Section {
   }
 
   protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
-    const rows = (await listWorkspaces(this.model, signal)).flatMap((workspace) => [
+    const { workspaces } = await this.model.call('list_workspaces', {}, signal);
+    const rows = workspaces.flatMap((workspace) => [
       this.head(workspace),
       ...this.members()
         .filter((terminal) => terminal.workspace === workspace.name)

@@ -1,25 +1,10 @@
-/** Watches and their events, as docs/operations.md gives them. */
+/** The events of watches. */
 
 import type { IPtyModel } from '../api/model';
-import type { Event, Route } from '../api/types';
+import type { Event, Route } from '../api/generated';
+import type { Arguments } from '../api/rest';
 
-export interface Watch {
-  id: string;
-  label: string;
-  pattern: string;
-  regex: boolean;
-  ignore_case: boolean;
-  terminal: string | null;
-  workspace: string | null;
-  capture: string | number;
-  route: Route;
-  enabled: boolean;
-  matches: number;
-  dropped: number;
-  estimated: boolean;
-  last_match: number | null;
-}
-
+/** The feed leaves out its `capture`. */
 export interface WatchEvent extends Event {
   action: 'matched' | 'captured' | 'dropped';
   terminal: string;
@@ -27,10 +12,6 @@ export interface WatchEvent extends Event {
   watch: string;
   label: string;
   route: Route;
-  dropped: number;
-  last_line: number | null;
-  /** The feed leaves it out. */
-  capture: string | null;
 }
 
 export const WatchCommandIDs = {
@@ -47,11 +28,11 @@ export function isWatchEvent(event: Event): event is WatchEvent {
 /** Oldest first. */
 export async function listWatchEvents(
   model: IPtyModel,
-  filters: Record<string, unknown>,
+  filters: Arguments<'list_events'>,
   signal?: AbortSignal,
 ): Promise<WatchEvent[]> {
-  const query = { ...filters, kind: 'watch' };
-  return (await model.request<{ events: WatchEvent[] }>('GET', '/events', query, signal)).events;
+  const { events } = await model.call('list_events', { ...filters, kind: 'watch' }, signal);
+  return events.filter(isWatchEvent);
 }
 
 /** Read afresh, so that what has been redacted or deleted since does not come back. */
