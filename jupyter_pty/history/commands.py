@@ -96,11 +96,6 @@ def by_request(db: sqlite3.Connection, terminal_id: str, request_id: str) -> Com
     return next((record for record in alike if record.request_id == request_id), None)
 
 
-def request_ids(db: sqlite3.Connection, terminal_id: str) -> list[str]:
-    records = _all(db, "terminal = ? AND request IS NOT NULL", terminal_id)
-    return [record.request_id or "" for record in records]
-
-
 def at_line(db: sqlite3.Connection, terminal_id: str, line: int) -> CommandRecord | None:
     clauses = "terminal = ? AND echo_line <= ? ORDER BY echo_line DESC, id DESC"
     record = _first(db, clauses, terminal_id, line)

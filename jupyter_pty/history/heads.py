@@ -8,7 +8,6 @@ import struct
 from dataclasses import dataclass, field
 
 from jupyter_pty.history.blocks import Block, Stream, count_lines, milliseconds, pack_mark
-from jupyter_pty.history.request_ids import RequestFilter
 from jupyter_pty.history.transcript import fit
 
 RECENT_BYTES = 32 * 1024
@@ -27,7 +26,6 @@ class Head:
     tail_marks: bytes = b""
     inherited_env: dict[str, str | None] | None = None
     """As last saved."""
-    requests: RequestFilter | None = None
     _unsettled: list[tuple[bytes, int]] = field(default_factory=list)
     """The lines last seen after the final ones, with their times."""
     _recent: bytearray = field(default_factory=bytearray)

@@ -18,7 +18,6 @@ from jupyter_pty.history.blocks import Stream
 from jupyter_pty.history.heads import Head
 from jupyter_pty.history.patterns import Pattern
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord
-from jupyter_pty.history.request_ids import RequestFilter
 from jupyter_pty.history.search import Hit, Place, Search, merge_pages
 from jupyter_pty.history.vaults import Vaults
 from jupyter_pty.models import Source
@@ -110,13 +109,6 @@ class Queries:
         return next(filter(None, found), None)
 
     async def find_request(self, terminal_id: str, request_id: str) -> CommandRecord | None:
-        head = self._heads[terminal_id]
-        requests = head.requests = head.requests or RequestFilter()
-        if not requests.is_complete:
-            requests.update(await self._about(terminal_id, commands.request_ids))
-            requests.is_complete = True
-        if request_id not in requests:
-            return None
         return await self._about(terminal_id, commands.by_request, request_id)
 
     async def command_at(self, terminal_id: str, line: int) -> CommandRecord | None:

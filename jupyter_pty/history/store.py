@@ -28,7 +28,6 @@ from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.queries import Queries
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord, TerminalRecord
 from jupyter_pty.history.redaction import Redaction
-from jupyter_pty.history.request_ids import RequestFilter
 from jupyter_pty.history.vaults import Vaults
 
 _NO_LIMIT = 1 << 62
@@ -104,7 +103,7 @@ class History(Queries):
             writer.put(terminals.SAVE, (record.id, fields), record.id)
         if record.state != "running":
             head.forget_recent()
-            head.inherited_env = head.requests = None
+            head.inherited_env = None
             writer.finish(record.id)
 
     def new_command_id(self) -> int:
@@ -113,10 +112,6 @@ class History(Queries):
         return self._last_command_id
 
     def save_command(self, record: CommandRecord) -> None:
-        if record.request_id is not None:
-            head = self._heads[record.terminal_id]
-            head.requests = head.requests or RequestFilter()
-            head.requests.update([record.request_id])
         self._put(commands.SAVE, commands.to_row(record), record.terminal_id, record.id)
 
     def save_checkpoint(self, record: CheckpointRecord) -> None:

@@ -141,16 +141,11 @@ async def test_nothing_of_a_deleted_terminal_is_retried(history, path, monkeypat
     assert stored(path, "SELECT group_concat(terminal) FROM extents") == "b"
 
 
-async def test_a_new_request_id_needs_no_query(history, reopen):
-    def at_once(call):
-        with pytest.raises(StopIteration) as returned:
-            call.send(None)
-        return returned.value.value
-
+async def test_a_request_id_is_found_before_and_after_its_commit(history, reopen):
     old = save_command(history, request_id="old")
     history = reopen()
     assert await history.find_request("a", "old") == old
-    assert at_once(history.find_request("a", "new")) is None
+    assert await history.find_request("a", "new") is None
     new = save_command(history, request_id="new")
     assert await history.find_request("a", "new") == new
 
