@@ -5,15 +5,18 @@ A terminal is a child of the keeper, so its creator's settings are carried there
 
 import contextlib
 import os
-import resource
 import sys
 from dataclasses import dataclass
 
-_LIMITS: dict[str, int] = {
-    name.removeprefix("RLIMIT_"): number
-    for name, number in vars(resource).items()
-    if name.startswith("RLIMIT_") and name != "RLIMIT_OFILE"
-}
+# Windows has no such module, and its clients of a server need only the type.
+if os.name == "posix":
+    import resource
+
+    _LIMITS: dict[str, int] = {
+        name.removeprefix("RLIMIT_"): number
+        for name, number in vars(resource).items()
+        if name.startswith("RLIMIT_") and name != "RLIMIT_OFILE"
+    }
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -195,9 +195,9 @@ def test_a_plain_call_imports_nothing_heavy(client):
 def test_without_posix_the_launcher_explains(word):
     done = python(
         "import sys, types, os\n"
-        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None, resource=None)\n"
+        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None)\n"
         "from jupyter_pty.cli import actions, invocation, main\n"
-        "from jupyter_pty.client import launcher\n"
+        "from jupyter_pty.client.local import launcher\n"
         "windows = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
         "launcher.os = actions.os = invocation.os = windows\n"
         f"sys.exit(main([{word!r}]))"

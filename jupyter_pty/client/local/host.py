@@ -165,7 +165,7 @@ def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
 
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
-    if operation.effect != "read" and caller.process is None:
+    if operation.effect != "read" and caller.process is None and os.name == "posix":
         caller = dataclasses.replace(caller, process=ProcessSettings.here())
     return wire.encode_request(f"/operations/{operation.name}", wire.call(arguments, caller))
 
