@@ -77,7 +77,9 @@ def option_name(name: str) -> str:
 def takes_value(parameters: Parameters, option: str) -> bool:
     """Whether the next word belongs to this option."""
     name = SHORT_OPTIONS.get(option, option[2:].replace("-", "_"))
-    return "=" not in option and not _is_flag(parameters, name, "no_")
+    return "=" not in option and not (
+        _is_flag(parameters, name) or _is_flag(parameters, name, "no_")
+    )
 
 
 def _take_option(

@@ -13,10 +13,10 @@ from IPython.core.completer import (
 )
 from IPython.core.getipython import get_ipython
 
-from jupyter_pty.cli.parsing import SHORT_OPTIONS, option_name
+from jupyter_pty.cli.parsing import SHORT_OPTIONS, option_name, takes_command
 from jupyter_pty.cli.values import bare_type
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import options, usage
+from jupyter_pty.notebook import usage
 from jupyter_pty.notebook.kernel import KernelClient
 
 _CALL = re.compile(r"\s*(?:[\w., ]+=\s*)?(%%?)pty\s+(.*?)(\S*)")
@@ -46,13 +46,13 @@ def _choices(words: list[str], begun: str) -> Iterable[str]:
     if not words or words == ["help"]:
         return [*usage.BY_WORD, *usage.OWN_WORDS, "help"]
     word, *given = words
-    if word == "run":
-        return _for_run(given, begun)
     parameters = usage.parameters_of(word)
     values: dict[str, str] = {}
     awaited: str | None = None
     free = [name for name, each in parameters.items() if each.positional]
     for each in given:
+        if awaited is None and takes_command(parameters) and (each == "--" or each[:1] != "-"):
+            return []
         if awaited is None and each.startswith("-"):
             name = SHORT_OPTIONS.get(each, each[2:].replace("-", "_"))
             if name in parameters and bare_type(parameters[name].annotation) is not bool:
@@ -68,21 +68,11 @@ def _choices(words: list[str], begun: str) -> Iterable[str]:
     return _values(awaited, parameters[awaited].annotation, values.get("terminal"))
 
 
-def _for_run(given: list[str], begun: str) -> Iterable[str]:
-    rest = iter(given)
-    for each in rest:
-        if each == "--" or not each.startswith("-"):
-            return []
-        if each in ("-t", *options.VALUED) and next(rest, None) is None:
-            if each == "--var" and (shell := get_ipython()):
-                return (name for name in shell.user_ns if name not in shell.user_ns_hidden)
-            return _values("terminal", str, None) if each in ("-t", "--terminal") else []
-    return (*options.FLAGS, *options.VALUED) if begun.startswith("-") else []
-
-
 def _values(name: str, annotation: Any, terminal: str | None) -> Iterable[str]:
     if get_origin(bare_type(annotation)) is Literal:
         return get_args(bare_type(annotation))
+    if name == "var" and (shell := get_ipython()):
+        return (each for each in shell.user_ns if each not in shell.user_ns_hidden)
     client = KernelClient()
     if name not in ("terminal", "checkpoint", "start", "end") or not client.may_poll():
         return []

@@ -1,23 +1,32 @@
 """The line of `%pty run` and `%%pty`: options first, then a command that is left as it is."""
 
-import math
 import re
 import shlex
 from dataclasses import dataclass, field
 
-from jupyter_pty.cli.parsing import Parameters, takes_value
+from jupyter_pty.cli.parsing import Parameters, parse_words, takes_value
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.operation import Parameter
 
-FLAGS = ("--background", "--no-check")
-VALUED = (
-    "--terminal",
-    "--timeout",
-    "--var",
-    "--workspace",
-    "--sandbox",
-    "--max-chars",
-    "--request-id",
-)
+RUN_PARAMETERS = {
+    name: Parameter(name, kind, None, name == "command", help)
+    for name, kind, help in (
+        ("command", str, "It reaches the shell as it is."),
+        (
+            "terminal",
+            str,
+            "Or -t. Run in this one, which keeps its state when the kernel restarts.",
+        ),
+        ("background", bool, "Leave the kernel free. Without -t, the job gets its own terminal."),
+        ("timeout", float, "Stop waiting after this many seconds. The command runs on."),
+        ("no_check", bool, "Raise no error for an exit code other than 0."),
+        ("var", list[str], "Set this shell variable from Python's. A list becomes an array."),
+        ("workspace", str, "Create the terminal in this workspace, or insist that it is there."),
+        ("sandbox", str, "The same, for a sandbox."),
+        ("max_chars", int, "The size to which the outcome's `output` is cut. Default: 8000."),
+        ("request_id", str, "A repeat with the same one runs nothing twice."),
+    )
+}
 
 _WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")++)(?=\s|$)""")
 
@@ -37,31 +46,18 @@ class RunOptions:
 
 
 def parse_run(line: str, cell: str | None = None) -> RunOptions:
-    options, rest = RunOptions(), line.strip()
-    while rest.startswith("-"):
-        word, rest = _take_word(rest)
-        if word == "--":
-            break
-        name, equals, value = word.partition("=")
-        name = "--terminal" if name == "-t" else name
-        if name in VALUED:
-            if not equals and not rest:
-                raise PtyError("invalid", f"{word} needs a value.")
-            if not equals:
-                value, rest = _take_word(rest)
-            _set(options, name, value)
-        elif word == "--background":
-            options.background = True
-        elif word == "--no-check":
-            options.check = False
-        else:
-            known = ", ".join(("-t", *FLAGS, *VALUED))
-            raise PtyError("invalid", f"`%pty run` has no option {word!r}. It takes: {known}.")
-    if cell is not None and rest:
-        raise PtyError(
-            "invalid", f"The line of `%%pty` takes only options. Move {rest!r} to the next line."
-        )
-    options.command = rest if cell is None else cell.removesuffix("\n")
+    given = parse_words("run", RUN_PARAMETERS, split_before_command(RUN_PARAMETERS, line))
+    check, variables = not given.pop("no_check", False), given.pop("var", [])
+    options = RunOptions(**given, check=check, variables=variables)
+    if cell is not None:
+        if rest := options.command:
+            raise PtyError(
+                "invalid",
+                f"The line of `%%pty` takes only options. Move {rest!r} to the next line.",
+            )
+        options.command = cell.removesuffix("\n")
+    if (options.timeout or 0) < 0 or options.max_chars < 1:
+        raise PtyError("invalid", "--timeout takes 0 or more, and --max-chars 1 or more.")
     if not options.command.strip():
         raise PtyError("invalid", "There is no command. Give one, as in `%pty run ls`.")
     return options
@@ -86,31 +82,3 @@ def _take_word(text: str) -> tuple[str, str]:
     if match is None:
         raise PtyError("invalid", f"A quote is left open in {text[:80]!r}. Close it.")
     return shlex.split(match[1])[0], text[match.end() :].lstrip()
-
-
-def _set(options: RunOptions, name: str, value: str) -> None:
-    match name:
-        case "--terminal":
-            options.terminal = value
-        case "--workspace":
-            options.workspace = value
-        case "--sandbox":
-            options.sandbox = value
-        case "--var":
-            options.variables.append(value)
-        case "--request-id":
-            options.request_id = value
-        case "--timeout":
-            options.timeout = _number(name, value, least=0)
-        case "--max-chars":
-            options.max_chars = int(_number(name, value, least=1))
-
-
-def _number(name: str, value: str, *, least: int) -> float:
-    try:
-        number = float(value)
-    except ValueError:
-        number = math.nan
-    if not least <= number < math.inf:
-        raise PtyError("invalid", f"{name} takes a number of {least} or more, not {value!r}.")
-    return number

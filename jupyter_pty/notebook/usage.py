@@ -5,6 +5,7 @@ import difflib
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, option_name
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook.connection import CONNECT_PARAMETERS
+from jupyter_pty.notebook.options import RUN_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -26,21 +27,12 @@ _RUN = """\
 
 Run a command, or the whole cell, in this notebook's shell. Its folder and variables last between
 cells, and you can type into it. The text reaches the shell as it is: nothing of Python's is put
-in place of $x or {x}. `r = %pty run ...` gives the outcome.
-
-  -t, --terminal NAME  Run in this terminal, which keeps its state when the kernel restarts.
-  --background         Leave the kernel free. Without -t, the job gets a terminal of its own.
-  --timeout SECONDS    Stop waiting after this long. The command runs on.
-  --no-check           Raise no error for an exit code other than 0.
-  --var NAME           Set the shell variable NAME from Python's. A list or tuple becomes an array,
-                       bytes and paths go as they are, and anything else goes as str(value).
-  --workspace NAME     Create the terminal in this workspace, or insist that it is there.
-  --sandbox NAME       The same, for a sandbox.
-  --max-chars N        The size to which the outcome's `output` is cut. Default: 8000.
-  --request-id ID      A repeat with the same one runs nothing twice."""
+in place of $x or {x}. `r = %pty run ...` gives the outcome."""
 
 
 def parameters_of(word: str) -> dict[str, Parameter]:
+    if word == "run":
+        return RUN_PARAMETERS
     return OWN_WORDS[word][1] if word in OWN_WORDS else operation_of(word).parameters
 
 
@@ -61,25 +53,25 @@ def overview() -> str:
         f"  {word:{width}}  {_for_notebook(text)}" for word, text in summaries.items()
     )
     return (
-        f"Terminals that outlive the kernel, with all their output kept.\n\n{_RUN}\n\n"
+        f"Terminals that outlive the kernel, with all their output kept.\n\n{of_word('run')}\n\n"
         "%pty WORD [ARGUMENTS]\n\nShow the result, or give it to Python: `hits = %pty search nan`. "
         f"`%pty help WORD` has the details.\n\n{table}"
     )
 
 
 def of_word(word: str) -> str:
-    if word == "run":
-        return _RUN
     parameters = parameters_of(word)
+    width = max(map(len, parameters), default=0) + 2
+    options = "\n".join(
+        f"  {option_name(name):{width}}  {each.help}" for name, each in parameters.items()
+    )
+    if word == "run":
+        return f"{_RUN}\n\n{options}"
     description = OWN_WORDS[word][0] if word in OWN_WORDS else operation_of(word).description
     positionals = (
         f" {name.upper()}" if each.default is REQUIRED else f" [{name.upper()}]"
         for name, each in parameters.items()
         if each.positional
-    )
-    width = max(map(len, parameters), default=0) + 2
-    options = "\n".join(
-        f"  {option_name(name):{width}}  {each.help}" for name, each in parameters.items()
     )
     return _for_notebook(f"%pty {word}{''.join(positionals)}\n\n{description}\n\n{options}".strip())
 
