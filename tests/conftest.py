@@ -124,11 +124,8 @@ def gate(tmp_path):
 
 
 @pytest.fixture
-def own_host(request, tmp_path, monkeypatch):
+def own_host(tmp_path, monkeypatch):
     """A state folder whose host, not yet started, this test may restart, stop or kill."""
-    # Loading libghostty is a third of what each of these hosts costs.
-    if not request.node.get_closest_marker("screens"):
-        monkeypatch.setenv("JUPYTER_PTY_ENGINE", "pyte")
     monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
     yield tmp_path / "state"

@@ -81,7 +81,6 @@ def test_the_sdist_gives_a_whole_wheel_without_node(sdist, wheel):
     assert not (sdist / "labextension/node_modules").exists()
 
 
-@pytest.mark.screens
 def test_an_installed_wheel_starts_a_host_that_outlasts_its_environment(
     environment, own_host, tmp_path
 ):

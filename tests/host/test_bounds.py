@@ -110,7 +110,6 @@ for number in range(220):
         assert (tmp_path / name).read_text().endswith(" 219\n")
 
 
-@pytest.mark.screens
 def test_a_thousand_terminals_leave_nothing_behind(own):
     def churn(count):
         def one(_):

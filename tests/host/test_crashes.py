@@ -64,7 +64,6 @@ def kill_host(client):
     eventually(lambda: is_gone(killed) and host_status())
 
 
-@pytest.mark.screens
 def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
     counter = Counter(client, tmp_path, "t")
     client.run_command(r"printf '\033[?1049hfull'; read x", "screen")

@@ -84,7 +84,6 @@ def test_a_line_is_found_after_everything_has_restarted(client):
     assert len(client.search_output("needle.42")) == 0
 
 
-@pytest.mark.screens
 def test_one_line_among_millions_outlives_the_host(client):
     client.run_command("seq 1500000; echo needle-$((6*7)); seq 1500000", "t")
     client.kill_terminal("t")
@@ -94,7 +93,6 @@ def test_one_line_among_millions_outlives_the_host(client):
     ]
 
 
-@pytest.mark.screens
 def test_a_restart_of_the_host_loses_nothing(client, tmp_path):
     counter = Counter(client, tmp_path, "t")
     client.create_terminal("t")
@@ -114,7 +112,6 @@ def test_a_restart_of_the_host_loses_nothing(client, tmp_path):
     assert (screen.text.strip(), screen.alternate) == ("full", True)
 
 
-@pytest.mark.screens
 def test_the_keeper_brings_a_killed_host_back(client, gate):
     started = client.run_command(f"echo before; {gate.command}; echo after; exit 5", "t", timeout=0)
     client.wait_for_output("before", "t")

@@ -25,7 +25,7 @@ print("trained", 6 * 7)
 raise SystemExit(3)
 """
 
-pytestmark = [pytest.mark.screens, pytest.mark.timeout(900)]
+pytestmark = pytest.mark.timeout(900)
 
 
 def examples(language, word):

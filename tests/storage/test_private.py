@@ -57,7 +57,6 @@ def test_it_works_like_any_other_and_nothing_of_it_reaches_the_disk(client, isol
     assert not client.search_output("hush").matches
 
 
-@pytest.mark.screens
 def test_a_restart_of_the_host_loses_nothing_and_writes_nothing(own_host, home, tmp_path):
     write_counter(tmp_path, "{n}-hush")
     with Client() as client, ThreadPoolExecutor(1) as pool:
