@@ -3,10 +3,12 @@
 import os
 import random
 import subprocess
+import sys
 
 import psutil
 import pytest
 
+from tests.support import needs
 from tests.support.hosts import eventually
 from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, add_to_rc, in_shells
 
@@ -83,12 +85,18 @@ def random_settings(kind, chance, *, strict):
         return "; ".join([*some(OPTIONS[kind], 1), *some(LASTING_TRAPS[kind], 1), *shadows])
     aliases = [f"alias -- '{name}=/bin/echo alias'" for name in some(names, 30)]
     lines = [line.replace("-- ", "") if kind == "dash" else line for line in aliases]
-    lines += some(VARIABLES, 3) + some(STRICTNESS[kind], 2 * strict)
+    # Sorted, so that none is set after it was made read-only.
+    lines += sorted(some(VARIABLES, 3)) + some(STRICTNESS[kind], 2 * strict)
     options, traps = some(OPTIONS[kind], 3), some(LASTING_TRAPS[kind], 1)
+    # The limits that docs/shells.md lists.
+    if any(line.startswith("emulate") for line in options):
+        traps = []
+    if (kind == "zsh" and traps) or any(line.endswith("ERR") for line in lines):
+        names = [name for name in names if name not in ("builtin", "eval", "return")]
+    # With a DEBUG trap, `bash -c` 4.4 itself forgets `pipefail`.
+    if kind == "bash" and "set -o pipefail" in lines:
+        traps = [trap for trap in traps if not trap.endswith("DEBUG")]
     lines += options + traps
-    if kind == "zsh" and traps:
-        # Giving either back is one more step, which a DEBUG trap sees.
-        names = [name for name in names if name not in ("builtin", "eval")]
     # With `enable` off, nothing can turn a builtin on again.
     disabled = some([f"'{name}'" for name in names if name != "enable"], 3)
     if disabled and kind != "dash":
@@ -152,7 +160,8 @@ def test_a_read_only_variable_of_the_prompts(shell, home, line):
     add_to_rc(shell, home, line)
     assert shell.result("echo one") == ("one\n", 0)
     assert shell.result("history -w; false") == ("", 1)
-    assert shell.transcript().startswith("$ echo one\none\n")
+    # With no mark in the prompt, our line may come before the editor, and leave a blank line.
+    assert shell.transcript().lstrip("\n").startswith("$ echo one\none\n")
     assert "__pty" not in (home / ".bash_history").read_text()
 
 
@@ -170,6 +179,51 @@ def test_a_trap_that_was_typed_applies_and_lasts(shell):
         assert shell.result("sh -c 'exit 3'") == ("failed 3\n", 3)
     assert shell.type("false").output == "failed 1\n"
     assert shell.result("cat log") == ("failed 3\nfailed 3\nfailed 1\n", 0)
+
+
+@in_shells("bash", "bash4.4")
+@pytest.mark.parametrize("last, exit_code", [("false; echo no", 1), ("true", 0)])
+def test_a_debug_trap_that_fails_is_no_failure_under_set_e(shell, home, last, exit_code):
+    add_to_rc(shell, home, 'before() { [ -n "$WANTED" ] || return; }; trap before DEBUG')
+    assert shell.result(f"K=7; set -e; echo a; {last}") == ("a\n", exit_code)
+    assert shell.result("echo $K") == ("7\n", 0)
+
+
+@pytest.mark.parametrize(
+    "shell, settings",
+    [
+        ("bash", "set -o posix"),
+        ("bash", "set -e; trap '/bin/echo return' RETURN"),
+        ("zsh", "set -e; setopt local_options"),
+        ("zsh", "setopt sh_glob; builtin() { /bin/echo own builtin; }"),
+    ],
+    indirect=["shell"],
+)
+def test_settings_that_few_seeds_bring_together(shell, home, settings):
+    add_to_rc(shell, home, settings)
+    assert shell.result(COMMANDS[1]) == in_a_script(shell, settings, COMMANDS[1])
+
+
+@in_shells("dash")
+def test_an_rc_file_with_a_syntax_error(shell, home):
+    add_to_rc(shell, home, "K=7\nonly_in_bash=(1 2)")
+    assert shell.result("echo $K") == ("7\n", 0)
+
+
+@in_shells("zsh")
+def test_a_syntax_highlighter_does_not_show_our_line(shell, home):
+    plugin = "/usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh"
+    if not os.path.exists(plugin):
+        needs.missing("zsh-syntax-highlighting is not installed")
+    add_to_rc(shell, home, f"ZSH_HIGHLIGHT_MAXLENGTH=512; . {plugin}")
+    assert shell.result("echo $ZSH_HIGHLIGHT_MAXLENGTH") == ("512\n", 0)
+    assert shell.transcript().startswith("$ echo $ZSH_HIGHLIGHT_MAXLENGTH\n512\n")
+
+
+@in_shells("zsh")
+def test_commands_run_where_no_temporary_file_can_be_made(shell, home):
+    add_to_rc(shell, home, "TMPPREFIX=/nowhere/zsh")
+    assert shell.result("echo a; false") == ("a\n", 1)
 
 
 @in_shells("bash", "zsh", "dash")
@@ -194,6 +248,32 @@ def test_output_that_passes_through_a_filter_is_the_commands(shell, tmp_path, ho
     (tmp_path / "script").write_text(text)
     assert shell.result(text if how == "sent" else ". ./script") == ("a\nb\n", 0)
     assert shell.result("cat log") == ("a\nb\n", 0)
+
+
+@in_shells("bash", "zsh")
+def test_a_programs_own_filter_is_waited_for(shell):
+    assert shell.result("/bin/echo a > >(python -c 'sum(range(9**7))'; cat)") == ("a\n", 0)
+
+
+def children_faults(shell):
+    """The page faults of all that the shell has run: a measure of work that load does not sway."""
+    with open(f"/proc/{shell.status().pid}/stat") as stat:
+        return int(stat.read().rpartition(")")[2].split()[8])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@in_shells("bash", "zsh")
+def test_a_disowned_job_is_not_waited_for_as_a_filter(shell, tmp_path):
+    shell.run("yes >/dev/null & disown; echo $! >pid")
+    try:
+        before = children_faults(shell)
+        shell.run("/bin/true")
+        one_program = children_faults(shell) - before
+        assert shell.result("echo a > >(cat)") == ("a\n", 0)
+        # Waiting in vain runs three programs for each of 200 looks.
+        assert children_faults(shell) - before < 200 * one_program
+    finally:
+        psutil.Process(int((tmp_path / "pid").read_text())).kill()
 
 
 @in_shells("bash", "bash4.4", "zsh")

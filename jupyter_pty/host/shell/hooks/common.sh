@@ -50,9 +50,8 @@ __pty_variables() (
   printf '%s\n' "$__pty_nonce" | command -p awk -f "$__pty_hooks/variables.awk" >/dev/tty
 )
 
-# The argument lists the process groups of the shell's jobs.
 __pty_drain() {
-  /bin/sh "$__pty_hooks/drain.sh" "$$" "$1"
+  /bin/sh "$__pty_hooks/drain.sh" "$$" "${1-}"
 }
 
 # Once the rc files have run.

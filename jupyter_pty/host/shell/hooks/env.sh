@@ -10,5 +10,6 @@ fi
 unset JUPYTER_PTY_NONCE JUPYTER_PTY_HOOKS JUPYTER_PTY_ENV
 . "$__pty_hooks/hooks.sh"
 
-if [ -r "${ENV-}" ]; then . "$ENV"; fi
+# Without `command`, an error in their file would end this one too.
+if [ -r "${ENV-}" ]; then command . "$ENV"; fi
 { __pty_load; } 2>/dev/null

@@ -15,6 +15,7 @@ __pty_line+=' __pty_read && ((1)); \builtin \eval "$__pty_command" <&0 >&"$__pty
 __pty_line+=' always { __pty_end && ((1)); options[xtrace]=$__pty_trace; }; } >/dev/null 2>&1'
 __pty_command= __pty_trace=off __pty_status=0 __pty_code=0 __pty_unwound= __pty_name= __pty_taken= __pty_traps=
 __pty_out=0 __pty_err=0 __pty_last_filter= __pty_line_init=none __pty_wrappers=0 __pty_restore=
+__pty_jobs=0 __pty_highlighted= __pty_error_trap=
 __pty_reported=
 
 __pty_mark() {
@@ -64,7 +65,7 @@ __pty_read() {
   __pty_pagers_off
   __pty_mark S
   # Our line has yet to call `builtin eval`, so the command itself gives those two back.
-  if [[ $__pty_trace == off && $__pty_taken != *(builtin\]|"disable builtin"|eval)* ]]; then
+  if [[ $__pty_trace == off && $__pty_taken != *builtin[\]\;]* && $__pty_taken != *eval* ]]; then
     __pty_hand_over
   else
     [[ -z $__pty_command ]] || __pty_command="{ options[xtrace]=$__pty_trace; __pty_hand_over \
@@ -79,7 +80,8 @@ __pty_fetch() {
   builtin emulate -L zsh
   builtin unsetopt all_export
   builtin local REPLY
-  __pty_last_filter=${sysparams[procsubstpid]-}
+  __pty_last_filter=${sysparams[procsubstpid]-} ZSH_HIGHLIGHT_MAXLENGTH=$__pty_highlighted
+  [[ -n $__pty_highlighted ]] || builtin unset ZSH_HIGHLIGHT_MAXLENGTH
   builtin read -rs -d '~' "?"$'\e]133;pty='"$__pty_nonce;R;lines"$'\a'
   builtin printf -v __pty_command %b "${(j::)${(@ps:\n#:)${REPLY#*\#}}}"
   if [[ $__pty_command == '#profile'$'\n'* ]]; then
@@ -101,13 +103,14 @@ __pty_hand_over() {
 # `set -e` would end the shell, at a failure or at Ctrl-C. An interrupt ends just the command, even
 # from a sourced file.
 __pty_set_traps() {
-  __pty_note_traps =(<<<"")
+  # zsh crashes if it cannot make the file for `=(…)`, but a here-string only fails.
+  ! builtin : <<<"" || __pty_note_traps =(<<<"")
   TRAPZERR() {
     { __pty_failed; } >/dev/null 2>&1 || builtin eval "$__pty_error_trap"
-    { __pty_unwind; } >/dev/null 2>&1
+    { options[localoptions]=off; __pty_unwind; } >/dev/null 2>&1
   }
   TRAPINT() {
-    { options[errexit]=off; builtin return 130; } 2>/dev/null
+    { options[localoptions]=off options[errexit]=off; builtin return 130; } 2>/dev/null
   }
 }
 
@@ -184,9 +187,11 @@ __pty_open_streams() {
 
 __pty_close_streams() {
   builtin emulate -L zsh
+  # A job that was disowned is in no list of the shell's.
+  [[ "$__pty_jobs " == *" $! "* ]] || __pty_jobs+=" $!"
   if [[ $__pty_out != 0 || $__pty_command == *'>('* ||
     ${sysparams[procsubstpid]-} != "$__pty_last_filter" ]]; then
-    __pty_drain "${${jobstates#*:*:}%%=*}"
+    __pty_drain "$__pty_jobs ${(j: :)${(@)${(@)jobstates#*:*:}%%=*}}"
   fi
   [[ $__pty_out == 0 ]] || exec {__pty_out}>&- {__pty_err}>&-
   __pty_out=0 __pty_err=0 __pty_command= __pty_last_filter=${sysparams[procsubstpid]-}
@@ -225,6 +230,8 @@ __pty_take_command() {
 __pty_enter_line() {
   __pty_mark "H;$__pty_line"
   BUFFER=$__pty_line POSTDISPLAY=
+  # A syntax highlighter would draw parts of the line again, which the host cannot tell from output.
+  __pty_highlighted=${ZSH_HIGHLIGHT_MAXLENGTH-} ZSH_HIGHLIGHT_MAXLENGTH=1
   builtin zle .accept-line
 }
 

@@ -102,6 +102,7 @@ __pty_trap_text() {
     __pty_text=$(\builtin trap -p "$1")
     __pty_text=${__pty_text#*trap -- }
     builtin eval "__pty_text=${__pty_text% *}"
+    [[ $__pty_text != - ]] || __pty_text= # POSIX mode lists a trap that is not set, too.
   }
 }
 
@@ -137,7 +138,7 @@ __pty_read() {
   [[ ${HISTIGNORE-} == *__pty_* ]] || __pty_forget_line
   # After any subshell, bash announces the jobs that have ended. Later, that would be output.
   [[ -z $__pty_last_child ]] || { ([[ 1 ]]); } 2>/dev/tty
-  [[ -z $__pty_redirected ]] || __pty_drain "$(\builtin jobs -p)"
+  [[ -z $__pty_redirected ]] || __pty_drain
   builtin local REPLY
   builtin read -rs ${TMOUT:+"-t9999"} -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' 2>/dev/tty
   builtin printf -v __pty_command %b "${REPLY#*#}"
@@ -157,7 +158,7 @@ __pty_begin() {
   __pty_trap_text ERR
   [[ $__pty_text == *__pty_unwind* ]] || __pty_error_trap=$__pty_text
   builtin trap -- '{ __pty_failed "$_"; } &>/dev/null || { '"${__pty_error_trap:-$__pty_nothing}"'
-}; { __pty_unwind "$_" && \builtin return "$__pty_status"; } &>/dev/null' ERR
+}; { __pty_unwind "$_" && \builtin return "$__pty_failure"; } &>/dev/null' ERR
   __pty_trap_text CHLD
   if [[ $__pty_command == *wait* && -z $__pty_text ]]; then
     # Jobs that are waited for end without a word, as in a script.
@@ -166,7 +167,9 @@ __pty_begin() {
   fi
   __pty_debug=$__pty_debug_trap
   if [[ $__pty_command == *set\ -* || -o errexit ]]; then
-    __pty_debug='{ __pty_guard "$_"; } &>/dev/null'${__pty_debug:+" || { $__pty_debug"$'\n}'}
+    # The user's trap was not written for the command's `set -e`, so it may fail.
+    __pty_debug=${__pty_debug:+" || { $__pty_debug"$'\n} && ((1))'}
+    __pty_debug='{ __pty_guard "$_"; } &>/dev/null'$__pty_debug
     builtin set -T
   fi
   if [[ -n $__pty_command && $__pty_taken$__pty_debug_trap$__pty_return_trap$__pty_paused != - ]]; then
@@ -196,14 +199,15 @@ __pty_is_theirs() {
 
 # It fails, as the command did, where the user's own ERR trap is due.
 __pty_failed() {
-  __pty_status=$?
-  ! __pty_is_theirs errtrace || builtin return "$__pty_status"
+  __pty_failure=$?
+  ! __pty_is_theirs errtrace || builtin return "$__pty_failure"
 }
 
 __pty_unwind() {
   [[ $BASH_SUBSHELL == 0 && (-o errexit || -n $__pty_unwinding$__pty_lifted) ]] && {
     __pty_take_builtins
     builtin set +e
+    [[ -n $__pty_paused ]] || __pty_pause
     __pty_unwinding=1 __pty_lifted=
     [[ ${#BASH_SOURCE[@]} -gt 1 ]]
   }
@@ -229,12 +233,14 @@ __pty_guard() {
 __pty_clean_up() {
   [[ -n $__pty_options ]] || builtin return 0
   [[ -n $__pty_paused ]] || __pty_pause
-  __pty_resume "$__pty_debug_trap"
+  # First, or a DEBUG trap that fails would end this function as it ends a command.
   builtin trap -- "${__pty_error_trap:--}" ERR
+  [[ $__pty_options == *:errexit:* ]] || builtin set +e
+  __pty_resume "$__pty_debug_trap"
   [[ -z ${__pty_hushed-} ]] || builtin trap - CHLD
   [[ $__pty_options == *:errtrace:* ]] || builtin set +E
   if [[ $__pty_options != ":$SHELLOPTS:" ]]; then
-    for __pty_name in xtrace verbose errexit nounset pipefail functrace; do
+    for __pty_name in xtrace verbose nounset pipefail functrace; do
       [[ $__pty_options == *:"$__pty_name":* ]] || builtin set +o "$__pty_name"
     done
     [[ $__pty_options != *:errexit:* || -z $__pty_unwinding$__pty_lifted ]] || builtin set -e
@@ -242,8 +248,13 @@ __pty_clean_up() {
   __pty_options=
   __pty_pagers_on
   __pty_note_child
-  [[ -z $__pty_redirected && $__pty_command != *'>('* && $__pty_child == "$__pty_last_child" ]] ||
-    __pty_drain "$(\builtin jobs -p)"
+  # A job that was disowned is in no list of the shell's.
+  [[ $__pty_child == "$__pty_last_child" ]] || __pty_jobs+=" $__pty_child"
+  if [[ $__pty_command == *'>('* ]]; then
+    __pty_drain "$__pty_jobs $(\builtin jobs -p)"
+  elif [[ -n $__pty_redirected || $__pty_child != "$__pty_last_child" ]]; then
+    __pty_drain
+  fi
   __pty_install
 }
 
@@ -421,8 +432,8 @@ __pty_load() {
 
 # Only a function with this attribute sees and sets the shell's DEBUG and RETURN traps.
 builtin declare -ft __pty_read __pty_begin __pty_after __pty_end __pty_prompt __pty_clean_up \
-  __pty_pause __pty_resume __pty_trap_text
-__pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected=
+  __pty_pause __pty_resume __pty_trap_text __pty_unwind
+__pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected= __pty_jobs=0
 __pty_reported= __pty_reported_at=
 
 {
