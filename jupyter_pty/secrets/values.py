@@ -13,7 +13,7 @@ from urllib.parse import quote
 import numpy as np
 
 from jupyter_pty.secrets.shapes import CUT, Span
-from jupyter_pty.secrets.variables import is_secret
+from jupyter_pty.secrets.variables import PASSWORD_FIELD, is_secret
 from jupyter_pty.secrets.views import View, as_bytes
 
 _SHORTEST = 8
@@ -75,6 +75,9 @@ def _needles(name: str, value: str) -> tuple[Needle, ...]:
 
 def _forms(name: str, value: str) -> Iterator[tuple[bytes, str, bytes]]:
     """Each is what comes before, what to hide, and what comes after."""
+    for password in PASSWORD_FIELD.findall(value):
+        if password.lower() not in _STOCK_VALUES:
+            yield b"", password, b""
     if (url := _URL.match(value)) and url["user"] is not None:
         # The address itself is needed, and harmless.
         user, password = url["user"], url["password"]

@@ -12,24 +12,30 @@ MASK = "********"
 
 _NAME = re.compile(
     r"TOKEN(?!IZ|S)|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|APIKEY|ACCESSKEY|PRIVATEKEY"
-    r"|(^|_)(KEY|KEYS|PASS|PAT|COOKIE|DSN|JWT|BEARER|AUTHORIZATION)(_|$)|_(AUTH|PWD)$"
-    r"|(API|AUTH|ACCESS)_?TOKENS",
+    r"|(^|_)(KEY|KEYS|PASS|PAT|COOKIE|DSN|JWT|BEARER|AUTHORIZATION)(_|$)|_(AUTH|PWD?)$"
+    r"|(API|AUTH|ACCESS)_?TOKENS|SSHPASS",
     re.IGNORECASE,
 )
 # These say something about a secret, or mean another kind of key or token.
 _OTHER_SENSE = re.compile(
     r"_(FILE|PATH|DIR|NAME|TYPE|LIMIT|COUNT|SIZE|LENGTH|TTL|TIMEOUT|BUDGET|PREFIX|BACKEND)$"
     r"|(^|_)(SORT|ORDER|GROUP|PARTITION|FOREIGN|CACHE|PUBLIC|IDEMPOTENCY)_KEYS?$|^PRIMARY_KEY$"
+    r"|_(ARN|COL|COLUMN|FIELD|PATTERN)$|TOKEN_(URL|URI|ENDPOINT)$"
     r"|(^|_)(MAX|MIN|NUM|BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP)_TOKEN(_ID)?$",
     re.IGNORECASE,
 )
 # Base64 may start with a slash too, but has no dot.
 _NO_SECRET = re.compile(
-    r"|(?i:true|false|yes|no|none)|(~|\.\.?|/(home|Users|root|etc|run|var|tmp|opt|usr|mnt))/.*"
-    r"|/.*/.*\..*"
+    r"|0|1|(?i:true|false|yes|no|none)"
+    r"|(~|\.\.?|/(home|Users|root|etc|run|var|tmp|opt|usr|mnt))/.*|/.*/.*\..*|[\w./-]+\.(json|pem)"
 )
 _URL_WITH_LOGIN = re.compile(r"https?://[^/\s@?#]+@|://[^/\s:@]*:[^/\s@]+@", re.IGNORECASE)
 _WEBHOOK = re.compile(r"WEBHOOK|(^|_)HOOK(_|$)", re.IGNORECASE)
+# As in the connection strings of libpq, ODBC and Azure, and in Java's options.
+PASSWORD_FIELD = re.compile(
+    r"""(?:^|[; .-])(?:password|pwd|accountkey|sharedaccesskey)=["']?([^;\s"'$`][^;\s"']*)""",
+    re.IGNORECASE,
+)
 _SHORTEST_BARE_KEY = 16
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=([^$`]+)")
 _BEFORE_ASSIGNMENT = re.compile(r"[;&|(\n]+|export|env|sudo|-x|-e|--env|\w+=.*", re.DOTALL)
@@ -40,7 +46,7 @@ _LONGEST_PARSED = 8192
 def is_secret(name: str, value: str) -> bool:
     if _URL_WITH_LOGIN.search(value) or (_WEBHOOK.search(name) and "://" in value):
         return True
-    if any(shapes.find(value.encode(errors="replace"))):
+    if PASSWORD_FIELD.search(value) or any(shapes.find(value.encode(errors="replace"))):
         return True
     if name.upper() == "KEY":  # Scripts use it for any kind.
         return len(value) >= _SHORTEST_BARE_KEY

@@ -171,7 +171,7 @@ def test_coloured_and_split_anywhere(secret, data):
         *("API_TOKENS=a,b", "COSMOS_PRIMARY_KEY=x", f"AWS_SECRET_ACCESS_KEY=/{VALUE}/a"),
         *("PIP_EXTRA_INDEX_URL=https://a/ https://t0k3n@host", "DB=postgres://a:b@host"),
         *("ALERT_WEBHOOK=https://host/x", f"NOTIFY=https://hooks.slack.com/services/{VALUE}"),
-        *(f"GH={GITHUB}", f"DEPLOY={KEY}", f"KEY={VALUE}"),
+        *(f"GH={GITHUB}", f"DEPLOY={KEY}", f"KEY={VALUE}", "SSHPASS=x", "DB_PW=x"),
     ],
     ids=lambda variable: variable.partition("=")[0],
 )
@@ -186,7 +186,24 @@ def test_secret_variables(variable):
         *("TOKENIZERS_PARALLELISM=x", "EOS_TOKEN=</s>", "HF_TOKEN_PATH=/x", "USE_TOKEN=true"),
         *("GOOGLE_APPLICATION_CREDENTIALS=/srv/a/b.json", "SSH_KEY=~/.ssh/id", "HF_TOKEN="),
         *("REMOTE=ssh://git@host/x", "SSH_AUTH_SOCK=/tmp/x", "PWD=/", "WEBHOOK_PORT=80"),
+        *("TOKEN_URL=https://host/oauth/token", "KEY_COLUMN=customer_id", "SECRET_ARN=arn:aws:x"),
+        *("HF_HUB_DISABLE_IMPLICIT_TOKEN=1", "GOOGLE_APPLICATION_CREDENTIALS=keys/b.json"),
+        "PROMPT_COMMAND=history -a; pwd=$(pwd)",
     ],
 )
 def test_other_variables(variable):
     assert not is_secret(*variable.split("=", 1))
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "host=db user=ada password={}",
+        "Driver=x;Server=db;Uid=ada;Pwd={};",
+        "AccountName=ada;AccountKey={};EndpointSuffix=core.windows.net",
+        "-Xmx1g -Ddb.password={}",
+    ],
+)
+def test_a_connection_strings_password_is_hidden_whole_and_alone(template):
+    value = template.format(VALUE)
+    assert knowing(DB=value).text(f"DB={value}, or {VALUE}") == "DB=[hidden: DB], or [hidden: DB]"
