@@ -1,13 +1,13 @@
-"""Shell completion. cyclopts writes it for `jupyter-pty`, and a few lines lend it to `jupyter`."""
+"""Shell completion. cyclopts writes it for `jupyter-pty`, and we extend it to `jupyter`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import cyclopts
 
-from jupyter_pty.cli.manual import build_app
-from jupyter_pty.cli.words import WORDS
+from jupyter_pty.cli.help import build_app
+from jupyter_pty.cli.subcommand import Subcommand
 from jupyter_pty.client import Client
 from jupyter_pty.client.local import launcher
 from jupyter_pty.state.paths import StateFolder
@@ -44,18 +44,18 @@ complete -c jupyter -f -n 'test "$(commandline -opc)[2]" = pty' -a '(__jupyter_p
 }
 
 
-def script(shell: Literal["bash", "zsh", "fish"]) -> str:
-    return _app().generate_completion(shell=shell) + _FOR_JUPYTER[shell]
+def script(shell: Literal["bash", "zsh", "fish"], subcommands: Mapping[str, Subcommand]) -> str:
+    return _app(subcommands).generate_completion(shell=shell) + _FOR_JUPYTER[shell]
 
 
-def complete(words: list[str]) -> None:
+def complete(words: list[str], subcommands: Mapping[str, Subcommand]) -> None:
     """Answer the script, which calls back for the values that it cannot hold."""
-    _app()(["__complete", *words], result_action="return_value")
+    _app(subcommands)(["__complete", *words], result_action="return_value")
 
 
-def _app() -> cyclopts.App:
+def _app(subcommands: Mapping[str, Subcommand]) -> cyclopts.App:
     completers = {"terminal": _terminals, "mcp-config client": _mcp_clients}
-    return build_app("jupyter-pty", WORDS.values(), completers)
+    return build_app("jupyter-pty", subcommands.values(), completers)
 
 
 def _terminals(context: object) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""From a command line to its word's action, and from any failure to one line and a status."""
+"""From a command line to its subcommand, and from any failure to one line and a status."""
 
 import contextlib
 import io
@@ -9,12 +9,13 @@ import sys
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, tell, write_json
 from jupyter_pty.cli.parsing import check_required, parse_words
-from jupyter_pty.cli.wording import in_cli_words
-from jupyter_pty.cli.words import COMMON, GROUPS, WORDS
+from jupyter_pty.cli.render.wording import in_cli_terms
+from jupyter_pty.cli.subcommand import COMMON, GROUPS
+from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.table import OPERATIONS
 
-_AS_WORD = {"--version": "version", "--skill": "skill"}
+_AS_SUBCOMMAND = {"--version": "version", "--skill": "skill"}
 
 
 def dispatch(argv: list[str]) -> int:
@@ -38,12 +39,12 @@ def _report_failure(argv: list[str]) -> int:
         if invocation is None:
             return 0
         as_json = invocation.json
-        return WORDS[name].action(invocation)
+        return SUBCOMMANDS[name].action(invocation)
     except BrokenPipeError:
         raise
     except Exception as cause:
         error = cause if isinstance(cause, PtyError) else _unexpected(cause)
-    tell(in_cli_words(error.message))
+    tell(in_cli_terms(error.message))
     try:
         if as_json:
             write_json(error.to_json())
@@ -56,11 +57,11 @@ def _report_failure(argv: list[str]) -> int:
 
 
 def _split(argv: list[str]) -> tuple[str, list[str]]:
-    """The word, such as `host stop`, and all else, with the options that came before it first."""
+    """The subcommand, such as `host stop`, and the words before and after it."""
     name, options = "", []
     rest = iter(argv)
     for each in rest:
-        each = _AS_WORD.get(each, each)
+        each = _AS_SUBCOMMAND.get(each, each)
         if each.startswith("-"):
             options += [each, *itertools.islice(rest, int(each in ("--url", "--token")))]
         elif (name := f"{name} {each}".strip()) not in GROUPS:
@@ -73,19 +74,19 @@ def _read(name: str, words: list[str]) -> Invocation | None:
     if name == "__complete":
         from jupyter_pty.cli.completion import complete
 
-        complete(words)
+        complete(words, SUBCOMMANDS)
         return None
     is_group = name in ("", "help", *GROUPS)
     if name == "help" and words:
         return _read(*_split([*words, "--help"]))
-    if not (is_group or name in WORDS):
-        raise _unknown_word(name)
-    own = {} if is_group else WORDS[name].parameters
+    if not (is_group or name in SUBCOMMANDS):
+        raise _unknown_subcommand(name)
+    own = {} if is_group else SUBCOMMANDS[name].parameters
     arguments = parse_words(name or "jupyter pty", {**own, **COMMON}, words)
     if is_group or arguments.pop("help", False):
-        from jupyter_pty.cli.manual import print_help
+        from jupyter_pty.cli.help import print_help
 
-        print_help("" if name == "help" else name)
+        print_help("" if name == "help" else name, SUBCOMMANDS)
         return None
     check_required(name, own, arguments)
     return Invocation(
@@ -96,12 +97,16 @@ def _read(name: str, words: list[str]) -> Invocation | None:
     )
 
 
-def _unknown_word(name: str) -> PtyError:
+def _unknown_subcommand(name: str) -> PtyError:
     import difflib
 
-    near = [OPERATIONS[name].word] if name in OPERATIONS else difflib.get_close_matches(name, WORDS)
+    near = (
+        [OPERATIONS[name].word]
+        if name in OPERATIONS
+        else difflib.get_close_matches(name, SUBCOMMANDS)
+    )
     advice = f"Did you mean {near[0]!r}? " if near else ""
-    return PtyError("invalid", f"There is no word {name[:80]!r}. {advice}--help lists them.")
+    return PtyError("invalid", f"There is no subcommand {name[:80]!r}. {advice}--help lists them.")
 
 
 def _unexpected(error: Exception) -> PtyError:

@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.cli.render import footnote, plain, renderable
-from jupyter_pty.cli.wording import one_line
+from jupyter_pty.cli.render.wording import one_line
 from jupyter_pty.client import Client
 from jupyter_pty.errors import PtyError
 
@@ -37,7 +37,7 @@ _AS_LISTING: dict[type, Callable[[Any], object]] = {
 @dataclasses.dataclass
 class Invocation:
     arguments: dict[str, Any]
-    """The word's own. Those that were not given are left out."""
+    """The subcommand's own. Those that were not given are left out."""
     json: bool
     url: str | None
     token: str | None = dataclasses.field(repr=False)
@@ -93,7 +93,7 @@ def write_json(value: object) -> None:
 
 
 def tell(message: str) -> None:
-    """Our own words go to stderr, apart from a terminal's."""
+    """Our own messages go to stderr, apart from a terminal's output."""
     print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
 
 

@@ -8,14 +8,17 @@
   follows is joined to it with spaces.
 """
 
+import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from jupyter_pty.cli.values import add_value, bare_type, repeats
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 
 SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "help"}
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 Parameters = Mapping[str, Parameter]
 
@@ -31,13 +34,13 @@ REPLAY_PARAMETERS = {
 
 
 def parse_call(operation: Operation, words: Sequence[str]) -> dict[str, Any]:
-    """The arguments given by the words after the operation's own. Defaults are left out."""
+    """The arguments given by the words after the subcommand. Defaults are left out."""
     arguments = parse_words(operation.word, operation.parameters, words)
     check_required(operation.word, operation.parameters, arguments)
     return arguments
 
 
-def parse_words(word: str, parameters: Parameters, words: Sequence[str]) -> dict[str, Any]:
+def parse_words(subcommand: str, parameters: Parameters, words: Sequence[str]) -> dict[str, Any]:
     """The same for any parameters, of which required ones may yet be missing."""
     arguments: dict[str, Any] = {}
     loose: list[str] = []
@@ -47,7 +50,7 @@ def parse_words(word: str, parameters: Parameters, words: Sequence[str]) -> dict
         if each == "--":
             loose += rest
         elif each.startswith("-") and each != "-":
-            _take_option(word, parameters, each, rest, arguments)
+            _take_option(subcommand, parameters, each, rest, arguments)
         elif verbatim:
             loose = [each, *rest]
         else:
@@ -55,15 +58,15 @@ def parse_words(word: str, parameters: Parameters, words: Sequence[str]) -> dict
     if verbatim and loose:
         _give(parameters["command"], "COMMAND", " ".join(loose), arguments)
     else:
-        _take_positionals(word, parameters, loose, arguments)
+        _take_positionals(subcommand, parameters, loose, arguments)
     return arguments
 
 
-def check_required(word: str, parameters: Parameters, arguments: Mapping[str, Any]) -> None:
+def check_required(subcommand: str, parameters: Parameters, arguments: Mapping[str, Any]) -> None:
     for name, parameter in parameters.items():
         if parameter.default is REQUIRED and name not in arguments:
             label = name.upper() if parameter.positional else option_name(name)
-            raise PtyError("invalid", f"{word} needs {label}. {parameter.help}")
+            raise PtyError("invalid", f"{subcommand} needs {label}. {parameter.help}")
 
 
 def takes_command(parameters: Parameters) -> bool:
@@ -83,7 +86,11 @@ def takes_value(parameters: Parameters, option: str) -> bool:
 
 
 def _take_option(
-    word: str, parameters: Parameters, given: str, rest: Iterator[str], arguments: dict[str, Any]
+    subcommand: str,
+    parameters: Parameters,
+    given: str,
+    rest: Iterator[str],
+    arguments: dict[str, Any],
 ) -> None:
     option, equals, attached = given.partition("=")
     name = option[2:].replace("-", "_") if option.startswith("--") else SHORT_OPTIONS.get(option)
@@ -93,7 +100,7 @@ def _take_option(
     if name and name not in parameters and not equals and _is_flag(parameters, name, "no_"):
         name, text = name.removeprefix("no_"), "false"
     if name is None or name not in parameters:
-        raise _unknown_option(word, parameters, option)
+        raise _unknown_option(subcommand, parameters, option)
     if text is None:
         text = "true" if _is_flag(parameters, name) else next(rest, None)
     if text is None:
@@ -102,7 +109,7 @@ def _take_option(
 
 
 def _take_positionals(
-    word: str, parameters: Parameters, loose: list[str], arguments: dict[str, Any]
+    subcommand: str, parameters: Parameters, loose: list[str], arguments: dict[str, Any]
 ) -> None:
     free = [each for each in parameters.values() if each.positional and each.name not in arguments]
     if len(loose) > len(free):
@@ -110,16 +117,18 @@ def _take_positionals(
         advice = (
             f"It takes {takes}: quote text that has spaces" if takes else "It takes options only"
         )
-        raise PtyError("invalid", f"{word} has no use for {loose[len(free)][:80]!r}. {advice}.")
+        raise PtyError(
+            "invalid", f"{subcommand} has no use for {loose[len(free)][:80]!r}. {advice}."
+        )
     for parameter, text in zip(free, loose, strict=False):
         _give(parameter, parameter.name.upper(), text, arguments)
 
 
 def _give(parameter: Parameter, label: str, text: str, arguments: dict[str, Any]) -> None:
     name, annotation = parameter.name, parameter.annotation
-    if name in arguments and not (repeats(annotation) or bare_type(annotation) is bool):
+    if name in arguments and not (_repeats(annotation) or bare_type(annotation) is bool):
         raise PtyError("invalid", f"{label} is given twice.")
-    arguments[name] = add_value(label, annotation, arguments.get(name), text)
+    arguments[name] = _add_value(label, annotation, arguments.get(name), text)
 
 
 def _is_flag(parameters: Parameters, name: str, prefix: str = "") -> bool:
@@ -127,7 +136,7 @@ def _is_flag(parameters: Parameters, name: str, prefix: str = "") -> bool:
     return parameter is not None and bare_type(parameter.annotation) is bool
 
 
-def _unknown_option(word: str, parameters: Parameters, option: str) -> PtyError:
+def _unknown_option(subcommand: str, parameters: Parameters, option: str) -> PtyError:
     import difflib
 
     options = [option_name(name) for name in parameters]
@@ -137,4 +146,60 @@ def _unknown_option(word: str, parameters: Parameters, option: str) -> PtyError:
         advice = f"It takes: {', '.join(options) or 'none'}."
         if any(each.positional for each in parameters.values()):
             advice += " Text that starts with '-' goes after '--'."
-    return PtyError("invalid", f"{word} has no option {option[:80]!r}. {advice}")
+    return PtyError("invalid", f"{subcommand} has no option {option[:80]!r}. {advice}")
+
+
+def bare_type(annotation: Any) -> Any:
+    """The type without its bounds, which the host checks, and without `| None`."""
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        return bare_type(get_args(annotation)[0])
+    if origin in (Union, UnionType):
+        return bare_type(next(each for each in get_args(annotation) if each is not NoneType))
+    return annotation
+
+
+def _repeats(annotation: Any) -> bool:
+    """A list or a dict is given item by item, unless it is of any shape: then it is JSON."""
+    kind = bare_type(annotation)
+    return get_origin(kind) in (list, dict) and Any not in get_args(kind)
+
+
+def _add_value(label: str, annotation: Any, earlier: Any, text: str) -> Any:
+    """A parameter's value once `text` is given for it. Lists and dicts grow from `earlier`."""
+    kind = bare_type(annotation)
+    if not _repeats(kind):
+        return _convert(label, kind, text)
+    if get_origin(kind) is list:
+        return [*(earlier or []), _convert(label, get_args(kind)[0], text)]
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise PtyError("invalid", f"{label} takes NAME=VALUE.")
+    return {**(earlier or {}), name: _convert(label, get_args(kind)[1], value)}
+
+
+def _convert(label: str, annotation: Any, text: str) -> Any:
+    kind = bare_type(annotation)
+    if kind is str:
+        return text
+    if get_origin(kind) is Literal:
+        if text in get_args(kind):
+            return text
+        raise _refusal(label, f"one of {', '.join(get_args(kind))}", text)
+    try:
+        if kind is bool:
+            return _TRUTH[text.lower()]
+        if kind is int:
+            return int(text)
+        if kind is not float:
+            return json.loads(text)
+        if math.isfinite(number := float(text)):
+            return number
+    except (KeyError, ValueError):
+        pass
+    wanted = {bool: "true or false", int: "a whole number", float: "a number"}
+    raise _refusal(label, wanted.get(kind, "JSON"), text)
+
+
+def _refusal(label: str, wanted: str, text: str) -> PtyError:
+    return PtyError("invalid", f"{label} takes {wanted}, not {text[:80]!r}.")

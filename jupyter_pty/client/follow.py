@@ -3,11 +3,13 @@
 import dataclasses
 import time
 from collections.abc import Generator, Iterator
+from typing import Any
 
 from jupyter_pty.client.clients import Client
 from jupyter_pty.models import Outcome, Output, Reason
 
 _PAGE = 2**20
+_LOOK_PAST_GUESS = 1.0
 _LOOK_FOR_PROMPT = 0.5
 """Seconds of silence after which the host says whether the command waits for input."""
 
@@ -99,3 +101,18 @@ class _Lines:
             offset=offset,
             max_chars=_PAGE,
         )
+
+
+def wait_past_guesses(client: Client, timeout: float | None = None, **arguments: Any) -> Outcome:
+    """`wait_for_output` for scripts: it goes on while the program only seems to ask something."""
+    began = time.monotonic()
+    outcome = client.wait_for_output(timeout=timeout, **arguments)
+    while outcome.reason == "waiting_input" and outcome.listening and "until" not in arguments:
+        left = None if timeout is None else began + timeout - time.monotonic()
+        if left is not None and left <= 0:
+            return dataclasses.replace(outcome, reason="timeout")
+        arguments["command_id"] = outcome.command_id
+        pause = _LOOK_PAST_GUESS if left is None else min(left, _LOOK_PAST_GUESS)
+        client.wait_for_output(until="finished", timeout=pause, **arguments)
+        outcome = client.wait_for_output(timeout=left and left - pause, **arguments)
+    return outcome

@@ -1,4 +1,4 @@
-"""Tab completion of `%pty`: words, options, and the names of terminals and checkpoints."""
+"""Tab completion of `%pty`: subcommands, options, and the names of terminals and checkpoints."""
 
 import re
 import shlex
@@ -13,8 +13,7 @@ from IPython.core.completer import (
 )
 from IPython.core.getipython import get_ipython
 
-from jupyter_pty.cli.parsing import SHORT_OPTIONS, option_name, takes_command
-from jupyter_pty.cli.values import bare_type
+from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, option_name, takes_command
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook import usage
 from jupyter_pty.notebook.kernel import KernelClient
@@ -44,9 +43,9 @@ def complete_pty(context: CompletionContext) -> SimpleMatcherResult:
 
 def _choices(words: list[str], begun: str) -> Iterable[str]:
     if not words or words == ["help"]:
-        return [*usage.BY_WORD, *usage.OWN_WORDS, "help"]
-    word, *given = words
-    parameters = usage.parameters_of(word)
+        return [*usage.BY_SUBCOMMAND, *usage.OWN_SUBCOMMANDS, "help"]
+    subcommand, *given = words
+    parameters = usage.parameters_of(subcommand)
     values: dict[str, str] = {}
     awaited: str | None = None
     free = [name for name, each in parameters.items() if each.positional]

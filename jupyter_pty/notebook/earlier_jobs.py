@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jupyter_pty.cli.wording import ago
+from jupyter_pty.cli.render.wording import ago
 from jupyter_pty.models import Command, Terminal
 from jupyter_pty.notebook.kernel import KernelClient, left_running
 from jupyter_pty.notebook.options import RunOptions

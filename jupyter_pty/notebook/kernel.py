@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from IPython.core.getipython import get_ipython
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.cli.placing import ANYWHERE, Place
 from jupyter_pty.client import Client
 from jupyter_pty.client.local import launcher
 from jupyter_pty.client.local.host import LocalHost
+from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 from jupyter_pty.models.names import is_id

@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import syntax, usage, words
+from jupyter_pty.notebook import subcommands, syntax, usage
 from jupyter_pty.notebook.completion import complete_pty
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.options import parse_run
@@ -43,16 +43,16 @@ def _dispatch(
     *,
     shows: bool,
 ) -> object:
-    word, *others = line.split(maxsplit=1) or [""]
+    subcommand, *others = line.split(maxsplit=1) or [""]
     rest = "".join(others).strip()
     if cell is not None:
-        return run(client, parse_run(rest if word == "run" else line, cell), namespace)
-    if word in ("", "help", "--help", "-h"):
-        print(usage.of_word(rest) if rest else usage.overview())
-    elif rest in ("--help", "-h", "?") or (word.endswith("?") and not rest):
-        print(usage.of_word(word.rstrip("?")))
-    elif word == "run":
+        return run(client, parse_run(rest if subcommand == "run" else line, cell), namespace)
+    if subcommand in ("", "help", "--help", "-h"):
+        print(usage.help_for(rest) if rest else usage.overview())
+    elif rest in ("--help", "-h", "?") or (subcommand.endswith("?") and not rest):
+        print(usage.help_for(subcommand.rstrip("?")))
+    elif subcommand == "run":
         return run(client, parse_run(rest), namespace)
     else:
-        return words.call(client, word, rest, namespace, shows=shows)
+        return subcommands.call(client, subcommand, rest, namespace, shows=shows)
     return None

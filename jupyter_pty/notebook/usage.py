@@ -1,4 +1,4 @@
-"""The words of `%pty`, and their help."""
+"""The subcommands of `%pty`, and their help."""
 
 import difflib
 
@@ -9,11 +9,11 @@ from jupyter_pty.notebook.options import RUN_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
-BY_WORD = {operation.word: operation for operation in OPERATIONS.values()}
+BY_SUBCOMMAND = {operation.word: operation for operation in OPERATIONS.values()}
 OPEN_PARAMETERS = {
     "terminal": Parameter("terminal", str, None, True, "Name or id. Default: this notebook's.")
 }
-OWN_WORDS = {
+OWN_SUBCOMMANDS = {
     "open": ("Show a whole live terminal.", OPEN_PARAMETERS),
     "replay": ("Play a terminal or one command back.", REPLAY_PARAMETERS),
     "connect": ("Use a Jupyter server's terminals from here on.", CONNECT_PARAMETERS),
@@ -30,50 +30,65 @@ cells, and you can type into it. The text reaches the shell as it is: nothing of
 in place of $x or {x}. `r = %pty run ...` gives the outcome."""
 
 
-def parameters_of(word: str) -> dict[str, Parameter]:
-    if word == "run":
+def parameters_of(subcommand: str) -> dict[str, Parameter]:
+    if subcommand == "run":
         return RUN_PARAMETERS
-    return OWN_WORDS[word][1] if word in OWN_WORDS else operation_of(word).parameters
+    return (
+        OWN_SUBCOMMANDS[subcommand][1]
+        if subcommand in OWN_SUBCOMMANDS
+        else operation_of(subcommand).parameters
+    )
 
 
-def operation_of(word: str) -> Operation:
-    if word in BY_WORD:
-        return BY_WORD[word]
-    near = difflib.get_close_matches(word, [*BY_WORD, *OWN_WORDS], n=1, cutoff=0.75)
+def operation_of(subcommand: str) -> Operation:
+    if subcommand in BY_SUBCOMMAND:
+        return BY_SUBCOMMAND[subcommand]
+    near = difflib.get_close_matches(
+        subcommand, [*BY_SUBCOMMAND, *OWN_SUBCOMMANDS], n=1, cutoff=0.75
+    )
     advice = f"Did you mean {near[0]!r}?" if near else "`%pty run` runs a command."
-    raise PtyError("invalid", f"%pty has no word {word[:80]!r}. {advice} `%pty?` lists the words.")
+    raise PtyError(
+        "invalid",
+        f"%pty has no subcommand {subcommand[:80]!r}. {advice} `%pty?` lists the subcommands.",
+    )
 
 
 def overview() -> str:
-    summaries = {word: summary for word, (summary, _) in OWN_WORDS.items()}
-    summaries |= {word: each.summary for word, each in BY_WORD.items()}
+    summaries = {subcommand: summary for subcommand, (summary, _) in OWN_SUBCOMMANDS.items()}
+    summaries |= {subcommand: each.summary for subcommand, each in BY_SUBCOMMAND.items()}
     del summaries["run"]
     width = max(map(len, summaries))
     table = "\n".join(
-        f"  {word:{width}}  {_for_notebook(text)}" for word, text in summaries.items()
+        f"  {subcommand:{width}}  {_for_notebook(text)}" for subcommand, text in summaries.items()
     )
     return (
-        f"Terminals that outlive the kernel, with all their output kept.\n\n{of_word('run')}\n\n"
-        "%pty WORD [ARGUMENTS]\n\nShow the result, or give it to Python: `hits = %pty search nan`. "
-        f"`%pty help WORD` has the details.\n\n{table}"
+        f"Terminals that outlive the kernel, with all their output kept.\n\n{help_for('run')}\n\n"
+        "%pty SUBCOMMAND [ARGUMENTS]\n\nShow the result, or give it to Python: "
+        f"`hits = %pty search nan`. `%pty help SUBCOMMAND` has the details.\n\n{table}"
     )
 
 
-def of_word(word: str) -> str:
-    parameters = parameters_of(word)
+def help_for(subcommand: str) -> str:
+    parameters = parameters_of(subcommand)
     width = max(map(len, parameters), default=0) + 2
     options = "\n".join(
         f"  {option_name(name):{width}}  {each.help}" for name, each in parameters.items()
     )
-    if word == "run":
+    if subcommand == "run":
         return f"{_RUN}\n\n{options}"
-    description = OWN_WORDS[word][0] if word in OWN_WORDS else operation_of(word).description
+    description = (
+        OWN_SUBCOMMANDS[subcommand][0]
+        if subcommand in OWN_SUBCOMMANDS
+        else operation_of(subcommand).description
+    )
     positionals = (
         f" {name.upper()}" if each.default is REQUIRED else f" [{name.upper()}]"
         for name, each in parameters.items()
         if each.positional
     )
-    return _for_notebook(f"%pty {word}{''.join(positionals)}\n\n{description}\n\n{options}".strip())
+    return _for_notebook(
+        f"%pty {subcommand}{''.join(positionals)}\n\n{description}\n\n{options}".strip()
+    )
 
 
 def _for_notebook(text: str) -> str:

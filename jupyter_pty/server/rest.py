@@ -1,6 +1,5 @@
 """REST: an HTTP request becomes one call of the operation that the table gives for it."""
 
-import asyncio
 import json
 from typing import Any, get_args, get_origin
 
@@ -69,17 +68,6 @@ class OperationHandler(GuardedHandler):
         if not isinstance(body, dict):
             raise PtyError("invalid", "The body must be a JSON object of arguments.")
         return body
-
-
-class OpenApiHandler(GuardedHandler):
-    async def get(self) -> None:
-        await self.authorize("read")
-        self.finish(await asyncio.to_thread(self._document))
-
-    def _document(self) -> dict[str, Any]:
-        from jupyter_pty.server.openapi import document
-
-        return document(f"{self.base_url}pty/api")
 
 
 class UnknownRouteHandler(GuardedHandler):

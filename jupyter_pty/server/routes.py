@@ -1,5 +1,6 @@
 """Every address below `{base_url}pty/`. Those of the operations come from their table."""
 
+import asyncio
 import re
 from typing import Any
 
@@ -7,11 +8,23 @@ from jupyter_pty.client import AsyncClient
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.server import inspector, transfer
+from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.mcp import McpHandler
-from jupyter_pty.server.rest import OpenApiHandler, OperationHandler, UnknownRouteHandler
+from jupyter_pty.server.rest import OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.stream import FeedHandler, StreamHandler
 
 _API = "/pty/api"
+
+
+class OpenApiHandler(GuardedHandler):
+    async def get(self) -> None:
+        await self.authorize("read")
+        self.finish(await asyncio.to_thread(self._document))
+
+    def _document(self) -> dict[str, Any]:
+        from jupyter_pty.server.openapi import document
+
+        return document(f"{self.base_url}pty/api")
 
 
 def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:

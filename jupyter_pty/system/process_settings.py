@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 
 # Windows has no such module, and its clients of a server need only the type.
-if os.name == "posix":
+with contextlib.suppress(ImportError):
     import resource
 
     _LIMITS: dict[str, int] = {

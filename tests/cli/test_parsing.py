@@ -4,15 +4,16 @@ import pytest
 
 from jupyter_pty import PtyError
 from jupyter_pty.cli.parsing import parse_call
-from jupyter_pty.cli.words import COMMON, WORDS
+from jupyter_pty.cli.subcommand import COMMON
+from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.ops.table import OPERATIONS
 
-BY_WORD = {operation.word: operation for operation in OPERATIONS.values()}
+BY_SUBCOMMAND = {operation.word: operation for operation in OPERATIONS.values()}
 
 
 def parse(line):
-    word, *words = shlex.split(line)
-    return parse_call(BY_WORD[word], words)
+    subcommand, *words = shlex.split(line)
+    return parse_call(BY_SUBCOMMAND[subcommand], words)
 
 
 @pytest.mark.parametrize(
@@ -62,8 +63,8 @@ def test_a_fault_is_named(line, cause):
     assert cause in refusal.value.message
 
 
-def test_no_word_or_option_hides_another():
+def test_no_subcommand_or_option_hides_another():
     for operation in OPERATIONS.values():
-        assert WORDS[operation.word].parameters.keys() >= operation.parameters.keys()
-    for word in WORDS.values():
-        assert word.parameters.keys().isdisjoint(COMMON)
+        assert SUBCOMMANDS[operation.word].parameters.keys() >= operation.parameters.keys()
+    for subcommand in SUBCOMMANDS.values():
+        assert subcommand.parameters.keys().isdisjoint(COMMON)

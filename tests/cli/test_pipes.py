@@ -10,7 +10,7 @@ import pytest
 
 from jupyter_pty import Client, __version__
 from jupyter_pty.cli import main
-from jupyter_pty.cli.words import WORDS
+from jupyter_pty.cli.table import SUBCOMMANDS
 from tests.support.hosts import eventually
 
 
@@ -86,7 +86,7 @@ def test_a_range_is_printed_whole_however_long(client, monkeypatch, capfd, start
     assert main(words) == 0
     whole = capfd.readouterr()
     assert whole.out.count("\n1999") == 2
-    monkeypatch.setattr("jupyter_pty.cli.actions._LARGEST_PAGE", 4000)
+    monkeypatch.setattr("jupyter_pty.cli.subcommands.reading._LARGEST_PAGE", 4000)
     assert (main(words), capfd.readouterr()) == (0, whole)
 
 
@@ -111,7 +111,7 @@ def test_a_broken_pipe_is_quiet(start, client):
     ("words", "status", "code", "cause"),
     [
         (["lst"], 2, "invalid", "Did you mean 'list'?"),
-        (["host", "start"], 2, "invalid", "no word 'host start'"),
+        (["host", "start"], 2, "invalid", "no subcommand 'host start'"),
         (["status", "a\nb"], 1, "not_found", "a\\nb"),
         (["new", "--cols", "0"], 2, "invalid", "cols"),
         (["read", "--follow", "--raw"], 2, "invalid", "--raw"),
@@ -163,15 +163,15 @@ def test_health_says_what_is_wrong(cli, own_host):
     assert "The keeper died" in out
 
 
-def test_every_word_has_help(capsys):
+def test_every_subcommand_has_help(capsys):
     assert main([]) == 0
     overview = capsys.readouterr().out
-    for name, word in WORDS.items():
+    for name, subcommand in SUBCOMMANDS.items():
         assert f" {name.split()[0]} " in overview
         assert main([*name.split(), "--help"]) == 0
         shown = capsys.readouterr().out
         assert f"jupyter pty {name} [OPTIONS]" in shown
-        for parameter in word.parameters:
+        for parameter in subcommand.parameters:
             assert f"--{parameter.replace('_', '-')}" in shown
 
 
@@ -191,16 +191,17 @@ def test_a_plain_call_imports_nothing_heavy(client):
     assert heavy.isdisjoint(done.stdout.split())
 
 
-@pytest.mark.parametrize("word", ["list", "attach"])
-def test_without_posix_the_launcher_explains(word):
+@pytest.mark.parametrize("subcommand", ["list", "attach"])
+def test_without_posix_the_launcher_explains(subcommand):
     done = python(
         "import sys, types, os\n"
-        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None)\n"
-        "from jupyter_pty.cli import actions, invocation, main\n"
+        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None, resource=None)\n"
+        "from jupyter_pty.cli import invocation, main\n"
+        "from jupyter_pty.cli.subcommands import viewing\n"
         "from jupyter_pty.client.local import launcher\n"
         "windows = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
-        "launcher.os = actions.os = invocation.os = windows\n"
-        f"sys.exit(main([{word!r}]))"
+        "launcher.os = viewing.os = invocation.os = windows\n"
+        f"sys.exit(main([{subcommand!r}]))"
     )
     assert done.returncode == 1
     assert "does not run on Windows" in done.stderr

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
     from jupyter_server_terminals.terminalmanager import TerminalManager
 
-    from jupyter_pty.server.stock.websocket import TerminalSocket
-
 _LISTING_TIME = 5.0
 """Seconds for which JupyterLab's start may wait for a host that is slow or restarting."""
 
@@ -36,7 +34,6 @@ class StockTerminals:
     def __init__(self, server: "ServerApp") -> None:
         self.server = server
         self.client = passive_client()
-        self.sockets: set[TerminalSocket] = set()
         self.last_seen: dict[str, Terminal] | None = None
         """The live ones, when the host was last asked."""
         self._starter = AsyncClient()

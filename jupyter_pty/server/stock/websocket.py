@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from typing import ClassVar
 
 from jupyter_core.utils import ensure_async
 from jupyter_server.auth.decorator import ws_authenticated
@@ -23,6 +24,7 @@ _TRY_AGAIN = 1011
 class TerminalSocket(WebSocketMixin, StockHandler, WebSocketHandler):
     _relay: "asyncio.Task[None] | None" = None
     _size: Size | None = None
+    _connected: ClassVar[set["TerminalSocket"]] = set()
 
     @ws_authenticated
     async def get(self, name: str) -> None:
@@ -36,7 +38,7 @@ class TerminalSocket(WebSocketMixin, StockHandler, WebSocketHandler):
         super().open(*args, **kwargs)
         self.set_nodelay(True)
         self._link = Link(self.stock.client, self._terminal.id, self._show)
-        self.stock.sockets.add(self)
+        self._connected.add(self)
         self._relay = asyncio.create_task(self._relay_output())
 
     async def on_message(self, message: str | bytes) -> None:
@@ -56,11 +58,11 @@ class TerminalSocket(WebSocketMixin, StockHandler, WebSocketHandler):
     def on_close(self) -> None:
         if self._relay is not None:
             self._relay.cancel()
-            self.stock.sockets.discard(self)
+            self._connected.discard(self)
             IOLoop.current().add_callback(self._fit_smallest)
 
     async def _fit_smallest(self) -> None:
-        peers = [each for each in self.stock.sockets if each._terminal.id == self._terminal.id]
+        peers = [each for each in self._connected if each._terminal.id == self._terminal.id]
         sizes = {each._link: each._size for each in peers if each._size is not None}
         for link, window in sizes.items():
             cols, rows = map(min, zip(*sizes.values(), strict=True))

@@ -1,4 +1,4 @@
-"""The words that connect an AI agent. The MCP library takes a second to import."""
+"""The subcommands that connect an AI agent. The MCP library takes a second to import."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`run`, and its way with a pipe. `attaching` has its way with a tty."""
+"""`run`. With a tty it hands over to `interactive/attach.py`; the rest is for pipes."""
 
 import contextlib
 import queue
@@ -10,12 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.actions import DETACH_KEY
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, tell_notice, write
-from jupyter_pty.cli.placing import ANYWHERE, Place
-from jupyter_pty.cli.waiting import wait_past_guesses
+from jupyter_pty.cli.subcommands.viewing import DETACH_KEY
 from jupyter_pty.client import Client
-from jupyter_pty.client.follow import follow_text
+from jupyter_pty.client.follow import follow_text, wait_past_guesses
+from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome
 
@@ -43,7 +42,7 @@ def run(invocation: Invocation) -> int:
         return 0
     all_at_once = invocation.json or "max_chars" in arguments
     if not all_at_once and has_keyboard() and sys.stdout.isatty():
-        from jupyter_pty.cli.attaching import run_on_tty
+        from jupyter_pty.cli.interactive.attach import run_on_tty
 
         outcome = run_on_tty(invocation, detach_key)
     else:
@@ -95,7 +94,7 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
             continue
         outcome = item
         if item.reason == "waiting_input" and item.screen is None and has_keyboard():
-            from jupyter_pty.cli.prompting import pass_on_answer
+            from jupyter_pty.cli.interactive.prompts import pass_on_answer
 
             pass_on_answer(invocation.client, item, deadline)
         elif statuses.is_stuck(item):

@@ -9,7 +9,7 @@ import signal
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from jupyter_pty.cli import tty
+from jupyter_pty.cli.interactive import tty
 from jupyter_pty.client.streams.opening import Options
 from jupyter_pty.client.streams.reconnecting import Message, ReconnectingStream
 from jupyter_pty.errors import PtyError

@@ -6,9 +6,10 @@ import sys
 import time
 from functools import partial
 
-from jupyter_pty.cli import statuses, tty
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.interactive import tty
+from jupyter_pty.cli.interactive.relay import Relay, detach_pattern
 from jupyter_pty.cli.invocation import Invocation, tell
-from jupyter_pty.cli.relay import Relay, detach_pattern
 from jupyter_pty.client import Client
 from jupyter_pty.client.clients import as_async
 from jupyter_pty.client.streams.opening import Options

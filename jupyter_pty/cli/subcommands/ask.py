@@ -2,15 +2,24 @@
 
 import json
 
-from websockets.exceptions import ConnectionClosed
-
 from jupyter_pty.cli.invocation import Invocation, write
-from jupyter_pty.cli.wording import harmless
-from jupyter_pty.client.streams.opening import open_answer
+from jupyter_pty.cli.render.wording import harmless
 from jupyter_pty.errors import PtyError
 
 
-def print_answer(invocation: Invocation) -> None:
+def ask(invocation: Invocation) -> int:
+    if invocation.json:
+        invocation.show(invocation.client.ask_inspector(**invocation.arguments))
+    else:
+        _print_answer(invocation)
+    return 0
+
+
+def _print_answer(invocation: Invocation) -> None:
+    from websockets.exceptions import ConnectionClosed
+
+    from jupyter_pty.client.streams.opening import open_answer
+
     last = "\n"
     try:
         with open_answer(invocation.client) as stream:

@@ -1,4 +1,4 @@
-"""Every word of `%pty` but `run`: calling its operation and showing the result."""
+"""Every subcommand of `%pty` but `run`: calling its operation and showing the result."""
 
 import getpass
 import io
@@ -24,17 +24,22 @@ _NEED_A_SHELL = {"add_checkpoint", "send_input", "resize_terminal"}
 
 
 def call(
-    client: KernelClient, word: str, line: str, namespace: Mapping[str, object], *, shows: bool
+    client: KernelClient,
+    subcommand: str,
+    line: str,
+    namespace: Mapping[str, object],
+    *,
+    shows: bool,
 ) -> object:
-    if word == "open":
-        arguments = parse_words(word, usage.OPEN_PARAMETERS, _split(line))
+    if subcommand == "open":
+        arguments = parse_words(subcommand, usage.OPEN_PARAMETERS, _split(line))
         return _open(client, arguments.get("terminal"))
-    if word == "replay":
-        return _replay(parse_words(word, REPLAY_PARAMETERS, _split(line)), shows=shows)
-    if word in ("connect", "disconnect"):
-        (connection.connect if word == "connect" else connection.disconnect)(_split(line))
+    if subcommand == "replay":
+        return _replay(parse_words(subcommand, REPLAY_PARAMETERS, _split(line)), shows=shows)
+    if subcommand in ("connect", "disconnect"):
+        (connection.connect if subcommand == "connect" else connection.disconnect)(_split(line))
         return None
-    operation = usage.operation_of(word)
+    operation = usage.operation_of(subcommand)
     if operation.name == "create_token" and shows:
         raise PtyError(
             "invalid",

@@ -10,11 +10,11 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from jupyter_pty import models
-from jupyter_pty.cli import tables
-from jupyter_pty.cli.footnotes import footnote
-from jupyter_pty.cli.plain_text import plain
-from jupyter_pty.cli.records import numbered_lines, starts_with, trouble
-from jupyter_pty.cli.wording import counted, harmless, in_cli_words, one_line, size
+from jupyter_pty.cli.render import tables
+from jupyter_pty.cli.render.footnotes import footnote
+from jupyter_pty.cli.render.plain_text import plain
+from jupyter_pty.cli.render.records import numbered_lines, starts_with, trouble
+from jupyter_pty.cli.render.wording import counted, harmless, in_cli_terms, one_line, size
 from jupyter_pty.term.framing import SEQUENCE
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -90,7 +90,7 @@ def _parts(result: object) -> Iterator[RenderableType]:
 
 def _one_of_many(result: models.BroadcastResult) -> Iterator[RenderableType]:
     problem, outcome = trouble(result), result.outcome
-    standing = (one_line(in_cli_words(problem)), "red") if problem else ("ok", "green")
+    standing = (one_line(in_cli_terms(problem)), "red") if problem else ("ok", "green")
     yield Text.assemble((one_line(result.terminal), "bold"), "  ", standing)
     if outcome is not None:
         yield from _parts(outcome)

@@ -6,7 +6,7 @@ import select
 import time
 from collections.abc import Iterator
 
-from jupyter_pty.cli import tty
+from jupyter_pty.cli.interactive import tty
 from jupyter_pty.client import Client
 from jupyter_pty.models import Frame, Recording
 

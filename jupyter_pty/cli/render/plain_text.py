@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jupyter_pty import models
-from jupyter_pty.cli.records import (
+from jupyter_pty.cli.render.records import (
     activity,
     as_text,
     cells_of,
@@ -14,7 +14,7 @@ from jupyter_pty.cli.records import (
     scope,
     starts_with,
 )
-from jupyter_pty.cli.wording import harmless, one_line
+from jupyter_pty.cli.render.wording import harmless, one_line
 
 
 def plain(result: object) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jupyter_pty.client import Client
+from jupyter_pty.client.clients import Client
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 

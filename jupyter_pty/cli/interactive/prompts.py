@@ -5,7 +5,7 @@ import select
 import sys
 import time
 
-from jupyter_pty.cli.tty import without_echo
+from jupyter_pty.cli.interactive.tty import without_echo
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome
 

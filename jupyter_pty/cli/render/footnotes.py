@@ -1,8 +1,8 @@
 """What to say beside a result: where a command stands, and how to get what was left out."""
 
 from jupyter_pty import models
-from jupyter_pty.cli.records import trouble
-from jupyter_pty.cli.wording import counted, in_cli_words, one_line
+from jupyter_pty.cli.render.records import trouble
+from jupyter_pty.cli.render.wording import counted, in_cli_terms, one_line
 
 
 def footnote(result: object) -> str | None:
@@ -20,7 +20,7 @@ def footnote(result: object) -> str | None:
         case models.Recording(next_offset=int(next_offset)):
             note = f"There is more: add --offset {next_offset}"
         case models.Exported() | models.Imported() | models.ImportReview():
-            note = in_cli_words(result.notice)
+            note = in_cli_terms(result.notice)
         case models.Terminal(shortfall=str(shortfall)):
             note = shortfall
         case models.Question(endpoint=None):
@@ -40,7 +40,7 @@ def _about_one(result: models.BroadcastResult) -> str:
     outcome = result.outcome
     remarks = [trouble(result), *([_omitted(outcome), outcome.notice] if outcome else [])]
     note = ", ".join(filter(None, remarks)).removesuffix(".")
-    return note and f"{result.terminal}: {in_cli_words(note)}."
+    return note and f"{result.terminal}: {in_cli_terms(note)}."
 
 
 def _standing(outcome: models.Outcome) -> str:

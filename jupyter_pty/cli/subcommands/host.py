@@ -1,4 +1,4 @@
-"""The words about the host itself."""
+"""The subcommands about the host itself."""
 
 import dataclasses
 
@@ -56,7 +56,7 @@ def config(invocation: Invocation) -> int:
     These are what a host that started from here would read. `host restart` applies them.
     """
     _require_local(invocation)
-    from jupyter_pty.cli.config import current_settings
+    from jupyter_pty.cli.subcommands.config import current_settings
 
     invocation.show(current_settings())
     return 0

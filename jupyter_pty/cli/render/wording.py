@@ -42,8 +42,10 @@ def size(count: float) -> str:
     return f"{count:.0f} B"
 
 
-def in_cli_words(message: str) -> str:
-    """The host advises by the names of operations. Quoted text is the user's, and is left alone."""
-    names = "|".join(name for name in OPERATIONS if "_" in name)  # `broadcast` is a word too.
+def in_cli_terms(message: str) -> str:
+    """Turn operations' names into subcommands. Quoted text is the user's, and is left alone."""
+    names = "|".join(
+        name for name in OPERATIONS if "_" in name
+    )  # `broadcast` is plain English too.
     pattern = rf"`[^`]*`|(?<!\w)'[^']*'|\b({names})\b"
     return re.sub(pattern, lambda at: f"`{OPERATIONS[at[1]].word}`" if at[1] else at[0], message)

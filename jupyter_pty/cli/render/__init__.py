@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from jupyter_pty.cli.footnotes import footnote
-from jupyter_pty.cli.plain_text import plain
+from jupyter_pty.cli.render.footnotes import footnote
+from jupyter_pty.cli.render.plain_text import plain
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -14,6 +14,6 @@ __all__ = ["footnote", "plain", "renderable"]
 def renderable(result: object) -> "RenderableType":
     """The result for a rich console, with its footnote."""
     # Importing rich takes as long as the rest of a call, so a pipe is spared it.
-    from jupyter_pty.cli.rich_text import draw
+    from jupyter_pty.cli.render.rich_text import draw
 
     return draw(result)

@@ -1,0 +1,1 @@
+"""What takes over the person's own tty: attaching, replaying and answering prompts. POSIX only."""

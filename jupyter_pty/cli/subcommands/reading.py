@@ -1,0 +1,89 @@
+"""`read`, `wait` and `events`."""
+
+import dataclasses
+from collections.abc import Iterable
+
+from jupyter_pty.cli import statuses
+from jupyter_pty.cli.invocation import Invocation, write, write_json
+from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.client.follow import follow_terminal, follow_text, wait_past_guesses
+from jupyter_pty.errors import PtyError
+
+_RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint"})
+_LARGEST_PAGE = 10_000_000
+_EVENT_WAIT = 30
+
+
+def events(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    follows = arguments.pop("follow", False)
+    while True:
+        page = invocation.client.list_events(**arguments)
+        if page.events or not follows:
+            invocation.show(page)
+        if not follows:
+            return 0
+        arguments |= {"after_id": page.last_id, "timeout": _EVENT_WAIT}
+
+
+def wait(invocation: Invocation) -> int:
+    outcome = wait_past_guesses(invocation.client, **invocation.arguments)
+    invocation.show(outcome)
+    until = invocation.arguments.get("until")
+    if outcome.reason == "timeout":
+        return statuses.STILL_RUNNING
+    if "pattern" in invocation.arguments:
+        return 0 if outcome.reason == "matched" else statuses.FAILED
+    if until in (None, "finished"):
+        return statuses.of_command(outcome)
+    return 0 if outcome.reason == until else statuses.FAILED
+
+
+def read(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    follows = arguments.pop("follow", False)
+    is_whole = not (invocation.json or _RANGES.isdisjoint(arguments) or "max_chars" in arguments)
+    if is_whole:
+        arguments["max_chars"] = _LARGEST_PAGE
+    if not follows:
+        if is_whole and not {"head", "tail"} & set(arguments):
+            _print_pages(invocation)
+        else:
+            invocation.show(invocation.client.read_output(**arguments))
+        return 0
+    for text in _followed(invocation):
+        if invocation.json:
+            write_json({"text": text})
+        else:
+            write(text)
+    return 0
+
+
+def _print_pages(invocation: Invocation) -> None:
+    """A job may print faster than we read, so this stops at about where the output ends now."""
+    arguments = invocation.arguments
+    if "checkpoint" not in arguments:
+        arguments.setdefault("since", 0)  # With no start, a command's middle would be left out.
+    page = invocation.client.read_output(**arguments)
+    last_line = page.total_lines
+    while page.more and page.cursor < last_line:
+        invocation.show(dataclasses.replace(page, more=False))
+        arguments.update(checkpoint=None, since=page.cursor, offset=page.next_offset or 0)
+        page = invocation.client.read_output(**arguments)
+    invocation.show(page)
+
+
+def _followed(invocation: Invocation) -> Iterable[str]:
+    client, arguments = invocation.client, invocation.arguments
+    terminal, command_id = arguments.get("terminal"), arguments.get("command_id")
+    unfit = {"head", "raw", "offset"} if command_id is None else {"raw", "offset", *_RANGES}
+    if clash := sorted(unfit.intersection(arguments) - {"command_id"}):
+        both = "--follow" if command_id is None else "--follow --command-id"
+        raise PtyError("invalid", f"{option_name(clash[0])} does not go with {both}.")
+    if command_id is not None:
+        now = client.wait_for_output(terminal=terminal, command_id=command_id, timeout=0)
+        invocation.refuse_own_terminal(client.terminal_status(now.terminal))
+        return (item for item in follow_text(client, now) if isinstance(item, str))
+    invocation.refuse_own_terminal(client.terminal_status(terminal))
+    first_line = client.read_output(**arguments).first_line
+    return follow_terminal(client, terminal, since=max(0, first_line - 1))

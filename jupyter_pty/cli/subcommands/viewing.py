@@ -1,0 +1,39 @@
+"""`attach` and `replay`, which need a tty."""
+
+import os
+import sys
+
+from jupyter_pty.cli.invocation import Invocation, has_keyboard
+from jupyter_pty.errors import PtyError
+
+DETACH_KEY = "C-\\"
+
+
+def attach(invocation: Invocation) -> int:
+    """Use a terminal from this one. `Ctrl-\\` detaches, and leaves it running."""
+    if os.name != "posix":
+        invocation.client.health_report()  # The launcher says best why there is no local host.
+    if invocation.json or not (has_keyboard() and sys.stdout.isatty()):
+        raise PtyError(
+            "invalid", "attach needs a POSIX tty and has no JSON. `read --follow` suits a pipe."
+        )
+    from jupyter_pty.cli.interactive.attach import attach_to
+
+    return attach_to(invocation, **{"detach_key": DETACH_KEY, **invocation.arguments})
+
+
+def replay(invocation: Invocation) -> int:
+    """Play a terminal or one command back here.
+
+    Space pauses, `+` and `-` change the speed, `]` skips to the next checkpoint and `q` leaves.
+    """
+    if invocation.json or os.name != "posix" or not (has_keyboard() and sys.stdout.isatty()):
+        raise PtyError(
+            "invalid", "replay needs a POSIX tty. read_recording gives its frames as data."
+        )
+    if invocation.arguments.get("speed", 1) < 0.001:
+        raise PtyError("invalid", "--speed takes a number of 0.001 or more.")
+    from jupyter_pty.cli.interactive.replay import play
+
+    play(invocation.client, **invocation.arguments)
+    return 0
