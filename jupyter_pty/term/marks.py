@@ -39,7 +39,8 @@ class MarkScanner:
             if end < 0 and len(data) < body + _LONGEST_MARK:
                 break
             secret = _SECRET.match(data, body)
-            if end < 0 or not secret or self.secret not in (None, secret[1].decode()):
+            # The hooks of version 0.1 have no secret, until an `exec` brings in newer ones.
+            if end < 0 or not secret or self.secret not in (None, "", secret[1].decode()):
                 # No hook wrote this, or one was cut short: all but the nonce is output.
                 parts.append(data[done:start])
                 done = searched = secret.end() if secret else body

@@ -75,3 +75,11 @@ def test_output_that_looks_like_the_start_of_a_redraw_stays_and_freezes_nothing(
 
 def test_a_shown_command_cannot_act_on_the_terminal():
     assert printable("a\x1b[2J\r\nb\t\x9b\n") == b"a^[[2J^M\r\nb\t?\r\n"
+
+
+def test_a_shell_with_no_secret_may_take_one_up_for_good():
+    scanner = MarkScanner("abc")
+    for nonce in ("abc", "abc.12"):
+        assert scanner.feed(f"\x1b]133;pty={nonce};B\a".encode()) == [Mark("B", b"")]
+    for nonce in ("abc", "abc.34"):
+        assert scanner.feed(f"\x1b]133;pty={nonce};B\a".encode()) == [b"B\a"]
