@@ -5,32 +5,29 @@ import type { Event, Source } from '../api/generated';
 import { element } from '../dom';
 import { Choice } from '../lists/controls';
 import { clock, counted, details, outcome } from '../lists/format';
-import { HostList } from '../lists/list';
-import type { OpenOutput } from '../lists/list';
-import { entry } from '../lists/rows';
+import { entry, FilteredList } from '../lists/filtered';
+import type { OpenOutput } from '../lists/filtered';
 import { isWatchEvent } from '../watches/events';
 import { describeDuration, describeSender } from '../wording';
 
 const PAGE_SIZE = 200;
-const HOST_LIMIT = 10_000;
 const SOURCES = { agent: 'Agents', '': 'Everyone' };
 
-export class ActivityFeed extends HostList {
-  private readonly source = new Choice('Source', Object.entries(SOURCES), () => this.restart());
+export class ActivityFeed extends FilteredList {
+  private readonly source = new Choice('Source', Object.entries(SOURCES), () => this.refilter());
   /** Oldest first. */
   private events: Event[] = [];
-  private limit = PAGE_SIZE;
 
   constructor(
     model: IPtyModel,
     private readonly openOutput: OpenOutput,
   ) {
-    super(model);
+    super(model, PAGE_SIZE);
     this.addClass('jp-pty-activity');
     this.source.value = 'agent';
     this.setFilters(this.source.node, this.terminal.node);
     model.eventsReceived.connect((_, events) => {
-      if (this.isVisible) {
+      if (this.isInSight) {
         this.showEvents([...this.events, ...events]);
       } else {
         this.refresh();
@@ -49,11 +46,6 @@ export class ActivityFeed extends HostList {
     this.showEvents([...reply.events, ...this.events.filter(({ id }) => id > reply.last_id)]);
   }
 
-  protected extend(signal: AbortSignal): Promise<void> {
-    this.limit = Math.min(2 * this.limit, HOST_LIMIT);
-    return this.load(signal);
-  }
-
   private showEvents(events: Event[]): void {
     const source = this.source.value;
     const terminal = this.model.terminals.get(this.terminal.value ?? '')?.name;
@@ -64,15 +56,12 @@ export class ActivityFeed extends HostList {
     const rows = oneForEachCommand(this.events)
       .reverse()
       .map((event) => ({
-        key: JSON.stringify([event.id, event.terminal, event.text]),
+        key: keyOf(event),
+        version: JSON.stringify([event.id, event.terminal, event.text]),
         render: () => this.render(event),
       }));
-    const count = counted(rows.length, 'event');
-    if (this.events.length === this.limit) {
-      this.present(rows, `The newest ${count}`, this.limit < HOST_LIMIT);
-    } else {
-      this.present(rows, rows.length ? count : 'What agents do shows here as it happens.');
-    }
+    const ifEmpty = 'What agents do shows here as it happens.';
+    this.presentNewest(rows, this.events.length, counted(rows.length, 'event'), ifEmpty);
   }
 
   private render(event: Event): HTMLElement {
@@ -103,10 +92,14 @@ export class ActivityFeed extends HostList {
 function oneForEachCommand(events: Event[]): Event[] {
   const rows = new Map<string, Event>();
   for (const event of events) {
-    const key = event.kind === 'command' ? `command ${event.command_id ?? 0}` : String(event.id);
+    const key = keyOf(event);
     rows.set(key, { ...event, time: rows.get(key)?.time ?? event.time });
   }
   return [...rows.values()];
+}
+
+function keyOf({ kind, id, command_id }: Event): string {
+  return kind === 'command' ? `command ${command_id ?? 0}` : String(id);
 }
 
 function verb({ kind, action }: Event): string {

@@ -7,16 +7,12 @@ import type { Command, Source } from '../api/generated';
 import { element } from '../dom';
 import { Choice, iconButton, textField } from '../lists/controls';
 import { clock, counted, details, outcome } from '../lists/format';
-import { HostList } from '../lists/list';
-import type { OpenOutput } from '../lists/list';
-import { entry } from '../lists/rows';
+import { entry, FilteredList } from '../lists/filtered';
+import type { OpenOutput } from '../lists/filtered';
 import { describeDuration, describeSender } from '../wording';
 import type { CommandActions } from './actions';
 
 const PAGE_SIZE = 100;
-const HOST_LIMIT = 10_000;
-/** Milliseconds for which commands that start and end are gathered into one refresh. */
-const GATHER = 300;
 
 const RESULTS = { '': 'Any result', failed: 'Failed', succeeded: 'Succeeded' };
 const SOURCES = {
@@ -27,31 +23,23 @@ const SOURCES = {
   script: 'Scripts',
 };
 
-export class CommandList extends HostList {
+export class CommandList extends FilteredList {
   private readonly query = textField('Filter commands');
-  private readonly result = new Choice('Result', Object.entries(RESULTS), () => this.restart());
-  private readonly source = new Choice('Source', Object.entries(SOURCES), () => this.restart());
-  private limit = PAGE_SIZE;
-  private loading = 0;
-  private gathering: number | undefined;
+  private readonly result = new Choice('Result', Object.entries(RESULTS), () => this.refilter());
+  private readonly source = new Choice('Source', Object.entries(SOURCES), () => this.refilter());
 
   constructor(
     model: IPtyModel,
     private readonly openOutput: OpenOutput,
     private readonly actions: CommandActions,
   ) {
-    super(model);
+    super(model, PAGE_SIZE);
     this.setFilters(this.query, this.result.node, this.source.node, this.terminal.node);
     model.eventsReceived.connect((_, events) => {
       if (events.some(({ kind }) => kind === 'command')) {
-        this.refreshSoon();
+        this.refresh();
       }
     }, this);
-  }
-
-  protected override restart(delay?: number): void {
-    this.limit = PAGE_SIZE;
-    super.restart(delay);
   }
 
   protected async load(signal: AbortSignal): Promise<void> {
@@ -61,39 +49,17 @@ export class CommandList extends HostList {
       source: this.source.value as Source | null,
       terminal: this.terminal.value,
     };
-    this.loading++;
-    const { commands } = await this.model
-      .call('list_commands', { ...filters, limit: this.limit }, signal)
-      .finally(() => this.loading--);
+    const args = { ...filters, limit: this.limit };
+    const { commands } = await this.model.call('list_commands', args, signal);
     const rows = commands.map((command) => ({
-      key: JSON.stringify([command.id, command.terminal, command.command, command.last_line]),
+      key: String(command.id),
+      version: JSON.stringify([command.terminal, command.command, command.last_line]),
       render: () => this.render(command),
     }));
-    const count = counted(rows.length, 'command');
-    if (rows.length === this.limit) {
-      this.present(rows, `The newest ${count}`, this.limit < HOST_LIMIT);
-    } else if (Object.values(filters).some((value) => value !== null)) {
-      this.present(rows, rows.length ? count : 'No command fits these filters.');
-    } else {
-      this.present(rows, rows.length ? count : 'Commands run in any terminal are listed here.');
-    }
-  }
-
-  protected extend(signal: AbortSignal): Promise<void> {
-    this.limit = Math.min(2 * this.limit, HOST_LIMIT);
-    return this.load(signal);
-  }
-
-  /** It lets a request finish, or a steady run of commands would abort every one. */
-  private refreshSoon(): void {
-    this.gathering ??= setTimeout(() => {
-      this.gathering = undefined;
-      if (this.loading) {
-        this.refreshSoon();
-      } else {
-        this.refresh();
-      }
-    }, GATHER);
+    const ifEmpty = Object.values(filters).some((value) => value !== null)
+      ? 'No command fits these filters.'
+      : 'Commands run in any terminal are listed here.';
+    this.presentNewest(rows, rows.length, counted(rows.length, 'command'), ifEmpty);
   }
 
   private render(command: Command): HTMLElement {

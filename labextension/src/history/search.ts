@@ -7,18 +7,17 @@ import type { Match } from '../api/generated';
 import { element } from '../dom';
 import { textField, Toggle } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
-import { HostList } from '../lists/list';
-import type { OpenOutput } from '../lists/list';
-import { entry } from '../lists/rows';
+import { entry, FilteredList } from '../lists/filtered';
+import type { OpenOutput } from '../lists/filtered';
 
 const PAGE_SIZE = 50;
 /** Characters kept before the first hit, so that the hit is in view. */
 const LEAD = 40;
 
-export class SearchList extends HostList {
+export class SearchList extends FilteredList {
   private readonly query = textField('Search all output');
-  private readonly matchCase = new Toggle('Match case', caseSensitiveIcon, () => this.restart());
-  private readonly regex = new Toggle('Use a regular expression', regexIcon, () => this.restart());
+  private readonly matchCase = new Toggle('Match case', caseSensitiveIcon, () => this.refilter());
+  private readonly regex = new Toggle('Use a regular expression', regexIcon, () => this.refilter());
   private matches: Match[] = [];
   private nextPage: string | null = null;
 
@@ -26,11 +25,11 @@ export class SearchList extends HostList {
     model: IPtyModel,
     private readonly openOutput: OpenOutput,
   ) {
-    super(model);
+    super(model, PAGE_SIZE);
     this.setFilters(this.query, this.matchCase.node, this.regex.node, this.terminal.node);
     this.query.addEventListener('keydown', ({ key }) => {
       if (key === 'Enter') {
-        this.restart();
+        this.refilter();
       }
     });
   }
@@ -46,7 +45,7 @@ export class SearchList extends HostList {
   }
 
   /** The host may end a page early, even with no hit, while there is history left to search. */
-  protected async extend(signal: AbortSignal): Promise<void> {
+  protected override async extend(signal: AbortSignal): Promise<void> {
     const wanted = this.matches.length + PAGE_SIZE;
     do {
       const args = {
@@ -66,7 +65,8 @@ export class SearchList extends HostList {
 
   private showMatches(wantsMore: boolean): void {
     const rows = this.matches.map((match) => ({
-      key: JSON.stringify([match.terminal, match.line, match.text, match.spans]),
+      key: `${match.terminal} ${match.line}`,
+      version: JSON.stringify([match.text, match.spans]),
       render: () =>
         entry(
           [highlighted(match), details(match.terminal, `line ${match.line}`, clock(match.time))],

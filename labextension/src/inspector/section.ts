@@ -5,11 +5,9 @@ import type { CommandRegistry } from '@lumino/commands';
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Event } from '../api/generated';
-import { element } from '../dom';
-import { reportFailure } from '../failures';
 import { clock } from '../lists/format';
-import { emptyState } from '../panel/parts';
-import { Section } from '../panel/section';
+import type { Row } from '../lists/rows';
+import { item, Section } from '../panel/section';
 import { listWatchEvents } from '../watches/events';
 import { OFF } from './pane';
 
@@ -27,12 +25,11 @@ export class SubjectList extends Section {
     model: IPtyModel,
     private readonly commands: CommandRegistry,
   ) {
-    super(model, 'inspector');
-    this.addClass('jp-pty-subject-list');
-    model.eventsReceived.connect((_, events) => events.some(isNews) && this.reload(), this);
+    super(model, 'inspector', 'jp-pty-subject-list');
+    model.eventsReceived.connect((_, events) => events.some(isNews) && this.refresh(), this);
   }
 
-  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+  protected async load(signal: AbortSignal): Promise<void> {
     const { model } = this;
     const [setup, { commands }, events] = await Promise.all([
       model.call('preview_question', { text: '' }, signal),
@@ -60,22 +57,20 @@ export class SubjectList extends Section {
       ? `Asks ${setup.model || 'the model'} at ${setup.endpoint}.`
       : OFF;
     const hint = rows.length ? '' : ' Failed commands and captures are listed here.';
-    return [...rows.map((subject) => this.row(subject)), emptyState(status + hint)];
+    this.present(
+      rows.map((subject) => this.row(subject)),
+      status + hint,
+    );
   }
 
-  private row({ name, place, time, args }: Subject): HTMLElement {
-    const open = element(
-      'button',
-      'jp-pty-item-text',
-      element('span', 'jp-pty-item-name', name),
-      element('span', 'jp-pty-item-user', clock(time)),
-      element('span', 'jp-pty-item-place', place),
-    );
-    open.title = 'Open in the inspector';
-    open.addEventListener('click', () => {
-      this.commands.execute(CommandIDs.inspect, args).catch(reportFailure);
+  private row({ name, place, time, args }: Subject): Row {
+    return item(JSON.stringify(args), {
+      name,
+      note: clock(time),
+      place: [place],
+      tooltip: 'Open in the inspector',
+      open: () => this.commands.execute(CommandIDs.inspect, args),
     });
-    return element('div', 'jp-pty-item', open);
   }
 }
 

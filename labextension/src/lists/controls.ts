@@ -29,6 +29,22 @@ export function textButton(label: string, onClick: () => void): HTMLButtonElemen
   return button;
 }
 
+/** The body of a row. One that leads nowhere still takes the focus. */
+export function rowButton(
+  className: string,
+  content: (Node | string)[],
+  onClick: (() => void) | null,
+): HTMLButtonElement {
+  const button = element('button', className, ...content);
+  button.type = 'button';
+  if (onClick) {
+    button.addEventListener('click', onClick);
+  } else {
+    button.setAttribute('aria-disabled', 'true');
+  }
+  return button;
+}
+
 export class Toggle {
   readonly node: HTMLButtonElement;
   on = false;

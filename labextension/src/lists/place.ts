@@ -8,7 +8,7 @@ import type { Widget } from '@lumino/widgets';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { HostList, OpenOutput } from './list';
+import type { FilteredList, OpenOutput } from './filtered';
 
 export interface Surroundings {
   app: JupyterFrontEnd;
@@ -36,7 +36,7 @@ interface ListCommand {
   label: string;
   title: string;
   icon: LabIcon;
-  create: () => HostList;
+  create: () => FilteredList;
 }
 
 /** The command takes an optional `terminal`, to which it narrows the list. */
@@ -45,7 +45,7 @@ export function addListCommand(
   { command, label, title, icon, create }: ListCommand,
 ): void {
   const id = command.replace(':', '-');
-  const tracker = new WidgetTracker<HostList>({ namespace: id });
+  const tracker = new WidgetTracker<FilteredList>({ namespace: id });
   app.commands.addCommand(command, {
     label,
     caption: label,

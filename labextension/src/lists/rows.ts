@@ -1,95 +1,196 @@
-/** Rows of buttons. The list is one stop for Tab, and the arrow keys move within it. */
-
-import { element } from '../dom';
+/** The rows of every list: drawn by key, so that the focus stays put, and walked by the keys. */
 
 export interface Row {
-  /** A row keeps its element, and so the focus, for as long as its key is the same. */
+  /** What the row stands for. */
   key: string;
-  render(): HTMLElement;
+  /** While it stays the same, the row is not drawn again. Without one, it always is. */
+  version?: unknown;
+  /** It may change the row's earlier element and give that back. */
+  render(earlier?: HTMLElement): HTMLElement;
 }
 
-/** `open` is null for a row that leads nowhere. */
-export function entry(
-  content: Node[],
-  open: (() => void) | null,
-  ...actions: HTMLElement[]
-): HTMLElement {
-  const main = element('button', 'jp-pty-entry-main', ...content);
-  main.type = 'button';
-  if (open) {
-    main.addEventListener('click', open);
-  } else {
-    main.setAttribute('aria-disabled', 'true');
-  }
-  [main, ...actions].forEach((button) => (button.tabIndex = -1));
-  return element('li', 'jp-pty-entry', main, ...actions);
-}
+const PAGE = 10;
+const STEPS: Partial<Record<string, number>> = {
+  ArrowUp: -1,
+  ArrowDown: 1,
+  PageUp: -PAGE,
+  PageDown: PAGE,
+  Home: -Infinity,
+  End: Infinity,
+};
+const SIDEWAYS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
+/** The arrow keys move the focus. Tab stops only in the current row. */
 export class Rows {
-  readonly node = element('ul', 'jp-pty-entries');
-  private shown = new Map<string, HTMLElement>();
-  private tabStop: HTMLElement | null = null;
+  /** Called for Up in the first row. */
+  leaveUpwards?: () => void;
+  /** The key of the row from which the keys go on. */
+  protected current: string | null = null;
+  private shown = new Map<string, { version: unknown; node: HTMLElement }>();
 
-  constructor(private readonly leaveUpwards: () => void) {
-    this.node.addEventListener('keydown', (event) => this.onKey(event));
-    this.node.addEventListener('focusin', ({ target }) => this.setTabStop(target as HTMLElement));
+  constructor(readonly node: HTMLElement) {
+    node.tabIndex = -1;
+    node.addEventListener('keydown', (event) => this.onKey(event));
+    node.addEventListener('focusin', ({ target }) => this.onFocus(this.keyAt(target)));
+  }
+
+  get keys(): string[] {
+    return [...this.shown.keys()];
   }
 
   show(rows: Row[]): void {
-    const focused = this.focusedIndex();
+    const restoreFocus = this.noteFocus();
     const before = this.shown;
-    this.shown = new Map(rows.map((row) => [row.key, before.get(row.key) ?? row.render()]));
-    for (const [key, node] of before) {
-      if (!this.shown.has(key)) {
+    this.shown = new Map(
+      rows.map((row) => {
+        const { key, version } = row;
+        const old = before.get(key);
+        const isSame = old && version !== undefined && version === old.version;
+        return [key, isSame ? old : { version, node: this.prepare(row.render(old?.node)) }];
+      }),
+    );
+    for (const [key, { node }] of before) {
+      if (node !== this.nodeOf(key)) {
         node.remove();
       }
     }
+    // Only what is out of place is moved, since a move takes the focus and the pointer from it.
     let next = this.node.firstElementChild;
-    for (const node of this.shown.values()) {
+    for (const { node } of this.shown.values()) {
       if (node === next) {
         next = node.nextElementSibling;
       } else {
         this.node.insertBefore(node, next);
       }
     }
-    if (!this.node.contains(this.tabStop)) {
-      this.setTabStop(this.node.querySelector('button'));
+    this.markCurrent();
+    restoreFocus();
+  }
+
+  /** Beyond either end is the row at that end. */
+  moveTo(index: number): void {
+    const { keys } = this;
+    const key = keys[Math.max(0, Math.min(index, keys.length - 1))];
+    if (key !== undefined) {
+      this.enter(key);
     }
-    if (focused >= 0 && this.focusedIndex() < 0) {
-      this.focus(focused);
-    }
   }
 
-  focus(index: number): void {
-    const { children } = this.node;
-    children[Math.min(index, children.length - 1)]?.querySelector('button')?.focus();
+  nodeOf(key: string | null | undefined): HTMLElement | undefined {
+    return key == null ? undefined : this.shown.get(key)?.node;
   }
 
-  private focusedIndex(): number {
-    return [...this.node.children].findIndex((row) => row.contains(document.activeElement));
+  keyAt(target: EventTarget | null): string | undefined {
+    return [...this.shown].find(([, { node }]) => node.contains(target as Node | null))?.[0];
   }
 
-  private setTabStop(button: HTMLElement | null): void {
-    this.tabStop?.setAttribute('tabindex', '-1');
-    this.tabStop = button;
-    button?.setAttribute('tabindex', '0');
+  setCurrent(key: string | null): void {
+    this.current = key;
+    this.markCurrent();
+  }
+
+  protected enter(key: string): void {
+    controlsOf(this.nodeOf(key))[0]?.focus();
+  }
+
+  protected onFocus(key: string | undefined): void {
+    this.setCurrent(key ?? this.current);
+  }
+
+  protected prepare(row: HTMLElement): HTMLElement {
+    controlsOf(row).forEach((control) => (control.tabIndex = -1));
+    return row;
+  }
+
+  protected markCurrent(): void {
+    const row = this.nodeOf(this.current) ?? this.node.firstElementChild;
+    this.node.querySelectorAll<HTMLElement>('[tabindex="0"]').forEach((old) => (old.tabIndex = -1));
+    controlsOf(row).forEach((control) => (control.tabIndex = 0));
+  }
+
+  /** If its row has gone, the focus goes to the list: Enter must not act on another row. */
+  protected noteFocus(): () => void {
+    const focused = document.activeElement as HTMLElement | null;
+    const key = this.keyAt(focused);
+    const index = controlsOf(this.nodeOf(key)).findIndex((control) => control === focused);
+    return () => {
+      if (key !== undefined && document.activeElement !== focused) {
+        const controls = controlsOf(this.nodeOf(key));
+        controls[0]?.focus(); // A row's further buttons may show only while it has the focus.
+        (controls[index] ?? controls[0] ?? this.node).focus();
+      }
+    };
   }
 
   private onKey(event: KeyboardEvent): void {
-    const index = this.focusedIndex();
-    const button = event.target as HTMLElement;
-    const moves: Partial<Record<string, () => void>> = {
-      ArrowDown: () => this.focus(index + 1),
-      ArrowUp: () => (index > 0 ? this.focus(index - 1) : this.leaveUpwards()),
-      Home: () => this.focus(0),
-      End: () => this.focus(Infinity),
-      ArrowLeft: () => (button.previousElementSibling as HTMLElement | null)?.focus(),
-      ArrowRight: () => (button.nextElementSibling as HTMLElement | null)?.focus(),
-    };
-    const move = moves[event.key];
-    if (move) {
-      event.preventDefault();
-      move();
+    const [step, sideways] = [STEPS[event.key], SIDEWAYS[event.key]];
+    const index = this.keys.findIndex((key) => key === this.current);
+    const controls = controlsOf(this.nodeOf(this.current)).filter(({ tabIndex }) => tabIndex === 0);
+    if (step === -1 && index === 0 && this.leaveUpwards) {
+      this.leaveUpwards();
+    } else if (step !== undefined) {
+      this.moveTo(index + step);
+    } else if (sideways !== undefined) {
+      controls[controls.findIndex((control) => control === event.target) + sideways]?.focus();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
+
+let lastId = 0;
+
+/** Rows of which one is selected. The list has the focus, and its buttons are for the mouse. */
+export class Listbox extends Rows {
+  /** `onPick` hears of the person's choice, which holds once it is passed to `setCurrent`. */
+  constructor(
+    node: HTMLElement,
+    label: string,
+    private readonly onPick: (key: string) => void,
+  ) {
+    super(node);
+    node.tabIndex = 0;
+    node.setAttribute('role', 'listbox');
+    node.setAttribute('aria-label', label);
+    node.addEventListener('click', ({ target }) => this.onFocus(this.keyAt(target)));
+  }
+
+  reveal(): void {
+    this.nodeOf(this.current)?.scrollIntoView({ block: 'nearest' });
+  }
+
+  protected override enter(key: string): void {
+    this.onPick(key);
+    this.reveal();
+  }
+
+  protected override onFocus(key: string | undefined): void {
+    if (key !== undefined) {
+      this.onPick(key);
     }
   }
+
+  protected override prepare(row: HTMLElement): HTMLElement {
+    row.id ||= `jp-pty-option-${++lastId}`;
+    row.setAttribute('role', 'option');
+    return super.prepare(row);
+  }
+
+  protected override markCurrent(): void {
+    const row = this.nodeOf(this.current);
+    if (!row?.hasAttribute('aria-selected')) {
+      this.node.querySelector('[aria-selected]')?.removeAttribute('aria-selected');
+      row?.setAttribute('aria-selected', 'true');
+      this.node.setAttribute('aria-activedescendant', row?.id ?? '');
+    }
+  }
+
+  protected override noteFocus(): () => void {
+    return () => undefined;
+  }
+}
+
+function controlsOf(row: Element | null | undefined): HTMLElement[] {
+  return [...(row?.querySelectorAll<HTMLElement>('button, input') ?? [])];
 }

@@ -7,11 +7,9 @@ import type { CommandRegistry } from '@lumino/commands';
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Checkpoint, Terminal } from '../api/generated';
-import { element } from '../dom';
-import { reportFailure } from '../failures';
 import type { TerminalActions } from '../manage/actions';
-import { actionButton, emptyState } from './parts';
-import { Section } from './section';
+import type { Row } from '../lists/rows';
+import { item, Section } from './section';
 
 const NO_TERMINAL = 'Select a terminal to see its checkpoints.';
 const NO_CHECKPOINT =
@@ -25,58 +23,50 @@ export class CheckpointList extends Section {
     private readonly commands: CommandRegistry,
     private readonly actions: TerminalActions,
   ) {
-    super(model, 'checkpoints');
-    this.addClass('jp-pty-checkpoint-list');
-    model.checkpointsChanged.connect(() => this.reload(), this);
+    super(model, 'checkpoints', 'jp-pty-checkpoint-list');
+    model.checkpointsChanged.connect(() => this.refresh(), this);
   }
 
   setTerminal(terminal: Terminal | undefined): void {
     const isOther = terminal?.id !== this.terminal?.id;
     this.terminal = terminal;
     if (isOther) {
-      this.node.replaceChildren();
-      this.reload();
+      this.present([], '');
+      this.restart();
     }
   }
 
-  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+  protected async load(signal: AbortSignal): Promise<void> {
     const { terminal, model } = this;
     if (!terminal) {
-      return [emptyState(NO_TERMINAL)];
+      this.present([], NO_TERMINAL);
+      return;
     }
     const query = { terminal: terminal.id };
     const { checkpoints } = await model.call('list_checkpoints', query, signal);
     const rows = checkpoints.reverse().map((checkpoint) => this.row(terminal, checkpoint));
-    return rows.length ? rows : [emptyState(NO_CHECKPOINT)];
+    this.present(rows, rows.length ? '' : NO_CHECKPOINT);
   }
 
-  private row(terminal: Terminal, checkpoint: Checkpoint): HTMLElement {
-    const { label, note, line, created, cwd } = checkpoint;
-    const open = element(
-      'button',
-      'jp-pty-item-text',
-      element('span', 'jp-pty-item-name', label),
-      element('span', 'jp-pty-item-user', `line ${line.toLocaleString()}`),
-      element('span', 'jp-pty-item-place', note || Time.format(new Date(created * 1000))),
-    );
-    open.title = ['Show the output from here', Time.format(new Date(created * 1000)), cwd, note]
-      .join('\n')
-      .trim();
-    open.addEventListener('click', () => {
-      const place = { terminal: terminal.id, line: line + 1 };
-      this.commands.execute(CommandIDs.openTranscript, place).catch(reportFailure);
+  private row(terminal: Terminal, checkpoint: Checkpoint): Row {
+    const { actions, commands } = this;
+    const { id, label, note, line, created, cwd } = checkpoint;
+    const made = Time.format(new Date(created * 1000));
+    return item(id, {
+      name: label,
+      note: `line ${line.toLocaleString()}`,
+      place: [note || made],
+      tooltip: ['Show the output from here', made, cwd, note].join('\n').trim(),
+      open: () =>
+        commands.execute(CommandIDs.openTranscript, { terminal: terminal.id, line: line + 1 }),
+      actions: [
+        [
+          `Restore ${label} in a new terminal`,
+          launchIcon,
+          () => actions.restoreCheckpoint(terminal, checkpoint),
+        ],
+        [`Remove ${label}`, deleteIcon, () => actions.removeCheckpoint(terminal, checkpoint)],
+      ],
     });
-    const restore = actionButton(`Restore ${label} in a new terminal`, launchIcon, () => {
-      this.actions.restoreCheckpoint(terminal, checkpoint).catch(reportFailure);
-    });
-    const remove = actionButton(`Remove ${label}`, deleteIcon, () => {
-      this.actions.removeCheckpoint(terminal, checkpoint).catch(reportFailure);
-    });
-    return element(
-      'div',
-      'jp-pty-item',
-      open,
-      element('div', 'jp-pty-item-actions', restore, remove),
-    );
   }
 }

@@ -64,8 +64,8 @@ export class TerminalPanel extends SidePanel {
       model,
       options,
       {
-        execute: (command, { id }) => this.execute(command, id),
-        showMenu: ({ id }, x, y) => menu.open(id, x, y),
+        execute: (command, id) => this.execute(command, id),
+        showMenu: (id, x, y) => menu.open(id, x, y),
       },
       emptyState(
         WELCOME,
@@ -179,7 +179,6 @@ export class TerminalPanel extends SidePanel {
     this.toggleClass('jp-pty-mod-away', !connected);
     // The notice takes room from the sections, which Lumino lays out by hand.
     this.content.fit();
-    this.list.update();
   }
 
   private execute(command: string, terminal?: string): void {

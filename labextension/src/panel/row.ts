@@ -14,13 +14,14 @@ import { CommandIDs } from '../api/commands';
 import type { Terminal } from '../api/generated';
 import { repeatable } from '../clicks';
 import { element } from '../dom';
+import type { Row } from '../lists/rows';
 import { ACCESS_LEVELS } from '../tabs/access';
 import { describeSender, shorten } from '../wording';
 import { actionButton } from './parts';
 
 export interface IRowActions {
-  execute(command: string, terminal: Terminal): void;
-  showMenu(terminal: Terminal, x: number, y: number): void;
+  execute(command: string, terminalId: string): void;
+  showMenu(terminalId: string, x: number, y: number): void;
 }
 
 type Shortcut = [label: string, icon: LabIcon, command: string];
@@ -30,86 +31,71 @@ const KEEPING = {
   pinned: 'Pinned: its history is never pruned',
 };
 
-export class TerminalRow {
-  readonly node = element('div', 'jp-pty-item');
-  private readonly text = element('div', 'jp-pty-item-text');
-  private readonly buttons = element('div', 'jp-pty-item-actions');
-  private buttonsFor = '';
-
-  constructor(
-    private terminal: Terminal,
-    private readonly actions: IRowActions,
-  ) {
-    this.node.id = `jp-pty-item-${terminal.id}`;
-    this.node.dataset.id = terminal.id;
-    this.node.setAttribute('role', 'option');
-    this.node.append(this.text, this.buttons);
-    // They are for the mouse. The keyboard has the same in the menu.
-    this.buttons.setAttribute('aria-hidden', 'true');
-    this.draw();
-  }
-
-  show(terminal: Terminal): void {
-    if (terminal !== this.terminal) {
-      this.terminal = terminal;
-      this.draw();
+export function terminalRow(terminal: Terminal, actions: IRowActions): Row {
+  const render = (node = emptyRow()) => {
+    const [text, buttons] = [...node.children] as [HTMLElement, HTMLElement];
+    node.dataset.state = describe(terminal, text);
+    const kind = terminal.accepted ? node.dataset.state : 'imported';
+    // Only when they change, so that a busy agent does not pull one from under a click.
+    if (buttons.dataset.kind !== kind) {
+      buttons.dataset.kind = kind;
+      buttons.replaceChildren(...buttonsFor(kind, terminal.id, actions));
     }
-  }
+    return node;
+  };
+  return { key: terminal.id, version: terminal, render };
+}
 
-  private draw(): void {
-    const { terminal, node } = this;
-    const { name, state, busy, cwd, viewers } = terminal;
-    const isLive = state === 'running';
-    const job = isLive ? (terminal.command ?? terminal.program) : null;
-    const where = terminal.sandbox === null ? '' : `${terminal.sandbox}: `;
-    const folder = where + lastParts(cwd, job === null ? 2 : 1);
-    const sender = describeSender(terminal);
-    const keeping = !terminal.record ? 'private' : terminal.pinned ? 'pinned' : null;
-    const tag = keeping === null ? '' : element('span', 'jp-pty-item-tag', keeping);
-    node.dataset.state = !isLive ? state : busy || job !== null ? 'busy' : 'idle';
-    this.text.replaceChildren(
-      element('span', 'jp-pty-item-name', name),
-      element('span', 'jp-pty-item-user', sender),
-      element(
-        'span',
-        'jp-pty-item-place',
-        tag,
-        folder,
-        job === null ? '' : element('code', '', shorten(job, 200)),
-      ),
-      exitBadge(terminal, job !== null),
-    );
-    this.text.title = [
-      `${name}: ${!isLive ? state : job === null ? 'idle' : `running ${shorten(job, 200)}`}`,
-      where + cwd,
-      ...(keeping === null ? [] : [KEEPING[keeping]]),
-      `Last used by: ${sender}`,
-      `Watching: ${viewers}`,
-      ACCESS_LEVELS[terminal.agent_access].meaning,
-    ].join('\n');
-    this.drawButtons();
-  }
+function emptyRow(): HTMLElement {
+  const buttons = element('div', 'jp-pty-item-actions');
+  // They are for the mouse. The keyboard has the same in the menu.
+  buttons.setAttribute('aria-hidden', 'true');
+  return element('div', 'jp-pty-item', element('div', 'jp-pty-item-text'), buttons);
+}
 
-  /** Only when they change, so that a busy agent does not pull one from under a click. */
-  private drawButtons(): void {
-    const state = this.terminal.accepted ? (this.node.dataset.state ?? '') : 'imported';
-    if (state === this.buttonsFor) {
-      return;
-    }
-    this.buttonsFor = state;
-    const buttons = shortcuts(state).map(([label, icon, command]) =>
-      actionButton(label, icon, () => this.actions.execute(command, this.terminal)),
-    );
-    const more = actionButton('More actions', ellipsesIcon, () => {
-      const { left, bottom } = more.getBoundingClientRect();
-      this.actions.showMenu(this.terminal, left, bottom);
-    });
-    for (const button of [...buttons, more]) {
-      button.tabIndex = -1;
-    }
-    // A second press closes the menu, so it has to open it again.
-    this.buttons.replaceChildren(...buttons, repeatable(more));
-  }
+/** Fills in the text, and gives the state that the row's dot shows. */
+function describe(terminal: Terminal, text: HTMLElement): string {
+  const { name, state, busy, cwd, viewers } = terminal;
+  const isLive = state === 'running';
+  const job = isLive ? (terminal.command ?? terminal.program) : null;
+  const where = terminal.sandbox === null ? '' : `${terminal.sandbox}: `;
+  const folder = where + lastParts(cwd, job === null ? 2 : 1);
+  const sender = describeSender(terminal);
+  const keeping = !terminal.record ? 'private' : terminal.pinned ? 'pinned' : null;
+  const tag = keeping === null ? '' : element('span', 'jp-pty-item-tag', keeping);
+  text.replaceChildren(
+    element('span', 'jp-pty-item-name', name),
+    element('span', 'jp-pty-item-user', sender),
+    element(
+      'span',
+      'jp-pty-item-place',
+      tag,
+      folder,
+      job === null ? '' : element('code', '', shorten(job, 200)),
+    ),
+    exitBadge(terminal, job !== null),
+  );
+  text.title = [
+    `${name}: ${!isLive ? state : job === null ? 'idle' : `running ${shorten(job, 200)}`}`,
+    where + cwd,
+    ...(keeping === null ? [] : [KEEPING[keeping]]),
+    `Last used by: ${sender}`,
+    `Watching: ${viewers}`,
+    ACCESS_LEVELS[terminal.agent_access].meaning,
+  ].join('\n');
+  return !isLive ? state : busy || job !== null ? 'busy' : 'idle';
+}
+
+function buttonsFor(kind: string, id: string, actions: IRowActions): HTMLElement[] {
+  const buttons = shortcuts(kind).map(([label, icon, command]) =>
+    actionButton(label, icon, () => actions.execute(command, id)),
+  );
+  const more = actionButton('More actions', ellipsesIcon, () => {
+    const { left, bottom } = more.getBoundingClientRect();
+    actions.showMenu(id, left, bottom);
+  });
+  // A second press closes the menu, so it has to open it again.
+  return [...buttons, repeatable(more)];
 }
 
 function shortcuts(state: string): Shortcut[] {

@@ -1,82 +1,59 @@
-/** The body of one of the panel's sections. It fetches its rows only while it can be seen. */
+/** A list as one of the panel's sections, and the row that they all use. */
 
-import { Widget } from '@lumino/widgets';
+import type { LabIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
-import { messageOf } from '../failures';
-import { emptyState } from './parts';
+import { element } from '../dom';
+import { reportFailure } from '../failures';
+import { rowButton } from '../lists/controls';
+import { List } from '../lists/list';
+import { Rows } from '../lists/rows';
+import type { Row } from '../lists/rows';
+import { actionButton } from './parts';
 
-export abstract class Section extends Widget {
-  private isStale = true;
-  private loading = new AbortController();
-
+export abstract class Section extends List {
   /** `subject` is the name under which the model announces changes to it. */
-  constructor(
-    protected readonly model: IPtyModel,
-    subject: string,
-  ) {
-    super();
+  constructor(model: IPtyModel, subject: string, className: string) {
+    const status = element('p');
+    super(model, new Rows(element('div', 'jp-pty-rows')), status);
     this.addClass('jp-pty-section');
-    this.node.tabIndex = -1;
-    model.listChanged.connect((_, changed) => changed === subject && this.reload(), this);
-    model.connectionChanged.connect((_, connected) => connected && this.reload(), this);
-  }
-
-  /** With nothing to list, an `emptyState`. */
-  protected abstract rows(signal: AbortSignal): Promise<HTMLElement[]>;
-
-  protected reload(): void {
-    this.loading.abort();
-    this.isStale = true;
-    this.update();
-  }
-
-  protected override onUpdateRequest(): void {
-    if (this.isStale && this.node.offsetParent) {
-      this.isStale = false;
-      void this.load();
-    }
-  }
-
-  protected override onResize(): void {
-    this.update();
-  }
-
-  protected override onAfterShow(): void {
-    this.update();
-  }
-
-  private async load(): Promise<void> {
-    const { signal } = (this.loading = new AbortController());
-    const rows = await this.rows(signal).catch((error: unknown) => [emptyState(messageOf(error))]);
-    if (!signal.aborted) {
-      this.present(rows);
-    }
-  }
-
-  /** The focus stays with its row. If that has gone, it goes to no other row's button. */
-  private present(rows: HTMLElement[]): void {
-    const before = [...this.node.children];
-    const old = before.find((row) => row.contains(document.activeElement));
-    const index = controlsOf(old).findIndex((control) => control === document.activeElement);
-    this.node.replaceChildren(...rows);
-    if (old) {
-      const isAlike = (row: Element) => nameOf(row) === nameOf(old);
-      const row = rows.filter(isAlike)[before.filter(isAlike).indexOf(old)];
-      const controls = controlsOf(row);
-      controls[0]?.focus(); // A row's further buttons show only while it has the focus.
-      (controls[index] ?? this.node).focus();
-    }
+    this.addClass(className);
+    this.node.append(this.rows.node, element('div', 'jp-pty-vacant', status));
+    model.listChanged.connect((_, changed) => changed === subject && this.refresh(), this);
   }
 }
 
-function nameOf(row: Element): string | null | undefined {
-  return row.querySelector('.jp-pty-item-name')?.textContent;
+type Act = () => Promise<unknown>;
+
+interface IItem {
+  name: string;
+  /** At the right of the name. */
+  note: Node | string;
+  /** A second line. */
+  place?: (Node | string)[];
+  tooltip: string;
+  open?: Act;
+  actions?: [label: string, icon: LabIcon, act: Act][];
+  /** At the left. */
+  lead?: HTMLElement;
+  className?: string;
 }
 
-function controlsOf(row: Element | undefined): HTMLElement[] {
-  const controls = [row, ...(row?.querySelectorAll('button, input') ?? [])];
-  return controls
-    .filter((each) => each instanceof HTMLElement)
-    .filter((each) => each.tabIndex >= 0);
+/** What fails in `open` or an action is reported to the person. */
+export function item(key: string, parts: IItem): Row {
+  const { name, note, place, tooltip, open, actions = [], lead = '', className = '' } = parts;
+  const reported = (act: Act) => () => void act().catch(reportFailure);
+  const render = () => {
+    const content = [
+      element('span', 'jp-pty-item-name', name),
+      element('span', 'jp-pty-item-user', note),
+      place ? element('span', 'jp-pty-item-place', ...place) : '',
+    ];
+    const text = rowButton('jp-pty-item-text', content, open ? reported(open) : null);
+    text.title = tooltip;
+    const buttons = actions.map(([label, icon, act]) => actionButton(label, icon, reported(act)));
+    const tail = buttons.length ? element('div', 'jp-pty-item-actions', ...buttons) : '';
+    return element('div', `jp-pty-item ${className}`, lead, text, tail);
+  };
+  return { key, render };
 }

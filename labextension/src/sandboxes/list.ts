@@ -4,11 +4,9 @@ import { addIcon, deleteIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import type { Sandbox } from '../api/generated';
-import { element } from '../dom';
-import { reportFailure } from '../failures';
 import type { TerminalActions } from '../manage/actions';
-import { actionButton, emptyState } from '../panel/parts';
-import { Section } from '../panel/section';
+import type { Row } from '../lists/rows';
+import { item, Section } from '../panel/section';
 import { removeSandbox } from './dialogs';
 
 const NONE =
@@ -19,35 +17,29 @@ export class SandboxList extends Section {
     model: IPtyModel,
     private readonly actions: TerminalActions,
   ) {
-    super(model, 'sandboxes');
-    this.addClass('jp-pty-sandbox-list');
+    super(model, 'sandboxes', 'jp-pty-sandbox-list');
   }
 
-  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+  protected async load(signal: AbortSignal): Promise<void> {
     const { sandboxes } = await this.model.call('list_sandboxes', {}, signal);
     const rows = sandboxes.map((sandbox) => this.row(sandbox));
-    return rows.length ? rows : [emptyState(NONE)];
+    this.present(rows, rows.length ? '' : NONE);
   }
 
-  private row(sandbox: Sandbox): HTMLElement {
-    const { name, kind } = sandbox;
-    const start = () => void this.actions.createIn({ sandbox: name }).catch(reportFailure);
-    const text = element(
-      'button',
-      'jp-pty-item-text',
-      element('span', 'jp-pty-item-name', name),
-      element('span', 'jp-pty-item-user', kind),
-      element('span', 'jp-pty-item-place', describe(sandbox)),
-    );
-    text.title = `Open a terminal here\n${describe(sandbox)}`;
-    text.addEventListener('click', start);
-    const buttons = [
-      actionButton(`New terminal in ${name}`, addIcon, start),
-      actionButton(`Remove ${name}`, deleteIcon, () => {
-        removeSandbox(this.model, sandbox).catch(reportFailure);
-      }),
-    ];
-    return element('div', 'jp-pty-item', text, element('div', 'jp-pty-item-actions', ...buttons));
+  private row(sandbox: Sandbox): Row {
+    const { id, name, kind } = sandbox;
+    const open = () => this.actions.createIn({ sandbox: name });
+    return item(id, {
+      name,
+      note: kind,
+      place: [describe(sandbox)],
+      tooltip: `Open a terminal here\n${describe(sandbox)}`,
+      open,
+      actions: [
+        [`New terminal in ${name}`, addIcon, open],
+        [`Remove ${name}`, deleteIcon, () => removeSandbox(this.model, sandbox)],
+      ],
+    });
   }
 }
 

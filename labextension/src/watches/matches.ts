@@ -10,64 +10,33 @@ import { reportFailure } from '../failures';
 import { inspectorIcon } from '../inspector/icon';
 import { Choice, iconButton } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
-import { HostList } from '../lists/list';
-import { entry } from '../lists/rows';
+import { entry, FilteredList } from '../lists/filtered';
 import { describePlace, isWatchEvent, listWatchEvents, WatchCommandIDs } from './events';
 import type { WatchEvent } from './events';
 
 const PAGE_SIZE = 200;
-const HOST_LIMIT = 10_000;
 const ALL = ['', 'All watches'] as const;
 
-export class MatchList extends HostList {
+export class MatchList extends FilteredList {
   private readonly choice = new Choice('Watch', [ALL], () => this.narrowToWatch(this.choice.value));
   private watch: string | null = null;
-  private limit = PAGE_SIZE;
-  private loading = 0;
-  private hasNews = false;
 
   constructor(
     model: IPtyModel,
     private readonly commands: CommandRegistry,
   ) {
-    super(model);
+    super(model, PAGE_SIZE);
     this.setFilters(this.choice.node, this.terminal.node);
     model.listChanged.connect((_, subject) => subject === 'watches' && this.refresh(), this);
-    model.eventsReceived.connect((_, events) => {
-      // A request is let finish, or a steady run of matches would abort every one.
-      this.hasNews ||= events.some(isWatchEvent);
-      this.catchUp();
-    }, this);
+    model.eventsReceived.connect((_, events) => events.some(isWatchEvent) && this.refresh(), this);
   }
 
   narrowToWatch(watch: string | null): void {
     this.watch = watch;
-    this.restart();
+    this.refilter();
   }
 
   protected async load(signal: AbortSignal): Promise<void> {
-    this.loading++;
-    try {
-      await this.fetch(signal);
-    } finally {
-      this.loading--;
-      this.catchUp();
-    }
-  }
-
-  protected extend(signal: AbortSignal): Promise<void> {
-    this.limit = Math.min(2 * this.limit, HOST_LIMIT);
-    return this.load(signal);
-  }
-
-  private catchUp(): void {
-    if (this.hasNews && !this.loading) {
-      this.hasNews = false;
-      this.refresh();
-    }
-  }
-
-  private async fetch(signal: AbortSignal): Promise<void> {
     const { model, limit } = this;
     const { watches } = await model.call('list_watches', {}, signal);
     this.choice.offer([ALL, ...watches.map(({ id, label }) => [id, label] as const)]);
@@ -84,17 +53,14 @@ export class MatchList extends HostList {
       .map((event) => {
         const capture = event.action === 'matched' ? captures.get(place(event)) : undefined;
         return {
-          key: JSON.stringify([event.id, event.terminal, event.text, capture?.id]),
+          key: String(event.id),
+          version: JSON.stringify([event.terminal, event.text, capture?.id]),
           render: () => this.render(event, capture),
         };
       });
     const matched = events.filter(({ action }) => action === 'matched').length;
     const count = counted(matched, 'match', 'matches');
-    if (events.length === limit) {
-      this.present(rows, `The newest ${count}`, limit < HOST_LIMIT);
-    } else {
-      this.present(rows, rows.length ? count : 'Lines that a watch matches show here.');
-    }
+    this.presentNewest(rows, events.length, count, 'Lines that a watch matches show here.');
   }
 
   private render(event: WatchEvent, capture?: WatchEvent): HTMLElement {

@@ -9,8 +9,8 @@ import { element } from '../dom';
 import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
 import { confirm } from '../manage/form';
-import { actionButton, emptyState } from '../panel/parts';
-import { Section } from '../panel/section';
+import type { Row } from '../lists/rows';
+import { item, Section } from '../panel/section';
 import { editWatch } from './form';
 import { isWatchEvent, WatchCommandIDs } from './events';
 
@@ -21,46 +21,37 @@ export class WatchList extends Section {
     model: IPtyModel,
     private readonly commands: CommandRegistry,
   ) {
-    super(model, 'watches');
-    this.addClass('jp-pty-watch-list');
+    super(model, 'watches', 'jp-pty-watch-list');
     model.eventsReceived.connect((_, events) => {
       if (events.some((event) => isWatchEvent(event) || event.action === 'renamed')) {
-        this.reload();
+        this.refresh();
       }
     }, this);
   }
 
-  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+  protected async load(signal: AbortSignal): Promise<void> {
     const { watches } = await this.model.call('list_watches', {}, signal);
-    return watches.length ? watches.map((watch) => this.row(watch)) : [emptyState(NO_WATCH)];
+    const rows = watches.map((watch) => this.row(watch));
+    this.present(rows, rows.length ? '' : NO_WATCH);
   }
 
-  private row(watch: Watch): HTMLElement {
+  private row(watch: Watch): Row {
     const { id, label, pattern, terminal, workspace, matches, dropped } = watch;
     const about = watch.estimated ? 'about ' : '';
     const place = terminal ?? (workspace === null ? 'All terminals' : `Workspace ${workspace}`);
-    const open = element(
-      'button',
-      'jp-pty-item-text',
-      element('span', 'jp-pty-item-name', label),
-      element('span', 'jp-pty-item-user', matches ? counted(matches, 'match', 'matches') : ''),
-      element('span', 'jp-pty-item-place', place, element('code', '', pattern)),
-    );
-    open.title = [
-      `Show the matches of ${pattern}`,
-      dropped ? `${about}${dropped.toLocaleString('en')} came too fast to be listed` : '',
-    ]
-      .join('\n')
-      .trim();
-    open.addEventListener('click', () => {
-      this.commands.execute(WatchCommandIDs.matches, { watch: id }).catch(reportFailure);
+    const missed = `\n${about}${dropped.toLocaleString('en')} came too fast to be listed`;
+    return item(id, {
+      lead: this.onOff(watch),
+      name: label,
+      note: matches ? counted(matches, 'match', 'matches') : '',
+      place: [place, element('code', '', pattern)],
+      tooltip: `Show the matches of ${pattern}${dropped ? missed : ''}`,
+      open: () => this.commands.execute(WatchCommandIDs.matches, { watch: id }),
+      actions: [
+        [`Change ${label}`, editIcon, () => editWatch(this.model, watch)],
+        [`Remove ${label}`, deleteIcon, () => this.remove(watch)],
+      ],
     });
-    const edit = actionButton(`Change ${label}`, editIcon, () => void editWatch(this.model, watch));
-    const remove = actionButton(`Remove ${label}`, deleteIcon, () => {
-      this.remove(watch).catch(reportFailure);
-    });
-    const actions = element('div', 'jp-pty-item-actions', edit, remove);
-    return element('div', 'jp-pty-item', this.onOff(watch), open, actions);
   }
 
   private onOff({ id, label, enabled }: Watch): HTMLElement {

@@ -1,11 +1,12 @@
 /** The page's half of CheckpointsWidget: a timeline beside the selected checkpoint. */
 
 import { element, icon, toolButton } from '../dom';
+import { Listbox } from '../lists/rows';
 import { describeChanges } from './changes';
 import type { IDetail } from './changes';
 import type { Cleanup, IModel } from './model';
 import { rebuildScreen } from './screen';
-import { Timeline } from './timeline';
+import { moment } from './timeline';
 import type { ICheckpoint } from './timeline';
 
 export interface ICheckpointsTraits {
@@ -19,7 +20,7 @@ export interface ICheckpointsTraits {
 type Model = IModel<ICheckpointsTraits>;
 
 export function renderCheckpoints(model: Model, parent: HTMLElement): Cleanup {
-  const timeline = new Timeline((id) => {
+  const timeline = new Listbox(element('div', 'jp-pty-timeline'), 'Checkpoints', (id) => {
     model.set('selected', id);
     model.save_changes();
   });
@@ -46,11 +47,11 @@ export function renderCheckpoints(model: Model, parent: HTMLElement): Cleanup {
     requestAnimationFrame(() => screen?.scrollTo(0, screen.scrollHeight));
   };
   const showSelected = () => {
-    timeline.select(model.get('selected'));
+    timeline.setCurrent(model.get('selected'));
     showDetail();
   };
   const showCheckpoints = () => {
-    timeline.show(model.get('checkpoints'));
+    timeline.show(model.get('checkpoints').map(moment));
     showSelected();
   };
   model.on('change:terminal', showName);

@@ -1,22 +1,17 @@
 /** The workspaces, each with its terminals. */
 
 import { addIcon, closeIcon, deleteIcon, refreshIcon, runIcon } from '@jupyterlab/ui-components';
-import type { LabIcon } from '@jupyterlab/ui-components';
 import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Terminal, Workspace } from '../api/generated';
-import { element } from '../dom';
-import { reportFailure } from '../failures';
-import { actionButton, emptyState } from '../panel/parts';
-import { Section } from '../panel/section';
+import type { Row } from '../lists/rows';
+import { item, Section } from '../panel/section';
 import type { WorkspaceActions } from './actions';
 
 const NONE =
   'None yet. Add one with + to give several terminals the same variables, folder and shell.';
-
-type Action = [label: string, icon: LabIcon, act: () => Promise<unknown>];
 
 export class WorkspaceList extends Section {
   private shown = '';
@@ -26,12 +21,11 @@ export class WorkspaceList extends Section {
     private readonly commands: CommandRegistry,
     private readonly actions: WorkspaceActions,
   ) {
-    super(model, 'workspaces');
-    this.addClass('jp-pty-workspace-list');
+    super(model, 'workspaces', 'jp-pty-workspace-list');
     model.terminalsChanged.connect(() => this.followMembers(), this);
   }
 
-  protected async rows(signal: AbortSignal): Promise<HTMLElement[]> {
+  protected async load(signal: AbortSignal): Promise<void> {
     const { workspaces } = await this.model.call('list_workspaces', {}, signal);
     const rows = workspaces.flatMap((workspace) => [
       this.head(workspace),
@@ -39,7 +33,7 @@ export class WorkspaceList extends Section {
         .filter((terminal) => terminal.workspace === workspace.name)
         .map((terminal) => this.member(terminal)),
     ]);
-    return rows.length ? rows : [emptyState(NONE)];
+    this.present(rows, rows.length ? '' : NONE);
   }
 
   private members(): Terminal[] {
@@ -47,36 +41,44 @@ export class WorkspaceList extends Section {
   }
 
   private followMembers(): void {
-    const now = JSON.stringify(this.members().map((it) => [it.name, it.workspace, statusOf(it)]));
+    const now = JSON.stringify(
+      this.members().map((it) => [it.id, it.name, it.workspace, statusOf(it)]),
+    );
     if (now !== this.shown) {
       this.shown = now;
-      this.reload();
+      this.refresh();
     }
   }
 
-  private head(workspace: Workspace): HTMLElement {
+  private head(workspace: Workspace): Row {
     const { actions } = this;
     const { name, env, cwd, sandbox } = workspace;
     const profile = [cwd, ...Object.keys(env)].filter(Boolean).join(' · ') || 'An empty profile';
-    return row(
-      'jp-pty-item',
-      [name, sandbox ?? '', profile],
-      [`Edit ${name}`, () => actions.edit(workspace)],
-      [`New terminal in ${name}`, addIcon, () => actions.addTerminal(workspace)],
-      [`Run a command in all of ${name}`, runIcon, () => actions.broadcast(workspace)],
-      [`Apply the profile of ${name} again`, refreshIcon, () => actions.apply(workspace)],
-      [`Remove ${name}`, deleteIcon, () => actions.remove(workspace)],
-    );
+    return item(`workspace ${name}`, {
+      name,
+      note: sandbox ?? '',
+      place: [profile],
+      tooltip: `Edit ${name}`,
+      open: () => actions.edit(workspace),
+      actions: [
+        [`New terminal in ${name}`, addIcon, () => actions.addTerminal(workspace)],
+        [`Run a command in all of ${name}`, runIcon, () => actions.broadcast(workspace)],
+        [`Apply the profile of ${name} again`, refreshIcon, () => actions.apply(workspace)],
+        [`Remove ${name}`, deleteIcon, () => actions.remove(workspace)],
+      ],
+    });
   }
 
-  private member(terminal: Terminal): HTMLElement {
+  private member(terminal: Terminal): Row {
     const { id, name } = terminal;
-    return row(
-      'jp-pty-item jp-pty-member',
-      [name, statusOf(terminal)],
-      [`Open ${name}`, () => this.commands.execute(CommandIDs.open, { terminal: id })],
-      [`Take ${name} out`, closeIcon, () => this.actions.removeTerminal(terminal)],
-    );
+    return item(id, {
+      className: 'jp-pty-member',
+      name,
+      note: statusOf(terminal),
+      tooltip: `Open ${name}`,
+      open: () => this.commands.execute(CommandIDs.open, { terminal: id }),
+      actions: [[`Take ${name} out`, closeIcon, () => this.actions.removeTerminal(terminal)]],
+    });
   }
 }
 
@@ -85,25 +87,4 @@ function statusOf({ state, busy, pending }: Terminal): string {
     return state;
   }
   return pending ? 'change waits' : busy ? 'busy' : 'idle';
-}
-
-function row(
-  className: string,
-  [name, note, place]: [string, string, string?],
-  [title, onClick]: [string, () => Promise<unknown>],
-  ...actions: Action[]
-): HTMLElement {
-  const text = element(
-    'button',
-    'jp-pty-item-text',
-    element('span', 'jp-pty-item-name', name),
-    element('span', 'jp-pty-item-user', note),
-    place === undefined ? '' : element('span', 'jp-pty-item-place', place),
-  );
-  text.title = title;
-  text.addEventListener('click', () => void onClick().catch(reportFailure));
-  const buttons = actions.map(([label, icon, act]) =>
-    actionButton(label, icon, () => void act().catch(reportFailure)),
-  );
-  return element('div', className, text, element('div', 'jp-pty-item-actions', ...buttons));
 }
