@@ -1,4 +1,4 @@
-"""How long each door takes to open."""
+"""How long each interface takes to start."""
 
 import functools
 import statistics

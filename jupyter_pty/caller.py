@@ -1,4 +1,4 @@
-"""Who asks for an operation. Each door fills this in; it is no argument of the operation."""
+"""Who asks for an operation. The client fills this in; it is no argument of the operation."""
 
 import os
 from dataclasses import dataclass, field
@@ -36,7 +36,7 @@ class Caller:
     is_new_request: bool = False
     """The client has just made this call's `request_id`, so no command need be searched for it."""
     reads_only: bool = True
-    """Whether the operation only reads. The host sets this, whatever the door says."""
+    """Whether the operation only reads. The host sets this, whatever the client says."""
 
     @property
     def sees_secrets(self) -> bool:

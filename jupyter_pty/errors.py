@@ -1,4 +1,4 @@
-"""The one error that every door reports."""
+"""The one error that every interface reports."""
 
 from typing import Literal
 

@@ -72,7 +72,7 @@ def client_module(name: str, prefix: str, wait: str) -> str:
     methods = "\n".join(method(operation, prefix, wait) for operation in OPERATIONS.values())
     source = f'''"""{NOTICE}
 
-A type checker refuses an `unknown` argument; at run time it gets the error that every door gives.
+A type checker refuses an `unknown` argument; at run time it is refused as at every interface.
 """
 
 from collections.abc import Mapping
@@ -162,7 +162,7 @@ def readable_type(kind: Any) -> str:
 def operation_section(operation: Operation) -> str:
     result = operation.result.__name__
     facts = (
-        f"`{operation.method} {operation.route}` · `jupyter pty {operation.word}` · "
+        f"`{operation.method} {operation.route}` · `jupyter pty {operation.subcommand}` · "
         f"needs `{operation.effect}` · gives [{result}](#{result.lower()})"
         + (" · listed over MCP by default" if operation.listed else "")
     )

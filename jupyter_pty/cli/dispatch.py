@@ -101,7 +101,7 @@ def _unknown_subcommand(name: str) -> PtyError:
     import difflib
 
     near = (
-        [OPERATIONS[name].word]
+        [OPERATIONS[name].subcommand]
         if name in OPERATIONS
         else difflib.get_close_matches(name, SUBCOMMANDS)
     )
@@ -114,6 +114,6 @@ def _unexpected(error: Exception) -> PtyError:
 
 
 def _discard_output() -> None:
-    """Or Python would fail again, aloud, as it flushes on its way out."""
+    """Otherwise Python prints another error when it flushes stdout at exit."""
     with contextlib.suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -60,7 +60,7 @@ def build_app(
         usage = f"{program} {name} SUBCOMMAND [OPTIONS]"
         app.command(cyclopts.App(name=name, help=about, usage=usage, group=_OTHERS, **settings))
     modules = {
-        each.word: each.function.__module__.rpartition(".")[2] for each in OPERATIONS.values()
+        each.subcommand: each.function.__module__.rpartition(".")[2] for each in OPERATIONS.values()
     }
     for place, subcommand in enumerate(subcommands):
         group, _, name = subcommand.name.rpartition(" ")

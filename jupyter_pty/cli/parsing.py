@@ -35,8 +35,8 @@ REPLAY_PARAMETERS = {
 
 def parse_call(operation: Operation, words: Sequence[str]) -> dict[str, Any]:
     """The arguments given by the words after the subcommand. Defaults are left out."""
-    arguments = parse_words(operation.word, operation.parameters, words)
-    check_required(operation.word, operation.parameters, arguments)
+    arguments = parse_words(operation.subcommand, operation.parameters, words)
+    check_required(operation.subcommand, operation.parameters, arguments)
     return arguments
 
 

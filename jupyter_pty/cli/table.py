@@ -17,7 +17,7 @@ def _own(name: str, action: Action, *parameters: Parameter) -> Subcommand:
 
 def _for_operation(operation: Operation) -> Subcommand:
     action, *extra = _SPECIAL.get(operation.name, (partial(general.call, operation),))
-    return Subcommand(operation.word, action, tuple(extra), operation)
+    return Subcommand(operation.subcommand, action, tuple(extra), operation)
 
 
 def _completion(invocation: Invocation) -> int:

@@ -10,7 +10,7 @@ from jupyter_pty.client.generated_sync import Operations
 from jupyter_pty.models import Event, EventKind
 
 _LONGEST_WAIT = 25.0
-"""Seconds for one call, which proxies let stay silent."""
+"""Seconds for one call: short enough that no proxy drops it as idle."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Written by `make generate`: change the source, not this.
 
-A type checker refuses an `unknown` argument; at run time it gets the error that every door gives.
+A type checker refuses an `unknown` argument; at run time it is refused as at every interface.
 """
 
 from collections.abc import Mapping

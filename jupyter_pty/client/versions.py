@@ -4,7 +4,7 @@ import re
 
 from jupyter_pty.version import __version__
 
-# It is in no registry, where the name would find nothing, or a stranger's package.
+# Not `pip install -U`: in a registry the name finds nothing, or a stranger's package.
 _UPGRADE = "upgrade jupyter-pty from the clone, git URL or wheel that it came from"
 
 

@@ -94,7 +94,7 @@ class Agent:
     async def _shorter_outcome(
         self, arguments: dict[str, Any], outcome: Outcome, excess: int
     ) -> Outcome:
-        """A wait of no time reports the same range again, and runs or types nothing."""
+        """Ask for the same lines again with `timeout=0`, which runs and types nothing."""
         again = {name: arguments.get(name) for name in ("pattern", "regex", "since", "command_id")}
         if "command" in arguments:
             again["command_id"] = outcome.command_id
@@ -112,7 +112,7 @@ class Agent:
 
 
 def _most_bytes(operation: Operation, arguments: Mapping[str, Any]) -> int:
-    """Who asks for more characters than the default gets them, whatever their size."""
+    """The limit on a reply's size. A `max_chars` above the default lifts it."""
     if "max_chars" in arguments:
         with contextlib.suppress(ValueError):
             asked = int(float(arguments["max_chars"]))
@@ -133,4 +133,4 @@ def _remedy(operation: Operation, result: Any) -> str:
         return ""
     filters = [name for name in operation.parameters if name != "limit"]
     narrow = f"Narrow it with {', '.join(filters)}. " if filters else ""
-    return f"{narrow}The shell command `jupyter pty {operation.word}` has no such limit."
+    return f"{narrow}The shell command `jupyter pty {operation.subcommand}` has no such limit."

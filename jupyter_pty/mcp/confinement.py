@@ -9,7 +9,7 @@ from jupyter_pty.errors import PtyError
 
 
 async def confined(client: AsyncClient, caller: Caller, sandbox: str, project: str) -> Caller:
-    """Its default terminal is apart from the project's own, which lies outside the sandbox."""
+    """The confined caller. It gets a default terminal of its own, inside the sandbox."""
     user = dataclasses.replace(caller, source="script")
     ids = {each.name: each.id for each in await client.call("list_sandboxes", {}, caller=user)}
     if sandbox not in ids:

@@ -24,7 +24,7 @@ def watches_reply(watches: Watches) -> Reply:
 
 
 def events_reply(events: Events, arguments: Mapping[str, Any], most: int) -> Reply:
-    """What does not fit is left for the next call, or is the oldest: `after_id` stays true."""
+    """Too many: with `after_id` the newest wait for the next call; without, the oldest go."""
     rows, room = [f"{_event_rows(event)}\n" for event in events], most - _ROOM_FOR_NOTES
     pages = "after_id" in arguments
     kept = fitting(rows, room) if pages else fitting(reversed(rows), room)[::-1]

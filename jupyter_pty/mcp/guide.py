@@ -89,7 +89,7 @@ _SKILL_TAIL = """
 ## Without MCP
 
 Each tool is also a shell command with the same arguments. Options come first, and `--json` gives
-the whole result. `jupyter pty WORD --help` lists the options.
+the whole result. `jupyter pty SUBCOMMAND --help` lists the options.
 
 | Tool | Command |
 | --- | --- |
@@ -100,5 +100,7 @@ def skill_file() -> str:
     """The text of a `SKILL.md`."""
     from jupyter_pty.ops.table import OPERATIONS
 
-    rows = (f"| `{o.name}` | `jupyter pty {o.word}` |\n" for o in OPERATIONS.values() if o.listed)
+    rows = (
+        f"| `{o.name}` | `jupyter pty {o.subcommand}` |\n" for o in OPERATIONS.values() if o.listed
+    )
     return _SKILL_HEAD + USAGE + _SKILL_TAIL + "".join(rows)

@@ -1,4 +1,4 @@
-"""What MCP clients put up with. They give up on a call at 60 s and cut a reply at about 10 KB."""
+"""Limits that suit MCP clients, which give up on a call at 60 s and cut a reply at about 10 KB."""
 
 DEFAULT_TIMEOUT: float = 30
 LONGEST_TIMEOUT: float = 55

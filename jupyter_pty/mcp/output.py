@@ -18,7 +18,7 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
         notes.insert(0, outcome.notice)
         most -= size(outcome.notice)
     if outcome.omitted_lines:
-        # Only then is all of the output the command's own.
+        # A call that names no command may also return other commands' output.
         within = outcome.command_id if arguments.keys() & {"command", "command_id"} else None
         notes.append(_omission(outcome, command_id=within))
     if outcome.screen is not None:

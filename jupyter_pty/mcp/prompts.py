@@ -47,7 +47,7 @@ async def _troubleshoot(agent: Agent, terminal: str | None) -> str:
         else:
             facts.append(await agent.reply("read_screen", {"terminal": terminal}))
     except PtyError as error:
-        facts = [f"{error.code}: {error.message}"]  # That may be the very trouble.
+        facts = [f"{error.code}: {error.message}"]  # This error may be the one to explain.
     return "\n".join([guide.TROUBLESHOOTING, "How things stand:", *map(_quoted, facts)])
 
 

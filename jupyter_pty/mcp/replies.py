@@ -17,7 +17,7 @@ _CONTEXT_BYTES = 2500
 
 
 def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
-    """`most` is the size in bytes for those that cut themselves; the caller fits the rest."""
+    """Some kinds of reply cut themselves to `most` bytes. The caller cuts the others."""
     match result:
         case models.Outcome():
             return outcome_reply(result, arguments, most)
@@ -30,7 +30,7 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
         case models.Terminal():
             return _terminal(result)
         case models.Terminals():
-            # What a long list loses is its end, so the likeliest to be wanted come first.
+            # A long list is cut at its end, so the most useful come first.
             ordered = sorted(result, key=lambda t: (t.state != "running", -t.last_activity))
             return _list("terminal", map(_terminal_line, ordered))
         case models.Commands():

@@ -13,7 +13,7 @@ _VIEWS = {
     "status": ("terminal_status", "A terminal's state, folder and running command."),
 }
 _MOST_LISTED = 30
-"""The templates reach the others."""
+"""Terminals. The others can still be read through the resource templates."""
 
 TEMPLATES = [
     {

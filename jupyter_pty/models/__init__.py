@@ -1,4 +1,4 @@
-"""What operations return, at every door. Times are in seconds; instants count from 1970.
+"""What operations return, at every interface. Times are in seconds; instants count from 1970.
 
 These are plain dataclasses so that a client starts without importing a validation library.
 """

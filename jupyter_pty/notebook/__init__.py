@@ -1,4 +1,4 @@
-"""The notebook's door: the `%pty` magics and the widgets. `docs/notebooks.md` describes them."""
+"""The `%pty` magics and the widgets. `docs/notebooks.md` describes them."""
 
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome
 

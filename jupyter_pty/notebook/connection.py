@@ -28,7 +28,7 @@ def connect(words: Sequence[str]) -> None:
     written = token_for(arguments.get("url", ""), arguments.get("token"))
     token = written or token_for(url, None) or os.environ.get("JUPYTER_PTY_TOKEN")
     client = KernelClient(url, token or _ask_for_token())
-    count = len(client.list_terminals())  # What fails leaves the earlier connection as it was.
+    count = len(client.list_terminals())  # If this fails, the earlier connection stays.
     client.make_default()
     print(f"Connected to {client.server}, which has {count} terminal{'s' * (count != 1)}.")
     if written:

@@ -62,7 +62,7 @@ def ending_note(outcome: Outcome) -> str:
 
 
 def as_shown(client: KernelClient, outcome: Outcome) -> Outcome:
-    """An outcome is exact, for Python's sake. This is the same less its secrets."""
+    """The outcome with its secrets hidden. The one that Python gets stays exact."""
     return client.for_display().wait_for_output(command_id=outcome.command_id, timeout=0)
 
 

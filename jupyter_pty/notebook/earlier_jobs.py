@@ -1,4 +1,4 @@
-"""The jobs that a notebook's earlier kernels left running, and the way of Run All back to them.
+"""Reattaching cells to the jobs that a notebook's earlier kernels left running.
 
 A cell takes up a job that it would otherwise start again. While that job holds the notebook's
 shell, the cells before it run in a spare one.
@@ -22,7 +22,7 @@ _MOST_RUNS = 1000
 
 
 class Start(NamedTuple):
-    """A cell's wish to run a command."""
+    """A command that a cell is about to run, with what identifies it across kernels."""
 
     options: RunOptions
     folder: str
@@ -91,9 +91,9 @@ class EarlierJobs:
         return job
 
     def make_way(self, start: Start) -> None:
-        """See to it that the notebook has a free shell for a repeat. Refuse any other command.
+        """While a job holds the notebook's shell, give a repeated cell a spare one.
 
-        That may be the job's own after an edit, which must not run beside it.
+        Any other command is refused: it may be the job's cell, edited, and must not run beside it.
         """
         self._jobs[:] = [job for job in self._jobs if job.kind != "shell" or self._still_runs(job)]
         holders = [job for job in self._jobs if job.kind == "shell"]
@@ -115,7 +115,7 @@ class EarlierJobs:
             )
 
     def note(self, start: Start, terminal: Terminal, command_id: int) -> None:
-        """Leave the next kernel what it needs to know this command again."""
+        """Record what a later kernel needs to recognize this command."""
         client = self._client
         if client.identity.notebook and terminal.record:
             origin = JobOrigin(client.identity.terminal, start.folder, start.details)

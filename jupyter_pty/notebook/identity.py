@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 from jupyter_pty.models.names import name_for_path
 from jupyter_pty.state.notebook_index import UNUSABLE, open_index
 
-# A pid alone comes round again, while an ended terminal keeps its name.
+# Pids are reused, and an ended terminal keeps its name, so a pid alone could clash.
 _NAMELESS = f"kernel-{os.getpid()}-{os.urandom(2).hex()}"
 
 
@@ -51,7 +51,7 @@ def _path_at_start() -> str | None:
 
 @functools.cache
 def _is_notebook(path: str) -> bool:
-    """A console's session has a name too, but no file. Once is enough: the file may be renamed."""
+    """A console's session has a name but no file. Cached, since the file may be renamed."""
     return path.endswith(".ipynb") or os.path.isfile(path)
 
 

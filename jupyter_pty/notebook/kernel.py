@@ -39,7 +39,7 @@ _FOR_CELLS = {
 _IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
 
 _shells: dict[tuple[str | None, str], str] = {}
-"""For a server and a notebook's terminal: the one whose shell this kernel has made its own."""
+"""By server and notebook's terminal name: the terminal that this kernel uses as its shell."""
 
 
 class KernelClient(Client):

@@ -19,7 +19,7 @@ Send = Callable[[dict[str, Any], list[bytes] | None], None]
 
 _BROKEN = 1006
 _MOST_CHANNELS = 16
-"""A page that is reloaded closes nothing, so a widget's oldest channels make way."""
+"""A reloaded page does not close its channels, so a widget's oldest are dropped."""
 
 _connected: set["_Channel"] = set()
 

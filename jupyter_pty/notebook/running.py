@@ -33,7 +33,7 @@ _TIME_TO_ATTACH = 5.0
 """A page loads its terminal code at the first command, which may ask a question at once."""
 _TIME_TO_STOP = 2.0
 _TIME_TO_SHUT_DOWN = 0.5
-"""Jupyter interrupts a kernel before it shuts it down. The stop button's has nothing after it."""
+"""A shutdown begins with an interrupt, so wait this long to tell it from the stop button."""
 _TIME_TO_ANSWER = 2.0
 """Where no one can answer, a question must stand this long before its command is stopped."""
 
@@ -69,7 +69,7 @@ class _Run:
         self._display: Display = (
             LiveDisplay(client, terminal, options.command) if self._is_live else TextDisplay(client)
         )
-        # After an interrupt, asking again with it finds the command without running it twice.
+        # With this id, a call repeated after an interrupt does not run the command twice.
         self._request_id = options.request_id or os.urandom(12).hex()
         self._command_id: int | None = None
         self._began = time.monotonic()
@@ -109,7 +109,7 @@ class _Run:
         return result
 
     def _follow_through_interrupts(self) -> Outcome:
-        """Each is passed on as Ctrl-C, unless a shutdown follows. A second also frees the cell."""
+        """Pass an interrupt on as Ctrl-C, unless a shutdown follows. A second ends the cell."""
         due: float | None = None
         while not (due and is_shutting_down()):
             try:
@@ -211,7 +211,7 @@ class _Run:
         """Keep the output current after the cell has ended, for as long as the host is there."""
         with contextlib.suppress(PtyError):
             while self._client.may_poll():
-                # A call that is cut off starts a host, so the waiting is done between calls.
+                # Poll, since retrying a long wait would restart a host that the user stopped.
                 outcome = self._next(0)
                 if _is_over(outcome):
                     if self._is_live:

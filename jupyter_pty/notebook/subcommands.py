@@ -63,7 +63,7 @@ def call(
 
 
 def _text_to_erase(variable: str | None, namespace: Mapping[str, object]) -> dict[str, str | None]:
-    """Written in the cell, it would be saved with the notebook."""
+    """Ask for it, or read it from a variable: text in the cell is saved with the notebook."""
     if variable is None:
         return {} if is_unattended() else {"text": getpass.getpass("The text to erase: ")}
     value = namespace.get(variable, os.environ.get(variable))

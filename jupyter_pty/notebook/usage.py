@@ -9,7 +9,7 @@ from jupyter_pty.notebook.options import RUN_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
-BY_SUBCOMMAND = {operation.word: operation for operation in OPERATIONS.values()}
+BY_SUBCOMMAND = {operation.subcommand: operation for operation in OPERATIONS.values()}
 OPEN_PARAMETERS = {
     "terminal": Parameter("terminal", str, None, True, "Name or id. Default: this notebook's.")
 }

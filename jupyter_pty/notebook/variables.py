@@ -46,7 +46,7 @@ def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Valu
 
 
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
-    """Gives the notice on a new shell, which goes to its first command."""
+    """Set the variables. This may be a new shell's first command, so return its notice."""
     shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
     shares_files = client.server is None and terminal.sandbox is None

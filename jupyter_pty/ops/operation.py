@@ -1,4 +1,4 @@
-"""What a door needs to know about an operation."""
+"""What an interface needs to know about an operation."""
 
 import inspect
 import re
@@ -30,7 +30,7 @@ class Operation:
     method: Method
     route: str
     """Below `pty/api`. Where it holds `{terminal}`, leaving that out means the default one."""
-    word: str
+    subcommand: str
     """Its name in the CLI and the magics."""
     effect: Effect
     """The permission on `terminals` that it needs."""

@@ -1,4 +1,4 @@
-"""Every operation, with its route, its CLI word and its effect."""
+"""Every operation, with its route, its subcommand and its effect."""
 
 from jupyter_pty.ops import (
     checkpoints,
@@ -121,6 +121,6 @@ _TABLE = (
 
 OPERATIONS: dict[str, Operation] = {operation.name: operation for operation in _TABLE}
 
-# These stream a file or an answer, so the doors treat them apart.
+# These stream a file or an answer, so the interfaces treat them apart.
 EXPORT, IMPORT = OPERATIONS["export_terminal"], OPERATIONS["import_terminal"]
 ASK = OPERATIONS["ask_inspector"]

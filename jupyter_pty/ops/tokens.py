@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from jupyter_pty.host.host import Host
 
 TOKEN_PREFIX = "jpty_"
-"""It tells an agent token from Jupyter's, for the doors and for scanners of leaked secrets."""
+"""It tells an agent token from Jupyter's, for clients and for scanners of leaked secrets."""
 
 
 async def create_token(

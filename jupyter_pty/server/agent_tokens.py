@@ -31,7 +31,7 @@ async def identify(client: AsyncClient, secret: str) -> AgentToken:
     except PtyError as error:
         if error.code == "not_found":
             raise PtyError("forbidden", _UNKNOWN) from None
-        # The cause names files, and this caller has yet to show that it may know of them.
+        # The cause names files, and this caller is not authenticated yet.
         raise PtyError(
             "unavailable", "The token cannot be checked. `jupyter pty health` there says why."
         ) from None

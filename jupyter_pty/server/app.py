@@ -51,7 +51,7 @@ class PtyApp(ExtensionApp):
         if self._upkeep is not None:
             await self._upkeep.stop()
         # The MCP SDK's event streams leave a task that waits for uvicorn to exit, which here it
-        # never does. Left pending, it would print a warning as the server's last word.
+        # never does. Left pending, it would print a warning as the server exits.
         for task in asyncio.all_tasks():
             if getattr(task.get_coro(), "__qualname__", None) == "_shutdown_watcher":
                 task.cancel()

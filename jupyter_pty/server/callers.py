@@ -29,7 +29,7 @@ def caller_of(
     *,
     folder: str | None = None,
 ) -> Caller:
-    """`source`, `client` and `folder` are what the door knows; the request says the rest."""
+    """`source`, `client` and `folder` are what the handler knows; the request says the rest."""
     server = cast("ServerApp", handler.serverapp)
     source = source or _source(handler)
     project = folder or _project(server.root_dir, handler.get_query_argument("project", ""))
@@ -52,7 +52,7 @@ def caller_of(
 
 
 def without_tokens(env: Mapping[str, str], server_token: str) -> dict[str, str]:
-    """Less Jupyter's and JupyterHub's secrets, and any other variable that repeats one."""
+    """Our variables, without Jupyter's and JupyterHub's secrets or any that holds one."""
     named = {
         name
         for name, value in env.items()

@@ -40,7 +40,7 @@ class GuardedHandler(DiscreetHandler, APIHandler):
                 "The server does not answer to this Host. Use its local address, or set "
                 "ServerApp.allow_remote_access.",
             )
-        # Whatever else the request carries, an agent token is all that it gets in with.
+        # A request with an agent token gets that token's rights, and no other login's.
         if (secret := agent_tokens.secret_in(self.request)) is not None:
             await self.admit_agent(secret)
             return
@@ -112,7 +112,7 @@ class GuardedHandler(DiscreetHandler, APIHandler):
             error = PtyError("unavailable", "The request failed. The server's log has the cause.")
             self.set_status(error.status)
         if getattr(self, "_stream_request_body", False):
-            self.set_header("Connection", "close")  # Tornado does close it, but without a word.
+            self.set_header("Connection", "close")  # Tornado closes it without saying so.
         if hasattr(self, "_jupyter_current_user"):
             self.set_cors_headers()  # Tornado has cleared them, and a page must read the error.
         self.finish(error.to_json())

@@ -29,7 +29,7 @@ def passive_client() -> AsyncClient:
 
 class _FoundHost(LocalHost):
     async def connect_async(self) -> socket.socket:
-        """A keeper without a host is between two of them, so the next one is waited for."""
+        """If a keeper runs, its host is restarting: wait for that."""
         deadline = time.monotonic() + _RESTART_TIME
         while (connection := await asyncio.to_thread(self._try_connect)) is None:
             if time.monotonic() > deadline:

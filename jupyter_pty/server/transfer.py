@@ -93,7 +93,7 @@ class ImportHandler(_FileHandler):
             raise PtyError("invalid", "Send the file itself as the body, not as part of a form.")
         await self._connect()
         self._is_taking = True
-        # The host holds it to import_mb.
+        # The host enforces import_mb.
         cast(HTTP1Connection, self.request.connection).set_max_body_size(_ANY_SIZE)
 
     async def data_received(self, chunk: bytes) -> None:

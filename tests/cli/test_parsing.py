@@ -8,7 +8,7 @@ from jupyter_pty.cli.subcommand import COMMON
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.ops.table import OPERATIONS
 
-BY_SUBCOMMAND = {operation.word: operation for operation in OPERATIONS.values()}
+BY_SUBCOMMAND = {operation.subcommand: operation for operation in OPERATIONS.values()}
 
 
 def parse(line):
@@ -65,6 +65,6 @@ def test_a_fault_is_named(line, cause):
 
 def test_no_subcommand_or_option_hides_another():
     for operation in OPERATIONS.values():
-        assert SUBCOMMANDS[operation.word].parameters.keys() >= operation.parameters.keys()
+        assert SUBCOMMANDS[operation.subcommand].parameters.keys() >= operation.parameters.keys()
     for subcommand in SUBCOMMANDS.values():
         assert subcommand.parameters.keys().isdisjoint(COMMON)

@@ -57,7 +57,7 @@ def test_everything_is_private_and_no_inherited_secret_is_stored(client, own_hos
     assert client.run_command("echo ${#SERVICE_API_KEY}").output == "11\n"
 
 
-def test_the_host_loads_no_library_of_a_door():
+def test_the_host_loads_no_library_of_an_interface():
     program = (
         "import sys, jupyter_pty.host.daemon, jupyter_pty.keeper.keeper; "
         "print({'jupyter_server', 'IPython', 'mcp'} & set(sys.modules))"

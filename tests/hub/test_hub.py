@@ -84,13 +84,13 @@ async def test_an_agent_token_passes_the_hub_s_proxy_to_its_own_server_alone(hub
     ann, bob = hub.users
     with Client(ann.url, ann.token) as own:
         secret = own.create_token("robo").token
-    door = SimpleNamespace(url=ann.url, headers={"Authorization": f"Bearer {secret}"})
-    async with over_http(door) as model:
+    endpoint = SimpleNamespace(url=ann.url, headers={"Authorization": f"Bearer {secret}"})
+    async with over_http(endpoint) as model:
         reply = await model("run_command", command="id -un", terminal="robo", timeout=55)
     assert reply.endswith(f"\n{ann.name}\n")
-    assert knock(bob, door.headers) == 403
+    assert knock(bob, endpoint.headers) == 403
     for url in (f"{ann.url}api/kernels", f"{hub.url}hub/api/user"):
-        assert httpx2.get(url, headers=door.headers, timeout=60).status_code == 403
+        assert httpx2.get(url, headers=endpoint.headers, timeout=60).status_code == 403
     assert secret not in hub.log()
 
 

@@ -55,8 +55,10 @@ def test_help_names_every_word(kernel):
     reply = kernel.reply(kernel.start("%pty?").id)
     page = reply["payload"][0]["data"]["text/plain"]
     for operation in OPERATIONS.values():
-        assert f" {operation.word} " in page
-        assert kernel.run(f"%pty help {operation.word}").text.startswith(f"%pty {operation.word}")
+        assert f" {operation.subcommand} " in page
+        assert kernel.run(f"%pty help {operation.subcommand}").text.startswith(
+            f"%pty {operation.subcommand}"
+        )
     assert "--ignore-case" in kernel.run("%pty search --help").text
 
 

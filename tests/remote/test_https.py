@@ -1,4 +1,4 @@
-"""Each door at a server far away: HTTPS with a private certificate, behind a company's proxy.
+"""Each interface at a server far away: HTTPS with a private certificate, behind a company's proxy.
 
 The server has a state folder of its own, so nothing here can pass by using the local host.
 """

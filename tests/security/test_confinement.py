@@ -40,7 +40,7 @@ async def on_stdio(*options, **variables):
         yield Model(session)
 
 
-DOORS = {
+TRANSPORTS = {
     "token": lambda server, token: over_http(holding(server, token, **CLAIMS), "project=/absent"),
     "flag": lambda server, token: on_stdio("--sandbox", "box"),
     "flag and url": lambda server, token: on_stdio(
@@ -49,12 +49,12 @@ DOORS = {
 }
 
 
-@pytest.mark.parametrize("door", DOORS)
+@pytest.mark.parametrize("transport", TRANSPORTS)
 async def test_tools_resources_and_prompts_stay_in_the_sandbox(
-    jupyter, client, box, tmp_path, door
+    jupyter, client, box, tmp_path, transport
 ):
     client.create_terminal(client.caller.terminal)
-    async with DOORS[door](jupyter, box) as model:
+    async with TRANSPORTS[transport](jupyter, box) as model:
         session = model.session
         await model("run_command", command=f"touch {tmp_path}/out {tmp_path}/work/in", timeout=55)
         await model("run_command", command="echo mine; false", terminal="inside", timeout=55)

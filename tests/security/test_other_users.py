@@ -22,10 +22,10 @@ TRY_EVERYTHING = """
 for path in sys.argv[1:]:
     try:
         if path.endswith(".sock"):
-            door = socket.socket(socket.AF_UNIX)
-            door.connect(path)
-            door.sendall(b"POST /operations/x HTTP/1.1\\r\\nHost: pty\\r\\n\\r\\n")
-            if door.recv(1):
+            peer = socket.socket(socket.AF_UNIX)
+            peer.connect(path)
+            peer.sendall(b"POST /operations/x HTTP/1.1\\r\\nHost: pty\\r\\n\\r\\n")
+            if peer.recv(1):
                 print(path)
         else:
             os.open(path, os.O_RDONLY)
@@ -34,11 +34,11 @@ for path in sys.argv[1:]:
         pass
 """
 LISTEN = """
-door = socket.socket(socket.AF_UNIX)
-door.bind(sys.argv[1])
-door.listen()
+peer = socket.socket(socket.AF_UNIX)
+peer.bind(sys.argv[1])
+peer.listen()
 print("listening", flush=True)
-print(door.accept()[0].recv(100))
+print(peer.accept()[0].recv(100))
 """
 
 

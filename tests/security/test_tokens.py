@@ -27,9 +27,11 @@ def holding(server, token, **headers):
     return SimpleNamespace(url=server.url, headers={"Authorization": f"Bearer {token}", **headers})
 
 
-def knock(door, query=""):
-    headers = door.headers | {"Accept": "application/json, text/event-stream"}
-    return httpx2.post(f"{door.url}pty/mcp?{query}", json=LIST_TOOLS, headers=headers, timeout=60)
+def knock(endpoint, query=""):
+    headers = endpoint.headers | {"Accept": "application/json, text/event-stream"}
+    return httpx2.post(
+        f"{endpoint.url}pty/mcp?{query}", json=LIST_TOOLS, headers=headers, timeout=60
+    )
 
 
 async def test_it_lets_an_agent_in_under_its_name_until_it_is_revoked(jupyter, client, token):

@@ -52,8 +52,8 @@ def test_the_advice_is_to_upgrade_whichever_is_older(
 ):
     monkeypatch.setattr(versions, "__version__", ours)
     with Client(jupyter.url, jupyter.token) as remote:
-        for door, advice in ((client, at_host), (remote, at_server)):
-            assert list(door.list_terminals()) == []
+        for each, advice in ((client, at_host), (remote, at_server)):
+            assert list(each.list_terminals()) == []
             with pytest.raises(PtyError) as refusal:
-                door.call("list_terminals", {"a_later_argument": 1})
+                each.call("list_terminals", {"a_later_argument": 1})
             assert advice in refusal.value.message

@@ -18,7 +18,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 
 _LAST_OUTPUT = 0.3
-"""The news of an exit overtakes the last output, which has all come after this much silence."""
+"""An exit is reported ahead of the last output, so read on until this much silence."""
 _MOST_AFTER_CTRL_C = 2**20
 _CAUGHT_UP = 1
 """Having had to wait this many seconds for output, the tty is not behind."""
@@ -59,8 +59,8 @@ def attach_to(
 
 def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
     client, arguments, detach = invocation.client, invocation.arguments, detach_pattern(detach_key)
-    # The size is set first, since many commands ask for it only once. Why a terminal cannot be
-    # made or resized, run_command says better.
+    # The size is set first, since many commands ask for it only once. Errors are left to
+    # run_command, which explains them better.
     with contextlib.suppress(PtyError):
         if arguments["command"].strip():
             found = _find_or_create(client, arguments.get("terminal"))

@@ -55,8 +55,8 @@ class _Pace:
         """Let this much of the recording pass, up to its time `until`. False to quit."""
         while until > self._skips_until:
             began = time.monotonic()
-            patience = None if self._is_paused else max(0, seconds / self._speed)
-            if not select.select([0], [], [], patience)[0]:
+            timeout = None if self._is_paused else max(0, seconds / self._speed)
+            if not select.select([0], [], [], timeout)[0]:
                 break
             seconds -= 0 if self._is_paused else (time.monotonic() - began) * self._speed
             key = os.read(0, 1)

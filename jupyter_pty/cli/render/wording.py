@@ -48,4 +48,6 @@ def in_cli_terms(message: str) -> str:
         name for name in OPERATIONS if "_" in name
     )  # `broadcast` is plain English too.
     pattern = rf"`[^`]*`|(?<!\w)'[^']*'|\b({names})\b"
-    return re.sub(pattern, lambda at: f"`{OPERATIONS[at[1]].word}`" if at[1] else at[0], message)
+    return re.sub(
+        pattern, lambda at: f"`{OPERATIONS[at[1]].subcommand}`" if at[1] else at[0], message
+    )

@@ -1,4 +1,4 @@
-"""Telling a host that has nothing to say yet from one that will never answer."""
+"""Telling a host that is busy with a call from one that is stopped or hung."""
 
 import contextlib
 import os
@@ -44,7 +44,7 @@ class Liveness:
         try:
             with paths.connect(self._folder.host_socket) as probe:
                 probe.settimeout(ANSWER_TIMEOUT)
-                # There is no such operation, and the refusal is answer enough.
+                # There is no such operation, but a refusal shows that the host is alive.
                 probe.sendall(wire.encode_request("/operations/ping", {}))
                 probe.recv(1)
         except OSError as error:

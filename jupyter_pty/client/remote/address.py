@@ -29,7 +29,7 @@ def server_address(url: str) -> str:
 
 def token_for(url: str, given: str | None) -> str:
     token = (given or parse_qs(urlsplit(url).query).get("token", [""])[0]).strip()
-    # The HTTP library would refuse it too, but in words that quote it.
+    # The HTTP library would refuse it too, but its message quotes the token.
     if not (token.isascii() and token.isprintable()):
         raise PtyError("invalid", "The token holds a character that no header can. Copy it again.")
     return token

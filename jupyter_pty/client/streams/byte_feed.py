@@ -143,7 +143,7 @@ class ByteFeed:
                 self._untaken.append(offset)
                 self._pass_gaps()
             case None:
-                # Keeping it would let each new connection add its own 256 KiB.
+                # It is sent again. Kept, untaken output would grow with each reconnection.
                 self._untaken.clear()
                 self._taken = self._acknowledged = 0
                 await self._stream.reopen(

@@ -21,7 +21,7 @@ Message = bytes | dict[str, Any]
 
 _FRAME = 2**16
 _HEAD_START = 5
-"""Seconds left to whoever is restarting the host, whose version may be newer than ours."""
+"""Seconds for which we start no host, so that a `host restart` starts its own version."""
 
 
 class ReconnectingStream:

@@ -2,7 +2,7 @@
 // lab extension, or else in a bundle that the kernel sends once to each page.
 const WIDGETS = Symbol.for('jupyter-pty:widgets:1');
 const REQUEST = Symbol.for('jupyter-pty:widgets:1:request');
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 async function askKernel(model) {
   const bytes = await new Promise((resolve) => {
@@ -18,8 +18,8 @@ async function askKernel(model) {
 async function load(model) {
   if (!globalThis[WIDGETS] && globalThis[REQUEST]) {
     // Another widget has asked already, but its kernel may never answer.
-    const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
-    await Promise.race([globalThis[REQUEST], patience]);
+    const timeout = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
+    await Promise.race([globalThis[REQUEST], timeout]);
   }
   if (!globalThis[WIDGETS]) {
     await (globalThis[REQUEST] = askKernel(model));

@@ -12,7 +12,7 @@ async def cull_forever(stock: StockTerminals) -> None:
     interval = manager.cull_interval if manager.cull_interval > 0 else manager.cull_interval_default
     while manager.cull_inactive_timeout > 0:
         await asyncio.sleep(interval)
-        # Asking a host that has none of ours would only keep it from exiting.
+        # With no stock terminal to cull, polling would only keep the host from exiting.
         if stock.last_seen != {}:
             await _cull(stock, manager.cull_inactive_timeout)
 

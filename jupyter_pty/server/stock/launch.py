@@ -33,7 +33,7 @@ def plan_launch(manager: "TerminalManager", root: str, request: Mapping[str, Any
 
 
 def _folder(given: str, root: str) -> str:
-    """As seen from the server's folder, or else from its root; failing both, the former itself."""
+    """`given` below the server's working folder, or else its root, or else that folder itself."""
     for candidate in (given, os.path.join(root, given), "."):
         try:
             if os.path.isdir(folder := os.path.realpath(candidate)):

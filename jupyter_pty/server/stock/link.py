@@ -1,4 +1,4 @@
-"""One client's tie to a terminal: a picture of the screen, then every byte that follows it.
+"""One client's view of a terminal: a picture of the screen, then every byte that follows it.
 
 The bytes come from the recording, not from a viewer's stream, since scripts read this socket too:
 they count on every line, and on hearing of the end only after the last one.
@@ -75,7 +75,7 @@ class Link:
         if self._stream is not None and self._size is not None:
             # Without the claim, a tab that has just left might still own the size.
             message = {"type": "resize", **self._size._asdict(), "claim": self._has_typed}
-            with contextlib.suppress(ConnectionClosed):  # The next stream is told first thing.
+            with contextlib.suppress(ConnectionClosed):  # A new stream is sent the size again.
                 await self._stream.send(json.dumps(message))
 
     def _is_misdrawn(self) -> bool:

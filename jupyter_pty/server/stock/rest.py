@@ -61,7 +61,7 @@ class TerminalsHandler(StockHandler, APIHandler):
                 self.stock.last_seen or {}
             ):
                 raise
-            # It takes a terminal to mend whatever keeps the host from starting.
+            # The user needs a terminal to fix whatever keeps the host from starting.
             self.log.warning("jupyter-pty opens a plain terminal, which is not recorded: %s", error)
             return manager.create(**{**request, "cwd": launch.cwd})
         TERMINAL_CURRENTLY_RUNNING_TOTAL.set(

@@ -1,4 +1,4 @@
-"""One scenario, with every operation in it, gives the same results through every door."""
+"""One scenario, with every operation in it, gives the same results through every interface."""
 
 import asyncio
 import contextlib
@@ -19,7 +19,7 @@ from jupyter_pty.state.paths import StateFolder
 from tests.mcp.agents import over_http
 from tests.notebook.kernels import Kernel
 
-# Each door gives a function from an operation and its arguments to the result or the error as
+# Each interface gives a function from an operation and its arguments to the result or the error as
 # JSON; MCP, which answers in words, gives its text.
 
 
@@ -31,7 +31,7 @@ def as_json(call):
 
 
 def as_words(operation, arguments):
-    words = [operation.word]
+    words = [operation.subcommand]
     for name, value in arguments.items():
         option = f"--{name.replace('_', '-')}"
         if name in ("env", "set_env"):
@@ -106,7 +106,7 @@ def magic(jupyter):
         )
         return kernel.value("result")
 
-    with Kernel(jupyter.root, "doors.ipynb") as kernel:
+    with Kernel(jupyter.root, "interfaces.ipynb") as kernel:
         kernel.run("import dataclasses, jupyter_pty")
         yield call
 
@@ -130,8 +130,10 @@ def at(result, path):
     return result
 
 
-@pytest.mark.parametrize("door", [python, python_with_url, async_python, rest, cli, magic, mcp])
-def test_the_scenario(door, jupyter, client, tmp_path):
+@pytest.mark.parametrize(
+    "interface", [python, python_with_url, async_python, rest, cli, magic, mcp]
+)
+def test_the_scenario(interface, jupyter, client, tmp_path):
     used = set()
 
     def step(operation, arguments, words, expected):
@@ -143,7 +145,7 @@ def test_the_scenario(door, jupyter, client, tmp_path):
             assert {path: at(reply, path) for path in expected} == expected, reply
 
     t, user_only = {"terminal": "t"}, "no tool"
-    with door(jupyter) as call:
+    with interface(jupyter) as call:
         created = {"name": "old", "cwd": "/usr", "env": {"K": "7"}}
         step("create_terminal", created, "in /usr", {"cwd": "/usr", "env": {"K": "7"}})
         step("configure_terminal", {"terminal": "old", "name": "t"}, "t: idle", {"name": "t"})
@@ -195,8 +197,10 @@ def test_the_scenario(door, jupyter, client, tmp_path):
         step("load_layout", {"name": "one"}, pane, {"panes.0.id": pane})
         step("list_panes", {}, pane, {"panes.count": 1})
         step("remove_layout", {"name": "one"}, "ayout", {"layouts": []})
-        # A local door may name any of the servers that other tests have running.
-        server = jupyter.url if door in (python_with_url, rest, mcp) else announced_server(client)
+        # A local interface may name any of the servers that other tests have running.
+        server = (
+            jupyter.url if interface in (python_with_url, rest, mcp) else announced_server(client)
+        )
         url = f"{server}lab?pty={client.terminal_status('t').id}"
         step("web_url", t, url, {"url": url})
 
