@@ -21,16 +21,9 @@ class Batch:
     output: dict[tuple[str, Stream], list[Block]] = field(default_factory=dict)
     ended: set[str] = field(default_factory=set)
     size: int = 0
-    since: float = 0
-    """When its first row or output was queued, by the monotonic clock."""
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.output or self.ended)
-
-    def copy(self) -> "Batch":
-        copy = Batch()
-        copy.extend(self)
-        return copy
 
     def extend(self, later: "Batch") -> None:
         for key, values in later.rows.items():

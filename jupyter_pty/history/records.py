@@ -36,7 +36,9 @@ class TerminalRecord:
     secret_digests: list[list[Any]] = field(default_factory=list)
     """Each is a `secrets.values.Digest`, of a secret that its shell has had."""
     resume: dict[str, Any] = field(default_factory=dict)
-    """What the next host needs to take over the live shell. JSON, and opaque to history."""
+    """What else the host knows of it. JSON, and opaque to history."""
+    process: dict[str, Any] | None = None
+    """While it runs: the offset that history has reached in its output, and the state there."""
 
 
 @dataclass(kw_only=True)

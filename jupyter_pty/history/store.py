@@ -5,7 +5,7 @@ import json
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,7 @@ from jupyter_pty.history import (
 )
 from jupyter_pty.history.blocks import Block
 from jupyter_pty.history.masking import Mask
+from jupyter_pty.history.mirror import Depository, Deposits
 from jupyter_pty.history.queries import Queries
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord, TerminalRecord
 from jupyter_pty.history.redaction import Redaction
@@ -36,7 +37,7 @@ _NO_LIMIT = 1 << 62
 class History(Queries):
     """Call it from one event loop; the work is done on other threads.
 
-    Writes return at once and outlast a crash within 100 ms. Reads see all earlier writes, unless
+    Writes return at once, and are committed in order. Reads see all earlier writes, unless
     the disk refuses them: then they see what is stored, and `flush` and `problems` say why.
     """
 
@@ -60,16 +61,29 @@ class History(Queries):
         """Commit what is queued and release the file."""
         self._vaults.close()
 
-    def hand_over(self) -> bytes | None:
-        """Close, and give all of the private terminals' history, for the next host to inherit.
+    def hand_over(self) -> None:
+        """Close, and leave all for the next host. A file that has been removed is put back."""
+        self._vaults.hand_over()
 
-        A file that has been removed is put back.
+    def before_each_commit(self, store_state: Callable[[], None]) -> None:
+        """What it saves is committed together with all that was written before."""
+        self._vaults.before_commit = store_state
+
+    def commit_soon(self, terminal_id: str) -> None:
+        self._vaults.of(terminal_id).writer.commit_soon()
+
+    async def renew_mirror(self) -> None:
+        await self._vaults.renew_mirror(self._vaults.memory)
+
+    def mirror_in(self, depository: Depository, deposits: Deposits) -> None:
+        """Keep a copy of the private terminals there, and go on from the one that is there.
+
+        It blocks, and is meant for start-up.
         """
-        return self._vaults.hand_over()
-
-    def inherit(self, image: bytes) -> None:
-        """Take that over. It blocks, and is meant for start-up."""
-        read = self._vaults.inherit(image).readers.run_blocking
+        self._vaults.mirror_in(depository, deposits)
+        if self._vaults.memory is None:
+            return
+        read = self._vaults.memory.readers.run_blocking
         self._heads.update(read(heads.load))
         self.strays += read(erasure.strays)
         # The counters are in the file, which may have been full or set aside.
@@ -95,12 +109,11 @@ class History(Queries):
         self.prepare(record)
         head, fields = self._heads[record.id], terminals.to_json(record)
         writer = self._vaults.of(record.id).writer
-        with writer.together:
-            if record.inherited_env != head.inherited_env:
-                variables = json.dumps(record.inherited_env)
-                writer.put(terminals.SAVE_ENVIRONMENT, (record.id, variables), record.id)
-                head.inherited_env = dict(record.inherited_env)
-            writer.put(terminals.SAVE, (record.id, fields), record.id)
+        if record.inherited_env != head.inherited_env:
+            variables = json.dumps(record.inherited_env)
+            writer.put(terminals.SAVE_ENVIRONMENT, (record.id, variables), record.id)
+            head.inherited_env = dict(record.inherited_env)
+        writer.put(terminals.SAVE, (record.id, fields), record.id)
         if record.state != "running":
             head.forget_recent()
             head.inherited_env = None
@@ -158,11 +171,9 @@ class History(Queries):
 
     def _append(self, terminal_id: str, part: Block) -> None:
         writer = self._vaults.of(terminal_id).writer
-        # One commit takes both, or a crash could leave the extent at odds with the blocks.
-        with writer.together:
-            writer.put(heads.SAVE, self._heads[terminal_id].to_row(terminal_id), terminal_id)
-            if part.size:
-                writer.append(terminal_id, part)
+        writer.put(heads.SAVE, self._heads[terminal_id].to_row(terminal_id), terminal_id)
+        if part.size:
+            writer.append(terminal_id, part)
 
     async def skip_to(self, terminal_id: str, *, line: int = 1, offset: int = 0) -> None:
         """Leave a gap in an import: its next line gets this number, its next byte this offset."""
@@ -202,6 +213,7 @@ class History(Queries):
         """Erase a terminal, which must get no more writes."""
         await self._vaults.of(terminal_id).delete_terminal(terminal_id)
         self._heads.pop(terminal_id, None)
+        await self._vaults.renew_mirror(self._vaults.of(terminal_id))
 
     async def redact(self, terminal_id: str, mask: Mask) -> int:
         """Cover a text in a terminal's output, commands, events and checkpoints, and count it.
@@ -221,6 +233,7 @@ class History(Queries):
         """Rid the files of the last copies of what was redacted in these terminals."""
         for vault in set(map(self._vaults.of, terminal_ids)):
             await vault.scrub()
+            await self._vaults.renew_mirror(vault)
 
     async def prune(self, max_age: float | None) -> None:
         """Remove what is older than this, and check the size, which commits do as it grows."""

@@ -26,11 +26,11 @@ class Vault:
         room = Room(path, max_bytes)
         readers = Readers([database.connect(path) for _ in range(2)])
         searchers = Readers([database.connect_for_search(path) for _ in range(2)])
-        return cls(room, Writer(db, room, path.with_suffix(".spill")), readers, searchers)
+        return cls(room, Writer(db, room), readers, searchers)
 
     @classmethod
-    def in_memory(cls, max_bytes: int, image: bytes | None = None) -> "Vault":
-        db, room = database.open_in_memory(image), Room(None, max_bytes)
+    def in_memory(cls, db: sqlite3.Connection, max_bytes: int) -> "Vault":
+        room = Room(None, max_bytes)
         writer = Writer(db, room)
         return cls(room, writer, Readers([db], writer.using), Readers([db], writer.using))
 
@@ -68,8 +68,6 @@ class Vault:
 
     async def scrub(self) -> None:
         """Leave nothing in the file or its log of what has been removed or covered."""
-        if self.writer.spill:
-            self.writer.spill.clear()
         while await self.writer.run(erasure.regroup):
             pass
         await self.writer.run(erasure.scrub)

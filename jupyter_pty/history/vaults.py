@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import database, erasure
+from jupyter_pty.history import database, erasure, mirror
 from jupyter_pty.history.vault import Vault
 from jupyter_pty.history.write_queue import EAGER_BYTES
 from jupyter_pty.system.files import is_still_at
@@ -22,15 +23,28 @@ class Vaults:
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         self.path, self._max_bytes = path, max_bytes
+        self.before_commit: Callable[[], None] = lambda: None
         self.disk = self._open()
         self.memory: Vault | None = None
+        self._depository: mirror.Depository | None = None
+        self._mirror: mirror.Mirror | None = None
         # An id stays after its terminal is deleted, so that a late write cannot reach the disk.
         self._private: set[str] = set()
 
     def _open(self) -> Vault:
         db = database.open_for_writing(self.path)
         self._opened = self.path.stat()
-        return Vault.on_disk(db, self.path, self._max_bytes)
+        vault = Vault.on_disk(db, self.path, self._max_bytes)
+        vault.writer.before_closing = lambda: self.before_commit()
+        return vault
+
+    def _open_in_memory(self, deposits: mirror.Deposits) -> Vault:
+        vault = Vault.in_memory(mirror.restore(deposits), PRIVATE_BYTES)
+        vault.writer.before_closing = lambda: self.before_commit()
+        if self._depository is not None:
+            number = deposits[-1][0] if deposits else 0
+            self._mirror = mirror.Mirror(vault.writer, self._depository, number)
+        return vault
 
     @property
     def is_removed(self) -> bool:
@@ -52,14 +66,19 @@ class Vaults:
                 draft.unlink()
 
     def keep_private(self, terminal_id: str) -> None:
-        self.memory = self.memory or Vault.in_memory(PRIVATE_BYTES)
+        self.memory = self.memory or self._open_in_memory([])
         self._private.add(terminal_id)
 
-    def inherit(self, image: bytes) -> Vault:
+    def mirror_in(self, depository: mirror.Depository, deposits: mirror.Deposits) -> None:
         """Go on from the last host's database in memory, before any private terminal starts."""
-        self.memory = Vault.in_memory(PRIVATE_BYTES, image)
-        self._private.update(self.memory.readers.run_blocking(_terminal_ids))
-        return self.memory
+        self._depository = depository
+        if deposits:
+            self.memory = self._open_in_memory(deposits)
+            self._private.update(self.memory.readers.run_blocking(_terminal_ids))
+
+    async def renew_mirror(self, changed: Vault | None) -> None:
+        if self._mirror is not None and changed is self.memory:
+            await self._mirror.renew()
 
     def of(self, terminal_id: str | None) -> Vault:
         return self.memory if self.memory and terminal_id in self._private else self.disk
@@ -71,9 +90,11 @@ class Vaults:
         return [self.disk, self.memory]
 
     async def flush(self) -> None:
-        # Memory outlasts no crash, so it is waited for only to hold a flood back.
-        if self.memory and self.memory.writer.backlog >= EAGER_BYTES:
-            await self.memory.writer.flush()
+        if self.memory is not None:
+            # A closed batch is in the mirror, so memory is waited for only to hold a flood back.
+            self.memory.writer.close_batch()
+            if self.memory.writer.backlog >= EAGER_BYTES:
+                await self.memory.writer.flush()
         await self.disk.writer.flush()
 
     def replace_damaged(self) -> "asyncio.Future[None]":
@@ -91,15 +112,14 @@ class Vaults:
         for vault in self.holding():
             vault.close()
 
-    def hand_over(self) -> bytes | None:
-        """Close, and give what `inherit` takes. The file comes first, as it matters most."""
+    def hand_over(self) -> None:
+        """The file comes first, as it matters most."""
         if self.is_removed:
             self._put_back()
         self.disk.close()
-        if self.memory is None:
-            return None
-        with closing(self.memory):
-            return self.memory.last_image()
+        if self.memory is not None and self._mirror is not None:
+            with closing(self.memory):
+                self._mirror.finish(self.memory.last_image())
 
 
 def _terminal_ids(db: sqlite3.Connection) -> list[str]:

@@ -1,31 +1,34 @@
-"""What waits to be written to one database, in two batches: the one in hand, and the next."""
+"""What waits to be written to one database.
 
+Writes gather in an open batch, which is closed only on the event loop, between two of its steps.
+So a commit never holds half of what one step did.
+"""
+
+import asyncio
+import contextlib
 import threading
-import time
-from collections.abc import Hashable
-from pathlib import Path
+from collections.abc import Callable, Hashable
 
-from jupyter_pty.history import faults, spill
+from jupyter_pty.history import faults
 from jupyter_pty.history.batches import Batch
 from jupyter_pty.history.blocks import Block
-from jupyter_pty.history.room import Room
 
+COMMIT_DELAY = 0.035
 # This much is worth a commit of its own, which then overlaps with the reading of more.
 EAGER_BYTES = 1 << 20
 
 
 class WriteQueue:
-    def __init__(self, room: Room, spill_to: Path | None, last_number: int) -> None:
-        self._room = room
-        self.together = threading.RLock()
-        """Guards all that follows. What a caller queues while holding it is in one commit."""
-        self._changed = threading.Condition(self.together)
+    def __init__(self) -> None:
+        self.before_closing: Callable[[], None] = lambda: None
+        """Adds the state that goes with the open batch."""
+        self.on_closed: Callable[[Batch], None] = lambda _: None
+        self._open = Batch()
+        self._timer: asyncio.TimerHandle | None = None
+        self._changed = threading.Condition()
+        """Guards all that follows."""
         self._queued = Batch()
         self._writing = Batch()
-        self._number = last_number
-        """That of the batch that the thread took last."""
-        self.spill = spill_to and spill.Spill(spill_to, self.together, self._pending)
-        self._is_asleep = False
         self._failure: str | None = None
         self.gaps = faults.Gaps()
 
@@ -33,51 +36,45 @@ class WriteQueue:
         self, statement: str, values: tuple[object, ...], terminal_id: str | None, key: Hashable = 0
     ) -> None:
         """Queue a statement. It replaces the same one queued for that terminal and key."""
-        with self._changed:
-            if self._is_asleep:
-                self._changed.notify()
-            self._queued.rows.pop((statement, terminal_id, key), None)
-            self._queued.rows[statement, terminal_id, key] = values
-            self._note_queued()
+        self._open.rows.pop((statement, terminal_id, key), None)
+        self._open.rows[statement, terminal_id, key] = values
+        self.commit_soon()
 
     def append(self, terminal_id: str, part: Block) -> None:
-        with self._changed:
-            self._queued.output.setdefault((terminal_id, part.stream), []).append(part)
-            self._queued.size += part.size
-            self._note_queued()
-            if self._is_asleep or self._queued.size >= EAGER_BYTES:
-                self._changed.notify()
+        self._open.output.setdefault((terminal_id, part.stream), []).append(part)
+        self._open.size += part.size
+        if self._timer and self._open.size - part.size < EAGER_BYTES <= self._open.size:
+            self._timer.cancel()
+            self._timer = None
+        self.commit_soon()
 
     def finish(self, terminal_id: str) -> None:
         """No more output is expected, so what is staged may be sealed."""
-        with self._changed:
-            self._queued.ended.add(terminal_id)
-            self._changed.notify()
+        self._open.ended.add(terminal_id)
+        self.commit_soon()
+
+    def commit_soon(self) -> None:
+        if self._timer is None:
+            delay = COMMIT_DELAY if self._open.size < EAGER_BYTES else 0
+            with contextlib.suppress(RuntimeError):  # With no loop, it waits for the close.
+                self._timer = asyncio.get_running_loop().call_later(delay, self.close_batch)
+
+    def close_batch(self, *, wake: bool = True) -> None:
+        """Hand what has gathered to the thread."""
+        self.before_closing()
+        if self._timer is not None:
+            self._timer.cancel()
+        batch, self._open, self._timer = self._open, Batch(), None
+        if batch:
+            self.on_closed(batch)
+            with self._changed:
+                self._queued.extend(batch)
+                if wake:
+                    self._changed.notify()
 
     @property
     def backlog(self) -> int:
-        with self._changed:
-            return self._queued.size + self._writing.size
-
-    def _note_queued(self) -> None:
-        self._queued.since = self._queued.since or time.monotonic()
-        if self.spill:
-            self.spill.watch()
-
-    def _pending(self) -> dict[int, Batch]:
-        if self._failure or self._room.is_tight:
-            return {}
-        numbered = enumerate((self._writing, self._queued), self._number)
-        return {number: batch for number, batch in numbered if batch.since}
-
-    def _take(self) -> Batch:
-        """Begin to write all that is queued."""
-        with self._changed:
-            self._writing, self._queued = self._queued, Batch()
-            self._number += 1
-            if self._writing and self.spill:
-                self._writing.rows[spill.SAVE_NUMBER, None, 0] = (self._number,)
-            return self._writing
+        return self._open.size + self._queued.size + self._writing.size
 
     def _conclude(self, failure: str | None, most_rows: int, most_bytes: int) -> None:
         """A batch that failed is queued again, within these bounds."""

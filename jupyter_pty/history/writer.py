@@ -11,11 +11,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import faults, spill
+from jupyter_pty.history import faults
 from jupyter_pty.history.batches import Batch, Stages
 from jupyter_pty.history.room import Room
 from jupyter_pty.history.wal import WriteAheadLog
@@ -23,7 +22,6 @@ from jupyter_pty.history.write_queue import EAGER_BYTES, WriteQueue
 
 log = logging.getLogger(__name__)
 
-COMMIT_DELAY = 0.035
 RETRY_DELAY = 1.0
 QUIET_DELAY = 1.0
 # While the disk refuses writes, output beyond this is dropped, so that jobs can run on.
@@ -35,14 +33,14 @@ Job = Callable[[sqlite3.Connection], Result]
 
 
 class Writer(WriteQueue):
-    def __init__(self, db: sqlite3.Connection, room: Room, spill_to: Path | None = None) -> None:
-        super().__init__(room, spill_to, spill.recover(db, spill_to) if spill_to else 0)
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, room: Room) -> None:
+        super().__init__()
+        self._db, self._room = db, room
         self._wal = WriteAheadLog()
         self._stages: Stages = {}
         self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
         self.using = threading.Lock()
-        """Held by whoever uses the connection, and taken before `together`."""
+        """Held by whoever uses the connection, and taken before the queue's lock."""
         self._waiters: list[tuple[asyncio.Future[Any], Job[Any] | None]] = []
         self._closing = False
         self.damage: str | None = None
@@ -51,6 +49,7 @@ class Writer(WriteQueue):
         self._thread.start()
 
     async def flush(self) -> None:
+        self.close_batch(wake=False)
         with self._changed:
             if not (self._queued or self._writing):
                 return
@@ -59,6 +58,7 @@ class Writer(WriteQueue):
 
     async def run(self, job: Job[Result]) -> Result:
         """Commit what is queued. Then run the job, even if that failed."""
+        self.close_batch()
         result: Result = await self._ask(job)
         return result
 
@@ -82,6 +82,7 @@ class Writer(WriteQueue):
 
     def take_over(self, other: "Writer") -> None:
         """Queue what a writer whose file is damaged could not write."""
+        other.close_batch()
         with other.using, other._changed, self._changed:
             self._queued, other._queued, self.gaps = other._queued, Batch(), other.gaps
             self._changed.notify()
@@ -92,6 +93,7 @@ class Writer(WriteQueue):
 
     def stop(self) -> None:
         """Commit what is queued, and nothing after it."""
+        self.close_batch()
         with self._changed:
             self._closing = True
             self._changed.notify()
@@ -99,8 +101,6 @@ class Writer(WriteQueue):
 
     def close(self) -> None:
         self.stop()
-        if self.spill:
-            self.spill.close()
         self._compressor.shutdown()
         self._db.close()
 
@@ -109,8 +109,6 @@ class Writer(WriteQueue):
             return False
         try:
             with self._changed:
-                if self.spill and self.spill.holds(self._number + 1):  # It needs its number.
-                    return False
                 if not (self._wal.takes_a_quick_commit and self._queued.is_light(self._stages)):
                     return False
                 try:
@@ -124,20 +122,20 @@ class Writer(WriteQueue):
             self.using.release()
 
     def _is_due(self) -> bool:
-        plenty = self._queued.size >= EAGER_BYTES + (RETRY_BYTES if self._failure else 0)
-        return bool(self._waiters or self._closing or plenty or self._room.is_pruning)
+        if self._waiters or self._closing or self._room.is_pruning:
+            return True
+        if self._failure:
+            return self._queued.size >= EAGER_BYTES + RETRY_BYTES
+        return bool(self._queued)
 
     def _wait_for_work(self) -> bool:
         """False if it has been quiet for a while instead."""
         with self._changed:
-            self._is_asleep = True
-            patience = QUIET_DELAY if self._wal.is_worth_cutting else None
-            # A commit on the spot may have emptied the queue again, so any call counts.
-            has_work = self._queued or self._is_due() or self._changed.wait(patience)
-            self._is_asleep = False
-            if has_work:
-                self._changed.wait_for(self._is_due, RETRY_DELAY if self._failure else COMMIT_DELAY)
-            return bool(has_work)
+            if self._failure and self._queued:
+                self._changed.wait_for(self._is_due, RETRY_DELAY)
+                return True
+            timeout = QUIET_DELAY if self._wal.is_worth_cutting else None
+            return self._is_due() or self._changed.wait(timeout)
 
     def _work(self) -> None:
         closing = False
@@ -151,7 +149,8 @@ class Writer(WriteQueue):
 
     def _write(self) -> bool:
         with self._changed:
-            batch, closing = self._take(), self._closing
+            self._writing, self._queued = self._queued, Batch()
+            batch, closing = self._writing, self._closing
             waiters, self._waiters = self._waiters, []
         failure = self._attempt(self._clear_and_commit)[1] if batch else None
         self._conclude(failure, RETRY_ROWS, RETRY_BYTES)

@@ -8,7 +8,7 @@ answer is only a guess. What the text says is no evidence.
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from jupyter_pty.host.pty import Modes
+from jupyter_pty.host.tty import Modes
 
 Otherwise = Literal["nothing", "helpers", "unclear", "timer", "work", "relay"]
 """What could move a listener on, other than input. Each makes a question less likely than the last.

@@ -76,8 +76,8 @@ class CommandLog:
         command.first_byte = recorder.size
         # Said again here, so that a replay of the command need not search back for its size.
         terminal = self._terminal
-        self._history.append_resize(terminal.id, terminal.cols, terminal.rows, time.time())
-        command.cwd, command.started = self._terminal.cwd, time.time()
+        self._history.append_resize(terminal.id, terminal.cols, terminal.rows, recorder.now)
+        command.cwd, command.started = self._terminal.cwd, recorder.now
         self.recent.append(command)
         self._save(command)
         self._journal.add_for_command("command", "started", command)
@@ -96,7 +96,7 @@ class CommandLog:
             recorder.start_fresh_line()
         recorder.seal()
         command.last_line = max(recorder.transcript.final, command.first_line - 1)
-        command.duration = max(0.0, time.time() - command.started)
+        command.duration = max(0.0, recorder.now - command.started)
         command.exit_code = self.last_exit_code = exit_code
         command.end_cwd = self._terminal.cwd
         self._save(command)

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from tornado.web import Application, RequestHandler
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import idling, reclaiming, succession
+from jupyter_pty.host import idling, reclaiming
 from jupyter_pty.host.calls import Server
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.feed import FeedHandler
@@ -140,11 +140,12 @@ class Daemon:
                 with contextlib.suppress(OSError):
                     self._listen()
         elif not self._is_in_use:
-            os._exit(0)  # No job needs what was removed, so it stays so. The keeper follows.
+            await services.keeper.stop()
+            os._exit(0)  # No job needs what was removed, so it stays so.
         elif reclaiming.reclaim(self._folder, services.keeper.pid):
             self._close_doors()
             try:
-                await services.keeper.reach()
+                await services.keeper.tell("version")  # It makes its socket again.
                 await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
                 services.hooks.install()  # Running shells go on reading them.
             finally:
@@ -154,9 +155,9 @@ class Daemon:
         """Leave every job running, and everything stored, for the next host."""
         self._close_doors()
         keeper = self._host.services.keeper
-        if keeper.pid is None and any(each.record.private for each in self._host.terminals):
+        if any(each.record.private for each in self._host.terminals):
             with contextlib.suppress(PtyError):  # Their history can only go by way of a keeper.
-                await keeper.attach()
+                await self._host.services.attach_keeper()
         await keeper.tell("restarting")
         await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
 
@@ -201,26 +202,17 @@ class Daemon:
                 f"{self._folder.history} was removed or replaced while in use. The host has put it "
                 "back, with all its output. Stop the host before you remove or replace it."
             )
-        running, unsent = [], {}
         for terminal in self._host.terminals:
-            if (live := terminal.live) is not None:
-                try:
-                    terminal.hand_over()
-                except Exception:  # The others must not pay for it.
-                    log.exception("%s cannot be handed over", terminal.record.id)
-                    continue
-                running.append(terminal)
-                if live.pty.unsent:
-                    unsent[terminal.record.id] = live.pty.unsent_input()
-        if (private := services.history.hand_over()) or unsent:
-            services.keeper.bequeath(private or b"", unsent)
-        for terminal in running:
-            succession.note_orderly_exit(terminal)
+            try:
+                terminal.hand_over()
+            except Exception:  # The others must not pay for it.
+                log.exception("The screen of %s cannot be handed over", terminal.record.id)
+        services.history.hand_over()
 
 
 async def _job_of(terminal: HostedTerminal) -> str | None:
     """The command that runs there, or else a job in the background."""
     if command := terminal.commands.current:
         return command.command
-    jobs = await terminal.live.probe.jobs() if terminal.live else ()
+    jobs = await terminal.live.link.jobs() if terminal.live else ()
     return next((job.command for job in jobs), None)

@@ -63,6 +63,6 @@ def summary(terminal: "HostedTerminal") -> object:
 
 def _is_pending(terminal: "HostedTerminal") -> bool:
     live = terminal.live
-    if live is None or live.shell is None or live.setup is None:
+    if live is None or (shell := live.shell) is None:
         return False
-    return live.setup.is_pending and (live.shell.prompts > 0 or not live.setup.has_commands)
+    return shell.lacks_profile and (shell.has_prompted or not shell.state.startup)

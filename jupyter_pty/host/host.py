@@ -12,6 +12,7 @@ from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.broadcast import Broadcaster
 from jupyter_pty.host.checkpoints import Checkpoints
+from jupyter_pty.host.commits import Commits
 from jupyter_pty.host.grid import Grid
 from jupyter_pty.host.inspector import Inspector
 from jupyter_pty.host.journal import Journal
@@ -24,7 +25,7 @@ from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.sandboxes.record import SANDBOX
 from jupyter_pty.host.sandboxes.registry import Sandboxes
 from jupyter_pty.host.services import Services
-from jupyter_pty.host.shell.dialects import Hooks
+from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.host.storage import Storage
 from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.host.tokens import Tokens
@@ -60,6 +61,7 @@ class Host:
             folder=folder,
             settings=settings,
             history=history,
+            commits=Commits(history),
             screens=screens,
             keeper=KeeperLink(folder),
             hooks=Hooks(folder.hooks),

@@ -54,7 +54,7 @@ async def make_room(host: "Host") -> None:
 
 def _is_idle(terminal: HostedTerminal, host: "Host") -> bool:
     live, patience = terminal.live, host.services.settings.idle_close
-    if not patience or live is None or time.monotonic() < live.watch.last_activity + patience:
+    if not patience or live is None or time.monotonic() < live.link.watch.last_activity + patience:
         return False
     return _is_unused(terminal, host)
 
@@ -68,4 +68,4 @@ def _has_no_job(terminal: HostedTerminal) -> bool:
     if live is None or terminal.commands.current:
         return False
     # A job in the background counts as busy, and behind a connection one cannot be ruled out.
-    return live.probe.shell_pid is not None and not live.probe.has_jobs()
+    return live.link.shell_pid is not None and not live.link.has_jobs()

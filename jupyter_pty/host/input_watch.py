@@ -13,10 +13,11 @@ import time
 
 from jupyter_pty.host import listeners
 from jupyter_pty.host.asking import LISTENING, PASSWORD, Display, Otherwise, Waiting, judge
+from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.listeners import Job, Listener
-from jupyter_pty.host.pty import Modes, Pty
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.syscalls import ReadProc
+from jupyter_pty.host.tty import Modes
 from jupyter_pty.system import daemons
 
 QUIET = 0.05
@@ -31,9 +32,10 @@ _CURSOR, _BRACKETED_PASTE = 25, 2004
 
 
 class InputWatch:
-    def __init__(self, pid: int, pty: Pty, recorder: Recorder, peek: ReadProc) -> None:
-        self._pid, self._pty, self._recorder, self._peek = pid, pty, recorder, peek
-        self._device = _device_of(pty.descriptor)
+    def __init__(self, child: Child, recorder: Recorder, peek: ReadProc) -> None:
+        self._pid, self._tty, self._stream = child.pid, child.tty, child.stream
+        self._recorder, self._peek = recorder, peek
+        self._device = _device_of(child.tty.descriptor)
         self.last_input = 0.0
         self._seen: object = None
         self._first_seen = 0.0
@@ -60,20 +62,20 @@ class InputWatch:
 
     def hides_input(self) -> bool:
         """Whether a password prompt has the tty."""
-        modes = self._pty.modes()
+        modes = self._tty.modes()
         if modes.password or modes.echo or self._device is None:
             return modes.password
         return listeners.has_pinentry(self._device)
 
     def relay(self) -> int | None:
         """The process, such as ssh, that takes Ctrl-C as a key in order to pass it on."""
-        group = self._pty.foreground()
-        return None if group is None else self._relay(group, self._pty.modes())
+        group = self._tty.foreground()
+        return None if group is None else self._relay(group, self._tty.modes())
 
     async def check(self) -> Waiting | None:
-        began, modes, group = time.monotonic(), self._pty.modes(), self._pty.foreground()
+        began, modes, group = time.monotonic(), self._tty.modes(), self._tty.foreground()
         activity = self._sign_of_work
-        if group is None or self._pty.unsent or began < activity + QUIET:
+        if group is None or self._stream.unsent or began < activity + QUIET:
             return None
         found = await asyncio.to_thread(self._look, group, modes)
         wakeups = found.wakeups if isinstance(found, Listener) else None
@@ -83,7 +85,9 @@ class InputWatch:
         if began < self._first_seen + (QUIET if wakeups is None else _LONGEST_TICK):
             return None
         # Unread output may hold the command's end, and then it is the shell that waits.
-        if self._sign_of_work > began or self._pty.has_unread() or self._pty.foreground() != group:
+        if found is None or not await self._stream.catch_up() or self._stream.unsent:
+            return None
+        if self._sign_of_work > began or self._tty.foreground() != group:
             return None
         if not isinstance(found, Listener):
             return found

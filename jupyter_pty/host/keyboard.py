@@ -83,13 +83,13 @@ class Keyboard:
 
     def check(self, live: Live, data: bytes) -> None:
         """Refuse what would be cut, or would pile up without end."""
-        if live.pty.unsent + len(data) > MOST_UNSENT:
+        if live.link.stream.unsent + len(data) > MOST_UNSENT:
             raise PtyError(
                 "limit",
                 "More than 16 MiB of input would be waiting for the program to read it. "
                 "Wait for it to catch up, or put the data in a file.",
             )
-        if live.probe.modes().lines:
+        if live.link.modes().lines:
             first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
             if (longest := max([first and first + self._open_line, *others])) > _LONGEST_LINE:
                 raise PtyError(
@@ -101,7 +101,7 @@ class Keyboard:
     def send(self, live: Live, data: bytes, sender: Sender) -> None:
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
-        if live.probe.modes().lines:
+        if live.link.modes().lines:
             self._open_line = carried + len(lines[-1])
         else:
             self._open_line = 0
@@ -129,4 +129,4 @@ class Keyboard:
         echo = text[:_LONGEST_LINE].replace("\r", "\n").partition("\n")[0]
         line = transcript.cursor_line
         above = tuple(transcript.tail().split("\n")[: line - transcript.final - 1])
-        self.last = Typed(time.time(), line, self._recorder.cursor_text(), echo, above)
+        self.last = Typed(time.time(), line, self._recorder.transcript.cursor_text, echo, above)

@@ -12,9 +12,10 @@ from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import Profile
-from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of
+from jupyter_pty.host.shell.hook_scripts import Hooks, hooked_arguments
 from jupyter_pty.system.process_settings import ProcessSettings
 from jupyter_pty.term.quoting import SHELL_NAME
+from jupyter_pty.term.shell.dialects import Dialect, dialect_of
 
 _LONGEST_COMMAND = 2_000_000
 _LONGEST_VARIABLE = 130_000  # Past 128 KiB in one variable, Linux starts no program at all.
@@ -109,7 +110,7 @@ def with_hooks(
     if again:
         env["JUPYTER_PTY_AGAIN"] = " ".join(again)
         env |= {f"JUPYTER_PTY_AGAIN_{name}": value for name, value in again.items()}
-    hooked = dialect.hook_into(argv, env, folder)
+    hooked = hooked_arguments(dialect, argv, env, folder)
     if hooked is not None:
         env |= {"JUPYTER_PTY_NONCE": nonce, "JUPYTER_PTY_HOOKS": str(folder)}
     return hooked or argv

@@ -12,8 +12,8 @@ import psutil
 
 from jupyter_pty.host import processes
 from jupyter_pty.host.asking import Otherwise
-from jupyter_pty.host.pty import Modes
 from jupyter_pty.host.syscalls import Blocked, ReadProc, blocked_in
+from jupyter_pty.host.tty import Modes
 
 _MOST_THREADS = 256
 _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")

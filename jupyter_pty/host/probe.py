@@ -11,7 +11,8 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
 from jupyter_pty.host.asking import Waiting
 from jupyter_pty.host.input_watch import InputWatch
-from jupyter_pty.host.pty import Modes, Pty
+from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host.tty import Modes
 
 KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
@@ -27,21 +28,25 @@ class ShellProcess:
     """Whether it started with the variable that loads our hooks. None if that cannot be seen."""
 
 
-class Probe:
+class Link:
     """For a terminal whose process is the shell or program itself."""
 
-    def __init__(self, pid: int, pty: Pty, watch: InputWatch) -> None:
-        self._pid, self._pty, self._watch = pid, pty, watch
+    def __init__(self, child: Child, watch: InputWatch) -> None:
+        self.pid, self.tty, self.stream, self.watch = child.pid, child.tty, child.stream, watch
+
+    def close(self) -> None:
+        self.stream.close()
+        self.tty.close()
 
     @property
     def shell_pid(self) -> int | None:
-        return self._pid
+        return self.pid
 
     def modes(self) -> Modes:
-        return self._pty.modes()
+        return self.tty.modes()
 
     def shell_has_tty(self) -> bool:
-        return self._pty.foreground() == self.shell_pid
+        return self.tty.foreground() == self.shell_pid
 
     def job_has_tty(self, since: float) -> bool:
         return not self.shell_has_tty()
@@ -58,7 +63,7 @@ class Probe:
         return None if self.shell_pid is None else processes.folder_of(self.shell_pid)
 
     def job_variables(self) -> dict[str, str] | None:
-        job = self._pty.foreground()
+        job = self.tty.foreground()
         return None if job is None else processes.variables_of(job)
 
     def has_jobs(self) -> bool:
@@ -67,38 +72,38 @@ class Probe:
     async def jobs(self) -> models.Jobs:
         if (shell := self.shell_pid) is None:
             return models.Jobs(jobs=[], complete=False)
-        found = await asyncio.to_thread(processes.list_jobs, self._pid, shell)
+        found = await asyncio.to_thread(processes.list_jobs, self.pid, shell)
         return models.Jobs(jobs=found, complete=True)
 
     async def waiting(self, since: float = 0) -> Waiting | None:
         """Whether the foreground job waits for input, by evidence that is newer than `since`."""
-        return await self._watch.check()
+        return await self.watch.check()
 
     def hides_input(self) -> bool:
         """Whether a password prompt has the tty."""
-        return self._watch.hides_input()
+        return self.watch.hides_input()
 
     def note_input(self, data: bytes) -> None:
-        self._watch.last_input = time.monotonic()
+        self.watch.last_input = time.monotonic()
 
     def signal(self, number: signal.Signals) -> str | None:
         """Gives the name of a relay, such as ssh, that got the signal in place of its far job."""
-        relay = self._watch.relay()
+        relay = self.watch.relay()
         if relay is not None and number in KEYS:
             self._press(KEYS[number])
             return None
         name = os.path.basename("".join(processes.argv_of(relay)[:1])) if relay else None
         try:
-            os.killpg(self._pty.foreground() or self._pid, number)
+            os.killpg(self.tty.foreground() or self.pid, number)
         except ProcessLookupError:
             pass
         except PermissionError:
             raise PtyError(
                 "forbidden", "The job belongs to another user. Send it the key C-c instead."
             ) from None
-        self._watch.last_input = time.monotonic()
+        self.watch.last_input = time.monotonic()
         return name
 
     def _press(self, key: bytes) -> None:
         self.note_input(key)
-        self._pty.write(key)
+        self.stream.write(key)

@@ -15,6 +15,7 @@ from jupyter_pty.host.changes import Changes
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.term.screen import LateScreen, Screens
 from jupyter_pty.term.transcript import Transcript
+from jupyter_pty.term.transcript.state import TranscriptState
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,12 @@ class Tap(Protocol):
 
 class Recorder:
     def __init__(
-        self, record: TerminalRecord, extent: Extent | None, history: History, screens: Screens
+        self,
+        record: TerminalRecord,
+        extent: Extent | None,
+        history: History,
+        screens: Screens,
+        dumped: TranscriptState | None,
     ) -> None:
         self._record, self._history, self._screens = record, history, screens
         self.changes = Changes()
@@ -59,8 +65,12 @@ class Recorder:
         self.text_bytes = extent.text_bytes if extent else 0
         self.last_output = time.monotonic()
         self.transcript = Transcript(record.cols, record.rows, extent.lines + 1 if extent else 1)
-        if extent and extent.tail:
+        if dumped is not None:
+            self.transcript.restore(dumped, extent.tail if extent else "")
+        elif extent and extent.tail:
             self.transcript.feed(extent.tail.replace("\n", "\r\n").encode())
+        self.printed_at: float | None = None
+        """While output is being handled, when it was printed. After a break, that is long ago."""
         self.tap: Tap | None = None
         self.previews: list[Callable[[bytes], None]] = []
         """Each gets short output, such as a key's echo, just before it is recorded."""
@@ -69,6 +79,10 @@ class Recorder:
         self._screen: LateScreen | None = None
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
+
+    @property
+    def now(self) -> float:
+        return self.printed_at or time.time()
 
     @property
     def screen(self) -> LateScreen:
@@ -86,7 +100,7 @@ class Recorder:
         except PtyError as error:  # A damaged recording must not keep a job from its host.
             log.error("A screen starts blank: %s", error)
             self._screen = self._blank_screen()
-        if self._screen.alternate:
+        if self._screen.alternate and not self.transcript.alternate:
             self.transcript.feed(ENTER_ALTERNATE)
 
     def close(self) -> None:
@@ -104,7 +118,7 @@ class Recorder:
             return b""
         for preview in self.previews if len(data) <= _SHORT else ():
             preview(data)
-        self._record.last_activity = now = time.time()
+        self._record.last_activity = now = self.now
         self.last_output = time.monotonic()
         line = self.transcript.cursor_line
         self._history.append_output(self._record.id, data, now, line)
@@ -139,7 +153,7 @@ class Recorder:
 
     def start_fresh_line(self) -> None:
         if not self.transcript.alternate and not self.transcript.at_fresh_line:
-            self.write(b"\r\n" if self.cursor_text() else b"\r")
+            self.write(b"\r\n" if self.transcript.cursor_text else b"\r")
 
     def leave_alternate(self) -> None:
         if self._screen is not None and self._screen.alternate:
@@ -166,11 +180,6 @@ class Recorder:
         return Lines(
             self._history, self._record.id, transcript.final, transcript.tail(), transcript.settled
         )
-
-    def cursor_text(self) -> str:
-        """The line that the cursor is on."""
-        at = self.transcript.cursor_line - self.transcript.final - 1
-        return "".join(self.transcript.tail().split("\n")[at : at + 1])
 
     def store_tail(self) -> None:
         if self._tail_timer is not None:

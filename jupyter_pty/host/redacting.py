@@ -1,7 +1,5 @@
 """`redact_output`: first what the host holds in memory, so that none of it is stored again."""
 
-from functools import partial
-
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -70,9 +68,10 @@ async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
                 cover_command(mask, command)
         _cover_profile(mask, terminal.record)
         alerts.cover(terminal, mask.text)
-        if (live := terminal.live) and live.shell and live.setup:
-            live.shell.prompt.cover(mask.text)
-            live.setup.rewrite_commands(partial(_disarmed, mask))
+        if (live := terminal.live) and (shell := live.shell):
+            prompt = shell.session.prompt
+            prompt.prefixes = {line: mask.text(text) for line, text in prompt.prefixes.items()}
+            shell.state.startup = [_disarmed(mask, each) for each in shell.state.startup]
         terminal.last_variables = None
         terminal.save()
         count = await history.redact(terminal.record.id, mask)
@@ -95,7 +94,7 @@ def _without_stars(mask: Mask, value: str) -> str:
 
 
 def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
-    record.resume.pop("screen", None)  # Left for a next host that found the terminal lost.
+    record.resume.pop("screen", None)  # Version 0.1 left it in a terminal that was lost.
     record.program = record.program and _disarmed(mask, record.program)
     record.startup_commands = [_disarmed(mask, command) for command in record.startup_commands]
     record.env = {name: _without_stars(mask, value) for name, value in record.env.items()}

@@ -12,6 +12,7 @@ from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.models import Outcome
 from jupyter_pty.models.names import is_id
+from jupyter_pty.term.shell.session import Phase
 
 _LONGEST_QUOTE = 200
 _TIME_TO_BEGIN = 3.0
@@ -65,18 +66,20 @@ class Runner:
                 await self._terminals.start_again(terminal, caller, program=None)
             await terminal.require_live().finish_startup()
             live = terminal.require_live()
-            if live.is_entering and live.setup is not None and live.setup.has_commands:
+            if live.is_entering and live.shell is not None and live.shell.state.startup:
                 raise PtyError(
                     "busy",
                     f"{terminal.name!r} is still connecting, and has startup commands to run. "
                     "wait_for_output shows whether it asks something.",
                 )
             shell = live.shell
-            is_empty = shell is not None and not shell.pending and await shell.line_is_empty()
+            is_empty = (
+                shell is not None and not shell.has_waiting_command and await shell.line_is_empty()
+            )
             if terminal.commands.current is not None or shell is None:
                 raise _busy(terminal)
             if shell is not terminal.require_live().shell or (
-                not is_empty and shell.phase == "prompt"
+                not is_empty and shell.phase is Phase.PROMPT
             ):
                 raise PtyError(
                     "busy",
@@ -84,10 +87,7 @@ class Runner:
                     'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
                 )
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
-            if is_empty and shell.phase == "prompt":
-                shell.delivery.start()
-            else:
-                shell.delivery.start_soon()
+            shell.offer()  # Or else its next prompt does.
             return command
 
 

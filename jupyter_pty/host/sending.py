@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import processes, readiness
+from jupyter_pty.host import processes
 from jupyter_pty.models import Signalled
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Sending:
 
     async def signal(self, name: str) -> Signalled:
         number, relay = processes.parse_signal(name), None
-        if not readiness.cancel_pending(self._terminal.require_live(), number):
-            await readiness.until_ready(self._terminal, ("script", None))
-            relay = self._terminal.require_live().probe.signal(number)
+        if not (live := self._terminal.require_live()).cancel_waiting_command(number):
+            await live.until_it_takes_keys(("script", None))
+            relay = self._terminal.require_live().link.signal(number)
         return Signalled(terminal=self._terminal.name, signal=number.name, relay=relay)

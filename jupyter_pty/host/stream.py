@@ -11,7 +11,6 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import readiness
 from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.host import Host
@@ -96,7 +95,7 @@ class StreamHandler(WebSocketHandler):
         terminal = self._terminal
         key = message if isinstance(message, bytes) and len(message) <= _LONGEST_KEY else b""
         live = terminal.live if terminal else None
-        if key not in (b"", b"\x03") and terminal and live and readiness.is_ready(live):
+        if key not in (b"", b"\x03") and terminal and live and live.takes_keys:
             # Nothing is in its way, so it need not wait for a task. A refusal comes from below.
             with contextlib.suppress(PtyError):
                 self._check_writable(terminal)
@@ -137,7 +136,10 @@ class StreamHandler(WebSocketHandler):
         if not self._steers() or not await terminal.ready_for(data, sender):
             return
         # Not reading the socket meanwhile holds the sender back, so nothing piles up here.
-        while terminal.require_live().pty.unsent > MOST_UNSENT and self.ws_connection is not None:
+        while (
+            terminal.require_live().link.stream.unsent > MOST_UNSENT
+            and self.ws_connection is not None
+        ):
             await asyncio.sleep(0.05)
         self._type_now(terminal, data)
 

@@ -1,4 +1,4 @@
-"""Taking over what history and the keeper have from the last host."""
+"""A host's start: each terminal goes on from its stored state, with the rest of its spool."""
 
 import asyncio
 import logging
@@ -7,89 +7,81 @@ from collections.abc import Callable
 
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host import process_state, processes
+from jupyter_pty.host.keeper_link import Kept
 from jupyter_pty.host.services import Services
-from jupyter_pty.host.shell import recovery
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import names
+from jupyter_pty.term.shell.session import Phase
 
 log = logging.getLogger(__name__)
 
 Enlist = Callable[[TerminalRecord, Extent | None], HostedTerminal]
 
-_CRASH = "The host crashed here. The last moment of output may be missing."
+_CATCH_UP_TIMEOUT = 2.0
 _UNWRITTEN = "Output before a restart of the host could not be written to the disk."
-_FORGOTTEN = "The last host took the earlier output with it, so lines count from 1 again."
-
-
-def note_orderly_exit(terminal: HostedTerminal) -> None:
-    """With the keeper, since a full disk takes no word of it."""
-    terminal.services.keeper.leave_note(terminal.record.id, "recorded", terminal.recorder.size)
+_FORGOTTEN = "The history had no record of this terminal, so its lines count from 1 again."
 
 
 async def take_over(services: Services, enlist: Enlist) -> list[str]:
-    """What the health report should say of the last host's end."""
-    children = await services.keeper.attach()
-    for terminal_id in children:
-        services.keeper.leave_note(terminal_id, "recorded", None)
-    if private := services.keeper.take_bequest():
-        try:
-            services.history.inherit(private)
-        except Exception:  # Their jobs are then adopted, as after a crash.
-            log.exception("The history of the private terminals cannot be taken over")
-    stored = services.history.load_terminals()
-    resuming, taken = [], {record.name for record, _ in stored}
-    cut = unwritten = unknown = 0
-    for record, extent in stored:
-        terminal, child = enlist(record, extent), children.get(record.id)
-        if record.state != "running":
-            continue
-        if child is not None and child.pid != record.resume["live"]["pid"]:
-            child = None  # The last host died in the middle of a restart.
-        if child is not None and (recorded := child.notes.get("recorded")) is not None:
-            if recorded > extent.recording_bytes:
-                unwritten += 1
-                terminal.note_gap(_UNWRITTEN)
-        elif child is not None and "screen" not in record.resume:
-            cut += 1
-            terminal.note_gap(_CRASH)
-        resuming.append(terminal.resume(child and children.pop(record.id)))
-    # One by one, each would wait for the output of all that had gone before.
-    await asyncio.gather(*resuming)
-    known = {record.id for record, _ in stored}
-    for terminal_id, child in children.items():
-        if terminal_id not in known and "terminal" in child.notes and not child.exit.done():
-            unknown += not child.notes["terminal"]["record"]["private"]
-            await _adopt(child, taken, services, enlist)
-        else:  # The last host died as it began or ended it.
-            child.close()
-            await services.keeper.release(terminal_id, child.pid)
-    now, where = time.strftime("%Y-%m-%d %H:%M:%S"), "list_events shows where, as `gap`."
+    """What the health report should say of it."""
+    kept, deposits = await services.keeper.attach()
+    try:
+        services.history.mirror_in(services.keeper, deposits)
+    except Exception:  # Their jobs are then adopted.
+        log.exception("The history of the private terminals cannot be taken over")
+        services.keeper.deposit(deposits[-1][0], b"", replacing=True)
+    terminals = [enlist(record, extent) for record, extent in services.history.load_terminals()]
+    running = {each: state for each in terminals if (state := each.stored)}
+    for terminal, state in running.items():
+        if (held := kept.get(terminal.record.id)) and held.pid == state.pid:
+            del kept[terminal.record.id]
+        else:
+            terminal.stored = None
+    wholes = await asyncio.gather(*(each.resume(each.stored) for each in running))
+    for terminal, is_whole in zip(running, wholes, strict=True):
+        if not is_whole:
+            terminal.note_gap(_UNWRITTEN)
+    known, unknown = {each.record.id for each in terminals}, 0
+    for terminal_id, held in kept.items():
+        if terminal_id in known or held.has_ended or not held.label:
+            await services.keeper.release(terminal_id, held.pid)  # It was being begun or ended.
+        else:
+            terminals.append(
+                await _adopt(held, {each.name for each in terminals}, services, enlist)
+            )
+            unknown += 1
+    streams = [each.live.link.stream for each in terminals if each.live]
+    await asyncio.gather(*(each.catch_up(_CATCH_UP_TIMEOUT) for each in streams))
+    now = time.strftime("%Y-%m-%d %H:%M:%S")
     mishaps = {
-        f"The host crashed at {now} and was started again. Jobs ran on, but a moment of output "
-        f"may be missing in {cut} terminals: {where}": cut,
         f"The host was restarted at {now} while it could not write the history. Jobs ran on, but "
-        f"output is missing in {unwritten} terminals: {where}": unwritten,
+        f"output is missing in {wholes.count(False)} terminals: list_events shows where, as "
+        "`gap`.": not all(wholes),
         f"At {now} the history had no record of {unknown} running terminals. They run on without "
         "their earlier output, closed to agents until you open them again.": unknown,
     }
-    return [text for text, count in mishaps.items() if count]
+    return [text for text, has_happened in mishaps.items() if has_happened]
 
 
-async def _adopt(child: Child, taken: set[str], services: Services, enlist: Enlist) -> None:
-    """A job that history does not know: a crash took a private history, or a damaged one went."""
-    noted = child.notes["terminal"]
-    record = TerminalRecord(**noted["record"])
+async def _adopt(held: Kept, taken: set[str], services: Services, enlist: Enlist) -> HostedTerminal:
+    """A job that history does not know, as after a damaged file was set aside."""
+    record = TerminalRecord(**held.label or {})
     record.name = names.free_name(record.name, taken)
-    taken.add(record.name)
-    if not record.private:  # The note is from its start, and the user may have closed it since.
-        record.agent_access = "none"
+    record.agent_access = "none"  # The label is from its start, and the user may have closed it.
     services.history.prepare(record)
-    terminal, state = enlist(record, None), record.resume["live"]
-    if state["dialect"] is not None:
-        record.resume["live"] = state = recovery.state_from_marks(state, child.notes)
+    is_under_way = bool(held.offset) or record.process is None
+    terminal, state = enlist(record, None), process_state.load(record)
     terminal.note_gap(_FORGOTTEN)
-    if state["dialect"] is None or state["phase"] == "running":
-        terminal.commands.add(noted["command"] or "(unknown)", (record.source, record.client))
+    is_busy = state.shell is None
+    if state.shell is not None and is_under_way:  # The marks of its start are gone.
+        session, is_busy = state.shell.session, bool(processes.descendants(held.pid))
+        session.phase, session.prompts = Phase.RUNNING if is_busy else Phase.PROMPT, 1
+        state.shell.startup = []
+    if state.entry is not None and is_under_way:
+        state.entry.hooks = state.entry.hooks or ""
+    if is_busy:
+        terminal.commands.add(record.program or "(unknown)", (record.source, record.client))
         terminal.commands.begin()
-    await terminal.resume(child)
+    await terminal.resume(state)
+    return terminal

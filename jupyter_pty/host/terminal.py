@@ -4,16 +4,16 @@ import asyncio
 import contextlib
 import logging
 import os
+import posixpath
 import signal
 from collections.abc import Mapping
-from typing import Any
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import description, notices, processes, readiness
+from jupyter_pty.host import description, inheritance, notices, process_state, processes
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import ITSELF, Sender
@@ -21,27 +21,32 @@ from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
 from jupyter_pty.host.launch import Inside, Launch
 from jupyter_pty.host.lines import Lines
-from jupyter_pty.host.live import Live
+from jupyter_pty.host.live import Live, Parts
+from jupyter_pty.host.process_state import ProcessState
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.reader import Reader
 from jupyter_pty.host.recorder import Recorder
-from jupyter_pty.host.sandboxes import entry
+from jupyter_pty.host.sandboxes.entry import EntryState
 from jupyter_pty.host.sending import Sending
 from jupyter_pty.host.services import Services
+from jupyter_pty.host.shell.driver import ProfileChange, ShellState
 from jupyter_pty.host.sizing import Sizing
 from jupyter_pty.host.waits import Waits
 from jupyter_pty.secrets.hider import Hider
-from jupyter_pty.term.echo import printable
+from jupyter_pty.term.shell.echo import printable
+from jupyter_pty.term.shell.marks import MarkScanner
+from jupyter_pty.term.shell.session import Phase, SessionState
 
 log = logging.getLogger(__name__)
-
-_LONGEST_NOTED = 2000
 
 
 class HostedTerminal:
     def __init__(self, record: TerminalRecord, extent: Extent | None, services: Services) -> None:
         self.record, self.services = record, services
-        self.recorder = Recorder(record, extent, services.history, services.screens)
+        self.stored = process_state.load(record) if record.state == "running" and extent else None
+        """What the last host left of its process, until this one goes on from there."""
+        dumped = self.stored.transcript if self.stored else None
+        self.recorder = Recorder(record, extent, services.history, services.screens, dumped)
         latest = extent.last_command if extent else None
         self.commands = CommandLog(record, self.recorder, services, latest)
         self.keyboard = Keyboard(record, self.recorder, services.journal)
@@ -75,7 +80,7 @@ class HostedTerminal:
             return None
         # The shell reports its variables only once the job has ended.
         if self.live and self.commands.current and self.record.sandbox is None:
-            self.learn_secrets(self.live.probe.job_variables() or {})
+            self.learn_secrets(self.live.link.job_variables() or {})
         return self.services.secrets.hider(caller)
 
     def lines(self, caller: Caller) -> Lines:
@@ -101,8 +106,8 @@ class HostedTerminal:
 
     async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
         self.learn_secrets(profile_of(self.record, self.services.workspaces).env)
-        if self.live is not None and self.live.setup is not None:
-            await self.live.setup.sync(variables, with_folder=with_folder)
+        if self.live is not None and self.live.shell is not None:
+            await self.live.shell.sync_profile(variables, with_folder=with_folder)
 
     def note(self, action: str, sender: Sender, text: str = "") -> None:
         """Write down something that happened to the terminal itself."""
@@ -126,7 +131,7 @@ class HostedTerminal:
         """The shell reports its folder at each prompt; in between, the process shows it."""
         if self.live is None or self.commands.current is None:
             return self.record.cwd
-        actual = self.live.probe.folder()
+        actual = self.live.link.folder()
         return (
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
         )
@@ -141,26 +146,29 @@ class HostedTerminal:
         return self.live
 
     def save(self) -> None:
-        if self.live is not None:
-            self.record.resume["live"] = self.live.state()
-            if self.record.private or self.live.shell is None or not self.live.shell.prompts:
-                self._leave_with_keeper()
-        if not self.deleted:
-            self.services.history.save_terminal(self.record)
+        """It is stored with the next commit, as it is then."""
+        self.services.commits.include(self.record.id, self._store)
         self.recorder.changes.notify()
         self.services.journal.changes.notify()
 
-    def _leave_with_keeper(self) -> None:
-        """Enough for the next host to keep the job running, should history not know of it."""
-        record, current = vars(self.record), self.commands.current
-        note = {"record": record, "command": current and current.command[:_LONGEST_NOTED]}
-        self.services.keeper.leave_note(self.record.id, "terminal", note)
+    def _store(self) -> None:
+        if self.deleted:
+            return
+        self.recorder.store_tail()
+        if self.live is not None:
+            self.record.process = process_state.dump(self.live.current_state())
+        self.services.history.save_terminal(self.record)
 
     async def start(
         self, launch: Launch, sender: Sender, *, with_startup: bool = True, notice: str = ""
     ) -> None:
         record = self.record
-        child = await self.services.keeper.spawn(record.id, launch, record.cols, record.rows)
+        profile = profile_of(record, self.services.workspaces)
+        state = _first_state(launch, profile.startup_commands if with_startup else [], sender)
+        await self.services.attach_keeper()
+        label = vars(record) | {"state": "running", "process": process_state.dump(state)}
+        size = record.cols, record.rows
+        child = await self.services.keeper.spawn(record.id, launch, size, label)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
@@ -176,88 +184,100 @@ class HostedTerminal:
         self.note(
             "created" if self.ending is None and not self.recorder.size else "restarted", sender
         )
-        profile = profile_of(record, self.services.workspaces)
         record.shell = profile.shell
         self.learn_secrets(profile.env | ({} if record.sandbox else launch.env))
-        state = {
-            "entry": launch.inside and entry.first_state(launch.inside),
-            "startup": profile.startup_commands if with_startup else [],
-            "sender": sender,
-            "dialect": launch.dialect.name if launch.dialect else None,
-            "nonce": launch.nonce,
-            "fingerprint": None,
-        }
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)
             self.commands.begin()
         self._follow(child, state, launch.inside)
 
-    async def resume(self, child: Child | None) -> None:
-        """Carry on from the last host. With no child, the keeper has died since."""
-        resume = self.record.resume
-        if child is None:
+    async def resume(self, state: ProcessState | None) -> bool:
+        """Go on from where history stands. Whether the spool still has all that follows.
+
+        With no state, the keeper has died since.
+        """
+        self.stored = None
+        if state is None:
             self._record_end(None)
-            return
+            return True
+        screen, state.screen = state.screen, None
+        await self.recorder.open(screen, later=True)
+        child = await self.services.keeper.open(self.record.id, state.offset)
+        is_whole = child.stream.offset == state.offset
         if self.record.sandbox is None:
             self.learn_secrets(processes.variables_of(child.pid) or {})
-        screen = resume.pop("screen", None)
-        await self.recorder.open(screen and screen.encode("latin-1"), later=True)
-        self._follow(child, resume["live"])
-        if self.live is not None and self.live.setup is not None:
-            self.live.setup.resume()
+        child.tty.resize(self.record.cols, self.record.rows)
+        self.commands.begun = (
+            self.commands.current is None
+            or state.shell is None
+            or state.shell.session.phase in (Phase.SENDING, Phase.RUNNING)
+        )
+        self._follow(child, state)
+        return is_whole
 
     async def finish_exchanges(self) -> None:
-        """Wait a little for a command or input that is on its way into the PTY."""
+        """Wait a little for a start or an end that is under way, and for input to be passed on."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(5), self.lock:
-                while self.live is not None and self.live.is_exchanging:
-                    await self.recorder.changes.next(0.01)
+                while self.live is not None and self.live.link.stream.is_writing:
+                    await asyncio.sleep(0.01)
 
     def hand_over(self) -> None:
-        """Stop reading, and store all that the next host needs to miss nothing."""
+        """Spare the next host the drawing of the screen, which may lack its oldest parts."""
         if self.live is not None:
-            self.live.pty.close()
             self.keyboard.end_burst()
-            self.recorder.store_tail()
-            try:
-                screen = self.recorder.screen.snapshot()
-            except Exception:  # The next host draws it from the recording.
-                log.exception("The screen of %s cannot be handed over", self.record.id)
-                screen = b""
-            self.record.resume["screen"] = screen.decode("latin-1")
             self.save()
+            self.live.state.screen = self.recorder.screen.snapshot()
 
     def resize(self, cols: int, rows: int) -> None:
         live = self.require_live()
         if (cols, rows) != (self.record.cols, self.record.rows):
             self.recorder.resize(cols, rows)
-            live.pty.resize(cols, rows)
+            live.link.tty.resize(cols, rows)
             self.save()
 
     async def ready_for(self, keys: bytes, sender: Sender) -> bool:
         """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
         live = self.require_live()
-        if keys == b"\x03" and readiness.cancel_pending(live, signal.SIGINT):
+        if keys == b"\x03" and live.cancel_waiting_command(signal.SIGINT):
             return False
-        await readiness.until_ready(self, sender)
+        await live.until_it_takes_keys(sender)
         return True
 
-    def _follow(self, child: Child, state: dict[str, Any], inside: Inside | None = None) -> None:
-        self.live = Live(self, child, state, inside)
-        self.ending = in_background(self._await_exit(self.live, child))
+    def _look_up(self, change: ProfileChange) -> tuple[dict[str, str | None], str | None]:
+        profile = profile_of(self.record, self.services.workspaces)
+        known = inheritance.beneath_profile(self) | profile.env
+        folder = profile.cwd if change.folder else None
+        if folder and (arrival := self.record.resume.get("arrival")) and folder[0] != "~":
+            # In a sandbox it may be relative: to where terminals arrive, not to where this one is.
+            folder = posixpath.join(arrival.get("PWD", ""), folder)
+        return {name: known.get(name) for name in sorted(change.variables)}, folder
+
+    def _follow(self, child: Child, state: ProcessState, inside: Inside | None = None) -> None:
+        parts = Parts(
+            record=self.record,
+            recorder=self.recorder,
+            commands=self.commands,
+            services=self.services,
+            save=self.save,
+            store=self._store,
+            look_up=self._look_up,
+        )
+        self.live = Live(parts, child, state, inside)
+        self.live.start()
+        self.ending = in_background(self._await_exit(self.live))
         self.save()
 
-    async def _await_exit(self, live: Live, child: Child) -> None:
+    async def _await_exit(self, live: Live) -> None:
         # The end of output is no exit, since a background child can hold the PTY open.
-        exit_code = await child.exit
-        live.pty.drain()
+        exit_code = await live.link.stream.exit
         live.close()
         if live.entry is not None and live.entry.is_cut_off and not live.is_being_ended:
             self._record_end(None, f"The connection to the sandbox {self.record.sandbox} was lost.")
         else:
             self._record_end(exit_code)
         await self.services.commit()
-        await self.services.keeper.release(self.record.id, child.pid)
+        await self.services.keeper.release(self.record.id, live.pid)
 
     def _record_end(self, exit_code: int | None, cause: str = "") -> None:
         self.record.state = "lost" if exit_code is None else "exited"
@@ -276,6 +296,16 @@ class HostedTerminal:
         self.live = None
         self.keyboard.end_burst()
         self.note(self.record.state, (self.record.source, self.record.client), cause)
-        self.record.resume.pop("live", None)
+        self.record.process = None
         self.recorder.close()
         self.save()
+
+
+def _first_state(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
+    state = ProcessState()
+    if (inside := launch.inside) is not None:
+        state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_far=inside.is_far)
+    if launch.dialect is not None:
+        session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
+        state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
+    return state

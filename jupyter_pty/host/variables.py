@@ -4,8 +4,8 @@ import re
 
 from jupyter_pty.host.live import Live
 from jupyter_pty.host.profiles import profile_of
-from jupyter_pty.host.shell.dialects import REPORT_LINE
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.term.shell.session import Phase
 
 _PATIENCE = 5.0
 _PAGERS = ("PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "GH_PAGER")
@@ -37,15 +37,13 @@ async def _ask(terminal: HostedTerminal, live: Live) -> dict[str, str] | None:
         return None
     if shell is not None:
         await terminal.recorder.changes.until(
-            lambda: shell.phase in ("prompt", "running") and not shell.prompt.entered, _PATIENCE
+            lambda: shell.phase in (Phase.PROMPT, Phase.RUNNING) and not shell.is_entered, _PATIENCE
         )
-        if shell.phase == "prompt" and (key := shell.dialect.variables_key):
-            return await shell.questions.variables(lambda: live.pty.write(key))
-        if shell.phase == "prompt" and await shell.line_is_empty():
-            return await shell.questions.variables(lambda: shell.type_unseen(REPORT_LINE))
-    if shell is not None and live.probe.shell_has_tty():
+        if variables := await shell.variables():
+            return variables
+    if shell is not None and live.link.shell_has_tty():
         return None
-    return _with_own_pagers(live.probe.job_variables() or {})
+    return _with_own_pagers(live.link.job_variables() or {})
 
 
 def _with_own_pagers(env: dict[str, str]) -> dict[str, str]:

@@ -138,7 +138,9 @@ class _Wait:
             return "exited"
         if await self._check_input():
             return "waiting_input"
-        if self.command is not None and not (self._waiting and live.watch.display().has_prompt):
+        if self.command is not None and not (
+            self._waiting and live.link.watch.display().has_prompt
+        ):
             return None  # It is still at work on the input, however silently.
         return "quiet" if self._silence >= (3 * QUIET if self._finished else _SETTLED) else None
 
@@ -201,12 +203,12 @@ class _Wait:
         command, live = self.command, self._terminal.live
         if self._is_entering if command is None else command.duration is None:
             return False
-        return bool(self._command) or not (live and live.shell and live.shell.prompt.entered)
+        return bool(self._command) or not (live and live.shell and live.shell.is_entered)
 
     @property
     def _silence(self) -> float:
         live = self._terminal.live
-        activity = live.watch.last_activity if live else self._terminal.recorder.last_output
+        activity = live.link.watch.last_activity if live else self._terminal.recorder.last_output
         return time.monotonic() - max(activity, self._began)
 
     @property
@@ -257,7 +259,7 @@ class _Wait:
             return True
         # A job that it left in the background may yet print what is awaited.
         live = self._terminal.live
-        return self._command is not None and not (live and live.probe.has_jobs())
+        return self._command is not None and not (live and live.link.has_jobs())
 
     @property
     def _has_just_begun(self) -> bool:

@@ -70,9 +70,9 @@ class Workspaces:
         if record.cwd is not None and record.sandbox is None:
             launch.check_folder(record.cwd, caller.cwd)  # The unseen `cd` would fail in silence.
         for terminal in members:
-            if terminal.live is not None and terminal.live.setup is not None:
+            if terminal.live is not None and terminal.live.shell is not None:
                 sender = caller.source, caller.client
-                terminal.live.setup.add_commands(record.startup_commands, sender)
+                terminal.live.shell.add_startup(record.startup_commands, sender)
         await _sync(members, record.env, with_folder=True)
 
     async def remove(self, name: str, caller: Caller) -> None:

@@ -19,7 +19,7 @@ def main() -> None:
 
     # terminado builds on our environment, and a terminal must have only its creator's.
     os.environ.clear()
-    Keeper(listener, folder.keeper_socket).run()
+    Keeper(listener, folder).run()
 
 
 main()

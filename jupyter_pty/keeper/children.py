@@ -37,9 +37,6 @@ class Child(PtyWithClients):
         process: dict[str, Any] | None = None,
     ) -> None:
         self.clients = []
-        self.exit_code: int | None = None
-        self.notes: dict[str, str] = {}
-        """What a host has left here for the next one. It means nothing to the keeper."""
         settings = ProcessSettings(**process) if process else None
         reading, writing = os.pipe()
         with open(reading) as report:
@@ -59,8 +56,7 @@ class Child(PtyWithClients):
         self.ptyproc.delayafterclose = 0
         os.set_inheritable(self.ptyproc.fd, False)  # A host that we bring back must not get it.
 
-    def reaped(self, status: int) -> None:
-        self.exit_code = os.waitstatus_to_exitcode(status)
+    def reaped(self) -> None:
         self.ptyproc.terminated = True
 
     def release(self) -> None:

@@ -1,43 +1,60 @@
-"""The keeper's loop: it answers the host, collects exit codes and brings the host back."""
+"""The keeper's loop: it starts programs, spools their output and brings the host back."""
 
+import base64
 import contextlib
+import functools
 import os
-import select
 import selectors
 import signal
 import socket
 import time
 import traceback
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.children import Child
+from jupyter_pty.keeper.frames import FrameReader, Kind
 from jupyter_pty.keeper.messages import Message
+from jupyter_pty.keeper.relay import Relay
+from jupyter_pty.keeper.released import ReleasedKeeper
 from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons
 
-_PATIENCE = 15.0
+VERSION = 2
+"""A keeper outlives upgrades of the host, so a host must know every version that is released."""
+_HOST_TIMEOUT = 15.0
 """Seconds that a host gets to arrive by itself, at the start or in a restart."""
 _LONGEST_BACKOFF = 30.0
-_NOTES_GATHER_FOR = 0.004
+
+
+@dataclass
+class _Kept:
+    pid: int
+    relay: Relay
+    label: object
+    """What the host said of it at its start, for one whose history does not know it."""
+    release: Callable[[], None]
+    child: Child | None = None
+    has_ended: bool = False
 
 
 class Keeper:
-    def __init__(self, listener: socket.socket, address: Path) -> None:
-        self._listener, self._address = listener, address
-        self._listening_on = paths.identity(address)
-        self._unread = b""
-        self._children: dict[str, Child] = {}
-        self._host: socket.socket | None = None
-        self._host_since = 0.0
-        self._respawn: Message = {}
-        self._restarting = False
-        self._bequest: str | None = None
-        """What an exiting host has left for the next one, of which no file may hold a copy."""
-        self._backoff = 0.0
-        self._host_due: float | None = time.monotonic() + _PATIENCE
+    def __init__(self, listener: socket.socket, folder: StateFolder) -> None:
+        self._listener, self._folder = listener, folder
+        self._listening_on = paths.identity(folder.keeper_socket)
         self._selector = selectors.DefaultSelector()
-        self._running = True
+        self._kept: dict[str, _Kept] = {}
+        self._deposits: dict[int, bytes] = {}
+        """The private terminals' history, of which no file may hold a copy."""
+        self._released: ReleasedKeeper | None = None
+        self._host: socket.socket | None = None
+        self._frames = FrameReader()
+        self._host_since = self._backoff = 0.0
+        self._host_due: float | None = time.monotonic() + _HOST_TIMEOUT
+        self._respawn: Message = {}
+        self._restarting, self._running = False, True
 
     def run(self) -> None:
         daemons.allow_many_files()
@@ -49,139 +66,204 @@ class Keeper:
         self._selector.register(self._signals, selectors.EVENT_READ, self._reap)
         self._selector.register(self._listener, selectors.EVENT_READ, self._serve)
         while self._running:
-            wait = None if self._host_due is None else max(0, self._host_due - time.monotonic())
             try:
-                # One at a time, since handling one can close the socket of the next.
-                for key, _ in self._selector.select(wait)[:1]:
-                    key.data()
-                if self._host_due is not None and time.monotonic() >= self._host_due:
-                    self._bring_host_back()
+                self._turn()
             except Exception:  # Nothing that goes wrong here is worth the jobs' lives.
                 traceback.print_exc()
-        for child in self._children.values():
-            child.release()
+        for terminal in list(self._kept):
+            self._release(terminal)
 
-    def _serve(self) -> None:
+    def _turn(self) -> None:
+        waking = [kept.relay for kept in self._kept.values() if kept.relay.wakes_at]
+        due = min(filter(None, [self._host_due, *(each.wakes_at for each in waking)]), default=None)
+        registered = self._selector.get_map()
+        for key, events in self._selector.select(due and max(0, due - time.monotonic())):
+            if registered.get(key.fd) is key:  # An earlier handler may have closed it.
+                key.data(events)
+        now = time.monotonic()
+        for relay in waking:
+            if relay.wakes_at and now >= relay.wakes_at:
+                relay.step()
+        if self._host_due is not None and now >= self._host_due:
+            self._bring_host_back()
+
+    def _serve(self, _: int) -> None:
         connection, _ = self._listener.accept()
-        connection.settimeout(_PATIENCE)
-        with connection, contextlib.suppress(ConnectionError):
-            request, _ = messages.receive(connection)
+        connection.settimeout(_HOST_TIMEOUT)
+        with connection, contextlib.suppress(ConnectionError), contextlib.ExitStack() as lent:
+            request = messages.receive(connection)[0]
+            descriptors: list[int] = []
             try:
-                reply, descriptor = self._answer(request, connection)
+                reply = self._answer(request, connection)
+                if request["do"] in ("spawn", "open"):
+                    ours, theirs = socket.socketpair()
+                    kept = self._kept[request["terminal"]]
+                    descriptors = [kept.relay.pty, lent.enter_context(theirs).fileno()]
+                    reply |= self._open(kept, ours, request.get("offset", 0))
             except Exception as error:
-                reply, descriptor = {"error": str(error)}, None
-            messages.send(connection, reply, descriptor)
+                reply = {"error": str(error)}
+            messages.send(connection, reply, descriptors)
 
-    def _answer(self, request: Message, connection: socket.socket) -> tuple[Message, int | None]:
+    def _answer(self, request: Message, connection: socket.socket) -> Message:
         match request:
             case {"do": "attach", "respawn": respawn}:
-                return self._attach(connection, respawn), None
-            case {"do": "spawn", "terminal": terminal, "launch": launch}:
-                child = self._children[terminal] = Child(**launch)
-                return {"pid": child.ptyproc.pid, "shortfalls": child.shortfalls}, child.ptyproc.fd
-            case {"do": "lend", "terminal": terminal}:
-                return {}, self._children[terminal].ptyproc.fd
-            case {"do": "release", "terminal": terminal}:
-                self._children.pop(terminal).release()
+                return self._attach(connection, respawn)
+            case {"do": "spawn", "terminal": terminal, "launch": launch, "label": label}:
+                self._release(terminal)
+                child = Child(**launch)
+                relay = Relay(child.ptyproc.fd, self._selector)
+                self._kept[terminal] = _Kept(child.ptyproc.pid, relay, label, child.release, child)
+                return {"shortfalls": child.shortfalls}
+            case {"do": "release", "terminal": terminal, "pid": pid}:
+                if self._kept[terminal].pid == pid:  # It may have been started again since.
+                    self._release(terminal)
             case {"do": "peek", "path": path, "offset": offset, "size": size}:
                 # Where Yama is on, only an ancestor may see what a process is waiting for.
-                return {"hex": daemons.read_proc(path, offset, size).hex()}, None
+                try:
+                    return {"hex": daemons.read_proc(path, offset, size).hex()}
+                except PermissionError:
+                    if self._released is None:
+                        raise
+                    return self._released.peek(request)
             case {"do": "restarting"}:
                 self._restarting = True
-            case {"do": "bequeath", "text": text}:
-                self._bequest = text
-            case {"do": "stop"}:
-                self._running = False
+            case {"do": "version" | "open"}:
+                return {"version": VERSION}
             case _:
                 raise ValueError(f"this keeper cannot {request.get('do')}")
-        return {}, None
+        return {}
+
+    def _open(self, kept: _Kept, stream: socket.socket, offset: int) -> Message:
+        relay = kept.relay
+        relay.connect(stream, offset)
+        return {
+            "pid": kept.pid,
+            "offset": relay.spool.start,
+            "delivered": [*relay.delivered.items()],
+        }
+
+    def _release(self, terminal: str) -> None:
+        if kept := self._kept.pop(terminal, None):
+            kept.relay.close()
+            kept.release()
 
     def _attach(self, connection: socket.socket, respawn: Message) -> Message:
-        while self._take_notes():
+        while self._hear_host(0):
             pass
         self._forget_host()
+        if not self._respawn:
+            with contextlib.suppress(OSError):
+                self._take_over(ReleasedKeeper(self._folder, respawn["env"]))
         self._host, self._respawn = connection.dup(), respawn
         self._host_since, self._host_due, self._restarting = time.monotonic(), None, False
         self._selector.register(self._host, selectors.EVENT_READ, self._hear_host)
-        children = {
-            terminal: {"pid": child.ptyproc.pid, "exit_code": child.exit_code, "notes": child.notes}
-            for terminal, child in self._children.items()
+        return {
+            "pid": os.getpid(),
+            "terminals": {
+                terminal: {
+                    "pid": kept.pid,
+                    "label": kept.label,
+                    "has_ended": kept.has_ended,
+                    "offset": kept.relay.spool.start,
+                }
+                for terminal, kept in self._kept.items()
+            },
+            "deposits": [
+                (number, base64.b64encode(data).decode())
+                for number, data in sorted(self._deposits.items())
+            ],
         }
-        # It is given once: for any later host it would be out of date.
-        bequest, self._bequest = self._bequest, None
-        return {"pid": os.getpid(), "children": children, "bequest": bequest, "version": 2}
 
-    def _reap(self) -> None:
+    def _take_over(self, released: ReleasedKeeper) -> None:
+        def release(terminal: str, pty: int) -> None:
+            os.close(pty)
+            released.release(terminal)
+
+        def hear(_: int) -> None:
+            if ended := released.next_exit():
+                self._ended(*ended)
+                return
+            self._selector.unregister(released.connection)
+            for each in released.lent.values():
+                self._ended(each.pid, -signal.SIGHUP)
+
+        self._released = released
+        self._deposits = {0: released.private_history} if released.private_history else {}
+        for each in released.lent.values():
+            relay = Relay(each.pty, self._selector)
+            relay.type(each.unsent)
+            closing = functools.partial(release, each.terminal, each.pty)
+            self._kept[each.terminal] = _Kept(each.pid, relay, each.label, closing)
+            if each.exit_code is not None:
+                self._ended(each.pid, each.exit_code)
+        self._selector.register(released.connection, selectors.EVENT_READ, hear)
+        released.stop_if_empty()
+
+    def _reap(self, _: int) -> None:
         self._signals.recv(4096)
         with contextlib.suppress(ChildProcessError):
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                for child in self._children.values():
-                    if child.exit_code is None and child.ptyproc.pid == ended[0]:
-                        child.reaped(ended[1])
-                        self._tell_host({"pid": ended[0], "exit_code": child.exit_code})
+                self._ended(ended[0], os.waitstatus_to_exitcode(ended[1]))
 
-    def _tell_host(self, event: Message) -> None:
-        if self._host is not None:
-            with contextlib.suppress(OSError):  # The next host learns it when it attaches.
-                messages.send(self._host, event)
+    def _ended(self, pid: int, exit_code: int) -> None:
+        for kept in self._kept.values():
+            if kept.pid == pid and not kept.has_ended:
+                kept.has_ended = True
+                kept.relay.end(exit_code)
+                if kept.child is not None:
+                    kept.child.reaped()
 
-    def _take_notes(self) -> bool:
-        """Each is a line, `TERMINAL KEY TEXT`. False once there is nothing more to read."""
-        if self._host is None or not _is_readable(self._host):
+    def _hear_host(self, _: int) -> bool:
+        """False once there is nothing more to read."""
+        if self._host is None:
             return False
         try:
-            data = self._host.recv(2**16)
+            self._host.setblocking(False)
+            data = self._host.recv(2**20)
+        except BlockingIOError:
+            return False
         except OSError:
             data = b""
-        *lines, self._unread = (self._unread + data).split(b"\n")
-        for line in lines:
-            if not line:
+        for kind, number, deposit, _time in self._frames.feed(data):
+            if kind == Kind.REPLACE:
+                self._deposits = {n: each for n, each in self._deposits.items() if n > number}
+            if deposit:
+                self._deposits[number] = deposit
+            elif kind == Kind.MEND:
                 self._mend_socket()
-                continue
-            terminal, key, text = line.decode().split(" ", 2)
-            if terminal in self._children:
-                self._children[terminal].notes[key] = text
+            elif kind == Kind.STOP:
+                self._running = False
+        if not data:
+            self._forget_host()
+            if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
+                self._backoff = 0.0
+            wait = _HOST_TIMEOUT if self._restarting else self._backoff
+            self._host_due = time.monotonic() + wait
         return bool(data)
-
-    def _mend_socket(self) -> None:
-        if paths.identity(self._address) != self._listening_on:
-            self._address.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = paths.StateFolder(self._address.parent).keeper_lock
-            if not (daemons.holds_lock(lock) or daemons.try_lock(lock)):
-                return  # Another keeper has come since the folder was removed.
-            listener = paths.listen(self._address)
-            self._selector.unregister(self._listener)
-            self._listener.close()
-            self._listener, self._listening_on = listener, paths.identity(self._address)
-            self._selector.register(listener, selectors.EVENT_READ, self._serve)
-
-    def _hear_host(self) -> None:
-        if self._take_notes():
-            # Notes come in bursts and are safe in the socket. Waking for each would slow the host.
-            _is_readable(self._listener, within=_NOTES_GATHER_FOR)
-            return
-        self._forget_host()
-        if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
-            self._backoff = 0.0
-        self._host_due = time.monotonic() + (_PATIENCE if self._restarting else self._backoff)
 
     def _forget_host(self) -> None:
         if self._host is not None:
             self._selector.unregister(self._host)
             self._host.close()
-            self._host, self._unread = None, b""
+            self._host, self._frames = None, FrameReader()
+
+    def _mend_socket(self) -> None:
+        address, lock = self._folder.keeper_socket, self._folder.keeper_lock
+        if paths.identity(address) != self._listening_on:
+            address.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not (daemons.holds_lock(lock) or daemons.try_lock(lock)):
+                return  # Another keeper has come since the folder was removed.
+            listener = paths.listen(address)
+            self._selector.unregister(self._listener)
+            self._listener.close()
+            self._listener, self._listening_on = listener, paths.identity(address)
+            self._selector.register(listener, selectors.EVENT_READ, self._serve)
 
     def _bring_host_back(self) -> None:
-        if not (self._children or (self._restarting and self._bequest)):
+        if not (self._kept or self._deposits):
             self._running = False
             return
         self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)
-        self._host_due = time.monotonic() + _PATIENCE + self._backoff
+        self._host_due = time.monotonic() + _HOST_TIMEOUT + self._backoff
         self._mend_socket()
         os.posix_spawn(self._respawn["argv"][0], self._respawn["argv"], self._respawn["env"])
-
-
-def _is_readable(connection: socket.socket, within: float = 0) -> bool:
-    poll = select.poll()
-    poll.register(connection, select.POLLIN)
-    return bool(poll.poll(1000 * within))

@@ -1,30 +1,31 @@
-"""A message between host and keeper is a line of JSON, perhaps with one descriptor beside it."""
+"""A request to the keeper, or its reply, is a line of JSON, perhaps with descriptors beside it."""
 
 import json
 import os
 import socket
+from collections.abc import Sequence
 from typing import Any
 
 Message = dict[str, Any]
 
 
-def send(connection: socket.socket, message: Message, descriptor: int | None = None) -> None:
+def send(connection: socket.socket, message: Message, descriptors: Sequence[int] = ()) -> None:
     data = json.dumps(message).encode() + b"\n"
-    if descriptor is not None:
-        data = data[socket.send_fds(connection, [data], [descriptor]) :]
+    if descriptors:
+        data = data[socket.send_fds(connection, [data], descriptors) :]
     if data:
         connection.sendall(data)
 
 
-def receive(connection: socket.socket) -> tuple[Message, int | None]:
+def receive(connection: socket.socket) -> tuple[Message, list[int]]:
     """The only message that is on its way: each side waits for the other before it sends again."""
-    data, descriptor = bytearray(), None
+    data, descriptors = bytearray(), []
     while not data.endswith(b"\n"):
-        more, descriptors, _, _ = socket.recv_fds(connection, 2**16, 1)
+        more, beside, _, _ = socket.recv_fds(connection, 2**16, 2)
         if not more:
             raise ConnectionError("the connection closed")
         data += more
-        if descriptors:
-            descriptor = descriptors[0]
-            os.set_inheritable(descriptor, False)
-    return json.loads(data), descriptor
+        descriptors += beside
+    for descriptor in descriptors:
+        os.set_inheritable(descriptor, False)
+    return json.loads(data), descriptors

@@ -98,7 +98,7 @@ async def list_jobs(host: "Host", caller: Caller, terminal: str | None = None) -
         terminal: Name or id. Default: this project's.
     """
     live = host.terminals.find(terminal, caller).live
-    return await live.probe.jobs() if live else Jobs(jobs=[], complete=True)
+    return await live.link.jobs() if live else Jobs(jobs=[], complete=True)
 
 
 async def configure_terminal(

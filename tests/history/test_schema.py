@@ -43,7 +43,7 @@ async def test_a_new_history_is_private_and_has_no_shared_memory_file(history, p
     await history.flush()
     files = {file.name: file.stat() for file in path.parent.iterdir()}
     modes = {name: stat.st_mode & 0o777 for name, stat in files.items()}
-    assert modes == {"history.db": 0o600, "history.db-wal": 0o600, "history.spill": 0o600}
+    assert modes == {"history.db": 0o600, "history.db-wal": 0o600}
     assert history.size() == files["history.db"].st_size + files["history.db-wal"].st_size
     assert stored(path, "PRAGMA user_version") == len(schema.STEPS)
 

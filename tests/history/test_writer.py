@@ -29,7 +29,7 @@ def no_log(monkeypatch):
     monkeypatch.setattr(writer.log, "disabled", True)
 
 
-def test_a_write_is_committed_with_no_further_call(path, reopen, monkeypatch):
+async def test_a_write_is_committed_with_no_further_call(path, reopen, monkeypatch):
     committed = threading.Event()
     commit = writer.Writer._commit
 
@@ -39,17 +39,16 @@ def test_a_write_is_committed_with_no_further_call(path, reopen, monkeypatch):
 
     monkeypatch.setattr(writer.Writer, "_commit", commit_and_tell)
     reopen().append_lines("a", b"hi\n", 1)
-    assert committed.wait(30)
+    assert await asyncio.to_thread(committed.wait, 30)
     assert stored(path, "SELECT data FROM staged") == b"hi\n"
 
 
 async def test_flush_commits_and_is_then_free(history, path):
     data = bytearray(b"hi\r\n")
     history.set_tail("a", "$ ", 1)
-    with history._vaults.disk.writer.together:
-        history.append_output("a", data, 1, 1)
-        data[:] = b"changed"
-        assert history.backlog >= 4
+    history.append_output("a", data, 1, 1)
+    data[:] = b"changed"
+    assert history.backlog >= 4
     await history.flush()
     assert stored(path, "SELECT data FROM staged") == b"hi\r\n"
     assert history.backlog == 0
@@ -157,7 +156,7 @@ async def test_once_it_is_quiet_the_log_is_cut_and_the_writer_rests(history, pat
         history.append_output("a", numbered(first, first + 99_999), 1, first)
         await history.flush()
     log = path.with_name("history.db-wal")
-    eventually(lambda: not store._wal.is_worth_cutting and store._is_asleep)
+    eventually(lambda: not store._wal.is_worth_cutting and not store.using.locked())
     assert log.stat().st_size < 1 << 20
     before = [(file.stat().st_mtime_ns, file.stat().st_size) for file in (path, log)]
     await history.prune(86_400)

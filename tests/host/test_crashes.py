@@ -1,54 +1,36 @@
 """What becomes of jobs, commands and output when the host dies."""
 
-import itertools
 import os
+import re
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from benchmarks.crashes import Soak
 from jupyter_pty import Client
 from jupyter_pty.client.control import host_status, restart_host
 from tests.support import needs
 from tests.support.counters import Counter, numbers
 from tests.support.hosts import eventually, in_the_host, is_gone
 
-# The host dies as it reads the mark that the file names, before it has acted on it.
-DIE_AFTER_MARK = """
+# The host dies at the event or the mark that the file names, before or after it has acted on it.
+DIE_AT = """
 import os
-from jupyter_pty.host.shell.ledger import Ledger
+from jupyter_pty.host.shell.driver import ShellDriver
 
-def note(self, marks, note=Ledger.note):
-    numbers = note(self, marks)
-    if os.path.exists(ARMED) and open(ARMED).read() in [mark.kind for mark in marks]:
-        os.remove(ARMED)
-        os.kill(os.getpid(), 9)
-    return numbers
+def carry_out(self, event, carry_out=ShellDriver._carry_out):
+    name = getattr(event, "kind", type(event).__name__)
+    for when in ("before", "after"):
+        if os.path.exists(ARMED) and open(ARMED).read() == f"{when} {name}":
+            os.remove(ARMED)
+            os.kill(os.getpid(), 9)
+        if when == "before":
+            carry_out(self, event)
 
-Ledger.note = note
-"""
-# It reads from a command's start up to the mark that the file names, and dies with no note of it.
-DIE_BEFORE_NOTING = """
-import os
-from jupyter_pty.host.shell.driver import Shell
-
-kinds = []
-
-def feed(self, data, feed=Shell.feed):
-    if not (os.path.exists(ARMED) and (kinds or b";S\\a" in data)):
-        return feed(self, data)
-    kinds.extend(getattr(part, "kind", "") for part in self.scanner.feed(data))
-    if open(ARMED).read() in kinds:
-        os.remove(ARMED)
-        os.kill(os.getpid(), 9)
-
-Shell.feed = feed
-"""
-# Only the wait after a crash is cut short: a loaded machine needs the others.
-IMPATIENT = """
-from jupyter_pty.host.shell import delivery
-
-delivery._TAKING_PATIENCE, delivery._PROMPT_PATIENCE = 0.1, {}
+ShellDriver._carry_out = carry_out
 """
 
 
@@ -64,7 +46,7 @@ def kill_host(client):
     eventually(lambda: is_gone(killed) and host_status())
 
 
-def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
+def test_a_counter_runs_on_and_loses_no_line(client, tmp_path):
     counter = Counter(client, tmp_path, "t")
     client.run_command(r"printf '\033[?1049hfull'; read x", "screen")
     client.create_terminal("t")
@@ -72,97 +54,117 @@ def test_a_counter_runs_on_and_keeps_all_that_was_reported(client, tmp_path):
         running = pool.submit(client.run_command, counter.command, "t", max_chars=10**7)
         for _ in range(3):
             counter.goes_on(100)
-            reported = counter.kept()
             kill_host(client)
         counter.stop()
         outcome = running.result()
     assert (outcome.exit_code, len(client.list_commands("t"))) == (7, 1)
     kept = numbers(outcome.output)
-    assert set(reported) <= set(kept)
-    assert sum(b != a + 1 for a, b in itertools.pairwise(kept)) <= 6
-    gaps = [event for event in client.list_events("t", kind="terminal") if event.action == "gap"]
-    assert len(gaps) == 3
-    assert "crashed" in client.health_report().problems[0]
+    assert kept == list(range(len(kept)))
+    assert "gap" not in [event.action for event in client.list_events("t", kind="terminal")]
     screen = client.read_screen("screen")
     assert (screen.text.strip(), screen.alternate) == ("full", True)
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh"])
-def test_a_command_runs_once_wherever_the_host_dies(client, tmp_path, monkeypatch, shell):
+def test_kills_at_random_moments_lose_and_repeat_nothing(client):
+    soak = Soak(client, [os.path.basename(needs.program(name)) for name in ("zsh", "dash")])
+    soak.run(kills=6, seed=1)
+    assert soak.counts["kills"] == 6
+
+
+@pytest.mark.parametrize(
+    ("shell", "moments"),
+    [
+        ("bash", ["before Input", "before R", "after CommandWanted", "before D", "before B"]),
+        ("zsh", ["before H", "after CommandWanted"]),
+        ("fish", ["before R", "after CommandEnded"]),
+        ("dash", ["before CommandBegan", "before D"]),
+    ],
+)
+def test_a_command_runs_once_wherever_the_host_dies(client, tmp_path, monkeypatch, shell, moments):
     armed = tmp_path / "armed"
-    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}")
+    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AT}")
     client.create_terminal("t", shell=needs.program(shell))
-    for mark in "RSDB":
+    for number, moment in enumerate(moments):
         client.run_command("true", "t")
-        # An unseen exchange ends at a prompt, so no mark of the last command is still to come.
-        client.configure_terminal("t", set_env={"MARK": mark})
-        eventually(lambda: not client.terminal_status("t").pending)
-        armed.write_text(mark)
-        outcome = client.run_command("echo $MARK >> ran; cd .; (exit 5)", "t")
-        assert (mark, outcome.state, outcome.exit_code) == (mark, "finished", 5)
+        client.add_checkpoint("at-the-prompt", "t")
+        armed.write_text(moment)
+        outcome = client.run_command(f"echo {number} | tee -a ran; sh -c 'exit 5'", "t")
+        assert (moment, outcome.output, outcome.exit_code) == (moment, f"{number}\n", 5)
         eventually(lambda: not armed.exists())
-        assert (mark, client.run_command("echo next", "t").output) == (mark, "next\n")
-    assert (tmp_path / "ran").read_text().split() == list("RSDB")
+    assert (tmp_path / "ran").read_text().split() == [*map(str, range(len(moments)))]
     assert "__pty" not in client.read_output("t", since=0).text
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "dash"])
-def test_a_command_ends_though_the_host_dies_with_all_its_marks(
-    client, tmp_path, monkeypatch, shell
-):
-    armed = tmp_path / "armed"
-    fault = f"ARMED = {str(armed)!r}\n{DIE_BEFORE_NOTING}{IMPATIENT.format(60)}"
-    in_the_host(monkeypatch, tmp_path, fault)
-    client.create_terminal("t", shell=needs.program(shell))
-    client.run_command("true", "t")
-    armed.write_text("B")
-    outcome = client.run_command("echo once >> ran; sh -c 'exit 5'", "t")
-    expected = ("lost", None) if shell == "fish" else ("finished", 5)
-    assert (outcome.state, outcome.exit_code) == expected
-    assert not armed.exists()
-    assert client.run_command("cat ran", "t").output == "once\n"
+@pytest.mark.parametrize("how", [kill_host, lambda _: restart_host()], ids=["crash", "restart"])
+def test_a_break_in_the_middle_of_a_frame_a_character_or_a_colour(client, gate, how):
+    halves = [(r"loss 50%%\r", "loss 99%%"), (r"caf\303", r"\251"), (r"a \033[3", "1mred")]
+    for number, (first, second) in enumerate(halves):
+        client.run_command("true", f"t{number}")
+        command = f"printf '{first}'; {gate.command}{number}; printf '{second}'"
+        os.mkfifo(f"{gate.path}{number}")
+        client.run_command(command, f"t{number}", timeout=0)
+        eventually(lambda name=f"t{number}": client.wait_for_output(None, name, timeout=0).output)
+    how(client)
+    for number in range(len(halves)):
+        Path(f"{gate.path}{number}").write_text("")
+    outputs = [client.wait_for_output(terminal=f"t{n}").output for n in range(len(halves))]
+    assert outputs == ["loss 99%", "café", "a red"]
 
 
-def test_a_job_runs_on_though_the_host_dies_with_the_mark_of_its_start(
-    client, tmp_path, monkeypatch
-):
-    armed = tmp_path / "armed"
-    fault = f"ARMED = {str(armed)!r}\n{DIE_BEFORE_NOTING}{IMPATIENT.format(0.1)}"
-    in_the_host(monkeypatch, tmp_path, fault)
-    client.run_command("true", "t")
+def test_a_job_runs_on_while_no_host_is_up_and_keeps_its_times(client, tmp_path, gate):
+    command = f"{gate.command}; seq 300000; touch done; (exit 4)"
+    started = client.run_command(command, "t", timeout=0)
     host = client.health_report().host_pid
-    armed.write_text("S")
-    client.run_command("sh -c 'read line; exit $line'", "t", timeout=0)
-    eventually(lambda: client.health_report().host_pid != host)
-    client.send_input("7", "t", enter=True, timeout=0)  # It waits until the new host has decided.
-    assert client.wait_for_output(terminal="t").exit_code == 7
+    os.kill(host, signal.SIGSTOP)
+    try:
+        gate.open()
+        eventually((tmp_path / "done").exists)
+    finally:
+        killed_at = time.time()
+        os.kill(host, signal.SIGKILL)
+    eventually(lambda: is_gone(host))
+    outcome = client.wait_for_output(command_id=started.command_id, max_chars=10**7)
+    assert (outcome.output.split() == [*map(str, range(1, 300_001))], outcome.exit_code) == (
+        True,
+        4,
+    )
+    assert client.search_output("150000", terminal="t").matches[0].time < killed_at
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "dash"])
-def test_a_command_that_the_host_died_in_sending_is_interrupted(
-    client, tmp_path, monkeypatch, shell
-):
+def test_a_query_is_answered_once(client, tmp_path, monkeypatch, gate):
     armed = tmp_path / "armed"
-    fault = f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}{IMPATIENT.format(0.1)}"
-    in_the_host(monkeypatch, tmp_path, fault)
-    client.create_terminal("t", shell=needs.program(shell))
-    client.run_command("true", "t")
-    armed.write_text("Y")
-    outcome = client.run_command("touch ran", "t")
-    assert (outcome.state, outcome.exit_code) == ("finished", 130)
-    assert client.run_command("echo next", "t").output == "next\n"
-    assert not (tmp_path / "ran").exists()
+    fault = """
+import os
+from jupyter_pty.host.keeper_stream import KeeperStream
+
+def write(self, data, *rest, write=KeeperStream.write):
+    write(self, data, *rest)
+    if os.path.exists(ARMED) and data.endswith(b"R"):
+        os.remove(ARMED)
+        os.kill(os.getpid(), 9)
+
+KeeperStream.write = write
+"""
+    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{fault}")
+    command = rf"stty -echo -icanon; {gate.command}; printf '\033[6n'; read -d . x; echo ${{x#?}}"
+    started = client.run_command(command, "t", timeout=0)
+    armed.touch()
+    gate.open()
+    eventually(lambda: not armed.exists())
+    client.wait_for_output(terminal="t", until="waiting_input")
+    client.send_input(".", "t", enter=False)
+    assert re.fullmatch(r"\[\d+;1R\n", client.wait_for_output(command_id=started.command_id).output)
 
 
 def test_a_waiting_change_arrives_though_the_host_dies_at_the_prompt(
     client, tmp_path, monkeypatch, gate
 ):
     armed = tmp_path / "armed"
-    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AFTER_MARK}")
+    in_the_host(monkeypatch, tmp_path, f"ARMED = {str(armed)!r}\n{DIE_AT}")
     client.run_command(f"echo up; {gate.command}", "t", timeout=0)
     client.wait_for_output("up", "t")
     assert client.configure_terminal("t", set_env={"K": "7"}).pending
-    armed.write_text("B")
+    armed.write_text("before B")
     gate.open()
     eventually(lambda: not armed.exists() and not client.terminal_status("t").pending)
     assert client.add_checkpoint("c", "t").env["K"] == "7"
@@ -204,17 +206,17 @@ GhosttyGrid.write = write
 def test_a_private_job_outlives_the_host(client, own_host, gate, home):
     client.create_terminal("secret-name", record=False)
     client.run_command("K=xyzzy", "secret-name")
-    restart_host()  # What this carried over is out of date by the crash, and must not come back.
+    restart_host()
     client.run_command(f"echo up; {gate.command}; echo $K; (exit 6)", "secret-name", timeout=0)
     client.wait_for_output("up", "secret-name")
     kill_host(client)
-    assert "gap" in [event.action for event in client.list_events("secret-name")]
-    assert len(client.list_commands("secret-name")) == 1
+    assert "gap" not in [event.action for event in client.list_events("secret-name")]
+    assert len(client.list_commands("secret-name")) == 2
     status = client.terminal_status("secret-name")
     assert (status.record, status.busy, status.command[:7]) == (False, True, "echo up")
     gate.open()
     outcome = client.wait_for_output(terminal="secret-name")
-    assert (outcome.output, outcome.exit_code) == ("xyzzy\n", 6)
+    assert (outcome.output, outcome.exit_code) == ("up\nxyzzy\n", 6)
     client.add_checkpoint("c", "secret-name")
     assert not client.restore_checkpoint("c", "secret-name").record
     client.send_input("echo typed-xyzzy; exit", "secret-name")
@@ -237,7 +239,7 @@ def test_a_job_outlives_a_history_that_is_set_aside(client, own_host, gate):
     os.kill(health.keeper_pid, signal.SIGCONT)
     assert client.terminal_status("t").busy
     gate.open()
-    assert client.wait_for_output(terminal="t").output == "on\n"
+    assert client.wait_for_output(terminal="t").output.endswith("on\n")
 
 
 @pytest.mark.parametrize("name", ["host.sock", "keeper.sock"])
@@ -258,34 +260,12 @@ def test_a_deleted_or_stale_socket_mends_itself(client, own_host, tmp_path, name
     assert client.run_command("echo $K", "t").output == "7\n"
 
 
-def test_output_outlives_a_host_whose_commit_was_late(client, own_host, tmp_path, monkeypatch):
-    stuck = tmp_path / "stuck"
-    slow_disk = """
-import os, time
-from jupyter_pty.history.writer import Writer
-
-def commit(self, db, commit=Writer._clear_and_commit):
-    while os.path.exists(STUCK):
-        time.sleep(0.01)
-    commit(self, db)
-
-Writer._clear_and_commit = commit
-"""
-    in_the_host(monkeypatch, tmp_path, f"STUCK = {str(stuck)!r}\n{slow_disk}")
-    waits = "until [ -e {} ]; do sleep 0.02; done".format
-    command = f"echo up; {waits('stuck')}; seq 1000; echo end-$((6*7)); {waits('stop')}; (exit 4)"
-    started = client.run_command(command, "t", timeout=0)
-    client.wait_for_output("up", "t")
-    killed = client.health_report().host_pid
-    stuck.touch()
-    try:
-        # Without the tty's CR it is the transcript's line, which is queued after the recording's.
-        eventually(lambda: b"end-42\n" in (own_host / "history.spill").read_bytes())
-        os.kill(killed, signal.SIGKILL)
-        eventually(lambda: is_gone(killed))
-    finally:
-        stuck.unlink()
-    (tmp_path / "stop").touch()
-    outcome = client.wait_for_output(command_id=started.command_id)
-    counted = ["up", *map(str, range(1, 1001)), "end-42"]
-    assert (outcome.exit_code, outcome.output.split()) == (4, counted)
+def test_what_is_erased_from_a_private_terminal_does_not_come_back(client):
+    for name in ("kept", "deleted"):
+        client.create_terminal(name, record=False)
+        client.run_command("echo hunter$((1+1)) stays", name)
+    client.redact_output("kept", text="hunter2")
+    client.delete_terminal("deleted")
+    kill_host(client)
+    assert [each.name for each in client.list_terminals()] == ["kept"]
+    assert "\n******* stays\n" in client.read_output("kept", since=0).text

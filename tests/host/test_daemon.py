@@ -205,11 +205,11 @@ def test_a_command_whose_end_is_still_unread_does_not_wait_for_input(client, tmp
 import asyncio
 from jupyter_pty.host.live import Live
 
-def on_output(self, data, on_output=Live._on_output):
-    on_output(self, data)
+def on_output(self, data, at, on_output=Live._on_output):
+    on_output(self, data, at)
     if b"held-42" in data:
-        self.pty.pause()
-        asyncio.get_running_loop().call_later(0.7, self.pty.resume)
+        self.link.stream.pause()
+        asyncio.get_running_loop().call_later(0.7, self.link.stream.resume)
 
 Live._on_output = on_output
 """

@@ -1,20 +1,25 @@
 """A flood gets long turns only while no other terminal is in use."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from jupyter_pty.host import pace
+from jupyter_pty.host import keeper_stream
 
 FLOODING, OTHER = 3, 4
 
 
 @pytest.fixture
 def turn_after(monkeypatch):
+    def set_clock(now):
+        monkeypatch.setattr(keeper_stream, "time", SimpleNamespace(monotonic=lambda: now))
+
     def turn_after(activity, now):
-        pacer = pace.Pace()
+        pacer = keeper_stream.Pace()
         for moment, descriptor in activity:
-            monkeypatch.setattr(pace, "monotonic", lambda moment=moment: moment)
+            set_clock(moment)
             pacer.note_activity(descriptor)
-        monkeypatch.setattr(pace, "monotonic", lambda: now)
+        set_clock(now)
         return pacer.turn(FLOODING)
 
     return turn_after

@@ -3,7 +3,7 @@
 import pytest
 
 from jupyter_pty import PtyError
-from jupyter_pty.host.shell.dialects import DIALECTS
+from jupyter_pty.term.shell.dialects import DIALECTS
 from tests.support import needs
 from tests.support.hosts import eventually
 from tests.support.shells import MAIN_SHELLS, in_shells
@@ -173,7 +173,7 @@ def test_a_long_command_is_whole_though_zsh_is_slow_to_leave_line_mode(shell, ho
 @in_shells("zsh")
 def test_the_lines_of_a_command_do_nothing_if_they_land_at_the_prompt(shell, tmp_path):
     command = "true; touch a $(touch b) `touch c` >d | touch e & touch f; " * 20
-    stray = DIALECTS["zsh"].payload(command, in_lines=True)
+    stray = DIALECTS["zsh"].payload(command)
     assert stray.count(b"\n") > 1
     shell.run("true")
     before = set(tmp_path.iterdir())

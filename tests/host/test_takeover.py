@@ -6,10 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty.host.probe import Probe
-from jupyter_pty.host.shell.curtain import Curtain
-from jupyter_pty.host.shell.dialects import DIALECTS
-from jupyter_pty.host.shell.takeover import Takeover
+from jupyter_pty.host.probe import Link
+from jupyter_pty.host.shell.driver import ShellState
+from jupyter_pty.host.shell.injector import HookInjector
+from jupyter_pty.term.shell.dialects import DIALECTS
+from jupyter_pty.term.shell.marks import MarkScanner
+from jupyter_pty.term.shell.session import SessionState
 
 
 @pytest.mark.parametrize(
@@ -29,28 +31,9 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
     with subprocess.Popen([name], executable="/bin/sh", env=env, text=True, **pipes) as process:
         print("echo started", file=process.stdin, flush=True)
         assert process.stdout.readline() == "started\n"
-        launched = SimpleNamespace(
-            nonce="ours", dialect=DIALECTS["bash"], curtain=SimpleNamespace(is_drawn=False)
-        )
-        pty = SimpleNamespace(foreground=lambda: process.pid)
-        takeover = Takeover(
-            launched, Probe(process.pid, pty, None), watch=None, hooks_folder=None, known=None
-        )
-        assert takeover.is_due() == is_due
-
-
-def test_a_query_is_answered_while_our_line_is_hidden():
-    recorded, replies = [], []
-
-    def record(data):
-        recorded.append(data)
-        return b"answer" * (data == b"\x1b[0c")
-
-    recorder, pty = SimpleNamespace(write=record), SimpleNamespace(reply=replies.append)
-    curtain = Curtain(recorder, pty, SimpleNamespace())
-    curtain.draw(" __load")
-    for piece in (b" __lo\x1b[", b"0", b"cad\r\n"):
-        curtain.write(piece)
-    assert replies == [b"answer"]
-    curtain.lift(b"$ ")
-    assert recorded == [b"\x1b[0c", b"$ "]
+        session = SimpleNamespace(dialect=DIALECTS["bash"], awaits_echo=False)
+        state = ShellState(session=SessionState(dialect="bash", scanner=MarkScanner("ours")))
+        tty = SimpleNamespace(foreground=lambda: process.pid)
+        link = Link(SimpleNamespace(pid=process.pid, tty=tty, stream=None), None)
+        injector = HookInjector(SimpleNamespace(session=session, state=state), link, None)
+        assert injector.is_due() == is_due

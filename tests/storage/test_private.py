@@ -5,6 +5,7 @@ import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -110,14 +111,18 @@ def test_a_restart_of_the_host_loses_nothing_and_writes_nothing(own_host, home, 
 
 async def test_one_from_a_newer_version_is_refused(tmp_path):
     old = History(tmp_path / "history.db")
+    deposits = []
+    keeper = SimpleNamespace(deposit=lambda _, data, replacing=False: deposits.append(data))
+    old.mirror_in(keeper, [])
     old.save_terminal(terminal(private=True))
+    old.hand_over()
     with closing(sqlite3.connect(":memory:")) as db:
-        db.deserialize(old.hand_over())
+        db.deserialize(deposits[-1])
         db.execute("PRAGMA user_version = 99")
         image = db.serialize()
     with closing(History(tmp_path / "history.db")) as new:
         with pytest.raises(PtyError, match="version 99"):
-            new.inherit(image)
+            new.mirror_in(keeper, [(1, image)])
         assert new.load_terminals() == []
 
 

@@ -3,6 +3,10 @@
 from itertools import pairwise
 
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from jupyter_pty.term.transcript import Transcript
+from jupyter_pty.term.transcript.state import TranscriptState
 
 _TEXT = ["a", "bc", "0123456789", " ", "日", "e\u0301", "\r\n", "\n", "\r", "\t", "\b", "\0"]
 _SEQUENCES = (
@@ -56,3 +60,13 @@ def animations(draw):
     text = joined(one_of("#", "###", " ", "█", "\x1b[32m"), 4)
     frame = draw(joined(st.tuples(moves, text).map(b"".join), 3))
     return b"".join(frame.replace(b"#", b"%d" % n) for n in range(draw(st.integers(4, 9))))
+
+
+STATES = TypeAdapter(TranscriptState)
+
+
+def restored(transcript):
+    """Another that goes on from its dump, by way of JSON. Its final lines have been taken."""
+    new = Transcript(80, 24, transcript.final + 1)
+    new.restore(STATES.validate_json(STATES.dump_json(transcript.dump())), transcript.tail())
+    return new

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jupyter_pty.term.echo import printable, replace_echo
-from jupyter_pty.term.marks import Mark, MarkScanner
+from jupyter_pty.term.shell.echo import printable, replace_echo
+from jupyter_pty.term.shell.marks import Mark, MarkScanner
 
 OPENING = b"\x1b]133;pty=abc;"
 

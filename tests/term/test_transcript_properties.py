@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from jupyter_pty.term.transcript import Transcript, final, parser
 from jupyter_pty.term.transcript.grid import Grid
-from tests.term.output_strategies import animations, joined, one_of
+from tests.term.output_strategies import animations, joined, one_of, restored
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -33,13 +33,17 @@ sizes = st.tuples(st.integers(1, 14), st.integers(1, 6))
 scripts = st.lists(st.tuples(outputs, st.none() | sizes), min_size=1, max_size=3)
 
 
-def states(size, script, *, step=None, bulk=True):
-    transcript = Transcript(*size, bulk=bulk)
+def states(size, script, *, step=None, bulk=True, restoring=False):
+    transcript, taken = Transcript(*size, bulk=bulk), b""
     for output, new_size in script:
         for start in range(0, len(output), step or len(output) or 1):
             transcript.feed(output[start : start + (step or len(output))])
+            if restoring:
+                taken += transcript.take()
+                transcript = restored(transcript)
+        lines, taken = taken + transcript.take(), b""
         yield (
-            (transcript.take(), transcript.tail(), transcript.alternate, transcript.at_fresh_line),
+            (lines, transcript.tail(), transcript.alternate, transcript.at_fresh_line),
             (transcript.final, transcript.settled, transcript.cursor_line),
         )
         if new_size:
@@ -53,6 +57,11 @@ def states(size, script, *, step=None, bulk=True):
 @example((11, 6), [(b"\t\x1b[4h\r1234", None)], 1)
 def test_any_split_gives_the_same_result(size, script, step):
     assert list(states(size, script, step=step)) == list(states(size, script))
+
+
+@given(sizes, scripts, st.sampled_from([1, 3, 7, 50]))
+def test_dumping_and_restoring_anywhere_changes_nothing(size, script, step):
+    assert list(states(size, script, step=step, restoring=True)) == list(states(size, script))
 
 
 @given(sizes, scripts)

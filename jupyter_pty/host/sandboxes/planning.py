@@ -14,8 +14,8 @@ from jupyter_pty.host.launch import Inside, Launch
 from jupyter_pty.host.profiles import Profile
 from jupyter_pty.host.sandboxes import bubblewrap, setup
 from jupyter_pty.host.sandboxes.record import SandboxRecord
-from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 
 _PLACEHOLDER = "{}"
 # The first value of an option counts, so the sandbox's own options go before these.

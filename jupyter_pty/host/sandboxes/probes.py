@@ -8,21 +8,22 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host import processes
 from jupyter_pty.host.asking import PASSWORD, Otherwise, Waiting, judge
 from jupyter_pty.host.input_watch import InputWatch
-from jupyter_pty.host.probe import KEYS, Probe, ShellProcess
-from jupyter_pty.host.pty import Modes, Pty
-from jupyter_pty.host.shell.dialects import DIALECTS, dialect_of
+from jupyter_pty.host.keeper_link import Child
+from jupyter_pty.host.probe import KEYS, Link, ShellProcess
+from jupyter_pty.host.tty import Modes
+from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 
 _UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
 
 
-class BubblewrapProbe(Probe):
+class BubblewrapLink(Link):
     """The processes are this machine's, below bubblewrap and its init."""
 
     is_inside = False
 
     @property
     def shell_pid(self) -> int | None:
-        below = processes.descendants(self._pid) if self.is_inside else []
+        below = processes.descendants(self.pid) if self.is_inside else []
         return below[1] if len(below) > 1 else None
 
 
@@ -52,17 +53,16 @@ class _Report:
         return "nothing" if is_sh or ("stays" in doing and "relays" not in doing) else "unclear"
 
 
-class FarProbe(Probe):
+class RelayLink(Link):
     """The local tty is a relay's, so all is told by `watch.sh`. Before that runs, the relay
     itself may ask for a password, and is looked at as any local program."""
 
     is_inside = False
 
-    def __init__(self, pid: int, pty: Pty, watch: InputWatch) -> None:
-        super().__init__(pid, pty, watch)
+    def __init__(self, child: Child, watch: InputWatch) -> None:
+        super().__init__(child, watch)
         self._report: _Report | None = None
         self._first_at = self._woken_at = 0.0
-        self.last_report = b""
 
     @property
     def shell_pid(self) -> None:
@@ -71,7 +71,7 @@ class FarProbe(Probe):
     def take(self, text: bytes) -> None:
         """`ROUND;DOING;TTY FLAGS;` and, if the shell has the tty, `HOOKED;CHECKSUM;ARGV`."""
         number, doing, flags, *about = text.decode(errors="replace").split(";", 5)
-        self._report, self.last_report = None, text
+        self._report = None
         if number == "1":
             self._first_at = time.monotonic()
             return
@@ -103,12 +103,12 @@ class FarProbe(Probe):
         if not self.is_inside:
             return await super().waiting()
         report = self._current(since)
-        if report is None or "works" in report.doing or self._pty.unsent:
+        if report is None or "works" in report.doing or self.stream.unsent:
             return None
         if report.modes.password and "unknown" in report.doing:
             return PASSWORD
         otherwise = report.otherwise()
-        return otherwise and judge(otherwise, report.modes, self._watch.display())
+        return otherwise and judge(otherwise, report.modes, self.watch.display())
 
     def hides_input(self) -> bool:
         return self.modes().password

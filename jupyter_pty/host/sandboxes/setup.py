@@ -11,8 +11,9 @@ from pathlib import Path
 
 from jupyter_pty.host import launch
 from jupyter_pty.host.launch import Inside
-from jupyter_pty.host.shell.dialects import Dialect, Hooks, dialect_of, escaped
+from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.term.quoting import SHELL_NAME
+from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
 
 _SCRIPTS = Path(__file__).parent
 _ENTER = (_SCRIPTS / "enter.sh").read_text()

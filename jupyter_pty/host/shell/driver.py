@@ -1,206 +1,316 @@
-"""Following a shell through its marks.
-
-A;STATUS[;CWD]  the prompt begins           B[;silent]  it is ready; silent: no C will come
-P               a second prompt is drawn    C[;TEXT]    a typed command begins
-H[;LINE]        the editor enters our line  R           it reads a command from the tty
-S               the sent command begins     D;STATUS;CWD  a command has ended
-W;CWD           the shell exits             L;N, V[;TEXT]  answers: see `questions.py`
-K;NAME=VALUE    a variable that may be a secret has a new value
-"""
+"""Running a shell session: carrying out its events, and offering it what waits to be run."""
 
 import asyncio
 import os
 import time
-from collections.abc import Callable, Coroutine
-from dataclasses import replace
-from typing import Any, Literal
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from urllib.parse import unquote_to_bytes
 
-from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
 from jupyter_pty.host.journal import Sender
-from jupyter_pty.host.probe import Probe
-from jupyter_pty.host.pty import Pty
+from jupyter_pty.host.probe import Link
 from jupyter_pty.host.recorder import Recorder
-from jupyter_pty.host.shell.curtain import Curtain
-from jupyter_pty.host.shell.delivery import Delivery
-from jupyter_pty.host.shell.dialects import Dialect
-from jupyter_pty.host.shell.ledger import Ledger
-from jupyter_pty.host.shell.prompt import Prompt
-from jupyter_pty.host.shell.questions import Questions
-from jupyter_pty.term.marks import Mark, MarkScanner
+from jupyter_pty.keeper.frames import Kind
+from jupyter_pty.term.shell import events
+from jupyter_pty.term.shell.dialects import REPORT_LINE
+from jupyter_pty.term.shell.marks import Mark
+from jupyter_pty.term.shell.session import Phase, Session, SessionState
 
-Phase = Literal["starting", "prompt", "delivering", "running"]
-"""`starting` is any time before a prompt is ready, after a command as well as at first."""
-
-_UNSEEN_PATIENCE = 5.0
-_ERASE_PROMPT = b"\r\x1b[K"
+_OFFER_TIMEOUT = _STARTUP_TIMEOUT = 20.0
+_SYNC_TIMEOUT = 5.0
+_ANSWER_TIMEOUT = 3.0
 
 
-class Shell:
+@dataclass(kw_only=True)
+class ProfileChange:
+    """The parts of its profile that a live shell lacks. Values are looked up as they are sent."""
+
+    variables: set[str] = field(default_factory=set)
+    folder: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.variables or self.folder)
+
+
+@dataclass(kw_only=True)
+class ShellState:
+    session: SessionState
+    startup: list[str] = field(default_factory=list)
+    """Commands of the profile that have yet to run."""
+    startup_sender: Sender = ("script", None)
+    typist: Sender = ("person", None)
+    waiting_change: ProfileChange = field(default_factory=ProfileChange)
+    sent_change: ProfileChange = field(default_factory=ProfileChange)
+    fingerprint: str | None = None
+    """That of the process while it has our hooks. None before it has shown any."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Owner:
+    """What a driver needs of its terminal."""
+
+    save: Callable[[], None]
+    commit: Callable[[], Awaitable[object]]
+    look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
+    """The variables and the folder to set."""
+    on_variables: Callable[[dict[str, str]], None]
+    on_folder: Callable[[str], None]
+    on_prompt: Callable[[], None]
+
+
+class ShellDriver:
     def __init__(
-        self,
-        record: TerminalRecord,
-        recorder: Recorder,
-        commands: CommandLog,
-        pty: Pty,
-        probe: Probe,
-        dialect: Dialect,
-        nonce: str,
-        ledger: Ledger,
-        save: Callable[[], None],
-        commit: Callable[[], Coroutine[Any, Any, None]],
+        self, state: ShellState, link: Link, recorder: Recorder, commands: CommandLog, owner: Owner
     ) -> None:
-        self._record, self._recorder, self._commands, self._pty = record, recorder, commands, pty
-        self._probe, self.save = probe, save
-        self.dialect, self.nonce = dialect, nonce
-        self.scanner = MarkScanner(nonce)
-        self.prompt = Prompt(recorder)
-        self.questions = Questions(recorder.changes, pty)
-        self.phase: Phase = "starting"
-        self.silent = False
-        """The shell does not say when a typed command begins."""
-        self.prompts = 0
-        self.marked_at = 0.0
-        self.ledger, self.marks_handled = ledger, 0
-        self.on_prompt: Callable[[], None] = lambda: None
-        self.curtain = Curtain(recorder, pty, self.prompt)
-        self.delivery = Delivery(self, recorder, commands, pty, probe, commit)
+        self.state, self._link, self._owner = state, link, owner
+        self._recorder, self._changes, self._commands = recorder, recorder.changes, commands
+        self.session = Session(state.session, recorder.transcript, self._carry_out)
+        self.marked_at = self.taken_at = 0.0
+        """When the shell last printed a mark, and when it had read the last sent command."""
+        self._startup_id: int | None = None
+        self._startup_since = time.monotonic()
+        self._offer_timer: asyncio.TimerHandle | None = None
+        self._typed_length: int | None = None
+        self._report, self._variables = bytearray(), dict[str, str]()
+        self._is_closed = False
 
     @property
-    def pending(self) -> bool:
-        """A sent command waits for a prompt."""
-        return self._commands.current is not None and self.phase in ("starting", "prompt")
+    def phase(self) -> Phase:
+        return self.session.phase
 
-    def feed(self, data: bytes) -> None:
-        parts = self.scanner.feed(data)
-        numbers = iter(self.ledger.note([part for part in parts if isinstance(part, Mark)]))
-        for part in parts:
-            if isinstance(part, Mark):
-                self.marked_at, self.marks_handled = time.monotonic(), next(numbers)
-                self.follow(part)
-                self._recorder.changes.notify()
-            elif self._enters_silently and b"\n" in part:
-                echo, newline, output = part.partition(b"\n")
-                self.curtain.write(echo + newline)
-                self._typed_command_begins(b"")
-                self.curtain.write(output)
-            else:
-                self.curtain.write(part)
+    @property
+    def has_prompted(self) -> bool:
+        return self.state.session.prompts > 0
+
+    @property
+    def is_entered(self) -> bool:
+        return self.session.prompt.is_entered(time.time())
+
+    @property
+    def has_waiting_command(self) -> bool:
+        return self._commands.current is not None and self.phase in (Phase.STARTING, Phase.PROMPT)
+
+    @property
+    def lacks_profile(self) -> bool:
+        return bool(self.state.waiting_change or self.state.sent_change or self.state.startup)
+
+    def start(self) -> None:
+        """Go on from the stored state, which may be in the middle of anything."""
+        self.session.repeat_input(self._offered_text())
+        if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
+            self._limit_offer()
+        self.offer_when_free()
 
     def close(self) -> None:
-        self.delivery.close()
-        self.curtain.lift(b"")
-        self._recorder.write(self.scanner.held)
-        self.scanner.held = b""
+        self._is_closed = True
+        self.session.close()
 
     def keys_sent(self, data: bytes, sender: Sender) -> None:
-        at_prompt, line_mode = self.phase == "prompt", self._probe.modes().lines
-        self.prompt.keys_sent(data, sender, at_prompt=at_prompt, line_mode=line_mode)
+        self.state.typist = sender
+        self.session.keys_sent(data, time.time(), line_mode=self._link.modes().lines)
+
+    def offer_when_free(self) -> None:
+        """Hand over what waits, unless someone's typing is in the way."""
+        if self.phase is Phase.PROMPT and (self.has_waiting_command or self.lacks_profile):
+            if self.session.prompt.touched or self._unsettled_for:
+                in_background(self._offer_if_empty())
+            else:
+                self.offer()
+
+    def offer(self) -> None:
+        """The profile's changes go first. The caller knows that the line is empty."""
+        state = self.state
+        if self._is_closed or self.phase is not Phase.PROMPT:
+            return
+        if self._commands.current is None and state.startup:
+            self._startup_id = self._commands.add(state.startup.pop(0), state.startup_sender).id
+        if state.waiting_change or self._commands.current is not None:
+            self._limit_offer()
+            self._skip_used_numbers()
+            self.session.offer(hidden=bool(state.waiting_change))
+
+    def type_own_line(self, line: str) -> None:
+        self._skip_used_numbers()
+        self.session.type_own_line(line)
 
     async def line_is_empty(self) -> bool:
         """Whether the shell is at its prompt with nothing typed there."""
-        prompt, changes = self.prompt, self._recorder.changes
-        await changes.until(lambda: not self.delivery.runs_unseen, _UNSEEN_PATIENCE)
-        if prompt.entered:
-            await changes.until(lambda: not prompt.entered, 1)
-        if self.phase == "starting" and prompt.touched:
-            await changes.until(lambda: self.phase != "starting", 2)
+        session, prompt, silent = self.session, self.session.prompt, self.state.session.silent
+        await self._changes.until(lambda: not session.runs_hidden, _SYNC_TIMEOUT)
+        await self._changes.until(lambda: not self.is_entered, 1)
+        await self._changes.until(lambda: self.phase is not Phase.STARTING or not prompt.touched, 2)
         # A prompt that is drawn meanwhile needs a wait of its own. More than that is typing.
         for _ in range(3):
-            if wait := prompt.unsettled_for:
+            if wait := self._unsettled_for:
                 await asyncio.sleep(wait)
-        if self.phase != "prompt" or prompt.unsettled_for or prompt.is_continued:
+        if not self._is_settled_at_prompt or prompt.is_continued:
             return False
-        if self.silent and prompt.typed_ahead and self._probe.job_has_tty(self.marked_at):
+        if silent and prompt.typed_ahead and self._link.job_has_tty(self.marked_at):
             return False  # A command that was typed ahead runs, and this shell did not say so.
         if not prompt.touched:
             return True
-        if self.silent or not self.dialect.line_key:
-            return prompt.looks_empty()
-        cancel = self.dialect.cancel_key if prompt.open_sequence else b""
-        prompt.open_sequence = False
-        is_empty = await self.questions.typed_length(cancel + self.dialect.line_key) == 0
-        return is_empty and self.phase == "prompt" and not prompt.unsettled_for
+        if silent or not session.dialect.line_key:
+            return prompt.looks_empty(self._recorder.transcript)
+        cancel = session.dialect.cancel_key * prompt.open_sequence
+        prompt.open_sequence, self._typed_length = False, None
+        self._link.stream.write(cancel + session.dialect.line_key)
+        await self._changes.until(lambda: self._typed_length is not None, _ANSWER_TIMEOUT)
+        return self._typed_length == 0 and self._is_settled_at_prompt
 
-    def type_unseen(self, line: str) -> None:
-        """Run a line of our own. Its echo and the prompt before it give way to the next prompt."""
-        self.curtain.draw(line)
-        self._pty.write(line.encode() + b"\n")
-        if self.phase == "prompt":
-            self.phase = "starting"
+    async def variables(self) -> dict[str, str]:
+        """What the shell exports. Nothing if it is not at its prompt, or does not answer."""
+        self._variables = {}
+        if self.phase is Phase.PROMPT and (key := self.session.dialect.variables_key):
+            self._link.stream.write(key)
+        elif self.phase is Phase.PROMPT and await self.line_is_empty():
+            self.type_own_line(REPORT_LINE)
+        else:
+            return {}
+        await self._changes.until(lambda: self._variables, _ANSWER_TIMEOUT)
+        return self._variables
 
-    def follow(self, mark: Mark) -> None:
-        match mark.kind, self.phase:
-            case "D", _:
-                self._command_ended(mark.text)
-            case "A", "running":
-                self._command_ended(mark.text)
-            case "A", _ if self.silent:
-                self._command_ended(mark.text)
-            case "B", "starting" | "prompt":
-                self._prompt_ready(silent=mark.text == b"silent")
-            case "B", "running" if self.delivery.asked_for_prompt:
-                self._command_ended(b"")  # fish does not repeat the last exit code.
-                self._prompt_ready(silent=mark.text == b"silent")
-            case "P", "prompt":
-                self.prompt.continued()
-            case "C", "prompt":
-                self._typed_command_begins(mark.text)
-            case "H", _:
-                self.dialect = replace(self.dialect, line=mark.text.decode() or self.dialect.line)
-                self.curtain.draw(self.dialect.line)
-            case "R", _:
-                self.delivery.note_wish(mark)
-                self.delivery.on_reading()
-            case "S", _:
-                self.delivery.on_taken()
-            case "W", _:
-                self._record.cwd = _folder(mark.text)
-            case "K" | "L" | "V", _:
-                self.questions.answer(mark)
+    def add_startup(self, commands: list[str], sender: Sender) -> None:
+        """They take the place of any that still wait from an earlier call."""
+        others = [each for each in self.state.startup if each not in commands]
+        self.state.startup, self.state.startup_sender = others + commands, sender
+        self._startup_since = time.monotonic()
 
-    def _prompt_ready(self, *, silent: bool) -> None:
-        self.curtain.lift(_ERASE_PROMPT)
-        fresh = self.phase == "starting"
-        self.delivery.on_prompt()
-        self.phase, self.silent = "prompt", silent
-        self.prompt.drawn(fresh=fresh)
-        self.prompts += 1
-        self.on_prompt()
-        if self.pending:
-            self.delivery.start_soon()
-        elif fresh:
-            self.save()
+    async def sync_profile(self, variables: set[str], *, with_folder: bool) -> None:
+        """At a free prompt this returns once the shell has the change; otherwise at once."""
+        self.state.waiting_change.variables |= variables
+        self.state.waiting_change.folder |= with_folder
+        self._owner.save()
+        await self._changes.until(lambda: not self._is_between_prompts, _SYNC_TIMEOUT)
+        await self._offer_if_empty()
+        await self._changes.until(
+            lambda: self._is_closed or not self.session.runs_hidden, _SYNC_TIMEOUT
+        )
 
-    def _typed_command_begins(self, reported: bytes) -> None:
-        text = reported.decode(errors="replace").replace("\r\n", "\n") or self.prompt.typed_text()
-        self.prompt.command_began()
-        if text or not self.silent:
-            self._commands.finish(None)  # One that was sent a moment too late never runs.
-            self._commands.add(text, self.prompt.sender)
-            self._commands.begin(self.prompt.line)
-            self.phase, self.delivery.taken_at = "running", 0.0
-            self.save()
-
-    def _command_ended(self, text: bytes) -> None:
-        status, _, folder = text.partition(b";")
-        if folder:
-            self._record.cwd = _folder(folder)
-        self.delivery.on_command_end()
-        self.curtain.lift(_ERASE_PROMPT)
-        if self.phase == "running":
-            self._commands.finish(int(status) if status.isdigit() else None, prompt_follows=True)
-        self.prompt.command_ended()
-        if self.phase != "starting" or folder:
-            self.phase = "starting"
-            self.save()
+    async def finish_startup(self) -> None:
+        """Let the startup commands run, unless they have been at it for long."""
+        while True:
+            await self._offer_if_empty()
+            prompts = self.state.session.prompts
+            left = self._startup_since + _STARTUP_TIMEOUT - time.monotonic()
+            await self._changes.until(lambda: not self._runs_startup, left)
+            # Where someone has typed, the next one does not start until the line has been checked.
+            if not self.state.startup or self.state.session.prompts == prompts:
+                return
 
     @property
-    def _enters_silently(self) -> bool:
-        """Enter was pressed, and no mark will say that a command begins."""
-        is_heard = self.silent and self.phase == "prompt" and not self.curtain.is_drawn
-        return is_heard and self.prompt.entered
+    def _unsettled_for(self) -> float:
+        return self.session.prompt.unsettled_for(time.time())
 
+    @property
+    def _is_settled_at_prompt(self) -> bool:
+        return self.phase is Phase.PROMPT and not self._unsettled_for
 
-def _folder(text: bytes) -> str:
-    return os.fsdecode(text.replace(b"\r\n", b"\n"))
+    @property
+    def _is_between_prompts(self) -> bool:
+        is_idle = self._commands.current is None and not self._is_closed
+        return is_idle and self.phase is Phase.STARTING and self.has_prompted
+
+    @property
+    def _runs_startup(self) -> bool:
+        if (current := self._commands.current) is not None:
+            return current.id == self._startup_id
+        return bool(self.state.startup) and self.phase is not Phase.PROMPT and not self._is_closed
+
+    async def _offer_if_empty(self) -> None:
+        if not (self.has_waiting_command or self.lacks_profile):
+            return
+        if await self.line_is_empty():
+            self.offer()
+        elif self.has_waiting_command and self.phase is Phase.PROMPT:
+            self._commands.finish(None)  # Left waiting, it would run when no one expects it.
+
+    def _limit_offer(self) -> None:
+        def withdraw() -> None:
+            if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED) and not self._is_closed:
+                self.session.withdraw()
+                self._commands.finish(None)
+                self._owner.save()
+
+        if self._offer_timer is not None:
+            self._offer_timer.cancel()
+        self._offer_timer = asyncio.get_running_loop().call_later(_OFFER_TIMEOUT, withdraw)
+
+    def _skip_used_numbers(self) -> None:
+        """A state that a full disk or a lost history has set back would use them again."""
+        session = self.state.session
+        session.inputs = max(session.inputs, self._link.stream.delivered[Kind.SHELL])
+
+    def _offered_text(self) -> str:
+        if self.session.runs_hidden:
+            return self.session.dialect.assignments(*self._owner.look_up(self.state.sent_change))
+        return self._commands.current.command if self._commands.current else ""
+
+    def _carry_out(self, event: events.Event) -> None:
+        state, recorder, commands = self.state, self._recorder, self._commands
+        match event:
+            case events.Output(data):
+                if answer := recorder.write(data):
+                    self.session.prompt.stray_answer = True
+                    self._link.stream.answer(answer)
+                return
+            case Mark():
+                self._hear(event)
+            case events.Input(number, data, is_unprompted):
+                if is_unprompted or (data and self._link.tty.modes().echo):
+                    in_background(self._type_when_safe(event))
+                else:
+                    self._link.stream.write(data or b"", Kind.SHELL, number)
+            case events.CommandWanted():
+                if self.session.runs_hidden:
+                    state.sent_change, state.waiting_change = state.waiting_change, ProfileChange()
+                else:
+                    recorder.leave_alternate()
+                self.session.give(self._offered_text())
+            case events.CommandBegan(None) if commands.current is not None:
+                recorder.start_fresh_line()
+                commands.begin(self.session.prompt.line)
+            case events.CommandBegan(str(typed)):
+                commands.finish(None)  # One that was sent a moment too late never runs.
+                commands.add(typed, state.typist)
+                commands.begin(self.session.prompt.line)
+            case events.CommandEnded(exit_code):
+                commands.finish(exit_code, prompt_follows=True)
+            case events.HiddenCommandEnded():
+                state.sent_change = ProfileChange()
+            case events.FolderChanged(folder):
+                self._owner.on_folder(folder)
+            case events.PromptReady():
+                self._owner.on_prompt()
+                self.offer_when_free()
+        self._owner.save()
+
+    def _hear(self, mark: Mark) -> None:
+        self.marked_at = time.monotonic()
+        match mark:
+            case ("S", _):
+                self.taken_at = self.marked_at
+            case ("L", text) if text.isdigit():
+                self._typed_length = int(text)
+            case ("K", text):
+                name, _, value = os.fsdecode(text).partition("=")
+                self._owner.on_variables({name: value})
+            case ("V", b""):
+                entries = map(unquote_to_bytes, bytes(self._report).split(b","))
+                pairs = (os.fsdecode(entry).split("=", 1) for entry in entries if b"=" in entry)
+                self._variables, self._report = dict(pairs), bytearray()
+                self._owner.on_variables(self._variables)
+            case ("V", text):
+                self._report += text
+
+    async def _type_when_safe(self, event: events.Input) -> None:
+        if event.is_unprompted:
+            self._owner.save()
+            await self._owner.commit()
+        else:
+            for _ in range(50):  # Some shells ask for a command first, and only then stop the echo.
+                if not self._link.tty.modes().echo:
+                    break
+                await asyncio.sleep(0.002)
+        self._link.stream.write(event.data or b"", Kind.SHELL, event.number)

@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.term.shell.session import Phase
 
 _ECHO_TIME = 2.0
 """Seconds from the shell's first answer to a key for which it may still be drawing."""
@@ -44,7 +45,7 @@ class Echoes:
     @property
     def at_prompt(self) -> bool:
         live = self._terminal.live
-        return live is not None and live.shell is not None and live.shell.phase != "running"
+        return live is not None and live.shell is not None and not live.shell.session.runs_command
 
     def cover(self, first: int, last: int) -> None:
         if first <= last:
@@ -55,7 +56,7 @@ class Echoes:
         live, transcript = self._terminal.live, self._recorder.transcript
         if live is None:
             return
-        modes = live.pty.modes()
+        modes = live.link.tty.modes()
         self._typed_ahead = modes.echo and data[-1:] not in b"\r\n\x03\x04\x1a"
         if self.at_prompt or transcript.alternate:
             return
@@ -78,20 +79,23 @@ class Echoes:
         """Output has just been written, from that line on."""
         answers, self._unanswered = self._unanswered, False
         live = self._terminal.live
-        if live is None or live.shell is None or live.shell.phase == "running":
+        if live is None or live.shell is None or live.shell.session.runs_command:
             self._drawing_until = 0.0
             return
         shell, now = live.shell, time.monotonic()
-        if shell.phase == "prompt":
-            if answers or (self._typed_ahead and shell.prompt.touched):
+        if shell.phase is Phase.PROMPT:
+            if answers or (self._typed_ahead and shell.session.prompt.touched):
                 self._drawing_until = now + _ECHO_TIME
             self._typed_ahead = False
             if now >= self._drawing_until:
                 return
-        elif shell.phase == "starting" and not (shell.prompts or live.is_starting):
+        elif shell.phase is Phase.STARTING and not (shell.has_prompted or live.is_starting):
             return  # Its rc files have become the job.
         span = _Span(line, self._recorder.transcript.cursor_line)
-        span.first, span.drawn = min(line, span.last), self._recorder.cursor_text().encode()
+        span.first, span.drawn = (
+            min(line, span.last),
+            self._recorder.transcript.cursor_text.encode(),
+        )
         old = self._spans[-1] if self._spans else None
         if old and old.drawn is not None and old.first <= span.first <= old.last <= span.last:
             span.first = self._spans.pop().first
@@ -142,7 +146,7 @@ class Echoes:
             return None
         if line.startswith(drawn):
             return line[len(drawn) :]
-        return None if live and live.shell and live.shell.prompt.touched else line
+        return None if live and live.shell and live.shell.session.prompt.touched else line
 
 
 def _after_erasing(typed: bytes) -> bytes:

@@ -4,7 +4,7 @@ The parser turns bytes into calls on a grid as large as the screen. A row that l
 joins the final lines, which never change.
 """
 
-from jupyter_pty.term.transcript import live
+from jupyter_pty.term.transcript import live, state
 from jupyter_pty.term.transcript.final import FinalLines
 from jupyter_pty.term.transcript.grid import Grid
 from jupyter_pty.term.transcript.parser import Parser
@@ -24,6 +24,15 @@ class Transcript:
         self._parser = Parser(self._grid, bulk=bulk)
         self._tail: str | None = None
         self._cursor_line: int | None = None
+
+    def dump(self) -> state.TranscriptState:
+        """All that `restore` needs beside the tail. The final lines must have been taken."""
+        return state.dump(self._grid, self._parser)
+
+    def restore(self, dumped: state.TranscriptState, tail: str) -> None:
+        """Go on where another was dumped. This one is new, and starts after its final lines."""
+        self._tail = self._cursor_line = None
+        state.restore(dumped, tail, self._grid, self._parser)
 
     def feed(self, data: bytes) -> None:
         """Read more of the terminal's output."""
@@ -85,6 +94,12 @@ class Transcript:
         if self._cursor_line is None:
             self._cursor_line = self.final + live.lines_above(self._grid, self._grid.y) + 1
         return self._cursor_line
+
+    @property
+    def cursor_text(self) -> str:
+        """The line that the cursor is on."""
+        at = self.cursor_line - self.final - 1
+        return "".join(self.tail().split("\n")[at : at + 1])
 
     @property
     def at_fresh_line(self) -> bool:

@@ -9,7 +9,7 @@ class Controls:
     def __init__(self, grid: Grid) -> None:
         self.alternate = False
         self._grid = grid
-        self._saved = (0, 0)
+        self._saved_x = self._saved_y = 0
 
     def character(self, char: str) -> None:
         if char == "\b":
@@ -23,9 +23,9 @@ class Controls:
         grid = self._grid
         match name:
             case "7":
-                self._saved = (grid.x, grid.y)
+                self._saved_x, self._saved_y = grid.x, grid.y
             case "8":
-                grid.x, grid.y = self._saved[0], min(self._saved[1], len(grid.rows) - 1)
+                grid.x, grid.y = self._saved_x, min(self._saved_y, len(grid.rows) - 1)
             case "D":
                 grid.line_feed()
             case "E":
@@ -39,7 +39,7 @@ class Controls:
                 self._set_region(1, len(grid.rows))
                 grid.clear()
                 grid.reset_modes()
-                self._saved = (0, 0)
+                self._saved_x = self._saved_y = 0
 
     def sequence(self, parameters: str, name: str) -> None:
         """Carry out `CSI parameters name`."""

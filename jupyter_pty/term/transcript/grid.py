@@ -26,7 +26,7 @@ class Grid:
         self.cols = self._width = self._held_width = max(cols, _FEWEST_COLS)
         self._line_is_wide = False
         # The earlier rows of a wrapped line that may be a frame, and the cells of its last row.
-        self._frame: tuple[list[Row], str] | None = None
+        self.frame: tuple[list[Row], str] | None = None
         self.rows = [Row() for _ in range(max(rows, 1))]
         # `x` is `cols` or more when the row is full and the next character will wrap.
         self.x = self.y = 0
@@ -73,7 +73,7 @@ class Grid:
         """The last row of a wrapped line is about to be drawn over."""
         row = self.rows[self.y]
         if self.x >= len(row.cells) and (earlier := self._earlier_rows()):
-            self._frame = earlier, row.cells.rstrip(" ")
+            self.frame = earlier, row.cells.rstrip(" ")
 
     def unwrap(self) -> None:
         """Join the rows of the line that ends in the cursor's, so that it can go back over them."""
@@ -138,7 +138,7 @@ class Grid:
         final.end_line()
         self.rows[self.y].indent = self.x
         self.redraws.forget()
-        self._held_width, self._frame = self._width, None
+        self._held_width, self.frame = self._width, None
         self._narrow_line()
 
     def reset_modes(self) -> None:
@@ -180,7 +180,7 @@ class Grid:
     def _widen_line(self, earlier_rows: int) -> None:
         """Leave the cursor's line no row but the cursor's, until the next line feed."""
         self.rows[self.y - earlier_rows : self.y] = [Row() for _ in range(earlier_rows)]
-        self._line_is_wide, self._frame = True, None
+        self._line_is_wide, self.frame = True, None
         self._set_cols()
 
     def _narrow_line(self) -> None:
@@ -192,9 +192,9 @@ class Grid:
 
         A line editor also returns at the margin, but goes on with what stood there.
         """
-        if self._frame is None:
+        if self.frame is None:
             return False
-        (earlier, old), row = self._frame, self.rows[self.y]
+        (earlier, old), row = self.frame, self.rows[self.y]
         in_place = self.rows[max(self.y - len(earlier), 0) : self.y] == earlier
         is_alike = sum(map(str.__eq__, row.cells, earlier[0].cells)) >= _FEWEST_ALIKE
         if not in_place or not (is_alike or row.blank) or row.cells.startswith(old):
@@ -253,7 +253,7 @@ class Grid:
             self._put(char)
 
     def _next_row(self) -> None:
-        self._frame = None
+        self.frame = None
         if self.y == self.bottom:
             self.scroll_up()
             self.redraws.advanced(self.y)

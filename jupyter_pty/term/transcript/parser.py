@@ -45,30 +45,30 @@ _LONGEST_ALTERNATE_END = 200
 class Parser:
     def __init__(self, grid: Grid, *, bulk: bool) -> None:
         self._grid = grid
-        self._controls = Controls(grid)
+        self.controls = Controls(grid)
         self._bulk = bulk
         self._may_be_all_plain = True
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._incomplete = ""
-        # Inside an OSC, DCS or similar string: how much more of it to drop, and what ends it.
+        # Inside an OSC, DCS or similar string: how much more of it to drop, and which kind it is.
         self._string_left = 0
-        self._string_end = _STRING_END
+        self._is_osc = False
 
     @property
     def alternate(self) -> bool:
-        return self._controls.alternate
+        return self.controls.alternate
 
     def reset(self) -> None:
         """Take what comes next as ordinary output."""
-        self._decoder.reset()
+        self.decoder.reset()
         self._incomplete = ""
         self._string_left = 0
-        self._controls.alternate = False
+        self.controls.alternate = False
 
     def feed(self, data: bytes) -> None:
         for start in range(0, len(data), _BATCH):
             batch = data[start : start + _BATCH]
-            text = self._decoder.decode(batch)
+            text = self.decoder.decode(batch)
             # In UTF-8 every C1 control starts with this byte, which may have come last time.
             if b"\xc2" in batch or _C1_CONTROLS.match(text):
                 text = _C1_CONTROLS.sub("", text)
@@ -82,7 +82,7 @@ class Parser:
         while position < len(text):
             if self._string_left:
                 position = self._skip_string(text, position)
-            elif self._controls.alternate:
+            elif self.controls.alternate:
                 position = self._skip_alternate(text, position)
             elif position >= shortcuts_from and self._grid.x == 0:
                 end = self._take_shortcuts(text, position)
@@ -105,7 +105,7 @@ class Parser:
 
     def _read_tokens(self, text: str, start: int, stop: int) -> int:
         """Carry out tokens up to a change of state, or the first carriage return past `stop`."""
-        grid, controls = self._grid, self._controls
+        grid, controls = self._grid, self.controls
         for token in _TOKEN.finditer(text, start):
             kind = token.lastgroup
             if kind == "text":
@@ -130,7 +130,7 @@ class Parser:
                 controls.escape(token[kind])
             elif kind == "string":
                 self._string_left = STRING_LIMIT + 1  # With its end.
-                self._string_end = _OSC_END if token[kind] == "]" else _STRING_END
+                self._is_osc = token[kind] == "]"
                 return token.end()
             elif token.end() == len(text):
                 self._incomplete = token[0]
@@ -138,7 +138,7 @@ class Parser:
 
     def _skip_string(self, text: str, start: int) -> int:
         stop = min(start + self._string_left, len(text))
-        if end := self._string_end.search(text, start, stop):
+        if end := (_OSC_END if self._is_osc else _STRING_END).search(text, start, stop):
             self._string_left = 0
             return end.start()
         self._string_left -= stop - start
@@ -149,7 +149,7 @@ class Parser:
 
     def _skip_alternate(self, text: str, start: int) -> int:
         if end := _ALTERNATE_END.search(text, start):
-            self._controls.alternate = False
+            self.controls.alternate = False
             return end.start()
         last = text.rfind("\x1b", max(start, len(text) - _LONGEST_ALTERNATE_END))
         self._incomplete = text[last:] if last >= 0 else ""

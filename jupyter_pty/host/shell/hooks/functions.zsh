@@ -82,7 +82,7 @@ __pty_fetch() {
   builtin local REPLY
   __pty_last_filter=${sysparams[procsubstpid]-} ZSH_HIGHLIGHT_MAXLENGTH=$__pty_highlighted
   [[ -n $__pty_highlighted ]] || builtin unset ZSH_HIGHLIGHT_MAXLENGTH
-  builtin read -rs -d '~' "?"$'\e]133;pty='"$__pty_nonce;R;lines"$'\a'
+  builtin read -rs -d '~' "?"$'\e]133;pty='"$__pty_nonce;R"$'\a'
   builtin printf -v __pty_command %b "${(j::)${(@ps:\n#:)${REPLY#*\#}}}"
   if [[ $__pty_command == '#profile'$'\n'* ]]; then
     builtin eval "$__pty_command"

@@ -6,6 +6,7 @@ tells it. So no file or program that prints OSC 133 can end a command or forge i
 """
 
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 _SECRET = re.compile(rb"((?:\.[0-9a-f]*)?);")
@@ -17,24 +18,28 @@ class Mark(NamedTuple):
     text: bytes
 
 
+@dataclass
 class MarkScanner:
-    def __init__(self, nonce: str, held: bytes = b"") -> None:
-        self._nonce, self._opening = nonce, f"\x1b]133;pty={nonce}".encode()
-        self.secret: str | None = None
-        self.held = held
-        """What may be the start of a mark. It is output after all if the stream ends here."""
+    nonce: str
+    secret: str | None = None
+    held: bytes = b""
+    """What may be the start of a mark. It is output after all if the stream ends here."""
 
     @property
     def whole_nonce(self) -> str:
-        return self._nonce + (self.secret or "")
+        return self.nonce + (self.secret or "")
+
+    @property
+    def _opening(self) -> bytes:
+        return f"\x1b]133;pty={self.nonce}".encode()
 
     def feed(self, data: bytes) -> list[bytes | Mark]:
         """The output and the marks in `data`, in order."""
         data, self.held = self.held + data, b""
         parts: list[bytes | Mark] = []
-        done = searched = 0
-        while (start := data.find(self._opening, searched)) >= 0:
-            body = start + len(self._opening)
+        done, searched, opening = 0, 0, self._opening
+        while (start := data.find(opening, searched)) >= 0:
+            body = start + len(opening)
             end = data.find(b"\a", body, body + _LONGEST_MARK)
             if end < 0 and len(data) < body + _LONGEST_MARK:
                 break

@@ -1,0 +1,58 @@
+"""What the master side of a PTY tells of it. The keeper does the reading and the writing."""
+
+import contextlib
+import fcntl
+import os
+import struct
+import termios
+from typing import NamedTuple
+
+
+class Modes(NamedTuple):
+    lines: bool
+    """The tty gathers input into lines."""
+    echo: bool
+    raw_output: bool
+    signals: bool = True
+    """Ctrl-C becomes a signal. If not, the program reads it as a key."""
+    read_timeout: float | None = None
+    """The seconds after which a read gives up."""
+
+    @property
+    def password(self) -> bool:
+        """Hardly anything but a password prompt reads whole lines without echoing them."""
+        return self.lines and not self.echo
+
+
+class Tty:
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self._closed = False
+
+    def resize(self, cols: int, rows: int) -> None:
+        if not self._closed:
+            fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
+
+    def modes(self) -> Modes:
+        if self._closed:
+            return Modes(lines=False, echo=False, raw_output=False)
+        _, output, _, local, _, _, controls = termios.tcgetattr(self.descriptor)
+        lines = bool(local & termios.ICANON)
+        return Modes(
+            lines=lines,
+            echo=bool(local & termios.ECHO),
+            raw_output=not output & termios.OPOST,
+            signals=bool(local & termios.ISIG),
+            read_timeout=None if lines or controls[termios.VMIN] else controls[termios.VTIME] / 10,
+        )
+
+    def foreground(self) -> int | None:
+        """The process group that has the terminal."""
+        with contextlib.suppress(OSError):
+            return None if self._closed else os.tcgetpgrp(self.descriptor) or None
+        return None
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            os.close(self.descriptor)

@@ -1,0 +1,197 @@
+"""Moving one terminal's bytes between its PTY, its spool and the host, without ever blocking."""
+
+import contextlib
+import os
+import selectors
+import socket
+import time
+from collections.abc import Callable
+
+from jupyter_pty.keeper.frames import INPUT, Frame, FrameReader, Kind
+from jupyter_pty.keeper.spool import Spool
+
+_CHUNK = 2**16
+_FLOOD = 1024
+_REFILL_TIME = 0.00005
+_LONGEST_READ = 0.002
+_MOST_DRAINED = 2**22
+_HOST_TIMEOUT = 1.0
+"""The PTY is read no faster than the host takes it, so that Ctrl-C acts at once on a flood. A host
+that takes nothing for this long is as good as gone."""
+_REOPEN_TIME = 0.2
+
+
+class Relay:
+    def __init__(self, pty: int, selector: selectors.BaseSelector) -> None:
+        self.pty, self.spool = pty, Spool()
+        self.delivered: dict[int, int] = dict.fromkeys(INPUT, 0)
+        """The number of the last input of each kind."""
+        self.wakes_at: float | None = None
+        self._selector = selector
+        self._events: dict[int, int] = {}
+        self._host: socket.socket | None = None
+        self._frames = FrameReader()
+        self._to_host, self._to_pty = bytearray(), bytearray()
+        self._after_output: list[Frame] = []
+        self._exit: Frame | None = None
+        self._backlog_told = 0
+        self._host_took_at = self._closed_until = 0.0
+        os.set_blocking(pty, False)
+        self.step()
+
+    def connect(self, host: socket.socket, offset: int) -> None:
+        """Send to this host, from an offset on. What the last one had sent still counts."""
+        while self._hear_host():
+            pass
+        self._drop_host()
+        host.setblocking(False)
+        self._host, self._host_took_at = host, time.monotonic()
+        self._after_output = [self._exit] if self._exit else []
+        self.spool.rewind(offset)
+        self.step()
+
+    def type(self, data: bytes) -> None:
+        self._to_pty += data
+
+    def end(self, exit_code: int) -> None:
+        """A background child may still be writing, so the last read has a bound."""
+        stop = self.spool.end + _MOST_DRAINED
+        while self.spool.end < stop and self._read_pty():
+            pass
+        self._exit = Frame(Kind.EXIT, exit_code, time=time.time())
+        self._after_output.append(self._exit)
+        self.step()
+
+    def close(self) -> None:
+        self._drop_host()
+        self._watch(self.pty, 0, self._on_pty)
+        self.wakes_at = None
+
+    def step(self) -> None:
+        """Send what can be sent, and say what to wait for."""
+        if self._to_pty:
+            self._write_pty()
+        if self._host is not None:
+            self._write_host(self._host)
+        now = time.monotonic()
+        reads_at = max(self._closed_until, self._host_took_at + _HOST_TIMEOUT * bool(self._to_host))
+        may_read = self._exit is None and not self.spool.is_full
+        self.wakes_at = reads_at if may_read and reads_at > now else None
+        reads = selectors.EVENT_READ * (may_read and reads_at <= now)
+        self._watch(self.pty, reads | selectors.EVENT_WRITE * bool(self._to_pty), self._on_pty)
+        if self._host is not None:
+            events = selectors.EVENT_READ | selectors.EVENT_WRITE * bool(self._to_host)
+            self._watch(self._host.fileno(), events, self._on_host)
+
+    def _on_pty(self, events: int) -> None:
+        if events & selectors.EVENT_READ:
+            self._read_pty()
+        self.step()
+
+    def _on_host(self, events: int) -> None:
+        if events & selectors.EVENT_READ:
+            self._hear_host()
+        self.step()
+
+    def _read_pty(self) -> bool:
+        pieces: list[bytes] = []
+        size, has_waited, stop = 0, False, time.monotonic() + _LONGEST_READ
+        while size < _CHUNK and (not size or time.monotonic() < stop):
+            try:
+                piece = os.read(self.pty, _CHUNK - size)
+            except BlockingIOError:
+                if has_waited or size < _FLOOD:
+                    break
+                time.sleep(_REFILL_TIME)  # A PTY holds a few kilobytes, and large chunks cost less.
+                has_waited = True
+                continue
+            except OSError:
+                piece = b""
+            if not piece:
+                # No one has the other side open. That is no exit: the program may open it again.
+                self._closed_until = time.monotonic() + _REOPEN_TIME
+                self._to_pty.clear()
+                break
+            pieces.append(piece)
+            size, has_waited = size + len(piece), False
+        if size:
+            self.spool.append(time.time(), b"".join(pieces))
+        return size > 0
+
+    def _write_pty(self) -> None:
+        try:
+            del self._to_pty[: os.write(self.pty, self._to_pty[:_CHUNK])]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._to_pty.clear()
+
+    def _hear_host(self) -> bool:
+        """False once there is nothing more to read."""
+        try:
+            data = self._host.recv(_CHUNK) if self._host else b""
+        except BlockingIOError:
+            return False
+        except OSError:
+            data = b""
+        for frame in self._frames.feed(data):
+            self._obey(frame)
+        if not data:
+            self._drop_host()
+        return bool(data)
+
+    def _obey(self, frame: Frame) -> None:
+        if frame.kind == Kind.ACK:
+            self.spool.acknowledge(frame.number)
+        elif frame.kind == Kind.SYNC:
+            if self._exit is None and not self.spool.is_full:
+                self._read_pty()
+            self._after_output.append(Frame(Kind.SYNCED, frame.number))
+        elif frame.number > self.delivered[frame.kind]:
+            self.delivered[frame.kind] = frame.number
+            self._to_pty += frame.data
+            if not frame.data:
+                self._to_pty.clear()
+
+    def _write_host(self, host: socket.socket) -> None:
+        out = self._to_host
+        while True:
+            if not out:
+                self._gather(out)
+            if not out:
+                return
+            try:
+                del out[: host.send(out)]
+            except BlockingIOError:
+                return
+            except OSError:  # It is dropped once all that it sent has been read.
+                out.clear()
+                return
+            self._host_took_at = time.monotonic()
+
+    def _gather(self, out: bytearray) -> None:
+        if len(self._to_pty) != self._backlog_told:
+            self._backlog_told = len(self._to_pty)
+            out += Frame(Kind.BACKLOG, self._backlog_told).encode()
+        while self.spool.has_unsent and len(out) < _CHUNK:
+            printed_at, data = self.spool.take()
+            out += Frame(Kind.OUTPUT, 0, data, printed_at).encode()
+        while self._after_output and not self.spool.has_unsent:
+            out += self._after_output.pop(0).encode()
+
+    def _drop_host(self) -> None:
+        if self._host is not None:
+            self._watch(self._host.fileno(), 0, self._on_host)
+            with contextlib.suppress(OSError):
+                self._host.close()
+        self._host, self._frames, self._backlog_told = None, FrameReader(), 0
+        self._to_host.clear()
+
+    def _watch(self, descriptor: int, events: int, handler: Callable[[int], None]) -> None:
+        if (old := self._events.get(descriptor, 0)) == events:
+            return
+        if old:
+            self._selector.unregister(descriptor)
+        if events:
+            self._selector.register(descriptor, events, handler)
+        self._events[descriptor] = events

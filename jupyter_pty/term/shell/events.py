@@ -1,0 +1,67 @@
+"""What a shell session tells its driver."""
+
+from dataclasses import dataclass
+
+from jupyter_pty.term.shell.marks import Mark
+
+
+@dataclass
+class Output:
+    """It must be in the transcript before the session goes on."""
+
+    data: bytes
+
+
+@dataclass
+class Input:
+    """Bytes to type, unless input of this number was typed before. None withdraws what waits."""
+
+    number: int
+    data: bytes | None
+    is_unprompted: bool = False
+    """A replay of the output would not repeat it, so the session's state must be stored first."""
+
+
+@dataclass
+class CommandWanted:
+    """The shell waits for the text of the command that was offered: call `give`."""
+
+
+@dataclass
+class CommandBegan:
+    typed: str | None
+    """The text of one that someone typed. None for the one that was given."""
+
+
+@dataclass
+class CommandEnded:
+    exit_code: int | None
+
+
+@dataclass
+class HiddenCommandEnded:
+    pass
+
+
+@dataclass
+class FolderChanged:
+    folder: str
+
+
+@dataclass
+class PromptReady:
+    pass
+
+
+Event = (
+    Output
+    | Input
+    | CommandWanted
+    | CommandBegan
+    | CommandEnded
+    | HiddenCommandEnded
+    | FolderChanged
+    | PromptReady
+    | Mark
+)
+"""Each mark is told too, before the session acts on it."""
