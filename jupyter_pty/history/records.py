@@ -1,9 +1,24 @@
 """What history keeps about terminals and commands, besides their output."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from jupyter_pty.models import AgentAccess, EventKind, Source, TerminalState
+
+
+class Notice(TypedDict):
+    text: str
+    owed: list[list[str | None]]
+    """The source and client of each caller that has yet to be told."""
+    told: list[int | None]
+    """The commands whose outcomes have had it."""
+
+
+class HeldImport(TypedDict):
+    """What of an import waits for the user to accept it."""
+
+    workspace: dict[str, Any] | None
+    remarks: list[str]
 
 
 @dataclass(kw_only=True)
@@ -35,8 +50,29 @@ class TerminalRecord:
     """The creator's variables, with None in place of each secret."""
     secret_digests: list[list[Any]] = field(default_factory=list)
     """Each is a `secrets.values.Digest`, of a secret that its shell has had."""
-    resume: dict[str, Any] = field(default_factory=dict)
-    """What else the host knows of it. JSON, and opaque to history."""
+    own: list[str] = field(default_factory=list)
+    """Which of `cwd` and `shell` it was given itself. Those win over its workspace's."""
+    default_shell: str | None = None
+    path_first: str | None = None
+    unset: list[str] = field(default_factory=list)
+    """In a sandbox, the inherited variables that its shell is not to have."""
+    arrival: dict[str, str] = field(default_factory=dict)
+    """In a sandbox, PWD, PATH and HOME before the profile."""
+    process_settings: dict[str, Any] | None = None
+    """Its creator's `ProcessSettings`."""
+    shortfall: str | None = None
+    """Which of those it could not be given."""
+    owner: list[float] | None = None
+    """The id and start time of a process with which it ends."""
+    by_tool: bool = False
+    """No person asked for it by name, so it may be closed to make room."""
+    own_size: list[int] | None = None
+    """The size to go back to, while a viewer's is in force."""
+    why_ended: str | None = None
+    notice: Notice | None = None
+    held_import: HeldImport | None = None
+    watches: dict[str, Any] = field(default_factory=dict)
+    """Its own watches, and how far all have got in it."""
     process: dict[str, Any] | None = None
     """While it runs: the offset that history has reached in its output, and the state there."""
 

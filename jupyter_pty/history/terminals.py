@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from typing import Any
 
 from jupyter_pty.history import commands
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
@@ -34,6 +35,17 @@ def to_json(record: TerminalRecord) -> str:
     return json.dumps(fields)
 
 
+def from_fields(fields: dict[str, Any]) -> TerminalRecord:
+    """Version 0.1 kept some of them in one untyped field, `resume`."""
+    if (old := fields.pop("resume", None)) is not None:
+        moved = ("own", "default_shell", "path_first", "unset", "arrival", "owner", "watches")
+        fields |= {name: old[name] for name in moved if name in old}
+        fields["held_import"] = old.get("import")
+        if "live" in old:
+            fields["process"] = {"version_0_1": old["live"], "screen": old.get("screen")}
+    return TerminalRecord(**fields)
+
+
 def load(db: sqlite3.Connection) -> list[tuple[TerminalRecord, Extent]]:
     rows = db.execute(
         "SELECT record, variables, lines, text_bytes, recording_bytes, tail FROM terminals"
@@ -42,7 +54,7 @@ def load(db: sqlite3.Connection) -> list[tuple[TerminalRecord, Extent]]:
     )
     terminals = []
     for fields, variables, lines, text_bytes, recording_bytes, tail in rows:
-        record = TerminalRecord(**json.loads(fields), inherited_env=json.loads(variables))
+        record = from_fields(json.loads(fields) | {"inherited_env": json.loads(variables)})
         extent = Extent(
             lines=lines or 0,
             text_bytes=text_bytes or 0,

@@ -6,17 +6,6 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import AgentAccess
-from jupyter_pty.ops.operation import Operation
-
-# What is not named here is refused to a confined agent, so a new operation is safe by default.
-FOR_CONFINED_AGENTS = {
-    *("run_command", "send_input", "wait_for_output", "send_signal", "broadcast"),
-    *("read_output", "read_screen", "search_output", "list_commands", "list_events", "post_event"),
-    *("create_terminal", "list_terminals", "terminal_status", "configure_terminal"),
-    *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
-    *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
-    *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
-}
 
 
 def first_access(caller: Caller) -> AgentAccess:
@@ -48,13 +37,6 @@ def check_access(terminal: HostedTerminal, caller: Caller) -> None:
             f"Agents may only read {terminal.name!r}: the user has it. Use another terminal, "
             "or ask them to give agents full access.",
         )
-
-
-def check_operation(operation: Operation, caller: Caller) -> None:
-    if caller.source == "agent" and not operation.for_agents:
-        raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
-    if operation.name not in FOR_CONFINED_AGENTS:
-        check_unconfined(caller, f"call {operation.name}")
 
 
 def check_unconfined(caller: Caller, deed: str) -> None:

@@ -7,12 +7,16 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host import access, launch
 from jupyter_pty.host.runner import Runner
 from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.watches import Watches
 from jupyter_pty.host.workspaces import Workspaces
 from jupyter_pty.models import Broadcast, BroadcastResult, Refusal
 
 
 class Broadcaster:
-    def __init__(self, terminals: Terminals, workspaces: Workspaces, runner: Runner) -> None:
+    def __init__(
+        self, terminals: Terminals, workspaces: Workspaces, runner: Runner, watches: Watches
+    ) -> None:
+        self._watches = watches
         self._terminals, self._workspaces, self._runner = terminals, workspaces, runner
 
     async def run(
@@ -44,6 +48,7 @@ class Broadcaster:
                 refusal = Refusal(code=error.code, message=str(error))
                 return BroadcastResult(terminal=name, error=refusal)
             terminal.recorder.store_tail()
+            await self._watches.mention(outcome, caller, terminal)
             return BroadcastResult(terminal=terminal.name, outcome=outcome)
 
         launch.check_command(command)

@@ -10,7 +10,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CheckpointRecord
-from jupyter_pty.host import access, variables
+from jupyter_pty.host import access, description, variables
 from jupyter_pty.host.archive import describe_command
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
@@ -130,7 +130,7 @@ class Checkpoints:
         )
         if missing := sorted(set(record.secrets) - set(inherited)):
             notice += f" These secrets were not stored, so set them again: {', '.join(missing)}."
-        return models.Restored(**vars(restored.describe()), notice=notice)
+        return models.Restored(**vars(description.describe(restored)), notice=notice)
 
 
 async def _now(terminal: HostedTerminal, label: str, note: str) -> CheckpointRecord:

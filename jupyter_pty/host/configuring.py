@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import access, inheritance, launch
+from jupyter_pty.host import access, launch
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import AgentAccess
@@ -51,7 +51,7 @@ async def configure(
     if changes.workspace is not None:
         record.workspace = changes.workspace or None
         services.journal.touch("workspaces")
-    inheritance.disinherit(terminal, changes.unset_env)
+    terminal.inheritance.drop(changes.unset_env)
     terminal.save()
     changed = before.items() ^ profile_of(record, services.workspaces).env.items()
     if variables := {*changes.set_env, *changes.unset_env, *(name for name, _ in changed)}:

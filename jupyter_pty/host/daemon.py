@@ -14,11 +14,12 @@ from pydantic import TypeAdapter
 from tornado.web import Application, RequestHandler
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import idling, reclaiming
+from jupyter_pty.host import reclaiming
 from jupyter_pty.host.calls import Server
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.feed import FeedHandler
 from jupyter_pty.host.host import Host
+from jupyter_pty.host.inspector.stream import AnswerHandler
 from jupyter_pty.host.requests import ExitHandler, Operations, Traffic
 from jupyter_pty.host.stream import StreamHandler
 from jupyter_pty.host.terminal import HostedTerminal
@@ -64,7 +65,7 @@ class Daemon:
             (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
             (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
-            *host.inspector.routes(),
+            (r"/inspector", AnswerHandler, {"ask": host.inspector.ask}),
         ]
         application = Application(
             routes, log_function=_log_call, websocket_max_message_size=16 * 2**20
@@ -114,10 +115,10 @@ class Daemon:
         log.debug("The screen engine is %s", engine.name)
 
     async def _rest_screens(self) -> None:
-        await idling.rest_screens(self._host)
+        await self._host.idling.rest_screens()
 
     async def _close_terminals(self) -> None:
-        idling.close_unneeded(self._host)
+        self._host.idling.close_unneeded()
 
     @property
     def _is_in_use(self) -> bool:

@@ -1,16 +1,12 @@
 """What callers and pages are told of a terminal."""
 
-from typing import TYPE_CHECKING
-
 from jupyter_pty import models, secrets
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminal import HostedTerminal
 
 _BYTES_PER_TOKEN = 4
 
 
-def describe(terminal: "HostedTerminal") -> models.Terminal:
+def describe(terminal: HostedTerminal) -> models.Terminal:
     record, current, latest = terminal.record, terminal.commands.current, terminal.commands.latest
     return models.Terminal(
         id=record.id,
@@ -45,11 +41,11 @@ def describe(terminal: "HostedTerminal") -> models.Terminal:
         record=not record.private,
         pinned=record.pinned,
         accepted=record.accepted,
-        shortfall=record.resume.get("shortfall") if terminal.live else None,
+        shortfall=record.shortfall if terminal.live else None,
     )
 
 
-def summary(terminal: "HostedTerminal") -> object:
+def summary(terminal: HostedTerminal) -> object:
     """Differs whenever a page should show the terminal differently, its output aside."""
     record, current = terminal.record, terminal.commands.current
     return (
@@ -61,7 +57,7 @@ def summary(terminal: "HostedTerminal") -> object:
     )
 
 
-def _is_pending(terminal: "HostedTerminal") -> bool:
+def _is_pending(terminal: HostedTerminal) -> bool:
     live = terminal.live
     if live is None or (shell := live.shell) is None:
         return False

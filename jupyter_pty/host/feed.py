@@ -12,6 +12,7 @@ from typing import Any
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from jupyter_pty.caller import Caller
+from jupyter_pty.host import description
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.requests import Traffic
@@ -66,9 +67,11 @@ class FeedHandler(WebSocketHandler):
     def _news(self) -> Iterator[dict[str, Any]]:
         host, before = self._host, self._summaries
         terminals = host.terminals.seen_by(self._caller)
-        self._summaries = now = {each.record.id: each.summary() for each in terminals}
+        self._summaries = now = {each.record.id: description.summary(each) for each in terminals}
         known = before or {}
-        changed = [t.describe() for t in terminals if now[t.record.id] != known.get(t.record.id)]
+        changed = [
+            description.describe(t) for t in terminals if now[t.record.id] != known.get(t.record.id)
+        ]
         removed = sorted(known.keys() - now.keys())
         if before is None or changed or removed:
             yield {

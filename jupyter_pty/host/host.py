@@ -1,19 +1,15 @@
-"""The host as operations see it."""
+"""All of a host's services. An operation names those that it is handed."""
 
-import os
-import shutil
-import sys
-import time
-
-from jupyter_pty import models
 from jupyter_pty.history import History
-from jupyter_pty.host import idling, logs
+from jupyter_pty.host import logs
 from jupyter_pty.host.activity import Activity
 from jupyter_pty.host.archive import Archive
 from jupyter_pty.host.broadcast import Broadcaster
 from jupyter_pty.host.checkpoints import Checkpoints
 from jupyter_pty.host.commits import Commits
 from jupyter_pty.host.grid import Grid
+from jupyter_pty.host.health import HealthCheck
+from jupyter_pty.host.idling import Idling
 from jupyter_pty.host.inspector import Inspector
 from jupyter_pty.host.journal import Journal
 from jupyter_pty.host.keeper_link import KeeperLink
@@ -30,14 +26,13 @@ from jupyter_pty.host.storage import Storage
 from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.host.tokens import Tokens
 from jupyter_pty.host.transfer import Transfer
+from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.host.watches import Watches
 from jupyter_pty.host.workspaces import Workspaces
 from jupyter_pty.settings import load_settings
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.screen import Screens
-from jupyter_pty.version import __version__
 
-_LOW_DISK = 100 * 2**20
 _NOTICE = "notice"
 
 
@@ -74,7 +69,6 @@ class Host:
         self.tokens = Tokens(self.services)
         self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
         self.runner = Runner(self.terminals)
-        self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)
@@ -82,13 +76,16 @@ class Host:
         self.grid = Grid(self.services, self.terminals)
         self.layouts = Layouts(self.services, self.terminals, self.grid)
         self.terminals.on_delete.append(self.grid.close_panes_of)
-        self.watches = Watches(self)
+        self.watches = Watches(self.services, self.terminals)
         self.workspaces.on_remove.append(self.watches.forget_workspace)
-        self.terminals.on_full.append(lambda: idling.make_room(self))
-        self.inspector = Inspector(self)
-        self.transfer = Transfer(self)
-        self.storage = Storage(self)
-        self._started = time.monotonic()
+        self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner, self.watches)
+        self.idling = Idling(self.services, self.terminals, self.watches)
+        self.inspector = Inspector(self.services, self.terminals)
+        self.transfer = Transfer(
+            Sources(self.services, self.terminals, self.workspaces, self.watches, self.checkpoints)
+        )
+        self.storage = Storage(self.services, self.terminals)
+        self.health = HealthCheck(self.services, self.terminals, self.mishaps)
 
     async def load(self) -> None:
         self.mishaps += await self.terminals.load()
@@ -99,54 +96,3 @@ class Host:
     def leave_notice(self, text: str) -> None:
         """For the next host's health report."""
         self.services.history.save_document(_NOTICE, text)
-
-    async def health(self) -> models.Health:
-        history, terminals = self.services.history, list(self.terminals)
-        return models.Health(
-            version=__version__,
-            host_pid=os.getpid(),
-            keeper_pid=self.services.keeper.pid,
-            engine=self.services.screens.engine.name,
-            state_dir=str(self.folder.root),
-            uptime=round(time.monotonic() - self._started, 3),
-            counts=models.Counts(
-                terminals=len(terminals),
-                running=sum(each.live is not None for each in terminals),
-                busy=sum(each.commands.current is not None for each in terminals),
-                commands=await history.count_commands(),
-                lines=sum(each.recorder.lines().total for each in terminals),
-            ),
-            history_bytes=history.size(),
-            problems=[*history.problems, *self._problems()],
-        )
-
-    def _problems(self) -> list[str]:
-        problems = list(self.mishaps)
-        limited = {
-            each.record.resume.get("shortfall"): each for each in self.terminals if each.live
-        }
-        problems += [f"{each.name}: {text}" for text, each in limited.items() if text]
-        if reason := self.services.screens.engine.problem:
-            problems.append(
-                f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "
-                "or set JUPYTER_PTY_ENGINE=pyte; then run `jupyter pty host restart`."
-            )
-        if not os.path.exists(sys.executable):
-            problems.append(
-                f"The environment that started the host is gone ({sys.executable}), so it cannot "
-                "come back after a crash. Run `jupyter pty host restart` from another."
-            )
-        if self.services.keeper.pid is None:
-            problems.append(
-                "The keeper died, and its terminals are lost. restart_terminal gives each a new "
-                "shell in its last folder."
-            )
-        if (
-            self.folder.root.exists()
-            and (free := shutil.disk_usage(self.folder.root).free) < _LOW_DISK
-        ):
-            problems.append(
-                f"Only {free // 2**20} MiB are free at {self.folder.root}. Make room, for example "
-                "with delete_terminal."
-            )
-        return problems

@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import time
-from typing import TYPE_CHECKING
 
 from jupyter_pty.host import processes
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.journal import ITSELF
+from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.watches import Watches
 
 log = logging.getLogger(__name__)
 
@@ -19,48 +18,57 @@ _BETWEEN_RESTS = 0.01
 """Each takes some milliseconds, and keys should not wait for one after another."""
 
 
-async def rest_screens(host: "Host") -> None:
-    screens = {each.recorder.screen: each for each in host.terminals if each.live is not None}
-    for screen in host.services.screens.to_rest(screens, time.monotonic()):
-        try:
-            screen.rest()
-        except Exception:  # The host must not end for it.
-            log.exception("The screen of %s cannot be packed", screens[screen].record.id)
-        await asyncio.sleep(_BETWEEN_RESTS)
+class Idling:
+    def __init__(self, services: Services, terminals: Terminals, watches: Watches) -> None:
+        self._services, self._terminals, self._watches = services, terminals, watches
+        terminals.on_full.append(self._make_room)
 
+    async def rest_screens(self) -> None:
+        screens = {each.recorder.screen: each for each in self._terminals if each.live is not None}
+        for screen in self._services.screens.to_rest(screens, time.monotonic()):
+            try:
+                screen.rest()
+            except Exception:  # The host must not end for it.
+                log.exception("The screen of %s cannot be packed", screens[screen].record.id)
+            await asyncio.sleep(_BETWEEN_RESTS)
 
-def close_unneeded(host: "Host") -> None:
-    for terminal in host.terminals:
-        if terminal.live is None or terminal.lock.locked():
-            continue
-        owner = terminal.record.resume.get("owner")
-        if owner and not processes.still_runs(owner) and _has_no_job(terminal):
-            in_background(host.terminals.kill(terminal, only_if=_has_no_job))
-        elif _is_idle(terminal, host):
-            in_background(host.terminals.kill(terminal, only_if=lambda it: _is_idle(it, host)))
+    def close_unneeded(self) -> None:
+        for terminal in self._terminals:
+            if terminal.live is None or terminal.lock.locked():
+                continue
+            owner = terminal.record.owner
+            if owner and not processes.still_runs(owner) and _has_no_job(terminal):
+                in_background(self._terminals.kill(terminal, only_if=_has_no_job))
+            elif self._is_idle(terminal):
+                in_background(self._terminals.kill(terminal, only_if=self._is_idle))
 
+    async def _make_room(self) -> None:
+        """Close the longest idle of the shells that tools made. Nothing else ever closes them."""
+        made = (t for t in self._terminals if t.record.by_tool and not t.record.pinned)
+        for terminal in sorted(made, key=lambda each: each.record.last_activity):
+            if not self._terminals.is_full:
+                return
+            if not terminal.lock.locked() and self._is_unused(terminal):
+                await self._terminals.kill(terminal, only_if=self._is_unused)
+                if terminal.live is None:
+                    terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
 
-async def make_room(host: "Host") -> None:
-    """Close the longest idle of the shells that tools made. Nothing else ever closes them."""
-    made = (t for t in host.terminals if t.record.resume.get("by_tool") and not t.record.pinned)
-    for terminal in sorted(made, key=lambda each: each.record.last_activity):
-        if not host.terminals.is_full:
-            return
-        if not terminal.lock.locked() and _is_unused(terminal, host):
-            await host.terminals.kill(terminal, only_if=lambda it: _is_unused(it, host))
-            if terminal.live is None:
-                terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
+    def _is_idle(self, terminal: HostedTerminal) -> bool:
+        live, patience = terminal.live, self._services.settings.idle_close
+        if (
+            not patience
+            or live is None
+            or time.monotonic() < live.link.watch.last_activity + patience
+        ):
+            return False
+        return self._is_unused(terminal)
 
-
-def _is_idle(terminal: HostedTerminal, host: "Host") -> bool:
-    live, patience = terminal.live, host.services.settings.idle_close
-    if not patience or live is None or time.monotonic() < live.link.watch.last_activity + patience:
-        return False
-    return _is_unused(terminal, host)
-
-
-def _is_unused(terminal: HostedTerminal, host: "Host") -> bool:
-    return not terminal.viewers and not host.watches.is_watched(terminal) and _has_no_job(terminal)
+    def _is_unused(self, terminal: HostedTerminal) -> bool:
+        return (
+            not terminal.viewers
+            and not self._watches.is_watched(terminal)
+            and _has_no_job(terminal)
+        )
 
 
 def _has_no_job(terminal: HostedTerminal) -> bool:

@@ -7,7 +7,7 @@ from jupyter_pty.host.journal import Sender
 
 
 def new_shell(record: TerminalRecord, *, is_restart: bool) -> str:
-    why = "the terminal was restarted" if is_restart else record.resume.get("ended")
+    why = "the terminal was restarted" if is_restart else record.why_ended
     return (
         f"This shell is new, since {why or 'the last one had ended'}. Variables, functions and "
         "background jobs of the last one were not kept."
@@ -40,19 +40,19 @@ def shortfall(shortfalls: list[str]) -> str | None:
 def post(record: TerminalRecord, texts: Iterable[str | None], callers: Iterable[Sender]) -> None:
     """It is owed to whoever comes first, and to these callers."""
     text = " ".join(filter(None, texts))
-    owed = [list(each) for each in dict.fromkeys(callers)]
-    record.resume["notice"] = text and {"text": text, "owed": owed, "told": []}
+    owed = [[*each] for each in dict.fromkeys(callers)]
+    record.notice = {"text": text, "owed": owed, "told": []} if text else None
 
 
 def take(record: TerminalRecord, sender: Sender, command_id: int | None = None) -> str | None:
     """A retry of the command that was given it is given it again."""
-    notice = record.resume.get("notice")
+    notice = record.notice
     if not notice:
         return None
     told, owed = notice["told"], notice["owed"]
     if not told or list(sender) in owed:
-        owed = [each for each in owed if each != list(sender)]
-        record.resume["notice"] = notice | {"owed": owed, "told": [*told, command_id]}
+        notice["owed"] = [each for each in owed if each != list(sender)]
+        told.append(command_id)
     elif command_id is None or command_id not in told:
         return None
-    return str(notice["text"])
+    return notice["text"]

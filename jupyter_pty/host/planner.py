@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import access, inheritance, launch
+from jupyter_pty.host import access, launch
 from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.sandboxes.planning import plan_entry
 from jupyter_pty.host.sandboxes.record import find_sandbox
@@ -54,12 +54,12 @@ def new_record(name: str, wishes: Wishes, caller: Caller, services: Services) ->
         private=wishes.private,
         workspace=wishes.workspace,
         sandbox=sandbox,
-        resume={"own": [part for part in ("cwd", "shell") if getattr(wishes, part)]},
+        own=[part for part in ("cwd", "shell") if getattr(wishes, part)],
     )
     profile = profile_of(record, services.workspaces)
     # A sandbox has its own defaults, which only its inside can tell.
     default_shell = "" if sandbox else settings.shell or launch.default_shell(caller.env)
-    record.resume["default_shell"] = default_shell
+    record.default_shell = default_shell
     record.shell, record.cwd = profile.shell or default_shell, wishes.cwd or profile.cwd or ""
     if sandbox is None:
         record.cwd = launch.check_folder(record.cwd or ".", caller.cwd)
@@ -82,9 +82,9 @@ def plan_restart(
     terminal: HostedTerminal, record: TerminalRecord, caller: Caller, *, fresh: bool
 ) -> launch.Launch:
     if fresh:
-        record = dataclasses.replace(record, resume=record.resume | {"unset": []})
+        record = dataclasses.replace(record, unset=[])
     else:
-        caller = inheritance.as_creator(terminal, caller)
+        caller = terminal.inheritance.as_creator(caller)
     return _plan(record, caller, terminal.services, is_new=False)
 
 

@@ -46,9 +46,10 @@ def dump(state: ProcessState) -> dict[str, Any]:
 
 
 def load(record: TerminalRecord) -> ProcessState:
-    if record.process is None:
-        return _from_version_0_1(record.resume.pop("live"), record.resume.pop("screen", None))
-    return _JSON.validate_python(record.process)
+    stored = record.process or {}
+    if "version_0_1" in stored:
+        return _from_version_0_1(stored["version_0_1"], stored["screen"])
+    return _JSON.validate_python(stored)
 
 
 def _from_version_0_1(old: dict[str, Any], screen: str | None) -> ProcessState:

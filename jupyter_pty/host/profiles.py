@@ -30,9 +30,9 @@ class Profile:
 
 def profile_of(record: TerminalRecord, workspaces: Named[WorkspaceRecord]) -> Profile:
     shared = workspaces.by_name.get(record.workspace or "") or WorkspaceRecord(name="")
-    own = record.resume.get("own", ())
+    own = record.own
     # `record.shell` is the latest that it ran, which may have been a workspace's.
-    default_shell = record.resume.get("default_shell", record.shell)
+    default_shell = record.shell if record.default_shell is None else record.default_shell
     return Profile(
         env=shared.env | record.env,
         startup_commands=shared.startup_commands + record.startup_commands,

@@ -94,7 +94,6 @@ def _without_stars(mask: Mask, value: str) -> str:
 
 
 def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
-    record.resume.pop("screen", None)  # Version 0.1 left it in a terminal that was lost.
     record.program = record.program and _disarmed(mask, record.program)
     record.startup_commands = [_disarmed(mask, command) for command in record.startup_commands]
     record.env = {name: _without_stars(mask, value) for name, value in record.env.items()}

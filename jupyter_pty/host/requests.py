@@ -12,15 +12,34 @@ from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.access import check_access, check_operation
+from jupyter_pty.host.access import check_access, check_unconfined
 from jupyter_pty.host.host import Host
 from jupyter_pty.ops.arguments import check_arguments
+from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.version import __version__
 
 log = logging.getLogger(__name__)
 
 _CALLERS = TypeAdapter(Caller)
+
+
+# What is not named here is refused to a confined agent, so a new operation is safe by default.
+FOR_CONFINED_AGENTS = {
+    *("run_command", "send_input", "wait_for_output", "send_signal", "broadcast"),
+    *("read_output", "read_screen", "search_output", "list_commands", "list_events", "post_event"),
+    *("create_terminal", "list_terminals", "terminal_status", "configure_terminal"),
+    *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
+    *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
+    *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
+}
+
+
+def check_operation(operation: Operation, caller: Caller) -> None:
+    if caller.source == "agent" and not operation.for_agents:
+        raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
+    if operation.name not in FOR_CONFINED_AGENTS:
+        check_unconfined(caller, f"call {operation.name}")
 
 
 class Traffic:
@@ -77,8 +96,9 @@ class Operations:
         secrets = self._host.services.secrets
         default = caller.terminal if "{terminal}" in operation.route else ""
         named = terminals.get(arguments.get("terminal") or default)
+        services = [getattr(self._host, service) for service in operation.services]
         try:
-            result = await operation.function(self._host, caller, **arguments)
+            result = await operation.function(*services, caller, **arguments)
         except PtyError as error:
             about = None if named is None or named.deleted else named
             activity.note_call(name, caller, about, f"refused: {error.code}")

@@ -1,16 +1,19 @@
-"""`run_command`: finding a shell that is free, and handing it the command."""
+"""Running a command in a shell that is free, typing into it, and waiting for it."""
 
 import time
+from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host import sending
 from jupyter_pty.host.access import check_access
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.launch import check_command
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.terminals import Terminals
-from jupyter_pty.models import Outcome
+from jupyter_pty.host.waits import Waits
+from jupyter_pty.models import Outcome, Signalled
 from jupyter_pty.models.names import is_id
 from jupyter_pty.term.shell.session import Phase
 
@@ -49,9 +52,36 @@ class Runner:
                     lambda: terminal.commands.begun, _TIME_TO_BEGIN
                 )
             timeout = max(0, began + timeout - time.monotonic())
-        outcome = await terminal.waits(caller).wait(command, timeout=timeout, max_chars=max_chars)
+        outcome = await Waits(terminal, caller).wait(command, timeout=timeout, max_chars=max_chars)
         outcome.notice = terminal.take_notice(caller, command.id)
         return outcome
+
+    async def send_input(
+        self,
+        caller: Caller,
+        name: str | None,
+        text: str | None,
+        keys: list[str],
+        enter: bool | None,
+        *,
+        timeout: float,
+        max_chars: int,
+    ) -> Outcome:
+        terminal = self._terminals.find(name, caller)
+        await sending.send_input(terminal, caller, text, keys, enter)
+        outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
+        outcome.notice = terminal.take_notice(caller)
+        return outcome
+
+    async def send_signal(self, caller: Caller, name: str | None, signal: str) -> Signalled:
+        return await sending.send_signal(self._terminals.find(name, caller), signal)
+
+    async def wait(
+        self, caller: Caller, name: str | None, command_id: int | None, **awaited: Any
+    ) -> Outcome:
+        """`awaited` are the arguments of `Waits.wait`."""
+        terminal, command = await self._terminals.find_with_command(name, command_id, caller)
+        return await Waits(terminal, caller).wait(command, **awaited)
 
     @uninterrupted
     async def _hand_in(

@@ -1,20 +1,29 @@
 """A terminal has a size of its own, and a viewer's for as long as that viewer looks."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.changes import in_background
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.live import Live
+from jupyter_pty.host.recorder import Recorder
 
 Size = tuple[int, int]
 """Columns and rows."""
 
 
+class Resizable(Protocol):
+    record: TerminalRecord
+    recorder: Recorder
+    commands: CommandLog
+    live: Live | None
+
+    def resize(self, cols: int, rows: int) -> None: ...
+
+
 class Sizing:
-    def __init__(self, terminal: "HostedTerminal") -> None:
+    def __init__(self, terminal: Resizable) -> None:
         self._terminal = terminal
         self._wishes: dict[object, Size] = {}
         """By viewer. The latest to have had its way is the last."""
@@ -25,7 +34,7 @@ class Sizing:
 
     def set_own(self, size: Size) -> None:
         self._began = None, size
-        self._terminal.record.resume.pop("own_size", None)
+        self._terminal.record.own_size = None
         self._terminal.resize(*size)
 
     def wish(self, viewer: object, size: Size) -> None:
@@ -46,7 +55,7 @@ class Sizing:
         if self._wishes:
             self._follow(next(reversed(self._wishes)))
         elif keep_size:
-            self._terminal.record.resume.pop("own_size", None)
+            self._terminal.record.own_size = None
         elif self._going_back is None or self._going_back.done():
             self._going_back = in_background(self._go_back())
 
@@ -55,21 +64,21 @@ class Sizing:
         self._wishes[viewer] = size = self._wishes.pop(viewer)
         if terminal.live is not None and size != (now := (record.cols, record.rows)):
             # Kept with the record, since viewers stay through a restart of the host.
-            record.resume.setdefault("own_size", now)
+            record.own_size = record.own_size or [*now]
             if (command := terminal.commands.current) and command is not self._began[0]:
                 self._began = command, now
             terminal.resize(*size)
 
     async def _go_back(self) -> None:
         """A command gets back the size at which it began, since it may never ask again."""
-        terminal, resume = self._terminal, self._terminal.record.resume
-        while "own_size" in resume and not self._wishes:
+        terminal = self._terminal
+        while (own := terminal.record.own_size) and not self._wishes:
             command, size = self._began
             if terminal.live is None:
-                del resume["own_size"]
+                terminal.record.own_size = None
             elif terminal.commands.current is None:
-                self.set_own(resume["own_size"])
-            elif command is terminal.commands.current and size == tuple(resume["own_size"]):
+                self.set_own((own[0], own[1]))
+            elif command is terminal.commands.current and size == tuple(own):
                 self.set_own(size)  # There is no need to follow it to its end.
             else:
                 if command is terminal.commands.current:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import time
-from typing import TYPE_CHECKING
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -12,11 +11,10 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host import redacting
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.journal import ITSELF
+from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.host.watches import alerts
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +24,9 @@ _PRUNER = Caller(source=ITSELF[0], client=ITSELF[1], terminal="", cwd=os.sep)
 
 
 class Storage:
-    def __init__(self, host: "Host") -> None:
-        self._terminals, self._history = host.terminals, host.services.history
-        self._max_age = host.services.settings.history_days * _DAY or None
+    def __init__(self, services: Services, terminals: Terminals) -> None:
+        self._terminals, self._history = terminals, services.history
+        self._max_age = services.settings.history_days * _DAY or None
         self._next_pruning = 0.0
         self._pinned: set[str] = set()
         self._tidying: asyncio.Task[None] | None = None

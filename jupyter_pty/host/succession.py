@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.history.terminals import from_fields
 from jupyter_pty.host import process_state, processes
 from jupyter_pty.host.keeper_link import Kept
 from jupyter_pty.host.services import Services
@@ -66,11 +67,11 @@ async def take_over(services: Services, enlist: Enlist) -> list[str]:
 
 async def _adopt(held: Kept, taken: set[str], services: Services, enlist: Enlist) -> HostedTerminal:
     """A job that history does not know, as after a damaged file was set aside."""
-    record = TerminalRecord(**held.label or {})
+    record = from_fields(held.label or {})
     record.name = names.free_name(record.name, taken)
     record.agent_access = "none"  # The label is from its start, and the user may have closed it.
     services.history.prepare(record)
-    is_under_way = bool(held.offset) or record.process is None
+    is_under_way = bool(held.offset) or "version_0_1" in (record.process or {})
     terminal, state = enlist(record, None), process_state.load(record)
     terminal.note_gap(_FORGOTTEN)
     is_busy = state.shell is None

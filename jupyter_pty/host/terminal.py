@@ -8,14 +8,14 @@ import posixpath
 import signal
 from collections.abc import Mapping
 
-from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import description, inheritance, notices, process_state, processes
+from jupyter_pty.host import notices, process_state, processes
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.command_log import CommandLog
+from jupyter_pty.host.inheritance import Inheritance
 from jupyter_pty.host.journal import ITSELF, Sender
 from jupyter_pty.host.keeper_link import Child
 from jupyter_pty.host.keyboard import Keyboard
@@ -27,11 +27,9 @@ from jupyter_pty.host.profiles import profile_of
 from jupyter_pty.host.reader import Reader
 from jupyter_pty.host.recorder import Recorder
 from jupyter_pty.host.sandboxes.entry import EntryState
-from jupyter_pty.host.sending import Sending
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
 from jupyter_pty.host.sizing import Sizing
-from jupyter_pty.host.waits import Waits
 from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.marks import MarkScanner
@@ -50,14 +48,12 @@ class HostedTerminal:
         latest = extent.last_command if extent else None
         self.commands = CommandLog(record, self.recorder, services, latest)
         self.keyboard = Keyboard(record, self.recorder, services.journal)
-        self.sending = Sending(self)
         self.live: Live | None = None
         self.ending: asyncio.Task[None] | None = None
         """Done once the process has exited and all of its output is recorded."""
         self.lock = asyncio.Lock()
         """Held while the process is started or ended, and while a command is handed in."""
-        self.inherited: Mapping[str, str] | None = None
-        """The creator's whole environment. History has it only without its secrets."""
+        self.inheritance = Inheritance(record, services.sandboxes)
         self.last_variables: dict[str, str] | None = None
         self.viewers: list[object] = []
         self.sizing = Sizing(self)
@@ -67,12 +63,6 @@ class HostedTerminal:
     @property
     def name(self) -> str:
         return self.record.name
-
-    def describe(self) -> models.Terminal:
-        return description.describe(self)
-
-    def summary(self) -> object:
-        return description.summary(self)
 
     def hider_for(self, caller: Caller) -> Hider | None:
         """None for the owner, whose reads are exact."""
@@ -91,18 +81,8 @@ class HostedTerminal:
         hider = self.hider_for(caller)
         return Reader(self.record, self.recorder, self.commands, self.services.history, hider)
 
-    def waits(self, caller: Caller) -> Waits:
-        return Waits(self, caller)
-
     def learn_secrets(self, env: Mapping[str, str]) -> None:
         self.services.secrets.learn(self.record, env)
-
-    def known_inheritance(self) -> dict[str, str]:
-        """The creator's variables. None count in a sandbox, which has its own rules for them."""
-        if self.record.sandbox is not None:
-            return {}
-        stored = {k: v for k, v in self.record.inherited_env.items() if v is not None}
-        return dict(self.inherited or stored)
 
     async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
         self.learn_secrets(profile_of(self.record, self.services.workspaces).env)
@@ -173,7 +153,7 @@ class HostedTerminal:
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
         self.recorder.reset_modes()
-        record.resume["shortfall"] = shortfall = notices.shortfall(list(child.shortfalls))
+        record.shortfall = shortfall = notices.shortfall(list(child.shortfalls))
         callers = [(each.source, each.client) for each in self.commands.recent]
         notices.post(record, [notice, shortfall], callers)
         if notice:  # For those who watch the terminal, and those who read it later.
@@ -246,9 +226,9 @@ class HostedTerminal:
 
     def _look_up(self, change: ProfileChange) -> tuple[dict[str, str | None], str | None]:
         profile = profile_of(self.record, self.services.workspaces)
-        known = inheritance.beneath_profile(self) | profile.env
+        known = self.inheritance.beneath_profile() | profile.env
         folder = profile.cwd if change.folder else None
-        if folder and (arrival := self.record.resume.get("arrival")) and folder[0] != "~":
+        if folder and (arrival := self.record.arrival) and folder[0] != "~":
             # In a sandbox it may be relative: to where terminals arrive, not to where this one is.
             folder = posixpath.join(arrival.get("PWD", ""), folder)
         return {name: known.get(name) for name in sorted(change.variables)}, folder
@@ -283,7 +263,7 @@ class HostedTerminal:
         self.record.state = "lost" if exit_code is None else "exited"
         self.record.exit_code = exit_code
         live = self.live
-        self.record.resume["ended"] = notices.why_ended(
+        self.record.why_ended = notices.why_ended(
             exit_code,
             was_asked=live is not None and live.is_being_ended,
             by_itself=live is not None and live.is_left_alone,

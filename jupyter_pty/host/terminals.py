@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
+from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
@@ -14,7 +15,7 @@ from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host import (
     access,
     configuring,
-    inheritance,
+    description,
     notices,
     planner,
     succession,
@@ -51,6 +52,10 @@ class Terminals:
 
     def get(self, name: str) -> HostedTerminal | None:
         return self.by_id.get(name) or next((each for each in self if each.name == name), None)
+
+    @staticmethod
+    def describe(terminal: HostedTerminal) -> models.Terminal:
+        return description.describe(terminal)
 
     def seen_by(self, caller: Caller) -> list[HostedTerminal]:
         return [each for each in self if not access.is_hidden(each, caller)]
@@ -109,11 +114,11 @@ class Terminals:
             self._check_free(name)
             record = planner.new_record(name, planner.Wishes(**wishes), caller, self._services)
             plan = planner.plan_new(record, caller, self._services)
-            record.resume["by_tool"] = in_passing or caller.source in ("agent", "notebook")
+            record.by_tool = in_passing or caller.source in ("agent", "notebook")
             await self._make_room()
             self._services.history.prepare(record)
             terminal = self._new(record, None)
-            inheritance.inherit(terminal, caller)
+            terminal.inheritance.take_from(caller)
             await terminal.start(plan, (caller.source, caller.client))
             self.by_id[record.id] = terminal
         try:
@@ -130,7 +135,7 @@ class Terminals:
         async with self._naming:
             record.name = names.free_name(record.name, {terminal.name for terminal in self})
             terminal = self._enlist(record, extent)
-        inheritance.inherit(terminal, caller)
+        terminal.inheritance.take_from(caller)
         terminal.save()
         return terminal
 
@@ -180,7 +185,7 @@ class Terminals:
         await transitions.end(terminal, "HUP")
         record.cwd, record.program = cwd, program
         if fresh:
-            inheritance.inherit(terminal, caller)
+            terminal.inheritance.take_from(caller)
         sender, notice = (caller.source, caller.client), notice if plan.dialect else ""
         await terminal.start(plan, sender, with_startup=with_startup, notice=notice)
         await transitions.enter(terminal)

@@ -8,7 +8,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.services import Services
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 from jupyter_pty.models.names import check_name
-from jupyter_pty.ops.tokens import TOKEN_PREFIX
+from jupyter_pty.models.tokens import TOKEN_PREFIX
 
 _USE_NOTED_EVERY = 60
 

@@ -27,7 +27,7 @@ async def exported(terminal: HostedTerminal) -> dict[str, str]:
     if known is None:
         profile = profile_of(terminal.record, terminal.services.workspaces)
         forgotten = {} if terminal.record.sandbox else terminal.record.inherited_env
-        known = dict.fromkeys(forgotten, "") | terminal.known_inheritance() | profile.env
+        known = dict.fromkeys(forgotten, "") | terminal.inheritance.known() | profile.env
     return {name: value for name, value in known.items() if not _AUTOMATIC.fullmatch(name)}
 
 

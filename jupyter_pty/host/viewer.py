@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host import hiding
+from jupyter_pty.host import description, hiding
 from jupyter_pty.host.access import check_access
 from jupyter_pty.host.archive import describe_command
 from jupyter_pty.host.pictures import picture
@@ -243,9 +243,9 @@ class Viewer:
             await self._send(data)
 
     async def _send_status(self) -> None:
-        if (status := self._terminal.summary()) != self._status:
+        if (status := description.summary(self._terminal)) != self._status:
             self._status = status
-            terminal = dataclasses.asdict(self._terminal.describe())
+            terminal = dataclasses.asdict(description.describe(self._terminal))
             await self._send({"type": "status", "terminal": terminal})
 
     def _next_edge(self) -> tuple[_Edge, CommandRecord] | None:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -14,10 +13,8 @@ from jupyter_pty.host.keyboard import Typed
 from jupyter_pty.host.lines import Lines
 from jupyter_pty.host.matcher import Matcher
 from jupyter_pty.host.reader import as_printed
+from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.terminal import HostedTerminal
 
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
@@ -25,7 +22,7 @@ _SETTLED = 0.4
 
 
 class Waits:
-    def __init__(self, terminal: "HostedTerminal", caller: Caller) -> None:
+    def __init__(self, terminal: HostedTerminal, caller: Caller) -> None:
         self._terminal, self._caller = terminal, caller
 
     async def wait(
@@ -59,7 +56,7 @@ class _Wait:
 
     def __init__(
         self,
-        terminal: "HostedTerminal",
+        terminal: HostedTerminal,
         caller: Caller,
         command: CommandRecord | None,
         since: int | None,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from jupyter_pty import models, secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host import access, launch
+from jupyter_pty.host import access, description, launch
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
@@ -39,7 +39,7 @@ class Workspaces:
     def status(self, name: str, caller: Caller) -> models.WorkspaceStatus:
         return models.WorkspaceStatus(
             **vars(self.describe(self.find(name), caller)),
-            terminals=[each.describe() for each in self._seen(name, caller)],
+            terminals=[description.describe(each) for each in self._seen(name, caller)],
         )
 
     def create(self, caller: Caller, name: str, **values: object) -> WorkspaceRecord:

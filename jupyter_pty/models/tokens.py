@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.models.listing import Listing
 
+TOKEN_PREFIX = "jpty_"
+"""It tells an agent token from Jupyter's, for clients and for scanners of leaked secrets."""
+
 
 @dataclass(kw_only=True)
 class AgentToken:

@@ -6,11 +6,13 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Checkpoint, Checkpoints, Diff, Restored
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.checkpoints import Checkpoints as CheckpointsService
+    from jupyter_pty.host.terminals import Terminals
 
 
 async def add_checkpoint(
-    host: "Host",
+    checkpoints: "CheckpointsService",
+    terminals: "Terminals",
     caller: Caller,
     label: str | None = None,
     terminal: str | None = None,
@@ -24,23 +26,26 @@ async def add_checkpoint(
         terminal: Name or id. Default: this project's.
         note: Free text.
     """
-    return await host.checkpoints.add(host.terminals.find(terminal, caller), label, note)
+    return await checkpoints.add(terminals.find(terminal, caller), label, note)
 
 
 async def list_checkpoints(
-    host: "Host", caller: Caller, terminal: str | None = None
+    terminals: "Terminals",
+    checkpoints: "CheckpointsService",
+    caller: Caller,
+    terminal: str | None = None,
 ) -> Checkpoints:
     """List checkpoints, oldest first.
 
     Args:
         terminal: Name or id. Default: all.
     """
-    target = None if terminal is None else host.terminals.find(terminal, caller)
-    return Checkpoints(checkpoints=await host.checkpoints.of(target, caller))
+    target = None if terminal is None else terminals.find(terminal, caller)
+    return Checkpoints(checkpoints=await checkpoints.of(target, caller))
 
 
 async def remove_checkpoint(
-    host: "Host", caller: Caller, checkpoint: str, terminal: str | None = None
+    checkpoints: "CheckpointsService", caller: Caller, checkpoint: str, terminal: str | None = None
 ) -> Checkpoints:
     """Remove a checkpoint, and list those that its terminal has left.
 
@@ -48,13 +53,18 @@ async def remove_checkpoint(
         checkpoint: Label or id.
         terminal: Where to look for a label. Default: this project's.
     """
-    target = await host.checkpoints.owner(checkpoint, terminal, caller)
-    await host.checkpoints.remove(target, checkpoint)
-    return Checkpoints(checkpoints=await host.checkpoints.of(target, caller))
+    target = await checkpoints.owner(checkpoint, terminal, caller)
+    await checkpoints.remove(target, checkpoint)
+    return Checkpoints(checkpoints=await checkpoints.of(target, caller))
 
 
 async def diff_checkpoints(
-    host: "Host", caller: Caller, start: str, end: str | None = None, *, terminal: str | None = None
+    checkpoints: "CheckpointsService",
+    caller: Caller,
+    start: str,
+    end: str | None = None,
+    *,
+    terminal: str | None = None,
 ) -> Diff:
     """Give the commands run between two checkpoints, and the changes of folder and variables.
 
@@ -63,12 +73,12 @@ async def diff_checkpoints(
         end: Label or id. Default: now.
         terminal: Name or id. Default: this project's.
     """
-    target = await host.checkpoints.owner(start, terminal, caller)
-    return await host.checkpoints.diff(target, start, end)
+    target = await checkpoints.owner(start, terminal, caller)
+    return await checkpoints.diff(target, start, end)
 
 
 async def restore_checkpoint(
-    host: "Host",
+    checkpoints: "CheckpointsService",
     caller: Caller,
     checkpoint: str,
     terminal: str | None = None,
@@ -84,5 +94,5 @@ async def restore_checkpoint(
         terminal: Name or id. Default: this project's.
         name: Of the new terminal. Default: a free one.
     """
-    target = await host.checkpoints.owner(checkpoint, terminal, caller)
-    return await host.checkpoints.restore(target, checkpoint, name, caller)
+    target = await checkpoints.owner(checkpoint, terminal, caller)
+    return await checkpoints.restore(target, checkpoint, name, caller)

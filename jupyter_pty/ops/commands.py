@@ -7,11 +7,11 @@ from jupyter_pty.models import Outcome, Signalled, Until
 from jupyter_pty.ops.types import Count, MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.runner import Runner
 
 
 async def run_command(
-    host: "Host",
+    runner: "Runner",
     caller: Caller,
     command: str,
     terminal: str | None = None,
@@ -32,13 +32,13 @@ async def run_command(
         max_chars: Longer output is cut to its head and tail.
         request_id: A retry with the same one runs nothing twice.
     """
-    return await host.runner.run(
+    return await runner.run(
         caller, terminal, command, timeout=timeout, max_chars=max_chars, request_id=request_id
     )
 
 
 async def send_input(
-    host: "Host",
+    runner: "Runner",
     caller: Caller,
     text: str | None = None,
     terminal: str | None = None,
@@ -60,15 +60,13 @@ async def send_input(
         timeout: The most seconds to wait for the next question or the end.
         max_chars: Longer output is cut to its head and tail.
     """
-    target = host.terminals.find(terminal, caller)
-    await target.sending.input(caller, text, keys or [], enter)
-    outcome = await target.waits(caller).after_input(timeout=timeout, max_chars=max_chars)
-    outcome.notice = target.take_notice(caller)
-    return outcome
+    return await runner.send_input(
+        caller, terminal, text, keys or [], enter, timeout=timeout, max_chars=max_chars
+    )
 
 
 async def wait_for_output(
-    host: "Host",
+    runner: "Runner",
     caller: Caller,
     pattern: str | None = None,
     terminal: str | None = None,
@@ -94,9 +92,10 @@ async def wait_for_output(
         timeout: Seconds to wait.
         max_chars: Longer output is cut to its head and tail.
     """
-    target, command = await host.terminals.find_with_command(terminal, command_id, caller)
-    return await target.waits(caller).wait(
-        command,
+    return await runner.wait(
+        caller,
+        terminal,
+        command_id,
         pattern=pattern,
         regex=regex,
         until=until,
@@ -108,7 +107,7 @@ async def wait_for_output(
 
 
 async def send_signal(
-    host: "Host", caller: Caller, signal: str = "INT", terminal: str | None = None
+    runner: "Runner", caller: Caller, signal: str = "INT", terminal: str | None = None
 ) -> Signalled:
     """Send a signal to a terminal's foreground job.
 
@@ -116,5 +115,4 @@ async def send_signal(
         signal: Such as INT (Ctrl-C), TERM or KILL.
         terminal: Name or id. Default: this project's.
     """
-    target = host.terminals.find(terminal, caller)
-    return await target.sending.signal(signal)
+    return await runner.send_signal(caller, terminal, signal)

@@ -9,14 +9,16 @@ from jupyter_pty.models import Event, EventKind, Events, Source
 from jupyter_pty.ops.types import Count, Limit, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.activity import Activity
+    from jupyter_pty.host.terminals import Terminals
 
 Message = Annotated[str, Len(0, 2000)]
 Word = Annotated[str, Len(1, 200)]
 
 
 async def list_events(
-    host: "Host",
+    activity: "Activity",
+    terminals: "Terminals",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -38,9 +40,9 @@ async def list_events(
         timeout: Seconds to wait if there is none yet.
         limit: The most to list.
     """
-    events = await host.activity.list(
+    events = await activity.list(
         caller,
-        terminal=None if terminal is None else host.terminals.find(terminal, caller),
+        terminal=None if terminal is None else terminals.find(terminal, caller),
         kind=kind,
         source=source,
         watch=watch,
@@ -48,12 +50,13 @@ async def list_events(
         timeout=timeout,
         limit=limit,
     )
-    await host.activity.read_matches(events.events, caller)
+    await activity.read_matches(events.events, caller)
     return events
 
 
 async def post_event(
-    host: "Host",
+    terminals: "Terminals",
+    activity: "Activity",
     caller: Caller,
     text: Message = "",
     *,
@@ -71,5 +74,5 @@ async def post_event(
         terminal: Name or id of the one that it is about.
         client: The agent's name. Default: the caller's.
     """
-    target = None if terminal is None else host.terminals.find(terminal, caller)
-    return host.activity.post(target, kind, action, ("agent", client or caller.client), text)
+    target = None if terminal is None else terminals.find(terminal, caller)
+    return activity.post(target, kind, action, ("agent", client or caller.client), text)

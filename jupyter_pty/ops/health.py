@@ -6,9 +6,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Health
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.health import HealthCheck
 
 
-async def health_report(host: "Host", caller: Caller) -> Health:
+async def health_report(health: "HealthCheck", caller: Caller) -> Health:
     """Report the host's version and size, what is wrong with it and how to mend that."""
-    return await host.health()
+    return await health.report()

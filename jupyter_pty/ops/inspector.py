@@ -7,11 +7,11 @@ from jupyter_pty.models import Answer, Question
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.inspector import Inspector
 
 
 async def ask_inspector(
-    host: "Host",
+    inspector: "Inspector",
     caller: Caller,
     question: str,
     terminal: str | None = None,
@@ -30,7 +30,7 @@ async def ask_inspector(
         earlier: For a follow-up: the questions and answers so far, in turn.
     """
     pieces: list[str] = []
-    model = await host.inspector.ask(
+    model = await inspector.ask(
         caller,
         pieces.append,
         question=question,
@@ -43,7 +43,7 @@ async def ask_inspector(
 
 
 async def preview_question(
-    host: "Host",
+    inspector: "Inspector",
     caller: Caller,
     question: str = "",
     terminal: str | None = None,
@@ -61,7 +61,7 @@ async def preview_question(
         text: Ask about this instead, such as a capture.
         earlier: For a follow-up: the questions and answers so far, in turn.
     """
-    return await host.inspector.preview(
+    return await inspector.preview(
         caller,
         question=question,
         terminal=terminal,

@@ -53,9 +53,17 @@ class Operation:
         return self.description.partition("\n")[0]
 
     @cached_property
+    def services(self) -> list[str]:
+        """The names of the host's services that it is handed, ahead of its caller."""
+        names = list(inspect.signature(self.function).parameters)
+        return names[: names.index("caller")]
+
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
         helps = dict(_ARGUMENT_HELP.findall(self._docstring.partition("\n\nArgs:")[2]))
-        _host, _caller, *arguments = inspect.signature(self.function).parameters.values()
+        arguments = [*inspect.signature(self.function).parameters.values()][
+            len(self.services) + 1 :
+        ]
         return {
             argument.name: Parameter(
                 argument.name,

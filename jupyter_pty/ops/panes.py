@@ -12,13 +12,17 @@ from jupyter_pty.ops.types import Count
 from jupyter_pty.state import servers
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.grid import Grid
+    from jupyter_pty.host.layouts import Layouts as LayoutsService
+    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.state.paths import StateFolder
 
 Line = Annotated[int, Ge(1), Le(2**53)]
 
 
 async def open_pane(
-    host: "Host",
+    grid: "Grid",
+    terminals: "Terminals",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -41,40 +45,40 @@ async def open_pane(
     if path is not None and terminal is not None:
         raise PtyError("invalid", "Give either 'terminal' or 'path', not both.")
     if path is None:
-        content = host.grid.terminal_pane(host.terminals.find(terminal, caller), kind)
+        content = grid.terminal_pane(terminals.find(terminal, caller), kind)
     else:
-        content = host.grid.path_pane(path, caller.cwd, kind, line)
-    host.grid.open(content, beside, direction)
-    return host.grid.describe(caller)
+        content = grid.path_pane(path, caller.cwd, kind, line)
+    grid.open(content, beside, direction)
+    return grid.describe(caller)
 
 
-async def list_panes(host: "Host", caller: Caller) -> Panes:
+async def list_panes(grid: "Grid", caller: Caller) -> Panes:
     """List the panes of JupyterLab's grid."""
-    return host.grid.describe(caller)
+    return grid.describe(caller)
 
 
-async def focus_pane(host: "Host", caller: Caller, pane: str) -> Panes:
+async def focus_pane(grid: "Grid", caller: Caller, pane: str) -> Panes:
     """Bring a pane to the front.
 
     Args:
         pane: Its id.
     """
-    host.grid.focus(pane)
-    return host.grid.describe(caller)
+    grid.focus(pane)
+    return grid.describe(caller)
 
 
-async def close_pane(host: "Host", caller: Caller, pane: str) -> Panes:
+async def close_pane(grid: "Grid", caller: Caller, pane: str) -> Panes:
     """Close a pane. Its terminal runs on.
 
     Args:
         pane: Its id.
     """
-    host.grid.close(pane)
-    return host.grid.describe(caller)
+    grid.close(pane)
+    return grid.describe(caller)
 
 
 async def arrange_panes(
-    host: "Host",
+    grid: "Grid",
     caller: Caller,
     *,
     tree: dict[str, Any],
@@ -88,52 +92,54 @@ async def arrange_panes(
         revision: The one that was rearranged; if the grid has changed since, nothing happens.
         focused: A pane's id.
     """
-    host.grid.arrange(tree, revision, focused)
-    return host.grid.describe(caller)
+    grid.arrange(tree, revision, focused)
+    return grid.describe(caller)
 
 
-async def save_layout(host: "Host", caller: Caller, name: str) -> Layout:
+async def save_layout(layouts: "LayoutsService", caller: Caller, name: str) -> Layout:
     """Save the grid under a name, in place of any layout of that name.
 
     Args:
         name: The layout's.
     """
-    return host.layouts.save(name)
+    return layouts.save(name)
 
 
-async def load_layout(host: "Host", caller: Caller, name: str) -> Panes:
+async def load_layout(layouts: "LayoutsService", grid: "Grid", caller: Caller, name: str) -> Panes:
     """Replace the grid with a saved layout. Ended terminals get new shells; nothing is run again.
 
     Args:
         name: The layout's.
     """
-    await host.layouts.load(name, caller)
-    return host.grid.describe(caller)
+    await layouts.load(name, caller)
+    return grid.describe(caller)
 
 
-async def list_layouts(host: "Host", caller: Caller) -> Layouts:
+async def list_layouts(layouts: "LayoutsService", caller: Caller) -> Layouts:
     """List the saved layouts."""
-    return host.layouts.describe()
+    return layouts.describe()
 
 
-async def remove_layout(host: "Host", caller: Caller, name: str) -> Layouts:
+async def remove_layout(layouts: "LayoutsService", caller: Caller, name: str) -> Layouts:
     """Remove a saved layout, and list those that are left.
 
     Args:
         name: The layout's.
     """
-    host.layouts.remove(name)
-    return host.layouts.describe()
+    layouts.remove(name)
+    return layouts.describe()
 
 
-async def web_url(host: "Host", caller: Caller, terminal: str | None = None) -> Link:
+async def web_url(
+    terminals: "Terminals", folder: "StateFolder", caller: Caller, terminal: str | None = None
+) -> Link:
     """Give a link that opens a terminal in JupyterLab, for a person to watch or take over.
 
     Args:
         terminal: Name or id. Default: this project's.
     """
-    target = host.terminals.find(terminal, caller)
-    server = caller.server_url or servers.best_url(host.folder, target.record.cwd)
+    target = terminals.find(terminal, caller)
+    server = caller.server_url or servers.best_url(folder, target.record.cwd)
     if server is None:
         raise PtyError(
             "unavailable",

@@ -8,11 +8,14 @@ from jupyter_pty.models import Output, Redacted, Screen, ScreenFormat
 from jupyter_pty.ops.types import Count, MaxChars
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.checkpoints import Checkpoints
+    from jupyter_pty.host.storage import Storage
+    from jupyter_pty.host.terminals import Terminals
 
 
 async def read_output(
-    host: "Host",
+    terminals: "Terminals",
+    checkpoints: "Checkpoints",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -38,18 +41,22 @@ async def read_output(
         offset: With since: continues a cut line.
         raw: Keep colours and other escape sequences.
     """
-    target, command = await host.terminals.find_with_command(terminal, command_id, caller)
+    target, command = await terminals.find_with_command(terminal, command_id, caller)
     if checkpoint is not None:
         if since is not None:
             raise PtyError("invalid", "Give either 'since' or 'checkpoint', not both.")
-        since = (await host.checkpoints.find(target, checkpoint)).line
+        since = (await checkpoints.find(target, checkpoint)).line
     return await target.reader(caller).read(
         command, since=since, head=head, tail=tail, max_chars=max_chars, offset=offset, raw=raw
     )
 
 
 async def read_screen(
-    host: "Host", caller: Caller, terminal: str | None = None, *, format: ScreenFormat = "text"
+    terminals: "Terminals",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    format: ScreenFormat = "text",
 ) -> Screen:
     """Show what is on a terminal's screen now, as for a full-screen program.
 
@@ -57,11 +64,11 @@ async def read_screen(
         terminal: Name or id. Default: this project's.
         format: `ansi` and `html` keep the colours.
     """
-    return await host.terminals.find(terminal, caller).reader(caller).screen(format)
+    return await terminals.find(terminal, caller).reader(caller).screen(format)
 
 
 async def redact_output(
-    host: "Host",
+    storage: "Storage",
     caller: Caller,
     terminal: str = "*",
     text: str | None = None,
@@ -78,4 +85,4 @@ async def redact_output(
         text: The exact text. Of several lines, each is erased wherever it occurs.
         variable: In place of text: a variable of the caller's, or a terminal's secret one.
     """
-    return await host.storage.redact(caller, terminal, text, variable)
+    return await storage.redact(caller, terminal, text, variable)

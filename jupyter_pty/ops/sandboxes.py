@@ -6,11 +6,11 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.sandboxes.registry import Sandboxes as SandboxesService
 
 
 async def create_sandbox(
-    here: "Host",
+    sandboxes: "SandboxesService",
     caller: Caller,
     name: str,
     kind: SandboxKind,
@@ -35,7 +35,7 @@ async def create_sandbox(
         options: ssh: more of its arguments.
         argv: command: the words before the shell. They must give it a tty.
     """
-    return here.sandboxes.create(
+    return sandboxes.create(
         caller,
         name,
         kind,
@@ -48,12 +48,12 @@ async def create_sandbox(
     )
 
 
-async def list_sandboxes(host: "Host", caller: Caller) -> Sandboxes:
+async def list_sandboxes(sandboxes: "SandboxesService", caller: Caller) -> Sandboxes:
     """List the sandboxes, with their terminals."""
-    return host.sandboxes.listing(caller)
+    return sandboxes.listing(caller)
 
 
-async def remove_sandbox(host: "Host", caller: Caller, name: str) -> Sandboxes:
+async def remove_sandbox(sandboxes: "SandboxesService", caller: Caller, name: str) -> Sandboxes:
     """Remove a sandbox that is not in use, and list those that are left.
 
     A bubblewrap sandbox's own home folder and /tmp are deleted. Its writable folders stay.
@@ -62,5 +62,5 @@ async def remove_sandbox(host: "Host", caller: Caller, name: str) -> Sandboxes:
     Args:
         name: The sandbox's.
     """
-    await host.sandboxes.remove(name)
-    return host.sandboxes.listing(caller)
+    await sandboxes.remove(name)
+    return sandboxes.listing(caller)

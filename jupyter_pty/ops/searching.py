@@ -11,7 +11,8 @@ from jupyter_pty.models import Commands, Matches, Source
 from jupyter_pty.ops.types import Limit, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.archive import Archive
+    from jupyter_pty.host.terminals import Terminals
 
 Context = Annotated[int, Ge(0), Le(100)]
 
@@ -20,7 +21,8 @@ _EARLIEST_INSTANT = 1e9
 
 
 async def search_output(
-    host: "Host",
+    archive: "Archive",
+    terminals: "Terminals",
     caller: Caller,
     query: str,
     *,
@@ -46,12 +48,12 @@ async def search_output(
     """
     if newer_than is not None and newer_than < _EARLIEST_INSTANT:
         newer_than = time.time() - newer_than
-    return await host.archive.search(
+    return await archive.search(
         caller,
         query,
         regex=regex,
         ignore_case=ignore_case,
-        terminal=None if terminal is None else host.terminals.find(terminal, caller),
+        terminal=None if terminal is None else terminals.find(terminal, caller),
         after_time=newer_than,
         context=context,
         limit=limit,
@@ -60,7 +62,8 @@ async def search_output(
 
 
 async def list_commands(
-    host: "Host",
+    archive: "Archive",
+    terminals: "Terminals",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -82,9 +85,9 @@ async def list_commands(
     """
     if cwd is not None:
         cwd = os.path.normpath(os.path.join(caller.cwd, os.path.expanduser(cwd)))
-    commands = await host.archive.commands(
+    commands = await archive.commands(
         caller,
-        terminal=None if terminal is None else host.terminals.find(terminal, caller),
+        terminal=None if terminal is None else terminals.find(terminal, caller),
         query=query,
         failed=failed,
         source=source,

@@ -7,11 +7,12 @@ from jupyter_pty.models import AgentAccess, Deleted, Jobs, Terminal, Terminals, 
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.terminals import Terminals as TerminalsService
+    from jupyter_pty.host.workspaces import Workspaces
 
 
 async def create_terminal(
-    host: "Host",
+    terminals: "TerminalsService",
     caller: Caller,
     name: str | None = None,
     *,
@@ -41,7 +42,7 @@ async def create_terminal(
         sandbox: To run in. Default: this machine.
         record: False keeps it off the disk.
     """
-    terminal = await host.terminals.create(
+    terminal = await terminals.create(
         caller,
         name,
         shell=shell,
@@ -55,11 +56,12 @@ async def create_terminal(
         workspace=workspace or None,
         sandbox=sandbox or None,
     )
-    return terminal.describe()
+    return terminals.describe(terminal)
 
 
 async def list_terminals(
-    host: "Host",
+    workspaces: "Workspaces",
+    terminals: "TerminalsService",
     caller: Caller,
     *,
     state: TerminalState | None = None,
@@ -72,37 +74,41 @@ async def list_terminals(
         workspace: Only its members.
     """
     if workspace is not None and caller.sandbox is None:
-        host.workspaces.find(workspace)
+        workspaces.find(workspace)
     return Terminals(
         terminals=[
-            each.describe()
-            for each in host.terminals.seen_by(caller)
+            terminals.describe(each)
+            for each in terminals.seen_by(caller)
             if state in (None, each.record.state) and workspace in (None, each.record.workspace)
         ]
     )
 
 
-async def terminal_status(host: "Host", caller: Caller, terminal: str | None = None) -> Terminal:
+async def terminal_status(
+    terminals: "TerminalsService", caller: Caller, terminal: str | None = None
+) -> Terminal:
     """Describe one terminal.
 
     Args:
         terminal: Name or id. Default: this project's.
     """
-    return host.terminals.find(terminal, caller).describe()
+    return terminals.describe(terminals.find(terminal, caller))
 
 
-async def list_jobs(host: "Host", caller: Caller, terminal: str | None = None) -> Jobs:
+async def list_jobs(
+    terminals: "TerminalsService", caller: Caller, terminal: str | None = None
+) -> Jobs:
     """List what would end with a terminal: the processes of its jobs, background ones too.
 
     Args:
         terminal: Name or id. Default: this project's.
     """
-    live = host.terminals.find(terminal, caller).live
+    live = terminals.find(terminal, caller).live
     return await live.link.jobs() if live else Jobs(jobs=[], complete=True)
 
 
 async def configure_terminal(
-    host: "Host",
+    terminals: "TerminalsService",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -128,8 +134,8 @@ async def configure_terminal(
         agent_access: Only a person can change it, never an agent.
         pinned: Spare its history from pruning.
     """
-    target = host.terminals.find(terminal, caller)
-    await host.terminals.configure(
+    target = terminals.find(terminal, caller)
+    await terminals.configure(
         target,
         caller,
         name=name,
@@ -140,11 +146,11 @@ async def configure_terminal(
         agent_access=agent_access,
         pinned=pinned,
     )
-    return target.describe()
+    return terminals.describe(target)
 
 
 async def resize_terminal(
-    host: "Host",
+    terminals: "TerminalsService",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -158,13 +164,17 @@ async def resize_terminal(
         cols: Width. Default: as it is.
         rows: Height. Default: as it is.
     """
-    target = host.terminals.find(terminal, caller)
+    target = terminals.find(terminal, caller)
     target.sizing.set_own((cols or target.record.cols, rows or target.record.rows))
-    return target.describe()
+    return terminals.describe(target)
 
 
 async def kill_terminal(
-    host: "Host", caller: Caller, terminal: str | None = None, *, signal: str = "HUP"
+    terminals: "TerminalsService",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    signal: str = "HUP",
 ) -> Terminal:
     """End a terminal and all its processes. Its history stays.
 
@@ -172,13 +182,17 @@ async def kill_terminal(
         terminal: Name or id. Default: this project's.
         signal: Sent first; KILL follows.
     """
-    target = host.terminals.find(terminal, caller)
-    await host.terminals.kill(target, signal)
-    return target.describe()
+    target = terminals.find(terminal, caller)
+    await terminals.kill(target, signal)
+    return terminals.describe(target)
 
 
 async def restart_terminal(
-    host: "Host", caller: Caller, terminal: str | None = None, *, fresh: bool = False
+    terminals: "TerminalsService",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    fresh: bool = False,
 ) -> Terminal:
     """End a terminal's processes and start its shell or program again, in its last folder.
 
@@ -188,17 +202,17 @@ async def restart_terminal(
         terminal: Name or id. Default: this project's.
         fresh: Start in the caller's folder and environment instead, as a new terminal would.
     """
-    target = host.terminals.find(terminal, caller)
-    await host.terminals.restart(target, caller, fresh=fresh)
-    return target.describe()
+    target = terminals.find(terminal, caller)
+    await terminals.restart(target, caller, fresh=fresh)
+    return terminals.describe(target)
 
 
-async def delete_terminal(host: "Host", caller: Caller, terminal: str) -> Deleted:
+async def delete_terminal(terminals: "TerminalsService", caller: Caller, terminal: str) -> Deleted:
     """End a terminal and erase its history.
 
     Args:
         terminal: Name or id.
     """
-    target = host.terminals.find(terminal, caller)
-    await host.terminals.delete(target, caller)
+    target = terminals.find(terminal, caller)
+    await terminals.delete(target, caller)
     return Deleted(terminal=target.name)

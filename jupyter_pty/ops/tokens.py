@@ -6,14 +6,11 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
-
-TOKEN_PREFIX = "jpty_"
-"""It tells an agent token from Jupyter's, for clients and for scanners of leaked secrets."""
+    from jupyter_pty.host.tokens import Tokens
 
 
 async def create_token(
-    host: "Host", caller: Caller, name: str, *, sandbox: str | None = None
+    tokens: "Tokens", caller: Caller, name: str, *, sandbox: str | None = None
 ) -> NewToken:
     """Make a token that lets an agent in at the MCP address and nowhere else.
 
@@ -23,28 +20,28 @@ async def create_token(
         name: History shows it beside the agent's commands.
         sandbox: Confine its holder to this one.
     """
-    return host.tokens.create(name, sandbox)
+    return tokens.create(name, sandbox)
 
 
-async def list_tokens(host: "Host", caller: Caller) -> AgentTokens:
+async def list_tokens(tokens: "Tokens", caller: Caller) -> AgentTokens:
     """List agents' tokens, without their secrets."""
-    return host.tokens.listing()
+    return tokens.listing()
 
 
-async def revoke_token(host: "Host", caller: Caller, name: str) -> AgentTokens:
+async def revoke_token(tokens: "Tokens", caller: Caller, name: str) -> AgentTokens:
     """Refuse a token from its next call on. What its holder started runs on.
 
     Args:
         name: The token's name.
     """
-    await host.tokens.revoke(name)
-    return host.tokens.listing()
+    await tokens.revoke(name)
+    return tokens.listing()
 
 
-async def identify_token(host: "Host", caller: Caller, secret: str) -> AgentToken:
+async def identify_token(tokens: "Tokens", caller: Caller, secret: str) -> AgentToken:
     """Say which token a secret belongs to. It counts as a use.
 
     Args:
         secret: What create_token gave.
     """
-    return host.tokens.identify(secret)
+    return tokens.identify(secret)

@@ -9,11 +9,13 @@ from jupyter_pty.models import Exported, ExportFormat, Imported, ImportReview, R
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.transfer import Transfer
 
 
 async def export_terminal(
-    host: "Host",
+    transfer: "Transfer",
+    terminals: "Terminals",
     caller: Caller,
     terminal: str | None = None,
     path: str | None = None,
@@ -35,13 +37,13 @@ async def export_terminal(
         overwrite: Replace a file that exists.
         keep_secrets: Write the output as it was printed. Only the user may.
     """
-    return await host.transfer.export(
-        host.terminals.find(terminal, caller), caller, path, format, cast_version, keep_secrets
+    return await transfer.export(
+        terminals.find(terminal, caller), caller, path, format, cast_version, keep_secrets
     )
 
 
 async def import_terminal(
-    host: "Host", caller: Caller, path: str | None = None, *, name: str | None = None
+    transfer: "Transfer", caller: Caller, path: str | None = None, *, name: str | None = None
 ) -> Imported:
     """Make an ended terminal from a bundle, an asciicast or a bundle of i4z-terminal-mcp.
 
@@ -51,19 +53,23 @@ async def import_terminal(
         path: A file of the caller's. REST needs none.
         name: Default: the one in the file, or the file's own. If it is taken, it gets a number.
     """
-    return await host.transfer.receive(caller, path, name)
+    return await transfer.receive(caller, path, name)
 
 
-async def review_import(host: "Host", caller: Caller, terminal: str) -> ImportReview:
+async def review_import(
+    transfer: "Transfer", terminals: "Terminals", caller: Caller, terminal: str
+) -> ImportReview:
     """Show the programs, variables and startup commands that an import brought with it.
 
     Args:
         terminal: Name or id.
     """
-    return await host.transfer.review(host.terminals.find(terminal, caller), caller)
+    return await transfer.review(terminals.find(terminal, caller), caller)
 
 
-async def accept_import(host: "Host", caller: Caller, terminal: str) -> Terminal:
+async def accept_import(
+    terminals: "Terminals", transfer: "Transfer", caller: Caller, terminal: str
+) -> Terminal:
     """Let an imported terminal and its checkpoints start shells, and create its workspace.
 
     Read review_import first: a variable can run code too. Accepting starts nothing by itself.
@@ -71,13 +77,14 @@ async def accept_import(host: "Host", caller: Caller, terminal: str) -> Terminal
     Args:
         terminal: Name or id.
     """
-    target = host.terminals.find(terminal, caller)
-    host.transfer.accept(target, caller)
-    return target.describe()
+    target = terminals.find(terminal, caller)
+    transfer.accept(target, caller)
+    return terminals.describe(target)
 
 
 async def read_recording(
-    host: "Host",
+    terminals: "Terminals",
+    transfer: "Transfer",
     caller: Caller,
     terminal: str | None = None,
     *,
@@ -93,5 +100,5 @@ async def read_recording(
         offset: The byte of the recording at which the page starts.
         max_bytes: About the size of the page.
     """
-    target, command = await host.terminals.find_with_command(terminal, command_id, caller)
-    return await host.transfer.recording(target, caller, command, offset, max_bytes)
+    target, command = await terminals.find_with_command(terminal, command_id, caller)
+    return await transfer.recording(target, caller, command, offset, max_bytes)

@@ -6,11 +6,15 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Alerts, Route, Watch, Watches
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.watches import Watches as WatchesService
+    from jupyter_pty.host.workspaces import Workspaces
 
 
 async def add_watch(
-    host: "Host",
+    watches: "WatchesService",
+    terminals: "Terminals",
+    workspaces: "Workspaces",
     caller: Caller,
     pattern: str,
     terminal: str | None = None,
@@ -37,10 +41,10 @@ async def add_watch(
         route: Where JupyterLab shows a match.
         enabled: False adds it switched off.
     """
-    return host.watches.add(
+    return watches.add(
         caller,
-        None if terminal is None else host.terminals.find(terminal, caller),
-        workspace=None if workspace is None else host.workspaces.find(workspace).name,
+        None if terminal is None else terminals.find(terminal, caller),
+        workspace=None if workspace is None else workspaces.find(workspace).name,
         pattern=pattern,
         regex=regex,
         ignore_case=ignore_case,
@@ -52,7 +56,13 @@ async def add_watch(
 
 
 async def list_watches(
-    host: "Host", caller: Caller, terminal: str | None = None, *, workspace: str | None = None
+    watches: "WatchesService",
+    terminals: "Terminals",
+    workspaces: "Workspaces",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    workspace: str | None = None,
 ) -> Watches:
     """List the watches, with how often each has matched.
 
@@ -60,15 +70,15 @@ async def list_watches(
         terminal: Name or id: only those that apply to it, counted there. Default: all.
         workspace: Only this workspace's own.
     """
-    return host.watches.describe(
+    return watches.describe(
         caller,
-        None if terminal is None else host.terminals.find(terminal, caller),
-        None if workspace is None else host.workspaces.find(workspace).name,
+        None if terminal is None else terminals.find(terminal, caller),
+        None if workspace is None else workspaces.find(workspace).name,
     )
 
 
 async def configure_watch(
-    host: "Host",
+    watches: "WatchesService",
     caller: Caller,
     watch: str,
     *,
@@ -92,7 +102,7 @@ async def configure_watch(
         capture: `command`, `quiet`, a number of lines, or `none`.
         route: Where JupyterLab shows a match.
     """
-    return host.watches.configure(
+    return watches.configure(
         caller,
         watch,
         enabled=enabled,
@@ -105,28 +115,35 @@ async def configure_watch(
     )
 
 
-async def remove_watch(host: "Host", caller: Caller, watch: str) -> Watches:
+async def remove_watch(watches: "WatchesService", caller: Caller, watch: str) -> Watches:
     """Remove a watch, and list those that are left. Its events stay.
 
     Args:
         watch: Its id or label.
     """
-    host.watches.remove(caller, watch)
-    return host.watches.describe(caller)
+    watches.remove(caller, watch)
+    return watches.describe(caller)
 
 
-async def list_alerts(host: "Host", caller: Caller, terminal: str | None = None) -> Alerts:
+async def list_alerts(
+    terminals: "Terminals", watches: "WatchesService", caller: Caller, terminal: str | None = None
+) -> Alerts:
     """List the unread alerts: for each watch in each terminal, its first match and a count.
 
     Args:
         terminal: Name or id. Default: all.
     """
-    target = None if terminal is None else host.terminals.find(terminal, caller)
-    return host.watches.list_alerts(caller, target)
+    target = None if terminal is None else terminals.find(terminal, caller)
+    return watches.list_alerts(caller, target)
 
 
 async def dismiss_alerts(
-    host: "Host", caller: Caller, ids: list[str] | None = None, *, terminal: str | None = None
+    terminals: "Terminals",
+    watches: "WatchesService",
+    caller: Caller,
+    ids: list[str] | None = None,
+    *,
+    terminal: str | None = None,
 ) -> Alerts:
     """Mark alerts as read, and list those that are left. A later match begins a new one.
 
@@ -134,6 +151,6 @@ async def dismiss_alerts(
         ids: Default: all. One that is read already is passed over.
         terminal: Name or id: only its alerts.
     """
-    target = None if terminal is None else host.terminals.find(terminal, caller)
-    host.watches.dismiss_alerts(caller, target, ids)
-    return host.watches.list_alerts(caller)
+    target = None if terminal is None else terminals.find(terminal, caller)
+    watches.dismiss_alerts(caller, target, ids)
+    return watches.list_alerts(caller)

@@ -7,11 +7,12 @@ from jupyter_pty.models import Broadcast, Workspace, Workspaces, WorkspaceStatus
 from jupyter_pty.ops.types import MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+    from jupyter_pty.host.broadcast import Broadcaster
+    from jupyter_pty.host.workspaces import Workspaces as WorkspacesService
 
 
 async def create_workspace(
-    host: "Host",
+    workspaces: "WorkspacesService",
     caller: Caller,
     name: str,
     *,
@@ -31,7 +32,7 @@ async def create_workspace(
         startup_commands: Run in each new shell, before the terminal's own.
         sandbox: Where they run. Default: this machine.
     """
-    record = host.workspaces.create(
+    record = workspaces.create(
         caller,
         name,
         env=env,
@@ -40,11 +41,11 @@ async def create_workspace(
         startup_commands=startup_commands,
         sandbox=sandbox,
     )
-    return host.workspaces.describe(record, caller)
+    return workspaces.describe(record, caller)
 
 
 async def configure_workspace(
-    host: "Host",
+    workspaces: "WorkspacesService",
     caller: Caller,
     name: str,
     *,
@@ -70,7 +71,7 @@ async def configure_workspace(
         startup_commands: In place of the present ones.
         sandbox: For new terminals; empty for this machine.
     """
-    record = await host.workspaces.configure(
+    record = await workspaces.configure(
         caller,
         name,
         (env or {}) | (set_env or {}),
@@ -80,45 +81,51 @@ async def configure_workspace(
         startup_commands=startup_commands,
         sandbox=sandbox,
     )
-    return host.workspaces.describe(record, caller)
+    return workspaces.describe(record, caller)
 
 
-async def list_workspaces(host: "Host", caller: Caller) -> Workspaces:
+async def list_workspaces(workspaces: "WorkspacesService", caller: Caller) -> Workspaces:
     """List the workspaces, with their members."""
-    return host.workspaces.listing(caller)
+    return workspaces.listing(caller)
 
 
-async def workspace_status(host: "Host", caller: Caller, name: str) -> WorkspaceStatus:
+async def workspace_status(
+    workspaces: "WorkspacesService", caller: Caller, name: str
+) -> WorkspaceStatus:
     """Describe a workspace and what each of its terminals is doing.
 
     Args:
         name: The workspace's.
     """
-    return host.workspaces.status(name, caller)
+    return workspaces.status(name, caller)
 
 
-async def apply_workspace(host: "Host", caller: Caller, name: str) -> WorkspaceStatus:
+async def apply_workspace(
+    workspaces: "WorkspacesService", caller: Caller, name: str
+) -> WorkspaceStatus:
     """Give each live member the variables, folder and startup commands again, at its next prompt.
 
     Args:
         name: The workspace's.
     """
-    await host.workspaces.apply(name, caller)
-    return host.workspaces.status(name, caller)
+    await workspaces.apply(name, caller)
+    return workspaces.status(name, caller)
 
 
-async def remove_workspace(host: "Host", caller: Caller, name: str) -> Workspaces:
+async def remove_workspace(
+    workspaces: "WorkspacesService", caller: Caller, name: str
+) -> Workspaces:
     """Remove a workspace, and list those that are left. Its terminals run on, without its profile.
 
     Args:
         name: The workspace's.
     """
-    await host.workspaces.remove(name, caller)
-    return host.workspaces.listing(caller)
+    await workspaces.remove(name, caller)
+    return workspaces.listing(caller)
 
 
 async def broadcast(
-    host: "Host",
+    broadcaster: "Broadcaster",
     caller: Caller,
     command: str,
     *,
@@ -138,7 +145,7 @@ async def broadcast(
         max_chars: Each terminal's longer output is cut to its head and tail.
         request_id: A retry with the same one runs nothing twice.
     """
-    results = await host.broadcaster.run(
+    return await broadcaster.run(
         caller,
         command,
         terminals,
@@ -147,7 +154,3 @@ async def broadcast(
         max_chars=max_chars,
         request_id=request_id,
     )
-    for each in results:
-        if each.outcome is not None and (terminal := host.terminals.get(each.terminal)):
-            await host.watches.mention(each.outcome, caller, terminal)
-    return results

@@ -8,7 +8,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import AgentToken
-from jupyter_pty.ops.tokens import TOKEN_PREFIX
+from jupyter_pty.models.tokens import TOKEN_PREFIX
 
 _BEARER = re.compile(rf"(?i:token|bearer)\s+({TOKEN_PREFIX}.*)")
 _WELL_FORMED = re.compile(rf"{TOKEN_PREFIX}[0-9a-f]{{64}}")

@@ -9,7 +9,7 @@ from tests.history.samples import save_command, terminal
 def test_terminals_come_back_oldest_first_with_their_extents(history, reopen):
     odd = "caf\udce9 \0 é"
     newer = terminal("a", created=5.0, cwd=odd, inherited_env={"X": odd, "TOKEN": None})
-    older = terminal("b", env={"K": "7"}, startup_commands=["ls"], resume={"nonce": [1, None]})
+    older = terminal("b", env={"K": "7"}, startup_commands=["ls"], process={"offset": 1})
     history.save_terminal(newer)
     history.save_terminal(older)
     history.append_lines("a", "é\ntwo\n".encode(), 1)

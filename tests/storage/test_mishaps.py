@@ -19,7 +19,7 @@ from jupyter_pty.state.paths import StateFolder
 from tests.history.samples import terminal
 from tests.storage.disks import counter, numbers_in, read_all
 from tests.support.counters import Counter
-from tests.support.hosts import eventually, is_gone, stop_everything
+from tests.support.hosts import eventually, stop_everything
 
 
 @pytest.fixture
@@ -200,24 +200,18 @@ def test_a_damaged_block_keeps_neither_the_next_host_nor_a_shell_from_starting(o
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
-def test_a_restart_on_a_full_disk_is_no_crash_and_says_what_it_cost(own_host):
+def test_a_restart_on_a_full_disk_loses_no_line(own_host):
     with Client() as client:
         for name in ("quiet", "loud"):
             client.run_command("K=7", name)
         host = psutil.Process(client.health_report().host_pid)
         eventually(lambda: client.read_screen("quiet").text.rstrip().endswith("$"))
         host.rlimit(resource.RLIMIT_FSIZE, (0, host.rlimit(resource.RLIMIT_FSIZE)[1]))
-        client.run_command("echo unwritten", "loud")
-        [problem] = restart_host().problems
-        assert ("could not write" in problem, "crash" in problem) == (True, False)
-        [gap] = [each for each in client.list_events() if each.action == "gap"]
-        assert (gap.terminal, "could not be written" in gap.text) == ("loud", True)
+        client.run_command("echo un$((6*7))", "loud")
+        assert restart_host().problems == []
+        assert "gap" not in [each.action for each in client.list_events()]
+        assert "\nun42\n" in client.read_output("loud", since=0).text
         assert client.run_command("echo $K", "loud").output == "7\n"
-
-        pid = client.health_report().host_pid
-        os.kill(pid, signal.SIGKILL)
-        eventually(lambda: is_gone(pid))
-        assert "crashed" in client.health_report().problems[0]
 
 
 def test_a_restart_on_a_disk_with_no_byte_free_stops_no_job(small_disk, tmp_path, monkeypatch):

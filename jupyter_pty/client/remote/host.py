@@ -22,8 +22,8 @@ from jupyter_pty.client.remote.failures import connection_failure, strange_answe
 from jupyter_pty.client.remote.request import as_rest, segment
 from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import HTTP_STATUS, PtyError
+from jupyter_pty.models.tokens import TOKEN_PREFIX
 from jupyter_pty.ops.operation import Operation
-from jupyter_pty.ops.tokens import TOKEN_PREFIX
 
 _DEFAULT_TIMEOUT = 60
 _FIRST_CONTACT_TIMEOUT = 3

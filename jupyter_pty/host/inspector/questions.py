@@ -3,17 +3,15 @@
 import asyncio
 import dataclasses
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.inspector.endpoint import Endpoint
-from jupyter_pty.host.inspector.stream import AnswerHandler
+from jupyter_pty.host.services import Services
+from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.models import Message, Question
 from jupyter_pty.settings import load_settings
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 _INSTRUCTIONS = (
     "You help a programmer understand terminal output. Answer briefly, from the output that is "
@@ -27,12 +25,8 @@ _MOST_CHARS = 400_000
 
 
 class Inspector:
-    def __init__(self, host: "Host") -> None:
-        self._terminals, self._secrets = host.terminals, host.services.secrets
-
-    def routes(self) -> list[Any]:
-        """Its own addresses on the host's socket."""
-        return [(r"/inspector", AnswerHandler, {"ask": self.ask})]
+    def __init__(self, services: Services, terminals: Terminals) -> None:
+        self._terminals, self._secrets = terminals, services.secrets
 
     async def preview(self, caller: Caller, **asked: Any) -> Question:
         endpoint = await _endpoint()

@@ -10,9 +10,9 @@ from tornado.websocket import WebSocketHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.access import check_operation
 from jupyter_pty.host.changes import in_background
 from jupyter_pty.host.outgoing import send_now
+from jupyter_pty.host.requests import check_operation
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.table import ASK
 

@@ -95,7 +95,7 @@ class Entry:
                 self._fail(mark.text.decode(errors="replace"))
             case "O":
                 name, _, value = os.fsdecode(mark.text).partition("=")
-                self._record.resume.setdefault("arrival", {})[name] = value
+                self._record.arrival[name] = value
             case "W":
                 self._record.cwd = os.fsdecode(mark.text)
             case "K":

@@ -59,7 +59,7 @@ def plan_entry(
     # Which shell the inside has is not known yet. `Entry` corrects the dialect when it is.
     dialect = None if record.program else dialect_of(shell) if shell else DIALECTS["sh"]
     passed_on = {} if is_far else bubblewrap.variables(inherited)
-    for name in record.resume.get("unset", ()):
+    for name in record.unset:
         passed_on.pop(name, None)
     inside = Inside(
         greeting=os.urandom(8).hex(),

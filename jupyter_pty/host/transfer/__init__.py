@@ -2,7 +2,6 @@
 
 import dataclasses
 from contextlib import aclosing
-from typing import TYPE_CHECKING
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -14,17 +13,15 @@ from jupyter_pty.host.transfer import acceptance, channel, replay, writing
 from jupyter_pty.host.transfer.hidden import HiddenSnapshot
 from jupyter_pty.host.transfer.importing import Import
 from jupyter_pty.host.transfer.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+from jupyter_pty.host.transfer.sources import Sources
 
 _KEPT = "Output is exported as it was printed: look for secrets before you share the file."
 _HIDDEN = "Hid {}. Only known ones can be found: look for secrets before you share the file."
 
 
 class Transfer:
-    def __init__(self, host: "Host") -> None:
-        self._host = host
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
 
     async def export(
         self,
@@ -40,9 +37,9 @@ class Transfer:
             raise PtyError("forbidden", "Only the user can export with keep_secrets. Ask them.")
         hider = terminal.hider_for(dataclasses.replace(caller, hides_secrets=not keep_secrets))
         if hider is None:
-            snapshot, hidden, notice = Snapshot(self._host, terminal), 0, _KEPT
+            snapshot, hidden, notice = Snapshot(self._sources, terminal), 0, _KEPT
         else:
-            snapshot = HiddenSnapshot(self._host, terminal, hider)
+            snapshot = HiddenSnapshot(self._sources, terminal, hider)
             hidden, is_all = await snapshot.count(format)
             counted = f"{hidden:,} secret{'s' * (hidden != 1)}"
             notice = _HIDDEN.format(counted if is_all else f"at least {counted}")
@@ -70,13 +67,13 @@ class Transfer:
         return exported
 
     async def receive(self, caller: Caller, path: str | None, name: str | None) -> models.Imported:
-        return await Import(self._host, caller, path, name).run(channel.current())
+        return await Import(self._sources, caller, path, name).run(channel.current())
 
     async def review(self, terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
-        return await acceptance.review(self._host, terminal, caller)
+        return await acceptance.review(self._sources, terminal, caller)
 
     def accept(self, terminal: HostedTerminal, caller: Caller) -> None:
-        acceptance.accept(self._host, terminal, caller)
+        acceptance.accept(self._sources, terminal, caller)
 
     async def recording(
         self,

@@ -1,6 +1,7 @@
 """What an import could start: holding it back, showing it, and letting it go."""
 
-from typing import TYPE_CHECKING, Any
+import dataclasses
+from typing import Any
 
 from jupyter_pty import models, secrets
 from jupyter_pty.caller import Caller
@@ -10,12 +11,8 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
+from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import names
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
-
-_HELD = "import"
 
 
 def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: list[str]) -> None:
@@ -27,10 +24,10 @@ def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: lis
         shell=workspace.shell or None,
         startup_commands=workspace.startup_commands,
     )
-    record.resume[_HELD] = {"workspace": waiting and vars(waiting), "remarks": remarks}
+    record.held_import = {"workspace": vars(waiting) if waiting else None, "remarks": remarks}
 
 
-async def review(host: "Host", terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
+async def review(sources: Sources, terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
     record = terminal.record
     if record.accepted:
         raise PtyError(
@@ -41,11 +38,11 @@ async def review(host: "Host", terminal: HostedTerminal, caller: Caller) -> mode
     profiles = [
         models.ImportedProfile(kind="terminal", program=record.program, **_shown(record)),
     ]
-    if workspace := _waiting_workspace(host, record):
+    if workspace := _waiting_workspace(sources, record):
         profiles.append(models.ImportedProfile(kind="workspace", program=None, **_shown(workspace)))
-    notice = " ".join(record.resume[_HELD]["remarks"])
+    notice = " ".join(record.held_import["remarks"] if record.held_import else [])
     known = set(caller.env.items())
-    for each in await host.services.history.list_checkpoints(record.id):
+    for each in await sources.services.history.list_checkpoints(record.id):
         profiles.append(
             models.ImportedProfile(
                 kind="checkpoint",
@@ -61,26 +58,26 @@ async def review(host: "Host", terminal: HostedTerminal, caller: Caller) -> mode
     return models.ImportReview(terminal=record.name, profiles=profiles, notice=notice)
 
 
-def accept(host: "Host", terminal: HostedTerminal, caller: Caller) -> None:
+def accept(sources: Sources, terminal: HostedTerminal, caller: Caller) -> None:
     record = terminal.record
     if record.accepted:
         return
-    if workspace := _waiting_workspace(host, record):
-        host.workspaces.save(workspace)
+    if workspace := _waiting_workspace(sources, record):
+        sources.workspaces.save(workspace)
         record.workspace = workspace.name
-    del record.resume[_HELD]
+    record.held_import = None
     record.accepted = True
     terminal.note("accepted", (caller.source, caller.client))
     terminal.save()
 
 
-def _waiting_workspace(host: "Host", record: TerminalRecord) -> WorkspaceRecord | None:
+def _waiting_workspace(sources: Sources, record: TerminalRecord) -> WorkspaceRecord | None:
     """Always a new one, so that none of the user's changes. None if the user has chosen theirs."""
-    fields = record.resume[_HELD]["workspace"]
+    fields = record.held_import["workspace"] if record.held_import else None
     if fields is None or record.workspace is not None:
         return None
-    name = names.free_name(fields["name"], host.workspaces.by_name)
-    return WorkspaceRecord(**fields | {"name": name})
+    name = names.free_name(fields["name"], sources.workspaces.by_name)
+    return dataclasses.replace(WorkspaceRecord(**fields), name=name)
 
 
 def _shown(record: TerminalRecord | WorkspaceRecord) -> dict[str, Any]:

@@ -4,17 +4,15 @@ import asyncio
 import time
 from bisect import bisect_right
 from collections.abc import AsyncIterator, Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from jupyter_pty.formats import records
 from jupyter_pty.host import hiding
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer.snapshot import Snapshot
+from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import ExportFormat
 from jupyter_pty.secrets.hider import CONTEXT, CUT, Edit, Hider, edited
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 Part = TypeVar("Part")
 
@@ -25,8 +23,8 @@ _COUNTING_SECONDS = 20.0
 
 
 class HiddenSnapshot(Snapshot):
-    def __init__(self, host: "Host", terminal: HostedTerminal, hider: Hider) -> None:
-        super().__init__(host, terminal)
+    def __init__(self, sources: Sources, terminal: HostedTerminal, hider: Hider) -> None:
+        super().__init__(sources, terminal)
         self._hider, self._exact_header = hider, self.header
         self.header, self.lines = hider.within(self.header), self.lines.hidden_by(hider)
         self._is_clean = False

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -12,15 +11,13 @@ from jupyter_pty.formats import kinds, records
 from jupyter_pty.formats.reading import FileReader
 from jupyter_pty.formats.records import Record, Remark
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import access, launch
+from jupyter_pty.host import access, description, launch
 from jupyter_pty.host.changes import uninterrupted
 from jupyter_pty.host.transfer import acceptance, profiles
 from jupyter_pty.host.transfer.channel import Channel
+from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.host.transfer.storing import Storing
 from jupyter_pty.models import names
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 _TURN = 0.005
 """Seconds for which an import may keep the event loop from other terminals."""
@@ -29,10 +26,12 @@ _TO_ACCEPT = "It starts nothing until the user has read review_import and called
 
 
 class Import:
-    def __init__(self, host: "Host", caller: Caller, path: str | None, name: str | None) -> None:
+    def __init__(
+        self, sources: Sources, caller: Caller, path: str | None, name: str | None
+    ) -> None:
         if name is not None:
             names.check_name(name)
-        self._host, self._caller, self._history = host, caller, host.services.history
+        self._sources, self._caller, self._history = sources, caller, sources.services.history
         self._name, now = name, time.time()
         self._record = TerminalRecord(
             id=names.new_id(),
@@ -41,9 +40,9 @@ class Import:
             created=now,
             last_activity=now,
             cwd=caller.cwd,
-            cols=host.services.settings.cols,
-            rows=host.services.settings.rows,
-            shell=host.services.settings.shell or launch.default_shell(caller.env),
+            cols=sources.services.settings.cols,
+            rows=sources.services.settings.rows,
+            shell=sources.services.settings.shell or launch.default_shell(caller.env),
             agent_access=access.first_access(caller),
             source=caller.source,
             client=caller.client,
@@ -55,7 +54,7 @@ class Import:
         self._turn_ends = 0.0
 
     async def run(self, client: Channel) -> models.Imported:
-        services = self._host.services
+        services = self._sources.services
         most_bytes = services.settings.import_mb * 10**6
         reader = FileReader(services.screens.engine, most_bytes, time.time())
         self._history.prepare(self._record)
@@ -85,14 +84,14 @@ class Import:
 
     def _begin(self, header: records.Header) -> None:
         self._remarks += profiles.make_safe(header)
-        self._host.watches.check(header.watches)
+        self._sources.watches.check(header.watches)
         self._header, record, profile = header, self._record, header.terminal
         record.name = self._name or profiles.usable_name(profile.name) or record.name
         record.created = min(header.created, record.created)
         record.cwd = os.path.join(record.cwd, profile.cwd) if profile.cwd else record.cwd
         record.shell, record.program = profile.shell or record.shell, header.program
         if header.workspace and header.workspace.shell != record.shell:
-            record.resume["own"] = ["shell"]  # Or the workspace's would win over it.
+            record.own = ["shell"]  # Or the workspace's would win over it.
         record.env, record.startup_commands = profile.env, profile.startup_commands
 
     @uninterrupted
@@ -100,9 +99,9 @@ class Import:
         assert self._header is not None
         acceptance.hold(self._record, self._header.workspace, self._remarks)
         extent = await self._history.extent(self._record.id)
-        terminal = await self._host.terminals.add_ended(self._record, extent, self._caller)
+        terminal = await self._sources.terminals.add_ended(self._record, extent, self._caller)
         terminal.note("imported", (self._caller.source, self._caller.client))
-        self._host.checkpoints.revision += 1
-        self._host.watches.adopt(terminal, self._header.watches)
+        self._sources.checkpoints.revision += 1
+        self._sources.watches.adopt(terminal, self._header.watches)
         notice = " ".join([*self._remarks, _TO_ACCEPT])
-        return models.Imported(**vars(terminal.describe()), notice=notice)
+        return models.Imported(**vars(description.describe(terminal)), notice=notice)

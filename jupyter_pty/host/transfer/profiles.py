@@ -1,26 +1,22 @@
 """A terminal's profile, workspace and watches, as they go into a file and come out of one."""
 
-from typing import TYPE_CHECKING
-
 from jupyter_pty import secrets
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host import launch
 from jupyter_pty.host.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import names
 
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
-
-def header_of(host: "Host", terminal: HostedTerminal) -> records.Header:
+def header_of(sources: Sources, terminal: HostedTerminal) -> records.Header:
     record = terminal.record
-    workspace = host.workspaces.by_name.get(record.workspace or "")
+    workspace = sources.workspaces.by_name.get(record.workspace or "")
     return records.Header(
         terminal=_profile(record),
         workspace=_profile(workspace) if workspace else None,
-        watches=host.watches.export(terminal),
+        watches=sources.watches.export(terminal),
         program=record.program,
         created=record.created,
     )

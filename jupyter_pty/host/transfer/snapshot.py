@@ -5,15 +5,12 @@ import dataclasses
 import time
 from array import array
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
 
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.terminal import HostedTerminal
 from jupyter_pty.host.transfer import profiles
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
+from jupyter_pty.host.transfer.sources import Sources
 
 _PAGE_BYTES = 2**18
 _PAGE_COMMANDS = 2000
@@ -22,10 +19,10 @@ _PAGE_COMMANDS = 2000
 class Snapshot:
     """A terminal that runs on meanwhile adds no output or command to it."""
 
-    def __init__(self, host: "Host", terminal: HostedTerminal) -> None:
+    def __init__(self, sources: Sources, terminal: HostedTerminal) -> None:
         record, recorder = terminal.record, terminal.recorder
-        self.terminal, self._id, self._history = terminal, record.id, host.services.history
-        self.header = profiles.header_of(host, terminal)
+        self.terminal, self._id, self._history = terminal, record.id, sources.services.history
+        self.header = profiles.header_of(sources, terminal)
         self.lines = recorder.lines()
         self.end = records.End(
             lines=self.lines.total,

@@ -44,8 +44,11 @@ class Echoes:
 
     @property
     def at_prompt(self) -> bool:
-        live = self._terminal.live
-        return live is not None and live.shell is not None and not live.shell.session.runs_command
+        """Output now belongs to no command."""
+        shell = self._terminal.live.shell if self._terminal.live else None
+        return shell is not None and not (
+            shell.session.runs_command and self._terminal.commands.begun
+        )
 
     def cover(self, first: int, last: int) -> None:
         if first <= last:
@@ -79,7 +82,7 @@ class Echoes:
         """Output has just been written, from that line on."""
         answers, self._unanswered = self._unanswered, False
         live = self._terminal.live
-        if live is None or live.shell is None or live.shell.session.runs_command:
+        if live is None or live.shell is None or not self.at_prompt:
             self._drawing_until = 0.0
             return
         shell, now = live.shell, time.monotonic()

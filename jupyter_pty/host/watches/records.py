@@ -158,7 +158,9 @@ class State(TypedDict):
 
 def state_of(record: TerminalRecord) -> State:
     """With the parts that it lacks, being new or from an earlier release."""
-    stored = record.resume.setdefault("watches", {"own": [], "scanned": 0})
+    stored: Any = record.watches
+    stored.setdefault("own", [])
+    stored.setdefault("scanned", 0)
     for part in ("since", "fired", "tallies", "captures", "seen", "firsts", "alerts"):
         stored.setdefault(part, {})
     state: State = stored

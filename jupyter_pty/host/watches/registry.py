@@ -1,33 +1,32 @@
 """All of a host's watches: who may see and change them, and which apply to a terminal."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host import access
+from jupyter_pty.host.services import Services
 from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminals import Terminals
 from jupyter_pty.host.watches import alerts, mentions, records
 from jupyter_pty.host.watches.lookout import Lookout
 from jupyter_pty.host.watches.records import MOST_WATCHES, WatchRecord, state_of
-
-if TYPE_CHECKING:
-    from jupyter_pty.host.host import Host
 
 Owner = HostedTerminal | None
 """The terminal whose own a watch is. None for those of workspaces and of all terminals."""
 
 
 class Watches:
-    def __init__(self, host: "Host") -> None:
-        self._services, self._terminals = host.services, host.terminals
-        stored = host.services.history.load_document("watches")
+    def __init__(self, services: Services, terminals: Terminals) -> None:
+        self._services, self._terminals = services, terminals
+        stored = services.history.load_document("watches")
         self.shared = [*records.READY] if stored is None else [WatchRecord(**w) for w in stored]
         """Replaced at each change, never changed in place."""
         self._lookouts: dict[str, Lookout] = {}
-        host.terminals.on_new.append(self._attach)
-        host.terminals.on_delete.append(self._detach)
+        terminals.on_new.append(self._attach)
+        terminals.on_delete.append(self._detach)
 
     def add(self, caller: Caller, owner: Owner, **fields: Any) -> models.Watch:
         if owner is not None and fields["workspace"] is not None:
