@@ -25,7 +25,8 @@ def test_run_lets_the_person_answer(person, client):
 
 
 def test_run_adds_nothing_and_passes_on_no_query(person, client):
-    ann = person(r"""jupyter-pty run "printf 'a\e[6nb'; read -rsd R" """)
+    # The answer may come before `read` begins, and the tty would echo it.
+    ann = person(r"""jupyter-pty run "stty -echo; printf 'a\e[6nb'; read -rd R; stty echo" """)
     assert ann.status() == 0
     assert ann.received == b"ab"
 
