@@ -1,10 +1,10 @@
 """JupyterLab's own terminal tab, which knows nothing of us."""
 
+import httpx2
 import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
-from tests.server.stock import Stock
 
 LINES = """() => {
     const tab = [...jupyterapp.shell.widgets('main')].find(each => each.content?.session);
@@ -79,6 +79,7 @@ def test_a_tab_is_recorded_outlives_the_server_and_is_all_that_shut_down_ends(la
         lab.server.kill()
         lab.server.start()
         lab.begin_test()  # Forget the errors: Lab logs every request that found no server.
-    assert Stock(lab.server).names() == []
+    stock = f"{lab.server.url}api/terminals"
+    assert httpx2.get(stock, headers=lab.server.headers, trust_env=False, timeout=60).json() == []
     assert client.terminal_status("terminal-1").state == "exited"
     assert client.terminal_status("named").command == "sleep 600"

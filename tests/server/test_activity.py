@@ -7,6 +7,7 @@ import httpx2
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import stop_host
+from tests.server.calls import parsed, soon
 from tests.support.hosts import eventually, is_gone
 from tests.support.jupyter import JupyterServer
 
@@ -74,12 +75,19 @@ def test_only_commands_count(own_host, tmp_path, monkeypatch):
         ]
 
 
-def test_a_job_in_the_background_counts_while_it_works(jupyter, client):
-    def rests():
-        return datetime.now(UTC) - last_activity(jupyter) > timedelta(seconds=2.5)
+async def test_a_job_in_the_background_counts_while_it_works(client, fetch):
+    async def seen():
+        return datetime.fromisoformat(parsed(await fetch("GET", "api/status"))["last_activity"])
+
+    async def stays_active():
+        return await seen() > later
+
+    async def rests():
+        return datetime.now(UTC) - await seen() > timedelta(seconds=2.5)
 
     # It outlives its parent, so that it is the terminal's only by its session.
     client.run_command("(sh -c 'until [ -e done ]; do sleep 0.01; done; exec sleep 600' &)", "t")
-    assert stays_active(jupyter, 3)
+    later = datetime.now(UTC) + timedelta(seconds=3)
+    await soon(stays_active)
     client.run_command("touch done", "t")
-    eventually(rests)
+    await soon(rests)

@@ -5,8 +5,6 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-from jupyter_server.serverapp import ServerApp
-
 from jupyter_pty import Client
 from jupyter_pty.server import app
 from tests.mcp.agents import over_http
@@ -50,10 +48,8 @@ def test_loading_it_imports_nothing_slow():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_pages_learn_that_it_is_on():
-    extension = app.PtyApp(serverapp=ServerApp())
-    extension.initialize_settings()
-    assert extension.settings["page_config_data"]["ptyEnabled"] is True
+def test_pages_learn_that_it_is_on(jp_web_app):
+    assert jp_web_app.settings["page_config_data"]["ptyEnabled"] is True
 
 
 def test_it_is_off_on_windows(monkeypatch):

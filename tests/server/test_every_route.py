@@ -4,11 +4,12 @@ The list comes from the routes themselves. A new one is covered as it is added, 
 it asks for a permission.
 """
 
+import json
 import re
 from dataclasses import dataclass
 
-import httpx2
 import pytest
+from tornado.httpclient import HTTPClientError
 from tornado.web import RequestHandler
 from tornado.websocket import WebSocketHandler
 
@@ -16,13 +17,8 @@ from jupyter_pty import AsyncClient
 from jupyter_pty.client.bodies import LARGEST_REQUEST
 from jupyter_pty.server.routes import routes
 from jupyter_pty.server.stock.takeover import STOCK_ROUTES
+from tests.server.calls import AUTHORIZER, guarded, handshake, logged_in, parsed
 
-UPGRADE = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",
-}
 FOR_READERS = {
     "GET pty/api/openapi.json",
     "GET pty/api/events/stream",
@@ -60,32 +56,53 @@ def registered():
 ROUTES = list(registered())
 
 
-def walk(server, headers, routes=ROUTES):
-    with httpx2.Client(base_url=server.url, timeout=60) as http:
-        for route in routes:
-            given = headers | (UPGRADE if route.is_websocket else {})
-            with http.stream(route.method, route.path, headers=given) as reply:
-                if reply.status_code != 101:
-                    reply.read()
-            http.cookies.clear()
-            yield route, reply
+@pytest.fixture
+def jp_auth_header():
+    """Here each test says how it logs in."""
+    return {}
 
 
-def assert_refused(server, headers, cause, routes=ROUTES):
-    for route, reply in walk(server, headers, routes):
+@pytest.fixture
+def token(served):
+    return {"Authorization": f"token {served.token}"}
+
+
+@pytest.fixture
+async def browser(fetch, token, jp_http_port):
+    # A login is for one name of the server, and `jp_ws_fetch` would use another.
+    host = {"Host": f"127.0.0.1:{jp_http_port}"}
+    return host | logged_in(await fetch("GET", "api/me", headers=token))
+
+
+@pytest.fixture
+def walk(fetch, connect):
+    """Each route, with the status and the body that it answers."""
+
+    async def try_out(route, headers):
+        if not route.is_websocket:
+            reply = await fetch(route.method, route.path, headers=headers)
+            return reply.code, reply.body
+        try:
+            await connect(route.path, headers=headers)
+        except HTTPClientError as refusal:
+            return refusal.code, refusal.response.body
+        return 101, b""
+
+    async def walk(headers, routes):
+        return [(route, *await try_out(route, headers)) for route in routes]
+
+    return walk
+
+
+async def assert_refused(walk, headers, cause, routes=ROUTES):
+    for route, status, body in await walk(headers, routes):
         if route.path.startswith("pty/"):
-            assert (reply.status_code, reply.json()["code"]) == (403, "forbidden"), route
-            assert cause in reply.json()["message"], route
-        elif reply.status_code != 403:
+            assert (status, json.loads(body)["code"]) == (403, "forbidden"), route
+            assert cause in json.loads(body)["message"], route
+        elif status != 403:
             # Jupyter's own routes answer as they always have, which for an origin is a bare 404.
-            assert (reply.status_code, "Origin" in headers) == (404, True), route
-            assert "Terminal not found" not in reply.text or route.is_websocket, route
-
-
-def logged_in(server):
-    """The header of a browser that has logged in."""
-    cookies = dict(httpx2.get(f"{server.url}api/me", headers=server.headers, timeout=60).cookies)
-    return {"Cookie": "; ".join(f"{k}={v}" for k, v in (cookies | {"_xsrf": "c0ffee"}).items())}
+            assert (status, "Origin" in headers) == (404, True), route
+            assert b"Terminal not found" not in body or route.is_websocket, route
 
 
 @pytest.fixture(autouse=True)
@@ -104,68 +121,75 @@ def test_the_list_has_every_kind_of_route():
     } <= set(map(str, ROUTES))
 
 
+@pytest.mark.parametrize("jp_argv", [[], AUTHORIZER], ids=["plain", "guarded"])
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "token wrong"}])
-def test_without_a_login(jupyter, guarded, headers):
-    for server in (jupyter, guarded):
-        assert_refused(server, headers, "token")
+async def test_without_a_login(walk, headers):
+    await assert_refused(walk, headers, "token")
 
 
-def test_a_cookie_without_xsrf(jupyter):
+async def test_a_cookie_without_xsrf(walk, browser):
     changing = [route for route in ROUTES if route.method != "GET"]
-    assert_refused(jupyter, logged_in(jupyter), "X-XSRFToken", changing)
+    await assert_refused(walk, browser, "X-XSRFToken", changing)
 
 
-def test_a_foreign_origin(jupyter):
-    headers = logged_in(jupyter) | {"X-XSRFToken": "c0ffee"}
-    assert_refused(jupyter, headers | {"Origin": "https://elsewhere.example"}, "token")
-    ours = headers | {"Origin": jupyter.url.removesuffix("/base/")}
+async def test_a_foreign_origin(walk, browser):
+    headers = browser | {"X-XSRFToken": "c0ffee"}
+    await assert_refused(walk, headers | {"Origin": "https://elsewhere.example"}, "token")
+    ours = headers | {"Origin": f"http://{browser['Host']}"}
     sockets = [each for each in ROUTES if each.is_websocket and each.path.endswith("/stream")]
-    assert {reply.status_code for _, reply in walk(jupyter, ours, sockets)} == {101}
+    assert {status for _, status, _ in await walk(ours, sockets)} == {101}
 
 
-def test_a_foreign_origin_at_a_stock_terminal_that_exists(jupyter, client):
-    made = httpx2.post(f"{jupyter.url}api/terminals", headers=jupyter.headers, timeout=60)
-    socket = [Route("GET", f"terminals/websocket/{made.json()['name']}", True, None)]
-    for origin, status in (("https://elsewhere.example", 403), (jupyter.url[:-6], 101)):
-        ((_, reply),) = walk(jupyter, logged_in(jupyter) | {"Origin": origin}, socket)
-        assert reply.status_code == status
+async def test_a_foreign_origin_at_a_stock_terminal_that_exists(
+    fetch, connect, token, browser, client
+):
+    made = parsed(await fetch("POST", "api/terminals", headers=token))
+    ours = f"http://{browser['Host']}"
+    for origin, status in (("https://elsewhere.example", 403), (ours, 101)):
+        headers = browser | {"Origin": origin}
+        socket = connect(f"terminals/websocket/{made['name']}", headers=headers)
+        assert await handshake(socket) == status
     client.delete_terminal(client.list_terminals()[0].id)
 
 
-def test_a_foreign_host(jupyter):
-    assert_refused(jupyter, jupyter.headers | {"Host": "elsewhere.example"}, "Host")
+async def test_a_foreign_host(walk, token):
+    await assert_refused(walk, token | {"Host": "elsewhere.example"}, "Host")
 
 
-def test_an_agent_token_anywhere_but_at_mcp(jupyter, client):
+async def test_an_agent_token_anywhere_but_at_mcp(walk, client):
     headers = {"Authorization": f"Bearer {client.create_token('walker').token}"}
     others = [route for route in ROUTES if route.path != "pty/mcp"]
-    assert_refused(jupyter, headers, "valid only at", others)
+    await assert_refused(walk, headers, "valid only at", others)
 
 
+@guarded
 @pytest.mark.parametrize("allowed", ["", "read"])
-def test_an_authorizer_that_allows_little(guarded, allowed):
+async def test_an_authorizer_that_allows_little(walk, token, allowed):
     # MCP asks for each tool, and the last route only says that there is none.
     asking = [each for each in ROUTES if each.path not in ("pty/mcp", "pty/api/unknown")]
-    for route, reply in walk(guarded, guarded.headers | {"X-May": allowed}, asking):
+    for route, status, _ in await walk(token | {"X-May": allowed}, asking):
         only_reads = route.effect == "read" or str(route) in FOR_READERS
-        assert (reply.status_code != 403) == (only_reads and allowed == "read"), route
+        assert (status != 403) == (only_reads and allowed == "read"), route
 
 
-def test_a_request_past_the_limit(jupyter):
+async def test_a_request_past_the_limit(fetch, token):
     for route in ("pty/mcp", "pty/api/terminals/t/run"):
-        headers = jupyter.headers | {"Content-Type": "application/json"}
-        body = b" " * (LARGEST_REQUEST + 1)
-        reply = httpx2.post(jupyter.url + route, content=body, headers=headers, timeout=60)
-        assert (reply.status_code, reply.json()["code"]) == (413, "limit")
+        headers = token | {"Content-Type": "application/json"}
+        reply = await fetch("POST", route, " " * LARGEST_REQUEST, headers)
+        assert (reply.code, parsed(reply)["code"]) == (413, "limit")
 
 
-def test_a_token_in_the_address_reaches_no_log(guarded):
-    secret = f"?token={guarded.token}"
-    start = len(guarded.log())
-    with httpx2.Client(base_url=guarded.url, timeout=60) as http:
-        assert http.get(f"api/terminals/absent{secret}").status_code == 404
-        assert http.get(f"pty/api/terminals/%ff{secret}").status_code == 400
-        assert http.get(f"pty/api/terminals{secret}", headers={"X-May": "crash"}).status_code == 503
-    log = guarded.log()[start:]
-    assert "GET /base/pty/api/terminals failed" in log
-    assert guarded.token not in log
+@guarded
+async def test_a_token_in_the_address_reaches_no_log(
+    http_server_client, jp_base_url, served, caplog
+):
+    async def status(path, **headers):
+        address = f"{jp_base_url}{path}?token={served.token}"
+        return (await http_server_client.fetch(address, headers=headers, raise_error=False)).code
+
+    caplog.set_level("INFO")
+    assert await status("api/terminals/absent") == 404
+    assert await status("pty/api/terminals/%ff") == 400
+    assert await status("pty/api/terminals", **{"X-May": "crash"}) == 503
+    assert f"GET {jp_base_url}pty/api/terminals failed" in caplog.text
+    assert served.token not in caplog.text

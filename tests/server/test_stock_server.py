@@ -4,15 +4,14 @@ import os
 import signal
 
 import pytest
-from jupyter_server.serverapp import ServerApp
 from jupyter_server_terminals.terminalmanager import TerminalManager
 from tornado.httputil import HTTPServerRequest, RequestStartLine
 from traitlets.config import Config
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import host_status
+from tests.server.calls import soon, started_with
 from tests.server.stock import RESET, Stock
-from tests.support.hosts import eventually
 from tests.support.jupyter import JupyterServer
 
 OURS, THEIRS, NOBODY = "jupyter_pty", "jupyter_server_terminals", "jupyter_server"
@@ -23,17 +22,13 @@ class OwnManager(TerminalManager):
 
 
 @pytest.fixture
-def load(monkeypatch, tmp_path):
-    """Load the extensions into a server that never listens."""
-    monkeypatch.setattr(ServerApp, "init_signal", lambda self: None)
-
+def load(jp_configurable_serverapp):
     def load(*argv, extensions=None, **config):
-        server = ServerApp(config=Config(config), reraise_server_extension_failures=True)
         # Theirs is named first, so that only Jupyter's sorting puts ours in front.
-        server.jpserver_extensions = extensions or {THEIRS: True, OURS: True}
-        argv = [f"--ServerApp.root_dir={tmp_path}", "--port=0", *argv]
-        server.initialize(argv, find_extensions=False, new_httpserver=False)
-        return server
+        config["ServerApp"] = {"jpserver_extensions": extensions or {THEIRS: True, OURS: True}}
+        return jp_configurable_serverapp(
+            Config(config), "/", list(argv), reraise_server_extension_failures=True
+        )
 
     return load
 
@@ -76,7 +71,7 @@ async def test_a_variable_turns_it_off(load, monkeypatch, value):
     assert served_by(load()) == THEIRS
 
 
-def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_path):
+async def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_path):
     root = tmp_path / "root"
     (root / "inside").mkdir(parents=True)
     (tmp_path / "beside").mkdir()
@@ -89,11 +84,11 @@ def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_p
     server = JupyterServer(root, f"--config={settings}")
     server.root = tmp_path  # It starts in another folder than it serves.
     with server, Client() as client:
-        stock = Stock(server)
-        assert (stock.names(), stock.request("GET", "1").status_code) == ([], 404)
+        stock = Stock.of_process(server)
+        assert (await stock.names(), await stock.status("GET", "1")) == ([], 404)
         assert not (own_host / "host.lock").exists()
-        assert stock.output_of("echo $GIVEN $PWD", cwd="inside") == f"as text {root}/inside"
-        assert stock.output_of("pwd", cwd="beside") == f"{tmp_path}/beside"
+        assert await stock.output_of("echo $GIVEN $PWD", cwd="inside") == f"as text {root}/inside"
+        assert await stock.output_of("pwd", cwd="beside") == f"{tmp_path}/beside"
         assert client.web_url("terminal-1").url.startswith(f"{server.url}lab?pty=")
 
         server.process.terminate()
@@ -102,28 +97,32 @@ def test_a_terminal_outlives_the_server_and_follows_its_settings(own_host, tmp_p
 
         set_shell(["env", "GIVEN=as a list", "sh"])
         server.start()
-        assert stock.names() == ["1", "2"]
-        with stock.tab("1") as tab:
-            assert tab.read_until("<<as text").startswith(RESET)
-        assert stock.output_of("echo $GIVEN") == "as a list"
+        assert await stock.names() == ["1", "2"]
+        tab = await stock.tab("1")
+        assert (await tab.read_until("<<as text")).startswith(RESET)
+        tab.socket.close()
+        assert await stock.output_of("echo $GIVEN") == "as a list"
 
         host = host_status().host_pid
         os.kill(host, signal.SIGSTOP)
         try:
-            assert stock.names() == ["1", "2", "3"]
+            assert await stock.names() == ["1", "2", "3"]
         finally:
             os.kill(host, signal.SIGCONT)
         assert "Traceback" not in server.log()
 
 
-def test_only_silent_stock_terminals_are_culled(client, tmp_path):
-    options = ("--TerminalManager.cull_inactive_timeout=3", "--TerminalManager.cull_interval=1")
+@started_with("--TerminalManager.cull_inactive_timeout=3", "--TerminalManager.cull_interval=1")
+async def test_only_silent_stock_terminals_are_culled(client, fetch, connect):
+    async def is_culled():
+        return await stock.status("GET", "silent") == 404
+
     client.create_terminal("named")
-    with JupyterServer(tmp_path, *options) as server:
-        stock = Stock(server)
-        stock.create(name="talking", shell_command=["sh", "-c", "while sleep 0.1; do echo; done"])
-        stock.create(name="silent")
-        eventually(lambda: stock.request("GET", "silent").status_code == 404)
+    stock = Stock(fetch, connect)
+    talks = ["sh", "-c", "while sleep 0.1; do echo; done"]
+    await stock.create(name="talking", shell_command=talks)
+    await stock.create(name="silent")
+    await soon(is_culled)
     assert {each.name: each.state for each in client.list_terminals()} == {
         "named": "running",
         "terminal-talking": "running",
@@ -131,13 +130,19 @@ def test_only_silent_stock_terminals_are_culled(client, tmp_path):
     }
 
 
-def test_without_a_usable_state_folder_terminals_are_plain(tmp_path):
+@pytest.fixture
+def unusable_state(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    env = os.environ | {"JUPYTER_PTY_DIR": str(tmp_path / "file/state")}
-    with JupyterServer(tmp_path, env=env) as server:
-        stock = Stock(server)
-        assert stock.output_of("echo ${JUPYTER_PTY_TERMINAL-plain}") == "plain"
-        assert stock.names() == ["plain1"]
-        assert stock.request("DELETE", "plain1").status_code == 204
-        assert server.log().count("cannot link to this server") == 1
-        assert "not recorded" in server.log()
+    monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "file/state"))
+
+
+async def test_without_a_usable_state_folder_terminals_are_plain(
+    unusable_state, fetch, connect, caplog
+):
+    stock = Stock(fetch, connect)
+    assert await stock.output_of("echo ${JUPYTER_PTY_TERMINAL-plain}") == "plain"
+    assert await stock.names() == ["plain1"]
+    assert await stock.status("DELETE", "plain1") == 204
+    at_start = [record.getMessage() for record in caplog.get_records("setup")]
+    assert sum("cannot link to this server" in line for line in at_start) == 1
+    assert "not recorded" in caplog.text
