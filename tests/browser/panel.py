@@ -94,11 +94,11 @@ def double_click(target):
 
 @contextmanager
 def requests(page, ending):
-    """The calls to routes with this ending that the page makes, or is about to, in a block."""
+    """The calls to our routes with this ending that the page makes, or is about to, in a block."""
     found = []
 
     def note(request):
-        if request.url.partition("?")[0].endswith(ending):
+        if request.url.partition("?")[0].partition("/pty/api")[2].endswith(ending):
             found.append(request)
 
     page.on("request", note)
