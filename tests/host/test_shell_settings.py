@@ -195,6 +195,7 @@ def test_a_debug_trap_that_fails_is_no_failure_under_set_e(shell, home, last, ex
         ("bash", "set -o posix"),
         ("bash", "set -e; trap '/bin/echo return' RETURN"),
         ("zsh", "set -e; setopt local_options"),
+        ("zsh", "zle-line-init() { : /nowhere/*; }; zle -N zle-line-init"),
         ("zsh", "setopt sh_glob; builtin() { /bin/echo own builtin; }"),
     ],
     indirect=["shell"],

@@ -245,11 +245,14 @@ __pty_report_variables() {
 
 # The arguments are a widget that was there before, and its own.
 __pty_ready() {
-  if (( $# )); then
-    __pty_take_builtins
-    builtin zle "$@" && ((1))
-  fi
-  [[ $CONTEXT != start ]] || __pty_call __pty_mark B
+  {
+    if (( $# )); then
+      __pty_take_builtins
+      builtin zle "$@" && ((1))
+    fi
+  } always {
+    [[ $CONTEXT != start ]] || __pty_call __pty_mark B
+  }
 }
 
 # Again before each prompt, since rc files that are sourced later replace hooks and keymaps.
