@@ -13,14 +13,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.keeper_start import start_keeper
-from jupyter_pty.host.reclaiming import wait_for_earlier_host
+from jupyter_pty.host.daemon.reclaiming import wait_for_earlier_host
+from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons
 from jupyter_pty.system.loading import loading
 
-_PATIENCE = 30.0
+_TIMEOUT = 30.0
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
@@ -50,7 +50,7 @@ def _load() -> Callable[..., None]:
     # Looking for pydantic's plugins is slow, and they would be shown what is typed.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     with loading():
-        from jupyter_pty.host.daemon import serve
+        from jupyter_pty.host.daemon.lifecycle import serve
     for name in added:
         del os.environ[name]
     return serve
@@ -59,7 +59,7 @@ def _load() -> Callable[..., None]:
 def _become_the_host(folder: StateFolder) -> bool:
     """False if another host answers. One that holds the lock silently is starting or exiting."""
     wait_for_earlier_host(folder)
-    give_up = time.monotonic() + _PATIENCE
+    give_up = time.monotonic() + _TIMEOUT
     while not daemons.try_lock(folder.host_lock):
         with contextlib.suppress(OSError):
             paths.connect(folder.host_socket).close()

@@ -1,34 +1,34 @@
 """All of a host's services. An operation names those that it is handed."""
 
 from jupyter_pty.history import History
-from jupyter_pty.host import logs
-from jupyter_pty.host.activity import Activity
-from jupyter_pty.host.archive import Archive
-from jupyter_pty.host.broadcast import Broadcaster
-from jupyter_pty.host.checkpoints import Checkpoints
-from jupyter_pty.host.commits import Commits
-from jupyter_pty.host.grid import Grid
-from jupyter_pty.host.health import HealthCheck
-from jupyter_pty.host.idling import Idling
+from jupyter_pty.host.commands.archive import Archive
+from jupyter_pty.host.commands.broadcast import Broadcaster
+from jupyter_pty.host.commands.checkpoints import Checkpoints
+from jupyter_pty.host.commands.retries import Retries
+from jupyter_pty.host.commands.runner import Runner
+from jupyter_pty.host.events.activity import Activity
+from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.inspector import Inspector
-from jupyter_pty.host.journal import Journal
-from jupyter_pty.host.keeper_link import KeeperLink
-from jupyter_pty.host.layouts import Layouts
-from jupyter_pty.host.named import Named
-from jupyter_pty.host.profiles import WORKSPACE
-from jupyter_pty.host.retries import Retries
-from jupyter_pty.host.runner import Runner
-from jupyter_pty.host.sandboxes.record import SANDBOX
-from jupyter_pty.host.sandboxes.registry import Sandboxes
-from jupyter_pty.host.services import Services
+from jupyter_pty.host.link.keeper import KeeperConnection
+from jupyter_pty.host.panes.grid import Grid
+from jupyter_pty.host.panes.layouts import Layouts
+from jupyter_pty.host.places.profiles import WORKSPACE
+from jupyter_pty.host.places.sandbox_record import SANDBOX
+from jupyter_pty.host.registries.sandboxes import Sandboxes
+from jupyter_pty.host.registries.tokens import Tokens
+from jupyter_pty.host.registries.workspaces import Workspaces
+from jupyter_pty.host.shared.journal import Journal
+from jupyter_pty.host.shared.named import Named
 from jupyter_pty.host.shell.hook_scripts import Hooks
-from jupyter_pty.host.storage import Storage
-from jupyter_pty.host.terminals import Terminals
-from jupyter_pty.host.tokens import Tokens
+from jupyter_pty.host.terminal.commits import Commits
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.host.transfer import Transfer
 from jupyter_pty.host.transfer.sources import Sources
-from jupyter_pty.host.watches import Watches
-from jupyter_pty.host.workspaces import Workspaces
+from jupyter_pty.host.upkeep import logs
+from jupyter_pty.host.upkeep.health import HealthCheck
+from jupyter_pty.host.upkeep.idling import Idling
+from jupyter_pty.host.upkeep.storage import Storage
 from jupyter_pty.settings import load_settings
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.screen import Screens
@@ -58,7 +58,7 @@ class Host:
             history=history,
             commits=Commits(history),
             screens=screens,
-            keeper=KeeperLink(folder),
+            keeper=KeeperConnection(folder),
             hooks=Hooks(folder.hooks),
             journal=journal,
             workspaces=Named(WORKSPACE, history, journal),

@@ -6,8 +6,8 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Checkpoint, Checkpoints, Diff, Restored
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.checkpoints import Checkpoints as CheckpointsService
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.commands.checkpoints import Checkpoints as CheckpointsService
+    from jupyter_pty.host.terminal.terminals import Terminals
 
 
 async def add_checkpoint(

@@ -7,7 +7,7 @@ from jupyter_pty.models import Outcome, Signalled, Until
 from jupyter_pty.ops.types import Count, MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.runner import Runner
+    from jupyter_pty.host.commands.runner import Runner
 
 
 async def run_command(

@@ -9,8 +9,8 @@ from jupyter_pty.models import Event, EventKind, Events, Source
 from jupyter_pty.ops.types import Count, Limit, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.activity import Activity
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.events.activity import Activity
+    from jupyter_pty.host.terminal.terminals import Terminals
 
 Message = Annotated[str, Len(0, 2000)]
 Word = Annotated[str, Len(1, 200)]

@@ -6,7 +6,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Health
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.health import HealthCheck
+    from jupyter_pty.host.upkeep.health import HealthCheck
 
 
 async def health_report(health: "HealthCheck", caller: Caller) -> Health:

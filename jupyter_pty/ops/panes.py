@@ -12,9 +12,9 @@ from jupyter_pty.ops.types import Count
 from jupyter_pty.state import servers
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.grid import Grid
-    from jupyter_pty.host.layouts import Layouts as LayoutsService
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.panes.grid import Grid
+    from jupyter_pty.host.panes.layouts import Layouts as LayoutsService
+    from jupyter_pty.host.terminal.terminals import Terminals
     from jupyter_pty.state.paths import StateFolder
 
 Line = Annotated[int, Ge(1), Le(2**53)]

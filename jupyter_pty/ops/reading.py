@@ -8,9 +8,9 @@ from jupyter_pty.models import Output, Redacted, Screen, ScreenFormat
 from jupyter_pty.ops.types import Count, MaxChars
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.checkpoints import Checkpoints
-    from jupyter_pty.host.storage import Storage
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.commands.checkpoints import Checkpoints
+    from jupyter_pty.host.terminal.terminals import Terminals
+    from jupyter_pty.host.upkeep.storage import Storage
 
 
 async def read_output(

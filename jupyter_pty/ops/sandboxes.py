@@ -6,7 +6,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.sandboxes.registry import Sandboxes as SandboxesService
+    from jupyter_pty.host.registries.sandboxes import Sandboxes as SandboxesService
 
 
 async def create_sandbox(

@@ -11,8 +11,8 @@ from jupyter_pty.models import Commands, Matches, Source
 from jupyter_pty.ops.types import Limit, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.archive import Archive
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.commands.archive import Archive
+    from jupyter_pty.host.terminal.terminals import Terminals
 
 Context = Annotated[int, Ge(0), Le(100)]
 

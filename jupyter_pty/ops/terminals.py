@@ -7,8 +7,8 @@ from jupyter_pty.models import AgentAccess, Deleted, Jobs, Terminal, Terminals, 
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.terminals import Terminals as TerminalsService
-    from jupyter_pty.host.workspaces import Workspaces
+    from jupyter_pty.host.registries.workspaces import Workspaces
+    from jupyter_pty.host.terminal.terminals import Terminals as TerminalsService
 
 
 async def create_terminal(

@@ -6,7 +6,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.tokens import Tokens
+    from jupyter_pty.host.registries.tokens import Tokens
 
 
 async def create_token(

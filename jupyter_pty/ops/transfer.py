@@ -9,7 +9,7 @@ from jupyter_pty.models import Exported, ExportFormat, Imported, ImportReview, R
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.terminals import Terminals
+    from jupyter_pty.host.terminal.terminals import Terminals
     from jupyter_pty.host.transfer import Transfer
 
 

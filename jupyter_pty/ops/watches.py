@@ -6,9 +6,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.models import Alerts, Route, Watch, Watches
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.terminals import Terminals
-    from jupyter_pty.host.watches import Watches as WatchesService
-    from jupyter_pty.host.workspaces import Workspaces
+    from jupyter_pty.host.events.watches import Watches as WatchesService
+    from jupyter_pty.host.registries.workspaces import Workspaces
+    from jupyter_pty.host.terminal.terminals import Terminals
 
 
 async def add_watch(

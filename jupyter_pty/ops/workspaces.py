@@ -7,8 +7,8 @@ from jupyter_pty.models import Broadcast, Workspace, Workspaces, WorkspaceStatus
 from jupyter_pty.ops.types import MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.broadcast import Broadcaster
-    from jupyter_pty.host.workspaces import Workspaces as WorkspacesService
+    from jupyter_pty.host.commands.broadcast import Broadcaster
+    from jupyter_pty.host.registries.workspaces import Workspaces as WorkspacesService
 
 
 async def create_workspace(

@@ -94,7 +94,7 @@ def test_the_debug_log_names_calls_and_holds_no_content(own, own_host, monkeypat
 def test_the_logs_do_not_grow_without_end(tmp_path):
     chatter = """
 import logging, pathlib
-from jupyter_pty.host import logs
+from jupyter_pty.host.upkeep import logs
 from jupyter_pty.state.paths import StateFolder
 
 logs.start(StateFolder(pathlib.Path()), debug=True)

@@ -8,7 +8,7 @@ from tornado.iostream import IOStream
 from tornado.web import Application
 
 from jupyter_pty.client.local import wire
-from jupyter_pty.host.calls import Server
+from jupyter_pty.host.daemon.calls import Server
 
 CALL = wire.encode_request("/operations/count", {"text": "x" * 300})
 

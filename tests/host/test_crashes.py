@@ -135,7 +135,7 @@ def test_a_query_is_answered_once(client, tmp_path, monkeypatch, gate):
     armed = tmp_path / "armed"
     fault = """
 import os
-from jupyter_pty.host.keeper_stream import KeeperStream
+from jupyter_pty.host.link.stream import KeeperStream
 
 def write(self, data, *rest, write=KeeperStream.write):
     write(self, data, *rest)

@@ -59,7 +59,7 @@ def test_everything_is_private_and_no_inherited_secret_is_stored(client, own_hos
 
 def test_the_host_loads_no_library_of_an_interface():
     program = (
-        "import sys, jupyter_pty.host.daemon, jupyter_pty.keeper.keeper; "
+        "import sys, jupyter_pty.host.daemon.lifecycle, jupyter_pty.keeper.keeper; "
         "print({'jupyter_server', 'IPython', 'mcp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
@@ -203,15 +203,15 @@ def test_a_bad_setting_is_named(client, monkeypatch):
 def test_a_command_whose_end_is_still_unread_does_not_wait_for_input(client, tmp_path, monkeypatch):
     held_back = """
 import asyncio
-from jupyter_pty.host.live import Live
+from jupyter_pty.host.terminal.process import TerminalProcess
 
-def on_output(self, data, at, on_output=Live._on_output):
+def on_output(self, data, at, on_output=TerminalProcess._on_output):
     on_output(self, data, at)
     if b"held-42" in data:
         self.link.stream.pause()
         asyncio.get_running_loop().call_later(0.7, self.link.stream.resume)
 
-Live._on_output = on_output
+TerminalProcess._on_output = on_output
 """
     in_the_host(monkeypatch, tmp_path, held_back)
     assert client.run_command("echo held-$((6*7)); sleep 0.1").state == "finished"

@@ -138,7 +138,7 @@ async def test_a_stopped_host_is_named_and_a_restart_gets_it_going(client, tmp_p
 
 def test_a_host_that_hangs_is_given_up_on_once_the_timeout_is_over(client, tmp_path, monkeypatch):
     hanging = f"""
-from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.terminal.terminals import Terminals
 
 def seen_by(self, caller):
     open({str(tmp_path / "pipe")!r}).close()

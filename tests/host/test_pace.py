@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty.host import keeper_stream
+from jupyter_pty.host.link import stream
 
 FLOODING, OTHER = 3, 4
 
@@ -12,10 +12,10 @@ FLOODING, OTHER = 3, 4
 @pytest.fixture
 def turn_after(monkeypatch):
     def set_clock(now):
-        monkeypatch.setattr(keeper_stream, "time", SimpleNamespace(monotonic=lambda: now))
+        monkeypatch.setattr(stream, "time", SimpleNamespace(monotonic=lambda: now))
 
     def turn_after(activity, now):
-        pacer = keeper_stream.Pace()
+        pacer = stream.Pace()
         for moment, descriptor in activity:
             set_clock(moment)
             pacer.note_activity(descriptor)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty.host.probe import Link
+from jupyter_pty.host.link.local import Link
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.shell.injector import HookInjector
 from jupyter_pty.term.shell.dialects import DIALECTS

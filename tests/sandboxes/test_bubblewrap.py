@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
-from jupyter_pty.host.sandboxes.bubblewrap import hidden_paths
+from jupyter_pty.host.places.bubblewrap import hidden_paths
 from jupyter_pty.state.paths import StateFolder
 
 CONNECT = "/usr/bin/python3 -c 'import socket, sys; socket.socket({}).connect({})'"

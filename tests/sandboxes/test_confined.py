@@ -6,7 +6,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
-from jupyter_pty.host.requests import FOR_CONFINED_AGENTS
+from jupyter_pty.host.daemon.requests import FOR_CONFINED_AGENTS
 from jupyter_pty.ops.table import OPERATIONS
 
 NEEDED = {"command": "true", "query": "x", "checkpoint": "c", "start": "c", "pattern": "x"}

@@ -10,7 +10,7 @@ from jupyter_pty import Client
 from jupyter_pty.client.control import stop_host
 from jupyter_pty.history import History
 from jupyter_pty.history.events import EventQuery
-from jupyter_pty.host.journal import Journal
+from jupyter_pty.host.shared.journal import Journal
 from tests.history.samples import numbered, save_command, terminal
 from tests.storage.disks import counter, everything_in, numbers_in, read_all
 from tests.support.hosts import eventually

@@ -5,9 +5,9 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jupyter_pty.host import process_state
-from jupyter_pty.host.process_state import ProcessState
 from jupyter_pty.host.shell.driver import ShellState
+from jupyter_pty.host.terminal import process_state
+from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.term.shell import events
 from jupyter_pty.term.shell.dialects import DIALECTS
 from jupyter_pty.term.shell.marks import MarkScanner

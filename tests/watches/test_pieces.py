@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jupyter_pty.host.watches.pieces import Piece
-from jupyter_pty.host.watches.records import WatchRecord
-from jupyter_pty.host.watches.sieve import Sieve
+from jupyter_pty.host.events.pattern_set import PatternSet
+from jupyter_pty.host.events.pieces import Piece
+from jupyter_pty.host.events.records import WatchRecord
 
 REGEXES = [
     ".*",
@@ -25,7 +25,7 @@ WATCHES = [
     for pattern in REGEXES
     for regex, ignore_case in [(True, False), (True, True), (False, False)]
 ]
-SIEVE = Sieve([each.query for each in WATCHES])
+SIEVE = PatternSet([each.query for each in WATCHES])
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=30)
@@ -40,6 +40,6 @@ def test_a_prepared_piece_has_the_matches_of_a_scan(lines):
 
 
 def test_the_sieve_gives_up_on_too_many_matches():
-    sieve = Sieve([("a", False, False), ("b", False, False)])
+    sieve = PatternSet([("a", False, False), ("b", False, False)])
     assert sieve.lines_by_pattern([b"ab", b"", b"b"], 3) == {0: [0], 1: [0, 2]}
     assert sieve.lines_by_pattern([b"ab", b"", b"b"], 2) is None

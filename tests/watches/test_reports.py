@@ -7,7 +7,7 @@ import pytest
 from jupyter_pty import AsyncClient, Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.host.watches.reports import BURST
+from jupyter_pty.host.events.reports import BURST
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.limits import REPLY_BYTES
 from jupyter_pty.state.paths import StateFolder

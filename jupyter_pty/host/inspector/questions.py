@@ -8,8 +8,8 @@ from typing import Any
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.inspector.endpoint import Endpoint
-from jupyter_pty.host.services import Services
-from jupyter_pty.host.terminals import Terminals
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Message, Question
 from jupyter_pty.settings import load_settings
 

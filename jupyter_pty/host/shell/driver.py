@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
 
-from jupyter_pty.host.changes import in_background
-from jupyter_pty.host.command_log import CommandLog
-from jupyter_pty.host.journal import Sender
-from jupyter_pty.host.probe import Link
-from jupyter_pty.host.recorder import Recorder
+from jupyter_pty.host.link.local import Link
+from jupyter_pty.host.output.command_log import CommandLog
+from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.keeper.frames import Kind
 from jupyter_pty.term.shell import events
 from jupyter_pty.term.shell.dialects import REPORT_LINE
@@ -258,7 +258,7 @@ class ShellDriver:
             case Mark():
                 self._hear(event)
             case events.Input(number, data, is_unprompted):
-                if is_unprompted or (data and self._link.tty.modes().echo):
+                if is_unprompted or (data and self._link.near_modes().echo):
                     in_background(self._type_when_safe(event))
                 else:
                     self._link.stream.write(data or b"", Kind.SHELL, number)
@@ -310,7 +310,7 @@ class ShellDriver:
             await self._owner.commit()
         else:
             for _ in range(50):  # Some shells ask for a command first, and only then stop the echo.
-                if not self._link.tty.modes().echo:
+                if not self._link.near_modes().echo:
                     break
                 await asyncio.sleep(0.002)
         self._link.stream.write(event.data or b"", Kind.SHELL, event.number)

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 
-from jupyter_pty.host.input_watch import QUIET
-from jupyter_pty.host.probe import Link
+from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.link.local import Link
 from jupyter_pty.host.shell.driver import ShellDriver
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of
 from jupyter_pty.term.shell.session import Phase

@@ -8,7 +8,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import kinds
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer import acceptance, channel, replay, writing
 from jupyter_pty.host.transfer.hidden import HiddenSnapshot
 from jupyter_pty.host.transfer.importing import Import

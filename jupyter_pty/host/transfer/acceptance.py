@@ -8,8 +8,8 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.profiles import WorkspaceRecord
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.places.profiles import WorkspaceRecord
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
 from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import names

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
 from jupyter_pty.formats import records
-from jupyter_pty.host import hiding
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.output import hiding
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.snapshot import Snapshot
 from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import ExportFormat

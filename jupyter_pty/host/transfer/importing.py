@@ -11,8 +11,9 @@ from jupyter_pty.formats import kinds, records
 from jupyter_pty.formats.reading import FileReader
 from jupyter_pty.formats.records import Record, Remark
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import access, description, launch
-from jupyter_pty.host.changes import uninterrupted
+from jupyter_pty.host.places import launch
+from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.terminal import access, description
 from jupyter_pty.host.transfer import acceptance, profiles
 from jupyter_pty.host.transfer.channel import Channel
 from jupyter_pty.host.transfer.sources import Sources

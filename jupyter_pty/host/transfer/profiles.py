@@ -3,9 +3,9 @@
 from jupyter_pty import secrets
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host import launch
-from jupyter_pty.host.profiles import WorkspaceRecord
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.places import launch
+from jupyter_pty.host.places.profiles import WorkspaceRecord
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import names
 

@@ -4,8 +4,8 @@ import math
 
 from jupyter_pty import models
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host import hiding
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.output import hiding
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.framing import Framer
 from jupyter_pty.term.queries import QueryFilter

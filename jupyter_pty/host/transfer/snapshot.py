@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.terminal import HostedTerminal
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer import profiles
 from jupyter_pty.host.transfer.sources import Sources
 

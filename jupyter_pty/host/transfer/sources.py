@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from jupyter_pty.host.checkpoints import Checkpoints
-from jupyter_pty.host.services import Services
-from jupyter_pty.host.terminals import Terminals
-from jupyter_pty.host.watches import Watches
-from jupyter_pty.host.workspaces import Workspaces
+from jupyter_pty.host.commands.checkpoints import Checkpoints
+from jupyter_pty.host.events.watches import Watches
+from jupyter_pty.host.registries.workspaces import Workspaces
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
 
 
 @dataclass(frozen=True)

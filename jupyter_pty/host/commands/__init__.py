@@ -1,0 +1,1 @@
+"""Running commands, waiting for them, searching and checkpoints."""

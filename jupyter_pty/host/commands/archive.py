@@ -1,0 +1,165 @@
+"""Searching history, with terminals given by their present names."""
+
+import dataclasses
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.history import History, Hit, Pattern
+from jupyter_pty.history.patterns import shorten
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.terminals import Terminals
+
+_SEARCH_SECONDS = 5.0
+_CONTEXT_CHARS = 2**20
+
+_Page = tuple[list[Hit], str | None]
+
+
+class Archive:
+    def __init__(self, history: History, terminals: Terminals) -> None:
+        self._history, self._terminals = history, terminals
+
+    async def search(
+        self,
+        caller: Caller,
+        query: str,
+        *,
+        regex: bool,
+        ignore_case: bool,
+        terminal: HostedTerminal | None,
+        after_time: float | None,
+        context: int,
+        limit: int,
+        page: str | None,
+    ) -> models.Matches:
+        pattern = Pattern(query, regex=regex, ignore_case=ignore_case)
+        for each in self._terminals:
+            each.recorder.store_tail()
+        search = partial(
+            self._history.search,
+            pattern,
+            terminal_id=terminal.record.id if terminal else None,
+            after_time=after_time,
+            context=context,
+            hidden=self._terminals.hidden_from(caller),
+        )
+        if caller.sees_secrets:
+            hits, next_page = await search(limit=limit, page=page)
+        else:
+            hits, next_page = await self._without_secrets(caller, pattern, search, limit, page)
+        matches = [
+            models.Match(
+                terminal=owner.name,
+                line=hit.line,
+                text=hit.text,
+                spans=[list(span) for span in hit.spans],
+                before=hit.before,
+                after=hit.after,
+                command_id=hit.command_id,
+                time=hit.time,
+            )
+            for hit in hits
+            if (owner := self._terminals.by_id.get(hit.terminal_id))
+        ]
+        return models.Matches(matches=matches, next_page=next_page)
+
+    async def _without_secrets(
+        self,
+        caller: Caller,
+        pattern: Pattern,
+        search: Callable[..., Awaitable[_Page]],
+        limit: int,
+        page: str | None,
+    ) -> _Page:
+        """It goes on past the hits that are left out, or a next page would confirm one."""
+        kept: list[Hit] = []
+        deadline = time.monotonic() + _SEARCH_SECONDS
+        while True:
+            hits, page = await search(limit=limit + 1, page=page)
+            for hit in hits:
+                if shown := await self._as_shown(caller, pattern, hit):
+                    kept.append(shown)
+                if len(kept) > limit:
+                    return kept[:limit], kept[limit - 1].place.to_token()
+            if page is None or time.monotonic() > deadline:
+                return kept, page
+
+    async def _as_shown(self, caller: Caller, pattern: Pattern, hit: Hit) -> Hit | None:
+        """None for what an agent found only within a secret."""
+        terminal = self._terminals.by_id.get(hit.terminal_id)
+        if terminal is None:
+            return None
+        lines = terminal.lines(caller)
+        earlier = await lines.backward(hit.line - len(hit.before), hit.line - 1, _CONTEXT_CHARS)
+        later = await lines.forward(hit.line, hit.line + len(hit.after), _CONTEXT_CHARS)
+        before, (line, *after) = earlier.encode().splitlines(), later.encode().splitlines() or [b""]
+        if pattern.first_line(line + b"\n") is not None:
+            text, spans = pattern.excerpt(line)
+        elif caller.source == "agent":
+            return None
+        else:
+            text, spans = shorten(line), []
+        return dataclasses.replace(
+            hit,
+            text=text,
+            spans=spans,
+            before=[*map(shorten, before)],
+            after=[*map(shorten, after)],
+        )
+
+    async def commands(
+        self,
+        caller: Caller,
+        *,
+        terminal: HostedTerminal | None,
+        query: str | None = None,
+        failed: bool | None = None,
+        source: models.Source | None = None,
+        cwd: str | None = None,
+        limit: int,
+    ) -> list[models.Command]:
+        find = partial(
+            self._history.list_commands,
+            terminal_id=terminal.record.id if terminal else None,
+            query=query,
+            failed=failed,
+            source=source,
+            cwd=cwd,
+            hidden=self._terminals.hidden_from(caller),
+        )
+        records = found = await find(limit=(asked := limit))
+        while query and caller.source == "agent":  # A match within a secret would confirm it.
+            records = [each for each in found if self._shows(caller, each, query)]
+            if len(records) >= limit or len(found) < asked:
+                break
+            found = await find(limit=(asked := 2 * asked))
+        return [
+            describe_command(record, owner.name)
+            for record in records[:limit]
+            if (owner := self._terminals.by_id.get(record.terminal_id))
+        ]
+
+    def _shows(self, caller: Caller, command: CommandRecord, query: str) -> bool:
+        owner = self._terminals.by_id.get(command.terminal_id)
+        text = owner.services.secrets.hider(caller).text(command.command) if owner else ""
+        return query.casefold() in text.casefold()
+
+
+def describe_command(record: CommandRecord, terminal: str) -> models.Command:
+    return models.Command(
+        id=record.id,
+        terminal=terminal,
+        command=record.command,
+        source=record.source,
+        client=record.client,
+        cwd=record.cwd,
+        started=record.started,
+        duration=record.duration,
+        exit_code=record.exit_code,
+        first_line=record.first_line,
+        last_line=record.last_line,
+    )

@@ -1,0 +1,40 @@
+"""A repeated `run_command` goes to the terminal that had it first, whatever its name is now.
+
+A job may run for days before its client's connection drops. If its terminal was renamed or deleted
+meanwhile, the repeat would otherwise create one of the old name, and run the command again.
+"""
+
+from collections import deque
+from typing import Any
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models.names import is_unique
+
+_MOST_REMEMBERED = 10_000
+
+
+class Retries:
+    def __init__(self, terminals: Terminals) -> None:
+        self._terminals = terminals
+        self._deleted: deque[str] = deque(maxlen=_MOST_REMEMBERED)
+        terminals.on_delete.append(self._remember)
+
+    def redirect(self, arguments: dict[str, Any]) -> None:
+        if not is_unique(request_id := arguments.get("request_id")):
+            return
+        if request_id in self._deleted:
+            raise PtyError("not_found", "The command was started, and its terminal then deleted.")
+        for terminal in self._terminals:
+            if _latest_request(terminal) == request_id:
+                arguments["terminal"] = terminal.record.id
+
+    def _remember(self, terminal: HostedTerminal) -> None:
+        if request_id := _latest_request(terminal):
+            self._deleted.append(request_id)
+
+
+def _latest_request(terminal: HostedTerminal) -> str | None:
+    latest = terminal.commands.latest
+    return latest.request_id if latest else None

@@ -1,0 +1,145 @@
+"""Running a command in a shell that is free, typing into it, and waiting for it."""
+
+import time
+from typing import Any
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands import sending
+from jupyter_pty.host.commands.waits import Waits
+from jupyter_pty.host.places.launch import check_command
+from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.terminal.access import check_access
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import Outcome, Signalled
+from jupyter_pty.models.names import is_id
+from jupyter_pty.term.shell.session import Phase
+
+_LONGEST_QUOTE = 200
+_TIME_TO_BEGIN = 3.0
+"""Even a call that does not wait gives a new shell this long, so that it can say `running`."""
+
+
+class Runner:
+    def __init__(self, terminals: Terminals) -> None:
+        self._terminals = terminals
+
+    async def run(
+        self,
+        caller: Caller,
+        name: str | None,
+        text: str,
+        *,
+        timeout: float | None,
+        max_chars: int,
+        request_id: str | None,
+    ) -> Outcome:
+        check_command(text)
+        if text.count("\n") == text.count("\r\n"):
+            text = text.replace("\r\n", "\n")  # It was written on Windows.
+        began = time.monotonic()
+        name = caller.terminal if name is None else name
+        terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
+        terminal = terminal or await self._terminals.create(
+            caller, name, unless_it_exists=True, in_passing=True
+        )
+        command = await self._hand_in(terminal, caller, text, request_id)
+        if timeout is not None:
+            if timeout < _TIME_TO_BEGIN:
+                await terminal.recorder.changes.until(
+                    lambda: terminal.commands.begun, _TIME_TO_BEGIN
+                )
+            timeout = max(0, began + timeout - time.monotonic())
+        outcome = await Waits(terminal, caller).wait(command, timeout=timeout, max_chars=max_chars)
+        outcome.notice = terminal.take_notice(caller, command.id)
+        return outcome
+
+    async def send_input(
+        self,
+        caller: Caller,
+        name: str | None,
+        text: str | None,
+        keys: list[str],
+        enter: bool | None,
+        *,
+        timeout: float,
+        max_chars: int,
+    ) -> Outcome:
+        terminal = self._terminals.find(name, caller)
+        await sending.send_input(terminal, caller, text, keys, enter)
+        outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
+        outcome.notice = terminal.take_notice(caller)
+        return outcome
+
+    async def send_signal(self, caller: Caller, name: str | None, signal: str) -> Signalled:
+        return await sending.send_signal(self._terminals.find(name, caller), signal)
+
+    async def wait(
+        self, caller: Caller, name: str | None, command_id: int | None, **awaited: Any
+    ) -> Outcome:
+        """`awaited` are the arguments of `Waits.wait`."""
+        terminal, command = await self._terminals.find_with_command(name, command_id, caller)
+        return await Waits(terminal, caller).wait(command, **awaited)
+
+    @uninterrupted
+    async def _hand_in(
+        self, terminal: HostedTerminal, caller: Caller, text: str, request_id: str | None
+    ) -> CommandRecord:
+        async with terminal.lock:
+            check_access(terminal, caller)
+            known_id = None if caller.is_new_request else request_id
+            if known_id is not None and (earlier := await _retried(terminal, known_id, text)):
+                return earlier
+            if terminal.live is None:
+                await self._terminals.start_again(terminal, caller, program=None)
+            await terminal.require_live().finish_startup()
+            live = terminal.require_live()
+            if live.is_entering and live.shell is not None and live.shell.state.startup:
+                raise PtyError(
+                    "busy",
+                    f"{terminal.name!r} is still connecting, and has startup commands to run. "
+                    "wait_for_output shows whether it asks something.",
+                )
+            shell = live.shell
+            is_empty = (
+                shell is not None and not shell.has_waiting_command and await shell.line_is_empty()
+            )
+            if terminal.commands.current is not None or shell is None:
+                raise _busy(terminal)
+            if shell is not terminal.require_live().shell or (
+                not is_empty and shell.phase is Phase.PROMPT
+            ):
+                raise PtyError(
+                    "busy",
+                    f"A half-typed line waits at the prompt of {terminal.name!r}. Use another "
+                    'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
+                )
+            command = terminal.commands.add(text, (caller.source, caller.client), request_id)
+            shell.offer()  # Or else its next prompt does.
+            return command
+
+
+async def _retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:
+    latest = terminal.commands.latest
+    earlier: CommandRecord | None = latest
+    if latest is not None and latest.request_id != request_id:
+        earlier = await terminal.services.history.find_request(terminal.record.id, request_id)
+    if earlier is not None and earlier.command != text:
+        raise PtyError(
+            "conflict",
+            f"The request_id {request_id[:80]!r} belongs to another command. Use a new one.",
+        )
+    return earlier
+
+
+def _busy(terminal: HostedTerminal) -> PtyError:
+    running = terminal.commands.current
+    text = running.command if running else terminal.record.shell
+    quoted = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    return PtyError(
+        "busy",
+        f"{terminal.name!r} is running `{quoted}`. To work inside it (ssh, a REPL, a prompt) use "
+        "send_input and wait_for_output; stop it with send_signal; or name another terminal.",
+    )

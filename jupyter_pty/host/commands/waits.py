@@ -1,0 +1,301 @@
+"""Waiting for something to happen in a terminal, and saying how things then stand."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Pattern
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands.matcher import Matcher
+from jupyter_pty.host.link.asking import Waiting
+from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.output.lines import Lines
+from jupyter_pty.host.output.reader import as_printed
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.keyboard import Typed
+from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
+
+_SLOWEST_POLL = 0.5
+_SETTLED = 0.4
+"""Seconds of silence after input at which its effect is taken to be over, where no one can tell."""
+
+
+class Waits:
+    def __init__(self, terminal: HostedTerminal, caller: Caller) -> None:
+        self._terminal, self._caller = terminal, caller
+
+    async def wait(
+        self,
+        command: CommandRecord | None,
+        *,
+        pattern: str | None = None,
+        regex: bool = False,
+        until: Until | None = None,
+        since: int | None = None,
+        quiet_for: float = 1,
+        timeout: float | None,
+        max_chars: int,
+    ) -> Outcome:
+        wait = _Wait(self._terminal, self._caller, command, since)
+        if pattern is not None:
+            wait.look_for(Pattern(pattern, regex=regex))
+        if until == "output" and since is None:
+            wait.since = self._terminal.recorder.transcript.settled
+        reason = await wait.poll(lambda: wait.reason(until, quiet_for), timeout)
+        return await wait.outcome(reason, max_chars)
+
+    async def after_input(self, *, timeout: float, max_chars: int) -> Outcome:
+        wait = _Wait(self._terminal, self._caller, None, None, only_new_commands=True)
+        reason = await wait.poll(wait.input_settled, timeout)
+        return await wait.outcome(reason, max_chars)
+
+
+class _Wait:
+    """One call's wait. It follows the command that it was given, or else the first that it sees."""
+
+    def __init__(
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        command: CommandRecord | None,
+        since: int | None,
+        *,
+        only_new_commands: bool = False,
+    ) -> None:
+        self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
+        self._named = command is not None
+        self._command = command or self._commands.current
+        self._old = self._commands.latest if only_new_commands and not self._command else None
+        self._typed = None if self._named or since is not None else terminal.keyboard.last
+        self.since = since
+        self._began = time.monotonic()
+        self._matcher: Matcher | None = None
+        self._match: tuple[int, str] | None = None
+        self._waiting: Waiting | None = None
+        self._redrawn: int | None = None
+        """The first line above the last input that the program has drawn anew."""
+        self._final_at_look = 0
+
+    def look_for(self, pattern: Pattern) -> None:
+        terminal = self._terminal
+        self._matcher = Matcher(pattern, terminal.services.history, terminal.record.id)
+
+    async def poll(
+        self, check: Callable[[], Awaitable[Reason | None]], timeout: float | None
+    ) -> Reason:
+        recorder = self._terminal.recorder
+        while True:
+            seen = recorder.changes.count
+            if self._terminal.deleted:
+                raise PtyError("not_found", f"{self._terminal.name!r} was deleted during the wait.")
+            self._command = self._command or self._commands.current
+            if reason := await check():
+                return reason
+            left = _SLOWEST_POLL if timeout is None else self._began + timeout - time.monotonic()
+            if left <= 0:
+                return "timeout"
+            if seen == recorder.changes.count and not (self._matcher and self._matcher.behind):
+                await recorder.changes.next(min(left, _SLOWEST_POLL, max(QUIET, self._silence / 4)))
+
+    async def reason(self, until: Until | None, quiet_for: float) -> Reason | None:
+        # Noted before the lines are, so that a match in the very last of them is not missed.
+        ended, finished = self._terminal.live is None, self._finished
+        if self._matcher is not None:
+            await self._look_for_redrawing()
+            # A match must not confirm to an agent what is hidden from it.
+            is_agent, terminal = self._caller.source == "agent", self._terminal
+            lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
+            first, last = self._range(lines, beyond=not self._named)
+            self._match = await self._matcher.advance(lines, first, last, self._last_input)
+            if self._match is not None:
+                return "matched"
+            if self._matcher.behind:
+                return None
+        if until == "output" and self._has_new_lines():
+            return "output"
+        if until == "quiet" and self._silence >= quiet_for:
+            return "quiet"
+        if finished and (
+            until == "finished" or (until != "exited" and self._nothing_follows(until))
+        ):
+            return "finished"
+        if ended:
+            return "exited"
+        # Checked whatever is awaited, so that the outcome's state is right.
+        if await self._check_input() and (until == "waiting_input" or not (until or self._matcher)):
+            return "waiting_input"
+        return None
+
+    async def input_settled(self) -> Reason | None:
+        live = self._terminal.live
+        if self.command is not None and self._finished:
+            return "finished"
+        if live is None:
+            return "exited"
+        if await self._check_input():
+            return "waiting_input"
+        if self.command is not None and not (
+            self._waiting and live.link.watch.display().has_prompt
+        ):
+            return None  # It is still at work on the input, however silently.
+        return "quiet" if self._silence >= (3 * QUIET if self._finished else _SETTLED) else None
+
+    async def outcome(self, reason: Reason, max_chars: int) -> Outcome:
+        terminal = self._terminal
+        if reason == "matched" or (reason == "quiet" and self._old is None):
+            await self._check_input()
+        await self._look_for_redrawing()
+        lines, command = terminal.lines(self._caller), self.command
+        beyond = not self._named and reason in ("matched", "output", "quiet", "timeout")
+        first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
+        if self._redrawn is not None and (typed := self._last_input):
+            # A menu may redraw only the lines that change, which make no sense without the rest.
+            own = self._commands.lines_of(command, lines)[0] if command else first
+            first = min(first, max(own, typed.top))
+        state, live = self._state(), terminal.live
+        waiting = self._waiting if state in ("running", "waiting_input") else None
+        stuck_in_rc = state == "starting" or (
+            state == "waiting_input" and not (command and self._commands.begun)
+        )
+        full_screen = live is not None and terminal.recorder.transcript.alternate
+        outcome = Outcome(
+            terminal=terminal.name,
+            command_id=command.id if command else None,
+            state=state,
+            exit_code=command.exit_code if command else None,
+            output="",
+            omitted_lines=0,
+            omitted_since=None,
+            cursor=min(last, lines.settled),
+            cwd=(command and command.end_cwd) or terminal.cwd(),
+            duration=_duration(command) if command else None,
+            screen=terminal.recorder.screen.text() if full_screen or stuck_in_rc else None,
+            password=waiting is not None and waiting.password,
+            listening=waiting is not None and not waiting.sure,
+            shell_ended=live is None and terminal.record.program is None,
+            reason=reason,
+            match=self._match[1] if self._match else None,
+            match_line=self._match[0] if self._match else None,
+        )
+        excerpt = await lines.excerpt(first, last, max_chars)
+        outcome.output = as_printed(excerpt.text, command, last)
+        outcome.omitted_lines, outcome.omitted_since = excerpt.omitted_lines, excerpt.omitted_since
+        return outcome
+
+    @property
+    def command(self) -> CommandRecord | None:
+        latest = self._commands.latest
+        if self._command is not None:
+            # A record that came from history is a copy, and only the log's own is kept current.
+            return latest if latest and latest.id == self._command.id else self._command
+        return None if latest is self._old or self._is_entering else latest
+
+    @property
+    def _is_entering(self) -> bool:
+        return self._terminal.live is not None and self._terminal.live.is_entering
+
+    @property
+    def _finished(self) -> bool:
+        command, live = self.command, self._terminal.live
+        if self._is_entering if command is None else command.duration is None:
+            return False
+        return bool(self._command) or not (live and live.shell and live.shell.is_entered)
+
+    @property
+    def _silence(self) -> float:
+        live = self._terminal.live
+        activity = live.link.watch.last_activity if live else self._terminal.recorder.last_output
+        return time.monotonic() - max(activity, self._began)
+
+    @property
+    def _last_input(self) -> Typed | None:
+        """The input from which output counts, unless a command has begun since."""
+        command, typed = self.command, self._typed
+        if typed is None or (command is not None and typed.time < command.started):
+            return None
+        return typed if self._commands.begun else None
+
+    def _range(self, lines: Lines, *, beyond: bool) -> tuple[int, int]:
+        """The lines that count. With `beyond`, also those after the command's end."""
+        command = self.command
+        first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
+        if command is not None and command.last_line is None and not self._commands.begun:
+            return first, last
+        typed = self._last_input
+        if beyond or (typed and command and typed.time > command.started + _duration(command)):
+            last = lines.total
+        if self.since is not None:
+            first = max(first, self.since + 1) if self._named else self.since + 1
+        elif typed is not None:
+            first = self._redrawn or typed.line
+        return min(first, last + 1), last
+
+    async def _look_for_redrawing(self) -> None:
+        typed = self._last_input
+        if typed is not None and self._final_at_look < typed.line - 1:
+            lines = self._terminal.recorder.lines()
+            self._redrawn, self._final_at_look = await typed.first_redrawn(lines), lines.final
+
+    def _looks_past_the_command(self, reason: Reason) -> bool:
+        command = self.command
+        if self._match is not None and command is not None and command.last_line is not None:
+            return self._match[0] > command.last_line
+        return True
+
+    def _has_new_lines(self) -> bool:
+        lines = self._terminal.recorder.lines()
+        first, last = self._range(lines, beyond=not self._named)
+        return first <= min(last, lines.settled)
+
+    def _nothing_follows(self, until: Until | None) -> bool:
+        """Whether the command's end leaves nothing more to wait for."""
+        if until == "quiet":
+            return False
+        if self._named or (self._matcher is None and until != "output"):
+            return True
+        # A job that it left in the background may yet print what is awaited.
+        live = self._terminal.live
+        return self._command is not None and not (live and live.link.has_jobs())
+
+    @property
+    def _has_just_begun(self) -> bool:
+        """Most commands end before there has been time to tell that one waits."""
+        command = self.command
+        return command is not None and 0 <= time.time() - command.started < QUIET
+
+    async def _check_input(self) -> bool:
+        live, command = self._terminal.live, self.command
+        runs = self._is_entering if command is None else command.duration is None
+        self._waiting = None
+        if live is not None and runs and not self._has_just_begun:
+            self._waiting = await live.waiting()
+            if program := live.program_in_the_way():
+                self._commands.finish(None)
+                raise PtyError(
+                    "conflict",
+                    f"The command was not run: the shell's rc file starts {program}, which keeps "
+                    f"{self._terminal.name!r} from its prompt. Start it only where the variable "
+                    f'JUPYTER_PTY_TERMINAL is unset, as in `[ -z "$JUPYTER_PTY_TERMINAL" ] && '
+                    f"exec {program}`; then restart_terminal.",
+                )
+        return self._asks
+
+    @property
+    def _asks(self) -> bool:
+        return self._waiting is not None and self._waiting.asks
+
+    def _state(self) -> OutcomeState:
+        command = self.command
+        if command is None and self._asks:
+            return "waiting_input"
+        if command is None:
+            return "lost" if self._terminal.record.state == "lost" else "idle"
+        if command.duration is None:
+            unfinished: OutcomeState = "running" if self._commands.begun else "starting"
+            return "waiting_input" if self._asks else unfinished
+        return "lost" if command.exit_code is None else "finished"
+
+
+def _duration(command: CommandRecord) -> float:
+    return time.time() - command.started if command.duration is None else command.duration

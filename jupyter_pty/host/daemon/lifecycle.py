@@ -1,0 +1,219 @@
+"""The host's life: it listens, looks after itself, and exits in order."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import make_dataclass
+from typing import Any, NoReturn
+
+from pydantic import TypeAdapter
+from tornado.web import Application, RequestHandler
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.daemon import reclaiming
+from jupyter_pty.host.daemon.calls import Server
+from jupyter_pty.host.daemon.feed_socket import FeedHandler
+from jupyter_pty.host.daemon.inspector_socket import AnswerHandler
+from jupyter_pty.host.daemon.requests import ExitHandler, Operations, Traffic
+from jupyter_pty.host.daemon.terminal_socket import StreamHandler
+from jupyter_pty.host.daemon.transfer_handler import TransferHandler
+from jupyter_pty.host.host import Host
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import daemons
+from jupyter_pty.system.loading import loading
+
+log = logging.getLogger(__name__)
+
+_ROUND = 1.0
+"""Seconds between two rounds of housekeeping."""
+_FIRST_CALL = 0.5
+"""Seconds left to whoever started the host, before the screen engine is loaded unasked."""
+
+
+def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
+    daemons.allow_many_files()
+    # pydantic imports more of itself at its first use, and our environment may be gone by then.
+    with loading():
+        TypeAdapter(make_dataclass("Empty", []))
+    asyncio.run(Daemon(folder).run(on_ready))
+
+
+def _log_call(handler: RequestHandler) -> None:
+    request = handler.request
+    log.debug("%s: %d in %.1f ms", request.path, handler.get_status(), 1e3 * request.request_time())
+
+
+class Daemon:
+    def __init__(self, folder: StateFolder) -> None:
+        self._folder = folder
+        self._traffic = Traffic()
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        self._host = host = Host(self._folder)
+        await host.load()
+        operations = Operations(host, self._traffic)
+        routes: list[Any] = [
+            (r"/transfer/(\w+)", TransferHandler, {"operations": operations}),
+            (r"/stream", StreamHandler, {"host": host}),
+            (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
+            (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
+            (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
+            (r"/inspector", AnswerHandler, {"ask": host.inspector.ask}),
+        ]
+        application = Application(
+            routes, log_function=_log_call, websocket_max_message_size=16 * 2**20
+        )
+        self._server = Server(application)
+        self._server.answer = operations.answer
+        self._listen()
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        asyncio.get_running_loop().add_signal_handler(
+            signal.SIGTERM, lambda: in_background(self._on_terminate())
+        )
+        on_ready()
+        await asyncio.sleep(_FIRST_CALL)
+        await self._do(self._load_engine)
+        while True:
+            await asyncio.sleep(min(_ROUND, host.services.settings.idle_exit))
+            for chore in (
+                self._check_files,
+                self._rest_screens,
+                self._close_terminals,
+                host.storage.keep_house,
+                self._exit_if_idle,
+            ):
+                await self._do(chore)
+
+    def _listen(self) -> None:
+        self._server.add_socket(paths.listen(self._folder.host_socket))
+        self._listening_on = paths.identity(self._folder.host_socket)
+
+    async def _do(self, chore: Callable[[], Awaitable[None]]) -> None:
+        """A chore that fails is reported once, and ends neither the host nor the other chores."""
+        try:
+            if not self._traffic.closed:
+                await chore()
+        except Exception as error:
+            problem = (
+                f"The host's housekeeping ({chore.__name__.strip('_')}) failed with "
+                f"{type(error).__name__}. Jobs run on. The details are in {self._folder.log}."
+            )
+            if problem not in self._host.mishaps:
+                self._host.mishaps.append(problem)
+                log.exception("Housekeeping failed")
+
+    async def _load_engine(self) -> None:
+        with loading():  # It takes half a second, for which keys should not wait.
+            engine = await asyncio.to_thread(lambda: self._host.services.screens.engine)
+        log.debug("The screen engine is %s", engine.name)
+
+    async def _rest_screens(self) -> None:
+        await self._host.idling.rest_screens()
+
+    async def _close_terminals(self) -> None:
+        self._host.idling.close_unneeded()
+
+    @property
+    def _is_in_use(self) -> bool:
+        return bool(self._traffic.calls) or any(t.live or t.viewers for t in self._host.terminals)
+
+    async def _exit_if_idle(self) -> None:
+        if self._is_in_use:
+            self._traffic.last_call = time.monotonic()
+        elif time.monotonic() > self._traffic.last_call + self._host.services.settings.idle_exit:
+            try:
+                await self._stop(force=True)
+            finally:
+                self._exit()
+
+    async def _check_files(self) -> None:
+        """If the history or the folder is removed, an exit puts it back for the next host."""
+        services = self._host.services
+        if daemons.holds_lock(self._folder.host_lock) and not services.history.is_removed:
+            if paths.identity(self._folder.host_socket) != self._listening_on:
+                with contextlib.suppress(OSError):
+                    self._listen()
+        elif not self._is_in_use:
+            await services.keeper.stop()
+            os._exit(0)  # No job needs what was removed, so it stays so.
+        elif reclaiming.reclaim(self._folder, services.keeper.pid):
+            self._close_doors()
+            try:
+                await services.keeper.tell("version")  # It makes its socket again.
+                await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+                services.hooks.install()  # Running shells go on reading them.
+            finally:
+                self._exit()
+
+    async def _hand_over(self, **_: object) -> None:
+        """Leave every job running, and everything stored, for the next host."""
+        self._close_doors()
+        keeper = self._host.services.keeper
+        if any(each.record.private for each in self._host.terminals):
+            with contextlib.suppress(PtyError):  # Their history can only go by way of a keeper.
+                await self._host.services.attach_keeper()
+        await keeper.tell("restarting")
+        await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+
+    async def _on_terminate(self) -> None:
+        """While there are jobs, the keeper starts another host at once."""
+        self._close_doors()
+        self._exit()
+
+    async def _stop(self, force: bool = False, **_: object) -> None:
+        terminals = self._host.terminals
+        looked_at = [] if force else list(terminals)
+        if busy := [f"{t.name} (`{job[:60]}`)" for t in looked_at if (job := await _job_of(t))]:
+            raise PtyError(
+                "busy",
+                f"Jobs are running in {', '.join(busy)}. --force ends them; "
+                "`jupyter pty host restart` leaves them running.",
+            )
+        self._close_doors()
+        await asyncio.gather(*map(terminals.kill, terminals), return_exceptions=True)
+        await self._host.services.keeper.stop()
+
+    def _close_doors(self) -> None:
+        self._traffic.closed = True
+        self._server.stop()
+        if paths.identity(self._folder.host_socket) == self._listening_on:
+            self._folder.host_socket.unlink(missing_ok=True)
+
+    def _exit(self) -> NoReturn:
+        """The loop does not turn again, so nothing can be read after it was stored."""
+        try:
+            self._store_everything()
+        except Exception:
+            log.exception("The host could not store everything before its exit")
+        os._exit(0)
+
+    def _store_everything(self) -> None:
+        services = self._host.services
+        if not reclaiming.reclaim(self._folder, services.keeper.pid):
+            return
+        if services.history.is_removed:
+            self._host.leave_notice(
+                f"{self._folder.history} was removed or replaced while in use. The host has put it "
+                "back, with all its output. Stop the host before you remove or replace it."
+            )
+        for terminal in self._host.terminals:
+            try:
+                terminal.hand_over()
+            except Exception:  # The others must not pay for it.
+                log.exception("The screen of %s cannot be handed over", terminal.record.id)
+        services.history.hand_over()
+
+
+async def _job_of(terminal: HostedTerminal) -> str | None:
+    """The command that runs there, or else a job in the background."""
+    if command := terminal.commands.current:
+        return command.command
+    jobs = await terminal.live.link.jobs() if terminal.live else ()
+    return next((job.command for job in jobs), None)

@@ -1,0 +1,149 @@
+"""The host's side of a call: `POST /operations/NAME` with the arguments and the caller."""
+
+import asyncio
+import dataclasses
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+from pydantic import TypeAdapter, ValidationError
+from tornado.web import RequestHandler
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.host import Host
+from jupyter_pty.host.terminal.access import check_access, check_unconfined
+from jupyter_pty.ops.arguments import check_arguments
+from jupyter_pty.ops.operation import Operation
+from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.version import __version__
+
+log = logging.getLogger(__name__)
+
+_CALLERS = TypeAdapter(Caller)
+
+
+# What is not named here is refused to a confined agent, so a new operation is safe by default.
+FOR_CONFINED_AGENTS = {
+    *("run_command", "send_input", "wait_for_output", "send_signal", "broadcast"),
+    *("read_output", "read_screen", "search_output", "list_commands", "list_events", "post_event"),
+    *("create_terminal", "list_terminals", "terminal_status", "configure_terminal"),
+    *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
+    *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
+    *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
+}
+
+
+def check_operation(operation: Operation, caller: Caller) -> None:
+    if caller.source == "agent" and not operation.for_agents:
+        raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
+    if operation.name not in FOR_CONFINED_AGENTS:
+        check_unconfined(caller, f"call {operation.name}")
+
+
+class Traffic:
+    """Tells the daemon whether any client is there."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.last_call = time.monotonic()
+        self.closed = False
+        """The host is exiting. A client that is hung up on goes to the next one."""
+
+
+class JsonHandler(RequestHandler):
+    def reply(self, status: int, body: object) -> "asyncio.Future[None]":
+        self.set_status(status)
+        self.set_header("Content-Type", "application/json")
+        self.set_header("X-Pty-Version", __version__)
+        return self.finish(json.dumps(body, default=vars))
+
+
+class Operations:
+    def __init__(self, host: Host, traffic: Traffic) -> None:
+        self._host, self._traffic = host, traffic
+
+    async def answer(self, name: str, body: bytes) -> tuple[int, object]:
+        """The reply's status and its body."""
+        if self._traffic.closed:
+            return 503, {"code": "unavailable", "message": "The host is exiting.", "retry": True}
+        self._traffic.calls += 1
+        try:
+            return 200, await self._run(name, body)
+        except PtyError as error:
+            return error.status, error.to_json()
+        except Exception as error:
+            log.exception("%s failed", name)
+            message = f"{name} failed in the host with {type(error).__name__}. "
+            message += f"The details are in {self._host.folder.log}."
+            return 503, PtyError("unavailable", message).to_json()
+        finally:
+            self._traffic.calls -= 1
+            self._traffic.last_call = time.monotonic()
+
+    async def _run(self, name: str, body: bytes) -> object:
+        operation = OPERATIONS.get(name)
+        if operation is None:
+            raise PtyError("invalid", f"This host has no operation {name!r}.")
+        request = json.loads(body)
+        caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
+        check_operation(operation, caller)
+        arguments = check_arguments(operation, request["arguments"])
+        if name == "run_command" and not caller.is_new_request:
+            self._host.retries.redirect(arguments)
+        terminals, activity = self._host.terminals, self._host.activity
+        secrets = self._host.services.secrets
+        default = caller.terminal if "{terminal}" in operation.route else ""
+        named = terminals.get(arguments.get("terminal") or default)
+        services = [getattr(self._host, service) for service in operation.services]
+        try:
+            result = await operation.function(*services, caller, **arguments)
+        except PtyError as error:
+            about = None if named is None or named.deleted else named
+            activity.note_call(name, caller, about, f"refused: {error.code}")
+            # A notebook saves the errors of all its calls.
+            if caller.sees_secrets and caller.source != "notebook":
+                raise
+            raise PtyError(error.code, secrets.hider(caller).text(error.message)) from None
+        terminal = terminals.get(getattr(result, "terminal", None) or "") or named
+        if terminal is not None and terminal.deleted:
+            terminal = None
+        if terminal is not None:
+            # The user may have closed it to agents during a long wait.
+            check_access(terminal, dataclasses.replace(caller, reads_only=True))
+            terminal.recorder.store_tail()
+            await self._host.watches.mention(result, caller, terminal)
+        activity.note_call(name, caller, terminal)
+        await self._host.services.commit()  # What a reply reports is on disk first.
+        return secrets.shown_to(caller, result)
+
+
+def _check_caller(told: dict[str, object]) -> Caller:
+    """Its fields go into history's records."""
+    try:
+        return _CALLERS.validate_python(told)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = ".".join(map(str, fault["loc"]))[:80]
+        raise PtyError("invalid", f"Bad {name!r} of the caller: {fault['msg']}.") from None
+
+
+class ExitHandler(JsonHandler):
+    """`POST /restart` and `POST /stop`. The reply comes when only the exit itself is left."""
+
+    def initialize(
+        self, prepare_exit: Callable[..., Awaitable[None]], exit: Callable[[], None]
+    ) -> None:
+        self._prepare_exit, self._exit = prepare_exit, exit
+
+    async def post(self) -> None:
+        try:
+            await self._prepare_exit(**json.loads(self.request.body))
+        except PtyError as error:
+            self.reply(error.status, error.to_json())
+            return
+        try:
+            await self.reply(200, {})
+        finally:
+            self._exit()

@@ -1,0 +1,1 @@
+"""Agents' activity, and watches with their alerts."""

@@ -1,0 +1,135 @@
+"""One terminal's watches at work.
+
+Final lines are gathered and matched in bulk, as often as the recorder stores its tail. The lines
+that may still change are matched then too, and `fired` keeps each from counting twice. A line that
+is unfinished, or that appears at a prompt, waits a moment: the rest of it, or the news that it is
+a command, may be in the next read.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from jupyter_pty.history.blocks import count_lines
+from jupyter_pty.host.events.echoes import Echoes
+from jupyter_pty.host.events.matcher import WatchMatcher
+from jupyter_pty.host.events.records import WatchRecord, state_of
+from jupyter_pty.host.events.reports import Reports
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+
+_TIMEOUT = 1.0
+_MOMENT = 0.25
+_FLOOD_BATCH_BYTES = 2**22
+
+
+class TerminalWatcher:
+    def __init__(self, terminal: HostedTerminal, shared: Callable[[], list[WatchRecord]]) -> None:
+        self._terminal, self._recorder, self._shared = terminal, terminal.recorder, shared
+        self._state = state = state_of(terminal.record)
+        self.own = [WatchRecord(**each) for each in state["own"]]
+        """Replaced at each change, never changed in place."""
+        self._echoes, self._reports = Echoes(terminal), Reports(terminal)
+        self._sifter = WatchMatcher(state, self._reports)
+        self._watches: list[WatchRecord] = []
+        self._chosen_for: object = None
+        self._gathered: list[bytes] = []
+        self._final = self._recorder.transcript.final
+        self._ripe = 0
+        """The last line that has waited long enough."""
+        self._timer: asyncio.TimerHandle | None = None
+        state["scanned"] = max(state["scanned"], self._final)
+        if not terminal.commands.current:  # The last host knew which of these were echo.
+            self._echoes.cover(self._final + 1, self._recorder.transcript.cursor_line - 1)
+        if state["captures"] or any(each["unreported"] for each in state["tallies"].values()):
+            self._look_later()
+
+    def typed(self, data: bytes) -> None:
+        self._echoes.typed(data)
+
+    def wrote(self, line: int) -> None:
+        self._echoes.wrote(line)
+
+    def finalized(self, lines: bytes) -> None:
+        self._gathered.append(lines)
+
+    def sealed(self) -> None:
+        commands = self._terminal.commands
+        if commands.current and not commands.begun and self._echoes.at_prompt:
+            self._echoes.command_begins(commands.current.command)
+        self.catch_up()
+        self._reports.conclude(self._watches, self._final, at_end=True)
+
+    def look(self) -> None:
+        """In a flood of matches each look costs more, so there are fewer."""
+        if not self._sifter.is_flooded:
+            self.catch_up()
+            return
+        self._look_later()
+        if sum(map(len, self._gathered)) > _FLOOD_BATCH_BYTES:
+            self._match_gathered()
+
+    def catch_up(self) -> None:
+        self._match_gathered()
+        transcript, state = self._recorder.transcript, self._state
+        state["scanned"] = whole = transcript.cursor_line - 1
+        if not self._watches:
+            return
+        lines = transcript.tail().encode().splitlines()
+        ready = max(0, self._ripe - self._final)
+        ready = ready if self._echoes.at_prompt else max(ready, whole - self._final)
+        if self._sifter.is_flooded and time.monotonic() < self._recorder.last_output + _MOMENT:
+            ready = 0  # These are about to be final, and cheaper to match then.
+        if lines[:ready]:
+            self._match(b"\n".join(lines[:ready]) + b"\n", self._final + 1, final=False)
+        if self._reports.conclude(self._watches, whole, at_end=False) or len(lines) > ready:
+            self._look_later()
+
+    def choose_watches(self) -> None:
+        record, state, shared = self._terminal.record, self._state, self._shared()
+        situation = shared, self.own, record.workspace, record.agent_access, record.accepted
+        if situation == self._chosen_for:
+            return
+        self._chosen_for, known, old = situation, [*shared, *self.own], self._watches
+        self._watches = [
+            each
+            for each in known
+            if each.enabled and record.accepted and each.workspace in (None, record.workspace)
+            if not (each.by_agent and record.agent_access == "none")
+        ]
+        self._sifter.use(self._watches)
+        changed = {w.id for w in old} & {w.id for w in set(self._watches) - set(old)}
+        since = {key: line for key, line in state["since"].items() if key not in changed}
+        state["since"] = {w.id: since.get(w.id, state["scanned"]) for w in self._watches}
+        self._reports.keep_only(known, self._watches)
+        if state["since"] != since:
+            self._reports.save()
+
+    def close(self) -> None:
+        self._recorder.tap = None
+        if self._timer is not None:
+            self._timer.cancel()
+
+    def _look_later(self) -> None:
+        def look(ripe: int) -> None:
+            self._timer, self._ripe = None, ripe
+            self.catch_up()
+            self._ripe = 0  # Whatever changes in those lines waits again.
+
+        if self._timer is None:
+            ripe = self._recorder.lines().total
+            self._timer = asyncio.get_running_loop().call_later(_TIMEOUT, look, ripe)
+
+    def _match_gathered(self) -> None:
+        self.choose_watches()
+        state, text = self._state, b"".join(self._gathered)
+        self._gathered, self._final = [], self._recorder.transcript.final
+        if text:
+            self._match(text, self._final - count_lines(text) + 1, final=True)
+        if state["fired"]:
+            live = {key: [n for n in ns if n > self._final] for key, ns in state["fired"].items()}
+            state["fired"] = {key: numbers for key, numbers in live.items() if numbers}
+
+    def _match(self, text: bytes, first: int, *, final: bool) -> None:
+        text, echoed = self._echoes.removed_from(text, first, final=final)
+        if self._watches:
+            self._sifter.sift(text, first, echoed, final=final)

@@ -1,0 +1,179 @@
+"""All of a host's watches: who may see and change them, and which apply to a terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.events import alerts, mentions, records
+from jupyter_pty.host.events.records import MOST_WATCHES, WatchRecord, state_of
+from jupyter_pty.host.events.watcher import TerminalWatcher
+from jupyter_pty.host.terminal import access
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
+
+Owner = HostedTerminal | None
+"""The terminal whose own a watch is. None for those of workspaces and of all terminals."""
+
+
+class Watches:
+    def __init__(self, services: Services, terminals: Terminals) -> None:
+        self._services, self._terminals = services, terminals
+        stored = services.history.load_document("watches")
+        self.shared = [*records.READY] if stored is None else [WatchRecord(**w) for w in stored]
+        """Replaced at each change, never changed in place."""
+        self._lookouts: dict[str, TerminalWatcher] = {}
+        terminals.on_new.append(self._attach)
+        terminals.on_delete.append(self._detach)
+
+    def add(self, caller: Caller, owner: Owner, **fields: Any) -> models.Watch:
+        if owner is not None and fields["workspace"] is not None:
+            raise PtyError("invalid", "Give either 'terminal' or 'workspace', not both.")
+        if owner is None and caller.sandbox is not None:
+            raise PtyError("forbidden", "A confined agent watches single terminals: name one.")
+        new = records.checked(**fields, by_agent=caller.source == "agent")
+        # Running a notebook's cell again must not double every alert.
+        for old in self._of(owner):
+            if vars(old) | {"id": new.id} == vars(new):
+                return self._describe(old, owner, self._terminals.seen_by(caller))
+        if len(self._of(owner)) >= MOST_WATCHES:
+            raise PtyError("limit", f"There are {MOST_WATCHES} such watches. Remove some first.")
+        self._replace(owner, [*self._of(owner), new])
+        return self._describe(new, owner, [])
+
+    def configure(self, caller: Caller, name: str, **changes: Any) -> models.Watch:
+        old, owner = self._find(name, caller)
+        given = {field: value for field, value in changes.items() if value is not None}
+        if given.keys() & {"pattern", "regex", "ignore_case"}:
+            given["by_agent"] = caller.source == "agent"
+        new = records.checked(**vars(old) | given)
+        self._replace(owner, [new if each is old else each for each in self._of(owner)])
+        return self._describe(new, owner, self._terminals.seen_by(caller))
+
+    def remove(self, caller: Caller, name: str) -> None:
+        old, owner = self._find(name, caller)
+        self._replace(owner, [each for each in self._of(owner) if each is not old])
+
+    def forget_workspace(self, name: str) -> None:
+        self._replace(None, [each for each in self.shared if each.workspace != name])
+
+    def is_watched(self, terminal: HostedTerminal) -> bool:
+        """Whether a watch for this terminal or for its workspace is on."""
+        workspace = terminal.record.workspace
+        shared = [each for each in self.shared if workspace and each.workspace == workspace]
+        return any(each.enabled for each in (*self._of(terminal), *shared))
+
+    def describe(
+        self, caller: Caller, terminal: Owner = None, workspace: str | None = None
+    ) -> models.Watches:
+        counted = [terminal] if terminal else self._terminals.seen_by(caller)
+        return models.Watches(
+            watches=[
+                self._describe(watch, owner, counted)
+                for watch, owner in self._seen_by(caller)
+                if workspace in (None, watch.workspace)
+                if terminal is None
+                or (owner in (None, terminal) and watch.workspace in _scopes(terminal))
+            ]
+        )
+
+    def list_alerts(self, caller: Caller, terminal: Owner = None) -> models.Alerts:
+        return alerts.describe([terminal] if terminal else self._terminals.seen_by(caller))
+
+    def dismiss_alerts(self, caller: Caller, terminal: Owner, ids: list[str] | None) -> None:
+        for each in [terminal] if terminal else self._terminals.seen_by(caller):
+            alerts.dismiss(each, ids)
+
+    async def mention(self, result: object, caller: Caller, terminal: HostedTerminal) -> None:
+        """Add to an agent's reply from a terminal the matches that it has not been told of."""
+        is_output = isinstance(result, models.Outcome | models.Output | models.Screen)
+        if caller.source == "agent" and is_output:
+            watches = [*self.shared, *self._of(terminal)]
+            vars(result)["alerts"] = await mentions.take(terminal, caller, watches)
+
+    def export(self, terminal: HostedTerminal) -> list[dict[str, Any]]:
+        """The terminal's own watches and its workspace's, as JSON for a bundle."""
+        workspace = terminal.record.workspace
+        inherited = [each for each in self.shared if workspace and each.workspace == workspace]
+        return [each.portable() for each in [*self._of(terminal), *inherited][:MOST_WATCHES]]
+
+    @staticmethod
+    def check(exported: object) -> None:
+        """Refuse what `adopt` would, before anything of an import is stored."""
+        records.from_portable(exported)
+
+    def adopt(self, terminal: HostedTerminal, exported: object) -> None:
+        """Make exported watches a terminal's own. They match only what it prints later."""
+        self._replace(terminal, records.from_portable(exported))
+
+    def _attach(self, terminal: HostedTerminal) -> None:
+        lookout = TerminalWatcher(terminal, lambda: self.shared)
+        self._lookouts[terminal.record.id] = terminal.recorder.tap = lookout
+
+    def _detach(self, terminal: HostedTerminal) -> None:
+        if lookout := self._lookouts.pop(terminal.record.id, None):
+            lookout.close()
+            self._services.journal.touch("watches")
+
+    def _of(self, owner: Owner) -> list[WatchRecord]:
+        return self.shared if owner is None else self._lookouts[owner.record.id].own
+
+    def _replace(self, owner: Owner, watches: list[WatchRecord]) -> None:
+        affected = [owner] if owner else [each for each in self._terminals if each.live]
+        lookouts = [self._lookouts[each.record.id] for each in affected]
+        for lookout in lookouts:
+            lookout.catch_up()  # What is printed already belongs to the old watches.
+        stored = [vars(each) for each in watches]
+        if owner is None:
+            self.shared = watches
+            self._services.history.save_document("watches", stored)
+        else:
+            lookouts[0].own, state_of(owner.record)["own"] = watches, stored
+        for lookout in lookouts:
+            lookout.choose_watches()
+        if owner is not None:
+            owner.save()
+        self._services.journal.touch("watches")
+
+    def _seen_by(self, caller: Caller) -> Iterator[tuple[WatchRecord, Owner]]:
+        shared: list[Owner] = [None] if caller.sandbox is None else []
+        for owner in (*shared, *self._terminals.seen_by(caller)):
+            yield from ((watch, owner) for watch in self._of(owner))
+
+    def _find(self, name: str, caller: Caller) -> tuple[WatchRecord, Owner]:
+        seen = list(self._seen_by(caller))
+        found = [each for each in seen if each[0].id == name]
+        found = found or [each for each in seen if each[0].name == name]
+        if not found:
+            raise PtyError(
+                "not_found", f"There is no watch {name[:100]!r}. list_watches shows them."
+            )
+        if len(found) > 1:
+            ids = ", ".join(watch.id for watch, _ in found[:10])
+            raise PtyError("conflict", f"Several watches have that label. Give an id: {ids}.")
+        if (owner := found[0][1]) is not None:
+            access.check_access(owner, caller)
+        return found[0]
+
+    @staticmethod
+    def _describe(watch: WatchRecord, owner: Owner, counted: list[HostedTerminal]) -> models.Watch:
+        found = (state_of(each.record)["tallies"].get(watch.id) for each in counted)
+        tallies = [each for each in found if each]
+        fields = watch.portable()
+        fields["label"] = watch.name
+        return models.Watch(
+            **fields,
+            id=watch.id,
+            terminal=owner.name if owner else None,
+            workspace=watch.workspace,
+            matches=sum(each["matches"] for each in tallies),
+            dropped=sum(each["dropped"] for each in tallies),
+            estimated=any(each["estimated"] for each in tallies),
+            last_match=max((each["time"] for each in tallies), default=None),
+        )
+
+
+def _scopes(terminal: HostedTerminal) -> tuple[None, str | None]:
+    return None, terminal.record.workspace

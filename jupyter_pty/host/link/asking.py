@@ -1,0 +1,74 @@
+"""Whether a program that listens to its tty is asking a question.
+
+A build that takes keys, or ssh, waits on the tty just as a prompt does. The difference is that
+something else can move it on. Where that leaves doubt, the place of the cursor decides, and the
+answer is only a guess. What the text says is no evidence.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from jupyter_pty.host.link.tty import Modes
+
+Otherwise = Literal["nothing", "helpers", "unclear", "timer", "work", "relay"]
+"""What could move a listener on, other than input. Each makes a question less likely than the last.
+
+helpers: it waits for the tty alone, but has a child or a thread that is up to something.
+unclear: a timer that is far off, or threads whose parts cannot be told, as in Go and Java.
+timer:   it will wake up soon.
+work:    a child, a connection, a sleeping thread or another process of its job.
+relay:   it passes each key on to another tty, whatever happens there.
+"""
+
+
+class Display(NamedTuple):
+    """How the program has left the terminal."""
+
+    full_screen: bool
+    cursor_hidden: bool
+    cursor_after_text: bool
+    takes_pastes: bool
+
+    @property
+    def has_prompt(self) -> bool:
+        """A menu hides the cursor, and other questions leave it where the answer goes."""
+        return self.cursor_after_text or self.cursor_hidden or self.full_screen
+
+    @property
+    def has_line_editor(self) -> bool:
+        """They turn bracketed paste on for just as long as they read a line."""
+        inline = not (self.full_screen or self.cursor_hidden)
+        return inline and self.takes_pastes and self.cursor_after_text
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A job that takes input now."""
+
+    asks: bool
+    sure: bool = False
+    """It will get no further without an answer. Only then may anyone give up on it."""
+    password: bool = False
+
+
+LISTENING = Waiting(asks=False)
+PASSWORD = Waiting(asks=True, sure=True, password=True)
+
+
+def judge(otherwise: Otherwise, modes: Modes, display: Display) -> Waiting:
+    match otherwise:
+        case "nothing":
+            asks = sure = True
+        case "helpers":
+            asks = sure = display.has_prompt
+        case "unclear":
+            asks, sure = display.has_prompt or modes.password, display.has_line_editor
+        case "timer":
+            asks, sure = display.has_line_editor or display.full_screen, display.has_line_editor
+        case "work":
+            asks, sure = display.has_line_editor or display.full_screen, False
+        case "relay":
+            asks, sure = display.has_line_editor, False
+    if modes.password and (asks or display.has_prompt):
+        return Waiting(asks=True, sure=sure, password=True)
+    return Waiting(asks, sure)

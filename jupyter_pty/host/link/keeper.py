@@ -1,0 +1,177 @@
+"""The host's side of the keeper."""
+
+import asyncio
+import base64
+import contextlib
+import os
+import socket
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link import processes
+from jupyter_pty.host.link.keeper_start import start_keeper
+from jupyter_pty.host.link.launch import Launch
+from jupyter_pty.host.link.stream import KeeperStream, Pace
+from jupyter_pty.host.link.tty import Tty
+from jupyter_pty.keeper import messages
+from jupyter_pty.keeper.frames import Frame, Kind
+from jupyter_pty.keeper.messages import Message
+from jupyter_pty.state import paths
+from jupyter_pty.state.paths import StateFolder
+
+_TIMEOUT = 30.0
+
+
+class Kept(NamedTuple):
+    """A program that the keeper held before this host came."""
+
+    pid: int
+    label: dict[str, Any] | None
+    has_ended: bool
+    offset: int
+    """That of the first byte in its spool."""
+
+    @property
+    def has_children(self) -> bool:
+        return bool(processes.descendants(self.pid))
+
+
+@dataclass(frozen=True)
+class Child:
+    pid: int
+    tty: Tty
+    stream: KeeperStream
+    shortfalls: Sequence[str]
+    """The settings of its creator's that it could not be given."""
+
+
+class KeeperConnection:
+    def __init__(self, folder: StateFolder) -> None:
+        self._folder, self._pace = folder, Pace()
+        self._connection: socket.socket | None = None
+        self._gone = asyncio.Event()
+        self.pid: int | None = None
+
+    async def attach(self) -> tuple[dict[str, Kept], list[tuple[int, bytes]]]:
+        """Become the keeper's host. It gives the programs that it holds, and the deposits."""
+        connection, reply = await asyncio.to_thread(self._attach)
+        self.pid, self._connection = reply["pid"], connection
+        self._gone.clear()
+        asyncio.get_running_loop().add_reader(connection, self._on_end, connection)
+        kept = {terminal: Kept(**fields) for terminal, fields in reply["terminals"].items()}
+        return kept, [(number, base64.b64decode(text)) for number, text in reply["deposits"]]
+
+    async def spawn(
+        self, terminal: str, launch: Launch, size: tuple[int, int], label: dict[str, Any]
+    ) -> Child:
+        what = {
+            "argv": launch.argv,
+            "env": launch.env,
+            "cwd": launch.cwd,
+            "cols": size[0],
+            "rows": size[1],
+            "leaves_tty": launch.inside is not None and not launch.inside.is_remote,
+            "process": launch.process and vars(launch.process),
+        }
+        reply, descriptors = await self._ask(
+            do="spawn", terminal=terminal, launch=what, label=label
+        )
+        if "error" in reply:
+            raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {reply['error']}.")
+        return await self._child(reply, descriptors)
+
+    async def open(self, terminal: str, offset: int) -> Child:
+        """Its stream begins at the offset, or at the first byte that is still in the spool."""
+        return await self._child(*await self._ask(do="open", terminal=terminal, offset=offset))
+
+    async def release(self, terminal: str, pid: int) -> None:
+        await self.tell("release", terminal=terminal, pid=pid)
+
+    def deposit(self, number: int, data: bytes, *, replacing: bool = False) -> None:
+        """It is in the keeper's socket when this returns, so it outlives this process."""
+        self._send(Frame(Kind.REPLACE if replacing else Kind.DEPOSIT, number, data))
+
+    async def tell(self, do: str, **details: Any) -> None:
+        """Make a request that no longer matters if the keeper has died."""
+        with contextlib.suppress(PtyError):
+            await self._ask(do=do, **details)
+
+    async def stop(self) -> None:
+        if self.pid is not None:
+            self._send(Frame(Kind.STOP))
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._gone.wait(), _TIMEOUT)
+
+    def peek(self, path: str, offset: int, size: int) -> bytes:
+        """Part of a file below /proc, read with an ancestor's rights. This blocks."""
+        reply, _ = self._request({"do": "peek", "path": path, "offset": offset, "size": size})
+        if "error" in reply:
+            raise PermissionError(reply["error"])
+        return bytes.fromhex(reply["hex"])
+
+    async def _child(self, reply: Message, descriptors: list[int]) -> Child:
+        if len(descriptors) < 2:
+            raise PtyError("limit", "The host has too many open files. End some terminals.")
+        connection = socket.socket(fileno=descriptors[1])
+        stream = await KeeperStream.open(
+            connection, reply["offset"], dict(reply["delivered"]), self._pace
+        )
+        return Child(reply["pid"], Tty(descriptors[0]), stream, reply.get("shortfalls", ()))
+
+    def _send(self, frame: Frame) -> None:
+        if self._connection is not None:
+            with contextlib.suppress(OSError):
+                self._connection.sendall(frame.encode())
+
+    def _on_end(self, connection: socket.socket) -> None:
+        """The keeper sends nothing here, so all there is to read is its end."""
+        asyncio.get_running_loop().remove_reader(connection)
+        connection.close()
+        self.pid = self._connection = None
+        self._gone.set()
+
+    async def _ask(self, **request: Any) -> tuple[Message, list[int]]:
+        give_up = time.monotonic() + _TIMEOUT
+        while True:
+            try:
+                return await asyncio.to_thread(self._request, request)
+            except (FileNotFoundError, ConnectionRefusedError) as error:
+                if self.pid is None or time.monotonic() > give_up:
+                    raise self._unreachable() from error
+                self._send(Frame(Kind.MEND))
+                await asyncio.sleep(0.02)
+            except OSError as error:
+                raise self._unreachable() from error
+
+    def _request(self, request: Message) -> tuple[Message, list[int]]:
+        with paths.connect(self._folder.keeper_socket) as connection:
+            connection.settimeout(_TIMEOUT)
+            messages.send(connection, request)
+            return messages.receive(connection)
+
+    def _attach(self) -> tuple[socket.socket, Message]:
+        """Wait for a keeper to listen, starting one each second: the last may have been exiting."""
+        argv = [sys.executable, "-m", "jupyter_pty.host", str(self._folder.root)]
+        request = {"do": "attach", "respawn": {"argv": argv, "env": dict(os.environ)}}
+        began = started = time.monotonic()
+        while time.monotonic() < began + _TIMEOUT:
+            with contextlib.suppress(OSError), contextlib.ExitStack() as on_failure:
+                connection = on_failure.enter_context(paths.connect(self._folder.keeper_socket))
+                messages.send(connection, request)
+                reply = messages.receive(connection)[0]
+                on_failure.pop_all()
+                return connection, reply
+            if time.monotonic() > started + 1:
+                started = time.monotonic()
+                start_keeper(self._folder)
+            time.sleep(0.01)
+        raise self._unreachable()
+
+    def _unreachable(self) -> PtyError:
+        return PtyError(
+            "unavailable", f"The keeper does not answer. Try again; its log is {self._folder.log}."
+        )

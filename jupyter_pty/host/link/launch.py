@@ -1,0 +1,36 @@
+"""What a link is to start."""
+
+from dataclasses import dataclass
+
+from jupyter_pty.system.process_settings import ProcessSettings
+from jupyter_pty.term.shell.dialects import Dialect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inside:
+    """What to start inside a sandbox, once the program that leads there has arrived."""
+
+    greeting: str
+    is_remote: bool
+    """It is behind a relay, with a tty of its own."""
+    logs_in: bool
+    shell: list[str]
+    """Empty for the inside's default."""
+    program: str | None
+    env: dict[str, str]
+    own_env: dict[str, str]
+    first_folder: str
+    folder: str
+    needs_folder: bool
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: list[str]
+    env: dict[str, str]
+    cwd: str
+    dialect: Dialect | None = None
+    """None for a program, and for a shell that has no hooks of ours."""
+    nonce: str = ""
+    inside: Inside | None = None
+    process: ProcessSettings | None = None

@@ -1,0 +1,176 @@
+"""Which process of a foreground job listens to the tty, and what else it waits for. Linux only."""
+
+import contextlib
+import os
+import re
+import signal
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import psutil
+
+from jupyter_pty.host.link import processes
+from jupyter_pty.host.link.asking import Otherwise
+from jupyter_pty.host.link.syscalls import Blocked, ReadProc, blocked_in
+from jupyter_pty.host.link.tty import Modes
+
+_MOST_THREADS = 256
+_OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")
+
+
+class Listener(NamedTuple):
+    pid: int
+    otherwise: Otherwise
+    timer: float | None = None
+    """The seconds for which it waits, where a timer is all that could move it on."""
+    wakeups: int | None = None
+    """How often it has woken, if it may have set an alarm, which cannot be seen from outside."""
+
+
+class Job:
+    """A process group at one moment. Raises OSError if a process ends while it is looked at."""
+
+    def __init__(self, root: int, group: int, device: str, modes: Modes, read: ReadProc) -> None:
+        self._ttys, self._modes = (device, "/dev/tty"), modes
+        self._threads: dict[int, dict[int, Blocked]] = {}
+        self.is_partly_hidden = False
+        """One of its processes is another user's, such as sudo."""
+        for pid in members(root, group):
+            try:
+                ids = os.listdir(f"/proc/{pid}/task")[:_MOST_THREADS]
+                self._threads[pid] = {int(each): blocked_in(pid, each, read) for each in ids}
+            except PermissionError:
+                self.is_partly_hidden = True
+
+    @property
+    def works(self) -> bool:
+        calls = (call for threads in self._threads.values() for call in threads.values())
+        return any(call.kind == "running" for call in calls)
+
+    def listener(self) -> Listener | None:
+        """Of several, the one that is most likely to be asking."""
+        found = [
+            self._describe(pid, thread)
+            for pid, threads in self._threads.items()
+            for thread, call in threads.items()
+            if any(_target(pid, descriptor) in self._ttys for descriptor in call.descriptors)
+        ]
+        return min(found, key=lambda each: get_args(Otherwise).index(each.otherwise), default=None)
+
+    def _describe(self, pid: int, thread: int) -> Listener:
+        threads, modes = self._threads[pid], self._modes
+        call = threads[thread]
+        timer = modes.read_timeout if call.kind == "read" else call.timeout
+        is_single = thread == pid and all(_target(pid, fd) in self._ttys for fd in call.descriptors)
+        below = processes.descendants(pid)
+        # A shell's background jobs have groups of their own, and no part in its `read`.
+        children = (child for child in below if not is_single or child in self._threads)
+        has_helpers = self._sleeps(pid) or any(map(_is_under_way, children))
+        is_connected = not is_single and any(self._sources(pid))
+        if is_connected and modes.raw_output and not modes.signals:
+            return Listener(pid, "relay")
+        if is_connected or self._has_work_beside(pid, below):
+            return Listener(pid, "work")
+        # With helpers, to read single keys is to offer "q to quit" rather than to ask.
+        reads_keys = call.kind == "read" and not modes.lines
+        if is_single and timer is None and not reads_keys:
+            return Listener(pid, "helpers" if has_helpers else "nothing")
+        if has_helpers:
+            return Listener(pid, "work")
+        if thread != pid and pid in threads and threads[pid].timeout is not None:
+            timer = threads[pid].timeout
+        if timer is not None:
+            return Listener(pid, "timer", timer)
+        if thread != pid or any(each.timeout is not None for each in threads.values()):
+            return Listener(pid, "unclear")
+        return Listener(pid, "nothing", wakeups=_wakeups_if_alarmed(pid) if reads_keys else None)
+
+    def _sleeps(self, pid: int) -> bool:
+        return any(call.kind == "sleep" for call in self._threads[pid].values())
+
+    def _has_work_beside(self, listener: int, below: list[int]) -> bool:
+        """Those above a listener wait for it, and one that reads a pipe may be its `tee`."""
+        return any(
+            self._sleeps(pid) or any(each.startswith("socket:") for each in self._sources(pid))
+            for pid in self._threads.keys() - {listener, *below}
+            if listener not in processes.descendants(pid)
+        )
+
+    def _sources(self, pid: int) -> Iterator[str]:
+        """What it waits to read, less the tty and the ways in which an event loop wakes itself."""
+        held = _descriptors(pid)
+        for call in self._threads[pid].values():
+            for descriptor in call.descriptors:
+                target = held.get(descriptor, "")
+                if target not in (*self._ttys, *_OWN_SIGNALS) and not _loops(pid, descriptor, held):
+                    yield target
+
+
+def members(root: int, group: int) -> list[int]:
+    found = []
+    for pid in (root, *processes.descendants(root)):
+        with contextlib.suppress(OSError):
+            if os.getpgid(pid) == group:
+                found.append(pid)
+    return found
+
+
+def could_relay(pid: int) -> bool:
+    """Whether it has a connection, or a tty of its own making. Yes, where that cannot be seen."""
+    try:
+        held = _descriptors(pid)
+        return any(
+            target.endswith("/ptmx") or (target.startswith("socket:") and not _loops(pid, fd, held))
+            for fd, target in held.items()
+        )
+    except OSError:
+        return psutil.pid_exists(pid)
+
+
+def has_pinentry(device: str) -> bool:
+    """GnuPG asks through a child of its agent, which opens the tty from outside the job."""
+    for pid in psutil.pids():
+        with contextlib.suppress(OSError):
+            is_pinentry = Path(f"/proc/{pid}/comm").read_bytes().startswith(b"pinentry")
+            if is_pinentry and device in _descriptors(pid).values():
+                return True
+    return False
+
+
+def _target(pid: int, descriptor: int) -> str:
+    with contextlib.suppress(FileNotFoundError):
+        return os.readlink(f"/proc/{pid}/fd/{descriptor}")
+    return ""
+
+
+def _descriptors(pid: int) -> dict[int, str]:
+    return {fd: _target(pid, fd) for fd in map(int, os.listdir(f"/proc/{pid}/fd"))}
+
+
+def _loops(pid: int, descriptor: int, held: dict[int, str]) -> bool:
+    """Whether the process holds both ends of this pipe or socket."""
+    kind, _, inode = held.get(descriptor, "").removesuffix("]").partition(":[")
+    if kind == "pipe":
+        return list(held.values()).count(held[descriptor]) > 1
+    if kind != "socket":
+        return False
+    # /proc names no socket's peer, but the two ends of a pair get consecutive numbers.
+    twins = {f"socket:[{int(inode) + step}]" for step in (-1, 1)}
+    pair = [fd for fd, target in held.items() if target in twins or fd == descriptor]
+    families = [os.getxattr(f"/proc/{pid}/fd/{fd}", "system.sockprotoname") for fd in pair]
+    return len(pair) > 1 and all(family.startswith(b"UNIX") for family in families)
+
+
+def _is_under_way(pid: int) -> bool:
+    idle = (psutil.STATUS_ZOMBIE, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid).status() not in idle
+    return False
+
+
+def _wakeups_if_alarmed(pid: int) -> int | None:
+    """Before 5.2, bash times `read -t` with an alarm."""
+    status = dict(re.findall(rb"(\w+):\s+(\w+)\n", Path(f"/proc/{pid}/status").read_bytes()))
+    catches = int(status.get(b"SigCgt", b"0"), 16) >> (signal.SIGALRM - 1) & 1
+    return int(status.get(b"voluntary_ctxt_switches", 0)) if catches else None

@@ -1,0 +1,135 @@
+"""What can be seen of a terminal's processes when they are inside a sandbox."""
+
+import signal
+import time
+from dataclasses import dataclass
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link import processes
+from jupyter_pty.host.link.asking import PASSWORD, Otherwise, Waiting, judge
+from jupyter_pty.host.link.input_wait import InputWaitDetector
+from jupyter_pty.host.link.keeper import Child
+from jupyter_pty.host.link.local import KEYS, Link, ShellProcess
+from jupyter_pty.host.link.tty import Modes
+from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
+
+_UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
+
+
+class BubblewrapLink(Link):
+    """The processes are this machine's, below bubblewrap and its init."""
+
+    is_inside = False
+
+    @property
+    def shell_pid(self) -> int | None:
+        below = processes.descendants(self.pid) if self.is_inside else []
+        return below[1] if len(below) > 1 else None
+
+
+@dataclass(frozen=True)
+class _Report:
+    doing: set[str]
+    modes: Modes
+    shell: ShellProcess | None
+    seen_at: float
+    """When the first of the two reports that said so arrived."""
+
+    def otherwise(self) -> Otherwise | None:
+        """None if nothing listens. `watch.sh` explains the words."""
+        doing = self.doing
+        if "reads" in doing:
+            return "work" if "sleeps" in doing else "nothing"
+        if "relays" in doing and self.modes.raw_output:
+            return "relay"
+        if doing.isdisjoint({"polls", "relays"}):
+            return None
+        if not doing.isdisjoint({"sleeps", "parent"}) or ("relays" in doing and self.modes.lines):
+            return "work"
+        if "ticks" in doing:
+            return "timer"
+        # BusyBox's own `read` polls.
+        is_sh = self.shell is not None and dialect_of(self.shell.argv) is DIALECTS["sh"]
+        return "nothing" if is_sh or ("stays" in doing and "relays" not in doing) else "unclear"
+
+
+class RelayLink(Link):
+    """The local tty is a relay's, so all is told by `watch.sh`. Before that runs, the relay
+    itself may ask for a password, and is looked at as any local program."""
+
+    is_inside = False
+
+    def __init__(self, child: Child, watch: InputWaitDetector) -> None:
+        super().__init__(child, watch)
+        self._report: _Report | None = None
+        self._first_at = self._woken_at = 0.0
+
+    @property
+    def shell_pid(self) -> None:
+        return None
+
+    def take(self, text: bytes) -> None:
+        """`ROUND;DOING;TTY FLAGS;` and, if the shell has the tty, `HOOKED;CHECKSUM;ARGV`."""
+        number, doing, flags, *about = text.decode(errors="replace").split(";", 5)
+        self._report = None
+        if number == "1":
+            self._first_at = time.monotonic()
+            return
+        on, shell = flags.split(), None
+        if len(about) == 3:
+            shell = ShellProcess(about[1] + about[2], about[2].split(), about[0] == "1")
+        modes = Modes(lines="icanon" in on, echo="echo" in on, raw_output="opost" not in on)
+        self._report = _Report(set(doing.split()), modes, shell, self._first_at)
+
+    def modes(self) -> Modes:
+        if not self.is_inside:
+            return super().modes()
+        return report.modes if (report := self._current()) else _UNKNOWN
+
+    def shell_has_tty(self) -> bool:
+        return self.shell_process("") is not None
+
+    def job_has_tty(self, since: float) -> bool:
+        report = self._current(since)
+        return report is not None and report.shell is None and "unknown" not in report.doing
+
+    def shell_process(self, nonce: str) -> ShellProcess | None:
+        return report.shell if (report := self._current()) else None
+
+    def job_variables(self) -> None:
+        return None
+
+    async def waiting(self, since: float = 0) -> Waiting | None:
+        if not self.is_inside:
+            return await super().waiting()
+        report = self._current(since)
+        if report is None or "works" in report.doing or self.stream.unsent:
+            return None
+        if report.modes.password and "unknown" in report.doing:
+            return PASSWORD
+        otherwise = report.otherwise()
+        return otherwise and judge(otherwise, report.modes, self.watch.display())
+
+    def hides_input(self) -> bool:
+        return self.modes().password
+
+    def note_input(self, data: bytes) -> None:
+        if not (self.modes().lines and data.decode(errors="replace").isprintable()):
+            self._woken_at = time.monotonic()
+        super().note_input(data)
+
+    def signal(self, number: signal.Signals) -> str | None:
+        if not self.is_inside:
+            return super().signal(number)
+        if number not in KEYS:
+            raise PtyError(
+                "invalid",
+                f"{number.name} cannot cross the connection to the sandbox: only INT, QUIT and "
+                "TSTP can. Run `kill` in another of its terminals, or use restart_terminal.",
+            )
+        self._press(KEYS[number])
+        return None
+
+    def _current(self, since: float = 0) -> _Report | None:
+        report = self._report
+        return report if report and report.seen_at >= max(since, self._woken_at) else None

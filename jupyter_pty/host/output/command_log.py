@@ -1,0 +1,110 @@
+"""The record of one terminal's commands: when each began and ended, and which lines are its own."""
+
+import time
+from collections import deque
+
+from jupyter_pty.history import History
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.output.lines import Lines
+from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.shared.journal import Journal, Sender
+from jupyter_pty.host.shared.known_secrets import KnownSecrets
+from jupyter_pty.secrets.variables import assigned_in
+
+_RECENT = 100
+
+
+class CommandLog:
+    def __init__(
+        self,
+        terminal: TerminalRecord,
+        recorder: Recorder,
+        history: History,
+        journal: Journal,
+        secrets: KnownSecrets,
+        latest: CommandRecord | None,
+    ) -> None:
+        self._terminal, self._recorder = terminal, recorder
+        self._history, self._journal = history, journal
+        self._secrets = secrets
+        self.latest = latest
+        self.last_exit_code = latest.exit_code if latest else None
+        self.recent = deque([latest] if latest else [], _RECENT)
+        """The latest that have begun, for viewers to mark."""
+        self.begun = True
+        """False while the current command waits for the shell to take it."""
+
+    @property
+    def current(self) -> CommandRecord | None:
+        """The command that runs, or that waits for the shell to take it."""
+        return self.latest if self.latest and self.latest.duration is None else None
+
+    def lines_of(self, command: CommandRecord, lines: Lines) -> tuple[int, int]:
+        """The first and last line of a command's output so far."""
+        if command.last_line is not None:
+            return command.first_line, command.last_line
+        # Neither the prompt nor what the rc files print is the output of a command yet to begin.
+        return (
+            (command.first_line, lines.total) if self.begun else (lines.settled + 1, lines.settled)
+        )
+
+    def add(self, text: str, sender: Sender, request_id: str | None = None) -> CommandRecord:
+        line, self.begun = self._recorder.transcript.cursor_line, False
+        self._terminal.source, self._terminal.client = sender
+        self._secrets.learn(self._terminal, assigned_in(text))
+        self.latest = CommandRecord(
+            id=self._history.new_command_id(),
+            terminal_id=self._terminal.id,
+            command=text,
+            source=sender[0],
+            client=sender[1],
+            request_id=request_id,
+            cwd=self._terminal.cwd,
+            started=time.time(),
+            echo_line=line,
+            first_line=line,
+            first_byte=self._recorder.size,
+        )
+        self._save(self.latest)
+        return self.latest
+
+    def begin(self, echo_line: int | None = None) -> None:
+        """What is printed from now on is the current command's."""
+        command, recorder = self.current, self._recorder
+        assert command is not None
+        recorder.seal()
+        self.begun = True
+        command.first_line = recorder.transcript.final + 1
+        command.echo_line = min(echo_line or command.first_line, command.first_line)
+        command.first_byte = recorder.size
+        # Said again here, so that a replay of the command need not search back for its size.
+        terminal = self._terminal
+        self._history.append_resize(terminal.id, terminal.cols, terminal.rows, recorder.now)
+        command.cwd, command.started = self._terminal.cwd, recorder.now
+        self.recent.append(command)
+        self._save(command)
+        self._journal.add_for_command("command", "started", command)
+
+    def finish(self, exit_code: int | None, *, prompt_follows: bool = False) -> None:
+        """End the current command, if there is one. None is an end that no one saw."""
+        command, recorder = self.current, self._recorder
+        if command is None:
+            return
+        command.end_byte, self.begun = recorder.size, True
+        if exit_code != 0:
+            recorder.leave_alternate()
+        tail = recorder.transcript.tail()
+        command.unterminated = bool(tail) and not tail.endswith("\n")
+        if prompt_follows:
+            recorder.start_fresh_line()
+        recorder.seal()
+        command.last_line = max(recorder.transcript.final, command.first_line - 1)
+        command.duration = max(0.0, recorder.now - command.started)
+        command.exit_code = self.last_exit_code = exit_code
+        command.end_cwd = self._terminal.cwd
+        self._save(command)
+        self._journal.add_for_command("command", "finished", command)
+
+    def _save(self, command: CommandRecord) -> None:
+        self._history.save_command(command)
+        self._recorder.changes.notify()

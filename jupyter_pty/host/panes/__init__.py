@@ -1,0 +1,1 @@
+"""The grid of panes, and saved layouts."""

@@ -1,0 +1,1 @@
+"""Where and how a terminal starts: profiles, sandboxes and launch plans."""

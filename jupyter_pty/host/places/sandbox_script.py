@@ -1,0 +1,90 @@
+"""The shell text that starts a terminal inside a sandbox.
+
+Only the tty is sure to reach the inside. So the command line holds a short stub, which greets us
+and evaluates the script that it then reads. Variables, which may be secrets, are in no command
+line, and the far side needs nothing but a POSIX shell.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+from jupyter_pty.host.link.launch import Inside
+from jupyter_pty.host.places import launch
+from jupyter_pty.host.shell.hook_scripts import Hooks
+from jupyter_pty.term.quoting import SHELL_NAME
+from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
+
+_SCRIPTS = Path(__file__).parent
+_ENTER = (_SCRIPTS / "enter.sh").read_text()
+_WATCH = (_SCRIPTS / "watch.sh").read_text()
+_COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
+
+
+def stub(greeting: str) -> str:
+    """It passes through the far side's login shell, so it has no `'`, `!` or line break."""
+    return (
+        "__pty_modes=$(stty -g) && stty raw -echo || exit; "
+        f'printf "\\033]133;pty={greeting};X;%s;%s\\007" "$(command -v bash)" '
+        '"$(command -v "${SHELL:-sh}")"; '
+        f"while IFS= read -r __pty_text; do case $__pty_text in *{greeting}*) break; esac; done; "
+        f'stty "$__pty_modes"; eval "$(printf %b "${{__pty_text#*{greeting}}}")"'
+    )
+
+
+def choose_shell(inside: Inside, greeting: bytes) -> list[str]:
+    """The user's own if commands can be run in it, as on this machine."""
+    bash, _, own = greeting.decode(errors="replace").partition(";")
+    if inside.shell:
+        return inside.shell
+    known = dialect_of([own])
+    if known is None or known.name == "sh":
+        own = bash or "sh"
+    return [own, "-l"] if inside.logs_in and own != "sh" else [own]
+
+
+def answer(
+    inside: Inside, shell: list[str], dialect: Dialect | None, nonce: str, key: str, hooks: Hooks
+) -> bytes:
+    """The line that the stub reads. `key` tags the script's own marks, as `nonce` the hooks'."""
+    env, files = dict(inside.env), {}
+    folder = f"/{key}"  # It stands for the hooks' folder, which the script has yet to make.
+    argv = shell if inside.program is None else launch.program_words(inside.program, shell[0])
+    if dialect is not None:
+        argv = launch.with_hooks(argv, dialect, env, inside.own_env, Path(folder), nonce)
+        files = {name: script.decode() for name, script in hooks.scripts.items()}
+    if inside.is_remote:
+        files["watch.sh"] = _WATCH
+
+    def quoted(text: str) -> str:
+        return '"$__pty_place"'.join(map(shlex.quote, text.split(folder)))
+
+    exports = [
+        # The hooks hand back to what these two were, which only the inside knows.
+        f'[ -z "${{{name}+set}}" ] || export JUPYTER_PTY_{name}="${name}"'
+        for name in ("ZDOTDIR", "ENV")
+        if folder in env.get(name, "")
+    ]
+    plain = {name: value for name, value in env.items() if SHELL_NAME.fullmatch(name)}
+    exports += [f"command export {name}={quoted(value)}" for name, value in plain.items()]
+    odd = [f"{name}={value}" for name, value in env.items() if name not in plain]
+    writes = [
+        f'printf %s {shlex.quote(_COMMENT.sub("", text))} >"$__pty_place/{name}" &&'
+        for name, text in files.items()
+    ]
+    values = {
+        "key": key,
+        "nonce": nonce,
+        "name": inside.greeting,
+        "is_remote": "1" * inside.is_remote,
+        "first_folder": inside.first_folder,
+        "folder": inside.folder,
+        "needs_folder": "1" * inside.needs_folder,
+        "program": argv[0],
+    }
+    start = " ".join(map(quoted, ["env", "--", *odd, *argv] if odd else argv))
+    lines = [f"__pty_{name}={shlex.quote(value)}" for name, value in values.items()]
+    lines += ["__pty_write_files() {", *writes, ":", "}"]
+    lines += ["__pty_export() {", *exports, "}", f"__pty_start() {{ exec {start}; }}"]
+    script = "\n".join([*lines, _COMMENT.sub("", _ENTER)])
+    return inside.greeting.encode() + escaped(script) + b"\n"

@@ -1,0 +1,1 @@
+"""What the user defines by name: workspaces, sandboxes and tokens."""

@@ -1,0 +1,113 @@
+"""Creating, listing and removing sandboxes."""
+
+import asyncio
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.places import bubblewrap, sandbox_plan
+from jupyter_pty.host.places.sandbox_record import REMOVED, SandboxRecord
+from jupyter_pty.host.registries.tokens import Tokens
+from jupyter_pty.host.terminal import access
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
+
+_ARGUMENTS = {
+    "bubblewrap": ("writable", "readable", "network"),
+    "ssh": ("host", "options"),
+    "command": ("argv",),
+}
+
+
+class Sandboxes:
+    def __init__(self, services: Services, terminals: Terminals, tokens: Tokens) -> None:
+        self._services, self._terminals, self._store = services, terminals, services.sandboxes
+        self._tokens = tokens
+        self.find = self._store.find
+
+    def listing(self, caller: Caller) -> models.Sandboxes:
+        return models.Sandboxes(
+            sandboxes=[self._describe(each, caller) for each in self._store.in_order()]
+        )
+
+    def create(
+        self, caller: Caller, name: str, kind: models.SandboxKind, **values: Any
+    ) -> models.Sandbox:
+        self._store.check_free(name)
+        given = {key: value for key, value in values.items() if value}
+        if foreign := sorted(given.keys() - _ARGUMENTS[kind]):
+            raise PtyError(
+                "invalid",
+                f"A sandbox of kind {kind!r} has no {foreign[0]!r}. "
+                f"It takes: {', '.join(_ARGUMENTS[kind])}.",
+            )
+        record = SandboxRecord(
+            id=f"s-{os.urandom(4).hex()}", name=name, kind=kind, cwd=caller.cwd, **given
+        )
+        _check(record)
+        hidden = bubblewrap.hidden_paths(self._services.folder, caller.env)
+        record.writable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.writable]
+        record.readable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.readable]
+        sandbox_plan.find_program(record, caller.env)
+        self._disown(name)  # A crash may have cut the removal of the last one short.
+        self._store.save(record)
+        return self._describe(record, caller)
+
+    async def remove(self, name: str) -> None:
+        record = self.find(name)
+        users = [f"the terminal {t.name!r}" for t in self._members(name) if t.live is not None]
+        workspaces = self._services.workspaces.in_order()
+        users += [f"the workspace {each.name!r}" for each in workspaces if each.sandbox == name]
+        if users:
+            raise PtyError(
+                "conflict",
+                f"The sandbox {name!r} is used by {users[0]}. End or change that first.",
+            )
+        self._disown(name)
+        self._store.remove(name)
+        await asyncio.to_thread(_remove_folder, record.own_files(self._services.folder))
+
+    def _disown(self, name: str) -> None:
+        """Tokens and terminals know a sandbox by its name, and must not pass to the next of it."""
+        self._tokens.revoke_for_sandbox(name)
+        for terminal in self._members(name):
+            terminal.record.sandbox = name + REMOVED
+            terminal.save()
+
+    def _members(self, name: str) -> list[HostedTerminal]:
+        return [each for each in self._terminals if each.record.sandbox == name]
+
+    def _describe(self, record: SandboxRecord, caller: Caller) -> models.Sandbox:
+        shown = {key: value for key, value in vars(record).items() if key != "cwd"}
+        members = [t.name for t in self._members(record.name) if not access.is_hidden(t, caller)]
+        return models.Sandbox(**shown, members=members)
+
+
+def _check(record: SandboxRecord) -> None:
+    if record.kind == "ssh" and not record.host:
+        fault = "needs 'host': what you would give to ssh, such as me@gpu1"
+    elif record.host and (record.host.startswith("-") or len(record.host.split()) != 1):
+        fault = "needs one destination as its 'host'. Put the rest in 'options'"
+    elif record.options and not record.options[0].startswith("-"):
+        fault = 'takes ssh\'s own arguments as \'options\', such as ["-p", "2222"]'
+    elif record.kind == "command" and not record.argv:
+        fault = 'needs \'argv\', such as ["docker", "exec", "-it", "box"]'
+    elif any("\0" in word for word in (record.host or "", *record.options, *record.argv)):
+        fault = "cannot hold a NUL character in its arguments"
+    else:
+        return
+    raise PtyError("invalid", f"A sandbox of kind {record.kind!r} {fault}.")
+
+
+def _remove_folder(root: Path) -> None:
+    """Some tools, such as Go's, leave folders that their owner may not change."""
+    for parent, folders, _ in os.walk(root):
+        for path in (os.path.join(parent, name) for name in folders):
+            if not os.path.islink(path):
+                os.chmod(path, 0o700)
+    shutil.rmtree(root, ignore_errors=True)

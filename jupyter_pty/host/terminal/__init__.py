@@ -1,0 +1,1 @@
+"""One terminal, with its record, its process and its input; and the list of all."""

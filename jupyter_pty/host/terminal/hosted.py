@@ -1,0 +1,296 @@
+"""One terminal: its record and history, and the process that it has now, if any."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import posixpath
+from collections.abc import Mapping
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Extent
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link import signals
+from jupyter_pty.host.link.keeper import Child
+from jupyter_pty.host.link.launch import Inside, Launch
+from jupyter_pty.host.output.command_log import CommandLog
+from jupyter_pty.host.output.lines import Lines
+from jupyter_pty.host.output.reader import Reader
+from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.places.profiles import profile_of
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.shared.journal import ITSELF, Sender
+from jupyter_pty.host.shell.driver import ProfileChange, ShellState
+from jupyter_pty.host.terminal import notices, process_state
+from jupyter_pty.host.terminal.entry import EntryState
+from jupyter_pty.host.terminal.inheritance import Inheritance
+from jupyter_pty.host.terminal.keyboard import Keyboard
+from jupyter_pty.host.terminal.process import Parts, TerminalProcess
+from jupyter_pty.host.terminal.process_state import ProcessState
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.sizing import Sizing
+from jupyter_pty.secrets.hider import Hider
+from jupyter_pty.term.shell.echo import printable
+from jupyter_pty.term.shell.marks import MarkScanner
+from jupyter_pty.term.shell.session import Phase, SessionState
+
+log = logging.getLogger(__name__)
+
+
+class HostedTerminal:
+    def __init__(self, record: TerminalRecord, extent: Extent | None, services: Services) -> None:
+        self.record, self.services = record, services
+        self.stored = process_state.load(record) if record.state == "running" and extent else None
+        """What the last host left of its process, until this one goes on from there."""
+        dumped = self.stored.transcript if self.stored else None
+        self.recorder = Recorder(record, extent, services.history, services.screens, dumped)
+        latest = extent.last_command if extent else None
+        self.commands = CommandLog(
+            record, self.recorder, services.history, services.journal, services.secrets, latest
+        )
+        self.keyboard = Keyboard(record, self.recorder, services.journal)
+        self.live: TerminalProcess | None = None
+        self.ending: asyncio.Task[None] | None = None
+        """Done once the process has exited and all of its output is recorded."""
+        self.lock = asyncio.Lock()
+        """Held while the process is started or ended, and while a command is handed in."""
+        self.inheritance = Inheritance(record, services.sandboxes)
+        self.last_variables: dict[str, str] | None = None
+        self.viewers: list[object] = []
+        self.sizing = Sizing(self)
+        self.deleted = False
+        self.learn_secrets(profile_of(record, services.workspaces).env)
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    def hider_for(self, caller: Caller) -> Hider | None:
+        """None for the owner, whose reads are exact."""
+        if caller.sees_secrets:
+            return None
+        # The shell reports its variables only once the job has ended.
+        if self.live and self.commands.current and self.record.sandbox is None:
+            self.learn_secrets(self.live.link.job_variables() or {})
+        return self.services.secrets.hider(caller)
+
+    def lines(self, caller: Caller) -> Lines:
+        """The transcript as this caller may read it."""
+        return self.recorder.lines().hidden_by(self.hider_for(caller))
+
+    def reader(self, caller: Caller) -> Reader:
+        hider = self.hider_for(caller)
+        return Reader(self.record, self.recorder, self.commands, self.services.history, hider)
+
+    def learn_secrets(self, env: Mapping[str, str]) -> None:
+        self.services.secrets.learn(self.record, env)
+
+    async def sync_profile(self, variables: set[str], *, with_folder: bool = False) -> None:
+        self.learn_secrets(profile_of(self.record, self.services.workspaces).env)
+        if self.live is not None and self.live.shell is not None:
+            await self.live.shell.sync_profile(variables, with_folder=with_folder)
+
+    def note(self, action: str, sender: Sender, text: str = "") -> None:
+        """Write down something that happened to the terminal itself."""
+        if not self.record.private:
+            log.debug("%s: %s by %s", self.record.id, action, sender[0])
+        line, exit_code = self.recorder.transcript.cursor_line, self.record.exit_code
+        self.services.journal.add(
+            self.record.id, "terminal", action, sender, text, line=line, exit_code=exit_code
+        )
+
+    def take_notice(self, caller: Caller, command_id: int | None = None) -> str | None:
+        notice = notices.take(self.record, (caller.source, caller.client), command_id)
+        if notice is not None:
+            self.save()
+        return notice
+
+    def note_gap(self, text: str) -> None:
+        self.note("gap", ITSELF, text)
+
+    def cwd(self) -> str:
+        """The shell reports its folder at each prompt; in between, the process shows it."""
+        if self.live is None or self.commands.current is None:
+            return self.record.cwd
+        actual = self.live.link.folder()
+        return (
+            self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
+        )
+
+    def require_live(self) -> TerminalProcess:
+        if self.live is None:
+            raise PtyError(
+                "conflict",
+                f"The terminal {self.name!r} has ended. run_command or restart_terminal starts it "
+                "again, and read_output gives what it printed.",
+            )
+        return self.live
+
+    def save(self) -> None:
+        """It is stored with the next commit, as it is then."""
+        self.services.commits.include(self.record.id, self._store)
+        self.recorder.changes.notify()
+        self.services.journal.changes.notify()
+
+    def _store(self) -> None:
+        if self.deleted:
+            return
+        self.recorder.store_tail()
+        if self.live is not None:
+            self.record.process = process_state.dump(self.live.current_state())
+        self.services.history.save_terminal(self.record)
+
+    async def start(
+        self, launch: Launch, sender: Sender, *, with_startup: bool = True, notice: str = ""
+    ) -> None:
+        record = self.record
+        profile = profile_of(record, self.services.workspaces)
+        state = _first_state(launch, profile.startup_commands if with_startup else [], sender)
+        await self.services.attach_keeper()
+        label = vars(record) | {"state": "running", "process": process_state.dump(state)}
+        size = record.cols, record.rows
+        child = await self.services.keeper.spawn(record.id, launch, size, label)
+        await self.recorder.open()
+        if not self.recorder.size:  # A replay has to know the first size too.
+            self.recorder.resize(record.cols, record.rows)
+        self.recorder.reset_modes()
+        record.shortfall = shortfall = notices.shortfall(list(child.shortfalls))
+        callers = [(each.source, each.client) for each in self.commands.recent]
+        notices.post(record, [notice, shortfall], callers)
+        if notice:  # For those who watch the terminal, and those who read it later.
+            self.recorder.start_fresh_line()
+            self.recorder.write(b"\x1b[2m[%s]\x1b[22m\r\n" % printable(notice).rstrip())
+        record.state, record.exit_code, self.last_variables = "running", None, None
+        record.source, record.client = sender
+        self.note(
+            "created" if self.ending is None and not self.recorder.size else "restarted", sender
+        )
+        record.shell = profile.shell
+        self.learn_secrets(profile.env | ({} if record.sandbox else launch.env))
+        if launch.dialect is None:
+            self.commands.add(record.program or record.shell, sender)
+            self.commands.begin()
+        self._follow(child, state, launch.inside)
+
+    async def resume(self, state: ProcessState | None) -> bool:
+        """Go on from where history stands. Whether the spool still has all that follows.
+
+        With no state, the keeper has died since.
+        """
+        self.stored = None
+        if state is None:
+            self._record_end(None)
+            return True
+        screen, state.screen = state.screen, None
+        await self.recorder.open(screen, later=True)
+        child = await self.services.keeper.open(self.record.id, state.offset)
+        is_whole = child.stream.offset == state.offset
+        self.commands.begun = (
+            self.commands.current is None
+            or state.shell is None
+            or state.shell.session.phase in (Phase.SENDING, Phase.RUNNING)
+        )
+        link = self._follow(child, state).link
+        link.resize(self.record.cols, self.record.rows)
+        if self.record.sandbox is None:
+            self.learn_secrets(link.first_variables())
+        return is_whole
+
+    async def finish_exchanges(self) -> None:
+        """Wait a little for a start or an end that is under way, and for input to be passed on."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(5), self.lock:
+                while self.live is not None and self.live.link.stream.is_writing:
+                    await asyncio.sleep(0.01)
+
+    def hand_over(self) -> None:
+        """Spare the next host the drawing of the screen, which may lack its oldest parts."""
+        if self.live is not None:
+            self.keyboard.end_burst()
+            self.save()
+            self.live.state.screen = self.recorder.screen.snapshot()
+
+    def resize(self, cols: int, rows: int) -> None:
+        live = self.require_live()
+        if (cols, rows) != (self.record.cols, self.record.rows):
+            self.recorder.resize(cols, rows)
+            live.link.resize(cols, rows)
+            self.save()
+
+    async def ready_for(self, keys: bytes, sender: Sender) -> bool:
+        """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
+        live = self.require_live()
+        if keys == b"\x03" and live.cancel_waiting_command(signals.INTERRUPT):
+            return False
+        await live.until_it_takes_keys(sender)
+        return True
+
+    def _look_up(self, change: ProfileChange) -> tuple[dict[str, str | None], str | None]:
+        profile = profile_of(self.record, self.services.workspaces)
+        known = self.inheritance.beneath_profile() | profile.env
+        folder = profile.cwd if change.folder else None
+        if folder and (arrival := self.record.arrival) and folder[0] != "~":
+            # In a sandbox it may be relative: to where terminals arrive, not to where this one is.
+            folder = posixpath.join(arrival.get("PWD", ""), folder)
+        return {name: known.get(name) for name in sorted(change.variables)}, folder
+
+    def _follow(
+        self, child: Child, state: ProcessState, inside: Inside | None = None
+    ) -> TerminalProcess:
+        parts = Parts(
+            record=self.record,
+            recorder=self.recorder,
+            commands=self.commands,
+            services=self.services,
+            save=self.save,
+            store=self._store,
+            look_up=self._look_up,
+        )
+        self.live = TerminalProcess(parts, child, state, inside)
+        self.live.start()
+        self.ending = in_background(self._await_exit(self.live))
+        self.save()
+        return self.live
+
+    async def _await_exit(self, live: TerminalProcess) -> None:
+        # The end of output is no exit, since a background child can hold the PTY open.
+        exit_code = await live.link.stream.exit
+        live.close()
+        if live.entry is not None and live.entry.is_cut_off and not live.is_being_ended:
+            self._record_end(None, f"The connection to the sandbox {self.record.sandbox} was lost.")
+        else:
+            self._record_end(exit_code)
+        await self.services.commit()
+        await self.services.keeper.release(self.record.id, live.pid)
+
+    def _record_end(self, exit_code: int | None, cause: str = "") -> None:
+        self.record.state = "lost" if exit_code is None else "exited"
+        self.record.exit_code = exit_code
+        live = self.live
+        self.record.why_ended = notices.why_ended(
+            exit_code,
+            was_asked=live is not None and live.is_being_ended,
+            by_itself=live is not None and live.is_left_alone,
+            cause=cause,
+        )
+        if exit_code is None or not self.commands.begun:
+            self.commands.finish(None)
+        else:
+            self.commands.finish(exit_code if exit_code >= 0 else 128 - exit_code)
+        self.live = None
+        self.keyboard.end_burst()
+        self.note(self.record.state, (self.record.source, self.record.client), cause)
+        self.record.process = None
+        self.recorder.close()
+        self.save()
+
+
+def _first_state(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
+    state = ProcessState()
+    if (inside := launch.inside) is not None:
+        state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_remote=inside.is_remote)
+    if launch.dialect is not None:
+        session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
+        state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
+    return state

@@ -1,0 +1,132 @@
+"""Input for one terminal: what to send for text and keys, and where it was typed."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from itertools import chain, repeat
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.output.lines import Lines
+from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.shared.journal import Journal, Sender
+from jupyter_pty.host.terminal.process import TerminalProcess
+from jupyter_pty.term.keys import encode_keys, encode_text
+
+MOST_UNSENT = 16 * 2**20
+_BURST = 10.0
+_LONGEST_ECHO = 4095
+_APPLICATION_CURSOR, _BRACKETED_PASTE = 1, 2004
+_LINE_ENDS = bytes.maketrans(b"\r\x03\x04\x15\x1a", b"\n" * 5)
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The last input of a program or an agent. It is kept in memory only."""
+
+    time: float
+    line: int
+    old_text: str
+    """What that line held already."""
+    echo: str
+    """The input's first line, which may be echoed after it."""
+    above: tuple[str, ...]
+    """The lines before that one which the program could still draw over."""
+
+    @property
+    def top(self) -> int:
+        return self.line - len(self.above)
+
+    async def first_redrawn(self, lines: Lines) -> int | None:
+        """The first line above the input that has changed since, as those of a menu do."""
+        size = sum(len(line) + 1 for line in self.above)
+        now = await lines.forward(self.top, self.line - 1, size)
+        pairs = zip(self.above, chain(now.split("\n")[:-1], repeat(None)), strict=False)
+        return next((line for line, (old, new) in enumerate(pairs, self.top) if old != new), None)
+
+
+@dataclass
+class _Burst:
+    """Input that makes one event. Keystroke by keystroke, the times would tell what was typed."""
+
+    sender: Sender
+    line: int
+    timer: asyncio.TimerHandle
+    size: int = 0
+
+
+class Keyboard:
+    def __init__(self, record: TerminalRecord, recorder: Recorder, journal: Journal) -> None:
+        self._record, self._recorder, self._journal = record, recorder, journal
+        self._burst: _Burst | None = None
+        self.last: Typed | None = None
+        self._open_line = 0
+        """Bytes sent since the last end of a line."""
+
+    def encode(self, text: str | None, keys: list[str], enter: bool | None) -> bytes:
+        screen = self._recorder.screen
+        if enter is None:
+            enter = (
+                text is not None
+                and not keys
+                and not screen.alternate
+                and text[-1:] not in ("\r", "\n")
+            )
+        # Only several lines are a paste: in vim, a pasted `:wq` would be inserted as text.
+        paste = screen.mode(_BRACKETED_PASTE) and "\n" in (text or "").rstrip("\n")
+        paste = paste and "\x1b" not in (text or "")
+        body = (text or "").removesuffix("\n") if paste and not screen.alternate else text or ""
+        data = encode_text(body, bracketed_paste=paste) + b"\r" * (body != (text or ""))
+        data += encode_keys(keys, application_cursor=screen.mode(_APPLICATION_CURSOR))
+        return data + b"\r" * enter
+
+    def check(self, live: TerminalProcess, data: bytes) -> None:
+        """Refuse what would be cut, or would pile up without end."""
+        if live.link.stream.unsent + len(data) > MOST_UNSENT:
+            raise PtyError(
+                "limit",
+                "More than 16 MiB of input would be waiting for the program to read it. "
+                "Wait for it to catch up, or put the data in a file.",
+            )
+        if live.link.modes().lines:
+            most = live.link.longest_line
+            first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
+            if (longest := max([first and first + self._open_line, *others])) > most:
+                raise PtyError(
+                    "limit",
+                    f"A line of {longest} bytes would be cut: this program reads whole lines, and "
+                    f"a tty holds {most} bytes of one. Nothing was sent: use a file.",
+                )
+
+    def send(self, live: TerminalProcess, data: bytes, sender: Sender) -> None:
+        lines = data.translate(_LINE_ENDS).split(b"\n")
+        carried = self._open_line if len(lines) == 1 else 0
+        if live.link.modes().lines:
+            self._open_line = carried + len(lines[-1])
+        else:
+            self._open_line = 0
+            self._recorder.transcript.release_width()  # A line editor counts on the real one.
+        live.write(data, sender)
+        if self._burst is None or self._burst.sender != sender:
+            self.end_burst()
+            timer = asyncio.get_running_loop().call_later(_BURST, self.end_burst)
+            self._burst = _Burst(sender, self._recorder.transcript.cursor_line, timer)
+            self._record.source, self._record.client = sender
+            self._journal.changes.notify()
+        self._burst.size += len(data)
+
+    def end_burst(self) -> None:
+        """Write down who has sent how much."""
+        burst, self._burst = self._burst, None
+        if burst is not None:
+            burst.timer.cancel()
+            size = f"{burst.size:,} byte{'s' * (burst.size != 1)}"
+            self._journal.add(self._record.id, "input", "sent", burst.sender, size, line=burst.line)
+
+    def note(self, text: str) -> None:
+        """Waits and replies count from here."""
+        transcript = self._recorder.transcript
+        echo = text[:_LONGEST_ECHO].replace("\r", "\n").partition("\n")[0]
+        line = transcript.cursor_line
+        above = tuple(transcript.tail().split("\n")[: line - transcript.final - 1])
+        self.last = Typed(time.time(), line, self._recorder.transcript.cursor_text, echo, above)

@@ -1,0 +1,317 @@
+"""One life of a terminal: its shell or program, from the start to the exit."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.link import signals
+from jupyter_pty.host.link.asking import Waiting
+from jupyter_pty.host.link.input_wait import QUIET, InputWaitDetector
+from jupyter_pty.host.link.keeper import Child
+from jupyter_pty.host.link.launch import Inside
+from jupyter_pty.host.link.local import Link
+from jupyter_pty.host.link.sandboxed import BubblewrapLink, RelayLink
+from jupyter_pty.host.link.stream import FLOOD
+from jupyter_pty.host.output.command_log import CommandLog
+from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.shared.journal import Sender
+from jupyter_pty.host.shell.driver import Owner, ProfileChange, ShellDriver
+from jupyter_pty.host.shell.injector import HookInjector
+from jupyter_pty.host.terminal.entry import Entry
+from jupyter_pty.host.terminal.process_state import ProcessState
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.keeper.frames import Kind
+from jupyter_pty.term.shell.dialects import dialect_of
+from jupyter_pty.term.shell.session import Phase
+
+_MOST_BACKLOG = 2 * 2**20
+_START_TIMEOUT = 5.0
+"""Seconds for which input is kept from a shell's rc files. After that they may be asking."""
+_EXCHANGE_TIMEOUT = 2.0
+_LOOK_FOR = 10.0
+"""Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
+_FORK_TIME = 0.05
+"""A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts:
+    """Those of a terminal that outlast each of its processes."""
+
+    record: TerminalRecord
+    recorder: Recorder
+    commands: CommandLog
+    services: Services
+    save: Callable[[], None]
+    store: Callable[[], None]
+    look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
+
+
+class TerminalProcess:
+    def __init__(
+        self, parts: Parts, child: Child, state: ProcessState, inside: Inside | None = None
+    ) -> None:
+        """It goes on from `state`, whether that is a new process's or the last host's."""
+        self._parts, self._services, self.state = parts, parts.services, state
+        self._recorder, self._commands = parts.recorder, parts.commands
+        self.pid, self._stream = child.pid, child.stream
+        self.is_being_ended = self.is_closed = False
+        self._started = time.monotonic()
+        self._asked_for_password: CommandRecord | None = None
+        self._looking: asyncio.Task[None] | None = None
+        watch = InputWaitDetector(child, parts.recorder, parts.services.keeper.peek)
+        self.link, self.entry = Link(child, watch), None
+        if state.entry is not None:
+            self.link = link = (RelayLink if state.entry.is_remote else BubblewrapLink)(
+                child, watch
+            )
+            session = state.shell.session if state.shell else None
+            self.entry = Entry(state.entry, link, parts.record, parts.services, session, inside)
+        self.shell = self._injector = None
+        if state.shell is not None:
+            self.shell = ShellDriver(
+                state.shell, self.link, parts.recorder, parts.commands, self._as_owner()
+            )
+            self._injector = HookInjector(self.shell, self.link, self._hooks_folder)
+
+    def start(self) -> None:
+        if self.shell is not None:
+            if self._stream.delivered[Kind.KEYS] > self.state.keys:
+                self.shell.session.unknown_keys_sent(time.time())
+            self.shell.start()
+        self._stream.start(self._on_output)
+        self._keep_looking()
+
+    def current_state(self) -> ProcessState:
+        self.state.pid, self.state.transcript = self.pid, self._recorder.transcript.dump()
+        self.state.offset, self.state.keys = self._stream.offset, self._stream.delivered[Kind.KEYS]
+        return self.state
+
+    def close(self) -> None:
+        self.is_closed = True
+        if self._looking is not None:
+            self._looking.cancel()
+        if self.shell is not None:
+            self.shell.close()
+        self.link.close()
+
+    @property
+    def is_entering(self) -> bool:
+        """It is on its way into a sandbox, where ssh, say, may have a question."""
+        return self.entry is not None and self.entry.is_under_way
+
+    @property
+    def is_starting(self) -> bool:
+        """Its rc files are running, and have not yet been at it for suspiciously long."""
+        return self._phase is Phase.STARTING and time.monotonic() < self._started + _START_TIMEOUT
+
+    @property
+    def is_left_alone(self) -> bool:
+        """It is at its prompt, where nothing has been typed."""
+        return self._phase is Phase.PROMPT and not (
+            self.shell and self.shell.session.prompt.touched
+        )
+
+    @property
+    def takes_keys(self) -> bool:
+        """Whether keys can plainly be sent now. If not, `until_it_takes_keys` knows when."""
+        if self.is_entering or self._stream.unsent:
+            return False
+        return self._phase in (None, Phase.PROMPT) or (
+            self._phase is Phase.RUNNING and not self._fork_time_left
+        )
+
+    async def until_it_takes_keys(self, sender: Sender) -> None:
+        """Return when keys would reach what they are meant for, and not an exchange of our own."""
+        await self.finish_entering(_EXCHANGE_TIMEOUT)
+        give_up = time.monotonic() + _EXCHANGE_TIMEOUT
+        while (shell := self.shell) and not (self.is_closed or self.is_entering):
+            match shell.phase:
+                case Phase.PROMPT:
+                    return
+                case Phase.RUNNING:
+                    if not (wait := self._fork_time_left):
+                        return
+                    await asyncio.sleep(wait)
+                    continue
+                case Phase.STARTING if self.is_starting and _is_ours_to_start(shell, sender):
+                    give_up = time.monotonic() + _EXCHANGE_TIMEOUT
+                case Phase.STARTING if not _awaits_prompt(shell, sender):
+                    return
+                case Phase.OFFERED | Phase.HIDDEN_OFFERED | Phase.HIDDEN:
+                    if time.monotonic() > give_up:
+                        return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
+            await self._recorder.changes.next(0.25)
+
+    def cancel_waiting_command(self, number: signals.Signal) -> bool:
+        """End a command that the shell has yet to take. Whether that is all there is to do."""
+        if not (self.shell and self.shell.has_waiting_command and number in signals.ENDING):
+            return False
+        self._commands.begin()
+        self._commands.finish(128 + number)
+        return self.is_starting or self.shell.has_prompted  # Unless the rc files are stuck.
+
+    def program_in_the_way(self) -> str | None:
+        """What an rc file has started, such as tmux, if it keeps the shell from its prompt."""
+        shell = self.shell
+        if not (shell and shell.has_waiting_command and shell.phase is Phase.STARTING):
+            return None
+        if self.is_starting or self.is_entering or shell.session.awaits_echo:
+            return None
+        if self.link.modes().lines:
+            return None
+        own = self.link.shell_process("")
+        if own is not None and own.argv and dialect_of(own.argv) is None:
+            return os.path.basename(own.argv[0])
+        if not self._recorder.transcript.alternate:
+            return None
+        return self.link.newest_program() or "a full-screen program"
+
+    async def finish_startup(self) -> None:
+        """Let the profile's commands run, and a shell that was just exec'd get its hooks."""
+        if self._injector is not None and await self._injector.try_now():
+            await self._recorder.changes.until(lambda: not self._commands.current, _START_TIMEOUT)
+        if self.shell is not None and not self.is_entering:
+            await self.shell.finish_startup()
+
+    async def finish_entering(self, timeout: float) -> None:
+        """Return once it is inside, has ended or asks something."""
+        give_up = time.monotonic() + timeout
+        while self.is_entering and not self.is_closed and time.monotonic() < give_up:
+            if await self.waiting():
+                return
+            if self.is_entering:
+                await self._recorder.changes.next(QUIET)
+
+    async def waiting(self) -> Waiting | None:
+        """Whether the current command waits for input. The shell's own reading is not that."""
+        if self.entry is not None and self.is_entering:
+            return await self.entry.question()
+        shell = self.shell
+        if shell is not None and self._injector is not None:
+            if shell.phase is Phase.STARTING and not (
+                self.is_starting or shell.session.awaits_echo
+            ):
+                return await self.link.waiting(shell.marked_at)
+            if shell.phase is not Phase.RUNNING or self._injector.is_due():
+                return None
+        waiting = await self.link.waiting(shell.marked_at if shell else 0)
+        if self._phase not in (None, Phase.RUNNING):
+            return None
+        if waiting is not None and waiting.password:
+            self._asked_for_password = self._commands.current
+        return waiting
+
+    @property
+    def has_asked_for_password(self) -> bool:
+        return self._asked_for_password is not None
+
+    def password_is_late(self) -> bool:
+        """Whether a password prompt has gone away unanswered. It says so only once."""
+        asker, self._asked_for_password = self._asked_for_password, None
+        return asker is not None and asker is self._commands.latest and not self.link.hides_input()
+
+    def write(self, data: bytes, sender: Sender) -> None:
+        self._stream.write(data)
+        if self.shell is not None and not self.is_entering:
+            self.shell.keys_sent(data, sender)
+        self._keep_looking()
+        self._asked_for_password = None
+        self.link.note_input(data)
+        self._recorder.note_input(data)
+        self._services.commits.include(self._parts.record.id, self._parts.store)
+
+    @property
+    def _phase(self) -> Phase | None:
+        return self.shell.phase if self.shell else None
+
+    @property
+    def _fork_time_left(self) -> float:
+        return max(0, self.shell.taken_at + _FORK_TIME - time.monotonic()) if self.shell else 0
+
+    def _as_owner(self) -> Owner:
+        parts = self._parts
+        return Owner(
+            save=parts.save,
+            commit=parts.services.commit,
+            look_up=parts.look_up,
+            on_variables=lambda variables: parts.services.secrets.learn(parts.record, variables),
+            on_folder=lambda folder: setattr(parts.record, "cwd", folder),
+            on_prompt=lambda: self._injector.hooks_work() if self._injector else None,
+        )
+
+    def _hooks_folder(self) -> str:
+        return str(self.entry.state.hooks if self.entry else self._services.hooks.install())
+
+    def _keep_looking(self) -> None:
+        if self._looking is None and self._phase is not Phase.PROMPT:
+            self._looking = in_background(self._look_while_quiet())
+
+    async def _look_while_quiet(self) -> None:
+        """Notice what no mark announces: a shell that was exec'd, and a password prompt."""
+        announced, watch = None, self.link.watch
+        try:
+            while (silence := time.monotonic() - watch.last_activity) < _LOOK_FOR:
+                await asyncio.sleep(max(QUIET, silence / 2))
+                if self._phase is Phase.PROMPT:
+                    break
+                if self._injector is not None:
+                    await self._injector.try_now()
+                command, moment = self._commands.current, watch.last_activity
+                if (
+                    command
+                    and command.source == "agent"
+                    and moment != announced
+                    and not self.link.modes().echo
+                    and (waiting := await self.waiting())
+                    and waiting.password
+                ):
+                    announced = moment
+                    self._services.journal.add_for_command("input", "password", command)
+        finally:
+            self._looking = None
+
+    def _on_output(self, data: bytes, printed_at: float) -> None:
+        recorder, services, was_entering = self._recorder, self._services, self.is_entering
+        services.commits.include(self._parts.record.id, self._parts.store)
+        services.commits.acknowledge_later(self._stream)
+        recorder.printed_at = printed_at
+        try:
+            for part in self.entry.feed(data) if self.entry else [data]:
+                if self.shell is not None:
+                    self.shell.session.feed(part, printed_at)
+                else:
+                    self._stream.answer(recorder.write(part))
+        finally:
+            recorder.printed_at = None
+        if was_entering:
+            self._started = time.monotonic()
+            self._parts.save()
+        recorder.changes.notify()
+        self._keep_looking()
+        # The backlog is shared, so it is the floods that wait for it, and not a key's echo.
+        if services.history.backlog > _MOST_BACKLOG * (1 if len(data) >= FLOOD else 4):
+            self._stream.pause()
+            in_background(self._resume_when_stored())
+
+    async def _resume_when_stored(self) -> None:
+        await self._services.commit()
+        if not self.is_closed:
+            self._stream.resume()
+
+
+def _is_ours_to_start(shell: ShellDriver, sender: Sender) -> bool:
+    """Only a person may type into a shell that starts, and only if nothing of ours comes first."""
+    is_early = not shell.has_prompted and (sender[0] != "person" or bool(shell.state.startup))
+    return is_early or shell.session.awaits_echo or shell.has_waiting_command
+
+
+def _awaits_prompt(shell: ShellDriver, sender: Sender) -> bool:
+    """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
+    run it unrecorded. Only for that is a person's echo held up."""
+    is_due = shell.has_prompted and time.monotonic() < shell.marked_at + _EXCHANGE_TIMEOUT
+    return is_due and (shell.state.session.silent or sender[0] != "person")

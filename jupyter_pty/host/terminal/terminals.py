@@ -1,0 +1,240 @@
+"""All of a host's terminals: finding them, and starting and ending their processes."""
+
+import asyncio
+import dataclasses
+import difflib
+import itertools
+from collections.abc import Awaitable, Callable, Iterator
+from typing import Any
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Extent
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.terminal import (
+    access,
+    adoption,
+    configuring,
+    description,
+    notices,
+    planner,
+    transitions,
+)
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.models import names
+
+
+class Terminals:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self.by_id: dict[str, HostedTerminal] = {}
+        self.on_new: list[Callable[[HostedTerminal], None]] = []
+        """Called for each terminal that is loaded, created or imported, before it has output."""
+        self.on_delete: list[Callable[[HostedTerminal], None]] = []
+        self.on_full: list[Callable[[], Awaitable[None]]] = []
+        """Called when no more may run, and may end one."""
+        self._naming = asyncio.Lock()
+        """Held from a name's check until its terminal is listed."""
+
+    def __iter__(self) -> Iterator[HostedTerminal]:
+        return iter(list(self.by_id.values()))
+
+    async def load(self) -> list[str]:
+        """What the health report should say of the last host's end."""
+        return await adoption.take_over(self._services, self._enlist)
+
+    def _enlist(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
+        terminal = self.by_id[record.id] = self._new(record, extent)
+        return terminal
+
+    def get(self, name: str) -> HostedTerminal | None:
+        return self.by_id.get(name) or next((each for each in self if each.name == name), None)
+
+    @staticmethod
+    def describe(terminal: HostedTerminal) -> models.Terminal:
+        return description.describe(terminal)
+
+    def seen_by(self, caller: Caller) -> list[HostedTerminal]:
+        return [each for each in self if not access.is_hidden(each, caller)]
+
+    def hidden_from(self, caller: Caller) -> list[str]:
+        return [each.record.id for each in self if access.is_hidden(each, caller)]
+
+    def find(self, name: str | None, caller: Caller) -> HostedTerminal:
+        if terminal := self.get(caller.terminal if name is None else name):
+            access.check_access(terminal, caller)
+            return terminal
+        if name is None or name == caller.terminal:
+            problem = "This project has no terminal yet: run_command starts one."
+        else:
+            close = difflib.get_close_matches(
+                name[:100], [t.name for t in self.seen_by(caller)], n=1
+            )
+            problem = f"There is no terminal {name[:100]!r}."
+            problem += f" Did you mean {close[0]!r}?" if close else ""
+        raise PtyError("not_found", f"{problem} list_terminals shows them all.")
+
+    async def find_with_command(
+        self, name: str | None, command_id: int | None, caller: Caller
+    ) -> tuple[HostedTerminal, CommandRecord | None]:
+        """A command's id is enough to tell its terminal."""
+        if command_id is None:
+            return self.find(name, caller), None
+        latest = (each.commands.latest for each in self)
+        command = next((each for each in latest if each and each.id == command_id), None)
+        command = command or await self._services.history.get_command(command_id)
+        if command is not None and name in (None, caller.terminal):
+            name = command.terminal_id
+        terminal = self.find(name, caller) if command or name else None
+        if command is None or terminal is None or command.terminal_id != terminal.record.id:
+            where = f" in {terminal.name!r}" if terminal else ""
+            raise PtyError(
+                "not_found", f"There is no command {command_id}{where}. list_commands shows them."
+            )
+        return terminal, command
+
+    @uninterrupted
+    async def create(
+        self,
+        caller: Caller,
+        name: str | None = None,
+        *,
+        unless_it_exists: bool = False,
+        in_passing: bool = False,
+        **options: Any,
+    ) -> HostedTerminal:
+        """`options` are a `TerminalOptions`. `in_passing`: only a command was asked for."""
+        async with self._naming:
+            if unless_it_exists and name is not None and (existing := self.get(name)):
+                return existing
+            name = self._free_name() if name is None else name
+            self._check_free(name)
+            record = planner.new_record(
+                name, planner.TerminalOptions(**options), caller, self._services
+            )
+            plan = planner.plan_new(record, caller, self._services)
+            record.by_tool = in_passing or caller.source in ("agent", "notebook")
+            await self._make_room()
+            self._services.history.prepare(record)
+            terminal = self._new(record, None)
+            terminal.inheritance.take_from(caller)
+            await terminal.start(plan, (caller.source, caller.client))
+            self.by_id[record.id] = terminal
+        try:
+            await transitions.enter(terminal)
+        except PtyError:
+            await self.delete(terminal, caller)
+            raise
+        return terminal
+
+    async def add_ended(
+        self, record: TerminalRecord, extent: Extent, caller: Caller
+    ) -> HostedTerminal:
+        """List a terminal whose history is stored already. A name that is taken gets a number."""
+        async with self._naming:
+            record.name = names.free_name(record.name, {terminal.name for terminal in self})
+            terminal = self._enlist(record, extent)
+        terminal.inheritance.take_from(caller)
+        terminal.save()
+        return terminal
+
+    async def configure(self, terminal: HostedTerminal, caller: Caller, **changes: Any) -> None:
+        """`changes` are those of `configuring.Changes`."""
+        await configuring.configure(
+            terminal, caller, configuring.Changes(**changes), self._check_free
+        )
+
+    @uninterrupted
+    async def kill(
+        self,
+        terminal: HostedTerminal,
+        signal: str = "HUP",
+        only_if: Callable[[HostedTerminal], bool] = lambda _: True,
+    ) -> None:
+        async with terminal.lock:
+            if only_if(terminal):
+                await transitions.end(terminal, signal)
+
+    @uninterrupted
+    async def restart(self, terminal: HostedTerminal, caller: Caller, *, fresh: bool) -> None:
+        async with terminal.lock:
+            await self.start_again(terminal, caller, program=terminal.record.program, fresh=fresh)
+
+    async def start_again(
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        *,
+        program: str | None,
+        fresh: bool = False,
+        with_startup: bool = True,
+    ) -> None:
+        """The caller holds the terminal's lock."""
+        record = terminal.record
+        if terminal.deleted:
+            raise PtyError("not_found", f"The terminal {record.name!r} has just been deleted.")
+        access.check_accepted(terminal)
+        if terminal.live is None:
+            await self._make_room()
+        cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
+        # Planned before anything is ended, so that a shell which has gone missing changes nothing.
+        planned = dataclasses.replace(record, cwd=cwd, program=program)
+        plan = planner.plan_restart(terminal, planned, caller, fresh=fresh)
+        notice = notices.new_shell(record, is_restart=terminal.live is not None)
+        await transitions.end(terminal, "HUP")
+        record.cwd, record.program = cwd, program
+        if fresh:
+            terminal.inheritance.take_from(caller)
+        sender, notice = (caller.source, caller.client), notice if plan.dialect else ""
+        await terminal.start(plan, sender, with_startup=with_startup, notice=notice)
+        await transitions.enter(terminal)
+
+    @uninterrupted
+    async def delete(self, terminal: HostedTerminal, caller: Caller) -> None:
+        async with terminal.lock:
+            await transitions.end(terminal, "HUP")
+            terminal.deleted = True
+            self.by_id.pop(terminal.record.id, None)
+            self._services.secrets.forget(terminal.record)
+            terminal.recorder.changes.notify()
+            for listener in self.on_delete:
+                listener(terminal)
+            # Its own events go with it, and this one names nothing of it.
+            self._services.journal.add(None, "terminal", "deleted", (caller.source, caller.client))
+            await self._services.history.delete_terminal(terminal.record.id)
+
+    def _new(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
+        terminal = HostedTerminal(record, extent, self._services)
+        for listener in self.on_new:
+            listener(terminal)
+        return terminal
+
+    @property
+    def is_full(self) -> bool:
+        return sum(each.live is not None for each in self) >= self._services.settings.max_terminals
+
+    async def _make_room(self) -> None:
+        for listener in self.on_full if self.is_full else ():
+            await listener()
+        if self.is_full:
+            most = self._services.settings.max_terminals
+            raise PtyError(
+                "limit",
+                f"{most:,} terminals are running, the most that the setting max_terminals allows. "
+                "End some with kill_terminal.",
+            )
+
+    def _check_free(self, name: str) -> None:
+        names.check_name(name)
+        if self.get(name):
+            raise PtyError(
+                "conflict",
+                f"There is already a terminal {name!r}. Use it, delete it, or choose another name.",
+            )
+
+    def _free_name(self) -> str:
+        taken = {terminal.name for terminal in self}
+        return next(name for n in itertools.count(1) if (name := f"term-{n}") not in taken)

@@ -1,0 +1,43 @@
+"""Seeing a terminal's process through its end, or through its way into a sandbox."""
+
+import asyncio
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link import signals
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+
+_ENTRY_TIMEOUT = 15.0
+
+
+async def end(terminal: HostedTerminal, signal: str) -> None:
+    number = signals.parse_signal(signal)
+    if terminal.live is not None:
+        terminal.record.cwd = terminal.cwd()
+        terminal.live.is_being_ended = True
+        await terminal.live.link.end(number)
+    if terminal.ending is not None:
+        _, stuck = await asyncio.wait([terminal.ending], timeout=10)
+        if stuck:
+            raise PtyError(
+                "busy",
+                f"The process of {terminal.name!r} does not end even on KILL: it belongs to "
+                "another user, or is stuck in the kernel. Try again later.",
+            )
+
+
+async def enter(terminal: HostedTerminal) -> None:
+    """Give the way into a sandbox a moment, so that its failure is this call's error."""
+    live = terminal.live
+    if live is None or live.entry is None:
+        return
+    await live.finish_entering(_ENTRY_TIMEOUT)
+    if terminal.live is live or not live.entry.is_under_way:
+        return
+    if live.entry.failure is not None:
+        raise PtyError("invalid", f"{live.entry.failure} Create it there, or name another.")
+    said = live.entry.said.decode(errors="replace").strip()
+    raise PtyError(
+        "unavailable",
+        f"The sandbox {terminal.record.sandbox!r} cannot be entered (exit code "
+        f"{terminal.record.exit_code}): {' '.join(said.split()) or 'no reason was given.'}",
+    )

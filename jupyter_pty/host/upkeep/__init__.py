@@ -1,0 +1,1 @@
+"""Health, logs, pruning, redaction and idle terminals."""

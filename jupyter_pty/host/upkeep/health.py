@@ -1,0 +1,65 @@
+"""The health report."""
+
+import os
+import shutil
+import sys
+import time
+
+from jupyter_pty import models
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.version import __version__
+
+_LOW_DISK = 100 * 2**20
+
+
+class HealthCheck:
+    def __init__(self, services: Services, terminals: Terminals, mishaps: list[str]) -> None:
+        self._services, self._terminals, self._mishaps = services, terminals, mishaps
+        self._started = time.monotonic()
+
+    async def report(self) -> models.Health:
+        history, terminals = self._services.history, list(self._terminals)
+        return models.Health(
+            version=__version__,
+            host_pid=os.getpid(),
+            keeper_pid=self._services.keeper.pid,
+            engine=self._services.screens.engine.name,
+            state_dir=str(self._services.folder.root),
+            uptime=round(time.monotonic() - self._started, 3),
+            counts=models.Counts(
+                terminals=len(terminals),
+                running=sum(each.live is not None for each in terminals),
+                busy=sum(each.commands.current is not None for each in terminals),
+                commands=await history.count_commands(),
+                lines=sum(each.recorder.lines().total for each in terminals),
+            ),
+            history_bytes=history.size(),
+            problems=[*history.problems, *self._problems()],
+        )
+
+    def _problems(self) -> list[str]:
+        problems, root = list(self._mishaps), self._services.folder.root
+        limited = {each.record.shortfall: each for each in self._terminals if each.live}
+        problems += [f"{each.name}: {text}" for text, each in limited.items() if text]
+        if reason := self._services.screens.engine.problem:
+            problems.append(
+                f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "
+                "or set JUPYTER_PTY_ENGINE=pyte; then run `jupyter pty host restart`."
+            )
+        if not os.path.exists(sys.executable):
+            problems.append(
+                f"The environment that started the host is gone ({sys.executable}), so it cannot "
+                "come back after a crash. Run `jupyter pty host restart` from another."
+            )
+        if self._services.keeper.pid is None:
+            problems.append(
+                "The keeper died, and its terminals are lost. restart_terminal gives each a new "
+                "shell in its last folder."
+            )
+        if root.exists() and (free := shutil.disk_usage(root).free) < _LOW_DISK:
+            problems.append(
+                f"Only {free // 2**20} MiB are free at {root}. Make room, for example "
+                "with delete_terminal."
+            )
+        return problems

@@ -1,0 +1,104 @@
+"""`redact_output`: first what the host holds in memory, so that none of it is stored again."""
+
+from jupyter_pty import models
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.masking import Mask
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.history.redaction import cover_command
+from jupyter_pty.host.events import alerts
+from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.terminal.access import may_change
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.terminals import Terminals
+
+ALL = "*"
+
+
+@uninterrupted
+async def redact(
+    terminals: Terminals, caller: Caller, name: str, text: str | None, variable: str | None
+) -> models.Redacted:
+    within_reach = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
+    chosen = within_reach if name == ALL else [terminals.find(name, caller)]
+    name = ALL if name == ALL else chosen[0].name
+    text = _text(chosen, caller, text, variable)
+    mask = Mask(text)
+    # Where the text was typed as an argument, this very call has recorded it anew.
+    chosen += [
+        each
+        for each in within_reach
+        if each not in chosen and each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL")
+        if each.commands.current and mask.is_in(each.commands.current.command)
+    ]
+    counts = {each.name: await _cover(each, caller, Mask(text)) for each in chosen}
+    if chosen:
+        await chosen[0].services.history.scrub(each.record.id for each in chosen)
+    found_in = [name for name, count in counts.items() if count]
+    return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
+
+
+def _text(
+    terminals: list[HostedTerminal], caller: Caller, text: str | None, variable: str | None
+) -> str:
+    if variable is None and text is not None:
+        return text
+    if variable is None or text is not None:
+        raise PtyError("invalid", "Give either 'text' or 'variable'.")
+    known = (each.services.secrets.latest_value(each.record, variable) for each in terminals)
+    if values := {*filter(None, [caller.env.get(variable), *known])}:
+        return "\n".join(values)
+    raise PtyError(
+        "invalid",
+        "Neither the caller's environment nor a terminal's secrets have that variable. "
+        "Give its name without a $, and export it; or give the text on stdin.",
+    )
+
+
+async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
+    recorder, commands = terminal.recorder, terminal.commands
+    history = terminal.services.history
+    async with terminal.lock:
+        if terminal.deleted:
+            return 0
+        recorder.redact(mask)
+        for command in filter(None, [*commands.recent, commands.latest]):
+            # One that the shell has yet to take must still run as it was given.
+            if commands.begun or command is not commands.latest:
+                cover_command(mask, command)
+        _cover_profile(mask, terminal.record)
+        alerts.cover(terminal, mask.text)
+        if (live := terminal.live) and (shell := live.shell):
+            prompt = shell.session.prompt
+            prompt.prefixes = {line: mask.text(text) for line, text in prompt.prefixes.items()}
+            shell.state.startup = [_disarmed(mask, each) for each in shell.state.startup]
+        terminal.last_variables = None
+        terminal.save()
+        count = await history.redact(terminal.record.id, mask)
+        recorder.repaint()
+        if count:
+            terminal.note("redacted", (caller.source, caller.client))
+    return count
+
+
+def _disarmed(mask: Mask, command: str) -> str:
+    """One that held the text becomes a comment, since a shell takes stars for all files."""
+    covered = mask.text(command)
+    return command if covered == command else "# " + covered.replace("\n", "\n# ")
+
+
+def _without_stars(mask: Mask, value: str) -> str:
+    """A shell expands those of a variable too."""
+    covered = mask.text(value)
+    return value if covered == value else covered.replace("*", "x")
+
+
+def _cover_profile(mask: Mask, record: TerminalRecord) -> None:
+    record.program = record.program and _disarmed(mask, record.program)
+    record.startup_commands = [_disarmed(mask, command) for command in record.startup_commands]
+    record.env = {name: _without_stars(mask, value) for name, value in record.env.items()}
+    # An inherited one is then a secret like any other, and comes from whoever restarts it.
+    record.inherited_env = {
+        name: value if value is None or mask.text(value) == value else None
+        for name, value in record.inherited_env.items()
+    }
