@@ -26,6 +26,13 @@ def find(page: bytes, command_id: int) -> list[Any]:
     return texts
 
 
+def read(db: sqlite3.Connection, number: int) -> list[list[Any]]:
+    """The id and the texts of each command in a page."""
+    (page,) = db.execute("SELECT texts FROM command_texts WHERE page = ?", (number,)).fetchone()
+    lines: list[list[Any]] = json.loads(b"[%b]" % page[1:].replace(b"\n", b","))
+    return lines
+
+
 def _line(page: bytes, command_id: int) -> bytes:
     start = page.index(b"\n[%d," % command_id)
     end = page.find(b"\n", start + 1)

@@ -9,6 +9,8 @@ import zlib
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import fields
+from functools import cache
+from itertools import islice
 from typing import Any
 
 from jupyter_pty.history import command_texts
@@ -138,14 +140,17 @@ def select(
         else None,
     }
     used = {clause: value for clause, value in filters.items() if value is not None}
-    rows = db.execute(
-        f"{_SELECT} WHERE {' AND '.join(used) or 1} ORDER BY id DESC", list(used.values())
-    )
     wanted, folder = (query or "").casefold(), cwd.rstrip("/") + "/" if cwd else ""
-    found: list[CommandRecord] = []
-    with closing(rows):
-        while len(found) < limit and (row := rows.fetchone()):
-            command, _, _, ran_in, _ = command_texts.find(row[0], row[2])
-            if wanted in command.casefold() and f"{ran_in}/".startswith(folder):
-                found.append(_from_row(row))
-    return found
+
+    @cache
+    def matching(page: int) -> set[int]:
+        return {
+            command_id
+            for command_id, command, _, _, ran_in, _ in command_texts.read(db, page)
+            if wanted in command.casefold() and f"{ran_in}/".startswith(folder)
+        }
+
+    places = f"SELECT id, page FROM {OWNED} WHERE {' AND '.join(used) or 1} ORDER BY id DESC"
+    with closing(db.execute(places, list(used.values()))) as rows:
+        ids = list(islice((key for key, page in rows if key in matching(page)), limit))
+    return _all(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", json.dumps(ids))
