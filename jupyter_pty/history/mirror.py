@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import database
+from jupyter_pty.history import opening
 from jupyter_pty.history.batches import Batch
 from jupyter_pty.history.blocks import Block, Stream
 from jupyter_pty.history.writer import Writer
@@ -64,7 +64,7 @@ class Mirror:
 
 def restore(deposits: Deposits) -> sqlite3.Connection:
     has_image = bool(deposits) and deposits[0][1].startswith(b"SQLite")
-    db, batch = database.open_in_memory(deposits[0][1] if has_image else None), Batch()
+    db, batch = opening.open_in_memory(deposits[0][1] if has_image else None), Batch()
     # An image may hold batches that were closed while it was being made.
     (last,) = db.execute("SELECT max(value) FROM counters WHERE name = 'deposit'").fetchone()
     for number, data in deposits[has_image:]:

@@ -15,30 +15,30 @@ from jupyter_pty.history import (
     transcript,
 )
 from jupyter_pty.history.blocks import Stream
+from jupyter_pty.history.databases import Databases
 from jupyter_pty.history.heads import Head
 from jupyter_pty.history.patterns import Pattern
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord
 from jupyter_pty.history.search import Hit, Place, Search, merge_pages
-from jupyter_pty.history.vaults import Vaults
 from jupyter_pty.models import Source
 
 Result = TypeVar("Result")
 
 
 class Queries:
-    def __init__(self, vaults: Vaults, heads: defaultdict[str, Head]) -> None:
-        self._vaults, self._heads = vaults, heads
+    def __init__(self, databases: Databases, heads: defaultdict[str, Head]) -> None:
+        self._databases, self._heads = databases, heads
 
     async def _about(self, terminal_id: str, query: Callable[..., Result], *args: Any) -> Result:
         """Run a query whose first argument is a terminal."""
-        readers = await self._vaults.of(terminal_id).settled()
+        readers = await self._databases.of(terminal_id).settled()
         return await readers.run(query, terminal_id, *args)
 
     async def _across(
         self, query: Callable[[Connection], Result], terminal_id: str | None = None
     ) -> list[Result]:
-        vaults = self._vaults.holding(terminal_id)
-        return [await (await vault.settled()).run(query) for vault in vaults]
+        databases = self._databases.holding(terminal_id)
+        return [await (await database.settled()).run(query) for database in databases]
 
     async def read_lines(
         self, terminal_id: str, first: int, last: int, max_bytes: int, *, backwards: bool = False
@@ -179,9 +179,9 @@ class Queries:
             hidden=hidden,
         )
         pages = []
-        for vault in self._vaults.holding(terminal_id):
-            await vault.settled()
-            pages.append(await vault.searchers.run(search.run))
+        for database in self._databases.holding(terminal_id):
+            await database.settled()
+            pages.append(await database.searchers.run(search.run))
         return merge_pages(pages, limit)
 
 

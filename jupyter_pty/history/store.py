@@ -15,21 +15,21 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import (
     checkpoints,
     commands,
-    database,
     documents,
     erasure,
     events,
     heads,
+    opening,
     pruning,
     terminals,
 )
 from jupyter_pty.history.blocks import Block
+from jupyter_pty.history.databases import Databases
 from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.mirror import Depository, Deposits
 from jupyter_pty.history.queries import Queries
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord, TerminalRecord
 from jupyter_pty.history.redaction import Redaction
-from jupyter_pty.history.vaults import Vaults
 
 _NO_LIMIT = 1 << 62
 
@@ -42,10 +42,10 @@ class History(Queries):
     """
 
     def __init__(self, path: Path, max_bytes: int = _NO_LIMIT) -> None:
-        vaults = Vaults(path, max_bytes)
-        read = vaults.disk.readers.run_blocking
+        databases = Databases(path, max_bytes)
+        read = databases.disk.readers.run_blocking
         try:
-            super().__init__(vaults, defaultdict(heads.Head, read(heads.load)))
+            super().__init__(databases, defaultdict(heads.Head, read(heads.load)))
             self._documents = {
                 name: json.dumps(document) for name, document in read(documents.load_all).items()
             }
@@ -54,36 +54,36 @@ class History(Queries):
             self.strays = read(erasure.strays)
             """Terminals that a crash left half imported or half deleted."""
         except PtyError:
-            vaults.close()
+            databases.close()
             raise
 
     def close(self) -> None:
         """Commit what is queued and release the file."""
-        self._vaults.close()
+        self._databases.close()
 
     def hand_over(self) -> None:
         """Close, and leave all for the next host. A file that has been removed is put back."""
-        self._vaults.hand_over()
+        self._databases.hand_over()
 
     def before_each_commit(self, store_state: Callable[[], None]) -> None:
         """What it saves is committed together with all that was written before."""
-        self._vaults.before_commit = store_state
+        self._databases.before_commit = store_state
 
     def commit_soon(self, terminal_id: str) -> None:
-        self._vaults.of(terminal_id).writer.commit_soon()
+        self._databases.of(terminal_id).writer.commit_soon()
 
     async def renew_mirror(self) -> None:
-        await self._vaults.renew_mirror(self._vaults.memory)
+        await self._databases.renew_mirror(self._databases.memory)
 
     def mirror_in(self, depository: Depository, deposits: Deposits) -> None:
         """Keep a copy of the private terminals there, and go on from the one that is there.
 
         It blocks, and is meant for start-up.
         """
-        self._vaults.mirror_in(depository, deposits)
-        if self._vaults.memory is None:
+        self._databases.mirror_in(depository, deposits)
+        if self._databases.memory is None:
             return
-        read = self._vaults.memory.readers.run_blocking
+        read = self._databases.memory.readers.run_blocking
         self._heads.update(read(heads.load))
         self.strays += read(erasure.strays)
         # The counters are in the file, which may have been full or set aside.
@@ -93,22 +93,24 @@ class History(Queries):
     def _put(
         self, statement: str, values: tuple[object, ...], terminal_id: str | None, key: Hashable = 0
     ) -> None:
-        self._vaults.of(terminal_id).writer.put(statement, values, terminal_id, key)
+        self._databases.of(terminal_id).writer.put(statement, values, terminal_id, key)
 
     def load_terminals(self) -> list[tuple[TerminalRecord, terminals.Extent]]:
         """What is stored, oldest first. It blocks, and is meant for start-up."""
-        found = (vault.readers.run_blocking(terminals.load) for vault in self._vaults.holding())
+        found = (
+            database.readers.run_blocking(terminals.load) for database in self._databases.holding()
+        )
         return sorted(itertools.chain(*found), key=lambda terminal: terminal[0].created)
 
     def prepare(self, record: TerminalRecord) -> None:
         """Called before anything is written about a new terminal."""
         if record.private:
-            self._vaults.keep_private(record.id)
+            self._databases.keep_private(record.id)
 
     def save_terminal(self, record: TerminalRecord) -> None:
         self.prepare(record)
         head, fields = self._heads[record.id], terminals.to_json(record)
-        writer = self._vaults.of(record.id).writer
+        writer = self._databases.of(record.id).writer
         if record.inherited_env != head.inherited_env:
             variables = json.dumps(record.inherited_env)
             writer.put(terminals.SAVE_ENVIRONMENT, (record.id, variables), record.id)
@@ -170,14 +172,14 @@ class History(Queries):
         self._append(terminal_id, self._heads[terminal_id].add_resize(cols, rows, time))
 
     def _append(self, terminal_id: str, part: Block) -> None:
-        writer = self._vaults.of(terminal_id).writer
+        writer = self._databases.of(terminal_id).writer
         writer.put(heads.SAVE, self._heads[terminal_id].to_row(terminal_id), terminal_id)
         if part.size:
             writer.append(terminal_id, part)
 
     async def skip_to(self, terminal_id: str, *, line: int = 1, offset: int = 0) -> None:
         """Leave a gap in an import: its next line gets this number, its next byte this offset."""
-        await self._vaults.of(terminal_id).writer.flush()  # What one commit appends has no gap.
+        await self._databases.of(terminal_id).writer.flush()  # What one commit appends has no gap.
         head = self._heads[terminal_id]
         head.lines = max(head.lines, line - 1)
         head.recording_bytes = max(head.recording_bytes, offset)
@@ -186,24 +188,26 @@ class History(Queries):
 
     async def flush(self) -> None:
         """Return once all earlier writes are committed."""
-        await self._vaults.flush()
+        await self._databases.flush()
 
     @property
     def backlog(self) -> int:
         """Bytes of output that are queued and not committed."""
-        return max(vault.writer.backlog for vault in self._vaults.holding())
+        return max(database.writer.backlog for database in self._databases.holding())
 
     @property
     def problems(self) -> list[str]:
-        return [problem for vault in self._vaults.holding() for problem in vault.problems] + [
+        return [
+            problem for database in self._databases.holding() for problem in database.problems
+        ] + [
             f"A damaged history was set aside as {path}, and a new one started. `sqlite3 FILE "
             ".recover` may save some of it. Move or delete the file to end this notice."
-            for path in database.files_set_aside(self._vaults.path)
+            for path in opening.files_set_aside(self._databases.path)
         ]
 
     def size(self) -> int:
         """Bytes on disk."""
-        path, total = self._vaults.path, 0
+        path, total = self._databases.path, 0
         for file in (path, Path(f"{path}-wal"), path.with_suffix(".reserve")):
             with suppress(FileNotFoundError):
                 total += file.stat().st_size
@@ -211,9 +215,9 @@ class History(Queries):
 
     async def delete_terminal(self, terminal_id: str) -> None:
         """Erase a terminal, which must get no more writes."""
-        await self._vaults.of(terminal_id).delete_terminal(terminal_id)
+        await self._databases.of(terminal_id).delete_terminal(terminal_id)
         self._heads.pop(terminal_id, None)
-        await self._vaults.renew_mirror(self._vaults.of(terminal_id))
+        await self._databases.renew_mirror(self._databases.of(terminal_id))
 
     async def redact(self, terminal_id: str, mask: Mask) -> int:
         """Cover a text in a terminal's output, commands, events and checkpoints, and count it.
@@ -221,50 +225,50 @@ class History(Queries):
         The caller has first saved the terminal's record and its tail without the text, and
         calls `scrub` after the last terminal.
         """
-        vault, redaction = self._vaults.of(terminal_id), Redaction(terminal_id, mask)
+        database, redaction = self._databases.of(terminal_id), Redaction(terminal_id, mask)
         self._heads[terminal_id].forget_recent()
-        await vault.writer.flush()
-        await vault.writer.run(redaction.begin)
-        while await vault.writer.run(redaction.step):
+        await database.writer.flush()
+        await database.writer.run(redaction.begin)
+        while await database.writer.run(redaction.step):
             pass
         return redaction.count
 
     async def scrub(self, terminal_ids: Iterable[str]) -> None:
         """Rid the files of the last copies of what was redacted in these terminals."""
-        for vault in set(map(self._vaults.of, terminal_ids)):
-            await vault.scrub()
-            await self._vaults.renew_mirror(vault)
+        for database in set(map(self._databases.of, terminal_ids)):
+            await database.scrub()
+            await self._databases.renew_mirror(database)
 
     async def prune(self, max_age: float | None) -> None:
         """Remove what is older than this, and check the size, which commits do as it grows."""
-        for vault in self._vaults.holding():
+        for database in self._databases.holding():
             if max_age is not None:
                 now = time.time()
                 step = partial(
                     pruning.prune_older, cutoff=now - max_age, seal_before=now - max_age / 10
                 )
-                while pruned := await vault.writer.run(step):
+                while pruned := await database.writer.run(step):
                     for terminal_id in pruned & self._heads.keys():
                         self._heads[terminal_id].forget_recent()
-            await vault.writer.run(vault.room.look_again)
+            await database.writer.run(database.budget.look_again)
 
     def take_gaps(self) -> Iterator[tuple[str, range]]:
         """Each terminal's lines that were lost to a full disk, once it takes writes again."""
-        closed = self._vaults.disk.writer.gaps.closed
+        closed = self._databases.disk.writer.gaps.closed
         while closed:
             yield closed.popleft()
 
     @property
     def is_damaged(self) -> bool:
-        return self._vaults.disk.writer.damage is not None
+        return self._databases.disk.writer.damage is not None
 
     @property
     def is_removed(self) -> bool:
-        return self._vaults.is_removed
+        return self._databases.is_removed
 
     async def start_afresh(self, records: list[TerminalRecord]) -> None:
         """Set a damaged file aside. These terminals go on in a new one, after a gap."""
-        closed = self._vaults.replace_damaged()
+        closed = self._databases.replace_damaged()
         for record in records:
             head = self._heads[record.id]
             head.inherited_env = None

@@ -47,8 +47,8 @@ class WriteAheadLog:
     def cut(self, db: sqlite3.Connection) -> None:
         """Give its room back, unless a query is still reading it."""
         self._unfolded = self._uncut = 0
-        (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
+        (timeout,) = db.execute("PRAGMA busy_timeout").fetchone()
         db.execute("PRAGMA busy_timeout = 0")
         with suppress(sqlite3.OperationalError):
             erasure.empty_log(db)
-        db.execute(f"PRAGMA busy_timeout = {patience}")
+        db.execute(f"PRAGMA busy_timeout = {timeout}")

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import faults
 from jupyter_pty.history.batches import Batch, Stages
-from jupyter_pty.history.room import Room
+from jupyter_pty.history.budget import DiskBudget
 from jupyter_pty.history.wal import WriteAheadLog
 from jupyter_pty.history.write_queue import EAGER_BYTES, WriteQueue
 
@@ -33,9 +33,9 @@ Job = Callable[[sqlite3.Connection], Result]
 
 
 class Writer(WriteQueue):
-    def __init__(self, db: sqlite3.Connection, room: Room) -> None:
+    def __init__(self, db: sqlite3.Connection, budget: DiskBudget) -> None:
         super().__init__()
-        self._db, self._room = db, room
+        self._db, self._budget = db, budget
         self._wal = WriteAheadLog()
         self._stages: Stages = {}
         self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
@@ -89,7 +89,7 @@ class Writer(WriteQueue):
 
     @property
     def problems(self) -> list[str]:
-        return [*filter(None, [self._failure]), *self._room.problems, *self.gaps.problems]
+        return [*filter(None, [self._failure]), *self._budget.problems, *self.gaps.problems]
 
     def stop(self) -> None:
         """Commit what is queued, and nothing after it."""
@@ -122,7 +122,7 @@ class Writer(WriteQueue):
             self.using.release()
 
     def _is_due(self) -> bool:
-        if self._waiters or self._closing or self._room.is_pruning:
+        if self._waiters or self._closing or self._budget.is_pruning:
             return True
         if self._failure:
             return self._queued.size >= EAGER_BYTES + RETRY_BYTES
@@ -171,13 +171,13 @@ class Writer(WriteQueue):
 
     def _tend(self, db: sqlite3.Connection) -> None:
         changes = db.total_changes
-        self._room.tend(db)
+        self._budget.tend(db)
         if db.total_changes != changes:
             self._wal.note_job()
         self._wal.fold_if_full(db)
 
     def _clear_and_commit(self, db: sqlite3.Connection) -> None:
-        self._room.clear_for(db, self._writing.size)
+        self._budget.clear_for(db, self._writing.size)
         self._commit(self._writing)
 
     def _commit(self, batch: Batch) -> None:
@@ -195,14 +195,14 @@ class Writer(WriteQueue):
                 if not faults.is_lack_of_room(error):
                     raise
                 self._roll_back()
-                self._room.rescue(self._db, self._writing.size)
+                self._budget.rescue(self._db, self._writing.size)
                 return job(self._db), None
         except Exception as error:
             self._roll_back()
             message = faults.explain_write(error)
             if faults.is_damage(error):
                 self.damage = message
-                self._room.stop()
+                self._budget.stop()
             if not self._failure:
                 log.error(message, exc_info=not isinstance(error, sqlite3.DatabaseError))
             return None, message

@@ -4,7 +4,7 @@ import random
 import shutil
 from types import SimpleNamespace
 
-from jupyter_pty.history import History, blocks, pruning, redaction, room
+from jupyter_pty.history import History, blocks, budget, pruning, redaction
 from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import EVERYTHING, found, stored, terminal
@@ -66,7 +66,7 @@ async def test_what_pruning_leaves_can_be_read_and_found(path, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 2000)
     monkeypatch.setattr("jupyter_pty.history.index.GROUP_BLOCKS", 8)
     monkeypatch.setattr(pruning, "KEPT_BYTES", 0)
-    monkeypatch.setattr(room, "MOST_IN_A_STEP", 30_000)
+    monkeypatch.setattr(budget, "MOST_IN_A_STEP", 30_000)
     history = History(path, 600_000)
     try:
         lines = [b"line %d of many" % number for number in range(1, 12_001)]

@@ -151,7 +151,7 @@ async def test_a_request_id_is_found_before_and_after_its_commit(history, reopen
 
 async def test_once_it_is_quiet_the_log_is_cut_and_the_writer_rests(history, path, monkeypatch):
     monkeypatch.setattr(writer, "QUIET_DELAY", 0.01)
-    store = history._vaults.disk.writer
+    store = history._databases.disk.writer
     for first in range(1, 1_000_000, 100_000):
         history.append_output("a", numbered(first, first + 99_999), 1, first)
         await history.flush()

@@ -135,7 +135,7 @@ def test_a_newer_file_is_refused_untouched_with_its_log(own_host):
         "import os, pathlib, sys, jupyter_pty.history as h\n"
         "h.schema.STEPS.append(lambda db: None)\n"
         "history = h.History(pathlib.Path(sys.argv[1]))\n"
-        "h.database.connect(pathlib.Path(sys.argv[1])).execute('CREATE TABLE new (x)')\n"
+        "h.opening.connect(pathlib.Path(sys.argv[1])).execute('CREATE TABLE new (x)')\n"
         "os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", newer, own_host / "history.db"], check=True)

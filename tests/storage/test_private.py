@@ -11,7 +11,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.history import History, vaults
+from jupyter_pty.history import History, databases
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import numbered, search, terminal
 from tests.storage.disks import counter, everything_in, numbers_in, read_all
@@ -127,7 +127,7 @@ async def test_one_from_a_newer_version_is_refused(tmp_path):
 
 
 async def test_its_memory_is_bounded_even_if_it_is_pinned(tmp_path, monkeypatch):
-    monkeypatch.setattr(vaults, "PRIVATE_BYTES", 600_000)
+    monkeypatch.setattr(databases, "PRIVATE_BYTES", 600_000)
     history = History(tmp_path / "history.db")
     try:
         history.save_terminal(terminal(private=True, pinned=True))

@@ -30,7 +30,7 @@ def reserve_for(size: int) -> int:
     return min(size // (4 * MB) * MB // 2, MOST_RESERVED)
 
 
-class Room:
+class DiskBudget:
     """Only the writer's thread calls the methods that take the database."""
 
     def __init__(self, path: Path | None, max_bytes: int) -> None:

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.history import database, erasure, mirror
-from jupyter_pty.history.vault import Vault
+from jupyter_pty.history import erasure, mirror, opening
+from jupyter_pty.history.database import Database
 from jupyter_pty.history.write_queue import EAGER_BYTES
 from jupyter_pty.system.files import is_still_at
 
@@ -18,33 +18,33 @@ log = logging.getLogger(__name__)
 PRIVATE_BYTES = 16_000_000
 
 
-class Vaults:
+class Databases:
     """Private terminals share a database in memory, which is made when the first one starts."""
 
     def __init__(self, path: Path, max_bytes: int) -> None:
         self.path, self._max_bytes = path, max_bytes
         self.before_commit: Callable[[], None] = lambda: None
         self.disk = self._open()
-        self.memory: Vault | None = None
+        self.memory: Database | None = None
         self._depository: mirror.Depository | None = None
         self._mirror: mirror.Mirror | None = None
         # An id stays after its terminal is deleted, so that a late write cannot reach the disk.
         self._private: set[str] = set()
 
-    def _open(self) -> Vault:
-        db = database.open_for_writing(self.path)
+    def _open(self) -> Database:
+        db = opening.open_for_writing(self.path)
         self._opened = self.path.stat()
-        vault = Vault.on_disk(db, self.path, self._max_bytes)
-        vault.writer.before_closing = lambda: self.before_commit()
-        return vault
+        database = Database.on_disk(db, self.path, self._max_bytes)
+        database.writer.before_closing = lambda: self.before_commit()
+        return database
 
-    def _open_in_memory(self, deposits: mirror.Deposits) -> Vault:
-        vault = Vault.in_memory(mirror.restore(deposits), PRIVATE_BYTES)
-        vault.writer.before_closing = lambda: self.before_commit()
+    def _open_in_memory(self, deposits: mirror.Deposits) -> Database:
+        database = Database.in_memory(mirror.restore(deposits), PRIVATE_BYTES)
+        database.writer.before_closing = lambda: self.before_commit()
         if self._depository is not None:
             number = deposits[-1][0] if deposits else 0
-            self._mirror = mirror.Mirror(vault.writer, self._depository, number)
-        return vault
+            self._mirror = mirror.Mirror(database.writer, self._depository, number)
+        return database
 
     @property
     def is_removed(self) -> bool:
@@ -57,8 +57,8 @@ class Vaults:
         try:
             # SQLite would apply our log to whichever file it next finds beside it.
             Path(f"{self.path}-wal").unlink(missing_ok=True)
-            self.disk.readers.run_blocking(database.copy, draft)
-            database.set_aside(self.path, "replaced")
+            self.disk.readers.run_blocking(opening.copy, draft)
+            opening.set_aside(self.path, "replaced")
             draft.rename(self.path)
         except (OSError, PtyError) as error:
             log.error("The history was removed, and cannot be put back: %s", error)
@@ -76,14 +76,14 @@ class Vaults:
             self.memory = self._open_in_memory(deposits)
             self._private.update(self.memory.readers.run_blocking(_terminal_ids))
 
-    async def renew_mirror(self, changed: Vault | None) -> None:
+    async def renew_mirror(self, changed: Database | None) -> None:
         if self._mirror is not None and changed is self.memory:
             await self._mirror.renew()
 
-    def of(self, terminal_id: str | None) -> Vault:
+    def of(self, terminal_id: str | None) -> Database:
         return self.memory if self.memory and terminal_id in self._private else self.disk
 
-    def holding(self, terminal_id: str | None = None) -> list[Vault]:
+    def holding(self, terminal_id: str | None = None) -> list[Database]:
         """A terminal's own, or with no terminal all of them."""
         if terminal_id is not None or self.memory is None:
             return [self.of(terminal_id)]
@@ -101,7 +101,7 @@ class Vaults:
         """Start another file. The result is done once the damaged one is closed."""
         damaged = self.disk
         try:
-            database.set_aside(self.path)
+            opening.set_aside(self.path)
         except OSError as error:
             raise PtyError("unavailable", f"Cannot move {self.path} aside: {error}") from error
         self.disk = self._open()
@@ -109,8 +109,8 @@ class Vaults:
         return asyncio.get_running_loop().run_in_executor(None, damaged.close)
 
     def close(self) -> None:
-        for vault in self.holding():
-            vault.close()
+        for database in self.holding():
+            database.close()
 
     def hand_over(self) -> None:
         """The file comes first, as it matters most."""
