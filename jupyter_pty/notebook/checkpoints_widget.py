@@ -7,10 +7,10 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from traitlets import Dict, List, Unicode, observe
 
+from jupyter_pty.client.saved import as_html
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Restored
 from jupyter_pty.notebook.kernel import KernelClient
-from jupyter_pty.notebook.saved import as_html
 from jupyter_pty.notebook.widget import PtyWidget
 
 _LISTED = ("id", "label", "note", "created", "cwd", "line")

@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 from IPython.display import publish_display_data
 
+from jupyter_pty.client.saved import Bundle, as_bundle, ending_note, saved_output
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel
-from jupyter_pty.notebook.saved import Bundle, as_bundle, saved_output
 
 MIME_TYPE = "application/vnd.jupyter-pty+json"
 
@@ -53,14 +53,6 @@ def live_payload(
     }
 
 
-def ending_note(outcome: Outcome) -> str:
-    if outcome.state == "lost":
-        return "the terminal was lost"
-    if outcome.state != "finished":
-        return f"running in {outcome.terminal}"
-    return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
-
-
 def as_shown(client: KernelClient, outcome: Outcome) -> Outcome:
     """The outcome with its secrets hidden. The one that Python gets stays exact."""
     return client.for_display().wait_for_output(command_id=outcome.command_id, timeout=0)
@@ -92,7 +84,7 @@ class LiveDisplay:
         if outcome.state not in ("finished", "lost"):
             self._show_running(outcome)
             return
-        bundle = saved_output(self._client, outcome, ending_note(outcome))
+        bundle = saved_output(self._client, outcome)
         if self._shown is not None or bundle["text/plain"]:
             self._publish(bundle)
 

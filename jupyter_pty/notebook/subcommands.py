@@ -9,6 +9,7 @@ from typing import Any
 
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, parse_call, parse_words, takes_command
 from jupyter_pty.cli.render import renderable
+from jupyter_pty.client.saved import as_bundle
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Outcome, Terminal
 from jupyter_pty.notebook import connection, usage
@@ -16,7 +17,6 @@ from jupyter_pty.notebook.displays import live_payload, publish
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
 from jupyter_pty.notebook.options import split_before_command
 from jupyter_pty.notebook.results import RunOutcome
-from jupyter_pty.notebook.saved import as_bundle
 
 _WIDTH = 110
 # In a new kernel these are meant for its own shell, not for the one that the last kernel left.

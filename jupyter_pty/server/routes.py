@@ -11,6 +11,7 @@ from jupyter_pty.server import inspector, transfer
 from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.rest import OperationHandler, UnknownRouteHandler
+from jupyter_pty.server.saved import SavedOutputHandler
 from jupyter_pty.server.stream import FeedHandler, StreamHandler
 
 _API = "/pty/api"
@@ -36,6 +37,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         ("/pty/mcp/?", McpHandler, shared),
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
+        (_pattern("/terminals/{terminal}/commands/{command_id}/saved"), SavedOutputHandler, shared),
         (_pattern("/events/stream"), FeedHandler, shared),
         *(
             (_pattern(route), handler, options)

@@ -43,8 +43,9 @@ const outputs: JupyterFrontEndPlugin<void> = {
   description: 'Shows live terminals in cell outputs.',
   autoStart: true,
   requires: [IPtyService, IRenderMimeRegistry],
-  activate(_app, { transport }: IPtyService, rendermime: IRenderMimeRegistry) {
-    const createRenderer = () => new TerminalOutput(transport, rendermime);
+  activate(app, { transport }: IPtyService, rendermime: IRenderMimeRegistry) {
+    const { serverSettings } = app.serviceManager;
+    const createRenderer = () => new TerminalOutput(transport, serverSettings, rendermime);
     // Being unsafe, it is passed over in an untrusted notebook, which shows the saved text.
     rendermime.addFactory({ safe: false, mimeTypes: [MIME_TYPE], createRenderer }, RENDERER_RANK);
   },

@@ -32,3 +32,7 @@ export function shorten(text: string, length: number): string {
   const characters = Array.from(text.trim().replace(/\s+/g, ' '));
   return characters.slice(0, length).join('') + (characters.length > length ? '…' : '');
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

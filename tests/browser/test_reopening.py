@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import Lab, saved_cell
 from tests.browser.notebook import wait_for
 from tests.browser.server import lab_server_in
+from tests.support.made_up import VALUE
 
 
 def numbers(last):
@@ -42,7 +43,7 @@ def test_a_command_that_ended_meanwhile_is_kept_by_the_next_save(lab, client):
     expect(notebook.saved().get_by_text("0007")).to_have_css("color", "rgb(10, 120, 200)")
     data = notebook.save().cells[0].outputs[0].data
     assert sorted(data) == ["text/html", "text/plain"]
-    assert data["text/plain"] == f"\n<b>日本 {7:0200d}\n[exit code 7]"
+    assert data["text/plain"] == f"\n<b>日本 {7:0200d}\n[exit code 7]\n"
     lab.eventually(lambda: client.terminal_status("job").viewers == 0)
 
 
@@ -50,9 +51,23 @@ def test_a_long_result_is_kept_in_part(lab, client):
     outcome = client.run_command("seq 200000", "job")
     notebook = lab.show(saved_cell(client.terminal_status("job"), outcome.command_id))
 
-    expect(notebook.saved()).to_contain_text("only the end is shown")
-    assert "199999\n200000\n" in notebook.save().cells[0].outputs[0].data["text/plain"]
+    expect(notebook.saved()).to_contain_text("omitted")
+    text = notebook.save().cells[0].outputs[0].data["text/plain"]
+    assert text.startswith("1\n2\n") and text.endswith("199999\n200000\n")
     assert notebook.path.stat().st_size < 200_000
+
+
+def test_the_page_saves_what_the_kernel_would_and_so_no_secret(lab, client):
+    terminal = client.create_terminal("job", env={"HF_TOKEN": VALUE})
+    command = r"printf '\e[32mis\e[0m %s\n' $HF_TOKEN"
+    outcome = client.run_command(command, "job")
+    notebook = lab.notebook(saved_cell(terminal, outcome.command_id), f"%pty run -t job {command}")
+    notebook.run(1)
+
+    for index in (0, 1):
+        expect(notebook.saved(index)).to_have_text("is [hidden: HF_TOKEN]")
+    by_page, by_kernel = (cell.outputs[0].data for cell in notebook.save().cells[:2])
+    assert by_page == by_kernel
 
 
 def test_an_untrusted_notebook_attaches_to_nothing(lab, client):

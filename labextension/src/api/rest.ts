@@ -47,6 +47,16 @@ export function importFile(
   return send(server, url, { method: 'POST', signal, body: file }, 'application/octet-stream');
 }
 
+/** An ended command as its notebook keeps it, by MIME type. */
+export function readSavedOutput(
+  server: ServerConnection.ISettings,
+  terminal: string,
+  commandId: number,
+): Promise<Record<string, string>> {
+  const route = `/terminals/${encodeURIComponent(terminal)}/commands/${commandId}/saved`;
+  return send(server, URLExt.join(server.baseUrl, 'pty/api') + route, {});
+}
+
 /** With the arguments that the route has no place for in the query string. */
 export function addressOf<Name extends Operation>(
   baseUrl: string,

@@ -1,15 +1,16 @@
 /** Shows an output's terminal live, or its saved text where the terminal cannot be reached. */
 
 import type { IRenderMime, IRenderMimeRegistry } from '@jupyterlab/rendermime';
+import type { ServerConnection } from '@jupyterlab/services';
 import { Panel, Widget } from '@lumino/widgets';
 
+import { readSavedOutput } from '../api/rest';
 import { element } from '../dom';
 import type { Transport } from '../stream/protocol';
-import type { Connection, IStreamSource } from '../stream/stream';
+import type { Connection } from '../stream/stream';
 import { TerminalView } from '../view/view';
 import { MIME_TYPE, readPayload } from './payload';
 import type { IPayload } from './payload';
-import { readResult } from './result';
 
 /** A kernel that is still listening sends its own result within this time. */
 const KERNEL_GRACE_MS = 1000;
@@ -27,6 +28,7 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
 
   constructor(
     private readonly transport: Transport | null,
+    private readonly server: ServerConnection.ISettings,
     private readonly rendermime: IRenderMimeRegistry,
   ) {
     super();
@@ -71,12 +73,12 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
     if (!this.transport) {
       return 'This Jupyter server does not have jupyter-pty enabled, so the output is not live.';
     }
-    const source: IStreamSource = { ...payload, transports: [this.transport] };
     this.hasConnected = false;
     this.view = new TerminalView({
-      ...source,
+      ...payload,
+      transports: [this.transport],
       height: 'output',
-      onConnection: (connection) => this.onConnection(connection, source, payload),
+      onConnection: (connection) => this.onConnection(connection, payload),
     });
     this.live.node.append(this.view.node);
     return null;
@@ -88,7 +90,7 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
     this.view = null;
   }
 
-  private onConnection(connection: Connection, source: IStreamSource, payload: IPayload): void {
+  private onConnection(connection: Connection, payload: IPayload): void {
     this.hasConnected ||= connection.kind === 'live';
     this.notice = null;
     if (connection.kind === 'refused') {
@@ -102,17 +104,19 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
       this.detachView();
     } else if (connection.kind === 'disconnected' && !this.hasConnected) {
       this.notice = `Terminal ${payload.name} cannot be reached. Trying again…`;
-    } else if (connection.kind === 'ended' && payload.commandId !== null) {
-      const keep = () => void this.keepResult(source, payload);
+    } else if (connection.kind === 'ended' && !connection.deleted && payload.commandId !== null) {
+      const { terminal, commandId } = payload;
+      const keep = () => void this.keepResult(terminal, commandId);
       this.resultTimer = window.setTimeout(keep, KERNEL_GRACE_MS);
     }
     this.showFallback();
   }
 
   /** Puts the result in place of the payload, as the kernel would have, for the next save. */
-  private async keepResult(source: IStreamSource, payload: IPayload): Promise<void> {
+  private async keepResult(terminal: string, commandId: number): Promise<void> {
     const { view } = this;
-    const data = await readResult(source, payload.name);
+    // Where that fails the payload stays, and the next page to show it tries again.
+    const data = await readSavedOutput(this.server, terminal, commandId).catch(() => null);
     if (data && view === this.view) {
       this.model?.setData({ data });
     }

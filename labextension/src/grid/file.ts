@@ -6,7 +6,7 @@ import type { Contents } from '@jupyterlab/services';
 import { Panel, Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
-import { messageOf } from '../failures';
+import { messageOf } from '../wording';
 import type { PaneContent } from './pane';
 
 export const AS_TEXT = { type: 'file', format: 'text', content: true } as const;

@@ -8,9 +8,9 @@ import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Terminal } from '../api/generated';
 import { element } from '../dom';
-import { messageOf } from '../failures';
 import { iconButton, textButton, textField } from '../lists/controls';
 import { counted } from '../lists/format';
+import { messageOf } from '../wording';
 import { Pages } from './pages';
 import { Scroller } from './scroller';
 

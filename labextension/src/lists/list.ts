@@ -3,7 +3,7 @@
 import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
-import { messageOf } from '../failures';
+import { messageOf } from '../wording';
 import type { Row, Rows } from './rows';
 
 export abstract class List<Kind extends Rows = Rows> extends Widget {

@@ -4,7 +4,7 @@ import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
 
 import { element } from '../dom';
-import { messageOf } from '../failures';
+import { messageOf } from '../wording';
 
 export interface IField {
   label: string;

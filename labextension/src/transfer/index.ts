@@ -6,8 +6,9 @@ import { checkIcon, downloadIcon, fileUploadIcon } from '@jupyterlab/ui-componen
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
-import { messageOf, reportFailure } from '../failures';
+import { reportFailure } from '../failures';
 import { chooseTerminal } from '../lists/choose';
+import { messageOf } from '../wording';
 import { download } from './download';
 import { review } from './review';
 import { chooseFiles, upload } from './upload';

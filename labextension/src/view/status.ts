@@ -74,7 +74,7 @@ function exitState(code: number | null): State {
   return [code === null ? 'warning' : code === 0 ? 'success' : 'failure', describeExit(code)];
 }
 
-export function describeExit(code: number | null): string {
+function describeExit(code: number | null): string {
   if (code === null) {
     return 'Ended with no exit code';
   }

@@ -8,7 +8,7 @@ import { element } from '../dom';
  * The mid-tones of saved output (jupyter_pty/term/html.py), which read on a light page and on a
  * dark one. Black and white are true, as backgrounds need; as text, xterm mends their contrast.
  */
-export const PALETTE = {
+const PALETTE = {
   black: '#000000',
   red: '#d9434a',
   green: '#1f9440',

@@ -1,11 +1,12 @@
 /** The page's half of CheckpointsWidget: a timeline beside the selected checkpoint. */
 
+import DOMPurify from 'dompurify';
+
 import { element, icon, toolButton } from '../dom';
 import { Listbox } from '../lists/rows';
 import { describeChanges } from './changes';
 import type { IDetail } from './changes';
 import type { Cleanup, IModel } from './model';
-import { rebuildScreen } from './screen';
 import { moment } from './timeline';
 import type { ICheckpoint } from './timeline';
 
@@ -16,6 +17,10 @@ export interface ICheckpointsTraits {
   detail: IDetail | null;
   notice: string;
 }
+
+/** None of these can load anything, or move text out of its place. */
+const KEPT_STYLE =
+  /^((background-)?color|font-(weight|style)|opacity|text-decoration-(line|style))$/;
 
 type Model = IModel<ICheckpointsTraits>;
 
@@ -85,8 +90,25 @@ function detailOf(model: Model): HTMLElement[] {
   const detail = model.get('detail');
   // Until a busy kernel answers, it is that of the one selected before.
   return detail && (detail.checkpoint ?? checkpoint.id) === checkpoint.id
-    ? [heading, rebuildScreen(detail.screen_html), describeChanges(detail)]
+    ? [heading, screenOf(detail.screen_html), describeChanges(detail)]
     : [heading];
+}
+
+/** The kernel has drawn it. Saved widget state may hold any HTML, so only text and colour pass. */
+function screenOf(html: string): HTMLElement {
+  const only = {
+    ALLOWED_TAGS: ['span'],
+    ALLOWED_ATTR: ['style'],
+    ALLOW_DATA_ATTR: false,
+    ALLOW_ARIA_ATTR: false,
+  };
+  const screen = DOMPurify.sanitize(html, { ...only, RETURN_DOM_FRAGMENT: true });
+  for (const { style } of screen?.querySelectorAll('span') ?? []) {
+    [...style]
+      .filter((name) => !KEPT_STYLE.test(name))
+      .forEach((name) => style.removeProperty(name));
+  }
+  return element('pre', 'jp-pty-checkpoint-screen', screen ?? '');
 }
 
 /** Text in which what stands between backticks is set as code. */

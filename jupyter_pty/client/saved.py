@@ -45,9 +45,17 @@ def as_bundle(ansi: str, note: str = "", *, wraps: bool = True) -> Bundle:
     return {"text/plain": as_text(ansi, note), "text/html": as_html(ansi, note, wraps=wraps)}
 
 
-def saved_output(client: Client, outcome: Outcome, note: str = "") -> Bundle:
+def ending_note(outcome: Outcome) -> str:
+    if outcome.state == "lost":
+        return "the terminal was lost"
+    if outcome.state != "finished":
+        return f"running in {outcome.terminal}"
+    return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
+
+
+def saved_output(client: Client, outcome: Outcome) -> Bundle:
     """Head and tail, cut further until even text that escapes badly or is all colours fits."""
-    share = 1
+    note, share = ending_note(outcome), 1
     while True:
         plain, coloured = _excerpt(client, outcome, share)
         bundle: Bundle = {"text/plain": as_text(plain, note), "text/html": as_html(coloured, note)}
