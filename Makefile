@@ -16,6 +16,7 @@ lab: $(VENV)/.lab frontend
 test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
 	sh tests/hub/proxy/install.sh
+	cd labextension && npm run --silent test
 	$(PY) -m pytest -n 3 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
 
 # The tests that start an MCP server, with that server on version 1 of the SDK.
