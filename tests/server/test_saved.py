@@ -1,20 +1,18 @@
 """The route from which a page gets an ended command's output, to save it in a notebook."""
 
-import httpx2
+from tests.server.calls import parsed
 
 
-def test_it_is_given_only_to_a_login_and_for_the_commands_own_terminal(jupyter, client):
+async def test_it_is_given_only_for_the_commands_own_terminal(fetch, client):
     number = client.run_command("echo '<b>'; (exit 4)", "a é").command_id
     client.create_terminal("other")
 
-    def get(terminal, command, headers=jupyter.headers):
-        url = f"{jupyter.url}pty/api/terminals/{terminal}/commands/{command}/saved"
-        return httpx2.get(url, headers=headers, timeout=60)
+    async def get(terminal, command):
+        return parsed(await fetch("GET", f"pty/api/terminals/{terminal}/commands/{command}/saved"))
 
-    saved = get("a é", number).json()
+    saved = await get("a é", number)
     assert saved["text/plain"] == "<b>\n[exit code 4]\n"
     assert "&lt;b&gt;" in saved["text/html"]
-    assert get("a é", number, headers={}).json()["code"] == "forbidden"
-    assert get("a é", "x").json()["code"] == "invalid"
-    assert get("a é", 10**9).json()["code"] == "not_found"
-    assert get("other", number).is_client_error
+    assert (await get("a é", "x"))["code"] == "invalid"
+    assert (await get("a é", 10**9))["code"] == "not_found"
+    assert (await get("other", number))["code"] in ("invalid", "not_found")

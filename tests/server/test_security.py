@@ -17,6 +17,7 @@ ROUTES = [
     ("GET", "api/openapi.json"),
     ("GET", "api/terminals/t/stream"),
     ("GET", "api/events/stream"),
+    ("GET", "api/terminals/t/commands/1/saved"),
     ("GET", "api/unknown"),
     ("POST", "mcp"),
 ]
