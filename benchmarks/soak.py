@@ -94,10 +94,8 @@ class Soak:
         )
         self.times["command"].append(time.monotonic() - began)
         self.counts["commands"] += 1
-        if outcome.exit_code != code:
+        if (outcome.output, outcome.exit_code) != (f"{tag}\n", code):
             self.faults.append(f"{name} gave {outcome} for exit code {code}")
-        elif outcome.output != f"{tag}\n":
-            self.counts["commands whose output fell into a crash"] += 1
 
     def flood(self) -> None:
         outcome = self.client.run_command(
@@ -155,10 +153,7 @@ class Soak:
             kept = numbers(outcome.output)
             gaps = [b - a - 1 for a, b in itertools.pairwise(kept) if b != a + 1]
             self.counts["counter lines"] += len(kept)
-            self.counts["counter lines lost"] += sum(gaps)
-            longest = "most counter lines lost at once"
-            self.counts[longest] = max([self.counts[longest], *gaps])
-            if outcome.exit_code != 7 or min(gaps, default=0) < 0:
+            if outcome.exit_code != 7 or gaps:
                 self.faults.append(f"{name} gave exit code {outcome.exit_code}, gaps {gaps}")
             if missing := self.reported[name] - set(kept):
                 self.faults.append(f"{name} lost {len(missing)} lines that it had reported")

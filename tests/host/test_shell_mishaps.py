@@ -180,3 +180,12 @@ def test_the_lines_of_a_command_do_nothing_if_they_land_at_the_prompt(shell, tmp
     for line in stray.decode().split("\n"):
         assert shell.type(line.rstrip("\\")).exit_code == 127
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_command_that_typing_gets_in_the_way_of_is_said_not_to_have_run(shell, home, tmp_path):
+    (home / ".bashrc").write_text("PS1='$ '; read -p 'Update? ' answer\n")
+    waiting = shell.run("touch ran")
+    shell.send("no\nhalf a line", enter=False, timeout=0)
+    with pytest.raises(PtyError, match="not run"):
+        shell.wait(command_id=waiting.command_id, until="finished")
+    assert not (tmp_path / "ran").exists()

@@ -90,6 +90,7 @@ class _Wait:
             if self._terminal.deleted:
                 raise PtyError("not_found", f"{self._terminal.name!r} was deleted during the wait.")
             self._command = self._command or self._commands.current
+            self._refuse_if_dropped()
             if reason := await check():
                 return reason
             left = _SLOWEST_POLL if timeout is None else self._began + timeout - time.monotonic()
@@ -263,6 +264,16 @@ class _Wait:
         """Most commands end before there has been time to tell that one waits."""
         command = self.command
         return command is not None and 0 <= time.time() - command.started < QUIET
+
+    def _refuse_if_dropped(self) -> None:
+        live, command = self._terminal.live, self._command
+        if command and live and live.shell and live.shell.dropped_id == command.id:
+            raise PtyError(
+                "busy",
+                f"The command was not run: someone was typing in {self._terminal.name!r}, or a "
+                "program there took the shell's input. read_screen shows it, and send_input with "
+                'keys ["C-c"] clears the line.',
+            )
 
     async def _check_input(self) -> bool:
         live, command = self._terminal.live, self.command

@@ -77,6 +77,7 @@ class Recorder:
         self.repaints = 0
         """Viewers draw everything anew when this changes."""
         self._screen: LateScreen | None = None
+        self._has_new_tail = False
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
 
@@ -182,9 +183,8 @@ class Recorder:
         )
 
     def store_tail(self) -> None:
-        if self._tail_timer is not None:
-            self._tail_timer.cancel()
-            self._tail_timer = None
+        if self._has_new_tail:
+            self._has_new_tail = False
             self._history.set_tail(
                 self._record.id, self.transcript.tail(), self._record.last_activity
             )
@@ -252,5 +252,10 @@ class Recorder:
             self._history.append_lines(self._record.id, lines, self._record.last_activity)
             if self.tap is not None:
                 self.tap.finalized(lines)
+        self._has_new_tail = True
         if self._tail_timer is None:
-            self._tail_timer = asyncio.get_running_loop().call_later(_TAIL_DELAY, self.store_tail)
+            self._tail_timer = asyncio.get_running_loop().call_later(_TAIL_DELAY, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._tail_timer = None
+        self.store_tail()

@@ -69,6 +69,8 @@ class ShellDriver:
         self.session = Session(state.session, recorder.transcript, self._carry_out)
         self.marked_at = self.taken_at = 0.0
         """When the shell last printed a mark, and when it had read the last sent command."""
+        self.dropped_id: int | None = None
+        """The last command that was given up before the shell had taken it."""
         self._startup_id: int | None = None
         self._startup_since = time.monotonic()
         self._offer_timer: asyncio.TimerHandle | None = None
@@ -224,13 +226,18 @@ class ShellDriver:
         if await self.line_is_empty():
             self.offer()
         elif self.has_waiting_command and self.phase is Phase.PROMPT:
-            self._commands.finish(None)  # Left waiting, it would run when no one expects it.
+            self._drop_command()  # Left waiting, it would run when no one expects it.
+
+    def _drop_command(self) -> None:
+        if self._commands.current is not None:
+            self.dropped_id = self._commands.current.id
+            self._commands.finish(None)
 
     def _limit_offer(self) -> None:
         def withdraw() -> None:
             if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED) and not self._is_closed:
                 self.session.withdraw()
-                self._commands.finish(None)
+                self._drop_command()
                 self._owner.save()
 
         if self._offer_timer is not None:
@@ -254,7 +261,6 @@ class ShellDriver:
                 if answer := recorder.write(data):
                     self.session.prompt.stray_answer = True
                     self._link.stream.answer(answer)
-                return
             case Mark():
                 self._hear(event)
             case events.Input(number, data, is_unprompted):
@@ -272,19 +278,20 @@ class ShellDriver:
                 recorder.start_fresh_line()
                 commands.begin(self.session.prompt.line)
             case events.CommandBegan(str(typed)):
-                commands.finish(None)  # One that was sent a moment too late never runs.
+                self._drop_command()  # One that was sent a moment too late never runs.
                 commands.add(typed, state.typist)
                 commands.begin(self.session.prompt.line)
             case events.CommandEnded(exit_code):
                 commands.finish(exit_code, prompt_follows=True)
             case events.HiddenCommandEnded():
                 state.sent_change = ProfileChange()
+                self._owner.save()
             case events.FolderChanged(folder):
                 self._owner.on_folder(folder)
             case events.PromptReady():
                 self._owner.on_prompt()
                 self.offer_when_free()
-        self._owner.save()
+                self._owner.save()
 
     def _hear(self, mark: Mark) -> None:
         self.marked_at = time.monotonic()

@@ -11,6 +11,7 @@ from jupyter_pty.term.transcript.parser import Parser
 from jupyter_pty.term.transcript.row import Row
 
 Attributes = dict[str, bool | int | str]
+_PLAIN = (bool, int, str)
 RowState = tuple[str, dict[int, str], int, int, bool, bool, bool]
 
 
@@ -33,14 +34,14 @@ def dump(grid: Grid, parser: Parser) -> TranscriptState:
     is_here = frame is not None and all(row in rows for row in frame[0])
     return TranscriptState(
         parts=[
-            {name: value for name, value in vars(part).items() if isinstance(value, int | str)}
+            {name: value for name, value in vars(part).items() if type(value) in _PLAIN}
             for part in _parts(grid, parser)
         ],
         height=len(rows),
         rows={
             y: (row.cells, dict(row.marks), row.ink, row.indent, row.wrapped, row.ended, row.sealed)
             for y, row in enumerate(rows)
-            if row.is_line or row.ink or row.indent
+            if row.cells or row.ended or row.wrapped or row.marks or row.ink or row.indent
         },
         sealed=[y for y, row in enumerate(rows) if row.sealed],
         frame=([*map(rows.index, frame[0])], frame[1]) if frame and is_here else None,

@@ -1,5 +1,5 @@
 # What the hooks for bash, zsh and sh share. Each prints marks that the host takes out of the
-# output; `driver.py` lists them.
+# output; `session.py` lists them.
 #
 # The user's aliases, functions and options must not reach the hooks. So these files are read with
 # aliases off, every expansion is quoted and safe under `set -u`, and a builtin is called through
@@ -20,11 +20,11 @@ __pty_add_secret() {
 # No one may be there to quit a pager, so a sent command gets none. The old values are exported
 # so that they outlive an `exec`. The two functions are spelled out once, here, since a loop of
 # `eval` in each would take longer than a short command.
-__pty_off= __pty_on=
-for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
-  __pty_off="$__pty_off
-    __pty_builtin export \${$__pty_name+\"JUPYTER_PTY_OLD_$__pty_name=\$$__pty_name\"} \
-      '$__pty_name=cat'"
+__pty_off= __pty_on= __pty_all= __pty_now= __pty_plain=
+for __pty_name in GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER PAGER; do
+  __pty_off="$__pty_off \${$__pty_name+\"JUPYTER_PTY_OLD_$__pty_name=\$$__pty_name\"}"
+  __pty_off="$__pty_off '$__pty_name=cat'" __pty_all="$__pty_all $__pty_name"
+  __pty_now="$__pty_now\${$__pty_name-}\${JUPYTER_PTY_OLD_$__pty_name+:}," __pty_plain=${__pty_plain}cat,
   __pty_on="$__pty_on
     case \${$__pty_name-}:\${JUPYTER_PTY_OLD_$__pty_name+set} in
       cat:set) __pty_builtin export \"$__pty_name=\$JUPYTER_PTY_OLD_$__pty_name\" ;;
@@ -33,16 +33,16 @@ for __pty_name in PAGER GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER; do
     __pty_builtin unset -v JUPYTER_PTY_OLD_$__pty_name"
 done
 __pty_builtin eval "__pty_pagers_off() {
-  case \${JUPYTER_PTY_NO_PAGER-} in '') $__pty_off
-    __pty_builtin export 'JUPYTER_PTY_NO_PAGER=1'
-  esac
+  case \${JUPYTER_PTY_NO_PAGER-} in '') __pty_builtin export 'JUPYTER_PTY_NO_PAGER=1' $__pty_off; esac
 }
 __pty_pagers_on() {
-  case \${JUPYTER_PTY_NO_PAGER-} in 1) $__pty_on
-    __pty_builtin unset -v JUPYTER_PTY_NO_PAGER
+  case \${JUPYTER_PTY_NO_PAGER-}:$__pty_now in
+    1:$__pty_plain) __pty_builtin unset -v JUPYTER_PTY_NO_PAGER $__pty_all ;;
+    1:*) $__pty_on
+      __pty_builtin unset -v JUPYTER_PTY_NO_PAGER
   esac
 }"
-__pty_builtin unset -v __pty_off __pty_on
+__pty_builtin unset -v __pty_off __pty_on __pty_all __pty_now __pty_plain
 
 # The nonce goes through a pipe, where no other process sees it.
 __pty_variables() (

@@ -16,7 +16,7 @@ __pty_line+=' always { __pty_end && ((1)); options[xtrace]=$__pty_trace; }; } >/
 __pty_command= __pty_trace=off __pty_status=0 __pty_code=0 __pty_unwound= __pty_name= __pty_taken= __pty_traps=
 __pty_out=0 __pty_err=0 __pty_last_filter= __pty_line_init=none __pty_wrappers=0 __pty_restore=
 __pty_jobs=0 __pty_highlighted= __pty_error_trap=
-__pty_reported=
+__pty_reported= __pty_ended=
 
 __pty_mark() {
   builtin printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
@@ -52,7 +52,7 @@ __pty_call() {
 
 # Fetches a sent command from the tty.
 __pty_read() {
-  __pty_unwound= __pty_restore=
+  __pty_unwound= __pty_restore= __pty_ended=
   __pty_take_builtins
   options[localoptions]=off
   for __pty_name in errexit unset pipefail checkjobs hup notify localtraps; do
@@ -162,7 +162,8 @@ __pty_end() {
   fi
   __pty_report_secrets
   __pty_mark "D;$__pty_code;${PWD//$'\a'/?}"
-  __pty_install
+  __pty_ended=1
+  [[ "${precmd_functions[*]-} " == "__pty_precmd "* ]] || __pty_install
 }
 
 # Tells the host of each new value that may be a secret.
@@ -198,7 +199,14 @@ __pty_close_streams() {
 }
 
 __pty_precmd() {
-  __pty_end && ((1))
+  __pty_code=$?
+  if [[ -z $__pty_ended ]]; then
+    __pty_take_builtins
+    { __pty_return "$__pty_code" && ((1)); __pty_end; } && ((1))
+  fi
+  __pty_ended=
+  __pty_take_builtins
+  __pty_install
   # Not sooner, since the user's traps and `set -e` would take our line for a failed command.
   if [[ -n $__pty_restore ]]; then
     options[localoptions]=off options[localtraps]=off
@@ -210,7 +218,7 @@ __pty_precmd() {
 } >/dev/null 2>&1
 
 __pty_preexec() {
-  __pty_call __pty_mark "C;${1//$'\a'/?}"
+  [[ $1 == "$__pty_line" ]] || __pty_call __pty_mark "C;${1//$'\a'/?}"
 } >/dev/null 2>&1
 
 __pty_exit() {

@@ -108,6 +108,7 @@ __pty_trap_text() {
 
 # Stops the tracing and the traps that would show our own steps, until `__pty_resume`.
 __pty_pause() {
+  builtin trap -p DEBUG RETURN >&- && __pty_debug_trap= __pty_return_trap= ||
   for __pty_name in DEBUG RETURN; do
     __pty_trap_text "$__pty_name"
     [[ $__pty_name != DEBUG || $__pty_text == *__pty_guard* ]] || __pty_debug_trap=$__pty_text
@@ -130,7 +131,7 @@ __pty_resume() {
 __pty_read() {
   __pty_status=$? __pty_ended=
   __pty_take_builtins
-  __pty_clean_up
+  [[ -z $__pty_options ]] || __pty_clean_up
   __pty_options=:$SHELLOPTS:
   __pty_note_child
   __pty_last_child=$__pty_child
@@ -159,8 +160,7 @@ __pty_begin() {
   [[ $__pty_text == *__pty_unwind* ]] || __pty_error_trap=$__pty_text
   builtin trap -- '{ __pty_failed "$_"; } &>/dev/null || { '"${__pty_error_trap:-$__pty_nothing}"'
 }; { __pty_unwind "$_" && \builtin return "$__pty_failure"; } &>/dev/null' ERR
-  __pty_trap_text CHLD
-  if [[ $__pty_command == *wait* && -z $__pty_text ]]; then
+  if [[ $__pty_command == *wait* ]] && __pty_trap_text CHLD && [[ -z $__pty_text ]]; then
     # Jobs that are waited for end without a word, as in a script.
     __pty_hushed=1
     builtin trap '{ \builtin jobs -n; } &>/dev/null' CHLD
@@ -231,7 +231,6 @@ __pty_guard() {
 
 # Undoes what was set for a sent command, and the strict mode that it set itself.
 __pty_clean_up() {
-  [[ -n $__pty_options ]] || builtin return 0
   [[ -n $__pty_paused ]] || __pty_pause
   # First, or a DEBUG trap that fails would end this function as it ends a command.
   builtin trap -- "${__pty_error_trap:--}" ERR
@@ -296,10 +295,10 @@ __pty_report_secrets() {
 # Runs after a sent command, and first in PROMPT_COMMAND.
 __pty_end() {
   __pty_code=$? __pty_sent=$__pty_options
-  __pty_take_builtins
-  __pty_clean_up
   if [[ -z $__pty_ended ]]; then
     __pty_ended=1
+    [[ -n $__pty_paused ]] || __pty_take_builtins
+    [[ -z $__pty_options ]] || __pty_clean_up
     __pty_report_secrets
     __pty_mark "D;$__pty_code;${PWD//$'\a'/?}"
   fi
@@ -310,10 +309,12 @@ __pty_end() {
 # Runs last in PROMPT_COMMAND, after whatever rewrites the prompts.
 __pty_prompt() {
   __pty_end
+  __pty_take_builtins
   __pty_ended=
   __pty_install
   __pty_note_streams
-  __pty_mark_prompts
+  __pty_text=${PS0-},${PS1-},${PS2-},${HISTIGNORE-},$SHELLOPTS,${BASHOPTS-},$__pty_redirected$__pty_taken
+  [[ $__pty_text == "$__pty_marked" ]] || __pty_mark_prompts
 }
 
 # Lists those of the shell's stdout and stderr that are not the tty. They are on 34 and 35 here.
@@ -330,14 +331,20 @@ __pty_mark_prompts() {
   __pty_start=$__pty_text'A;$?${__pty_unhooked:+;$PWD}\a\]'
   __pty_ready=$__pty_text'B${__pty_silent-}\a\]' __pty_more=$__pty_text'P\a\]'
   __pty_typed='\e]133;pty=${__pty_nonce-};C\a'
-  __pty_silent=';silent'
+  __pty_silent=';silent' __pty_marked=
   # The prompts go to the shell's own stderr, which an rc file may have redirected.
   if [[ $__pty_redirected != *2* && $__pty_unhooked != rewrites ]]; then
     __pty_wrap PS2 "" "$__pty_more"
     # PS0 came in bash 4.4. Without it, or with no line editor to ask, the host goes by the echo.
     ((__pty_version < 404)) || [[ ! -o emacs && ! -o vi ]] ||
       { __pty_wrap PS0 "" "$__pty_typed" && __pty_silent=; }
-    __pty_wrap PS1 "$__pty_start" "$__pty_ready" || __pty_mark "B$__pty_silent"
+    if __pty_wrap PS1 "$__pty_start" "$__pty_ready"; then
+      # While all of this stays as it is, the next prompt needs nothing.
+      [[ -o allexport || -z ${BASHOPTS-} ]] ||
+        __pty_marked=${PS0-},$PS1,${PS2-},${HISTIGNORE-},$SHELLOPTS,$BASHOPTS,$__pty_redirected
+    else
+      __pty_mark "B$__pty_silent"
+    fi
   else
     for __pty_name in PS0 PS1 PS2; do
       __pty_text=${!__pty_name-}
@@ -372,7 +379,7 @@ __pty_install() {
   __pty_text=${PROMPT_COMMAND-} __pty_tail=$'\n'$__pty_last
   if ((__pty_version >= 501)); then
     # An assignment replaces only the first element, so this one survives it.
-    __pty_set 'PROMPT_COMMAND[1000]' "$__pty_last"
+    [[ ${PROMPT_COMMAND[1000]-} == "$__pty_last" ]] || __pty_set 'PROMPT_COMMAND[1000]' "$__pty_last"
     __pty_tail=
   fi
   [[ $__pty_text != "$__pty_first"*"$__pty_tail" && -z $__pty_unhooked ]] || builtin return 0
@@ -434,7 +441,7 @@ __pty_load() {
 builtin declare -ft __pty_read __pty_begin __pty_after __pty_end __pty_prompt __pty_clean_up \
   __pty_pause __pty_resume __pty_trap_text __pty_unwind
 __pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected= __pty_jobs=0
-__pty_reported= __pty_reported_at=
+__pty_reported= __pty_reported_at= __pty_marked=
 
 {
   builtin eval "$__pty_restore"

@@ -1,4 +1,4 @@
-# The hooks for fish 3.4 and later. `driver.py` lists the marks that they print.
+# The hooks for fish 3.4 and later. `session.py` lists the marks that they print.
 # A builtin is called through `builtin`, unless fish lets no function have its name.
 
 if set -q JUPYTER_PTY_NONCE
