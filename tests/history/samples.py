@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from jupyter_pty.history import CommandRecord, Pattern, TerminalRecord
-from jupyter_pty.history.database import connect
+from jupyter_pty.history.opening import connect
 
 EVERYTHING = 1 << 40
 

@@ -4,8 +4,8 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from jupyter_pty.history import CommandRecord, blocks, erasure, schema
-from jupyter_pty.history.database import connect
 from jupyter_pty.history.masking import Mask
+from jupyter_pty.history.opening import connect
 from jupyter_pty.history.transcript import MISSING_LINE
 from tests.history.samples import EVERYTHING, found, numbered, save_command, stored, terminal
 
