@@ -119,7 +119,7 @@ def test_a_double_click_opens_one_terminal(lab, client, panel):
         panel.button("before", "Restore before").dblclick()
         expect(panel.names).to_have_count(2)
     lab.page.locator(".Toastify__toast").get_by_title("Hide notification").click()
-    with requests(lab.page, "/pty/api/terminals") as creations, panel.section("Sandboxes"):
+    with requests(lab.page, "/terminals") as creations, panel.section("Sandboxes"):
         panel.row("box").get_by_text("box").dblclick()
         expect(panel.names).to_have_count(3)
         panel.node.locator("[data-command='pty:create']").first.dblclick()
