@@ -15,7 +15,7 @@ RECENT_BYTES = 32 * 1024
 SAVE = "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
-@dataclass
+@dataclass(slots=True)
 class Head:
     lines: int = 0
     text_bytes: int = 0

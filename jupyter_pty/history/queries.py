@@ -72,13 +72,16 @@ class Queries:
 
     async def extent(self, terminal_id: str) -> terminals.Extent:
         """How far a terminal's history goes, whether or not its record is saved yet."""
+        return self.extent_with(terminal_id, await self._about(terminal_id, commands.latest))
+
+    def extent_with(self, terminal_id: str, last_command: CommandRecord | None) -> terminals.Extent:
         head = self._heads[terminal_id]
         return terminals.Extent(
             lines=head.lines,
             text_bytes=head.text_bytes,
             recording_bytes=head.recording_bytes,
             tail=head.tail.decode(),
-            last_command=await self._about(terminal_id, commands.latest),
+            last_command=last_command,
         )
 
     async def read_recording(

@@ -75,13 +75,9 @@ async def list_terminals(
     """
     if workspace is not None and caller.sandbox is None:
         workspaces.find(workspace)
-    return Terminals(
-        terminals=[
-            terminals.describe(each)
-            for each in terminals.seen_by(caller)
-            if state in (None, each.record.state) and workspace in (None, each.record.workspace)
-        ]
-    )
+    seen = terminals.seen_by(caller, None if workspace is None else ("workspace", workspace))
+    found = map(terminals.describe, seen)
+    return Terminals(terminals=[each for each in found if state in (None, each.state)])
 
 
 async def terminal_status(

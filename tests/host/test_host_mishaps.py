@@ -140,7 +140,7 @@ def test_a_host_that_hangs_is_given_up_on_once_the_timeout_is_over(client, tmp_p
     hanging = f"""
 from jupyter_pty.host.terminal.terminals import Terminals
 
-def seen_by(self, caller):
+def seen_by(self, *_):
     open({str(tmp_path / "pipe")!r}).close()
     return []
 

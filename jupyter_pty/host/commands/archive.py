@@ -37,7 +37,7 @@ class Archive:
         page: str | None,
     ) -> models.Matches:
         pattern = Pattern(query, regex=regex, ignore_case=ignore_case)
-        for each in self._terminals:
+        for each in self._terminals.loaded:
             each.recorder.store_tail()
         search = partial(
             self._history.search,
@@ -63,7 +63,7 @@ class Archive:
                 time=hit.time,
             )
             for hit in hits
-            if (owner := self._terminals.by_id.get(hit.terminal_id))
+            if (owner := self._terminals.listed(hit.terminal_id))
         ]
         return models.Matches(matches=matches, next_page=next_page)
 
@@ -90,7 +90,7 @@ class Archive:
 
     async def _as_shown(self, caller: Caller, pattern: Pattern, hit: Hit) -> Hit | None:
         """None for what an agent found only within a secret."""
-        terminal = self._terminals.by_id.get(hit.terminal_id)
+        terminal = self._terminals.get(hit.terminal_id)
         if terminal is None:
             return None
         lines = terminal.lines(caller)
@@ -140,11 +140,11 @@ class Archive:
         return [
             describe_command(record, owner.name)
             for record in records[:limit]
-            if (owner := self._terminals.by_id.get(record.terminal_id))
+            if (owner := self._terminals.listed(record.terminal_id))
         ]
 
     def _shows(self, caller: Caller, command: CommandRecord, query: str) -> bool:
-        owner = self._terminals.by_id.get(command.terminal_id)
+        owner = self._terminals.get(command.terminal_id)
         text = owner.services.secrets.hider(caller).text(command.command) if owner else ""
         return query.casefold() in text.casefold()
 

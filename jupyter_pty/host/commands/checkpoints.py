@@ -45,12 +45,16 @@ class Checkpoints:
             raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
         self._history.save_checkpoint(record)
         self._changed(terminal)
-        return _describe(record, terminal)
+        return _describe(record, terminal.name)
 
     async def of(self, terminal: HostedTerminal | None, caller: Caller) -> list[models.Checkpoint]:
         records = await self._history.list_checkpoints(terminal.record.id if terminal else None)
-        owners = {each.record.id: each for each in self._terminals.seen_by(caller)}
-        return [_describe(r, owners[r.terminal_id]) for r in records if r.terminal_id in owners]
+        return [
+            _describe(record, owner.name)
+            for record in records
+            if (owner := self._terminals.listed(record.terminal_id))
+            if not access.is_hidden(owner, caller)
+        ]
 
     async def owner(self, checkpoint: str, name: str | None, caller: Caller) -> HostedTerminal:
         """A checkpoint's id is enough to tell its terminal."""
@@ -153,10 +157,10 @@ async def _now(terminal: HostedTerminal, label: str, note: str) -> CheckpointRec
     )
 
 
-def _describe(record: CheckpointRecord, terminal: HostedTerminal) -> models.Checkpoint:
+def _describe(record: CheckpointRecord, terminal: str) -> models.Checkpoint:
     return models.Checkpoint(
         id=record.id,
-        terminal=terminal.name,
+        terminal=terminal,
         label=record.label,
         note=record.note,
         line=record.line,

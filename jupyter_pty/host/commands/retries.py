@@ -26,15 +26,9 @@ class Retries:
             return
         if request_id in self._deleted:
             raise PtyError("not_found", "The command was started, and its terminal then deleted.")
-        for terminal in self._terminals:
-            if _latest_request(terminal) == request_id:
-                arguments["terminal"] = terminal.record.id
+        for terminal in self._terminals.having(("request_id", request_id)):
+            arguments["terminal"] = terminal.id
 
     def _remember(self, terminal: HostedTerminal) -> None:
-        if request_id := _latest_request(terminal):
-            self._deleted.append(request_id)
-
-
-def _latest_request(terminal: HostedTerminal) -> str | None:
-    latest = terminal.commands.latest
-    return latest.request_id if latest else None
+        if (latest := terminal.commands.latest) and latest.request_id:
+            self._deleted.append(latest.request_id)

@@ -11,11 +11,12 @@ from typing import Any
 
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.host.daemon.requests import Traffic
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.shared.changes import in_background
-from jupyter_pty.host.terminal import description
+from jupyter_pty.host.terminal import access, description
 
 _GATHER = 0.05
 """Seconds for which changes are gathered into one message."""
@@ -26,7 +27,9 @@ class FeedHandler(WebSocketHandler):
     def initialize(self, host: Host, traffic: Traffic) -> None:
         self._host, self._traffic = host, traffic
         self._sending: asyncio.Task[None] | None = None
-        self._summaries: dict[str, object] | None = None
+        self._summaries: dict[str, object] = {}
+        self._left: set[str] = set()
+        """The terminals that were unloaded or deleted since the last message."""
         self._sent: dict[str, object] = {}
 
     def open(self, *args: str, **kwargs: str) -> None:
@@ -35,6 +38,7 @@ class FeedHandler(WebSocketHandler):
         # A server that only listens in must not keep an idle host alive.
         self._weight = int(self.get_argument("passive", "").lower() != "true")
         self._traffic.calls += self._weight
+        self._host.terminals.on_leave.append(self._left.add)
         self._sending = in_background(self._send_all())
 
     def on_message(self, message: str | bytes) -> None:
@@ -43,6 +47,7 @@ class FeedHandler(WebSocketHandler):
     def on_close(self) -> None:
         if self._sending is not None:
             self._sending.cancel()
+            self._host.terminals.on_leave.remove(self._left.add)
             self._sending = None
             self._traffic.calls -= self._weight
 
@@ -65,21 +70,10 @@ class FeedHandler(WebSocketHandler):
                 await asyncio.sleep(_GATHER)
 
     def _news(self) -> Iterator[dict[str, Any]]:
-        host, before = self._host, self._summaries
-        terminals = host.terminals.seen_by(self._caller)
-        self._summaries = now = {each.record.id: description.summary(each) for each in terminals}
-        known = before or {}
-        changed = [
-            description.describe(t) for t in terminals if now[t.record.id] != known.get(t.record.id)
-        ]
-        removed = sorted(known.keys() - now.keys())
-        if before is None or changed or removed:
-            yield {
-                "type": "terminals",
-                "all": before is None,
-                "changed": changed,
-                "removed": removed,
-            }
+        host, is_first = self._host, not self._sent
+        changed, removed = self._compare_terminals(is_first)
+        if is_first or changed or removed:
+            yield {"type": "terminals", "all": is_first, "changed": changed, "removed": removed}
         # As in `list_alerts`, they are the user's.
         is_agent = self._caller.source == "agent"
         for kind, state in (
@@ -92,6 +86,23 @@ class FeedHandler(WebSocketHandler):
             if kind not in self._sent or state != self._sent[kind]:
                 self._sent[kind] = state
                 yield {"type": kind, kind: state}
+
+    def _compare_terminals(self, is_first: bool) -> tuple[list[models.Terminal], list[str]]:
+        """Those that have changed, and the ids of those that are gone. No unloaded one changes."""
+        terminals, changed, removed = self._host.terminals, [], []
+        loaded = [each.record.id for each in terminals.loaded]
+        ids = [each.id for each in terminals.everything()] if is_first else [*self._left, *loaded]
+        self._left.clear()
+        for terminal_id in ids:
+            listed = terminals.listed(terminal_id)
+            if listed is not None and not access.is_hidden(listed, self._caller):
+                summary = description.summary(terminal := terminals.peek(listed))
+                if summary != self._summaries.get(terminal_id):
+                    self._summaries[terminal_id] = summary
+                    changed.append(description.describe(terminal))
+            elif self._summaries.pop(terminal_id, None):
+                removed.append(terminal_id)
+        return changed, sorted(removed)
 
     async def _send(self, message: dict[str, Any]) -> None:
         shown = self._host.services.secrets.shown_to(self._caller, message)

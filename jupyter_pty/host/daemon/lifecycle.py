@@ -24,6 +24,7 @@ from jupyter_pty.host.daemon.transfer_handler import TransferHandler
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import PRIVATE
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons
@@ -119,10 +120,13 @@ class Daemon:
 
     async def _close_terminals(self) -> None:
         self._host.idling.close_unneeded()
+        self._host.terminals.unload_unused()
 
     @property
     def _is_in_use(self) -> bool:
-        return bool(self._traffic.calls) or any(t.live or t.viewers for t in self._host.terminals)
+        return bool(self._traffic.calls) or any(
+            t.live or t.viewers for t in self._host.terminals.loaded
+        )
 
     async def _exit_if_idle(self) -> None:
         if self._is_in_use:
@@ -144,43 +148,45 @@ class Daemon:
             await services.keeper.stop()
             os._exit(0)  # No job needs what was removed, so it stays so.
         elif reclaiming.reclaim(self._folder, services.keeper.pid):
-            self._close_doors()
+            self._stop_listening()
             try:
                 await services.keeper.tell("version")  # It makes its socket again.
-                await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+                await asyncio.gather(
+                    *(each.finish_exchanges() for each in self._host.terminals.loaded)
+                )
                 services.hooks.install()  # Running shells go on reading them.
             finally:
                 self._exit()
 
     async def _hand_over(self, **_: object) -> None:
         """Leave every job running, and everything stored, for the next host."""
-        self._close_doors()
+        self._stop_listening()
         keeper = self._host.services.keeper
-        if any(each.record.private for each in self._host.terminals):
+        if self._host.terminals.having(PRIVATE):
             with contextlib.suppress(PtyError):  # Their history can only go by way of a keeper.
                 await self._host.services.attach_keeper()
         await keeper.tell("restarting")
-        await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals))
+        await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals.loaded))
 
     async def _on_terminate(self) -> None:
         """While there are jobs, the keeper starts another host at once."""
-        self._close_doors()
+        self._stop_listening()
         self._exit()
 
     async def _stop(self, force: bool = False, **_: object) -> None:
         terminals = self._host.terminals
-        looked_at = [] if force else list(terminals)
+        looked_at = [] if force else terminals.loaded
         if busy := [f"{t.name} (`{job[:60]}`)" for t in looked_at if (job := await _job_of(t))]:
             raise PtyError(
                 "busy",
                 f"Jobs are running in {', '.join(busy)}. --force ends them; "
                 "`jupyter pty host restart` leaves them running.",
             )
-        self._close_doors()
-        await asyncio.gather(*map(terminals.kill, terminals), return_exceptions=True)
+        self._stop_listening()
+        await asyncio.gather(*map(terminals.kill, terminals.loaded), return_exceptions=True)
         await self._host.services.keeper.stop()
 
-    def _close_doors(self) -> None:
+    def _stop_listening(self) -> None:
         self._traffic.closed = True
         self._server.stop()
         if paths.identity(self._folder.host_socket) == self._listening_on:
@@ -203,7 +209,7 @@ class Daemon:
                 f"{self._folder.history} was removed or replaced while in use. The host has put it "
                 "back, with all its output. Stop the host before you remove or replace it."
             )
-        for terminal in self._host.terminals:
+        for terminal in self._host.terminals.loaded:
             try:
                 terminal.hand_over()
             except Exception:  # The others must not pay for it.

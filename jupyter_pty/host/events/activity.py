@@ -23,11 +23,8 @@ _ALL_CAPTURES_CHARS = 8_000_000
 
 class Activity:
     def __init__(self, services: Services, terminals: Terminals) -> None:
-        self._history, self._journal, self._terminals = (
-            services.history,
-            services.journal,
-            terminals,
-        )
+        self._history, self._journal = services.history, services.journal
+        self._terminals = terminals
 
     async def list(
         self,
@@ -70,8 +67,7 @@ class Activity:
         captures = sum(event.last_line is not None for event in events)
         chars = min(_CAPTURE_CHARS, _ALL_CAPTURES_CHARS // max(captures, 1))
         for event in events:
-            terminal = self._terminals.get(event.terminal) if event.terminal else None
-            if terminal is None or event.watch is None:
+            if event.watch is None or not (terminal := self._terminals.get(event.terminal or "")):
                 continue
             lines = terminal.lines(caller)
             if not caller.sees_secrets and event.action == "matched" and event.line is not None:
@@ -105,5 +101,5 @@ class Activity:
 
     def _describe(self, record: EventRecord) -> models.Event:
         fields = vars(record).copy()
-        owner = self._terminals.by_id.get(fields.pop("terminal_id"))
+        owner = self._terminals.listed(fields.pop("terminal_id"))
         return models.Event(**fields, terminal=owner.name if owner else None)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterable
 from jupyter_pty import models
 from jupyter_pty.host.events.records import State, Unread, WatchRecord, state_of
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Listed
 
 _MOST_OF_REMOVED_WATCHES = 100
 
@@ -47,7 +48,7 @@ def bound(state: State, known: Collection[str]) -> None:
         del state["alerts"][watch_id]
 
 
-def describe(terminals: Iterable[HostedTerminal]) -> models.Alerts:
+def describe(terminals: Iterable[Listed]) -> models.Alerts:
     found = [
         models.Alert(
             id=alert["id"],
@@ -62,7 +63,7 @@ def describe(terminals: Iterable[HostedTerminal]) -> models.Alerts:
             estimated=alert["estimated"],
         )
         for terminal in terminals
-        for watch_id, alert in state_of(terminal.record)["alerts"].items()
+        for watch_id, alert in state_of(terminal)["alerts"].items()
     ]
     return models.Alerts(alerts=sorted(found, key=lambda alert: alert.time))
 

@@ -7,8 +7,8 @@ from typing import Any, TypedDict, get_args
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
-from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.events.pattern_set import Query
+from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.models import Route
 
 MOST_WATCHES = 500
@@ -156,7 +156,7 @@ class State(TypedDict):
     """By watch, oldest first."""
 
 
-def state_of(record: TerminalRecord) -> State:
+def state_of(record: Listed) -> State:
     """With the parts that it lacks, being new or from an earlier release."""
     stored: Any = record.watches
     stored.setdefault("own", [])

@@ -1,6 +1,6 @@
 """All of a host's watches: who may see and change them, and which apply to a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from jupyter_pty import models
@@ -9,8 +9,8 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.events import alerts, mentions, records
 from jupyter_pty.host.events.records import MOST_WATCHES, WatchRecord, state_of
 from jupyter_pty.host.events.watcher import TerminalWatcher
-from jupyter_pty.host.terminal import access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import WITH_ALERTS, WITH_MATCHES, WITH_WATCHES, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 
@@ -24,8 +24,7 @@ class Watches:
         stored = services.history.load_document("watches")
         self.shared = [*records.READY] if stored is None else [WatchRecord(**w) for w in stored]
         """Replaced at each change, never changed in place."""
-        self._lookouts: dict[str, TerminalWatcher] = {}
-        terminals.on_new.append(self._attach)
+        terminals.on_load.append(self._attach)
         terminals.on_delete.append(self._detach)
 
     def add(self, caller: Caller, owner: Owner, **fields: Any) -> models.Watch:
@@ -37,11 +36,11 @@ class Watches:
         # Running a notebook's cell again must not double every alert.
         for old in self._of(owner):
             if vars(old) | {"id": new.id} == vars(new):
-                return self._describe(old, owner, self._terminals.seen_by(caller))
+                return self._describe(old, owner.record if owner else None, self._matched(caller))
         if len(self._of(owner)) >= MOST_WATCHES:
             raise PtyError("limit", f"There are {MOST_WATCHES} such watches. Remove some first.")
         self._replace(owner, [*self._of(owner), new])
-        return self._describe(new, owner, [])
+        return self._describe(new, owner.record if owner else None, [])
 
     def configure(self, caller: Caller, name: str, **changes: Any) -> models.Watch:
         old, owner = self._find(name, caller)
@@ -49,12 +48,12 @@ class Watches:
         if given.keys() & {"pattern", "regex", "ignore_case"}:
             given["by_agent"] = caller.source == "agent"
         new = records.checked(**vars(old) | given)
-        self._replace(owner, [new if each is old else each for each in self._of(owner)])
-        return self._describe(new, owner, self._terminals.seen_by(caller))
+        self._replace(owner, [new if each.id == old.id else each for each in self._of(owner)])
+        return self._describe(new, owner.record if owner else None, self._matched(caller))
 
     def remove(self, caller: Caller, name: str) -> None:
         old, owner = self._find(name, caller)
-        self._replace(owner, [each for each in self._of(owner) if each is not old])
+        self._replace(owner, [each for each in self._of(owner) if each.id != old.id])
 
     def forget_workspace(self, name: str) -> None:
         self._replace(None, [each for each in self.shared if each.workspace != name])
@@ -68,22 +67,25 @@ class Watches:
     def describe(
         self, caller: Caller, terminal: Owner = None, workspace: str | None = None
     ) -> models.Watches:
-        counted = [terminal] if terminal else self._terminals.seen_by(caller)
+        counted = [terminal.record] if terminal else self._matched(caller)
         return models.Watches(
             watches=[
                 self._describe(watch, owner, counted)
                 for watch, owner in self._seen_by(caller)
                 if workspace in (None, watch.workspace)
                 if terminal is None
-                or (owner in (None, terminal) and watch.workspace in _scopes(terminal))
+                or (owner in (None, terminal.record) and watch.workspace in _scopes(terminal))
             ]
         )
 
     def list_alerts(self, caller: Caller, terminal: Owner = None) -> models.Alerts:
-        return alerts.describe([terminal] if terminal else self._terminals.seen_by(caller))
+        return alerts.describe(
+            [terminal.record] if terminal else self._terminals.seen_by(caller, WITH_ALERTS)
+        )
 
     def dismiss_alerts(self, caller: Caller, terminal: Owner, ids: list[str] | None) -> None:
-        for each in [terminal] if terminal else self._terminals.seen_by(caller):
+        chosen = [terminal.record] if terminal else self._terminals.seen_by(caller, WITH_ALERTS)
+        for each in self._terminals.get_each(chosen):
             alerts.dismiss(each, ids)
 
     async def mention(self, result: object, caller: Caller, terminal: HostedTerminal) -> None:
@@ -109,38 +111,41 @@ class Watches:
         self._replace(terminal, records.from_portable(exported))
 
     def _attach(self, terminal: HostedTerminal) -> None:
-        lookout = TerminalWatcher(terminal, lambda: self.shared)
-        self._lookouts[terminal.record.id] = terminal.recorder.tap = lookout
+        terminal.recorder.tap = TerminalWatcher(terminal, lambda: self.shared)
 
     def _detach(self, terminal: HostedTerminal) -> None:
-        if lookout := self._lookouts.pop(terminal.record.id, None):
-            lookout.close()
+        if terminal.recorder.tap is not None:
+            _watcher(terminal).close()
             self._services.journal.touch("watches")
 
+    def _matched(self, caller: Caller) -> list[Listed]:
+        return self._terminals.seen_by(caller, WITH_MATCHES)
+
     def _of(self, owner: Owner) -> list[WatchRecord]:
-        return self.shared if owner is None else self._lookouts[owner.record.id].own
+        return self.shared if owner is None else _watcher(owner).own
 
     def _replace(self, owner: Owner, watches: list[WatchRecord]) -> None:
-        affected = [owner] if owner else [each for each in self._terminals if each.live]
-        lookouts = [self._lookouts[each.record.id] for each in affected]
-        for lookout in lookouts:
-            lookout.catch_up()  # What is printed already belongs to the old watches.
+        affected = [owner] if owner else [each for each in self._terminals.loaded if each.live]
+        watchers = [_watcher(each) for each in affected]
+        for watcher in watchers:
+            watcher.catch_up()  # What is printed already belongs to the old watches.
         stored = [vars(each) for each in watches]
         if owner is None:
             self.shared = watches
             self._services.history.save_document("watches", stored)
         else:
-            lookouts[0].own, state_of(owner.record)["own"] = watches, stored
-        for lookout in lookouts:
-            lookout.choose_watches()
+            watchers[0].own, state_of(owner.record)["own"] = watches, stored
+        for watcher in watchers:
+            watcher.choose_watches()
         if owner is not None:
             owner.save()
         self._services.journal.touch("watches")
 
-    def _seen_by(self, caller: Caller) -> Iterator[tuple[WatchRecord, Owner]]:
-        shared: list[Owner] = [None] if caller.sandbox is None else []
-        for owner in (*shared, *self._terminals.seen_by(caller)):
-            yield from ((watch, owner) for watch in self._of(owner))
+    def _seen_by(self, caller: Caller) -> Iterator[tuple[WatchRecord, Listed | None]]:
+        if caller.sandbox is None:
+            yield from ((watch, None) for watch in self.shared)
+        for owner in self._terminals.seen_by(caller, WITH_WATCHES):
+            yield from ((WatchRecord(**fields), owner) for fields in state_of(owner)["own"])
 
     def _find(self, name: str, caller: Caller) -> tuple[WatchRecord, Owner]:
         seen = list(self._seen_by(caller))
@@ -153,13 +158,14 @@ class Watches:
         if len(found) > 1:
             ids = ", ".join(watch.id for watch, _ in found[:10])
             raise PtyError("conflict", f"Several watches have that label. Give an id: {ids}.")
-        if (owner := found[0][1]) is not None:
-            access.check_access(owner, caller)
-        return found[0]
+        watch, owner = found[0]
+        return watch, self._terminals.find(owner.id, caller) if owner else None
 
     @staticmethod
-    def _describe(watch: WatchRecord, owner: Owner, counted: list[HostedTerminal]) -> models.Watch:
-        found = (state_of(each.record)["tallies"].get(watch.id) for each in counted)
+    def _describe(
+        watch: WatchRecord, owner: Listed | None, counted: Sequence[Listed]
+    ) -> models.Watch:
+        found = (state_of(each)["tallies"].get(watch.id) for each in counted)
         tallies = [each for each in found if each]
         fields = watch.portable()
         fields["label"] = watch.name
@@ -173,6 +179,12 @@ class Watches:
             estimated=any(each["estimated"] for each in tallies),
             last_match=max((each["time"] for each in tallies), default=None),
         )
+
+
+def _watcher(terminal: HostedTerminal) -> TerminalWatcher:
+    watcher = terminal.recorder.tap
+    assert isinstance(watcher, TerminalWatcher)
+    return watcher
 
 
 def _scopes(terminal: HostedTerminal) -> tuple[None, str | None]:

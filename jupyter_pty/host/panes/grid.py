@@ -44,7 +44,7 @@ class Grid:
         panes = []
         for pane in grid_tree.pane_ids(self._tree):
             content = self._panes[pane]
-            terminal = self._terminals.by_id.get(content["terminal_id"] or "")
+            terminal = self._terminals.listed(content["terminal_id"])
             if terminal is None or access.is_hidden(terminal, caller):
                 content, terminal = {**content, "terminal_id": None}, None
             panes.append(

@@ -30,16 +30,16 @@ class Layouts:
         grid = self._grid.document()
         if not grid["panes"]:
             raise PtyError("invalid", "The grid is empty. Open a pane first, with open_pane.")
-        shown = {content["terminal_id"] for content in grid["panes"].values()}
-        if any(each.record.private for each in self._terminals if each.record.id in shown):
+        ids = [content["terminal_id"] or "" for content in grid["panes"].values()]
+        shown = [*filter(None, map(self._terminals.get, ids))]
+        if any(each.record.private for each in shown):
             raise PtyError(
                 "conflict", "A private terminal cannot be saved in a layout. Close its pane first."
             )
         # Enough to stand a new shell in for one that is deleted by the time of loading.
         terminals = {
             each.record.id: {"name": each.name, "cwd": each.cwd(), "sandbox": each.record.sandbox}
-            for each in self._terminals
-            if each.record.id in shown
+            for each in shown
         }
         self._saved[name] = {"grid": grid, "terminals": terminals, "saved": time.time()}
         self._changed()
@@ -71,7 +71,7 @@ class Layouts:
             sandbox=old["sandbox"],
         )
         async with terminal.lock:
-            may_start = terminal.record.accepted and access.may_change(terminal, caller)
+            may_start = terminal.record.accepted and access.may_change(terminal.record, caller)
             if terminal.live is None and may_start:
                 await self._terminals.start_again(
                     terminal, caller, program=None, with_startup=False

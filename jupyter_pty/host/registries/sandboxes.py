@@ -12,8 +12,6 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.places import bubblewrap, sandbox_plan
 from jupyter_pty.host.places.sandbox_record import REMOVED, SandboxRecord
 from jupyter_pty.host.registries.tokens import Tokens
-from jupyter_pty.host.terminal import access
-from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 
@@ -60,7 +58,11 @@ class Sandboxes:
 
     async def remove(self, name: str) -> None:
         record = self.find(name)
-        users = [f"the terminal {t.name!r}" for t in self._members(name) if t.live is not None]
+        users = [
+            f"the terminal {t.name!r}"
+            for t in self._terminals.loaded
+            if t.live is not None and t.record.sandbox == name
+        ]
         workspaces = self._services.workspaces.in_order()
         users += [f"the workspace {each.name!r}" for each in workspaces if each.sandbox == name]
         if users:
@@ -75,16 +77,13 @@ class Sandboxes:
     def _disown(self, name: str) -> None:
         """Tokens and terminals know a sandbox by its name, and must not pass to the next of it."""
         self._tokens.revoke_for_sandbox(name)
-        for terminal in self._members(name):
+        for terminal in self._terminals.get_each(self._terminals.having(("sandbox", name))):
             terminal.record.sandbox = name + REMOVED
             terminal.save()
 
-    def _members(self, name: str) -> list[HostedTerminal]:
-        return [each for each in self._terminals if each.record.sandbox == name]
-
     def _describe(self, record: SandboxRecord, caller: Caller) -> models.Sandbox:
         shown = {key: value for key, value in vars(record).items() if key != "cwd"}
-        members = [t.name for t in self._members(record.name) if not access.is_hidden(t, caller)]
+        members = [each.name for each in self._terminals.seen_by(caller, ("sandbox", record.name))]
         return models.Sandbox(**shown, members=members)
 
 

@@ -9,8 +9,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.places.profiles import WorkspaceRecord
-from jupyter_pty.host.terminal import access, description
+from jupyter_pty.host.terminal import access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 
@@ -22,9 +23,6 @@ class Workspaces:
         self.by_name, self.find, self.save = store.by_name, store.find, store.save
         self.on_remove: list[Callable[[str], None]] = []
         """Called with the workspace's name."""
-
-    def members(self, name: str) -> list[HostedTerminal]:
-        return [each for each in self._terminals if each.record.workspace == name]
 
     def listing(self, caller: Caller) -> models.Workspaces:
         return models.Workspaces(
@@ -40,7 +38,7 @@ class Workspaces:
     def status(self, name: str, caller: Caller) -> models.WorkspaceStatus:
         return models.WorkspaceStatus(
             **vars(self.describe(self.find(name), caller)),
-            terminals=[description.describe(each) for each in self._seen(name, caller)],
+            terminals=[self._terminals.describe(each) for each in self._seen(name, caller)],
         )
 
     def create(self, caller: Caller, name: str, **values: object) -> WorkspaceRecord:
@@ -86,18 +84,18 @@ class Workspaces:
             listener(name)
         await _sync(members, record.env)
 
-    def _seen(self, name: str, caller: Caller) -> list[HostedTerminal]:
-        return [each for each in self.members(name) if not access.is_hidden(each, caller)]
+    def _seen(self, name: str, caller: Caller) -> list[Listed]:
+        return self._terminals.seen_by(caller, ("workspace", name))
 
     def _changeable(self, name: str, caller: Caller) -> list[HostedTerminal]:
         """A variable can run code, so to change a workspace is to change each of its terminals."""
-        members = self.members(name)
+        members = self._terminals.having(("workspace", name))
         if not all(access.may_change(each, caller) for each in members):
             raise PtyError(
                 "forbidden",
                 f"The workspace {name!r} has a terminal that agents may not change. Ask the user.",
             )
-        return members
+        return list(self._terminals.get_each(members))
 
     def _with(
         self, old: WorkspaceRecord, caller: Caller, values: dict[str, object]

@@ -34,11 +34,14 @@ class KnownSecrets:
     def learn(self, record: TerminalRecord, env: Mapping[str, str]) -> None:
         """Note those of the variables that are secrets. The caller saves the record."""
         known = self._by_terminal.get(record.id)
+        needles = needles_of(env)
         if known is None:
+            if not needles and not record.secret_digests:
+                return
             stored = [Digest(*each) for each in record.secret_digests]
             known = self._by_terminal[record.id] = _Known(record.sandbox, stored)
             self._by_sandbox.clear()
-        for needle in needles_of(env):
+        for needle in needles:
             known.values[needle.name] = env[needle.name]
             if needle.text in known.needles:
                 continue
@@ -56,8 +59,9 @@ class KnownSecrets:
         self._by_terminal.pop(record.id, None)
         self._by_sandbox.clear()
 
-    def latest_value(self, record: TerminalRecord, name: str) -> str | None:
-        return self._by_terminal[record.id].values.get(name)
+    def latest_value(self, terminal_id: str, name: str) -> str | None:
+        known = self._by_terminal.get(terminal_id)
+        return known.values.get(name) if known else None
 
     def hider(self, caller: Caller) -> Hider:
         """One terminal may print another's secret, or the caller's.

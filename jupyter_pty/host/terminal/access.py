@@ -5,6 +5,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.models import AgentAccess
 
 
@@ -14,24 +15,24 @@ def first_access(caller: Caller) -> AgentAccess:
     return "read" if in_browser or caller.stock is not None else "full"
 
 
-def is_hidden(terminal: HostedTerminal, caller: Caller) -> bool:
-    if caller.sandbox is not None and terminal.record.sandbox != caller.sandbox:
+def is_hidden(terminal: Listed, caller: Caller) -> bool:
+    if caller.sandbox is not None and terminal.sandbox != caller.sandbox:
         return True
-    return caller.source == "agent" and terminal.record.agent_access == "none"
+    return caller.source == "agent" and terminal.agent_access == "none"
 
 
-def may_change(terminal: HostedTerminal, caller: Caller) -> bool:
-    return caller.source != "agent" or terminal.record.agent_access == "full"
+def may_change(terminal: Listed, caller: Caller) -> bool:
+    return caller.source != "agent" or terminal.agent_access == "full"
 
 
 def check_access(terminal: HostedTerminal, caller: Caller) -> None:
     if caller.sandbox is not None and terminal.record.sandbox != caller.sandbox:
         check_unconfined(caller, "reach a terminal outside it")
-    if is_hidden(terminal, caller):
+    if is_hidden(terminal.record, caller):
         raise PtyError(
             "forbidden", "The user has closed that terminal to agents. Use another, or ask them."
         )
-    if not caller.reads_only and not may_change(terminal, caller):
+    if not caller.reads_only and not may_change(terminal.record, caller):
         raise PtyError(
             "forbidden",
             f"Agents may only read {terminal.name!r}: the user has it. Use another terminal, "

@@ -3,28 +3,24 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 
-from jupyter_pty.history import Extent
-from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.terminals import from_fields
 from jupyter_pty.host.link.keeper import Kept
+from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.terminal import process_state
-from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Ended, Index
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import names
 from jupyter_pty.term.shell.session import Phase
 
 log = logging.getLogger(__name__)
 
-Enlist = Callable[[TerminalRecord, Extent | None], HostedTerminal]
-
 _CATCH_UP_TIMEOUT = 2.0
 _UNWRITTEN = "Output before a restart of the host could not be written to the disk."
 _FORGOTTEN = "The history had no record of this terminal, so its lines count from 1 again."
 
 
-async def take_over(services: Services, enlist: Enlist) -> list[str]:
+async def take_over(services: Services, index: Index) -> list[str]:
     """What the health report should say of it."""
     kept, deposits = await services.keeper.attach()
     try:
@@ -32,8 +28,13 @@ async def take_over(services: Services, enlist: Enlist) -> list[str]:
     except Exception:  # Their jobs are then adopted.
         log.exception("The history of the private terminals cannot be taken over")
         services.keeper.deposit(deposits[-1][0], b"", replacing=True)
-    terminals = [enlist(record, extent) for record, extent in services.history.load_terminals()]
-    running = {each: state for each in terminals if (state := each.stored)}
+    for record, extent in services.history.load_terminals():
+        if record.state == "running":
+            index.add(record, extent)
+        else:
+            services.secrets.learn(record, profile_of(record, services.workspaces).env)
+            index.add_unloaded(Ended(record, extent))
+    running = {each: state for each in index.loaded if (state := each.stored)}
     for terminal, state in running.items():
         if (held := kept.get(terminal.record.id)) and held.pid == state.pid:
             del kept[terminal.record.id]
@@ -43,16 +44,14 @@ async def take_over(services: Services, enlist: Enlist) -> list[str]:
     for terminal, is_whole in zip(running, wholes, strict=True):
         if not is_whole:
             terminal.note_gap(_UNWRITTEN)
-    known, unknown = {each.record.id for each in terminals}, 0
+    unknown = 0
     for terminal_id, held in kept.items():
-        if terminal_id in known or held.has_ended or not held.label:
+        if index.listed(terminal_id) or held.has_ended or not held.label:
             await services.keeper.release(terminal_id, held.pid)  # It was being begun or ended.
         else:
-            terminals.append(
-                await _adopt(held, {each.name for each in terminals}, services, enlist)
-            )
+            await _adopt(held, services, index)
             unknown += 1
-    streams = [each.live.link.stream for each in terminals if each.live]
+    streams = [each.live.link.stream for each in index.loaded if each.live]
     await asyncio.gather(*(each.catch_up(_CATCH_UP_TIMEOUT) for each in streams))
     now = time.strftime("%Y-%m-%d %H:%M:%S")
     mishaps = {
@@ -65,14 +64,14 @@ async def take_over(services: Services, enlist: Enlist) -> list[str]:
     return [text for text, has_happened in mishaps.items() if has_happened]
 
 
-async def _adopt(held: Kept, taken: set[str], services: Services, enlist: Enlist) -> HostedTerminal:
+async def _adopt(held: Kept, services: Services, index: Index) -> None:
     """A job that history does not know, as after a damaged file was set aside."""
     record = from_fields(held.label or {})
-    record.name = names.free_name(record.name, taken)
+    record.name = names.free_name(record.name, index)
     record.agent_access = "none"  # The label is from its start, and the user may have closed it.
     services.history.prepare(record)
     is_under_way = bool(held.offset) or "version_0_1" in (record.process or {})
-    terminal, state = enlist(record, None), process_state.load(record)
+    terminal, state = index.add(record, None), process_state.load(record)
     terminal.note_gap(_FORGOTTEN)
     is_busy = state.shell is None
     if state.shell is not None and is_under_way:  # The marks of its start are gone.
@@ -85,4 +84,3 @@ async def _adopt(held: Kept, taken: set[str], services: Services, enlist: Enlist
         terminal.commands.add(record.program or "(unknown)", (record.source, record.client))
         terminal.commands.begin()
     await terminal.resume(state)
-    return terminal

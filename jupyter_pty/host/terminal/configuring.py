@@ -26,7 +26,7 @@ class Changes:
 
 
 async def configure(
-    terminal: HostedTerminal, caller: Caller, changes: Changes, check_free: Callable[[str], None]
+    terminal: HostedTerminal, caller: Caller, changes: Changes, rename: Callable[[str], None]
 ) -> None:
     record, services, sender = terminal.record, terminal.services, (caller.source, caller.client)
     if changes.agent_access is not None and caller.source == "agent":
@@ -38,9 +38,9 @@ async def configure(
     if changes.workspace:
         access.check_place(record, services.workspaces.find(changes.workspace))
     if changes.name is not None and changes.name != record.name:
-        check_free(changes.name)
-        terminal.note("renamed", sender, f"from {record.name} to {changes.name}")
-        record.name = changes.name
+        old_name = record.name
+        rename(changes.name)
+        terminal.note("renamed", sender, f"from {old_name} to {changes.name}")
     if changes.agent_access is not None and changes.agent_access != record.agent_access:
         terminal.note("agent_access", sender, changes.agent_access)
         record.agent_access = changes.agent_access

@@ -1,13 +1,27 @@
 """What callers and pages are told of a terminal."""
 
+from typing import NamedTuple
+
 from jupyter_pty import models, secrets
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.output.lines import count_lines
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Ended
 
 _BYTES_PER_TOKEN = 4
 
 
-def describe(terminal: HostedTerminal) -> models.Terminal:
-    record, current, latest = terminal.record, terminal.commands.current, terminal.commands.latest
+def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
+    record = terminal.record
+    if isinstance(terminal, Ended):
+        extent, latest = terminal.extent, terminal.extent.last_command
+        lines = extent.lines + count_lines(extent.tail)
+        size, text_bytes, cwd = extent.recording_bytes, extent.text_bytes, record.cwd
+    else:
+        recorder, latest = terminal.recorder, terminal.commands.latest
+        lines = recorder.lines().total
+        size, text_bytes, cwd = recorder.size, recorder.text_bytes, terminal.cwd()
+    current, last_exit_code, pid, viewers, is_pending = _activity(terminal)
     return models.Terminal(
         id=record.id,
         name=record.name,
@@ -15,16 +29,16 @@ def describe(terminal: HostedTerminal) -> models.Terminal:
         busy=current is not None,
         command=current.command if current else None,
         command_id=latest.id if latest else None,
-        last_exit_code=terminal.commands.last_exit_code,
-        pid=terminal.live.pid if terminal.live else None,
-        cwd=terminal.cwd(),
+        last_exit_code=last_exit_code,
+        pid=pid,
+        cwd=cwd,
         cols=record.cols,
         rows=record.rows,
         exit_code=record.exit_code,
-        lines=terminal.recorder.lines().total,
-        bytes=terminal.recorder.size,
-        estimated_tokens=-(-terminal.recorder.text_bytes // _BYTES_PER_TOKEN),
-        viewers=len(terminal.viewers),
+        lines=lines,
+        bytes=size,
+        estimated_tokens=-(-text_bytes // _BYTES_PER_TOKEN),
+        viewers=viewers,
         created=record.created,
         last_activity=record.last_activity,
         shell=record.shell,
@@ -37,28 +51,46 @@ def describe(terminal: HostedTerminal) -> models.Terminal:
         stock=record.stock,
         workspace=record.workspace,
         sandbox=record.sandbox,
-        pending=_is_pending(terminal),
+        pending=is_pending,
         record=not record.private,
         pinned=record.pinned,
         accepted=record.accepted,
-        shortfall=record.shortfall if terminal.live else None,
+        shortfall=record.shortfall if pid else None,
     )
 
 
-def summary(terminal: HostedTerminal) -> object:
+def summary(terminal: HostedTerminal | Ended) -> object:
     """Differs whenever a page should show the terminal differently, its output aside."""
-    record, current = terminal.record, terminal.commands.current
+    record, (current, *activity) = terminal.record, _activity(terminal)
     return (
         (record.name, record.state, record.cwd, record.cols, record.rows, record.agent_access),
-        (current and current.id, terminal.commands.last_exit_code, len(terminal.viewers)),
-        (record.source, record.client, terminal.live and terminal.live.pid),
-        (record.workspace, record.pinned, record.accepted, _is_pending(terminal)),
+        (current and current.id, *activity),
+        (record.source, record.client, record.workspace, record.pinned, record.accepted),
         (record.shell, tuple(record.env.items()), tuple(record.startup_commands)),
     )
 
 
-def _is_pending(terminal: HostedTerminal) -> bool:
-    live = terminal.live
-    if live is None or (shell := live.shell) is None:
-        return False
-    return shell.lacks_profile and (shell.has_prompted or not shell.state.startup)
+class _Activity(NamedTuple):
+    current: CommandRecord | None = None
+    last_exit_code: int | None = None
+    pid: int | None = None
+    viewers: int = 0
+    is_pending: bool = False
+
+
+def _activity(terminal: HostedTerminal | Ended) -> _Activity:
+    if isinstance(terminal, Ended):
+        latest = terminal.extent.last_command
+        current = latest if latest and latest.duration is None else None  # As an import may have.
+        return _Activity(current, latest.exit_code if latest else None)
+    live, commands = terminal.live, terminal.commands
+    shell = live.shell if live else None
+    return _Activity(
+        commands.current,
+        commands.last_exit_code,
+        live.pid if live else None,
+        len(terminal.viewers),
+        shell is not None
+        and shell.lacks_profile
+        and (shell.has_prompted or not shell.state.startup),
+    )

@@ -5,7 +5,7 @@ import contextlib
 import logging
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -39,8 +39,14 @@ log = logging.getLogger(__name__)
 
 
 class HostedTerminal:
-    def __init__(self, record: TerminalRecord, extent: Extent | None, services: Services) -> None:
-        self.record, self.services = record, services
+    def __init__(
+        self,
+        record: TerminalRecord,
+        extent: Extent | None,
+        services: Services,
+        on_save: Callable[["HostedTerminal"], None],
+    ) -> None:
+        self.record, self.services, self._on_save = record, services, on_save
         self.stored = process_state.load(record) if record.state == "running" and extent else None
         """What the last host left of its process, until this one goes on from there."""
         dumped = self.stored.transcript if self.stored else None
@@ -65,6 +71,11 @@ class HostedTerminal:
     @property
     def name(self) -> str:
         return self.record.name
+
+    @property
+    def is_in_use(self) -> bool:
+        is_ending = self.ending is not None and not self.ending.done()
+        return bool(self.live or self.stored or is_ending or self.viewers or self.lock.locked())
 
     def hider_for(self, caller: Caller) -> Hider | None:
         """None for the owner, whose reads are exact."""
@@ -129,6 +140,7 @@ class HostedTerminal:
 
     def save(self) -> None:
         """It is stored with the next commit, as it is then."""
+        self._on_save(self)
         self.services.commits.include(self.record.id, self._store)
         self.recorder.changes.notify()
         self.services.journal.changes.notify()

@@ -19,11 +19,11 @@ _SSH_AGENT = "SSH_AUTH_SOCK"
 class Inheritance:
     def __init__(self, record: TerminalRecord, sandboxes: Named[SandboxRecord]) -> None:
         self._record, self._sandboxes = record, sandboxes
-        self._env: Mapping[str, str] | None = None
+        self.env: dict[str, str] | None = None
         """The creator's whole environment. History has it only without its secrets."""
 
     def take_from(self, caller: Caller) -> None:
-        record, self._env = self._record, caller.env
+        record, self.env = self._record, dict(caller.env)
         record.inherited_env = {
             name: None if secrets.is_secret(name, value) else value
             for name, value in caller.env.items()
@@ -41,8 +41,8 @@ class Inheritance:
             return
         for name in variables:
             record.inherited_env.pop(name, None)
-        if self._env is not None:
-            self._env = {name: value for name, value in self._env.items() if name not in variables}
+        if self.env is not None:
+            self.env = {name: value for name, value in self.env.items() if name not in variables}
 
     def known(self) -> dict[str, str]:
         """None count in a sandbox, which has its own rules for them."""
@@ -71,8 +71,8 @@ class Inheritance:
 
     def _variables(self, env: Mapping[str, str]) -> dict[str, str]:
         """Secrets did not outlive the last host, so they then come from `env`."""
-        if self._env:
-            return dict(self._env)
+        if self.env:
+            return dict(self.env)
         stored = self._record.inherited_env.items()
         filled = {name: env.get(name) if value is None else value for name, value in stored}
         return {name: value for name, value in filled.items() if value is not None}

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import difflib
 import itertools
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from jupyter_pty import models
@@ -23,45 +23,37 @@ from jupyter_pty.host.terminal import (
     transitions,
 )
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import CLOSED, Index, Key, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import names
 
 
-class Terminals:
+class Terminals(Index):
     def __init__(self, services: Services) -> None:
-        self._services = services
-        self.by_id: dict[str, HostedTerminal] = {}
-        self.on_new: list[Callable[[HostedTerminal], None]] = []
-        """Called for each terminal that is loaded, created or imported, before it has output."""
+        super().__init__(services)
         self.on_delete: list[Callable[[HostedTerminal], None]] = []
         self.on_full: list[Callable[[], Awaitable[None]]] = []
         """Called when no more may run, and may end one."""
         self._naming = asyncio.Lock()
         """Held from a name's check until its terminal is listed."""
 
-    def __iter__(self) -> Iterator[HostedTerminal]:
-        return iter(list(self.by_id.values()))
-
     async def load(self) -> list[str]:
         """What the health report should say of the last host's end."""
-        return await adoption.take_over(self._services, self._enlist)
+        return await adoption.take_over(self._services, self)
 
-    def _enlist(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
-        terminal = self.by_id[record.id] = self._new(record, extent)
-        return terminal
+    def describe(self, terminal: HostedTerminal | Listed) -> models.Terminal:
+        return description.describe(
+            terminal if isinstance(terminal, HostedTerminal) else self.peek(terminal)
+        )
 
-    def get(self, name: str) -> HostedTerminal | None:
-        return self.by_id.get(name) or next((each for each in self if each.name == name), None)
-
-    @staticmethod
-    def describe(terminal: HostedTerminal) -> models.Terminal:
-        return description.describe(terminal)
-
-    def seen_by(self, caller: Caller) -> list[HostedTerminal]:
-        return [each for each in self if not access.is_hidden(each, caller)]
+    def seen_by(self, caller: Caller, key: Key | None = None) -> list[Listed]:
+        """With no key, all of them."""
+        among = self.everything() if key is None else self.having(key)
+        return [each for each in among if not access.is_hidden(each, caller)]
 
     def hidden_from(self, caller: Caller) -> list[str]:
-        return [each.record.id for each in self if access.is_hidden(each, caller)]
+        among = self.having(CLOSED) if caller.sandbox is None else self.everything()
+        return [each.id for each in among if access.is_hidden(each, caller)]
 
     def find(self, name: str | None, caller: Caller) -> HostedTerminal:
         if terminal := self.get(caller.terminal if name is None else name):
@@ -83,7 +75,7 @@ class Terminals:
         """A command's id is enough to tell its terminal."""
         if command_id is None:
             return self.find(name, caller), None
-        latest = (each.commands.latest for each in self)
+        latest = (each.commands.latest for each in self.loaded)
         command = next((each for each in latest if each and each.id == command_id), None)
         command = command or await self._services.history.get_command(command_id)
         if command is not None and name in (None, caller.terminal):
@@ -122,7 +114,7 @@ class Terminals:
             terminal = self._new(record, None)
             terminal.inheritance.take_from(caller)
             await terminal.start(plan, (caller.source, caller.client))
-            self.by_id[record.id] = terminal
+            self._keep(terminal)
         try:
             await transitions.enter(terminal)
         except PtyError:
@@ -135,17 +127,20 @@ class Terminals:
     ) -> HostedTerminal:
         """List a terminal whose history is stored already. A name that is taken gets a number."""
         async with self._naming:
-            record.name = names.free_name(record.name, {terminal.name for terminal in self})
-            terminal = self._enlist(record, extent)
+            record.name = names.free_name(record.name, self)
+            terminal = self.add(record, extent)
         terminal.inheritance.take_from(caller)
         terminal.save()
         return terminal
 
     async def configure(self, terminal: HostedTerminal, caller: Caller, **changes: Any) -> None:
         """`changes` are those of `configuring.Changes`."""
-        await configuring.configure(
-            terminal, caller, configuring.Changes(**changes), self._check_free
-        )
+
+        def rename(name: str) -> None:
+            self._check_free(name)
+            self._set_name(terminal.record, name)
+
+        await configuring.configure(terminal, caller, configuring.Changes(**changes), rename)
 
     @uninterrupted
     async def kill(
@@ -197,7 +192,7 @@ class Terminals:
         async with terminal.lock:
             await transitions.end(terminal, "HUP")
             terminal.deleted = True
-            self.by_id.pop(terminal.record.id, None)
+            self._remove(terminal)
             self._services.secrets.forget(terminal.record)
             terminal.recorder.changes.notify()
             for listener in self.on_delete:
@@ -206,15 +201,12 @@ class Terminals:
             self._services.journal.add(None, "terminal", "deleted", (caller.source, caller.client))
             await self._services.history.delete_terminal(terminal.record.id)
 
-    def _new(self, record: TerminalRecord, extent: Extent | None) -> HostedTerminal:
-        terminal = HostedTerminal(record, extent, self._services)
-        for listener in self.on_new:
-            listener(terminal)
-        return terminal
-
     @property
     def is_full(self) -> bool:
-        return sum(each.live is not None for each in self) >= self._services.settings.max_terminals
+        return (
+            sum(each.live is not None for each in self.loaded)
+            >= self._services.settings.max_terminals
+        )
 
     async def _make_room(self) -> None:
         for listener in self.on_full if self.is_full else ():
@@ -229,12 +221,11 @@ class Terminals:
 
     def _check_free(self, name: str) -> None:
         names.check_name(name)
-        if self.get(name):
+        if name in self:
             raise PtyError(
                 "conflict",
                 f"There is already a terminal {name!r}. Use it, delete it, or choose another name.",
             )
 
     def _free_name(self) -> str:
-        taken = {terminal.name for terminal in self}
-        return next(name for n in itertools.count(1) if (name := f"term-{n}") not in taken)
+        return next(name for n in itertools.count(1) if (name := f"term-{n}") not in self)

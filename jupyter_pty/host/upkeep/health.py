@@ -6,6 +6,7 @@ import sys
 import time
 
 from jupyter_pty import models
+from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.version import __version__
@@ -19,7 +20,9 @@ class HealthCheck:
         self._started = time.monotonic()
 
     async def report(self) -> models.Health:
-        history, terminals = self._services.history, list(self._terminals)
+        history, terminals = self._services.history, self._terminals.loaded
+        listed = self._terminals.everything()
+        unloaded_lines = sum(each.lines for each in listed if isinstance(each, Entry))
         return models.Health(
             version=__version__,
             host_pid=os.getpid(),
@@ -28,11 +31,11 @@ class HealthCheck:
             state_dir=str(self._services.folder.root),
             uptime=round(time.monotonic() - self._started, 3),
             counts=models.Counts(
-                terminals=len(terminals),
+                terminals=len(listed),
                 running=sum(each.live is not None for each in terminals),
                 busy=sum(each.commands.current is not None for each in terminals),
                 commands=await history.count_commands(),
-                lines=sum(each.recorder.lines().total for each in terminals),
+                lines=unloaded_lines + sum(each.recorder.lines().total for each in terminals),
             ),
             history_bytes=history.size(),
             problems=[*history.problems, *self._problems()],
@@ -40,7 +43,7 @@ class HealthCheck:
 
     def _problems(self) -> list[str]:
         problems, root = list(self._mishaps), self._services.folder.root
-        limited = {each.record.shortfall: each for each in self._terminals if each.live}
+        limited = {each.record.shortfall: each for each in self._terminals.loaded if each.live}
         problems += [f"{each.name}: {text}" for text, each in limited.items() if text]
         if reason := self._services.screens.engine.problem:
             problems.append(

@@ -24,7 +24,9 @@ class Idling:
         terminals.on_full.append(self._make_room)
 
     async def rest_screens(self) -> None:
-        screens = {each.recorder.screen: each for each in self._terminals if each.live is not None}
+        screens = {
+            each.recorder.screen: each for each in self._terminals.loaded if each.live is not None
+        }
         for screen in self._services.screens.to_rest(screens, time.monotonic()):
             try:
                 screen.rest()
@@ -33,7 +35,7 @@ class Idling:
             await asyncio.sleep(_BETWEEN_RESTS)
 
     def close_unneeded(self) -> None:
-        for terminal in self._terminals:
+        for terminal in self._terminals.loaded:
             if terminal.live is None or terminal.lock.locked():
                 continue
             owner = terminal.record.owner
@@ -44,7 +46,7 @@ class Idling:
 
     async def _make_room(self) -> None:
         """Close the longest idle of the shells that tools made. Nothing else ever closes them."""
-        made = (t for t in self._terminals if t.record.by_tool and not t.record.pinned)
+        made = (t for t in self._terminals.loaded if t.record.by_tool and not t.record.pinned)
         for terminal in sorted(made, key=lambda each: each.record.last_activity):
             if not self._terminals.is_full:
                 return
@@ -54,11 +56,11 @@ class Idling:
                     terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
 
     def _is_idle(self, terminal: HostedTerminal) -> bool:
-        live, patience = terminal.live, self._services.settings.idle_close
+        live, timeout = terminal.live, self._services.settings.idle_close
         if (
-            not patience
+            not timeout
             or live is None
-            or time.monotonic() < live.link.watch.last_activity + patience
+            or time.monotonic() < live.link.watch.last_activity + timeout
         ):
             return False
         return self._is_unused(terminal)

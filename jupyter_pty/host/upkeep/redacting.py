@@ -8,8 +8,11 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
 from jupyter_pty.host.events import alerts
 from jupyter_pty.host.shared.changes import uninterrupted
-from jupyter_pty.host.terminal.access import may_change
+from jupyter_pty.host.shared.known_secrets import KnownSecrets
+from jupyter_pty.host.terminal.access import is_hidden, may_change
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Listed
+from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 
 ALL = "*"
@@ -17,35 +20,46 @@ ALL = "*"
 
 @uninterrupted
 async def redact(
-    terminals: Terminals, caller: Caller, name: str, text: str | None, variable: str | None
+    services: Services,
+    terminals: Terminals,
+    caller: Caller,
+    name: str,
+    text: str | None,
+    variable: str | None,
 ) -> models.Redacted:
-    within_reach = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
-    chosen = within_reach if name == ALL else [terminals.find(name, caller)]
-    name = ALL if name == ALL else chosen[0].name
-    text = _text(chosen, caller, text, variable)
+    if name == ALL:
+        chosen = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
+    else:
+        chosen = [terminals.find(name, caller).record]
+        name = chosen[0].name
+    text = _text(services.secrets, chosen, caller, text, variable)
     mask = Mask(text)
     # Where the text was typed as an argument, this very call has recorded it anew.
     chosen += [
-        each
-        for each in within_reach
-        if each not in chosen and each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL")
+        each.record
+        for each in terminals.loaded
+        if each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL") and each.record not in chosen
+        if may_change(each.record, caller) and not is_hidden(each.record, caller)
         if each.commands.current and mask.is_in(each.commands.current.command)
     ]
-    counts = {each.name: await _cover(each, caller, Mask(text)) for each in chosen}
-    if chosen:
-        await chosen[0].services.history.scrub(each.record.id for each in chosen)
+    counts = {t.name: await _cover(t, caller, Mask(text)) for t in terminals.get_each(chosen)}
+    await services.history.scrub(each.id for each in chosen)
     found_in = [name for name, count in counts.items() if count]
     return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
 
 
 def _text(
-    terminals: list[HostedTerminal], caller: Caller, text: str | None, variable: str | None
+    secrets: KnownSecrets,
+    terminals: list[Listed],
+    caller: Caller,
+    text: str | None,
+    variable: str | None,
 ) -> str:
     if variable is None and text is not None:
         return text
     if variable is None or text is not None:
         raise PtyError("invalid", "Give either 'text' or 'variable'.")
-    known = (each.services.secrets.latest_value(each.record, variable) for each in terminals)
+    known = (secrets.latest_value(each.id, variable) for each in terminals)
     if values := {*filter(None, [caller.env.get(variable), *known])}:
         return "\n".join(values)
     raise PtyError(

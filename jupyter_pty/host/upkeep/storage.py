@@ -11,7 +11,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.events import alerts
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import ITSELF
-from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import PINNED, WITH_ALERTS, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.host.upkeep import redacting
@@ -25,7 +25,7 @@ _PRUNER = Caller(source=ITSELF[0], client=ITSELF[1], terminal="", cwd=os.sep)
 
 class Storage:
     def __init__(self, services: Services, terminals: Terminals) -> None:
-        self._terminals, self._history = terminals, services.history
+        self._services, self._terminals, self._history = services, terminals, services.history
         self._max_age = services.settings.history_days * _DAY or None
         self._next_pruning = 0.0
         self._pinned: set[str] = set()
@@ -34,10 +34,10 @@ class Storage:
     async def keep_house(self) -> None:
         """Called every second."""
         for terminal_id, lines in self._history.take_gaps():
-            if terminal := self._terminals.by_id.get(terminal_id):
+            if terminal := self._terminals.get(terminal_id):
                 what = f"Lines {lines.start} to {lines.stop - 1}" if lines else "Some raw output"
                 terminal.note_gap(f"{what} could not be written to the disk.")
-        pinned = {each.record.id for each in self._terminals if each.record.pinned}
+        pinned = {each.id for each in self._terminals.having(PINNED)}
         is_due = time.monotonic() >= self._next_pruning or pinned != self._pinned
         if self._history.is_damaged:
             await self._start_afresh()
@@ -49,31 +49,36 @@ class Storage:
     async def redact(
         self, caller: Caller, terminal: str, text: str | None, variable: str | None
     ) -> models.Redacted:
-        return await redacting.redact(self._terminals, caller, terminal, text, variable)
+        return await redacting.redact(
+            self._services, self._terminals, caller, terminal, text, variable
+        )
 
     async def _tidy(self) -> None:
         try:
             while self._history.strays:
                 await self._history.delete_terminal(self._history.strays[-1])
                 self._history.strays.pop()
-            for terminal in self._terminals:
-                if self._has_expired(terminal):
-                    await self._terminals.delete(terminal, _PRUNER)
-                elif self._max_age is not None and not terminal.record.pinned:
-                    alerts.expire(terminal, time.time() - self._max_age)
+            if self._max_age is not None:
+                await self._expire(time.time() - self._max_age)
             await self._history.prune(self._max_age)
         except PtyError as error:
             log.warning("Cannot prune the history: %s", error)
 
-    def _has_expired(self, terminal: HostedTerminal) -> bool:
-        record = terminal.record
-        in_use = terminal.live or terminal.viewers or terminal.lock.locked() or record.pinned
-        if self._max_age is None or in_use or terminal.deleted:
-            return False
-        return max(record.last_activity, record.created) < time.time() - self._max_age
+    async def _expire(self, cutoff: float) -> None:
+        def is_old(each: Listed) -> bool:
+            return not each.pinned and max(each.last_activity, each.created) < cutoff
+
+        terminals = self._terminals
+        for terminal in terminals.get_each(filter(is_old, terminals.everything())):
+            if is_old(terminal.record) and not terminal.is_in_use:
+                await terminals.delete(terminal, _PRUNER)
+        for terminal in terminals.get_each(terminals.having(WITH_ALERTS)):
+            if not terminal.record.pinned:
+                alerts.expire(terminal, cutoff)
 
     async def _start_afresh(self) -> None:
-        terminals = [each for each in self._terminals if not each.record.private]
+        everything = self._terminals.get_each(self._terminals.everything())
+        terminals = [each for each in everything if not each.record.private]
         try:
             await self._history.start_afresh([each.record for each in terminals])
         except PtyError as error:
