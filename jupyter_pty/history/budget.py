@@ -49,8 +49,6 @@ class DiskBudget:
         self._for_disk = False
         self._is_stuck = False
         self._pruned_for_disk = 0
-        self.is_tight = False
-        """At the last commit the disk had no room for any file but the database's own."""
 
     @property
     def is_pruning(self) -> bool:
@@ -107,7 +105,7 @@ class DiskBudget:
         self._ceiling = min(self._ceiling or size, self._limit) if spare < 0 else None
         self._for_disk = self._ceiling is not None and self._ceiling < size <= self._limit
         if self._ceiling is not None and self._for_disk:
-            # It pays for its own growth, and no more: another program may want the whole disk.
+            # Prune only as much as history has grown: another program may fill any space.
             self._target = self._ceiling - slack
         elif size > self._limit and size > (limit := self._limit + pruning.unlisted_bytes(db)):
             self._target = limit - slack
@@ -140,7 +138,6 @@ class DiskBudget:
         """A commit that takes the last room in the log could be neither folded nor pruned."""
         needed = output_bytes + MB // 2
         spare = self._free_on_disk() - needed - _LOG_BYTES
-        self.is_tight = spare < _LOG_BYTES
         if spare < 0:
             is_folded = _fold(db)
             if (free := self._free_on_disk()) < needed or not is_folded:
@@ -150,7 +147,6 @@ class DiskBudget:
         """The disk is full. The reserve is spent on pruning, before any write can take it."""
         if self._reserve is None:
             return
-        self.is_tight = True
         with suppress(OSError):
             self._reserve.unlink()
         # Removing a block moves as many bytes through the log, so the first steps are small.

@@ -25,7 +25,7 @@ WATCHES = [
     for pattern in REGEXES
     for regex, ignore_case in [(True, False), (True, True), (False, False)]
 ]
-SIEVE = PatternSet([each.query for each in WATCHES])
+PATTERNS = PatternSet([each.query for each in WATCHES])
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=30)
@@ -33,13 +33,13 @@ SIEVE = PatternSet([each.query for each in WATCHES])
 def test_a_prepared_piece_has_the_matches_of_a_scan(lines):
     text = "".join(f"{line}\n" for line in lines).encode()
     prepared, scanned = Piece(text, 5), Piece(text, 5)
-    prepared.prepare(SIEVE, len(WATCHES))
+    prepared.prepare(PATTERNS, len(WATCHES))
     assert prepared._places is not None
     for index, watch in enumerate(WATCHES):
         assert list(prepared.matches(watch, index)) == list(scanned.matches(watch, index))
 
 
-def test_the_sieve_gives_up_on_too_many_matches():
-    sieve = PatternSet([("a", False, False), ("b", False, False)])
-    assert sieve.lines_by_pattern([b"ab", b"", b"b"], 3) == {0: [0], 1: [0, 2]}
-    assert sieve.lines_by_pattern([b"ab", b"", b"b"], 2) is None
+def test_the_pattern_set_gives_up_on_too_many_matches():
+    patterns = PatternSet([("a", False, False), ("b", False, False)])
+    assert patterns.lines_by_pattern([b"ab", b"", b"b"], 3) == {0: [0], 1: [0, 2]}
+    assert patterns.lines_by_pattern([b"ab", b"", b"b"], 2) is None

@@ -6,8 +6,8 @@ from typing import Any
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.commands import sending
 from jupyter_pty.host.commands.waits import Waits
+from jupyter_pty.host.link import signals
 from jupyter_pty.host.places.launch import check_command
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal.access import check_access
@@ -68,13 +68,18 @@ class Runner:
         max_chars: int,
     ) -> Outcome:
         terminal = self._terminals.find(name, caller)
-        await sending.send_input(terminal, caller, text, keys, enter)
+        await _type(terminal, caller, text, keys, enter)
         outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
         outcome.notice = terminal.take_notice(caller)
         return outcome
 
     async def send_signal(self, caller: Caller, name: str | None, signal: str) -> Signalled:
-        return await sending.send_signal(self._terminals.find(name, caller), signal)
+        terminal = self._terminals.find(name, caller)
+        number, relay = signals.parse_signal(signal), None
+        if not (live := terminal.require_live()).cancel_waiting_command(number):
+            await live.until_it_takes_keys(("script", None))
+            relay = terminal.require_live().link.signal(number)
+        return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
 
     async def wait(
         self, caller: Caller, name: str | None, command_id: int | None, **awaited: Any
@@ -119,6 +124,33 @@ class Runner:
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
             shell.offer()  # Or else its next prompt does.
             return command
+
+
+async def _type(
+    terminal: HostedTerminal, caller: Caller, text: str | None, keys: list[str], enter: bool | None
+) -> None:
+    """It waits until the input would reach the job, and not our hooks."""
+    if text is None and not keys and not enter:
+        raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
+    sender = caller.source, caller.client
+    terminal.require_live()
+    if not await terminal.ready_for(terminal.keyboard.encode(text, keys, enter), sender):
+        return
+    live = terminal.require_live()
+    if enter is None and text and not keys and live.has_asked_for_password:
+        enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
+    data = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.
+    terminal.keyboard.check(live, data)
+    if text and live.password_is_late():
+        raise PtyError(
+            "conflict",
+            "The password prompt has gone, so this text would be shown and stored. Nothing "
+            "was sent. If it is no password, send it again.",
+        )
+    terminal.keyboard.note(text or "")
+    if data:
+        terminal.keyboard.send(live, data, sender)
+        terminal.keyboard.end_burst()
 
 
 async def _retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:

@@ -150,7 +150,7 @@ class Daemon:
         elif reclaiming.reclaim(self._folder, services.keeper.pid):
             self._stop_listening()
             try:
-                await services.keeper.tell("version")  # It makes its socket again.
+                await services.keeper.tell("version")  # A request makes it bind its socket again.
                 await asyncio.gather(
                     *(each.finish_exchanges() for each in self._host.terminals.loaded)
                 )
@@ -212,7 +212,7 @@ class Daemon:
         for terminal in self._host.terminals.loaded:
             try:
                 terminal.hand_over()
-            except Exception:  # The others must not pay for it.
+            except Exception:  # The other terminals must still be stored.
                 log.exception("The screen of %s cannot be handed over", terminal.record.id)
         services.history.hand_over()
 

@@ -96,7 +96,7 @@ class StreamHandler(WebSocketHandler):
         key = message if isinstance(message, bytes) and len(message) <= _LONGEST_KEY else b""
         live = terminal.live if terminal else None
         if key not in (b"", b"\x03") and terminal and live and live.takes_keys:
-            # Nothing is in its way, so it need not wait for a task. A refusal comes from below.
+            # No input is queued, so send it at once. The slow path below reports a refusal.
             with contextlib.suppress(PtyError):
                 self._check_writable(terminal)
                 self._type_now(terminal, key)
@@ -157,7 +157,7 @@ class StreamHandler(WebSocketHandler):
     def _resize(self, terminal: HostedTerminal, size: _Resize) -> None:
         self._check_writable(terminal)
         if self._steers():
-            terminal.sizing.wish(self, (size.cols, size.rows))
+            terminal.sizing.request(self, (size.cols, size.rows))
             if size.claim:
                 terminal.sizing.claim(self)
 

@@ -1,9 +1,9 @@
 """Finding which of a batch of lines match which watch, at a cost that a flood can bear.
 
-The sieve passes over most text at once, and only the watches that it names are tried one by one.
-If they match a lot, it is asked about each line instead. Counting the matches that get no event is
-the slow part. Past some thousands in a row, they are counted in a sample. A watch that is within
-its rate limit never misses a line, nor does an alert miss its first.
+The pattern set rules out most text at once, and only the watches that it names are tried one by
+one. If they match a lot, it is asked about each line instead. Counting the matches that get no
+event is the slow part. Past some thousands in a row, they are counted in a sample. A watch that is
+within its rate limit never misses a line, nor does an alert miss its first.
 """
 
 import random
@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from jupyter_pty.history.blocks import count_lines
-from jupyter_pty.host.events.pattern_set import PatternSet, sieve_for
+from jupyter_pty.host.events.pattern_set import PatternSet, pattern_set_for
 from jupyter_pty.host.events.pieces import Line, pieces
 from jupyter_pty.host.events.records import State, WatchRecord
 from jupyter_pty.host.events.reports import Reports
@@ -43,21 +43,21 @@ class WatchMatcher:
         return self._counted > _COUNTED_LINES
 
     @property
-    def _sieve(self) -> PatternSet:
-        self._built = self._built or _sieve_of(self._watches)
+    def _patterns(self) -> PatternSet:
+        self._built = self._built or _patterns_of(self._watches)
         return self._built
 
-    def sift(self, text: bytes, first: int, echoed: set[int], *, final: bool) -> None:
+    def scan(self, text: bytes, first: int, echoed: set[int], *, final: bool) -> None:
         """Report the matches in whole lines, of which the first has that number."""
         for start, piece in pieces(text, first):
             if final and self.is_flooded:
-                self._sift_flood(text[start:], piece.first, echoed, range(len(self._watches)))
+                self._scan_flood(text[start:], piece.first, echoed, range(len(self._watches)))
                 return
-            hits = sorted(self._sieve.matching(piece.text))
-            piece.prepare(self._sieve, len(hits))
+            hits = sorted(self._patterns.matching(piece.text))
+            piece.prepare(self._patterns, len(hits))
             for done, index in enumerate(hits):
                 if final and self.is_flooded:
-                    self._sift_flood(piece.text, piece.first, echoed, hits[done:])
+                    self._scan_flood(piece.text, piece.first, echoed, hits[done:])
                     break
                 watch, dropped = self._watches[index], 0
                 for line, found in self._new(watch, piece.matches(watch, index), echoed):
@@ -74,16 +74,16 @@ class WatchMatcher:
         self._counted = max(0, self._counted - (now - self._last_drop) * _TRICKLE) + lines
         self._last_drop = now
 
-    def _sift_flood(self, text: bytes, first: int, echoed: set[int], among: Sequence[int]) -> None:
+    def _scan_flood(self, text: bytes, first: int, echoed: set[int], among: Sequence[int]) -> None:
         reports, reported = self._reports, Counter[str]()
         watches = {index: self._watches[index] for index in among}
         free = [each for each in watches.values() if reports.wants_line(each)]
-        sieve = None
+        patterns = None
         for _, piece in pieces(text, first):
             if not free:
                 break
-            sieve, limited = sieve or _sieve_of(free), set()
-            for index in sorted(sieve.matching(piece.text)):
+            patterns, limited = patterns or _patterns_of(free), set()
+            for index in sorted(patterns.matching(piece.text)):
                 matches = piece.matches(free[index], index)
                 for line, found in self._new(free[index], matches, echoed):
                     if not reports.match(free[index], line, found):
@@ -91,7 +91,7 @@ class WatchMatcher:
                         break
                     reported[free[index].id] += 1
             if limited:
-                free, sieve = [w for index, w in enumerate(free) if index not in limited], None
+                free, patterns = [w for index, w in enumerate(free) if index not in limited], None
         if len(free) == len(watches):
             return
         lines, unlimited = count_lines(text), {each.id for each in free}
@@ -113,7 +113,7 @@ class WatchMatcher:
             sample = [text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)] for at in places]
         hits = Counter[int]()
         for line, times in Counter(sample).items():
-            hits.update(self._sieve.matching(line) * times)
+            hits.update(self._patterns.matching(line) * times)
         return Counter({index: count * lines // len(sample) for index, count in hits.items()})
 
     def _new(self, watch: WatchRecord, lines: Iterator[Line], echoed: set[int]) -> Iterator[Line]:
@@ -123,5 +123,5 @@ class WatchMatcher:
                 yield number, line
 
 
-def _sieve_of(watches: list[WatchRecord]) -> PatternSet:
-    return sieve_for(tuple(each.query for each in watches))
+def _patterns_of(watches: list[WatchRecord]) -> PatternSet:
+    return pattern_set_for(tuple(each.query for each in watches))

@@ -52,7 +52,7 @@ class PatternSet:
 
 
 @lru_cache(8)
-def sieve_for(queries: tuple[Query, ...]) -> PatternSet:
+def pattern_set_for(queries: tuple[Query, ...]) -> PatternSet:
     """Most terminals have the same watches, and so share one automaton."""
     return PatternSet(queries)
 

@@ -12,7 +12,7 @@ Line = tuple[int, bytes]
 _PIECE_BYTES = 2**15
 _SAMPLES = 16
 # As the bytes that one watch scans in the same time.
-_COST_OF_SIEVING_A_LINE = 1400
+_COST_OF_A_LINE_IN_THE_SET = 1400
 _COST_OF_A_HIT = 6000
 _MOST_HITS = 100_000
 """Of so many, most will be counted in a sample, and a scan stops in time for that."""
@@ -24,20 +24,23 @@ class Piece:
         self._lines: list[bytes] = []
         self._places: dict[int, list[int]] | None = None
 
-    def prepare(self, sieve: PatternSet, watches: int) -> None:
+    def prepare(self, patterns: PatternSet, watches: int) -> None:
         """PatternSet each line, if that is quicker than a scan for each of so many watches."""
         if not watches or self.count <= _SAMPLES:
             return
         sample = self.text.split(b"\n", _SAMPLES)[:-1]
-        hits = sum(len(sieve.matching(line)) for line in sample) * self.count // _SAMPLES
+        hits = sum(len(patterns.matching(line)) for line in sample) * self.count // _SAMPLES
         if hits > _MOST_HITS:
             return
-        if watches * len(self.text) + hits * _COST_OF_A_HIT > self.count * _COST_OF_SIEVING_A_LINE:
+        if (
+            watches * len(self.text) + hits * _COST_OF_A_HIT
+            > self.count * _COST_OF_A_LINE_IN_THE_SET
+        ):
             self._lines = self.text.removesuffix(b"\n").split(b"\n")
-            self._places = sieve.lines_by_pattern(self._lines, _MOST_HITS)
+            self._places = patterns.lines_by_pattern(self._lines, _MOST_HITS)
 
     def matches(self, watch: WatchRecord, index: int) -> Iterator[Line]:
-        """`index` is the watch's in the sieve, if the piece was prepared with one."""
+        """`index` is the watch's in the pattern set, if the piece was prepared with one."""
         if self._places is None:
             return self._scan(watch)
         return ((self.first + at, self._lines[at]) for at in self._places.get(index, ()))

@@ -29,7 +29,7 @@ class TerminalWatcher:
         self.own = [WatchRecord(**each) for each in state["own"]]
         """Replaced at each change, never changed in place."""
         self._echoes, self._reports = Echoes(terminal), Reports(terminal)
-        self._sifter = WatchMatcher(state, self._reports)
+        self._matcher = WatchMatcher(state, self._reports)
         self._watches: list[WatchRecord] = []
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
@@ -61,7 +61,7 @@ class TerminalWatcher:
 
     def look(self) -> None:
         """In a flood of matches each look costs more, so there are fewer."""
-        if not self._sifter.is_flooded:
+        if not self._matcher.is_flooded:
             self.catch_up()
             return
         self._look_later()
@@ -77,7 +77,7 @@ class TerminalWatcher:
         lines = transcript.tail().encode().splitlines()
         ready = max(0, self._ripe - self._final)
         ready = ready if self._echoes.at_prompt else max(ready, whole - self._final)
-        if self._sifter.is_flooded and time.monotonic() < self._recorder.last_output + _MOMENT:
+        if self._matcher.is_flooded and time.monotonic() < self._recorder.last_output + _MOMENT:
             ready = 0  # These are about to be final, and cheaper to match then.
         if lines[:ready]:
             self._match(b"\n".join(lines[:ready]) + b"\n", self._final + 1, final=False)
@@ -96,7 +96,7 @@ class TerminalWatcher:
             if each.enabled and record.accepted and each.workspace in (None, record.workspace)
             if not (each.by_agent and record.agent_access == "none")
         ]
-        self._sifter.use(self._watches)
+        self._matcher.use(self._watches)
         changed = {w.id for w in old} & {w.id for w in set(self._watches) - set(old)}
         since = {key: line for key, line in state["since"].items() if key not in changed}
         state["since"] = {w.id: since.get(w.id, state["scanned"]) for w in self._watches}
@@ -132,4 +132,4 @@ class TerminalWatcher:
     def _match(self, text: bytes, first: int, *, final: bool) -> None:
         text, echoed = self._echoes.removed_from(text, first, final=final)
         if self._watches:
-            self._sifter.sift(text, first, echoed, final=final)
+            self._matcher.scan(text, first, echoed, final=final)

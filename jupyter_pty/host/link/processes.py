@@ -111,8 +111,8 @@ def _send(processes: list[psutil.Process], number: signal.Signals) -> None:
             process.send_signal(signal.SIGCONT)
 
 
-async def _gone(processes: list[psutil.Process], patience: float = _GRACE) -> bool:
-    deadline = time.monotonic() + patience
+async def _gone(processes: list[psutil.Process], timeout: float = _GRACE) -> bool:
+    deadline = time.monotonic() + timeout
     while any(map(is_alive, processes)):
         if time.monotonic() > deadline:
             return False

@@ -25,7 +25,7 @@ async def take_over(services: Services, index: Index) -> list[str]:
     kept, deposits = await services.keeper.attach()
     try:
         services.history.mirror_in(services.keeper, deposits)
-    except Exception:  # Their jobs are then adopted.
+    except Exception:  # Their jobs are adopted below, as ones with no history.
         log.exception("The history of the private terminals cannot be taken over")
         services.keeper.deposit(deposits[-1][0], b"", replacing=True)
     for record, extent in services.history.load_terminals():

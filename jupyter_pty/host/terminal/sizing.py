@@ -25,8 +25,8 @@ class Resizable(Protocol):
 class Sizing:
     def __init__(self, terminal: Resizable) -> None:
         self._terminal = terminal
-        self._wishes: dict[object, Size] = {}
-        """By viewer. The latest to have had its way is the last."""
+        self._requested: dict[object, Size] = {}
+        """By viewer. The one whose size was applied most recently is last."""
         self._owner: object | None = None
         self._began: tuple[CommandRecord | None, Size] = None, (0, 0)
         """The last command under which a viewer changed the size, and the size before that."""
@@ -37,23 +37,23 @@ class Sizing:
         self._terminal.record.own_size = None
         self._terminal.resize(*size)
 
-    def wish(self, viewer: object, size: Size) -> None:
+    def request(self, viewer: object, size: Size) -> None:
         """The size is that of the viewer who last claimed it, or else the newest."""
-        self._wishes[viewer] = size
+        self._requested[viewer] = size
         if self._owner in (None, viewer):
             self._follow(viewer)
 
     def claim(self, viewer: object) -> None:
-        if viewer in self._wishes:
+        if viewer in self._requested:
             self._owner = viewer
             self._follow(viewer)
 
     def leave(self, viewer: object, *, keep_size: bool) -> None:
-        if self._wishes.pop(viewer, None) is None or self._owner not in (None, viewer):
+        if self._requested.pop(viewer, None) is None or self._owner not in (None, viewer):
             return
         self._owner = None
-        if self._wishes:
-            self._follow(next(reversed(self._wishes)))
+        if self._requested:
+            self._follow(next(reversed(self._requested)))
         elif keep_size:
             self._terminal.record.own_size = None
         elif self._going_back is None or self._going_back.done():
@@ -61,7 +61,7 @@ class Sizing:
 
     def _follow(self, viewer: object) -> None:
         terminal, record = self._terminal, self._terminal.record
-        self._wishes[viewer] = size = self._wishes.pop(viewer)
+        self._requested[viewer] = size = self._requested.pop(viewer)
         if terminal.live is not None and size != (now := (record.cols, record.rows)):
             # Kept with the record, since viewers stay through a restart of the host.
             record.own_size = record.own_size or [*now]
@@ -72,7 +72,7 @@ class Sizing:
     async def _go_back(self) -> None:
         """A command gets back the size at which it began, since it may never ask again."""
         terminal = self._terminal
-        while (own := terminal.record.own_size) and not self._wishes:
+        while (own := terminal.record.own_size) and not self._requested:
             command, size = self._began
             if terminal.live is None:
                 terminal.record.own_size = None

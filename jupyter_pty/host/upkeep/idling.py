@@ -30,7 +30,7 @@ class Idling:
         for screen in self._services.screens.to_rest(screens, time.monotonic()):
             try:
                 screen.rest()
-            except Exception:  # The host must not end for it.
+            except Exception:  # The other screens can still be packed.
                 log.exception("The screen of %s cannot be packed", screens[screen].record.id)
             await asyncio.sleep(_BETWEEN_RESTS)
 
