@@ -138,7 +138,8 @@ def _not_ours(path: Path) -> PtyError:
 def _read_what_a_start_needs(db: sqlite3.Connection, path: Path) -> None:
     """Checking the whole file would take seconds for each gigabyte."""
     try:
-        terminals.load(db)
+        for _, terminal_id in terminals.creation_times(db):
+            terminals.load(db, terminal_id)
         heads.load(db)
         documents.load_all(db)
         erasure.strays(db)

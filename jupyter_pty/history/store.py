@@ -1,6 +1,5 @@
 """The history as the host sees it."""
 
-import itertools
 import json
 import sqlite3
 import time
@@ -95,12 +94,15 @@ class History(Queries):
     ) -> None:
         self._databases.of(terminal_id).writer.put(statement, values, terminal_id, key)
 
-    def load_terminals(self) -> list[tuple[TerminalRecord, terminals.Extent]]:
-        """What is stored, oldest first. It blocks, and is meant for start-up."""
-        found = (
-            database.readers.run_blocking(terminals.load) for database in self._databases.holding()
-        )
-        return sorted(itertools.chain(*found), key=lambda terminal: terminal[0].created)
+    def load_terminals(self) -> Iterator[tuple[TerminalRecord, terminals.Extent]]:
+        """Oldest first, and one at a time to spare memory. It blocks, and is meant for start-up."""
+        found = [
+            (created, terminal_id, database.readers)
+            for database in self._databases.holding()
+            for created, terminal_id in database.readers.run_blocking(terminals.creation_times)
+        ]
+        for _, terminal_id, readers in sorted(found, key=lambda each: each[0]):
+            yield readers.run_blocking(terminals.load, terminal_id)
 
     def prepare(self, record: TerminalRecord) -> None:
         """Called before anything is written about a new terminal."""

@@ -46,21 +46,26 @@ def from_fields(fields: dict[str, Any]) -> TerminalRecord:
     return TerminalRecord(**fields)
 
 
-def load(db: sqlite3.Connection) -> list[tuple[TerminalRecord, Extent]]:
+def creation_times(db: sqlite3.Connection) -> list[tuple[float, str]]:
+    """Each with its terminal's id."""
     rows = db.execute(
-        "SELECT record, variables, lines, text_bytes, recording_bytes, tail FROM terminals"
-        " JOIN environments USING (terminal) LEFT JOIN extents USING (terminal)"
+        "SELECT record, terminal FROM terminals JOIN environments USING (terminal)"
         " ORDER BY terminals.rowid"
     )
-    terminals = []
-    for fields, variables, lines, text_bytes, recording_bytes, tail in rows:
-        record = from_fields(json.loads(fields) | {"inherited_env": json.loads(variables)})
-        extent = Extent(
-            lines=lines or 0,
-            text_bytes=text_bytes or 0,
-            recording_bytes=recording_bytes or 0,
-            tail=(tail or b"").decode(),
-            last_command=commands.latest(db, record.id),
-        )
-        terminals.append((record, extent))
-    return sorted(terminals, key=lambda terminal: terminal[0].created)
+    return [(json.loads(fields)["created"], terminal_id) for fields, terminal_id in rows]
+
+
+def load(db: sqlite3.Connection, terminal_id: str) -> tuple[TerminalRecord, Extent]:
+    fields, variables, lines, text_bytes, recording_bytes, tail = db.execute(
+        "SELECT record, variables, lines, text_bytes, recording_bytes, tail FROM terminals"
+        " JOIN environments USING (terminal) LEFT JOIN extents USING (terminal) WHERE terminal = ?",
+        (terminal_id,),
+    ).fetchone()
+    record = from_fields(json.loads(fields) | {"inherited_env": json.loads(variables)})
+    return record, Extent(
+        lines=lines or 0,
+        text_bytes=text_bytes or 0,
+        recording_bytes=recording_bytes or 0,
+        tail=(tail or b"").decode(),
+        last_command=commands.latest(db, terminal_id),
+    )

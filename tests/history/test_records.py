@@ -17,7 +17,7 @@ def test_terminals_come_back_oldest_first_with_their_extents(history, reopen):
     history.set_tail("a", "three\n$ ", 1)
     save_command(history)
     last = save_command(history, command="ls")
-    assert reopen().load_terminals() == [
+    assert list(reopen().load_terminals()) == [
         (older, Extent(lines=0, text_bytes=0, recording_bytes=0, tail="", last_command=None)),
         (
             newer,

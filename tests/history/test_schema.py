@@ -89,7 +89,7 @@ def test_a_file_that_is_no_database_is_set_aside(path, reopen, content):
         create(path)
     files = list(path.parent.glob("history-damaged-*"))
     assert [file.read_bytes() for file in files] == [content] * 2
-    assert len(reopen().load_terminals()) == len(reopen().problems) == 2
+    assert len(list(reopen().load_terminals())) == len(reopen().problems) == 2
 
 
 @pytest.mark.parametrize("version", [0, 1])

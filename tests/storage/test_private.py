@@ -123,7 +123,7 @@ async def test_one_from_a_newer_version_is_refused(tmp_path):
     with closing(History(tmp_path / "history.db")) as new:
         with pytest.raises(PtyError, match="version 99"):
             new.mirror_in(keeper, [(1, image)])
-        assert new.load_terminals() == []
+        assert list(new.load_terminals()) == []
 
 
 async def test_its_memory_is_bounded_even_if_it_is_pinned(tmp_path, monkeypatch):
