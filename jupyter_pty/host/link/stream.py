@@ -26,17 +26,17 @@ class Pace:
     """Large batches cost less for each byte, but a key in another terminal has to wait for one."""
 
     def __init__(self) -> None:
-        self._latest: object = None
+        self._latest: int | None = None
         self._latest_at = self._other_at = -math.inf
 
-    def note_activity(self, stream: object) -> None:
-        if stream is not self._latest:
+    def note_activity(self, stream: int) -> None:
+        if stream != self._latest:
             self._latest, self._other_at = stream, self._latest_at
         self._latest_at = time.monotonic()
 
-    def turn(self, stream: object) -> float:
+    def turn(self, stream: int) -> float:
         """Seconds for which a flooding terminal may keep the event loop."""
-        other_at = self._other_at if stream is self._latest else self._latest_at
+        other_at = self._other_at if stream == self._latest else self._latest_at
         return _LONE_TURN if time.monotonic() > other_at + _QUIET else _SHARED_TURN
 
 
@@ -95,7 +95,7 @@ class KeeperStream(asyncio.Protocol):
         number = self.delivered[kind] + 1 if number is None else number
         if number > self.delivered[kind]:
             self.delivered[kind] = number
-            self._pace.note_activity(self)
+            self._pace.note_activity(id(self))
             self._send(Frame(kind, number, data))
 
     def answer(self, answer: bytes) -> None:
@@ -184,7 +184,7 @@ class KeeperStream(asyncio.Protocol):
     def _hand_on(self, data: bytes, printed_at: float) -> int:
         self._buffered -= len(data)
         self.offset += len(data)
-        self._pace.note_activity(self)
+        self._pace.note_activity(id(self))
         began = time.thread_time()
         try:
             self._on_output(data, printed_at)
@@ -195,6 +195,8 @@ class KeeperStream(asyncio.Protocol):
             self.write(bytes(self._answers), Kind.ANSWER, self.offset)
         self._answers.clear()
         if len(data) >= FLOOD:
-            fitting = int(len(data) * self._pace.turn(self) / max(time.thread_time() - began, 1e-6))
+            fitting = int(
+                len(data) * self._pace.turn(id(self)) / max(time.thread_time() - began, 1e-6)
+            )
             self._batch = max(_SMALLEST_BATCH, min(fitting, 2 * self._batch, _LARGEST_BATCH))
         return len(data)

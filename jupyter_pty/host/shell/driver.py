@@ -107,6 +107,8 @@ class ShellDriver:
 
     def close(self) -> None:
         self._is_closed = True
+        if self._offer_timer is not None:
+            self._offer_timer.cancel()
         self.session.close()
 
     def keys_sent(self, data: bytes, sender: Sender) -> None:
@@ -235,7 +237,7 @@ class ShellDriver:
 
     def _limit_offer(self) -> None:
         def withdraw() -> None:
-            if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED) and not self._is_closed:
+            if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
                 self.session.withdraw()
                 self._drop_command()
                 self._owner.save()

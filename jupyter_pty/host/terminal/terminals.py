@@ -185,6 +185,8 @@ class Terminals(Index):
             terminal.inheritance.take_from(caller)
         sender, notice = (caller.source, caller.client), notice if plan.dialect else ""
         await terminal.start(plan, sender, with_startup=with_startup, notice=notice)
+        if fresh and not record.shortfall:
+            terminal.take_notice(caller)  # It asked for a blank shell, as a new kernel does.
         await transitions.enter(terminal)
 
     @uninterrupted
