@@ -3,10 +3,13 @@
 import os
 import re
 import signal
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
 from benchmarks.crashes import Soak
@@ -240,6 +243,41 @@ def test_a_job_outlives_a_history_that_is_set_aside(client, own_host, gate):
     assert client.terminal_status("t").busy
     gate.open()
     assert client.wait_for_output(terminal="t").output.endswith("on\n")
+
+
+def test_a_state_that_cannot_be_read_stops_neither_the_host_nor_its_job(client, own_host, gate):
+    client.run_command("K=7", "other")
+    client.run_command(f"echo up; {gate.command}; echo on; (exit 3)", "t", timeout=0)
+    client.wait_for_output("up", "t")
+    health = client.health_report()
+    os.kill(health.keeper_pid, signal.SIGSTOP)
+    try:
+        os.kill(health.host_pid, signal.SIGKILL)
+        eventually(lambda: is_gone(health.host_pid))
+        with closing(sqlite3.connect(own_host / "history.db")) as db, db:
+            db.execute(
+                "UPDATE terminals SET record = json_set(record, '$.process.transcript', 'rubbish')"
+                " WHERE json_extract(record, '$.name') = 't'"
+            )
+    finally:
+        os.kill(health.keeper_pid, signal.SIGCONT)
+    assert client.run_command("echo $K", "other").output == "7\n"
+    gate.open()
+    outcome = client.wait_for_output(terminal="t")
+    assert (outcome.output, outcome.exit_code) == ("up\non\n", 3)
+    assert client.run_command("echo again", "t").output == "again\n"
+    assert "could not be read" in client.health_report().problems[0]
+    assert "ValidationError" in (own_host / "host.log").read_text()
+    (own_host / "host.log").write_text("")
+
+
+def test_the_keeper_lets_go_of_all_that_a_terminal_had(client):
+    keeper = psutil.Process(client.health_report().keeper_pid)
+    before = keeper.num_fds()
+    client.run_command("true", "t")
+    kill_host(client)
+    client.delete_terminal("t")
+    eventually(lambda: keeper.num_fds() <= before)
 
 
 @pytest.mark.parametrize("name", ["host.sock", "keeper.sock"])

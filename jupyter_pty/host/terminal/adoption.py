@@ -1,14 +1,18 @@
 """A host's start: each terminal goes on from its stored state, with the rest of its spool."""
 
 import asyncio
+import contextlib
 import logging
 import time
 
+from jupyter_pty.history import Extent
+from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.terminals import from_fields
 from jupyter_pty.host.link.keeper import Kept
 from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.terminal import process_state
 from jupyter_pty.host.terminal.index import Ended, Index
+from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import names
 from jupyter_pty.term.shell.session import Phase
@@ -28,9 +32,15 @@ async def take_over(services: Services, index: Index) -> list[str]:
     except Exception:  # Their jobs are adopted below, as ones with no history.
         log.exception("The history of the private terminals cannot be taken over")
         services.keeper.deposit(deposits[-1][0], b"", replacing=True)
+    unreadable = 0
     for record, extent in services.history.load_terminals():
         if record.state == "running":
-            index.add(record, extent)
+            try:
+                index.add(record, extent)
+            except Exception:  # The other terminals must not pay for it.
+                log.exception("The state of %s cannot be read", record.id)
+                _add_without_state(record, extent, kept.get(record.id), index)
+                unreadable += 1
         else:
             services.secrets.learn(record, profile_of(record, services.workspaces).env)
             index.add_unloaded(Ended(record, extent))
@@ -60,8 +70,34 @@ async def take_over(services: Services, index: Index) -> list[str]:
         "`gap`.": not all(wholes),
         f"At {now} the history had no record of {unknown} running terminals. They run on without "
         "their earlier output, closed to agents until you open them again.": unknown,
+        f"At {now} the stored state of {unreadable} running terminals could not be read. "
+        "Their jobs run on, and a few of their lines may be repeated.": unreadable,
     }
     return [text for text, has_happened in mishaps.items() if has_happened]
+
+
+def _add_without_state(
+    record: TerminalRecord, extent: Extent, held: Kept | None, index: Index
+) -> None:
+    """Go on from the state with which it was started. Failing that, its output is still kept."""
+    offset, record.process = (record.process or {}).get("offset"), None
+    terminal, state = index.add(record, extent), ProcessState()
+    if held is not None:
+        with contextlib.suppress(Exception):
+            state = process_state.load(from_fields(held.label or {}))
+        state.pid, state.offset = held.pid, offset if isinstance(offset, int) else held.offset
+        _skip_start(state, is_busy=terminal.commands.current is not None)
+        terminal.stored = state
+
+
+def _skip_start(state: ProcessState, *, is_busy: bool) -> None:
+    """For a process's first state, when the marks of its start are gone."""
+    if state.shell is not None:
+        session = state.shell.session
+        session.phase, session.prompts = Phase.RUNNING if is_busy else Phase.PROMPT, 1
+        state.shell.startup = []
+    if state.entry is not None:
+        state.entry.hooks = state.entry.hooks or ""
 
 
 async def _adopt(held: Kept, services: Services, index: Index) -> None:
@@ -73,13 +109,9 @@ async def _adopt(held: Kept, services: Services, index: Index) -> None:
     is_under_way = bool(held.offset) or "version_0_1" in (record.process or {})
     terminal, state = index.add(record, None), process_state.load(record)
     terminal.note_gap(_FORGOTTEN)
-    is_busy = state.shell is None
-    if state.shell is not None and is_under_way:  # The marks of its start are gone.
-        session, is_busy = state.shell.session, held.has_children
-        session.phase, session.prompts = Phase.RUNNING if is_busy else Phase.PROMPT, 1
-        state.shell.startup = []
-    if state.entry is not None and is_under_way:
-        state.entry.hooks = state.entry.hooks or ""
+    is_busy = state.shell is None or (is_under_way and held.has_children)
+    if is_under_way:
+        _skip_start(state, is_busy=is_busy)
     if is_busy:
         terminal.commands.add(record.program or "(unknown)", (record.source, record.client))
         terminal.commands.begin()
