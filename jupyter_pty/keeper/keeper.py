@@ -103,6 +103,17 @@ class Keeper:
             except Exception as error:
                 reply = {"error": str(error)}
             messages.send(connection, reply, descriptors)
+            if descriptors:
+                self._hold_until_received(lent.enter_context(connection.dup()), lent.pop_all())
+
+    def _hold_until_received(self, connection: socket.socket, lent: contextlib.ExitStack) -> None:
+        """macOS may shut a socket that is closed on its way. The host hangs up once it has it."""
+
+        def close(_: int) -> None:
+            self._selector.unregister(connection)
+            lent.close()
+
+        self._selector.register(connection, selectors.EVENT_READ, close)
 
     def _answer(self, request: Message, connection: socket.socket) -> Message:
         match request:

@@ -69,7 +69,9 @@ class Relay:
 
     def step(self) -> None:
         """Send what can be sent, and say what to wait for."""
-        if self._to_pty:
+        if self._exit is not None:  # A closed PTY is always ready, and takes nothing.
+            self._to_pty.clear()
+        elif self._to_pty:
             self._write_pty()
         if self._host is not None:
             self._write_host(self._host)

@@ -52,8 +52,7 @@ class ReleasedKeeper:
         self.connection = paths.connect(self._address)
         argv = [sys.executable, "-m", "jupyter_pty.host", str(folder.root)]
         messages.send(self.connection, {"do": "attach", "respawn": {"argv": argv, "env": env}})
-        self._lines = self.connection.makefile("rb", buffering=0)
-        reply = json.loads(self._lines.readline())
+        reply = json.loads(self._read_line())
         image, *inputs = (reply["bequest"] or "").split(" ")
         unsent = dict(each.split(":") for each in inputs)
         self.private_history = base64.b64decode(image)
@@ -72,7 +71,7 @@ class ReleasedKeeper:
     def next_exit(self) -> tuple[int, int] | None:
         """A process and its exit code. None once that keeper has ended."""
         with contextlib.suppress(OSError, ValueError):
-            event = json.loads(self._lines.readline())
+            event = json.loads(self._read_line())
             return event["pid"], event["exit_code"]
         return None
 
@@ -90,6 +89,13 @@ class ReleasedKeeper:
             with contextlib.suppress(OSError):
                 self._request({"do": "stop"})
                 self._address.unlink()
+
+    def _read_line(self) -> bytearray:
+        """What follows it stays in the socket, where the selector sees it."""
+        line, receive = bytearray(), self.connection.recv
+        while not line.endswith(b"\n") and (ahead := receive(2**16, socket.MSG_PEEK)):
+            line += receive(ahead.find(b"\n") + 1 or len(ahead))
+        return line
 
     def _request(self, request: Message) -> tuple[Message, list[int]]:
         with paths.connect(self._address) as connection:

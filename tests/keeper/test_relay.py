@@ -77,3 +77,14 @@ def test_a_full_spool_holds_its_program_back_and_cuts_nothing(rig, monkeypatch):
     assert [frame.data for frame in rig.heard()] == [b"a" * 1000]
     rig.host.send(Frame(Kind.ACK, 1000).encode())
     assert [frame.data for frame in rig.heard()] == [b"b"]
+
+
+def test_input_for_a_program_that_has_ended_is_not_waited_on(rig):
+    """A PTY whose other side is closed is always ready, and so would keep the keeper spinning."""
+    rig.connect(0)
+    rig.relay.end(0)
+    rig.relay.type(bytes(2**22))
+    rig.relay.step()
+    assert [frame.kind for frame in rig.heard()] == [Kind.EXIT]
+    with pytest.raises(BlockingIOError):
+        rig.program.recv(1)
