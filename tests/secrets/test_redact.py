@@ -5,7 +5,7 @@ import pytest
 from jupyter_pty import PtyError
 from jupyter_pty.secrets import MASK
 from tests.storage.disks import everything_in
-from tests.support.hosts import remove_places
+from tests.support.hosts import eventually, remove_places
 from tests.support.made_up import leaked, signs
 
 
@@ -30,6 +30,21 @@ def test_from_a_recorded_terminal(client, isolated, tmp_path, how):
     assert how == "argument" or "2 places in the history of a, b." in outcome.output
     assert not client.search_output(secret).matches
     assert not leaked(everything_in(isolated / "state").decode("latin-1"), [secret])
+
+
+@pytest.mark.parametrize(
+    "drawing", [r"\033[?1049h\033[H%s", r"%080d%s\r%040d"], ids=["full-screen", "drawn-over"]
+)
+def test_from_what_a_running_job_has_just_drawn(client, isolated, tmp_path, gate, drawing):
+    secret = signs(25, seed=drawing)
+    (tmp_path / "leak").write_text(secret)
+    values = "0 $(cat leak) 0" if drawing.startswith("%") else "$(cat leak)"
+    client.create_terminal("t", cols=80)
+    client.run_command(f"printf '{drawing}' {values}; touch drawn; {gate.command}", "t", timeout=0)
+    eventually((tmp_path / "drawn").exists)
+    eventually(lambda: client.redact_output("t", text=secret).count)
+    assert not leaked(everything_in(isolated / "state").decode("latin-1"), [secret])
+    gate.open()
 
 
 def test_an_agent_erases_a_secret_by_name_where_it_may(client, agent):

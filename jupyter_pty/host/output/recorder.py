@@ -193,7 +193,8 @@ class Recorder:
 
     def redact(self, mask: Mask) -> None:
         """Cover a text on the screen, and hand the lines that hold it over to history."""
-        if mask.is_in(self.transcript.tail()):
+        drawn_over = frame[1] if (frame := self.transcript.dump().frame) else ""
+        if mask.is_in(self.transcript.tail()) or mask.is_in(drawn_over):
             alternate = self.transcript.alternate
             self.seal()
             self.transcript.feed(ENTER_ALTERNATE * alternate)

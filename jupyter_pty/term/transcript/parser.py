@@ -39,6 +39,7 @@ _OSC_END = re.compile("[\x07\x18\x1a\x1b]")
 _ALTERNATE_END = re.compile(
     r"\x1b(?:c|\[\?(?:[0-9]{0,5};){0,16}(?:47|1047|1049)(?:;[0-9]{0,5}){0,16}l)"
 )
+_UNFINISHED_END = re.compile(r"\x1b(?:\[(?:\?[0-9;]*)?)?\Z")
 _LONGEST_ALTERNATE_END = 200
 
 
@@ -151,6 +152,7 @@ class Parser:
         if end := _ALTERNATE_END.search(text, start):
             self.controls.alternate = False
             return end.start()
-        last = text.rfind("\x1b", max(start, len(text) - _LONGEST_ALTERNATE_END))
-        self._incomplete = text[last:] if last >= 0 else ""
+        # This is stored with the state, so it must hold none of the screen's text.
+        last = _UNFINISHED_END.search(text, max(start, len(text) - _LONGEST_ALTERNATE_END))
+        self._incomplete = last[0] if last else ""
         return len(text)
