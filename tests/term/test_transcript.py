@@ -78,7 +78,16 @@ EDITS = {
     ),
     "NUL parts names": ("a\0b\0", "a␀b␀"),
     "NUL takes no cell": ("ab\0\b\bX\r\0\r\n", "␀Xb␀\n"),
-    "wrapping off": ("\x1b[?7l0123456789abc\r\nd", "0123456789\nd"),
+    "wrapping off": ("\x1b[?7l0123456789abc\r\nd", "0123456789abc\nd"),
+    "wrapping off takes one row": ("\x1b[?7l0123456789abc\r\n\x1b[Aok\x1b[K", "ok"),
+    "wrapping off and a shorter frame": ("\x1b[?7l0123456789abc\rABCDEFGHIJ\x1b[K", "ABCDEFGHIJ"),
+    "wrapping off for a very long line": ("\x1b[?7l" + "a日" * 5000, "a日" * 5000),
+    "wrapping off and a frame that fills the row": (
+        "\x1b[?7l0123456789abc\rABCDEFGHIJk",
+        "ABCDEFGHIJk",
+    ),
+    "line drawing": ("\x1b(0lqk\r\nx\x1b(Bqx", "┌─┐\n│qx"),
+    "line drawing by shifting": ("\x1b)0q\x0eq\x0fq", "q─q"),
     "a display that removes itself": ("a\r\nx\r\ny\r\x1b[2K\x1b[A\x1b[2K", "a\n"),
 }
 

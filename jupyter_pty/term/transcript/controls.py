@@ -10,6 +10,7 @@ class Controls:
         self.alternate = False
         self._grid = grid
         self._saved_x = self._saved_y = 0
+        self._saved_draws = False
 
     def character(self, char: str) -> None:
         if char == "\b":
@@ -18,14 +19,18 @@ class Controls:
             self._to_column(self._column - 1)
         elif char in "\n\v\f":
             self._grid.line_feed()
+        elif char in "\x0e\x0f":
+            self._grid.shifted = char == "\x0e"
 
     def escape(self, name: str) -> None:
         grid = self._grid
         match name:
             case "7":
                 self._saved_x, self._saved_y = grid.x, grid.y
+                self._saved_draws = grid.first_draws
             case "8":
                 grid.x, grid.y = self._saved_x, min(self._saved_y, len(grid.rows) - 1)
+                grid.first_draws = self._saved_draws
             case "D":
                 grid.line_feed()
             case "E":
@@ -40,6 +45,11 @@ class Controls:
                 grid.clear()
                 grid.reset_modes()
                 self._saved_x = self._saved_y = 0
+                self._saved_draws = False
+            case _ if name[0] == "(":
+                grid.first_draws = name == "(0"
+            case _ if name[0] == ")":
+                grid.second_draws = name == ")0"
 
     def sequence(self, parameters: str, name: str) -> None:
         """Carry out `CSI parameters name`."""

@@ -17,6 +17,10 @@ TAB_WIDTH = 8
 _FEWEST_COLS = 2  # room for a wide character
 _WIDE_LINE = 4096
 _FEWEST_ALIKE = 8  # cells in which two frames agree; other text is no reason to drop a row
+# DEC's special graphics, with which programs draw boxes.
+_LINE_DRAWING = str.maketrans(
+    "_`abcdefghijklmnopqrstuvwxyz{|}~", " ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·"
+)
 
 
 class Grid:
@@ -34,6 +38,8 @@ class Grid:
         self.top, self.bottom = 0, len(self.rows) - 1
         self.autowrap = True
         self.inserting = False
+        # Whether each of the two character sets draws lines, and whether the second is in use.
+        self.first_draws = self.second_draws = self.shifted = False
         # Whether the cursor was sent to the top left corner and nothing has been printed since.
         self.homed = False
         self.redraws = Redraws()
@@ -42,11 +48,18 @@ class Grid:
     def prints_normally(self) -> bool:
         """Whether there is no scroll region or unusual mode, which the fast paths rely on."""
         whole_screen = (self.top, self.bottom) == (0, len(self.rows) - 1)
-        return whole_screen and self.autowrap and not self.inserting and self.cols == self._width
+        is_plain = self.autowrap and not (self.inserting or self._draws_lines)
+        return whole_screen and is_plain and self.cols == self._width
+
+    @property
+    def _draws_lines(self) -> bool:
+        return self.second_draws if self.shifted else self.first_draws
 
     def print(self, text: str) -> None:
         """Print text that has no control character but tabs."""
         self.homed = False
+        if self._draws_lines:
+            text = text.translate(_LINE_DRAWING)
         if self.inserting and len(text) > 1:
             # What is pushed off the row must not depend on how the text was split.
             for char in text:
@@ -144,6 +157,7 @@ class Grid:
     def reset_modes(self) -> None:
         self.autowrap = True
         self.inserting = self.redraws.cursor_hidden = False
+        self.first_draws = self.second_draws = self.shifted = False
 
     def resize(self, cols: int, rows: int, *, hold_width: bool) -> None:
         self._width, rows = max(cols, _FEWEST_COLS), max(rows, 1)
@@ -203,33 +217,26 @@ class Grid:
         return True
 
     def _put(self, cells: str) -> None:
+        """With wrapping off, the row keeps what a screen has no room for, up to a wide line."""
         start, end = 0, len(cells)
-        while end - start > self.cols - self.x:
-            if not self.autowrap:
-                self._put_unwrapped(cells[start:])
-                return
-            stop = start + max(self.cols - self.x, 0)
+        width = self.cols if self.autowrap else max(self.cols, _WIDE_LINE)
+        if not self.autowrap and self.x < self.cols <= self.x + end:
+            self.edit().truncate(self.cols)  # What stood beyond the margin was an older frame's.
+        while end - start > width - self.x:
+            stop = start + max(width - self.x, 0)
             wide_at_margin = cells[stop] == FILLER
             stop -= wide_at_margin
             if stop > start:
                 self._write(cells[start:stop])
-            if self._replaces_frame():
-                start = stop
+            if self.autowrap and self._replaces_frame():
+                start, width = stop, self.cols
                 continue
-            if wide_at_margin or self.x == self.cols < len(self.rows[self.y].cells):
+            if wide_at_margin or self.x == width < len(self.rows[self.y].cells):
                 self.edit().truncate(self.x)
             self.rows[self.y].wrapped = True
             self.x, start = 0, stop
             self._next_row()
         self._write(cells[start:])
-
-    def _put_unwrapped(self, cells: str) -> None:
-        """With wrapping off, the row keeps what fits."""
-        room = max(self.cols - self.x, 0)
-        room -= cells[room] == FILLER
-        if room:
-            self._write(cells[:room])
-        self.x = max(self.x, self.cols)
 
     def _write(self, cells: str) -> None:
         row = self.edit()
