@@ -94,6 +94,36 @@ def test_a_job_in_the_background_fires(client, shell, gate):
     assert (matches(client), captured[0].capture) == (["loss=nan"], "$ loss=nan\nafter\n")
 
 
+@in_shells(*MAIN_SHELLS)
+def test_also_while_someone_types_at_the_prompt(client, shell, gate):
+    client.add_watch(r"loss=\w+", regex=True)
+    shell.run(f"sh -c '{gate.command}; echo loss=nan; echo loss=inf' &")
+    shell.send(keys=["Enter"], timeout=0)
+    eventually(lambda: shell.transcript().endswith("$ "))
+    shell.send("true loss=typed ", enter=False, timeout=0)
+    eventually(lambda: "loss=typed" in shell.transcript())
+    gate.open()
+    eventually(lambda: "\nloss=inf\n" in shell.transcript())
+    shell.send("loss=more", enter=False, timeout=0)
+    eventually(lambda: "loss=more" in shell.transcript())
+    client.kill_terminal(shell.name)
+    assert [text.strip() for text in matches(client)] == ["loss=nan", "loss=inf"]
+
+
+@in_shells(*MAIN_SHELLS)
+def test_a_list_of_completions_does_not_fire(client, shell, tmp_path):
+    for name in ("error-1", "error-2"):
+        (tmp_path / name).touch()
+    shell.run(f"cd {tmp_path}")
+    client.add_watch("error")
+    shell.send("cat error-\t\t\t", enter=False, timeout=0)
+    eventually(lambda: "error-2" in (text := shell.transcript()) and text.count("cat error-"))
+    shell.send(keys=["C-c"], timeout=0)
+    shell.run("true")
+    client.kill_terminal(shell.name)
+    assert matches(client) == []
+
+
 @pytest.mark.parametrize(
     ("options", "expected"),
     [

@@ -1,6 +1,8 @@
 """What comes of a match: captures, rate limits, waiting for it, and telling agents."""
 
 import dataclasses
+import os
+import signal
 
 import pytest
 
@@ -11,6 +13,7 @@ from jupyter_pty.host.events.reports import BURST
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.limits import REPLY_BYTES
 from jupyter_pty.state.paths import StateFolder
+from tests.support.hosts import eventually, is_gone
 
 
 def events(client, action):
@@ -109,6 +112,22 @@ def test_watches_captures_and_iteration_outlive_the_host(own_host, gate):
         gate.open()
         assert [next(stream).text, next(stream).capture] == ["loss=nan", "hit\nloss=nan\n"]
         assert [w.matches for w in client.list_watches() if w.enabled] == [1, 1]
+
+
+def test_a_line_in_a_flood_of_matches_fires_though_the_host_crashes(own_host, gate):
+    with Client() as client:
+        client.add_watch(r"\d", regex=True)
+        client.add_watch("loss=nan", label="rare")
+        client.run_command(
+            f"seq 99999; {gate.command}; echo loss=nan; seq 99; echo end; cat", "t", timeout=0
+        )
+        client.wait_for_output("99999", "t")
+        pid = client.health_report().host_pid
+        gate.open()
+        client.wait_for_output("end", "t")  # Its reply comes after the commit.
+        os.kill(pid, signal.SIGKILL)
+        eventually(lambda: is_gone(pid))
+        assert [event.text for event in client.list_events(watch="rare")] == ["loss=nan"]
 
 
 async def test_python_iterates_over_events(client):

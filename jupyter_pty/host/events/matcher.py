@@ -17,7 +17,7 @@ from jupyter_pty.host.events.pieces import Line, pieces
 from jupyter_pty.host.events.records import State, WatchRecord
 from jupyter_pty.host.events.reports import Reports
 
-_SAMPLES = 64
+_FEWEST_SAMPLES, _SAMPLES, _BYTES_A_SAMPLE = 8, 64, 2**16
 _COUNTED_LINES = 12_000
 _TRICKLE = 100
 """Lines a second that can be counted for ever."""
@@ -109,7 +109,8 @@ class WatchMatcher:
         if lines <= _SAMPLES:
             sample = text.split(b"\n")[:-1]
         else:
-            places = (random.randrange(len(text)) for _ in range(_SAMPLES))
+            count = min(_SAMPLES, _FEWEST_SAMPLES + len(text) // _BYTES_A_SAMPLE)
+            places = (random.randrange(len(text)) for _ in range(count))
             sample = [text[text.rfind(b"\n", 0, at) + 1 : text.index(b"\n", at)] for at in places]
         hits = Counter[int]()
         for line, times in Counter(sample).items():

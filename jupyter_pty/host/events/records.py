@@ -146,6 +146,10 @@ class State(TypedDict):
     """For each watch that applies, the last line from before it did."""
     fired: dict[str, list[int]]
     """For each watch, the lines that it has matched and that may still change."""
+    covered: list[list[int]]
+    """The first and last of lines that are echo, until they are final."""
+    drawn: dict[str, list[int]]
+    """For lines that begin with echo, its length and checksum."""
     tallies: dict[str, Tally]
     captures: dict[str, Capture]
     seen: dict[str, dict[str, int]]
@@ -161,7 +165,8 @@ def state_of(record: Listed) -> State:
     stored: Any = record.watches
     stored.setdefault("own", [])
     stored.setdefault("scanned", 0)
-    for part in ("since", "fired", "tallies", "captures", "seen", "firsts", "alerts"):
+    stored.setdefault("covered", [])
+    for part in ("since", "fired", "drawn", "tallies", "captures", "seen", "firsts", "alerts"):
         stored.setdefault(part, {})
     state: State = stored
     return state

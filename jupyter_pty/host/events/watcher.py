@@ -19,7 +19,6 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 
 _TIMEOUT = 1.0
 _MOMENT = 0.25
-_FLOOD_BATCH_BYTES = 2**22
 
 
 class TerminalWatcher:
@@ -38,9 +37,8 @@ class TerminalWatcher:
         """The last line that has waited long enough."""
         self._timer: asyncio.TimerHandle | None = None
         state["scanned"] = max(state["scanned"], self._final)
-        if not terminal.commands.current:  # The last host knew which of these were echo.
-            self._echoes.cover(self._final + 1, self._recorder.transcript.cursor_line - 1)
-        if state["captures"] or any(each["unreported"] for each in state["tallies"].values()):
+        is_idle = terminal.record.state == "running" and not terminal.commands.current
+        if is_idle or state["captures"] or any(t["unreported"] for t in state["tallies"].values()):
             self._look_later()
 
     def typed(self, data: bytes) -> None:
@@ -60,13 +58,8 @@ class TerminalWatcher:
         self._reports.conclude(self._watches, self._final, at_end=True)
 
     def look(self) -> None:
-        """In a flood of matches each look costs more, so there are fewer."""
-        if not self._matcher.is_flooded:
-            self.catch_up()
-            return
-        self._look_later()
-        if sum(map(len, self._gathered)) > _FLOOD_BATCH_BYTES:
-            self._match_gathered()
+        """It comes before each commit too, so a next host has no final line left to match."""
+        self.catch_up()
 
     def catch_up(self) -> None:
         self._match_gathered()
