@@ -29,6 +29,8 @@ class Caller:
     """The server's key for the terminal that it creates as one of its own."""
     sandbox: str | None = None
     """The sandbox to which an agent is confined."""
+    sandbox_id: str | None = None
+    """Which one of that name. Once it is removed, the agent is refused everything."""
     hides_secrets: bool = False
     """The reply is for a saved notebook. An agent's has its secrets hidden in any case."""
     process: ProcessSettings | None = field(default=None, repr=False)

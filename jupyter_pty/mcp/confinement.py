@@ -7,6 +7,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.errors import PtyError
 
+SANDBOX_ID = "X-Pty-Sandbox-Id"
+"""The MCP address keeps no state. A client that sends this header back stays with one sandbox."""
+
 
 async def confined(client: AsyncClient, caller: Caller, sandbox: str, project: str) -> Caller:
     """The confined caller. It gets a default terminal of its own, inside the sandbox."""
@@ -19,4 +22,6 @@ async def confined(client: AsyncClient, caller: Caller, sandbox: str, project: s
     # By id, since a removed sandbox's terminals keep their names and are out of its reach.
     digest = hashlib.sha256(f"{ids[sandbox]}/{project}".encode(errors="replace")).hexdigest()
     terminal = f"{sandbox[:40]}-{digest[:6]}"
-    return dataclasses.replace(caller, source="agent", sandbox=sandbox, terminal=terminal)
+    return dataclasses.replace(
+        caller, source="agent", sandbox=sandbox, sandbox_id=ids[sandbox], terminal=terminal
+    )

@@ -14,6 +14,7 @@ from mcp.server.lowlevel import Server
 from jupyter_pty.client.remote.host import RemoteHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import limits
+from jupyter_pty.mcp.confinement import SANDBOX_ID
 from jupyter_pty.mcp.sdk import Json, Request, protocol_error
 from jupyter_pty.mcp.server import reporting_progress, server_for
 from jupyter_pty.mcp.tools import ToolSet, manifest
@@ -23,29 +24,34 @@ _HEADERS = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Versi
 
 def build_forwarder(host: RemoteHost, tools: ToolSet, options: Mapping[str, str]) -> Server[Any]:
     """`options` are the query of the MCP address."""
+    headers = dict(_HEADERS)
 
     async def answer(request: Request) -> Json:
         if request.method == "tools/list":
             return manifest(tools)  # Some clients drop a server that is away as they start.
         async with reporting_progress(request.report_progress):
-            return await _ask(host, options, request.method, request.params)
+            return await _ask(host, options, headers, request.method, request.params)
 
     return server_for(answer)
 
 
-async def _ask(host: RemoteHost, options: Mapping[str, str], method: str, params: Json) -> Json:
+async def _ask(
+    host: RemoteHost, options: Mapping[str, str], headers: dict[str, str], method: str, params: Json
+) -> Json:
     silence = host.longest_silence + limits.LONGEST_TIMEOUT
     try:
         async with httpx2.AsyncClient(**host.http_settings) as http:
             response = await http.post(
                 f"{host.server}/pty/mcp",
                 params=options,
-                headers=_HEADERS | host.login(),
+                headers=headers | host.login(),
                 json={"jsonrpc": "2.0", "id": 1, "method": method, "params": params},
                 timeout=httpx2.Timeout(host.longest_silence, read=silence),
             )
     except (httpx2.RequestError, ImportError) as error:
         raise host.failure(error) from None
+    if SANDBOX_ID in response.headers:
+        headers.setdefault(SANDBOX_ID, response.headers[SANDBOX_ID])
     if response.headers.get("Content-Type", "").startswith("text/event-stream"):
         events = httpx2.EventSource(response, max_event_size=None)
         messages = [json.loads(event.data) for event in events if event.data]

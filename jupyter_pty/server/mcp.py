@@ -6,6 +6,7 @@ and there is nothing to stop at shutdown.
 
 import asyncio
 import contextlib
+import dataclasses
 import importlib
 from collections.abc import MutableMapping
 from typing import TYPE_CHECKING, Any, cast, get_args
@@ -16,7 +17,7 @@ from tornado.iostream import StreamClosedError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import bodies
 from jupyter_pty.errors import PtyError
-from jupyter_pty.mcp.confinement import confined
+from jupyter_pty.mcp.confinement import SANDBOX_ID, confined
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models import AgentToken
 from jupyter_pty.ops.operation import Effect
@@ -83,7 +84,11 @@ class McpHandler(GuardedHandler):
             return caller_of(self, "agent", client)
         # Here `project` is only a name: as a folder, it would tell what exists outside.
         caller = caller_of(self, "agent", client, folder=cast("ServerApp", self.serverapp).root_dir)
-        return await confined(self.client, caller, sandbox, self.get_query_argument("project", ""))
+        project = self.get_query_argument("project", "")
+        caller = await confined(self.client, caller, sandbox, project)
+        self.set_header(SANDBOX_ID, str(caller.sandbox_id))
+        known = self.request.headers.get(SANDBOX_ID)
+        return dataclasses.replace(caller, sandbox_id=known) if known else caller
 
     def _options(self) -> tuple[ToolSet, str | None, str | None]:
         query = {name: values[-1] for name, values in self.query().items()}

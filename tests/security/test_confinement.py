@@ -128,3 +128,19 @@ async def test_the_default_terminal_of_a_removed_sandbox_is_not_that_of_the_next
             for terminal in client.list_terminals(state="running"):
                 client.kill_terminal(terminal.id)
             client.remove_sandbox("again")
+
+
+@pytest.mark.parametrize("transport", ["flag", "flag and url"])
+async def test_a_running_client_does_not_pass_to_the_next_sandbox_of_the_name(
+    jupyter, client, transport
+):
+    client.create_sandbox("box", "command", argv=["env"])
+    try:
+        async with TRANSPORTS[transport](jupyter, None) as model:
+            await model("list_terminals")
+            client.remove_sandbox("box")
+            client.create_sandbox("box", "command", argv=["env"])
+            assert "was removed" in await model.refused("list_terminals")
+            assert "was removed" in await model.refused("run_command", command="true")
+    finally:
+        client.remove_sandbox("box")

@@ -89,6 +89,7 @@ class Operations:
         request = json.loads(body)
         caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
         check_operation(operation, caller)
+        self._check_sandbox(caller)
         arguments = check_arguments(operation, request["arguments"])
         if name == "run_command" and not caller.is_new_request:
             self._host.retries.redirect(arguments)
@@ -106,6 +107,7 @@ class Operations:
             if caller.sees_secrets and caller.source != "notebook":
                 raise
             raise PtyError(error.code, secrets.hider(caller).text(error.message)) from None
+        self._check_sandbox(caller)  # It may have been removed during a long wait.
         terminal = terminals.get(getattr(result, "terminal", None) or "") or named
         if terminal is not None and terminal.deleted:
             terminal = None
@@ -117,6 +119,16 @@ class Operations:
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
         return secrets.shown_to(caller, result)
+
+    def _check_sandbox(self, caller: Caller) -> None:
+        if caller.sandbox and caller.sandbox_id:
+            record = self._host.services.sandboxes.by_name.get(caller.sandbox)
+            if record is None or record.id != caller.sandbox_id:
+                raise PtyError(
+                    "forbidden",
+                    f"The sandbox {caller.sandbox!r}, to which this agent is confined, was "
+                    "removed. Ask the user to start the agent again.",
+                )
 
 
 def _check_caller(told: dict[str, object]) -> Caller:
