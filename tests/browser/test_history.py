@@ -107,6 +107,28 @@ def test_a_transcript_taller_than_any_element_scrolls_without_being_loaded(lab, 
     lab.eventually(lambda: client.terminal_status("long").lines > before)
 
 
+def test_a_selection_in_a_transcript_holds_the_lines_that_have_scrolled_away(lab, client):
+    terminal = client.create_terminal(name="rows", program="seq -f 'row %g' 9000")
+    client.wait_for_output(terminal="rows", until="exited")
+    page = lab.page
+    lab.command("pty:open-transcript", terminal=terminal.id)
+    first, last = (page.locator(f".jp-pty-line[data-line='{number}']") for number in (3, 8998))
+    expect(last).to_have_text("row 8998")
+    last.click()
+    page.keyboard.press("Home")
+    expect(first).to_have_text("row 3")
+    expect(last).not_to_be_in_viewport()
+    page.evaluate("node => getSelection().extend(node.firstChild, 2)", first.element_handle())
+    page.keyboard.press("PageDown")
+    rows = [f"row {number}" for number in range(1, 9001)]
+    for keys, expected in (("c", "\n".join(rows[2:8998])[2:]), ("ac", "\n".join(rows))):
+        for key in keys:
+            page.keyboard.press(f"ControlOrMeta+{key}")
+        lab.eventually(
+            lambda text=expected: page.evaluate("navigator.clipboard.readText()") == text
+        )
+
+
 def test_a_transcript_follows_a_running_command_and_goes_with_its_terminal(lab, client, tmp_path):
     first, second = Gate(tmp_path), Gate(tmp_path)
     client.run_command(f"{first.command}; seq 500; {second.command}", "live", timeout=0)

@@ -1,16 +1,16 @@
 /** What can be done with a past command. None of it runs the command. */
 
 import type { JupyterFrontEnd } from '@jupyterlab/application';
-import { Clipboard, Notification } from '@jupyterlab/apputils';
+import { Notification } from '@jupyterlab/apputils';
 import type { INotebookTracker } from '@jupyterlab/notebook';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Command } from '../api/generated';
+import { copy, MOST_COPIED } from '../clipboard';
 import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
 
-const MOST_COPIED = 5_000_000;
 const LOAD_MAGICS = '%load_ext jupyter_pty';
 const BRIEFLY = { autoClose: 2000 };
 const TO_BE_READ = { autoClose: 8000 };
@@ -69,13 +69,4 @@ function asMagic(command: string): string {
     return `%%pty\n${command}`;
   }
   return `%pty run ${/^\s*-/.test(command) ? '-- ' : ''}${command}`;
-}
-
-async function copy(text: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // A page served over plain HTTP has no such clipboard.
-    Clipboard.copyToSystem(text);
-  }
 }

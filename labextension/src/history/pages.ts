@@ -5,7 +5,7 @@ import type { IPtyModel } from '../api/model';
 const PAGE_LINES = 200;
 const PAGES_KEPT = 30;
 const REQUEST_CHARS = 200_000;
-const LONGEST_LINE = 10_000;
+export const LONGEST_LINE = 10_000;
 
 interface Page {
   lines: string[];

@@ -79,6 +79,14 @@ export class Scroller {
     }
   }
 
+  /** Those that the page's selection touches, in order. */
+  selectedRows(): HTMLElement[] {
+    const selection = document.getSelection();
+    const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+    const rows = this.layer.querySelectorAll<HTMLElement>('.jp-pty-line');
+    return Array.from(rows).filter((row) => range?.intersectsNode(row));
+  }
+
   /** In lines. */
   private get height(): number {
     return this.node.clientHeight / ROW_HEIGHT;
@@ -137,39 +145,49 @@ export class Scroller {
     if (step !== undefined) {
       event.preventDefault();
       this.moveTo(this.top + step);
+    } else if (event.key === 'a' && (event.ctrlKey || event.metaKey) && this.lines.total) {
+      event.preventDefault();
+      this.row(1);
+      this.row(this.lines.total);
+      document.getSelection()?.selectAllChildren(this.layer);
+      this.draw();
     }
   }
 
-  /** Rows that stay in view keep their elements, so that a selection in them lasts. */
+  /** Rows that stay in view keep their elements, as do a selection's ends, so that it lasts. */
   private draw(): void {
     const first = Math.floor(this.top) + 1;
     const last = Math.min(this.lines.total, Math.ceil(this.top + this.height));
+    const selected = this.selectedRows();
     for (const [number, row] of this.rows) {
-      if (number < first || number > last) {
+      row.classList.toggle('jp-mod-away', number < first || number > last);
+      if (row.matches('.jp-mod-away') && row !== selected.at(0) && row !== selected.at(-1)) {
         row.remove();
         this.rows.delete(number);
       }
     }
-    let previous: HTMLElement | null = null;
     for (let number = first; number <= last; number++) {
-      const row: HTMLElement = this.rows.get(number) ?? this.addRow(number, previous);
-      const text = this.lines.line(number) ?? '';
+      const row = this.row(number);
+      const text = this.lines.line(number) ?? row.textContent;
       if (row.textContent !== text) {
         row.textContent = text;
       }
       row.classList.toggle('jp-mod-marked', number === this.marked);
-      previous = row;
     }
     this.layer.style.height = `${Math.min(this.node.clientHeight, this.track.offsetHeight)}px`;
     this.layer.style.setProperty('--pty-shift', `${-Math.round((this.top % 1) * ROW_HEIGHT)}px`);
     this.lines.want(first - AHEAD, last + AHEAD);
   }
 
-  private addRow(number: number, previous: HTMLElement | null): HTMLElement {
-    const row = element('div', 'jp-pty-line');
-    row.dataset.line = String(number);
-    this.layer.insertBefore(row, previous ? previous.nextSibling : this.layer.firstChild);
-    this.rows.set(number, row);
+  private row(number: number): HTMLElement {
+    let row = this.rows.get(number);
+    if (!row) {
+      row = element('div', 'jp-pty-line');
+      row.dataset.line = String(number);
+      const next = Math.min(...[...this.rows.keys()].filter((other) => other > number));
+      this.layer.insertBefore(row, this.rows.get(next) ?? null);
+      this.rows.set(number, row);
+    }
     return row;
   }
 }

@@ -13,6 +13,7 @@ import { counted } from '../lists/format';
 import { messageOf } from '../wording';
 import { Pages } from './pages';
 import { Scroller } from './scroller';
+import { readSelections } from './selection';
 
 /** Milliseconds between readings of a terminal that prints without pause. */
 const FOLLOW_PAUSE = 250;
@@ -41,6 +42,7 @@ export class Transcript extends Widget {
       failed: (error) => (this.problem.textContent = messageOf(error)),
     });
     this.scroller = new Scroller(this.pages);
+    readSelections(model, terminal.id, this.scroller);
     this.problem.setAttribute('role', 'alert');
     this.node.append(this.createBar(), this.problem, this.scroller.node);
     this.describe();

@@ -80,7 +80,7 @@ async function subjectOf(
     const heading = `The last command in ${model.find(terminal)?.name ?? terminal}`;
     return [heading, (await model.call('preview_question', { terminal })).text];
   }
-  return ['Selected output', selection.text];
+  return ['Selected output', await selection.text()];
 }
 
 export default [inspector];

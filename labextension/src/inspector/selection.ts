@@ -1,9 +1,11 @@
 /** The output that was last selected. Opening the palette takes the page's own selection away. */
 
+import { partialSelections } from '../clipboard';
+
 export const OUTPUT_AS_TEXT = '.jp-pty-transcript, .jp-pty-output, .jp-pty-capture';
 
 export class LastSelection {
-  private read: () => string = () => '';
+  private read: () => string | Promise<string> = () => '';
 
   constructor() {
     document.addEventListener('selectionchange', () => {
@@ -11,7 +13,8 @@ export class LastSelection {
       const isOurs = selection?.anchorNode?.parentElement?.closest(OUTPUT_AS_TEXT);
       if (selection && isOurs) {
         const text = selection.toString();
-        this.read = () => text;
+        const view = isOurs.querySelector('.jp-pty-lines');
+        this.read = (view && partialSelections.get(view)?.()) ?? (() => text);
       }
     });
     const onPress = ({ target }: Event) => {
@@ -23,7 +26,7 @@ export class LastSelection {
     document.addEventListener('mousedown', onPress, { capture: true });
   }
 
-  get text(): string {
+  async text(): Promise<string> {
     return this.read();
   }
 }
