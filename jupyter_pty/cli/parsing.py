@@ -4,8 +4,8 @@
   a `--no-` form. A list or a dict grows with each repeat.
 - Other words fill the positional parameters that no option gave, in order.
 - After `--`, no word is an option.
-- Where the first parameter is `command`, the first word that is no option starts it, and all that
-  follows is joined to it with spaces.
+- Where the first parameter is `command`, the first word that is no option starts it. One word is
+  shell text. Several are a program and its arguments, each of which reaches it as it is.
 """
 
 import json
@@ -16,6 +16,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+from jupyter_pty.term.quoting import command_of
 
 SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "help"}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -56,7 +57,8 @@ def parse_words(subcommand: str, parameters: Parameters, words: Sequence[str]) -
         else:
             loose.append(each)
     if verbatim and loose:
-        _give(parameters["command"], "COMMAND", " ".join(loose), arguments)
+        command = loose[0] if len(loose) == 1 else command_of(loose)
+        _give(parameters["command"], "COMMAND", command, arguments)
     else:
         _take_positionals(subcommand, parameters, loose, arguments)
     return arguments

@@ -1,8 +1,11 @@
 """What a shell takes as a variable's name, and any text as one word for it."""
 
 import re
+from collections.abc import Sequence
 
 SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_PLAIN = re.compile(r"[\w@+:,./-][\w@+:,./%=-]*")
+_ASSIGNMENT = re.compile(f"{SHELL_NAME.pattern}=")
 
 
 def quoted(text: str, shell: str) -> str:
@@ -11,3 +14,21 @@ def quoted(text: str, shell: str) -> str:
         return "'" + re.sub(r"['\\]", r"\\\g<0>", text) + "'"
     # No two quotes touch, since zsh's RC_QUOTES would read them as one.
     return "\\'".join(piece and f"'{piece}'" for piece in text.split("'")) or "''"
+
+
+def command_of(words: Sequence[str]) -> str:
+    """Text that any of our shells splits into these words. Leading NAME=VALUE stay assignments."""
+    parts, is_leading = [], True
+    for word in words:
+        name = _ASSIGNMENT.match(word) if is_leading else None
+        is_leading = name is not None
+        start = name.end() if name else 0
+        parts.append(word[:start] + _for_any_shell(word[start:]))
+    return " ".join(parts)
+
+
+def _for_any_shell(word: str) -> str:
+    """A backslash stays outside the quotes, where fish reads it as the others do."""
+    if _PLAIN.fullmatch(word):
+        return word
+    return "\\\\".join(piece and quoted(piece, "sh") for piece in word.split("\\")) or "''"

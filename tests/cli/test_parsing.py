@@ -21,7 +21,7 @@ def parse(line):
     [
         ("list", {}),
         ("run -t a ls -t b --timeout 1 --", {"terminal": "a", "command": "ls -t b --timeout 1 --"}),
-        ("run --timeout=1.5 -- --odd  'a  b'", {"timeout": 1.5, "command": "--odd a  b"}),
+        ("run --timeout=1.5 -- --odd  'a  b'", {"timeout": 1.5, "command": "--odd 'a  b'"}),
         ("run --command ls --max_chars 5", {"command": "ls", "max_chars": 5}),
         ("read 12 --max-chars 5 --raw", {"terminal": "12", "max_chars": 5, "raw": True}),
         ("send --text a b", {"text": "a", "terminal": "b"}),

@@ -12,18 +12,43 @@ from jupyter_pty import Client, __version__
 from jupyter_pty.cli import main
 from jupyter_pty.cli.table import SUBCOMMANDS
 from tests.support.hosts import eventually
+from tests.support.shells import MAIN_SHELLS, in_shells
 
 
 def test_run_gives_exact_output_and_the_status(cli, client):
-    assert cli("run", "cd", "/usr;", "K=--json") == (0, "", "")
+    assert cli("run", "cd /usr; K=--json") == (0, "", "")
     assert cli("run", "printf '%s\\t%s\\n\\nnoeol' $PWD $K; (exit 7)") == (
         7,
         "/usr\t--json\n\nnoeol",
         "",
     )
     assert {command.source for command in client.list_commands()} == {"script"}
-    status, out, _ = cli("run", "--json", "echo", "--json;", "false")
+    status, out, _ = cli("run", "--json", "sh", "-c", "echo $0; false", "--json")
     assert (status, json.loads(out)["output"]) == (1, "--json\n")
+
+
+@in_shells(*MAIN_SHELLS)
+def test_each_of_several_words_arrives_as_it_is(shell, capfd):
+    words = [
+        "a  b",
+        "",
+        "it's",
+        "''",
+        '"',
+        "$HOME",
+        "*",
+        "a|b",
+        ";",
+        "\\",
+        "a\\'\\n",
+        "=ls",
+        "~",
+        "!!",
+        "x\ny",
+    ]
+    program = [sys.executable, "-c", "import os, sys; print([os.environ['V'], *sys.argv[1:]])"]
+    assert main(["run", "-t", shell.name, "V=c d", *program, *words]) == 0
+    assert capfd.readouterr().out == f"{['c d', *words]}\n"
 
 
 def test_run_streams_and_passes_on_ctrl_c(start, client):
@@ -59,6 +84,14 @@ def test_run_says_how_to_reach_what_it_leaves(cli, client):
     assert status == 124
     assert "goes on" in err
     assert client.terminal_status().busy
+
+
+def test_run_leaves_its_own_stdin_unread(cli, client, tmp_path):
+    (tmp_path / "list").write_text("a\nb\n")
+    with open(tmp_path / "list") as names:
+        status, _, err = cli("run", "cat", stdin=names)
+        assert (status, names.read()) == (123, "a\nb\n")
+    assert "Redirect inside it" in err
 
 
 def test_a_command_started_now_can_be_waited_for_later(cli, client):
@@ -98,6 +131,13 @@ def test_follow_crosses_commands_and_ends_with_the_terminal(start, client):
     client.run_command("exec printf two", "t")
     assert process.stdout.read() == "$ echo one\none\n$ exec printf two\ntwo\n"
     assert process.wait() == 0
+
+
+def test_follow_says_where_it_begins(start, client):
+    client.run_command("seq 5000", "t")
+    process = start("read", "t", "--follow")
+    first = int(process.stdout.readline())
+    assert f"begins at line {first + 1}." in process.stderr.readline()
 
 
 def test_a_broken_pipe_is_quiet(start, client):

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.invocation import Invocation, write, write_json
+from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
 from jupyter_pty.cli.parsing import option_name
 from jupyter_pty.client.follow import follow_terminal, follow_text, wait_past_guesses
 from jupyter_pty.errors import PtyError
@@ -85,5 +85,7 @@ def _followed(invocation: Invocation) -> Iterable[str]:
         invocation.refuse_own_terminal(client.terminal_status(now.terminal))
         return (item for item in follow_text(client, now) if isinstance(item, str))
     invocation.refuse_own_terminal(client.terminal_status(terminal))
-    first_line = client.read_output(**arguments).first_line
-    return follow_terminal(client, terminal, since=max(0, first_line - 1))
+    start = client.read_output(**arguments)
+    if start.omitted_lines:
+        tell(f"This begins at line {start.first_line}. For all before it too, add --since 0")
+    return follow_terminal(client, terminal, since=max(0, start.first_line - 1))

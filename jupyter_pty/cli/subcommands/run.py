@@ -1,9 +1,11 @@
 """`run`. With a tty it hands over to `interactive/attach.py`; the rest is for pipes."""
 
 import contextlib
+import os
 import queue
 import shlex
 import signal
+import stat
 import sys
 import threading
 import time
@@ -22,9 +24,10 @@ from jupyter_pty.models import Outcome
 def run(invocation: Invocation) -> int:
     """Run a command in a persistent shell, show its output and exit with its status.
 
-    Options come first. The words from the command's first one, or after `--`, are joined with
-    spaces and given to the shell, as ssh does. Folder, variables and functions last between
-    commands. If `run` leaves early, the command goes on.
+    Options come first. A command of several words is a program and its arguments, which arrive as
+    they are. One word is shell text, so quote all of a command that has pipes or variables.
+    Folder, variables and functions last between commands. If `run` leaves early, the command
+    goes on.
     """
     arguments = invocation.arguments
     detach_key = arguments.pop("detach_key", DETACH_KEY)
@@ -53,6 +56,8 @@ def run(invocation: Invocation) -> int:
         state = "waits for its shell" if outcome.state == "starting" else "is still running"
         state = "waits for input" if statuses.is_stuck(outcome) else state
         tell(f"The command {state}, and goes on. {_ways_back(invocation, outcome)}")
+        if statuses.is_stuck(outcome) and _has_piped_input():
+            tell("It does not get what is piped to `run`. Redirect inside it: run 'COMMAND < FILE'")
     return statuses.of_command(outcome)
 
 
@@ -125,6 +130,13 @@ def _passing_on_ctrl_c(client: Client, start: queue.SimpleQueue[Outcome]) -> Ite
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
+
+
+def _has_piped_input() -> bool:
+    with contextlib.suppress(OSError):
+        mode = os.fstat(0).st_mode
+        return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+    return False
 
 
 def _ways_back(invocation: Invocation, outcome: Outcome) -> str:
