@@ -65,8 +65,12 @@ class Databases:
             with suppress(OSError):
                 draft.unlink()
 
-    def keep_private(self, terminal_id: str) -> None:
+    def require_memory(self) -> Database:
         self.memory = self.memory or self._open_in_memory([])
+        return self.memory
+
+    def keep_private(self, terminal_id: str) -> None:
+        self.require_memory()
         self._private.add(terminal_id)
 
     def mirror_in(self, depository: mirror.Depository, deposits: mirror.Deposits) -> None:

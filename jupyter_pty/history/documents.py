@@ -5,6 +5,7 @@ import sqlite3
 from typing import Any
 
 SAVE = "INSERT OR REPLACE INTO documents VALUES (?, ?)"
+REMOVE = "DELETE FROM documents WHERE name = ?"
 
 
 def load_all(db: sqlite3.Connection) -> dict[str, Any]:

@@ -43,6 +43,8 @@ class History(Queries):
     def __init__(self, path: Path, max_bytes: int = _NO_LIMIT) -> None:
         databases = Databases(path, max_bytes)
         read = databases.disk.readers.run_blocking
+        self.notes: dict[str, Any] = {}
+        """On commands that the disk refused, by name. They are kept in the mirror."""
         try:
             super().__init__(databases, defaultdict(heads.Head, read(heads.load)))
             self._documents = {
@@ -85,6 +87,10 @@ class History(Queries):
         read = self._databases.memory.readers.run_blocking
         self._heads.update(read(heads.load))
         self.strays += read(erasure.strays)
+        self.notes = read(documents.load_all)
+        noted = [note["command"]["id"] for note in self.notes.values() if note["command"]]
+        self._last_command_id = max([self._last_command_id, *noted])
+        self._put(commands.SAVE_LAST_ID, (self._last_command_id,), None)
         # The counters are in the file, which may have been full or set aside.
         self._last_command_id = max(self._last_command_id, read(_highest_id, "commands"))
         self.last_event_id = max(self.last_event_id, read(_highest_id, "events"))
@@ -150,6 +156,16 @@ class History(Queries):
     def save_document(self, name: str, document: Any) -> None:
         self._documents[name] = json.dumps(document)
         self._put(documents.SAVE, (name, self._documents[name]), None, name)
+
+    def save_note(self, name: str, note: Any) -> None:
+        self.notes[name] = note
+        writer = self._databases.require_memory().writer
+        writer.put(documents.SAVE, (name, json.dumps(note)), None, name)
+        writer.close_batch()
+
+    def forget_note(self, name: str) -> None:
+        del self.notes[name]
+        self._databases.require_memory().writer.put(documents.REMOVE, (name,), None, name)
 
     def append_lines(self, terminal_id: str, lines: bytes, time: float) -> None:
         """Add final lines, each ending in a newline, in place of as many of the tail's."""

@@ -19,7 +19,7 @@ from jupyter_pty.state.paths import StateFolder
 from tests.history.samples import terminal
 from tests.storage.disks import counter, numbers_in, read_all
 from tests.support.counters import Counter
-from tests.support.hosts import eventually, stop_everything
+from tests.support.hosts import eventually, is_gone, stop_everything
 
 
 @pytest.fixture
@@ -228,3 +228,26 @@ def test_a_restart_on_a_disk_with_no_byte_free_stops_no_job(small_disk, tmp_path
         job.goes_on()
         job.stop()
         assert client.wait_for_output(terminal="counter", until="finished").exit_code == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+def test_commands_that_the_disk_refused_are_listed_by_the_next_host(own_host, gate):
+    texts = ["echo stored", "echo one\necho two; (exit 3)", f"echo up; {gate.command}; echo down"]
+    with Client() as client:
+        given = [client.run_command(texts[0], "t")]
+        pid = client.health_report().host_pid
+        psutil.Process(pid).rlimit(resource.RLIMIT_FSIZE, (0, 0))
+        given += [client.run_command(texts[1], "t"), client.run_command(texts[2], "t", timeout=0)]
+        client.wait_for_output("up", "t")
+        os.kill(pid, signal.SIGKILL)
+        eventually(lambda: is_gone(pid))
+        assert client.terminal_status("t").busy
+        gate.open()
+        ended = [client.wait_for_output(command_id=each.command_id) for each in given]
+        assert [(each.output, each.exit_code) for each in ended] == [
+            ("stored\n", 0),
+            ("one\ntwo\n", 3),
+            ("up\ndown\n", 0),
+        ]
+        assert client.run_command("true", "t").command_id > given[-1].command_id
+        assert [each.command for each in client.list_commands()][::-1] == [*texts, "true"]

@@ -68,6 +68,13 @@ class CommandLog:
         self._save(self.latest)
         return self.latest
 
+    def add_again(self, command: CommandRecord) -> None:
+        """One that the last host could not store."""
+        self.latest, self.begun = command, False
+        self._terminal.source, self._terminal.client = command.source, command.client
+        self._secrets.learn(self._terminal, assigned_in(command.command))
+        self._save(command)
+
     def begin(self, echo_line: int | None = None) -> None:
         """What is printed from now on is the current command's."""
         command, recorder = self.current, self._recorder

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
 
+from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.link.local import Link
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
@@ -52,7 +53,8 @@ class Owner:
     """What a driver needs of its terminal."""
 
     save: Callable[[], None]
-    commit: Callable[[], Awaitable[object]]
+    commit: Callable[[], Awaitable[bool]]
+    on_unstored_offer: Callable[[int, CommandRecord | None], None]
     look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
     """The variables and the folder to set."""
     on_variables: Callable[[dict[str, str]], None]
@@ -134,6 +136,19 @@ class ShellDriver:
             self._limit_offer()
             self._skip_used_numbers()
             self.session.offer(hidden=bool(state.waiting_change))
+
+    def offer_again(self, number: int, command: CommandRecord | None) -> None:
+        """In a replay, as the last host did with the input of that number."""
+        session, current = self.state.session, self._commands.current
+        if number <= session.inputs:
+            return
+        self.session.withdraw()
+        if command is not None and (current is None or current.id != command.id):
+            self._drop_command()
+            self._commands.add_again(command)
+        session.inputs = number - 1
+        self._limit_offer()
+        self.session.offer(hidden=command is None)
 
     def type_own_line(self, line: str) -> None:
         self._skip_used_numbers()
@@ -316,7 +331,11 @@ class ShellDriver:
     async def _type_when_safe(self, event: events.Input) -> None:
         if event.is_unprompted:
             self._owner.save()
-            await self._owner.commit()
+            is_stored = await self._owner.commit()
+            is_new = event.number > self._link.stream.delivered[Kind.SHELL]
+            if not is_stored and is_new and self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
+                command = None if self.session.runs_hidden else self._commands.current
+                self._owner.on_unstored_offer(event.number, command)
         else:
             for _ in range(50):  # Some shells ask for a command first, and only then stop the echo.
                 if not self._link.near_modes().echo:

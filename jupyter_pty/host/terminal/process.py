@@ -22,6 +22,7 @@ from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import Owner, ProfileChange, ShellDriver
 from jupyter_pty.host.shell.injector import HookInjector
 from jupyter_pty.host.terminal.entry import Entry
+from jupyter_pty.host.terminal.offers import UnstoredOffers
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.keeper.frames import Kind
@@ -71,6 +72,9 @@ class TerminalProcess:
             )
             session = state.shell.session if state.shell else None
             self.entry = Entry(state.entry, link, parts.record, parts.services, session, inside)
+        self._offers = UnstoredOffers(
+            self._services.history, parts.record.id, self.pid, self._stream
+        )
         self.shell = self._injector = None
         if state.shell is not None:
             self.shell = ShellDriver(
@@ -237,7 +241,8 @@ class TerminalProcess:
         parts = self._parts
         return Owner(
             save=parts.save,
-            commit=parts.services.commit,
+            commit=parts.services.commits.commit,
+            on_unstored_offer=self._offers.note,
             look_up=parts.look_up,
             on_variables=lambda variables: parts.services.secrets.learn(parts.record, variables),
             on_folder=lambda folder: setattr(parts.record, "cwd", folder),
@@ -281,11 +286,12 @@ class TerminalProcess:
         services.commits.acknowledge_later(self._stream)
         recorder.printed_at = printed_at
         try:
-            for part in self.entry.feed(data) if self.entry else [data]:
-                if self.shell is not None:
-                    self.shell.session.feed(part, printed_at)
-                else:
-                    self._stream.answer(recorder.write(part))
+            for piece in self._offers.between(data, self.shell):
+                for part in self.entry.feed(piece) if self.entry else [piece]:
+                    if self.shell is not None:
+                        self.shell.session.feed(part, printed_at)
+                    else:
+                        self._stream.answer(recorder.write(part))
         finally:
             recorder.printed_at = None
         if was_entering:
