@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pyghostty import ffi, lib
 from pyghostty.core import init_sized
 
-from jupyter_pty.term.screen.ghostty_terminal import Area, NativeTerminal
+from jupyter_pty.term.screen.ghostty_terminal import Area, NativeTerminal, new
 from jupyter_pty.term.screen.grid import Cell, Row, Wrap, make_row
 from jupyter_pty.term.style import Colour, Style, styled_runs, to_sgr
 
@@ -36,7 +36,7 @@ def read_row(terminal: NativeTerminal, area: Area, row: int) -> Row:
 
 
 def read_cells(terminal: NativeTerminal, area: Area, row: int) -> list[Cell]:
-    ref, bits = terminal.ref(area, row), ffi.new("GhosttyCell*")
+    ref, bits = terminal.ref(area, row), new("GhosttyCell")
     styles = {0: ""}
     cells: list[Cell] = []
     for ref.x in range(terminal.get("COLS")):
@@ -82,7 +82,7 @@ def cursor_pen(terminal: NativeTerminal) -> str:
 
 
 def _scratch() -> tuple[Any, Any]:
-    return ffi.new("GhosttyRow*"), ffi.new("bool*")
+    return new("GhosttyRow"), new("bool")
 
 
 def _wrap(last_cell: Any, row: Any, wraps: Any) -> Wrap:
@@ -95,7 +95,7 @@ def _wrap(last_cell: Any, row: Any, wraps: Any) -> Wrap:
 
 
 def _bits(ref: Any) -> int:
-    bits = ffi.new("GhosttyCell*")
+    bits = new("GhosttyCell")
     lib.ghostty_grid_ref_cell(ref, bits)
     return int(bits[0])
 
@@ -103,7 +103,7 @@ def _bits(ref: Any) -> int:
 @lru_cache(maxsize=8192)
 def _unpack(bits: int) -> _Packed:
     def field(name: str, ctype: str) -> Any:
-        value = ffi.new(f"{ctype}*")
+        value = new(ctype)
         lib.ghostty_cell_get(bits, getattr(lib, f"GHOSTTY_CELL_DATA_{name}"), value)
         return value[0]
 
@@ -125,7 +125,7 @@ def _unpack(bits: int) -> _Packed:
 
 
 def _grapheme(ref: Any) -> str:
-    length = ffi.new("size_t*")
+    length = new("size_t")
     lib.ghostty_grid_ref_graphemes(ref, ffi.NULL, 0, length)
     codepoints = ffi.new("uint32_t[]", length[0])
     lib.ghostty_grid_ref_graphemes(ref, codepoints, length[0], length)

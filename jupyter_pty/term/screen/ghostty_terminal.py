@@ -13,16 +13,29 @@ Area = Literal["ACTIVE", "SCREEN"]
 _grid_ref = union_fn(
     "ghostty_terminal_grid_ref", "GhosttyResult(*)(GhosttyTerminal, GhosttyPointS, GhosttyGridRef*)"
 )
-_REF_SIZE = ffi.sizeof("GhosttyGridRef")
+_TYPES = (
+    *("bool", "int", "size_t", "uint8_t", "uint16_t", "uint32_t"),
+    *("GhosttyCell", "GhosttyColorRgb", "GhosttyFormatter", "GhosttyGridRef", "GhosttyPointS"),
+    *("GhosttyRow", "GhosttyTerminal", "GhosttyTerminalCompressionResult"),
+    "GhosttyTerminalModeConfig",
+)
+# cffi takes 5 ms to parse any one declaration, so all are named in one, as a function's arguments.
+_POINTERS = dict(zip(_TYPES, ffi.typeof(f"void(*)({'*, '.join(_TYPES)}*)").args, strict=True))
+_REF_SIZE = ffi.sizeof(_POINTERS["GhosttyGridRef"].item)
 _BYTES_PER_CELL = 11
 _CELLS_PER_PAGE = 50_000
 # Rows are dropped in pages of about half of this, and the newest page may be nearly empty.
 _SPARE_BYTES = 1_000_000
 
 
+def new(ctype: str, value: object = None) -> Any:
+    """A pointer to a new value of one of `_TYPES`."""
+    return ffi.new(_POINTERS[ctype], value)
+
+
 class NativeTerminal:
     def __init__(self, cols: int, rows: int) -> None:
-        handle = ffi.new("GhosttyTerminal*")
+        handle = new("GhosttyTerminal")
         check(lib.ghostty_terminal_new(ffi.NULL, handle, cols, rows), "new")
         self._open_handle = handle[0]
         self._free = weakref.finalize(self, lib.ghostty_terminal_free, handle[0])
@@ -35,7 +48,7 @@ class NativeTerminal:
         return self._open_handle
 
     def mode(self, number: int) -> bool:
-        mode = ffi.new("GhosttyTerminalModeConfig*", {"mode": number})
+        mode = new("GhosttyTerminalModeConfig", {"mode": number})
         self.read("MODE", mode)
         return bool(mode.value)
 
@@ -49,14 +62,14 @@ class NativeTerminal:
     def keep(self, cols: int, rows: int) -> None:
         """Make room for this many rows in all. A limit in lines would slow a flood fivefold."""
         size = (cols + 2) * rows * _BYTES_PER_CELL + _SPARE_BYTES
-        self._set("SCROLLBACK_MAX_BYTES", ffi.new("size_t*", size))
+        self._set("SCROLLBACK_MAX_BYTES", new("size_t", size))
 
     def compress(self, rows: int) -> None:
         """Drop the pages of scrollback that these many rows do not need, and pack the rest."""
         limit = rows + _CELLS_PER_PAGE // self.get("COLS")
-        self._set("SCROLLBACK_MAX_LINES", ffi.new("size_t*", limit))
+        self._set("SCROLLBACK_MAX_LINES", new("size_t", limit))
         self._set("SCROLLBACK_MAX_LINES", ffi.NULL)
-        result = ffi.new("GhosttyTerminalCompressionResult*")
+        result = new("GhosttyTerminalCompressionResult")
         pending = lib.GHOSTTY_TERMINAL_COMPRESSION_RESULT_PENDING
         mode = lib.GHOSTTY_TERMINAL_COMPRESSION_MODE_INCREMENTAL
         while not lib.ghostty_terminal_compress(self._handle, mode, result):
@@ -64,7 +77,7 @@ class NativeTerminal:
                 break
 
     def get(self, name: str, ctype: str = "uint16_t") -> int:
-        value = ffi.new(f"{ctype}*")
+        value = new(ctype)
         self.read(name, value)
         return int(value[0])
 
@@ -75,15 +88,15 @@ class NativeTerminal:
     def ref(self, area: Area, row: int, col: int = 0) -> Any:
         """A reference to a cell, valid until the terminal changes."""
         tag = getattr(lib, f"GHOSTTY_POINT_TAG_{area}")
-        point = ffi.new("GhosttyPointS*", (tag, (col, row)))
-        ref = ffi.new("GhosttyGridRef*", (_REF_SIZE,))
+        point = new("GhosttyPointS", (tag, (col, row)))
+        ref = new("GhosttyGridRef", (_REF_SIZE,))
         check(_grid_ref(self._handle, point[0], ref), "grid_ref")
         return ref
 
     def refs(self, area: Area, rows: range, col: int) -> Iterator[Any]:
         """As `ref` for each row, but one object is moved along, which is much faster."""
         handle, tag = self._handle, getattr(lib, f"GHOSTTY_POINT_TAG_{area}")
-        point, ref = ffi.new("GhosttyPointS*"), ffi.new("GhosttyGridRef*", (_REF_SIZE,))
+        point, ref = new("GhosttyPointS"), new("GhosttyGridRef", (_REF_SIZE,))
         for row in rows:
             point[0] = tag, (col, row)
             check(_grid_ref(handle, point[0], ref), "grid_ref")
@@ -114,7 +127,7 @@ class NativeTerminal:
         selection = init_sized("GhosttySelection")
         selection.start, selection.end = start[0], end[0]
         options.emit, options.selection = lib.GHOSTTY_FORMATTER_FORMAT_VT, selection
-        formatter = ffi.new("GhosttyFormatter*")
+        formatter = new("GhosttyFormatter")
         check(
             lib.ghostty_formatter_terminal_new(ffi.NULL, formatter, self._handle, options[0]),
             "formatter",
