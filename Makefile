@@ -13,11 +13,12 @@ lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
 		--ServerApp.root_dir=. notebooks/tour.ipynb
 
+# A test waits for half of its time, so it takes five workers to keep two cores busy.
 test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
 	sh tests/hub/proxy/install.sh
 	cd labextension && npm run --silent test
-	$(PY) -m pytest -n 3 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
+	$(PY) -m pytest -n 5 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
 
 # The tests that start an MCP server, with that server on version 1 of the SDK.
 test-mcp1: $(VENV)/.dev frontend

@@ -18,6 +18,8 @@ from tests.support.sshd import Sshd
 
 KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
 STARTUP = Path(__file__).parent / "support/startup"
+TURNS = {"browser": 0, "tests": 1, "hub": 1, "host": 1, "history": 3, "screen": 3, "term": 3}
+"""The order of the folders. Any other is 2."""
 
 # It saves each worker most of the time that collecting the tests would take.
 runpy.run_path(str(STARTUP / "sitecustomize.py"))
@@ -159,15 +161,16 @@ def jupyter(shared_jupyter, client):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all the browser tests, and first: they share a page and take longest.
+    """Workers take a file at a time, and the long ones first, so that all end together.
 
-    Those that throw the page away follow the others, so that it is loaded only once.
+    The browser's files are in two halves, each of which shares a page. The tests that throw the
+    page away follow the others, so that it is loaded only once.
     """
-    items.sort(key=lambda item: (not in_browser(item), "own_tab" in item.fixturenames))
+    in_browser = sorted({item.path for item in items if item.path.parent.name == "browser"})
+    groups = {path: f"browser-{number % 2}" for number, path in enumerate(in_browser)}
+    items.sort(
+        key=lambda item: (TURNS.get(item.path.parent.name, 2), "own_tab" in item.fixturenames)
+    )
     for item in items:
-        group = "browser" if in_browser(item) else item.nodeid.partition("::")[0]
+        group = groups.get(item.path, item.nodeid.partition("::")[0])
         item.add_marker(pytest.mark.xdist_group(group))
-
-
-def in_browser(item):
-    return item.path.parent.name == "browser"

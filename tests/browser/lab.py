@@ -46,7 +46,9 @@ class Lab:
         if self._page:
             self.close_notebooks()
         api = f"{self.server.url}api/sessions"
-        with httpx2.Client(headers=self.server.headers, trust_env=False, timeout=60) as http:
+        with httpx2.Client(
+            headers=self.server.headers, trust_env=False, timeout=60, verify=False
+        ) as http:
             for session in http.get(api).json():
                 http.delete(f"{api}/{session['id']}")
         return errors

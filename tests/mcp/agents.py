@@ -62,7 +62,8 @@ def body(reply):
 
 @contextlib.asynccontextmanager
 async def over_http(jupyter, query="", **options):
-    async with httpx2.AsyncClient(headers=jupyter.headers, timeout=60) as http:
+    # There is no TLS here, and loading the certificates would take longer than most calls.
+    async with httpx2.AsyncClient(headers=jupyter.headers, timeout=60, verify=False) as http:
         transport = streamable_http_client(f"{jupyter.url}pty/mcp?{query}", http_client=http)
         async with mcp.Client(transport, **options) as session:
             yield Model(session)
