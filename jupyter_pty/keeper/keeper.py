@@ -14,9 +14,10 @@ from dataclasses import dataclass
 
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.children import Child
-from jupyter_pty.keeper.frames import FrameReader, Kind
 from jupyter_pty.keeper.messages import Message
-from jupyter_pty.keeper.relay import Relay
+from jupyter_pty.keeper.portable.frames import FrameReader, Kind
+from jupyter_pty.keeper.portable.processes import read_proc
+from jupyter_pty.keeper.portable.relay import Relay
 from jupyter_pty.keeper.released import ReleasedKeeper
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
@@ -131,7 +132,7 @@ class Keeper:
             case {"do": "peek", "path": path, "offset": offset, "size": size}:
                 # Where Yama is on, only an ancestor may see what a process is waiting for.
                 try:
-                    return {"hex": daemons.read_proc(path, offset, size).hex()}
+                    return {"hex": read_proc(path, offset, size).hex()}
                 except PermissionError:
                     if self._released is None:
                         raise

@@ -42,12 +42,3 @@ def allow_many_files() -> None:
     if soft != resource.RLIM_INFINITY and soft < wanted:
         with contextlib.suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def read_proc(path: str, offset: int, size: int) -> bytes:
-    """Part of a file below /proc."""
-    descriptor = os.open(f"/proc/{path}", os.O_RDONLY)
-    try:
-        return os.pread(descriptor, size, offset)
-    finally:
-        os.close(descriptor)

@@ -6,9 +6,9 @@ import socket
 
 import pytest
 
-from jupyter_pty.keeper import spool
-from jupyter_pty.keeper.frames import Frame, FrameReader, Kind
-from jupyter_pty.keeper.relay import Relay
+from jupyter_pty.keeper.portable import spool
+from jupyter_pty.keeper.portable.frames import Frame, FrameReader, Kind
+from jupyter_pty.keeper.portable.relay import Relay
 
 
 class Rig:

@@ -78,7 +78,7 @@ class Runner:
         number, relay = signals.parse_signal(signal), None
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await live.until_it_takes_keys(("script", None))
-            relay = terminal.require_live().link.signal(number)
+            relay = await terminal.require_live().link.signal(number)
         return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
 
     async def wait(

@@ -43,7 +43,7 @@ async def _ask(terminal: HostedTerminal, live: TerminalProcess) -> dict[str, str
             return variables
     if shell is not None and live.link.shell_has_tty():
         return None
-    return _with_own_pagers(live.link.job_variables() or {})
+    return _with_own_pagers(live.link.sight.job_variables or {})
 
 
 def _with_own_pagers(env: dict[str, str]) -> dict[str, str]:

@@ -257,7 +257,7 @@ class _Wait:
             return True
         # A job that it left in the background may yet print what is awaited.
         live = self._terminal.live
-        return self._command is not None and not (live and live.link.has_jobs())
+        return self._command is not None and not (live and live.link.sight.has_jobs)
 
     @property
     def _has_just_begun(self) -> bool:

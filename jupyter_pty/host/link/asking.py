@@ -6,19 +6,9 @@ answer is only a guess. What the text says is no evidence.
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from jupyter_pty.host.link.tty import Modes
-
-Otherwise = Literal["nothing", "helpers", "unclear", "timer", "work", "relay"]
-"""What could move a listener on, other than input. Each makes a question less likely than the last.
-
-helpers: it waits for the tty alone, but has a child or a thread that is up to something.
-unclear: a timer that is far off, or threads whose parts cannot be told, as in Go and Java.
-timer:   it will wake up soon.
-work:    a child, a connection, a sleeping thread or another process of its job.
-relay:   it passes each key on to another tty, whatever happens there.
-"""
+from jupyter_pty.keeper.portable.tty import Modes
 
 
 class Display(NamedTuple):
@@ -55,7 +45,8 @@ LISTENING = Waiting(asks=False)
 PASSWORD = Waiting(asks=True, sure=True, password=True)
 
 
-def judge(otherwise: Otherwise, modes: Modes, display: Display) -> Waiting:
+def judge(otherwise: str, modes: Modes, display: Display) -> Waiting:
+    """`otherwise` is one of `listeners.OTHERWISE`."""
     match otherwise:
         case "nothing":
             asks = sure = True
@@ -67,7 +58,7 @@ def judge(otherwise: Otherwise, modes: Modes, display: Display) -> Waiting:
             asks, sure = display.has_line_editor or display.full_screen, display.has_line_editor
         case "work":
             asks, sure = display.has_line_editor or display.full_screen, False
-        case "relay":
+        case _:
             asks, sure = display.has_line_editor, False
     if modes.password and (asks or display.has_prompt):
         return Waiting(asks=True, sure=sure, password=True)

@@ -3,22 +3,14 @@
 `listeners` gathers the evidence and `asking` weighs it. Here it has to stand for a while.
 """
 
-import asyncio
-import contextlib
-import fcntl
-import os
-import struct
-import sys
 import time
 
-from jupyter_pty.host.link import listeners
-from jupyter_pty.host.link.asking import LISTENING, PASSWORD, Display, Otherwise, Waiting, judge
-from jupyter_pty.host.link.keeper import Child
-from jupyter_pty.host.link.listeners import Job, Listener
-from jupyter_pty.host.link.syscalls import ReadProc
-from jupyter_pty.host.link.tty import Modes
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link.asking import LISTENING, PASSWORD, Display, Waiting, judge
+from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.output.recorder import Recorder
-from jupyter_pty.system import daemons
+from jupyter_pty.keeper.portable.listeners import Listener
+from jupyter_pty.keeper.portable.tty import Modes
 
 QUIET = 0.05
 """A job must be silent for this long, and then be seen waiting twice, this far apart."""
@@ -27,15 +19,13 @@ _LONGEST_TICK = 1.2
 """A loop that looks for keys between its steps wakes up more often than this."""
 _FAR_OFF = 5.0
 """A timer of this many seconds may be a question's time limit, or a garbage collector's."""
-_TIOCGPTN = 0x80045430
 _CURSOR, _BRACKETED_PASTE = 25, 2004
 
 
 class InputWaitDetector:
-    def __init__(self, child: Child, recorder: Recorder, peek: ReadProc) -> None:
-        self._pid, self._tty, self._stream = child.pid, child.tty, child.stream
-        self._recorder, self._peek = recorder, peek
-        self._device = _device_of(child.tty.descriptor)
+    def __init__(self, child: Child, recorder: Recorder) -> None:
+        self._sight, self._stream, self._ask = child.sight, child.stream, child.ask
+        self._recorder = recorder
         self.last_input = 0.0
         self._seen: object = None
         self._first_seen = 0.0
@@ -60,24 +50,12 @@ class InputWaitDetector:
             takes_pastes=screen.mode(_BRACKETED_PASTE),
         )
 
-    def hides_input(self) -> bool:
-        """Whether a password prompt has the tty."""
-        modes = self._tty.modes()
-        if modes.password or modes.echo or self._device is None:
-            return modes.password
-        return listeners.has_pinentry(self._device)
-
-    def relay(self) -> int | None:
-        """The process, such as ssh, that takes Ctrl-C as a key in order to pass it on."""
-        group = self._tty.foreground()
-        return None if group is None else self._relay(group, self._tty.modes())
-
     async def check(self) -> Waiting | None:
-        began, modes, group = time.monotonic(), self._tty.modes(), self._tty.foreground()
+        began, modes, group = time.monotonic(), self._sight.modes, self._sight.foreground
         activity = self._sign_of_work
         if group is None or self._stream.unsent or began < activity + QUIET:
             return None
-        found = await asyncio.to_thread(self._look, group, modes)
+        found = await self._look(group, modes)
         wakeups = found.wakeups if isinstance(found, Listener) else None
         seen = found._replace(timer=None) if isinstance(found, Listener) else found
         if seen != self._seen or self._first_seen < activity:
@@ -87,7 +65,7 @@ class InputWaitDetector:
         # Unread output may hold the command's end, and then it is the shell that waits.
         if found is None or not await self._stream.catch_up() or self._stream.unsent:
             return None
-        if self._sign_of_work > began or self._tty.foreground() != group:
+        if self._sign_of_work > began or self._sight.foreground != group:
             return None
         if not isinstance(found, Listener):
             return found
@@ -95,7 +73,7 @@ class InputWaitDetector:
             return LISTENING  # The far side has yet to answer, so its prompt is an old one.
         return judge(self._otherwise(found), modes, self.display())
 
-    def _otherwise(self, listener: Listener) -> Otherwise:
+    def _otherwise(self, listener: Listener) -> str:
         if listener.timer is None:
             return listener.otherwise
         now = time.monotonic()
@@ -105,43 +83,16 @@ class InputWaitDetector:
         pid, end = self._far_timer
         return "unclear" if pid == listener.pid and now < end else "timer"
 
-    def _look(self, group: int, modes: Modes) -> Listener | Waiting | None:
-        if self._device is None:
-            return _by_modes(modes)
+    async def _look(self, group: int, modes: Modes) -> Listener | Waiting | None:
         try:
-            job = Job(self._pid, group, self._device, modes, self._read)
-            if job.works:
-                return None
-            if listener := job.listener():
-                return listener
-        except OSError:
+            found = await self._ask("listener", group)
+        except PtyError:  # It has been cut off.
             return None
-        if not modes.echo and listeners.has_pinentry(self._device):
-            return PASSWORD
-        # A client of tmux, or of a shared ssh connection, leaves the reading to its server.
-        return _by_modes(modes) if job.is_partly_hidden or self._relay(group, modes) else None
-
-    def _relay(self, group: int, modes: Modes) -> int | None:
-        members = [] if modes.signals else listeners.members(self._pid, group)
-        return next(filter(listeners.could_relay, reversed(members)), None)
-
-    def _read(self, path: str, offset: int, size: int) -> bytes:
-        try:
-            return daemons.read_proc(path, offset, size)
-        except PermissionError:
-            return self._peek(path, offset, size)
-
-
-def _by_modes(modes: Modes) -> Waiting | None:
-    """All that can be said of a reader that cannot be looked at."""
-    if modes.password:
-        return PASSWORD
-    return None if modes.lines else LISTENING
-
-
-def _device_of(master: int) -> str | None:
-    if sys.platform != "linux" or not os.path.exists("/proc/self/syscall"):
-        return None
-    with contextlib.suppress(OSError):
-        return f"/dev/pts/{struct.unpack('I', fcntl.ioctl(master, _TIOCGPTN, bytes(4)))[0]}"
-    return None
+        match found:
+            case None:
+                return None
+            case "pinentry":
+                return PASSWORD
+            case "hidden":  # Then the tty's modes are all that there is to go by.
+                return PASSWORD if modes.password else None if modes.lines else LISTENING
+        return Listener(*found)

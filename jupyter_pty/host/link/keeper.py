@@ -3,23 +3,24 @@
 import asyncio
 import base64
 import contextlib
+import functools
 import os
 import socket
 import sys
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link import processes
 from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.host.link.launch import Launch
+from jupyter_pty.host.link.local import PROCESSES, LocalChild
 from jupyter_pty.host.link.stream import KeeperStream, Pace
-from jupyter_pty.host.link.tty import Tty
 from jupyter_pty.keeper import messages
-from jupyter_pty.keeper.frames import Frame, Kind
 from jupyter_pty.keeper.messages import Message
+from jupyter_pty.keeper.portable.frames import Frame, Kind
+from jupyter_pty.keeper.portable.probe import Probe
+from jupyter_pty.keeper.portable.processes import read_proc
+from jupyter_pty.keeper.portable.tty import Tty
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 
@@ -37,21 +38,12 @@ class Kept(NamedTuple):
 
     @property
     def has_children(self) -> bool:
-        return bool(processes.descendants(self.pid))
-
-
-@dataclass(frozen=True)
-class Child:
-    pid: int
-    tty: Tty
-    stream: KeeperStream
-    shortfalls: Sequence[str]
-    """The settings of its creator's that it could not be given."""
+        return bool(PROCESSES.descendants(self.pid))
 
 
 class KeeperConnection:
     def __init__(self, folder: StateFolder) -> None:
-        self._folder, self._pace = folder, Pace()
+        self._folder, self.pace = folder, Pace()
         self._connection: socket.socket | None = None
         self._gone = asyncio.Event()
         self.pid: int | None = None
@@ -66,8 +58,13 @@ class KeeperConnection:
         return kept, [(number, base64.b64decode(text)) for number, text in reply["deposits"]]
 
     async def spawn(
-        self, terminal: str, launch: Launch, size: tuple[int, int], label: dict[str, Any]
-    ) -> Child:
+        self,
+        terminal: str,
+        launch: Launch,
+        size: tuple[int, int],
+        label: dict[str, Any],
+        shell_depth: int | None,
+    ) -> LocalChild:
         what = {
             "argv": launch.argv,
             "env": launch.env,
@@ -82,11 +79,12 @@ class KeeperConnection:
         )
         if "error" in reply:
             raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {reply['error']}.")
-        return await self._child(reply, descriptors)
+        return await self._child(terminal, shell_depth, reply, descriptors)
 
-    async def open(self, terminal: str, offset: int) -> Child:
+    async def open(self, terminal: str, offset: int, shell_depth: int | None) -> LocalChild:
         """Its stream begins at the offset, or at the first byte that is still in the spool."""
-        return await self._child(*await self._ask(do="open", terminal=terminal, offset=offset))
+        reply, descriptors = await self._ask(do="open", terminal=terminal, offset=offset)
+        return await self._child(terminal, shell_depth, reply, descriptors)
 
     async def release(self, terminal: str, pid: int) -> None:
         await self.tell("release", terminal=terminal, pid=pid)
@@ -106,21 +104,27 @@ class KeeperConnection:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._gone.wait(), _TIMEOUT)
 
-    def peek(self, path: str, offset: int, size: int) -> bytes:
-        """Part of a file below /proc, read with an ancestor's rights. This blocks."""
+    def _read_proc(self, path: str, offset: int, size: int) -> bytes:
+        """With an ancestor's rights, where ours are too few. This blocks."""
+        with contextlib.suppress(PermissionError):
+            return read_proc(path, offset, size)
         reply, _ = self._request({"do": "peek", "path": path, "offset": offset, "size": size})
         if "error" in reply:
             raise PermissionError(reply["error"])
         return bytes.fromhex(reply["hex"])
 
-    async def _child(self, reply: Message, descriptors: list[int]) -> Child:
+    async def _child(
+        self, terminal: str, shell_depth: int | None, reply: Message, descriptors: list[int]
+    ) -> LocalChild:
         if len(descriptors) < 2:
             raise PtyError("limit", "The host has too many open files. End some terminals.")
         connection = socket.socket(fileno=descriptors[1])
         stream = await KeeperStream.open(
-            connection, reply["offset"], dict(reply["delivered"]), self._pace
+            connection, reply["offset"], dict(reply["delivered"]), self.pace
         )
-        return Child(reply["pid"], Tty(descriptors[0]), stream, reply.get("shortfalls", ()))
+        probe = Probe(reply["pid"], Tty(descriptors[0]), PROCESSES, shell_depth, self._read_proc)
+        release = functools.partial(self.release, terminal, probe.pid)
+        return LocalChild(probe, stream, reply.get("shortfalls", ()), release)
 
     def _send(self, frame: Frame) -> None:
         if self._connection is not None:

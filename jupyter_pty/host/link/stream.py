@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from jupyter_pty.keeper.frames import Frame, FrameReader, Kind
+from jupyter_pty.keeper.portable.frames import Frame, FrameReader, Kind
 
 FLOOD = 1024
 """A batch of this many bytes is likely to be followed by more."""
@@ -88,6 +88,10 @@ class KeeperStream(asyncio.Protocol):
         return self._backlog + self._transport.get_write_buffer_size()
 
     @property
+    def is_connected(self) -> bool:
+        return not self._transport.is_closing()
+
+    @property
     def is_writing(self) -> bool:
         return self._transport.get_write_buffer_size() > 0
 
@@ -134,7 +138,7 @@ class KeeperStream(asyncio.Protocol):
         self._schedule(0)
 
     def _send(self, frame: Frame) -> None:
-        if not self._transport.is_closing():
+        if self.is_connected:
             self._transport.write(frame.encode())
 
     def _schedule(self, rounds_to_skip: int) -> None:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
 
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.link.local import Link
+from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
-from jupyter_pty.keeper.frames import Kind
+from jupyter_pty.keeper.portable.frames import Kind
 from jupyter_pty.term.shell import events
 from jupyter_pty.term.shell.dialects import REPORT_LINE
 from jupyter_pty.term.shell.marks import Mark

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from jupyter_pty.host.link.input_wait import QUIET
-from jupyter_pty.host.link.local import Link
+from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.shell.driver import ShellDriver
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of
 from jupyter_pty.term.shell.session import Phase
@@ -44,19 +44,20 @@ class HookInjector:
         return True
 
     def _remember(self) -> None:
-        if process := self._link.shell_process(self._scanner.nonce):
+        if process := self._link.shell_process():
             self._shell.state.fingerprint = process.fingerprint
 
     def _new_shell(self) -> Dialect | None:
         known = self._shell.state.fingerprint
-        process = self._link.shell_has_tty() and self._link.shell_process(self._scanner.nonce)
+        process = self._link.shell_has_tty() and self._link.shell_process()
         if not process or process.fingerprint == known:
             return None
         dialect = dialect_of(process.argv)
-        if process.has_nonce is None:
+        if process.nonce is None:
             return None if known is None else dialect
         # With the nonce it is still the shell that was launched, and loads the hooks itself.
-        return None if process.has_nonce and dialect is self._session.dialect else dialect
+        is_launched = process.nonce == self._scanner.nonce and dialect is self._session.dialect
+        return None if is_launched else dialect
 
     def _may_type(self) -> bool:
         return (

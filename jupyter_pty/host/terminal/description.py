@@ -88,7 +88,7 @@ def _activity(terminal: HostedTerminal | Ended) -> _Activity:
     return _Activity(
         commands.current,
         commands.last_exit_code,
-        live.pid if live else None,
+        live.child.pid if live else None,
         len(terminal.viewers),
         shell is not None
         and shell.lacks_profile

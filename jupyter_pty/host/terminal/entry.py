@@ -14,11 +14,12 @@ from dataclasses import dataclass
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.link.sandboxed import BubblewrapLink, RelayLink
+from jupyter_pty.host.link.link import Link
+from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.places import sandbox_script
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.services import Services
-from jupyter_pty.keeper.frames import Kind
+from jupyter_pty.keeper.portable.frames import Kind
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 from jupyter_pty.term.shell.session import SessionState
@@ -42,7 +43,7 @@ class Entry:
     def __init__(
         self,
         state: EntryState,
-        link: BubblewrapLink | RelayLink,
+        link: Link,
         record: TerminalRecord,
         services: Services,
         session: SessionState | None,
@@ -54,9 +55,7 @@ class Entry:
         self.failure: str | None = None
         self.said = b""
         """The end of what was printed on the way in."""
-        link.is_inside = state.hooks is not None
-        if isinstance(link, RelayLink) and state.report:
-            link.take(state.report)
+        self._update_relay()
         if state.greeting is not None:
             self._give_up()  # Unless the last host's script got through.
 
@@ -99,12 +98,19 @@ class Entry:
             case "W":
                 self._record.cwd = os.fsdecode(mark.text)
             case "K":
-                self.state.hooks, self._link.is_inside = os.fsdecode(mark.text), True
-            case "I" if isinstance(self._link, RelayLink):
+                self.state.hooks = os.fsdecode(mark.text)
+                self._update_relay()
+            case "I":
                 self.state.report = mark.text
-                self._link.take(mark.text)
+                self._update_relay()
             case "E":
                 self.state.has_exited = True
+
+    def _update_relay(self) -> None:
+        if isinstance(self._link, RelayLink):
+            self._link.is_inside = not self.is_under_way
+            if self.state.report:
+                self._link.take(self.state.report)
 
     def _answer(self, offered_shells: bytes) -> None:
         inside, self._inside, session = self._inside, None, self._session

@@ -12,7 +12,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link import signals
-from jupyter_pty.host.link.keeper import Child
+from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.launch import Inside, Launch
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
@@ -83,7 +83,7 @@ class HostedTerminal:
             return None
         # The shell reports its variables only once the job has ended.
         if self.live and self.commands.current and self.record.sandbox is None:
-            self.learn_secrets(self.live.link.job_variables() or {})
+            self.learn_secrets(self.live.link.sight.job_variables or {})
         return self.services.secrets.hider(caller)
 
     def lines(self, caller: Caller) -> Lines:
@@ -122,9 +122,9 @@ class HostedTerminal:
 
     def cwd(self) -> str:
         """The shell reports its folder at each prompt; in between, the process shows it."""
-        if self.live is None or self.commands.current is None:
+        if self.live is None or self.commands.current is None or self.live.is_entering:
             return self.record.cwd
-        actual = self.live.link.folder()
+        actual = self.live.link.sight.folder
         return (
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
         )
@@ -162,7 +162,7 @@ class HostedTerminal:
         await self.services.attach_keeper()
         label = vars(record) | {"state": "running", "process": process_state.dump(state)}
         size = record.cols, record.rows
-        child = await self.services.keeper.spawn(record.id, launch, size, label)
+        child = await self.services.keeper.spawn(record.id, launch, size, label, state.shell_depth)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
@@ -196,17 +196,17 @@ class HostedTerminal:
             return True
         screen, state.screen = state.screen, None
         await self.recorder.open(screen, later=True)
-        child = await self.services.keeper.open(self.record.id, state.offset)
+        child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
         is_whole = child.stream.offset == state.offset
         self.commands.begun = (
             self.commands.current is None
             or state.shell is None
             or state.shell.session.phase in (Phase.SENDING, Phase.RUNNING)
         )
-        link = self._follow(child, state).link
-        link.resize(self.record.cols, self.record.rows)
+        self._follow(child, state)
+        child.resize(self.record.cols, self.record.rows)
         if self.record.sandbox is None:
-            self.learn_secrets(link.first_variables())
+            self.learn_secrets(child.sight.first_variables)
         return is_whole
 
     async def finish_exchanges(self) -> None:
@@ -227,7 +227,7 @@ class HostedTerminal:
         live = self.require_live()
         if (cols, rows) != (self.record.cols, self.record.rows):
             self.recorder.resize(cols, rows)
-            live.link.resize(cols, rows)
+            live.child.resize(cols, rows)
             self.save()
 
     async def ready_for(self, keys: bytes, sender: Sender) -> bool:
@@ -274,7 +274,7 @@ class HostedTerminal:
         else:
             self._record_end(exit_code)
         await self.services.commit()
-        await self.services.keeper.release(self.record.id, live.pid)
+        await live.child.release()
 
     def _record_end(self, exit_code: int | None, cause: str = "") -> None:
         self.record.state = "lost" if exit_code is None else "exited"

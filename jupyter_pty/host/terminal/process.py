@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.asking import Waiting
+from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import QUIET, InputWaitDetector
-from jupyter_pty.host.link.keeper import Child
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.link.local import Link
-from jupyter_pty.host.link.sandboxed import BubblewrapLink, RelayLink
+from jupyter_pty.host.link.link import Link
+from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.link.stream import FLOOD
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
@@ -25,7 +25,7 @@ from jupyter_pty.host.terminal.entry import Entry
 from jupyter_pty.host.terminal.offers import UnstoredOffers
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
-from jupyter_pty.keeper.frames import Kind
+from jupyter_pty.keeper.portable.frames import Kind
 from jupyter_pty.term.shell.dialects import dialect_of
 from jupyter_pty.term.shell.session import Phase
 
@@ -59,21 +59,22 @@ class TerminalProcess:
         """It goes on from `state`, whether that is a new process's or the last host's."""
         self._parts, self._services, self.state = parts, parts.services, state
         self._recorder, self._commands = parts.recorder, parts.commands
-        self.pid, self._stream = child.pid, child.stream
+        self.child, self._stream = child, child.stream
         self.is_being_ended = self.is_closed = False
         self._started = time.monotonic()
         self._asked_for_password: CommandRecord | None = None
         self._looking: asyncio.Task[None] | None = None
-        watch = InputWaitDetector(child, parts.recorder, parts.services.keeper.peek)
+        watch = InputWaitDetector(child, parts.recorder)
+        session = state.shell.session if state.shell else None
         self.link, self.entry = Link(child, watch), None
         if state.entry is not None:
-            self.link = link = (RelayLink if state.entry.is_remote else BubblewrapLink)(
-                child, watch
+            if state.entry.is_remote:
+                self.link = RelayLink(child, watch, session.scanner.nonce if session else "")
+            self.entry = Entry(
+                state.entry, self.link, parts.record, parts.services, session, inside
             )
-            session = state.shell.session if state.shell else None
-            self.entry = Entry(state.entry, link, parts.record, parts.services, session, inside)
         self._offers = UnstoredOffers(
-            self._services.history, parts.record.id, self.pid, self._stream
+            self._services.history, parts.record.id, child.pid or 0, self._stream
         )
         self.shell = self._injector = None
         if state.shell is not None:
@@ -91,7 +92,10 @@ class TerminalProcess:
         self._keep_looking()
 
     def current_state(self) -> ProcessState:
-        self.state.pid, self.state.transcript = self.pid, self._recorder.transcript.dump()
+        self.state.pid, self.state.transcript = (
+            self.child.pid or 0,
+            self._recorder.transcript.dump(),
+        )
         self.state.offset, self.state.keys = self._stream.offset, self._stream.delivered[Kind.KEYS]
         return self.state
 
@@ -101,7 +105,7 @@ class TerminalProcess:
             self._looking.cancel()
         if self.shell is not None:
             self.shell.close()
-        self.link.close()
+        self.child.close()
 
     @property
     def is_entering(self) -> bool:
@@ -168,12 +172,12 @@ class TerminalProcess:
             return None
         if self.link.modes().lines:
             return None
-        own = self.link.shell_process("")
+        own = self.link.shell_process()
         if own is not None and own.argv and dialect_of(own.argv) is None:
             return os.path.basename(own.argv[0])
         if not self._recorder.transcript.alternate:
             return None
-        return self.link.newest_program() or "a full-screen program"
+        return self.link.sight.newest_program or "a full-screen program"
 
     async def finish_startup(self) -> None:
         """Let the profile's commands run, and a shell that was just exec'd get its hooks."""

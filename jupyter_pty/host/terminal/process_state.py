@@ -31,6 +31,11 @@ class ProcessState:
     shell: ShellState | None = None
     entry: EntryState | None = None
 
+    @property
+    def shell_depth(self) -> int | None:
+        """Bubblewrap and its init stand above a shell, and one behind a relay cannot be seen."""
+        return 0 if self.entry is None else None if self.entry.is_remote else 2
+
 
 _JSON = TypeAdapter(ProcessState)
 

@@ -14,7 +14,7 @@ async def end(terminal: HostedTerminal, signal: str) -> None:
     if terminal.live is not None:
         terminal.record.cwd = terminal.cwd()
         terminal.live.is_being_ended = True
-        await terminal.live.link.end(number)
+        await terminal.live.child.end(number.name)
     if terminal.ending is not None:
         _, stuck = await asyncio.wait([terminal.ending], timeout=10)
         if stuck:

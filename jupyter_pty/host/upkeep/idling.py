@@ -78,4 +78,4 @@ def _has_no_job(terminal: HostedTerminal) -> bool:
     if live is None or terminal.commands.current:
         return False
     # A job in the background counts as busy, and behind a connection one cannot be ruled out.
-    return live.link.shell_pid is not None and not live.link.has_jobs()
+    return live.link.sight.shell_pid is not None and not live.link.sight.has_jobs

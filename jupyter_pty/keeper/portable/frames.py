@@ -2,7 +2,7 @@
 
 import struct
 from enum import IntEnum
-from typing import NamedTuple
+from typing import List, NamedTuple
 
 _HEADER = struct.Struct("<BqdI")
 
@@ -61,10 +61,15 @@ class FrameReader:
     def __init__(self) -> None:
         self._unread = bytearray()
 
-    def feed(self, data: bytes) -> list[Frame]:
+    @property
+    def unread(self) -> int:
+        return len(self._unread)
+
+    def feed(self, data: bytes) -> List[Frame]:
         unread, frames, start = self._unread, [], 0
         unread += data
-        while (body := start + _HEADER.size) <= len(unread):
+        while start + _HEADER.size <= len(unread):
+            body = start + _HEADER.size
             kind, number, time, size = _HEADER.unpack_from(unread, start)
             if body + size > len(unread):
                 break

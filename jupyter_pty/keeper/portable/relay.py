@@ -5,10 +5,10 @@ import os
 import selectors
 import socket
 import time
-from collections.abc import Callable
+from typing import Callable, Dict, List, Optional
 
-from jupyter_pty.keeper.frames import INPUT, Frame, FrameReader, Kind
-from jupyter_pty.keeper.spool import Spool
+from jupyter_pty.keeper.portable.frames import INPUT, Frame, FrameReader, Kind
+from jupyter_pty.keeper.portable.spool import Spool
 
 _CHUNK = 2**16
 _FLOOD = 1024
@@ -24,16 +24,16 @@ _REOPEN_TIME = 0.2
 class Relay:
     def __init__(self, pty: int, selector: selectors.BaseSelector) -> None:
         self.pty, self.spool = pty, Spool()
-        self.delivered: dict[int, int] = dict.fromkeys(INPUT, 0)
+        self.delivered: Dict[int, int] = dict.fromkeys(INPUT, 0)
         """The number of the last input of each kind."""
-        self.wakes_at: float | None = None
+        self.wakes_at: Optional[float] = None
         self._selector = selector
-        self._events: dict[int, int] = {}
-        self._host: socket.socket | None = None
+        self._events: Dict[int, int] = {}
+        self._host: Optional[socket.socket] = None
         self._frames = FrameReader()
         self._to_host, self._to_pty = bytearray(), bytearray()
-        self._after_output: list[Frame] = []
-        self._exit: Frame | None = None
+        self._after_output: List[Frame] = []
+        self._exit: Optional[Frame] = None
         self._backlog_told = 0
         self._host_took_at = self._closed_until = 0.0
         os.set_blocking(pty, False)
@@ -96,7 +96,7 @@ class Relay:
         self.step()
 
     def _read_pty(self) -> bool:
-        pieces: list[bytes] = []
+        pieces: List[bytes] = []
         size, has_waited, stop = 0, False, time.monotonic() + _LONGEST_READ
         while size < _CHUNK and (not size or time.monotonic() < stop):
             try:
@@ -172,8 +172,9 @@ class Relay:
             self._host_took_at = time.monotonic()
 
     def _gather(self, out: bytearray) -> None:
-        if len(self._to_pty) != self._backlog_told:
-            self._backlog_told = len(self._to_pty)
+        backlog = len(self._to_pty) + self._frames.unread
+        if backlog != self._backlog_told:
+            self._backlog_told = backlog
             out += Frame(Kind.BACKLOG, self._backlog_told).encode()
         while self.spool.has_unsent and len(out) < _CHUNK:
             printed_at, data = self.spool.take()
@@ -190,7 +191,8 @@ class Relay:
         self._to_host.clear()
 
     def _watch(self, descriptor: int, events: int, handler: Callable[[int], None]) -> None:
-        if (old := self._events.get(descriptor, 0)) == events:
+        old = self._events.get(descriptor, 0)
+        if old == events:
             return
         if old:
             self._selector.unregister(descriptor)

@@ -1,7 +1,7 @@
 """A terminal's output, from when it is read until history has it. It is only ever in memory."""
 
 from collections import deque
-from typing import NamedTuple
+from typing import Deque, NamedTuple
 
 LIMIT = 256 * 2**20
 """With this much waiting, the PTY is not read, and so its program waits."""
@@ -17,8 +17,8 @@ class Spool:
     def __init__(self) -> None:
         self.start = self.end = 0
         """Offsets, which count from the program's first byte."""
-        self._sent: deque[Chunk] = deque()
-        self._unsent: deque[Chunk] = deque()
+        self._sent: Deque[Chunk] = deque()
+        self._unsent: Deque[Chunk] = deque()
 
     @property
     def is_full(self) -> bool:
@@ -42,7 +42,8 @@ class Spool:
         """Forget what was sent, up to an offset."""
         while self._sent and self.start < offset:
             time, data = self._sent.popleft()
-            if rest := data[offset - self.start :]:
+            rest = data[offset - self.start :]
+            if rest:
                 self._sent.appendleft(Chunk(time, rest))
             self.start += len(data) - len(rest)
 

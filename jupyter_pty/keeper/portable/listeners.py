@@ -4,27 +4,34 @@ import contextlib
 import os
 import re
 import signal
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Dict, Iterator, List, NamedTuple, Optional
 
-import psutil
+from jupyter_pty.keeper.portable.processes import Processes
+from jupyter_pty.keeper.portable.syscalls import Blocked, ReadProc, blocked_in
+from jupyter_pty.keeper.portable.tty import Modes
 
-from jupyter_pty.host.link import processes
-from jupyter_pty.host.link.asking import Otherwise
-from jupyter_pty.host.link.syscalls import Blocked, ReadProc, blocked_in
-from jupyter_pty.host.link.tty import Modes
+OTHERWISE = ("nothing", "helpers", "unclear", "timer", "work", "relay")
+"""What could move a listener on, other than input. Each makes a question less likely than the last.
 
+helpers: it waits for the tty alone, but has a child or a thread that is up to something.
+unclear: a timer that is far off, or threads whose parts cannot be told, as in Go and Java.
+timer:   it will wake up soon.
+work:    a child, a connection, a sleeping thread or another process of its job.
+relay:   it passes each key on to another tty, whatever happens there.
+"""
+
+_LINUX = Processes()
 _MOST_THREADS = 256
 _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")
 
 
 class Listener(NamedTuple):
     pid: int
-    otherwise: Otherwise
-    timer: float | None = None
+    otherwise: str
+    timer: Optional[float] = None
     """The seconds for which it waits, where a timer is all that could move it on."""
-    wakeups: int | None = None
+    wakeups: Optional[int] = None
     """How often it has woken, if it may have set an alarm, which cannot be seen from outside."""
 
 
@@ -33,10 +40,10 @@ class Job:
 
     def __init__(self, root: int, group: int, device: str, modes: Modes, read: ReadProc) -> None:
         self._ttys, self._modes = (device, "/dev/tty"), modes
-        self._threads: dict[int, dict[int, Blocked]] = {}
+        self._threads: Dict[int, Dict[int, Blocked]] = {}
         self.is_partly_hidden = False
         """One of its processes is another user's, such as sudo."""
-        for pid in members(root, group):
+        for pid in members(_LINUX, root, group):
             try:
                 ids = os.listdir(f"/proc/{pid}/task")[:_MOST_THREADS]
                 self._threads[pid] = {int(each): blocked_in(pid, each, read) for each in ids}
@@ -48,7 +55,7 @@ class Job:
         calls = (call for threads in self._threads.values() for call in threads.values())
         return any(call.kind == "running" for call in calls)
 
-    def listener(self) -> Listener | None:
+    def listener(self) -> Optional[Listener]:
         """Of several, the one that is most likely to be asking."""
         found = [
             self._describe(pid, thread)
@@ -56,14 +63,14 @@ class Job:
             for thread, call in threads.items()
             if any(_target(pid, descriptor) in self._ttys for descriptor in call.descriptors)
         ]
-        return min(found, key=lambda each: get_args(Otherwise).index(each.otherwise), default=None)
+        return min(found, key=lambda each: OTHERWISE.index(each.otherwise), default=None)
 
     def _describe(self, pid: int, thread: int) -> Listener:
         threads, modes = self._threads[pid], self._modes
         call = threads[thread]
         timer = modes.read_timeout if call.kind == "read" else call.timeout
         is_single = thread == pid and all(_target(pid, fd) in self._ttys for fd in call.descriptors)
-        below = processes.descendants(pid)
+        below = _LINUX.descendants(pid)
         # A shell's background jobs have groups of their own, and no part in its `read`.
         children = (child for child in below if not is_single or child in self._threads)
         has_helpers = self._sleeps(pid) or any(map(_is_under_way, children))
@@ -89,12 +96,12 @@ class Job:
     def _sleeps(self, pid: int) -> bool:
         return any(call.kind == "sleep" for call in self._threads[pid].values())
 
-    def _has_work_beside(self, listener: int, below: list[int]) -> bool:
+    def _has_work_beside(self, listener: int, below: List[int]) -> bool:
         """Those above a listener wait for it, and one that reads a pipe may be its `tee`."""
         return any(
             self._sleeps(pid) or any(each.startswith("socket:") for each in self._sources(pid))
             for pid in self._threads.keys() - {listener, *below}
-            if listener not in processes.descendants(pid)
+            if listener not in _LINUX.descendants(pid)
         )
 
     def _sources(self, pid: int) -> Iterator[str]:
@@ -107,7 +114,7 @@ class Job:
                     yield target
 
 
-def members(root: int, group: int) -> list[int]:
+def members(processes: Processes, root: int, group: int) -> List[int]:
     found = []
     for pid in (root, *processes.descendants(root)):
         with contextlib.suppress(OSError):
@@ -124,13 +131,13 @@ def could_relay(pid: int) -> bool:
             target.endswith("/ptmx") or (target.startswith("socket:") and not _loops(pid, fd, held))
             for fd, target in held.items()
         )
-    except OSError:
-        return psutil.pid_exists(pid)
+    except OSError as error:
+        return isinstance(error, PermissionError) or not os.path.exists("/proc/self")
 
 
 def has_pinentry(device: str) -> bool:
     """GnuPG asks through a child of its agent, which opens the tty from outside the job."""
-    for pid in psutil.pids():
+    for pid in _LINUX.pids():
         with contextlib.suppress(OSError):
             is_pinentry = Path(f"/proc/{pid}/comm").read_bytes().startswith(b"pinentry")
             if is_pinentry and device in _descriptors(pid).values():
@@ -144,13 +151,13 @@ def _target(pid: int, descriptor: int) -> str:
     return ""
 
 
-def _descriptors(pid: int) -> dict[int, str]:
+def _descriptors(pid: int) -> Dict[int, str]:
     return {fd: _target(pid, fd) for fd in map(int, os.listdir(f"/proc/{pid}/fd"))}
 
 
-def _loops(pid: int, descriptor: int, held: dict[int, str]) -> bool:
+def _loops(pid: int, descriptor: int, held: Dict[int, str]) -> bool:
     """Whether the process holds both ends of this pipe or socket."""
-    kind, _, inode = held.get(descriptor, "").removesuffix("]").partition(":[")
+    kind, _, inode = held.get(descriptor, "").rstrip("]").partition(":[")
     if kind == "pipe":
         return list(held.values()).count(held[descriptor]) > 1
     if kind != "socket":
@@ -163,13 +170,11 @@ def _loops(pid: int, descriptor: int, held: dict[int, str]) -> bool:
 
 
 def _is_under_way(pid: int) -> bool:
-    idle = (psutil.STATUS_ZOMBIE, psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
-    with contextlib.suppress(psutil.Error):
-        return psutil.Process(pid).status() not in idle
-    return False
+    status = _LINUX.status(pid)
+    return status is not None and not status.is_stopped
 
 
-def _wakeups_if_alarmed(pid: int) -> int | None:
+def _wakeups_if_alarmed(pid: int) -> Optional[int]:
     """Before 5.2, bash times `read -t` with an alarm."""
     status = dict(re.findall(rb"(\w+):\s+(\w+)\n", Path(f"/proc/{pid}/status").read_bytes()))
     catches = int(status.get(b"SigCgt", b"0"), 16) >> (signal.SIGALRM - 1) & 1

@@ -1,30 +1,19 @@
-"""What can be seen of a terminal's processes when they are inside a sandbox."""
+"""What can be seen of a terminal's processes when only a tty leads to them."""
 
 import signal
 import time
 from dataclasses import dataclass
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link import processes
-from jupyter_pty.host.link.asking import PASSWORD, Otherwise, Waiting, judge
+from jupyter_pty.host.link.asking import PASSWORD, Waiting, judge
+from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import InputWaitDetector
-from jupyter_pty.host.link.keeper import Child
-from jupyter_pty.host.link.local import KEYS, Link, ShellProcess
-from jupyter_pty.host.link.tty import Modes
+from jupyter_pty.host.link.link import KEYS, Link
+from jupyter_pty.keeper.portable.probe import ShellProcess
+from jupyter_pty.keeper.portable.tty import Modes
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 
 _UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
-
-
-class BubblewrapLink(Link):
-    """The processes are this machine's, below bubblewrap and its init."""
-
-    is_inside = False
-
-    @property
-    def shell_pid(self) -> int | None:
-        below = processes.descendants(self.pid) if self.is_inside else []
-        return below[1] if len(below) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -35,7 +24,7 @@ class _Report:
     seen_at: float
     """When the first of the two reports that said so arrived."""
 
-    def otherwise(self) -> Otherwise | None:
+    def otherwise(self) -> str | None:
         """None if nothing listens. `watch.sh` explains the words."""
         doing = self.doing
         if "reads" in doing:
@@ -59,14 +48,11 @@ class RelayLink(Link):
 
     is_inside = False
 
-    def __init__(self, child: Child, watch: InputWaitDetector) -> None:
+    def __init__(self, child: Child, watch: InputWaitDetector, nonce: str) -> None:
         super().__init__(child, watch)
+        self._nonce = nonce
         self._report: _Report | None = None
         self._first_at = self._woken_at = 0.0
-
-    @property
-    def shell_pid(self) -> None:
-        return None
 
     def take(self, text: bytes) -> None:
         """`ROUND;DOING;TTY FLAGS;` and, if the shell has the tty, `HOOKED;CHECKSUM;ARGV`."""
@@ -77,7 +63,9 @@ class RelayLink(Link):
             return
         on, shell = flags.split(), None
         if len(about) == 3:
-            shell = ShellProcess(about[1] + about[2], about[2].split(), about[0] == "1")
+            shell = ShellProcess(
+                about[1] + about[2], about[2].split(), self._nonce * (about[0] == "1")
+            )
         modes = Modes(lines="icanon" in on, echo="echo" in on, raw_output="opost" not in on)
         self._report = _Report(set(doing.split()), modes, shell, self._first_at)
 
@@ -87,17 +75,14 @@ class RelayLink(Link):
         return report.modes if (report := self._current()) else _UNKNOWN
 
     def shell_has_tty(self) -> bool:
-        return self.shell_process("") is not None
+        return self.shell_process() is not None
 
     def job_has_tty(self, since: float) -> bool:
         report = self._current(since)
         return report is not None and report.shell is None and "unknown" not in report.doing
 
-    def shell_process(self, nonce: str) -> ShellProcess | None:
+    def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
-
-    def job_variables(self) -> None:
-        return None
 
     async def waiting(self, since: float = 0) -> Waiting | None:
         if not self.is_inside:
@@ -118,9 +103,9 @@ class RelayLink(Link):
             self._woken_at = time.monotonic()
         super().note_input(data)
 
-    def signal(self, number: signal.Signals) -> str | None:
+    async def signal(self, number: signal.Signals) -> str | None:
         if not self.is_inside:
-            return super().signal(number)
+            return await super().signal(number)
         if number not in KEYS:
             raise PtyError(
                 "invalid",

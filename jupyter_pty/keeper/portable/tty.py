@@ -4,8 +4,11 @@ import contextlib
 import fcntl
 import os
 import struct
+import sys
 import termios
-from typing import NamedTuple
+from typing import NamedTuple, Optional
+
+_TIOCGPTN = 0x80045430
 
 
 class Modes(NamedTuple):
@@ -15,7 +18,7 @@ class Modes(NamedTuple):
     raw_output: bool
     signals: bool = True
     """Ctrl-C becomes a signal. If not, the program reads it as a key."""
-    read_timeout: float | None = None
+    read_timeout: Optional[float] = None
     """The seconds after which a read gives up."""
 
     @property
@@ -27,6 +30,8 @@ class Modes(NamedTuple):
 class Tty:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
+        self.device = _device_of(descriptor)
+        """The other side's path, where /proc can tell who waits for it."""
         self._closed = False
 
     def resize(self, cols: int, rows: int) -> None:
@@ -46,7 +51,7 @@ class Tty:
             read_timeout=None if lines or controls[termios.VMIN] else controls[termios.VTIME] / 10,
         )
 
-    def foreground(self) -> int | None:
+    def foreground(self) -> Optional[int]:
         """The process group that has the terminal."""
         with contextlib.suppress(OSError):
             return None if self._closed else os.tcgetpgrp(self.descriptor) or None
@@ -56,3 +61,11 @@ class Tty:
         if not self._closed:
             self._closed = True
             os.close(self.descriptor)
+
+
+def _device_of(master: int) -> Optional[str]:
+    if sys.platform != "linux" or not os.path.exists("/proc/self/syscall"):
+        return None
+    with contextlib.suppress(OSError):
+        return f"/dev/pts/{struct.unpack('I', fcntl.ioctl(master, _TIOCGPTN, bytes(4)))[0]}"
+    return None

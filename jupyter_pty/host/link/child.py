@@ -1,0 +1,60 @@
+"""A program that a keeper holds, here or on another machine."""
+
+from collections.abc import Awaitable, Sequence
+from typing import Any, Protocol
+
+from jupyter_pty.host.link.stream import KeeperStream
+from jupyter_pty.keeper.portable.probe import ShellProcess
+from jupyter_pty.keeper.portable.tty import Modes
+
+
+class Sight(Protocol):
+    """What a `Probe` shows with no wait. A far keeper reports it as it changes."""
+
+    @property
+    def modes(self) -> Modes: ...
+    @property
+    def foreground(self) -> int | None: ...
+    @property
+    def shell_pid(self) -> int | None: ...
+    @property
+    def has_jobs(self) -> bool: ...
+    @property
+    def hides_input(self) -> bool: ...
+    @property
+    def shell_process(self) -> ShellProcess | None: ...
+    @property
+    def folder(self) -> str | None: ...
+    @property
+    def first_variables(self) -> dict[str, str]: ...
+    @property
+    def job_variables(self) -> dict[str, str] | None: ...
+    @property
+    def newest_program(self) -> str | None: ...
+
+
+class Child(Protocol):
+    @property
+    def pid(self) -> int | None:
+        """That of a process on this machine: the program, or the way to it."""
+
+    @property
+    def stream(self) -> KeeperStream: ...
+    @property
+    def sight(self) -> Sight: ...
+    @property
+    def shortfalls(self) -> Sequence[str]:
+        """The settings of its creator's that it could not be given."""
+
+    async def ask(self, method: str, *arguments: object) -> Any:
+        """Call a method of its `Probe`."""
+
+    def resize(self, cols: int, rows: int) -> None: ...
+
+    async def end(self, signal: str) -> None:
+        """End it and all that it started, by force where a signal is not enough."""
+
+    def close(self) -> None: ...
+
+    def release(self) -> Awaitable[None]:
+        """Let its keeper forget it."""

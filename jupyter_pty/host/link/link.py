@@ -1,0 +1,73 @@
+"""What the rest of the host may know of, and do to, the processes on a terminal's tty."""
+
+import signal
+import sys
+import time
+
+from jupyter_pty import models
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link.asking import Waiting
+from jupyter_pty.host.link.child import Child
+from jupyter_pty.host.link.input_wait import InputWaitDetector
+from jupyter_pty.keeper.portable.probe import ShellProcess
+from jupyter_pty.keeper.portable.tty import Modes
+
+KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
+"""The signals that can cross a relay: the tty on its far side makes them from these keys."""
+
+
+class Link:
+    def __init__(self, child: Child, watch: InputWaitDetector) -> None:
+        self.child, self.stream, self.watch = child, child.stream, watch
+        self.sight, self.ask = child.sight, child.ask
+        self.longest_line = 4095 if sys.platform == "linux" else 1023
+        """The most bytes that the tty holds of a line."""
+
+    def near_modes(self) -> Modes:
+        """Those of the keeper's tty, which behind a relay is not the shell's."""
+        return self.sight.modes
+
+    def modes(self) -> Modes:
+        return self.sight.modes
+
+    def shell_has_tty(self) -> bool:
+        return self.sight.foreground == self.sight.shell_pid
+
+    def job_has_tty(self, since: float) -> bool:
+        return not self.shell_has_tty()
+
+    def shell_process(self) -> ShellProcess | None:
+        return self.sight.shell_process
+
+    async def jobs(self) -> models.Jobs:
+        found = await self.ask("jobs") if self.stream.is_connected else None
+        jobs = [models.Job(pid=int(pid), command=str(command)) for pid, command in found or ()]
+        return models.Jobs(jobs=jobs, complete=found is not None)
+
+    async def waiting(self, since: float = 0) -> Waiting | None:
+        """Whether the foreground job waits for input, by evidence that is newer than `since`."""
+        return await self.watch.check()
+
+    def hides_input(self) -> bool:
+        """Whether a password prompt has the tty."""
+        return self.sight.hides_input
+
+    def note_input(self, data: bytes) -> None:
+        self.watch.last_input = time.monotonic()
+
+    async def signal(self, number: signal.Signals) -> str | None:
+        """Gives the name of a relay, such as ssh, that got the signal in place of its far job."""
+        relay = await self.ask("relay")
+        if relay is not None and number in KEYS:
+            self._press(KEYS[number])
+            return None
+        if not await self.ask("signal", number.name):
+            raise PtyError(
+                "forbidden", "The job belongs to another user. Send it the key C-c instead."
+            )
+        self.watch.last_input = time.monotonic()
+        return relay and str(relay)
+
+    def _press(self, key: bytes) -> None:
+        self.note_input(key)
+        self.stream.write(key)

@@ -1,0 +1,165 @@
+"""What can be seen of, and done to, the processes on one terminal's tty.
+
+The host has a probe for each terminal of its own machine, and a far keeper for each of its.
+Arguments and results cross a connection as JSON.
+"""
+
+import hashlib
+import os
+import shlex
+import signal
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple, Union
+
+from jupyter_pty.keeper.portable import listeners
+from jupyter_pty.keeper.portable.listeners import Job, Listener
+from jupyter_pty.keeper.portable.processes import Processes, read_proc
+from jupyter_pty.keeper.portable.syscalls import ReadProc
+from jupyter_pty.keeper.portable.tty import Modes, Tty
+
+
+class ShellProcess(NamedTuple):
+    """The terminal's own process, which may have exec'd another shell since it started."""
+
+    fingerprint: str
+    """Changes when it execs another program, or the same one with other variables."""
+    argv: List[str]
+    nonce: Optional[str]
+    """What it started with in the variable that loads our hooks. None if that cannot be seen."""
+
+
+class Probe:
+    def __init__(
+        self,
+        pid: int,
+        tty: Tty,
+        processes: Processes,
+        shell_depth: Optional[int] = 0,
+        read: ReadProc = read_proc,
+    ) -> None:
+        """`shell_depth` processes stand above the shell. With None, it is behind a relay."""
+        self.pid, self.tty, self._processes = pid, tty, processes
+        self._shell_depth, self._read = shell_depth, read
+        self._has_seen_pinentry = False
+
+    @property
+    def modes(self) -> Modes:
+        return self.tty.modes()
+
+    @property
+    def foreground(self) -> Optional[int]:
+        return self.tty.foreground()
+
+    @property
+    def shell_pid(self) -> Optional[int]:
+        depth = self._shell_depth
+        if not depth:
+            return None if depth is None else self.pid
+        return next(iter(self._processes.descendants(self.pid)[depth - 1 :]), None)
+
+    @property
+    def has_jobs(self) -> bool:
+        shell = self.shell_pid
+        return shell is not None and bool(self._processes.descendants(shell))
+
+    @property
+    def hides_input(self) -> bool:
+        """Whether a password prompt has the tty."""
+        modes, device = self.modes, self.tty.device
+        if self._has_seen_pinentry and device and not (modes.password or modes.echo):
+            self._has_seen_pinentry = listeners.has_pinentry(device)
+            return self._has_seen_pinentry
+        return modes.password
+
+    @property
+    def shell_process(self) -> Optional[ShellProcess]:
+        shell = self.shell_pid
+        if shell is None:
+            return None
+        argv, variables = self._processes.argv(shell), self._processes.variables(shell)
+        fingerprint = hashlib.sha256(ascii((argv, variables)).encode()).hexdigest()[:16]
+        # For a moment after an exec, the kernel shows no variables.
+        nonce = None if variables == {} else (variables or {}).get("JUPYTER_PTY_NONCE", "")
+        return ShellProcess(fingerprint, argv, nonce)
+
+    @property
+    def folder(self) -> Optional[str]:
+        shell = self.shell_pid
+        return None if shell is None else self._processes.folder(shell)
+
+    @property
+    def first_variables(self) -> Dict[str, str]:
+        return self._processes.variables(self.pid) or {}
+
+    @property
+    def job_variables(self) -> Optional[Dict[str, str]]:
+        job = None if self._shell_depth is None else self.foreground
+        return None if job is None else self._processes.variables(job)
+
+    @property
+    def newest_program(self) -> Optional[str]:
+        """The name of what the shell has started last."""
+        shell = self.shell_pid
+        children = self._processes.descendants(shell) if shell else []
+        return self._name_of(children[-1]) if children else None
+
+    def resize(self, cols: int, rows: int) -> None:
+        self.tty.resize(cols, rows)
+
+    def jobs(self) -> Optional[List[Tuple[int, str]]]:
+        """The topmost of what `end` would end, less the shell and the sandbox round it."""
+        shell, processes = self.shell_pid, self._processes
+        if shell is None:
+            return None
+        own = processes.descendants(self.pid)[: self._shell_depth]
+        running = {pid: each for pid, each in processes.jobs(self.pid).items() if pid not in own}
+        return [
+            (pid, " ".join(map(shlex.quote, processes.argv(pid))))
+            for pid, status in running.items()
+            if status.parent not in running
+        ]
+
+    def relay(self) -> Optional[str]:
+        """The program, such as ssh, that takes Ctrl-C as a key in order to pass it on."""
+        group = self.foreground
+        if group is None or self.modes.signals:
+            return None
+        members = listeners.members(self._processes, self.pid, group)
+        relay = next(filter(listeners.could_relay, reversed(members)), None)
+        return None if relay is None else self._name_of(relay) or ""
+
+    def signal(self, name: str) -> bool:
+        """Signal the foreground job. False if it is another user's."""
+        try:
+            os.killpg(self.foreground or self.pid, signal.Signals[name])
+        except ProcessLookupError:
+            pass
+        except PermissionError:
+            return False
+        return True
+
+    def end(self, name: str) -> Iterator[bool]:
+        return self._processes.end_all(self.pid, signal.Signals[name])
+
+    def listener(self, group: int) -> Union[Listener, str, None]:
+        """Who of a job listens to the tty. "hidden" if that cannot be seen, or "pinentry"."""
+        modes, device = self.modes, self.tty.device
+        if device is None:
+            return "hidden"
+        try:
+            job = Job(self.pid, group, device, modes, self._read)
+            if job.works:
+                return None
+            listener = job.listener()
+        except OSError:
+            return None
+        if listener is not None:
+            return listener
+        if not modes.echo and listeners.has_pinentry(device):
+            self._has_seen_pinentry = True
+            return "pinentry"
+        # A client of tmux, or of a shared ssh connection, leaves the reading to its server.
+        return "hidden" if job.is_partly_hidden or self.relay() is not None else None
+
+    def _name_of(self, pid: int) -> Optional[str]:
+        argv = self._processes.argv(pid)
+        return os.path.basename(argv[0]) if argv else None
