@@ -6,9 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty.host.link.local import Link
+from jupyter_pty.host.link.link import Link
+from jupyter_pty.host.link.local import PROCESSES
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.shell.injector import HookInjector
+from jupyter_pty.keeper.portable.probe import Probe
 from jupyter_pty.term.shell.dialects import DIALECTS
 from jupyter_pty.term.shell.marks import MarkScanner
 from jupyter_pty.term.shell.session import SessionState
@@ -34,6 +36,8 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
         session = SimpleNamespace(dialect=DIALECTS["bash"], awaits_echo=False)
         state = ShellState(session=SessionState(dialect="bash", scanner=MarkScanner("ours")))
         tty = SimpleNamespace(foreground=lambda: process.pid)
-        link = Link(SimpleNamespace(pid=process.pid, tty=tty, stream=None), None)
+        link = Link(
+            SimpleNamespace(sight=Probe(process.pid, tty, PROCESSES), stream=None, ask=None), None
+        )
         injector = HookInjector(SimpleNamespace(session=session, state=state), link, None)
         assert injector.is_due() == is_due

@@ -93,7 +93,7 @@ class RelayLink(Link):
         if report.modes.password and "unknown" in report.doing:
             return PASSWORD
         otherwise = report.otherwise()
-        return otherwise and judge(otherwise, report.modes, self.watch.display())
+        return judge(otherwise, report.modes, self.watch.display()) if otherwise else None
 
     def hides_input(self) -> bool:
         return self.modes().password

@@ -54,9 +54,8 @@ class Processes:
     def folder(self, pid: int) -> Optional[str]:
         with contextlib.suppress(OSError):
             path = os.readlink(b"/proc/%d/cwd" % pid)
-            return _text(
-                path if os.path.exists(path) else path.rpartition(b" (deleted)")[0] or path
-            )
+            is_deleted = path.endswith(_DELETED) and not os.path.exists(path)
+            return _text(path[: -len(_DELETED)] if is_deleted else path)
         return None
 
     def descendants(self, pid: int) -> List[int]:
