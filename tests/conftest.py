@@ -52,6 +52,8 @@ def isolated(pytestconfig):
         patch.setenv("HOME", str(make_home(root / "home")))
         patch.setenv("IPYTHONDIR", str(root / "ipython"))
         patch.setenv("JUPYTER_PTY_DIR", str(root / "state"))
+        # With no logind to ask, hosts make no scope in the user's systemd and report no risk.
+        patch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={root}/no-bus")
         patch.setenv("SHELL", shutil.which("bash"))
         patch.setenv("LC_ALL", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
         patch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)

@@ -15,6 +15,7 @@ from pathlib import Path
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.daemon.reclaiming import wait_for_earlier_host
 from jupyter_pty.host.link.keeper_start import start_keeper
+from jupyter_pty.keeper.portable import scope
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons
@@ -29,6 +30,7 @@ def main() -> None:
     folder = StateFolder(Path(sys.argv[1]))
     try:
         if _become_the_host(folder):
+            scope.enter_own_scope()  # The keeper and the jobs inherit it.
             # The keeper loads while we do.
             start_keeper(folder)
             _load()(folder, on_ready=lambda: _tell_starter("ready"))

@@ -1,5 +1,6 @@
 """The health report."""
 
+import asyncio
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ from jupyter_pty import models
 from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.keeper.portable import scope
 from jupyter_pty.version import __version__
 
 _LOW_DISK = 100 * 2**20
@@ -20,6 +22,8 @@ class HealthCheck:
         self._started = time.monotonic()
 
     async def report(self) -> models.Health:
+        keeper = self._services.keeper.pid
+        risks = [await asyncio.to_thread(scope.risk, keeper)] if keeper else []
         history, terminals = self._services.history, self._terminals.loaded
         listed = self._terminals.everything()
         unloaded_lines = sum(each.lines for each in listed if isinstance(each, Entry))
@@ -38,7 +42,7 @@ class HealthCheck:
                 lines=unloaded_lines + sum(each.recorder.lines().total for each in terminals),
             ),
             history_bytes=history.size(),
-            problems=[*history.problems, *self._problems()],
+            problems=[*history.problems, *self._problems(), *filter(None, risks)],
         )
 
     def _problems(self) -> list[str]:
