@@ -18,7 +18,7 @@ __pty_add_secret() {
 }
 
 # No one may be there to quit a pager, so a sent command gets none. The old values are exported
-# so that they outlive an `exec`. The two functions are spelled out once, here, since a loop of
+# so that they outlive an `exec`. The functions are spelled out once, here, since a loop of
 # `eval` in each would take longer than a short command.
 __pty_off= __pty_on= __pty_all= __pty_now= __pty_plain=
 for __pty_name in GIT_PAGER MANPAGER SYSTEMD_PAGER AWS_PAGER GH_PAGER PAGER; do
@@ -38,9 +38,11 @@ __pty_builtin eval "__pty_pagers_off() {
 __pty_pagers_on() {
   case \${JUPYTER_PTY_NO_PAGER-}:$__pty_now in
     1:$__pty_plain) __pty_builtin unset -v JUPYTER_PTY_NO_PAGER $__pty_all ;;
-    1:*) $__pty_on
-      __pty_builtin unset -v JUPYTER_PTY_NO_PAGER
+    1:*) __pty_each_pager_on
   esac
+}
+__pty_each_pager_on() { $__pty_on
+  __pty_builtin unset -v JUPYTER_PTY_NO_PAGER
 }"
 __pty_builtin unset -v __pty_off __pty_on __pty_all __pty_now __pty_plain
 

@@ -1,6 +1,7 @@
 # The hooks for bash 3.2 and later. `common.sh` says how they keep clear of the user's settings.
 # Each runs with its output sent nowhere, which hides it from `set -x` and from the user's traps,
 # and before `&& ((1))`, which hides its status from `set -e`.
+# bash copies a function's whole body for each call, so what is seldom needed has one of its own.
 
 {
   __pty_restore=
@@ -49,30 +50,33 @@ __pty_return() {
 
 # Undoes an `enable -n`, and a function that is named `builtin`, until `__pty_give_builtins_back`.
 __pty_take_builtins() {
-  builtin compgen -W works && ! builtin compgen -A disabled && ! builtin declare -F builtin || {
-    # In POSIX mode, no function comes before `unset`.
-    __pty_disabled=$(
-      POSIXLY_CORRECT=1
-      \unset -f enable declare
-      \enable -n
-      \enable declare trap
-      \trap - DEBUG ERR RETURN
-      \declare -f builtin
-    )
-    __pty_function=
-    if [[ $__pty_disabled == *'builtin () '* ]]; then
-      __pty_function="function builtin ${__pty_disabled#*builtin () }"
-      __pty_disabled=${__pty_disabled%%builtin () *}
-      __pty_drop_function_named_builtin
-    fi
-    __pty_text=
-    while [[ $__pty_disabled == *'enable -n '* ]]; do
-      __pty_disabled=${__pty_disabled#*enable -n }
-      __pty_name=${__pty_disabled%%$'\n'*} __pty_text+=" $__pty_name"
-      builtin enable "$__pty_name" || command enable "$__pty_name"
-    done
-    __pty_taken+=${__pty_text:+"\\builtin enable -n $__pty_text"}$'\n'$__pty_function$'\n'
-  }
+  builtin compgen -W works && ! builtin compgen -A disabled && ! builtin declare -F builtin ||
+    __pty_recover_builtins
+}
+
+__pty_recover_builtins() {
+  # In POSIX mode, no function comes before `unset`.
+  __pty_disabled=$(
+    POSIXLY_CORRECT=1
+    \unset -f enable declare
+    \enable -n
+    \enable declare trap
+    \trap - DEBUG ERR RETURN
+    \declare -f builtin
+  )
+  __pty_function=
+  if [[ $__pty_disabled == *'builtin () '* ]]; then
+    __pty_function="function builtin ${__pty_disabled#*builtin () }"
+    __pty_disabled=${__pty_disabled%%builtin () *}
+    __pty_drop_function_named_builtin
+  fi
+  __pty_text=
+  while [[ $__pty_disabled == *'enable -n '* ]]; do
+    __pty_disabled=${__pty_disabled#*enable -n }
+    __pty_name=${__pty_disabled%%$'\n'*} __pty_text+=" $__pty_name"
+    builtin enable "$__pty_name" || command enable "$__pty_name"
+  done
+  __pty_taken+=${__pty_text:+"\\builtin enable -n $__pty_text"}$'\n'$__pty_function$'\n'
 }
 
 __pty_drop_function_named_builtin() {
@@ -108,15 +112,18 @@ __pty_trap_text() {
 
 # Stops the tracing and the traps that would show our own steps, until `__pty_resume`.
 __pty_pause() {
-  builtin trap -p DEBUG RETURN >&- && __pty_debug_trap= __pty_return_trap= ||
+  builtin trap -p DEBUG RETURN >&- && __pty_debug_trap= __pty_return_trap= || __pty_lift_traps
+  __pty_paused=-${-//[!xv]/}
+  builtin set +xv
+}
+
+__pty_lift_traps() {
   for __pty_name in DEBUG RETURN; do
     __pty_trap_text "$__pty_name"
     [[ $__pty_name != DEBUG || $__pty_text == *__pty_guard* ]] || __pty_debug_trap=$__pty_text
     [[ $__pty_name != RETURN ]] || __pty_return_trap=$__pty_text
     builtin trap - "$__pty_name"
   done
-  __pty_paused=-${-//[!xv]/}
-  builtin set +xv
 }
 
 # Sets the DEBUG trap to the argument, and the rest as they were.
@@ -272,9 +279,12 @@ __pty_note_child() {
 # short command, so a burst of sent ones that seem to set none does it once a second.
 __pty_report_secrets() {
   case ${__pty_sent:+$__pty_command} in
-    "" | *=* | *source\ * | *.\ * | *eval\ * | *read\ *) ;;
-    *) [[ $__pty_reported_at != "${SECONDS-}" ]] || builtin return 0 ;;
+    "" | *=* | *source\ * | *.\ * | *eval\ * | *read\ *) __pty_list_secrets ;;
+    *) [[ $__pty_reported_at == "${SECONDS-}" ]] || __pty_list_secrets ;;
   esac
+}
+
+__pty_list_secrets() {
   __pty_tracing=${-//[!x]/}
   builtin set +x # With BASH_XTRACEFD, the trace would take them all to a file.
   __pty_before=$__pty_reported __pty_reported=$'\n' __pty_reported_at=${SECONDS-}
@@ -372,17 +382,21 @@ __pty_export_nothing() {
   builtin export -n "${!__pty_@}" PS0 PS1 PS2
 }
 
+__pty_first='{ __pty_end && ((1)); } &>/dev/null'
+__pty_last='{ __pty_prompt && ((1)); } 34>&1 35>&2 &>/dev/null'
+
 # Puts the two hooks round whatever PROMPT_COMMAND holds now.
 __pty_install() {
-  __pty_first='{ __pty_end && ((1)); } &>/dev/null'
-  __pty_last='{ __pty_prompt && ((1)); } 34>&1 35>&2 &>/dev/null'
   __pty_text=${PROMPT_COMMAND-} __pty_tail=$'\n'$__pty_last
   if ((__pty_version >= 501)); then
     # An assignment replaces only the first element, so this one survives it.
     [[ ${PROMPT_COMMAND[1000]-} == "$__pty_last" ]] || __pty_set 'PROMPT_COMMAND[1000]' "$__pty_last"
     __pty_tail=
   fi
-  [[ $__pty_text != "$__pty_first"*"$__pty_tail" && -z $__pty_unhooked ]] || builtin return 0
+  [[ $__pty_text == "$__pty_first"*"$__pty_tail" || -n $__pty_unhooked ]] || __pty_reinstall
+}
+
+__pty_reinstall() {
   __pty_text=${__pty_text//"$__pty_first"/}
   __pty_text=${__pty_text//$'\n'"$__pty_last"/}
   __pty_text=${__pty_text#"${__pty_text%%[![:space:];]*}"}
@@ -439,7 +453,7 @@ __pty_load() {
 
 # Only a function with this attribute sees and sets the shell's DEBUG and RETURN traps.
 builtin declare -ft __pty_read __pty_begin __pty_after __pty_end __pty_prompt __pty_clean_up \
-  __pty_pause __pty_resume __pty_trap_text __pty_unwind
+  __pty_pause __pty_lift_traps __pty_resume __pty_trap_text __pty_unwind
 __pty_debug_trap= __pty_return_trap= __pty_error_trap= __pty_redirected= __pty_jobs=0
 __pty_reported= __pty_reported_at= __pty_marked=
 
