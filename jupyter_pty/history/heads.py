@@ -12,7 +12,11 @@ from jupyter_pty.history.transcript import fit
 
 RECENT_BYTES = 32 * 1024
 
-SAVE = "INSERT OR REPLACE INTO extents VALUES (?, ?, ?, ?, ?, ?, ?)"
+SAVE = (
+    "INSERT INTO extents VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (terminal) DO UPDATE SET"
+    " (lines, text_bytes, recording_bytes, last_time, tail_marks, tail) = (?2, ?3, ?4, ?5, ?6, ?7)"
+)
+"""REPLACE would write a page of the index too."""
 
 
 @dataclass(slots=True)

@@ -32,7 +32,7 @@ def to_json(record: TerminalRecord) -> str:
     """All but the inherited variables, which are large and seldom change."""
     fields = vars(record).copy()
     del fields["inherited_env"]
-    return json.dumps(fields)
+    return json.dumps(fields, check_circular=False)
 
 
 def from_fields(fields: dict[str, Any]) -> TerminalRecord:

@@ -47,7 +47,8 @@ def _check_encodable(operation: Operation, name: str, value: object) -> None:
     """JSON can carry half of a surrogate pair. Only paths and variables may hold stray bytes."""
     try:
         errors = "surrogateescape" if name in ("cwd", "env", "set_env") else "strict"
-        json.dumps(value, ensure_ascii=False).encode(errors=errors)
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text.encode(errors=errors)
     except UnicodeEncodeError:
         message = f"Bad {name!r} for {operation.name}: it is not valid Unicode text."
         raise PtyError("invalid", message) from None

@@ -5,8 +5,11 @@ A terminal is a child of the keeper, so its creator's settings are carried there
 
 import contextlib
 import os
+import re
 import sys
 from dataclasses import dataclass
+
+_UMASK = re.compile(rb"\nUmask:\s*(\d+)")
 
 # Windows has no such module, and its clients of a server need only the type.
 with contextlib.suppress(ImportError):
@@ -64,10 +67,9 @@ class ProcessSettings:
 
 def _umask() -> int:
     if sys.platform == "linux":
-        with open("/proc/self/status", "rb") as status:
-            for line in status:
-                if line.startswith(b"Umask:"):
-                    return int(line.split()[1], 8)
+        with open("/proc/self/status", "rb", buffering=0) as status:
+            if found := _UMASK.search(status.read(256)):
+                return int(found[1], 8)
     # Only setting it tells it. A file that another thread makes meanwhile is too private, no more.
     mask = os.umask(0o077)
     os.umask(mask)

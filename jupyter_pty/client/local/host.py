@@ -1,6 +1,5 @@
 """Calls to the local host over its socket, blocking and not."""
 
-import dataclasses
 import math
 import os
 import socket
@@ -18,7 +17,8 @@ from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system.process_settings import ProcessSettings
 
 _MOST_IDLE_CONNECTIONS = 4
-_READ_SIZE = 2**18
+_READ_SIZE = 2**16
+"""A larger buffer would be mapped and unmapped for each reply."""
 _RETRY_TIMEOUT = 60
 _MOST_DEATHS = 8
 """Of hosts that had read the call, which may be what kills them."""
@@ -165,9 +165,10 @@ def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
 
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
+    call = wire.call(arguments, caller)
     if operation.effect != "read" and caller.process is None and os.name == "posix":
-        caller = dataclasses.replace(caller, process=ProcessSettings.here())
-    return wire.encode_request(f"/operations/{operation.name}", wire.call(arguments, caller))
+        call["caller"]["process"] = vars(ProcessSettings.here())
+    return wire.encode_request(f"/operations/{operation.name}", call)
 
 
 def _is_open(connection: socket.socket) -> bool:

@@ -11,6 +11,7 @@ import select
 import socket
 import time
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, cast
 
@@ -101,6 +102,7 @@ class _Calls(asyncio.Protocol):
         log.debug("/operations/%s: %d in %.1f ms", name, status, 1e3 * (time.monotonic() - began))
 
 
+@lru_cache(64)
 def _parse_head(head: str) -> tuple[str, int | None]:
     """The operation's name, and the body's length if it has a usable one."""
     start_line, _, headers = head.partition("\r\n")
