@@ -821,11 +821,12 @@ class AsyncOperations:
     async def create_sandbox(
         self,
         name: str,
-        kind: Literal["bubblewrap", "ssh", "command"],
+        kind: Literal["bubblewrap", "ssh", "command"] = "ssh",
         *,
         writable: list[str] | None = None,
         readable: list[str] | None = None,
         network: bool = False,
+        gpus: bool = False,
         host: str | None = None,
         options: list[str] | None = None,
         argv: list[str] | None = None,
@@ -840,7 +841,8 @@ class AsyncOperations:
             writable: bubblewrap: the folders that can be changed.
             readable: bubblewrap: paths to show read-only, besides the system's.
             network: bubblewrap: share this machine's network.
-            host: ssh: the destination, as ssh takes it.
+            gpus: bubblewrap: give it this machine's GPUs.
+            host: ssh: the destination, as ssh takes it. Default: the name.
             options: ssh: more of its arguments.
             argv: command: the words before the shell. They must give it a tty.
         """
@@ -850,6 +852,7 @@ class AsyncOperations:
             writable=writable,
             readable=readable,
             network=network,
+            gpus=gpus,
             host=host,
             options=options,
             argv=argv,

@@ -6,6 +6,7 @@ from jupyter_pty.host.commands.broadcast import Broadcaster
 from jupyter_pty.host.commands.checkpoints import Checkpoints
 from jupyter_pty.host.commands.retries import Retries
 from jupyter_pty.host.commands.runner import Runner
+from jupyter_pty.host.commands.trials import Trials
 from jupyter_pty.host.events.activity import Activity
 from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.inspector import Inspector
@@ -69,6 +70,7 @@ class Host:
         self.tokens = Tokens(self.services)
         self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
         self.runner = Runner(self.terminals)
+        self.trials = Trials(self.services, self.terminals, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)

@@ -28,6 +28,7 @@ def sandbox_line(sandbox: Sandbox) -> str:
         facts = [f"writes to {', '.join(sandbox.writable) or 'nothing'}"]
         facts += [f"also reads {', '.join(sandbox.readable)}"] if sandbox.readable else []
         facts.append("network" if sandbox.network else "no network")
+        facts += ["GPUs"] * sandbox.gpus
     else:
         facts = [shlex.join([*sandbox.options, sandbox.host] if sandbox.host else sandbox.argv)]
     described = one_line("; ".join(facts), 500)

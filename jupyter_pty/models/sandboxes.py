@@ -20,6 +20,7 @@ class Sandbox:
     writable: list[str]
     readable: list[str]
     network: bool
+    gpus: bool
     host: str | None
     options: list[str]
     argv: list[str]
@@ -35,3 +36,37 @@ class Sandboxes(Listing[Sandbox]):
 
     def _items(self) -> Sequence[Sandbox]:
         return self.sandboxes
+
+
+@dataclass(kw_only=True)
+class SandboxTrial:
+    """What a first command in a sandbox has shown. Either `problem` is set, or the facts are."""
+
+    sandbox: str
+    problem: str | None = None
+    machine: str | None = None
+    """Its host name."""
+    system: str | None = None
+    """Such as Linux x86_64."""
+    user: str | None = None
+    shell: str | None = None
+    duration: float = 0.0
+
+
+@dataclass(kw_only=True)
+class SshHost:
+    """A host that the user's ssh configuration names."""
+
+    name: str
+    sandbox: str | None
+    """An ssh sandbox that leads there."""
+
+
+@dataclass(kw_only=True)
+class SshHosts(Listing[SshHost]):
+    """In the order of the configuration, with the files that it includes."""
+
+    hosts: list[SshHost]
+
+    def _items(self) -> Sequence[SshHost]:
+        return self.hosts

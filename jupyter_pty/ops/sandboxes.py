@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind
+from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind, SandboxTrial, SshHosts
+from jupyter_pty.ops.types import Seconds
 
 if TYPE_CHECKING:
+    from jupyter_pty.host.commands.trials import Trials
     from jupyter_pty.host.registries.sandboxes import Sandboxes as SandboxesService
 
 
@@ -13,11 +15,12 @@ async def create_sandbox(
     sandboxes: "SandboxesService",
     caller: Caller,
     name: str,
-    kind: SandboxKind,
+    kind: SandboxKind = "ssh",
     *,
     writable: list[str] | None = None,
     readable: list[str] | None = None,
     network: bool = False,
+    gpus: bool = False,
     host: str | None = None,
     options: list[str] | None = None,
     argv: list[str] | None = None,
@@ -31,7 +34,8 @@ async def create_sandbox(
         writable: bubblewrap: the folders that can be changed.
         readable: bubblewrap: paths to show read-only, besides the system's.
         network: bubblewrap: share this machine's network.
-        host: ssh: the destination, as ssh takes it.
+        gpus: bubblewrap: give it this machine's GPUs.
+        host: ssh: the destination, as ssh takes it. Default: the name.
         options: ssh: more of its arguments.
         argv: command: the words before the shell. They must give it a tty.
     """
@@ -42,6 +46,7 @@ async def create_sandbox(
         writable=writable,
         readable=readable,
         network=network,
+        gpus=gpus,
         host=host,
         options=options,
         argv=argv,
@@ -51,6 +56,23 @@ async def create_sandbox(
 async def list_sandboxes(sandboxes: "SandboxesService", caller: Caller) -> Sandboxes:
     """List the sandboxes, with their terminals."""
     return sandboxes.listing(caller)
+
+
+async def list_ssh_hosts(sandboxes: "SandboxesService", caller: Caller) -> SshHosts:
+    """List the hosts in ~/.ssh/config. create_sandbox needs only the name of one."""
+    return await sandboxes.ssh_hosts(caller)
+
+
+async def test_sandbox(
+    trials: "Trials", caller: Caller, name: str, *, timeout: Seconds = 30
+) -> SandboxTrial:
+    """Log in to a sandbox and describe it, or say why that fails. It leaves no terminal.
+
+    Args:
+        name: The sandbox's.
+        timeout: Seconds to wait for its shell.
+    """
+    return await trials.run(caller, name, timeout)
 
 
 async def remove_sandbox(sandboxes: "SandboxesService", caller: Caller, name: str) -> Sandboxes:

@@ -10,6 +10,8 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.host.places.bubblewrap import hidden_paths
 from jupyter_pty.state.paths import StateFolder
+from tests.support import needs
+from tests.support.hosts import in_the_host
 
 CONNECT = "/usr/bin/python3 -c 'import socket, sys; socket.socket({}).connect({})'"
 
@@ -109,7 +111,7 @@ def test_bad_sandboxes_are_refused(client, make_sandbox, isolated):
         ("x", "bubblewrap", {"writable": ["/"]}, "invalid", "way out"),
         ("x", "bubblewrap", {"readable": [f"{isolated}/state"]}, "invalid", "way out"),
         ("x", "bubblewrap", {"host": "h"}, "invalid", "has no 'host'"),
-        ("x", "ssh", {}, "invalid", "needs 'host'"),
+        ("x y", "ssh", {}, "invalid", "one destination"),
         ("x", "ssh", {"host": "-oProxyCommand=x"}, "invalid", "one destination"),
         ("x", "command", {}, "invalid", "needs 'argv'"),
         ("x", "command", {"argv": ["no-such-relay"]}, "invalid", "'no-such-relay'"),
@@ -175,3 +177,30 @@ def test_a_readable_path_cannot_be_moved_aside(client, make_sandbox, tmp_path):
 def test_the_stores_of_other_machines_are_hidden_too(tmp_path):
     hidden = hidden_paths(StateFolder(tmp_path / "state/machines/second-1"), {})
     assert {tmp_path / "state", Path("/etc/jupyter").resolve()} <= set(hidden)
+
+
+def test_gpus_are_there_only_when_asked_for(own_host, tmp_path, monkeypatch):
+    """Links to /dev/zero stand in for their devices."""
+    needs.program("bwrap")
+    devices = tmp_path / "dev"
+    (devices / "dri").mkdir(parents=True)
+    loader = tmp_path / "nvidia-modprobe"
+    loader.write_text(f"#!/bin/sh\nln -s /dev/zero {devices}/nvidia-uvm\n")
+    loader.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    fault = f"from jupyter_pty.host.places import gpus; gpus.DEVICES = gpus.Path({str(devices)!r})"
+    in_the_host(monkeypatch, tmp_path, fault)
+    with Client() as client:
+        assert client.create_sandbox("with", "bubblewrap", gpus=True).gpus
+        with pytest.raises(PtyError, match="shows none in /dev"):
+            client.create_terminal("t", sandbox="with")
+        for name in ("dri/card0", "dri/renderD128", "kfd", "nvidia0", "nvidiactl", "sda"):
+            (devices / name).symlink_to("/dev/zero")
+        client.create_sandbox("without", "bubblewrap")
+        opened = 'for f in dri/* kfd nvidia* sda; do head -c1 "$f" &>/dev/null && echo "$f"; done'
+        seen = {}
+        for name in ("with", "without"):
+            client.create_terminal(name, sandbox=name)
+            seen[name] = sorted(run(client, f"cd /dev; {opened}", name)[0].split())
+    expected = ["dri/renderD128", "kfd", "nvidia-uvm", "nvidia0", "nvidiactl"]
+    assert seen == {"with": expected, "without": []}

@@ -56,6 +56,7 @@ def reach(sandbox: models.Sandbox) -> str:
         return shlex.join([*sandbox.options, sandbox.host] if sandbox.host else sandbox.argv)
     folders = [f"writes {each}" for each in sandbox.writable]
     folders += [f"reads {each}" for each in sandbox.readable]
+    folders += ["GPUs"] * sandbox.gpus
     return ", ".join([*folders, "network" if sandbox.network else "no network"])
 
 

@@ -15,6 +15,7 @@ from jupyter_core import paths as jupyter_paths
 
 from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.places import gpus
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.state.paths import StateFolder
 
@@ -83,6 +84,7 @@ def arguments(sandbox: SandboxRecord, folder: StateFolder, env: Mapping[str, str
         elif os.path.isdir(path):
             mounts[path] = ["--ro-bind", path]
     mounts |= {"/proc": ["--proc"], "/dev": ["--dev"], _RUNTIME: ["--tmpfs"]}
+    mounts |= gpus.mounts() if sandbox.gpus else {}
     # Root may write these without any capability, and some name a program for the kernel to run.
     mounts |= {path: ["--ro-bind-try", path] for path in ("/proc/sys", "/proc/sysrq-trigger")}
     if sandbox.network and (resolver := os.path.realpath("/etc/resolv.conf")).startswith("/run/"):

@@ -20,6 +20,7 @@ class SandboxRecord:
     writable: list[str] = field(default_factory=list)
     readable: list[str] = field(default_factory=list)
     network: bool = False
+    gpus: bool = False
     host: str | None = None
     options: list[str] = field(default_factory=list)
     argv: list[str] = field(default_factory=list)

@@ -14,9 +14,10 @@ from jupyter_pty.host.places.sandbox_record import REMOVED, SandboxRecord
 from jupyter_pty.host.registries.tokens import Tokens
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.system import ssh_config
 
 _ARGUMENTS = {
-    "bubblewrap": ("writable", "readable", "network"),
+    "bubblewrap": ("writable", "readable", "network", "gpus"),
     "ssh": ("host", "options"),
     "command": ("argv",),
 }
@@ -33,6 +34,14 @@ class Sandboxes:
             sandboxes=[self._describe(each, caller) for each in self._store.in_order()]
         )
 
+    async def ssh_hosts(self, caller: Caller) -> models.SshHosts:
+        home = caller.env.get("HOME") or os.path.expanduser("~")
+        names = await asyncio.to_thread(ssh_config.hosts, home)
+        known = {each.host: each.name for each in self._store.in_order() if each.kind == "ssh"}
+        return models.SshHosts(
+            hosts=[models.SshHost(name=name, sandbox=known.get(name)) for name in names]
+        )
+
     def create(
         self, caller: Caller, name: str, kind: models.SandboxKind, **values: Any
     ) -> models.Sandbox:
@@ -44,6 +53,8 @@ class Sandboxes:
                 f"A sandbox of kind {kind!r} has no {foreign[0]!r}. "
                 f"It takes: {', '.join(_ARGUMENTS[kind])}.",
             )
+        if kind == "ssh":
+            given.setdefault("host", name)
         record = SandboxRecord(
             id=f"s-{os.urandom(4).hex()}", name=name, kind=kind, cwd=caller.cwd, **given
         )
@@ -88,9 +99,7 @@ class Sandboxes:
 
 
 def _check(record: SandboxRecord) -> None:
-    if record.kind == "ssh" and not record.host:
-        fault = "needs 'host': what you would give to ssh, such as me@gpu1"
-    elif record.host and (record.host.startswith("-") or len(record.host.split()) != 1):
+    if record.host and (record.host.startswith("-") or len(record.host.split()) != 1):
         fault = "needs one destination as its 'host'. Put the rest in 'options'"
     elif record.options and not record.options[0].startswith("-"):
         fault = 'takes ssh\'s own arguments as \'options\', such as ["-p", "2222"]'

@@ -257,6 +257,7 @@ export interface Sandbox {
   writable: string[];
   readable: string[];
   network: boolean;
+  gpus: boolean;
   host: string | null;
   options: string[];
   argv: string[];
@@ -265,6 +266,25 @@ export interface Sandbox {
 
 export interface Sandboxes {
   sandboxes: Sandbox[];
+}
+
+export interface SandboxTrial {
+  sandbox: string;
+  problem: string | null;
+  machine: string | null;
+  system: string | null;
+  user: string | null;
+  shell: string | null;
+  duration: number;
+}
+
+export interface SshHost {
+  name: string;
+  sandbox: string | null;
+}
+
+export interface SshHosts {
+  hosts: SshHost[];
 }
 
 export interface Terminals {
@@ -798,10 +818,11 @@ export interface Operations {
   create_sandbox: {
     arguments: {
       name: string;
-      kind: SandboxKind;
+      kind?: SandboxKind;
       writable?: string[] | null;
       readable?: string[] | null;
       network?: boolean;
+      gpus?: boolean;
       host?: string | null;
       options?: string[] | null;
       argv?: string[] | null;
