@@ -9,12 +9,12 @@ from jupyter_pty.host.commands.runner import Runner
 from jupyter_pty.host.commands.trials import Trials
 from jupyter_pty.host.events.activity import Activity
 from jupyter_pty.host.events.watches import Watches
-from jupyter_pty.host.inspector import Inspector
+from jupyter_pty.host.inspector.questions import Inspector
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.panes.grid import Grid
 from jupyter_pty.host.panes.layouts import Layouts
-from jupyter_pty.host.places.profiles import WORKSPACE
-from jupyter_pty.host.places.sandbox_record import SANDBOX
+from jupyter_pty.host.places.profiles import WorkspaceRecord
+from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.registries.sandboxes import Sandboxes
 from jupyter_pty.host.registries.tokens import Tokens
 from jupyter_pty.host.registries.workspaces import Workspaces
@@ -29,6 +29,7 @@ from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.host.upkeep import logs
 from jupyter_pty.host.upkeep.health import HealthCheck
 from jupyter_pty.host.upkeep.idling import Idling
+from jupyter_pty.host.upkeep.redacting import Redactor
 from jupyter_pty.host.upkeep.storage import Storage
 from jupyter_pty.settings import load_settings
 from jupyter_pty.state.paths import StateFolder
@@ -62,8 +63,8 @@ class Host:
             keeper=KeeperConnection(folder),
             hooks=Hooks(folder.hooks),
             journal=journal,
-            workspaces=Named(WORKSPACE, history, journal),
-            sandboxes=Named(SANDBOX, history, journal),
+            workspaces=Named("workspace", "workspaces", WorkspaceRecord, history, journal),
+            sandboxes=Named("sandbox", "sandboxes", SandboxRecord, history, journal),
         )
         self.terminals = Terminals(self.services)
         self.workspaces = Workspaces(self.services, self.terminals)
@@ -84,8 +85,9 @@ class Host:
         self.idling = Idling(self.services, self.terminals, self.watches)
         self.inspector = Inspector(self.services, self.terminals)
         self.transfer = Transfer(
-            Sources(self.services, self.terminals, self.workspaces, self.watches, self.checkpoints)
+            Sources(self.services, self.terminals, self.watches, self.checkpoints)
         )
+        self.redactor = Redactor(self.services, self.terminals)
         self.storage = Storage(self.services, self.terminals)
         self.health = HealthCheck(self.services, self.terminals, self.mishaps)
 

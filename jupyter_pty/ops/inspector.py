@@ -7,7 +7,7 @@ from jupyter_pty.models import Answer, Question
 from jupyter_pty.ops.types import Count
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.inspector import Inspector
+    from jupyter_pty.host.inspector.questions import Inspector
 
 
 async def ask_inspector(

@@ -10,7 +10,7 @@ from jupyter_pty.ops.types import Count, MaxChars
 if TYPE_CHECKING:
     from jupyter_pty.host.commands.checkpoints import Checkpoints
     from jupyter_pty.host.terminal.terminals import Terminals
-    from jupyter_pty.host.upkeep.storage import Storage
+    from jupyter_pty.host.upkeep.redacting import Redactor
 
 
 async def read_output(
@@ -68,7 +68,7 @@ async def read_screen(
 
 
 async def redact_output(
-    storage: "Storage",
+    redactor: "Redactor",
     caller: Caller,
     terminal: str = "*",
     text: str | None = None,
@@ -85,4 +85,4 @@ async def redact_output(
         text: The exact text. Of several lines, each is erased wherever it occurs.
         variable: In place of text: a variable of the caller's, or a terminal's secret one.
     """
-    return await storage.redact(caller, terminal, text, variable)
+    return await redactor.redact(caller, terminal, text, variable)

@@ -85,7 +85,7 @@ class Daemon:
             await asyncio.sleep(min(_ROUND, host.services.settings.idle_exit))
             for chore in (
                 self._check_files,
-                self._rest_screens,
+                host.idling.rest_screens,
                 self._close_terminals,
                 host.storage.keep_house,
                 self._exit_if_idle,
@@ -114,9 +114,6 @@ class Daemon:
         with loading():  # It takes half a second, for which keys should not wait.
             engine = await asyncio.to_thread(lambda: self._host.services.screens.engine)
         log.debug("The screen engine is %s", engine.name)
-
-    async def _rest_screens(self) -> None:
-        await self._host.idling.rest_screens()
 
     async def _close_terminals(self) -> None:
         self._host.idling.close_unneeded()

@@ -50,21 +50,12 @@ def bound(state: State, known: Collection[str]) -> None:
 
 def describe(terminals: Iterable[Listed]) -> models.Alerts:
     found = [
-        models.Alert(
-            id=alert["id"],
-            terminal=terminal.name,
-            watch=watch_id,
-            label=alert["label"],
-            route=alert["route"],
-            text=alert["text"],
-            line=alert["line"],
-            time=alert["time"],
-            count=max(alert["count"], 1),  # The sample of a flood can miss even the first.
-            estimated=alert["estimated"],
-        )
+        models.Alert(**alert, terminal=terminal.name, watch=watch_id)
         for terminal in terminals
         for watch_id, alert in state_of(terminal)["alerts"].items()
     ]
+    for alert in found:
+        alert.count = max(alert.count, 1)  # The sample of a flood can miss even the first.
     return models.Alerts(alerts=sorted(found, key=lambda alert: alert.time))
 
 

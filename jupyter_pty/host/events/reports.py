@@ -24,34 +24,27 @@ _SECONDS_AN_EVENT = 5.0
 _QUIET = 2.0
 
 
-class TokenBucket:
+class _Allowance:
     """A rate limit that lets a burst through."""
 
-    def __init__(self, burst: float, per_second: float) -> None:
-        self._burst, self._per_second = burst, per_second
-        self._left, self._at = burst, time.monotonic()
+    def __init__(self) -> None:
+        self.left, self._at = float(BURST), time.monotonic()
 
-    def has(self, amount: float) -> bool:
+    def has_one(self) -> bool:
         now = time.monotonic()
-        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-        self._at = now
-        return self._left >= amount
-
-    def spend(self, amount: float) -> None:
-        self._left -= amount
+        self.left, self._at = min(BURST, self.left + (now - self._at) / _SECONDS_AN_EVENT), now
+        return self.left >= 1
 
 
 class Reports:
     def __init__(self, terminal: HostedTerminal) -> None:
         self._terminal, self._state = terminal, state_of(terminal.record)
-        self._buckets: dict[str, TokenBucket] = defaultdict(
-            lambda: TokenBucket(BURST, 1 / _SECONDS_AN_EVENT)
-        )
+        self._allowances = defaultdict[str, _Allowance](_Allowance)
         self._unsaved = False
 
     def wants_line(self, watch: WatchRecord) -> bool:
         """Whether the next match must be found, and not merely counted."""
-        return self._buckets[watch.id].has(1) or self._is_awaited(watch)
+        return self._allowances[watch.id].has_one() or self._is_awaited(watch)
 
     def match(self, watch: WatchRecord, line: int, text: bytes) -> bool:
         """Make an event of a match, unless there have been too many."""
@@ -61,9 +54,9 @@ class Reports:
             alerts.note_match(self._state, watch, line, text)
             mentions.note_match(self._state, watch.id, line)
             self._unsaved = True
-        if not self._buckets[watch.id].has(1):
+        if not self._allowances[watch.id].has_one():
             return False
-        self._buckets[watch.id].spend(1)
+        self._allowances[watch.id].left -= 1
         captures, command_id = self._state["captures"], self._command_at(line)
         if watch.id in captures and captures[watch.id]["last"] < line:
             self._end_capture(watch, captures[watch.id]["last"])

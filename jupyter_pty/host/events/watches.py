@@ -60,9 +60,7 @@ class Watches:
 
     def is_watched(self, terminal: HostedTerminal) -> bool:
         """Whether a watch for this terminal or for its workspace is on."""
-        workspace = terminal.record.workspace
-        shared = [each for each in self.shared if workspace and each.workspace == workspace]
-        return any(each.enabled for each in (*self._of(terminal), *shared))
+        return any(each.enabled for each in self._chosen_for(terminal))
 
     def describe(
         self, caller: Caller, terminal: Owner = None, workspace: str | None = None
@@ -73,8 +71,8 @@ class Watches:
                 self._describe(watch, owner, counted)
                 for watch, owner in self._seen_by(caller)
                 if workspace in (None, watch.workspace)
-                if terminal is None
-                or (owner in (None, terminal.record) and watch.workspace in _scopes(terminal))
+                if terminal is None or owner in (None, terminal.record)
+                if terminal is None or watch.workspace in (None, terminal.record.workspace)
             ]
         )
 
@@ -97,18 +95,11 @@ class Watches:
 
     def export(self, terminal: HostedTerminal) -> list[dict[str, Any]]:
         """The terminal's own watches and its workspace's, as JSON for a bundle."""
-        workspace = terminal.record.workspace
-        inherited = [each for each in self.shared if workspace and each.workspace == workspace]
-        return [each.portable() for each in [*self._of(terminal), *inherited][:MOST_WATCHES]]
+        return [each.portable() for each in self._chosen_for(terminal)[:MOST_WATCHES]]
 
-    @staticmethod
-    def check(exported: object) -> None:
-        """Refuse what `adopt` would, before anything of an import is stored."""
-        records.from_portable(exported)
-
-    def adopt(self, terminal: HostedTerminal, exported: object) -> None:
-        """Make exported watches a terminal's own. They match only what it prints later."""
-        self._replace(terminal, records.from_portable(exported))
+    def adopt(self, terminal: HostedTerminal, watches: list[WatchRecord]) -> None:
+        """Make imported watches a terminal's own. They match only what it prints later."""
+        self._replace(terminal, watches)
 
     def _attach(self, terminal: HostedTerminal) -> None:
         terminal.recorder.tap = TerminalWatcher(terminal, lambda: self.shared)
@@ -123,6 +114,11 @@ class Watches:
 
     def _of(self, owner: Owner) -> list[WatchRecord]:
         return self.shared if owner is None else _watcher(owner).own
+
+    def _chosen_for(self, terminal: HostedTerminal) -> list[WatchRecord]:
+        workspace = terminal.record.workspace
+        shared = [each for each in self.shared if workspace and each.workspace == workspace]
+        return [*self._of(terminal), *shared]
 
     def _replace(self, owner: Owner, watches: list[WatchRecord]) -> None:
         affected = [owner] if owner else [each for each in self._terminals.loaded if each.live]
@@ -185,7 +181,3 @@ def _watcher(terminal: HostedTerminal) -> TerminalWatcher:
     watcher = terminal.recorder.tap
     assert isinstance(watcher, TerminalWatcher)
     return watcher
-
-
-def _scopes(terminal: HostedTerminal) -> tuple[None, str | None]:
-    return None, terminal.record.workspace

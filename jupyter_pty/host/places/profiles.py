@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.shared.named import Kind, Named
+from jupyter_pty.host.shared.named import Named
 
 
 @dataclass(kw_only=True)
@@ -14,9 +14,6 @@ class WorkspaceRecord:
     shell: str | None = None
     startup_commands: list[str] = field(default_factory=list)
     sandbox: str | None = None
-
-
-WORKSPACE = Kind("workspace", "workspaces", WorkspaceRecord)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.shared.named import Kind, Named
+from jupyter_pty.host.shared.named import Named
 from jupyter_pty.models import SandboxKind
 from jupyter_pty.state.paths import StateFolder
 
@@ -30,7 +30,6 @@ class SandboxRecord:
         return folder.root / "sandboxes" / self.id
 
 
-SANDBOX = Kind("sandbox", "sandboxes", SandboxRecord)
 REMOVED = "/removed"
 """Added to a terminal's `sandbox` once that is gone. No name holds a slash, so none matches it."""
 

@@ -19,8 +19,8 @@ from jupyter_pty.host.terminal.terminals import Terminals
 class Workspaces:
     def __init__(self, services: Services, terminals: Terminals) -> None:
         self._services, self._terminals = services, terminals
-        self._store = store = services.workspaces
-        self.by_name, self.find, self.save = store.by_name, store.find, store.save
+        self._store = services.workspaces
+        self.find = services.workspaces.find
         self.on_remove: list[Callable[[str], None]] = []
         """Called with the workspace's name."""
 
@@ -44,7 +44,7 @@ class Workspaces:
     def create(self, caller: Caller, name: str, **values: object) -> WorkspaceRecord:
         self._store.check_free(name)
         record = self._with(WorkspaceRecord(name=name), caller, values)
-        self.save(record)
+        self._store.save(record)
         return record
 
     async def configure(
@@ -60,7 +60,7 @@ class Workspaces:
         record = self._with(old, caller, values | {"env": env})
         for terminal in members:
             access.check_place(terminal.record, record)
-        self.save(record)
+        self._store.save(record)
         await _sync(members, {*set_env, *(old.env.keys() - env.keys())})
         return record
 

@@ -1,7 +1,5 @@
 """A few records that go by their names, and are stored together as one document."""
 
-import dataclasses
-from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
 from jupyter_pty.errors import PtyError
@@ -17,18 +15,14 @@ class _HasName(Protocol):
 Record = TypeVar("Record", bound=_HasName)
 
 
-@dataclasses.dataclass(frozen=True)
-class Kind(Generic[Record]):
-    singular: str
-    plural: str
-    record: Callable[..., Record]
-
-
 class Named(Generic[Record]):
-    def __init__(self, kind: Kind[Record], history: History, journal: Journal) -> None:
-        self._kind, self._history, self._journal = kind, history, journal
-        stored = history.load_document(kind.plural) or []
-        self.by_name: dict[str, Record] = {each["name"]: kind.record(**each) for each in stored}
+    def __init__(
+        self, singular: str, plural: str, record: type[Record], history: History, journal: Journal
+    ) -> None:
+        self._singular, self._plural = singular, plural
+        self._history, self._journal = history, journal
+        stored = history.load_document(plural) or []
+        self.by_name: dict[str, Record] = {each["name"]: record(**each) for each in stored}
 
     def in_order(self) -> list[Record]:
         return [self.by_name[name] for name in sorted(self.by_name)]
@@ -37,8 +31,8 @@ class Named(Generic[Record]):
         if name not in self.by_name:
             raise PtyError(
                 "not_found",
-                f"There is no {self._kind.singular} {name[:100]!r}. "
-                f"list_{self._kind.plural} shows them, and create_{self._kind.singular} adds one.",
+                f"There is no {self._singular} {name[:100]!r}. "
+                f"list_{self._plural} shows them, and create_{self._singular} adds one.",
             )
         return self.by_name[name]
 
@@ -47,7 +41,7 @@ class Named(Generic[Record]):
         if name in self.by_name:
             raise PtyError(
                 "conflict",
-                f"There is already a {self._kind.singular} {name!r}. "
+                f"There is already a {self._singular} {name!r}. "
                 "Use it, remove it, or choose another name.",
             )
 
@@ -60,5 +54,5 @@ class Named(Generic[Record]):
         self._store()
 
     def _store(self) -> None:
-        self._history.save_document(self._kind.plural, [*map(vars, self.by_name.values())])
-        self._journal.touch(self._kind.plural)
+        self._history.save_document(self._plural, [*map(vars, self.by_name.values())])
+        self._journal.touch(self._plural)

@@ -7,7 +7,6 @@ from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import kinds
-from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer import acceptance, channel, replay, writing
 from jupyter_pty.host.transfer.hidden import HiddenSnapshot
@@ -20,6 +19,10 @@ _HIDDEN = "Hid {}. Only known ones can be found: look for secrets before you sha
 
 
 class Transfer:
+    review = staticmethod(acceptance.review)
+    accept = staticmethod(acceptance.accept)
+    recording = staticmethod(replay.page)
+
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
 
@@ -68,20 +71,3 @@ class Transfer:
 
     async def receive(self, caller: Caller, path: str | None, name: str | None) -> models.Imported:
         return await Import(self._sources, caller, path, name).run(channel.current())
-
-    async def review(self, terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
-        return await acceptance.review(self._sources, terminal, caller)
-
-    def accept(self, terminal: HostedTerminal, caller: Caller) -> None:
-        acceptance.accept(self._sources, terminal, caller)
-
-    async def recording(
-        self,
-        terminal: HostedTerminal,
-        caller: Caller,
-        command: CommandRecord | None,
-        offset: int,
-        max_bytes: int,
-    ) -> models.Recording:
-        hider = terminal.hider_for(caller)
-        return await replay.page(terminal, command, offset, max_bytes, hider)

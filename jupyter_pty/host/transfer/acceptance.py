@@ -11,7 +11,6 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
-from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import names
 
 
@@ -27,7 +26,7 @@ def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: lis
     record.held_import = {"workspace": vars(waiting) if waiting else None, "remarks": remarks}
 
 
-async def review(sources: Sources, terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
+async def review(terminal: HostedTerminal, caller: Caller) -> models.ImportReview:
     record = terminal.record
     if record.accepted:
         raise PtyError(
@@ -38,11 +37,11 @@ async def review(sources: Sources, terminal: HostedTerminal, caller: Caller) -> 
     profiles = [
         models.ImportedProfile(kind="terminal", program=record.program, **_shown(record)),
     ]
-    if workspace := _waiting_workspace(sources, record):
+    if workspace := _waiting_workspace(terminal):
         profiles.append(models.ImportedProfile(kind="workspace", program=None, **_shown(workspace)))
     notice = " ".join(record.held_import["remarks"] if record.held_import else [])
     known = set(caller.env.items())
-    for each in await sources.services.history.list_checkpoints(record.id):
+    for each in await terminal.services.history.list_checkpoints(record.id):
         profiles.append(
             models.ImportedProfile(
                 kind="checkpoint",
@@ -58,12 +57,12 @@ async def review(sources: Sources, terminal: HostedTerminal, caller: Caller) -> 
     return models.ImportReview(terminal=record.name, profiles=profiles, notice=notice)
 
 
-def accept(sources: Sources, terminal: HostedTerminal, caller: Caller) -> None:
+def accept(terminal: HostedTerminal, caller: Caller) -> None:
     record = terminal.record
     if record.accepted:
         return
-    if workspace := _waiting_workspace(sources, record):
-        sources.workspaces.save(workspace)
+    if workspace := _waiting_workspace(terminal):
+        terminal.services.workspaces.save(workspace)
         record.workspace = workspace.name
     record.held_import = None
     record.accepted = True
@@ -71,12 +70,13 @@ def accept(sources: Sources, terminal: HostedTerminal, caller: Caller) -> None:
     terminal.save()
 
 
-def _waiting_workspace(sources: Sources, record: TerminalRecord) -> WorkspaceRecord | None:
+def _waiting_workspace(terminal: HostedTerminal) -> WorkspaceRecord | None:
     """Always a new one, so that none of the user's changes. None if the user has chosen theirs."""
+    record = terminal.record
     fields = record.held_import["workspace"] if record.held_import else None
     if fields is None or record.workspace is not None:
         return None
-    name = names.free_name(fields["name"], sources.workspaces.by_name)
+    name = names.free_name(fields["name"], terminal.services.workspaces.by_name)
     return dataclasses.replace(WorkspaceRecord(**fields), name=name)
 
 

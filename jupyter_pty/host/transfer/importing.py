@@ -11,6 +11,7 @@ from jupyter_pty.formats import kinds, records
 from jupyter_pty.formats.reading import FileReader
 from jupyter_pty.formats.records import Record, Remark
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.events.records import from_portable
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal import access, description
@@ -85,7 +86,7 @@ class Import:
 
     def _begin(self, header: records.Header) -> None:
         self._remarks += profiles.make_safe(header)
-        self._sources.watches.check(header.watches)
+        self._watches = from_portable(header.watches)
         self._header, record, profile = header, self._record, header.terminal
         record.name = self._name or profiles.usable_name(profile.name) or record.name
         record.created = min(header.created, record.created)
@@ -103,6 +104,6 @@ class Import:
         terminal = await self._sources.terminals.add_ended(self._record, extent, self._caller)
         terminal.note("imported", (self._caller.source, self._caller.client))
         self._sources.checkpoints.revision += 1
-        self._sources.watches.adopt(terminal, self._header.watches)
+        self._sources.watches.adopt(terminal, self._watches)
         notice = " ".join([*self._remarks, _TO_ACCEPT])
         return models.Imported(**vars(description.describe(terminal)), notice=notice)

@@ -12,7 +12,7 @@ from jupyter_pty.models import names
 
 def header_of(sources: Sources, terminal: HostedTerminal) -> records.Header:
     record = terminal.record
-    workspace = sources.workspaces.by_name.get(record.workspace or "")
+    workspace = terminal.services.workspaces.by_name.get(record.workspace or "")
     return records.Header(
         terminal=_profile(record),
         workspace=_profile(workspace) if workspace else None,

@@ -3,10 +3,10 @@
 import math
 
 from jupyter_pty import models
+from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.output import hiding
 from jupyter_pty.host.terminal.hosted import HostedTerminal
-from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.framing import Framer
 from jupyter_pty.term.queries import QueryFilter
 
@@ -17,12 +17,12 @@ _LEAST_BYTES = 256
 
 async def page(
     terminal: HostedTerminal,
+    caller: Caller,
     command: CommandRecord | None,
     offset: int,
     max_bytes: int,
-    hider: Hider | None,
 ) -> models.Recording:
-    record, history = terminal.record, terminal.services.history
+    record, history, hider = terminal.record, terminal.services.history, terminal.hider_for(caller)
     start, end, since, until = 0, terminal.recorder.size, 0.0, math.inf
     if command is not None:
         start, since = command.first_byte, command.started

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from jupyter_pty.host.commands.checkpoints import Checkpoints
 from jupyter_pty.host.events.watches import Watches
-from jupyter_pty.host.registries.workspaces import Workspaces
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 
@@ -13,6 +12,5 @@ from jupyter_pty.host.terminal.terminals import Terminals
 class Sources:
     services: Services
     terminals: Terminals
-    workspaces: Workspaces
     watches: Watches
     checkpoints: Checkpoints

@@ -25,18 +25,6 @@ async def pieces(
 ) -> AsyncGenerator[bytes]:
     writers = {"bundle": _bundle, "text": _text, "html": _page, "ipynb": _notebook}
     texts = _cast(snapshot, cast_version) if format == "cast" else writers[format](snapshot)
-    async for piece in _gathered(texts):
-        yield piece
-
-
-async def gzipped(pieces: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
-    packer = zlib.compressobj(1, wbits=GZIP)
-    async for piece in pieces:
-        yield await asyncio.to_thread(packer.compress, piece)
-    yield packer.flush()
-
-
-async def _gathered(texts: AsyncIterator[str]) -> AsyncIterator[bytes]:
     held, length = [], 0
     async for text in texts:
         held.append(text)
@@ -45,6 +33,13 @@ async def _gathered(texts: AsyncIterator[str]) -> AsyncIterator[bytes]:
             yield "".join(held).encode(errors="replace")
             held, length = [], 0
     yield "".join(held).encode(errors="replace")
+
+
+async def gzipped(pieces: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
+    packer = zlib.compressobj(1, wbits=GZIP)
+    async for piece in pieces:
+        yield await asyncio.to_thread(packer.compress, piece)
+    yield packer.flush()
 
 
 async def _bundle(snapshot: Snapshot) -> AsyncIterator[str]:

@@ -8,7 +8,6 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
 from jupyter_pty.host.events import alerts
 from jupyter_pty.host.shared.changes import uninterrupted
-from jupyter_pty.host.shared.known_secrets import KnownSecrets
 from jupyter_pty.host.terminal.access import is_hidden, may_change
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Listed
@@ -18,55 +17,51 @@ from jupyter_pty.host.terminal.terminals import Terminals
 ALL = "*"
 
 
-@uninterrupted
-async def redact(
-    services: Services,
-    terminals: Terminals,
-    caller: Caller,
-    name: str,
-    text: str | None,
-    variable: str | None,
-) -> models.Redacted:
-    if name == ALL:
-        chosen = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
-    else:
-        chosen = [terminals.find(name, caller).record]
-        name = chosen[0].name
-    text = _text(services.secrets, chosen, caller, text, variable)
-    mask = Mask(text)
-    # Where the text was typed as an argument, this very call has recorded it anew.
-    chosen += [
-        each.record
-        for each in terminals.loaded
-        if each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL") and each.record not in chosen
-        if may_change(each.record, caller) and not is_hidden(each.record, caller)
-        if each.commands.current and mask.is_in(each.commands.current.command)
-    ]
-    counts = {t.name: await _cover(t, caller, Mask(text)) for t in terminals.get_each(chosen)}
-    await services.history.scrub(each.id for each in chosen)
-    found_in = [name for name, count in counts.items() if count]
-    return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
+class Redactor:
+    def __init__(self, services: Services, terminals: Terminals) -> None:
+        self._services, self._terminals = services, terminals
 
+    @uninterrupted
+    async def redact(
+        self, caller: Caller, name: str, text: str | None, variable: str | None
+    ) -> models.Redacted:
+        terminals = self._terminals
+        if name == ALL:
+            chosen = [each for each in terminals.seen_by(caller) if may_change(each, caller)]
+        else:
+            chosen = [terminals.find(name, caller).record]
+            name = chosen[0].name
+        text = self._text(chosen, caller, text, variable)
+        mask = Mask(text)
+        # Where the text was typed as an argument, this very call has recorded it anew.
+        chosen += [
+            each.record
+            for each in terminals.loaded
+            if each.record.id == caller.env.get("JUPYTER_PTY_TERMINAL")
+            and each.record not in chosen
+            if may_change(each.record, caller) and not is_hidden(each.record, caller)
+            if each.commands.current and mask.is_in(each.commands.current.command)
+        ]
+        counts = {t.name: await _cover(t, caller, Mask(text)) for t in terminals.get_each(chosen)}
+        await self._services.history.scrub(each.id for each in chosen)
+        found_in = [name for name, count in counts.items() if count]
+        return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
 
-def _text(
-    secrets: KnownSecrets,
-    terminals: list[Listed],
-    caller: Caller,
-    text: str | None,
-    variable: str | None,
-) -> str:
-    if variable is None and text is not None:
-        return text
-    if variable is None or text is not None:
-        raise PtyError("invalid", "Give either 'text' or 'variable'.")
-    known = (secrets.latest_value(each.id, variable) for each in terminals)
-    if values := {*filter(None, [caller.env.get(variable), *known])}:
-        return "\n".join(values)
-    raise PtyError(
-        "invalid",
-        "Neither the caller's environment nor a terminal's secrets have that variable. "
-        "Give its name without a $, and export it; or give the text on stdin.",
-    )
+    def _text(
+        self, terminals: list[Listed], caller: Caller, text: str | None, variable: str | None
+    ) -> str:
+        if variable is None and text is not None:
+            return text
+        if variable is None or text is not None:
+            raise PtyError("invalid", "Give either 'text' or 'variable'.")
+        known = (self._services.secrets.latest_value(each.id, variable) for each in terminals)
+        if values := {*filter(None, [caller.env.get(variable), *known])}:
+            return "\n".join(values)
+        raise PtyError(
+            "invalid",
+            "Neither the caller's environment nor a terminal's secrets have that variable. "
+            "Give its name without a $, and export it; or give the text on stdin.",
+        )
 
 
 async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:

@@ -5,7 +5,6 @@ import logging
 import os
 import time
 
-from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.events import alerts
@@ -14,7 +13,6 @@ from jupyter_pty.host.shared.journal import ITSELF
 from jupyter_pty.host.terminal.index import PINNED, WITH_ALERTS, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.host.upkeep import redacting
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +43,6 @@ class Storage:
             pause = min(_PRUNE_EVERY, (self._max_age or _DAY) / 10)
             self._next_pruning, self._pinned = time.monotonic() + pause, pinned
             self._tidying = in_background(self._tidy())
-
-    async def redact(
-        self, caller: Caller, terminal: str, text: str | None, variable: str | None
-    ) -> models.Redacted:
-        return await redacting.redact(
-            self._services, self._terminals, caller, terminal, text, variable
-        )
 
     async def _tidy(self) -> None:
         try:
