@@ -165,6 +165,8 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("terminal_status", t, "running `read x", {"busy": True})
         step("list_jobs", t, user_only, {"complete": True})
         step("run_command", t | {"command": "true"}, "is running", {"code": "busy"})
+        step("enter_shell", t, user_only, {"code": "conflict"})
+        step("hand_over_shell", t, user_only, {"code": "conflict"})
         step("send_signal", t | {"signal": "INT"}, "SIGINT", {"signal": "SIGINT"})
         step("wait_for_output", t | {"until": "finished"}, "130", {"exit_code": 130})
 

@@ -97,8 +97,8 @@ def tell(message: str) -> None:
     print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
 
 
-def tell_notice(outcome: models.Outcome) -> None:
-    if outcome.notice:
+def tell_notice(outcome: models.Outcome, earlier: models.Outcome | None = None) -> None:
+    if outcome.notice and outcome.notice != (earlier and earlier.notice):
         tell(outcome.notice)
 
 

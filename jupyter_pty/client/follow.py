@@ -1,11 +1,13 @@
 """Following plain output as it comes, for readers that cannot take a line back once it is shown."""
 
+import contextlib
 import dataclasses
 import time
 from collections.abc import Generator, Iterator
 from typing import Any
 
 from jupyter_pty.client.clients import Client
+from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Output, Reason
 
 _PAGE = 2**20
@@ -49,6 +51,15 @@ def follow_terminal(client: Client, terminal: str | None, *, since: int) -> Iter
     while (now := lines.wait(None)).reason != "exited":
         yield from lines.up_to(now.cursor)
     yield from lines.up_to(client.terminal_status(terminal).lines)
+
+
+def entered_shell(client: Client, outcome: Outcome) -> bool:
+    """End a command such as `ssh host` at its prompt, so that the next one runs inside it."""
+    if outcome.at_shell_prompt:
+        with contextlib.suppress(PtyError):  # Then it is a program that waits, like any other.
+            client.enter_shell(outcome.terminal)
+            return True
+    return False
 
 
 def _with_output(outcome: Outcome, output: str, *, reason: Reason) -> Outcome:

@@ -383,6 +383,28 @@ class AsyncOperations:
         arguments = dict(signal=signal, terminal=terminal, **unknown)
         return cast(models.Signalled, await self.call("send_signal", arguments))
 
+    async def enter_shell(self, terminal: str | None = None, **unknown: Never) -> models.Outcome:
+        """Enter the shell that your running command has opened. run_command does this by itself.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Outcome, await self.call("enter_shell", arguments))
+
+    async def hand_over_shell(
+        self, terminal: str | None = None, **unknown: Never
+    ) -> models.Outcome:
+        """Let agents, notebooks and scripts run commands in a terminal's nested shell, such as ssh.
+
+        It lasts until that shell ends. A terminal's `agent_access` still applies.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+        """
+        arguments = dict(terminal=terminal, **unknown)
+        return cast(models.Outcome, await self.call("hand_over_shell", arguments))
+
     async def resize_terminal(
         self,
         terminal: str | None = None,

@@ -92,6 +92,7 @@ class Command:
     command: Text
     source: Source = "script"
     client: Text | None = None
+    login: Text | None = None
     cwd: Argument
     end_cwd: Argument | None = None
     started: Time

@@ -11,7 +11,7 @@ from typing import Any
 
 from jupyter_pty.history import frames
 
-FIELDS = ("command", "client", "request_id", "cwd", "end_cwd")
+FIELDS = ("command", "client", "request_id", "cwd", "end_cwd", "login")
 # The rest of one page of the file is left for the folder in which the last command ends.
 _FULL_BYTES = 3800
 

@@ -146,7 +146,7 @@ def select(
     def matching(page: int) -> set[int]:
         return {
             command_id
-            for command_id, command, _, _, ran_in, _ in command_texts.read(db, page)
+            for command_id, command, _, _, ran_in, *_ in command_texts.read(db, page)
             if wanted in command.casefold() and f"{ran_in}/".startswith(folder)
         }
 

@@ -14,6 +14,16 @@ class Notice(TypedDict):
     """The commands whose outcomes have had it."""
 
 
+class Visit(TypedDict):
+    """A caller takes itself to be in a nested shell."""
+
+    caller: list[str | None] | None
+    """Its source and client. None for whoever first uses one that was handed over."""
+    shell: int
+    """The command that opened it."""
+    first_command: int | None
+
+
 class HeldImport(TypedDict):
     """What of an import waits for the user to accept it."""
 
@@ -70,6 +80,7 @@ class TerminalRecord:
     """The size to go back to, while a viewer's is in force."""
     why_ended: str | None = None
     notice: Notice | None = None
+    visits: list[Visit] = field(default_factory=list)
     held_import: HeldImport | None = None
     watches: dict[str, Any] = field(default_factory=dict)
     """Its own watches, and how far all have got in it."""
@@ -85,6 +96,8 @@ class CommandRecord:
     source: Source
     client: str | None = None
     request_id: str | None = None
+    login: str | None = None
+    """In a nested shell, its `user@machine`."""
     cwd: str
     started: float
     duration: float | None = None

@@ -22,6 +22,7 @@ _MOVES_UP = re.compile(rb"\x1b(?:\[[0-9]*A|M)")
 def cover_command(mask: Mask, command: CommandRecord) -> None:
     command.command, command.cwd = mask.text(command.command), mask.text(command.cwd)
     command.end_cwd = command.end_cwd and mask.text(command.end_cwd)
+    command.login = command.login and mask.text(command.login)
 
 
 class Redaction:

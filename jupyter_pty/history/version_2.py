@@ -51,7 +51,7 @@ INSERT INTO commands SELECT id, ?, ?, ?, ?, source, started, duration, exit_code
 first_line, last_line, unterminated, first_byte, end_byte FROM old_commands WHERE id = ?
 """
 _TEXTS = """
-SELECT owner, id, command, client, request_id, cwd, end_cwd
+SELECT owner, id, command, client, request_id, cwd, end_cwd, NULL
 FROM old_commands JOIN command_owners USING (terminal) ORDER BY id
 """
 _FULL_BYTES = 3800

@@ -104,7 +104,11 @@ class Agent:
         if shorter.reason == "matched":
             return shorter
         return dataclasses.replace(
-            shorter, reason=outcome.reason, match=outcome.match, match_line=outcome.match_line
+            shorter,
+            notice=outcome.notice,
+            reason=outcome.reason,
+            match=outcome.match,
+            match_line=outcome.match_line,
         )
 
     async def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:

@@ -35,7 +35,12 @@ Give each a `terminal` of its own and `timeout=0`. Then `wait_for_output` with a
 `Listening on`. Do not poll with `sleep`. `send_signal` interrupts the job and keeps the shell;
 `kill_terminal` ends both. Do not stop what the user started unless they ask.
 
-## REPLs, ssh and full-screen programs
+## ssh, sudo and containers
+
+After `ssh HOST`, `sudo -s` or `docker exec -it C bash` has shown its prompt, `run_command` runs in
+that shell, until you run `exit`. One that the user opened is theirs until they hand it over.
+
+## REPLs and full-screen programs
 
 Start the program with `run_command`, then use `send_input`: `text` for a line, `keys` for such as
 `["Escape"]`, `["C-c"]` or `["Down", "Enter"]`. In a full-screen program the reply holds the screen,

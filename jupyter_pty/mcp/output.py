@@ -64,6 +64,8 @@ def _alerts(result: Outcome | Output | Screen) -> list[str]:
 
 def _status(outcome: Outcome) -> str:
     details = f"command {outcome.command_id}"
+    if outcome.login:
+        details += f", as {outcome.login}"
     if (outcome.duration or 0) >= 1:
         details += f", {span(outcome.duration or 0)}"
     if outcome.state == "idle":
@@ -103,6 +105,8 @@ def _next_step(outcome: Outcome) -> str | None:
             f"it after `jupyter pty attach {shlex.quote(terminal)}`. Then: {wait}"
         )
     typing = f"{call('send_input', terminal=terminal)} and text or keys"
+    if outcome.at_shell_prompt:
+        return f"This seems to be a nested shell, where run_command now runs. Or type with {typing}"
     if outcome.state == "waiting_input" and outcome.listening:
         wait = call("wait_for_output", terminal=terminal, command_id=command_id, until="finished")
         return f"Type with {typing}. If it is only at work: {wait}"
@@ -116,7 +120,7 @@ def _next_step(outcome: Outcome) -> str | None:
         )
         asking = ". If it shows a question, answer with send_input" * outcome.listening
         return f"It runs on. To wait: {wait}. To stop it: send_signal{asking}"
-    if outcome.state == "lost":
+    if outcome.state == "lost" and not outcome.login:
         return "Its history is kept, and run_command starts a new shell there, or connects again"
     if outcome.shell_ended:
         return "The shell has ended. The next command gets a new one, without its variables"

@@ -135,6 +135,7 @@ def _terminal_line(terminal: models.Terminal) -> str:
     marks = {
         f"workspace {terminal.workspace}": terminal.workspace,
         f"sandbox {terminal.sandbox}": terminal.sandbox,
+        f"nested shell of {terminal.nested and terminal.nested.login}": terminal.nested,
         "a profile change waits for its prompt": terminal.pending,
         "not recorded": not terminal.record,
         "pinned": terminal.pinned,
@@ -151,9 +152,11 @@ def _command_line(command: models.Command) -> str:
     else:
         state = "lost" if command.exit_code is None else f"exit {command.exit_code}"
         state += f" after {span(command.duration)}" * (command.duration >= 1)
+    where = f"{one_line(command.login)}:" if command.login else ""
     return (
         f"{command.id}. `{one_line(command.command)}` {state} | {command.terminal}, "
-        f"{clipped(command.cwd)}, by {command.source}, {span(time.time() - command.started)} ago"
+        f"{where}{clipped(command.cwd)}, by {command.source}, "
+        f"{span(time.time() - command.started)} ago"
     )
 
 

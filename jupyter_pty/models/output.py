@@ -39,7 +39,11 @@ class Outcome:
     shell_ended: bool = False
     """The next command gets a new shell, without this one's variables and functions."""
     notice: str | None = None
-    """Said once: that the shell is new, why, and what it lacks."""
+    """That the shell is new, why, and what it lacks; or that a nested one was entered or left."""
+    login: str | None = None
+    """The `user@machine` of the nested shell that runs the command."""
+    at_shell_prompt: bool = False
+    """The command seems to have opened a shell, in which your next `run_command` would run."""
     reason: Reason | None = None
     """Why a wait ended."""
     match: str | None = None

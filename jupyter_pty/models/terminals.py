@@ -12,6 +12,19 @@ AgentAccess = Literal["full", "read", "none"]
 
 
 @dataclass(kw_only=True)
+class NestedShell:
+    """A shell that was opened from a terminal's own, as by ssh or sudo, and takes commands."""
+
+    shell: str
+    login: str
+    """Its `user@machine`."""
+    command_id: int
+    """The command that opened it."""
+    handed_over: bool
+    """Everyone may run commands in it, and not only whoever opened it."""
+
+
+@dataclass(kw_only=True)
 class Terminal:
     """A terminal, live or ended."""
 
@@ -62,6 +75,8 @@ class Terminal:
     """False for an import until `accept_import`: it and its checkpoints can start nothing."""
     shortfall: str | None = None
     """The niceness, limits or CPUs of its creator's that it could not be given, and the remedy."""
+    nested: NestedShell | None = None
+    """The nested shell that it is in."""
 
 
 @dataclass(kw_only=True)
@@ -92,6 +107,8 @@ class Command:
     first_line: int
     last_line: int | None
     """None while it runs; less than `first_line` if it printed nothing."""
+    login: str | None = None
+    """The `user@machine` of the nested shell that ran it. None for the terminal's own."""
 
 
 @dataclass(kw_only=True)

@@ -118,10 +118,15 @@ class KernelClient(Client):
         """What the terminal is running, in the foreground or behind its prompt."""
         if terminal.busy or terminal.pid is None:
             return terminal.command
-        if self.server is None and terminal.sandbox is None:
+        if self.server is None and not (terminal.sandbox or terminal.nested):
             return _child_of(terminal.pid)
-        # The pid is another machine's, or that of the program that leads into the sandbox.
-        jobs = self.run_command("jobs", terminal.id)
+        # The pid is another machine's, or that of a program that leads to the shell.
+        try:
+            jobs = self.run_command("jobs", terminal.id)
+        except PtyError as error:
+            if error.code != "conflict":
+                raise
+            return None  # The nested shell that the notebook was in has ended.
         return (jobs.exit_code == 0 and " ".join(jobs.output.split())) or None
 
     def find(self, name: str | None) -> Terminal | None:
@@ -186,6 +191,12 @@ class KernelClient(Client):
         current, name = self.own_shell(), self._free_name("job")
         # A job must not leave the sandbox that the notebook's other commands are in.
         if current is not None and place == ANYWHERE:
+            if current.nested is not None:
+                raise PtyError(
+                    "conflict",
+                    "A background job gets a terminal of its own, which would not be in the nested "
+                    f"shell of {current.nested.login}. End the command with `&`, or use a sandbox.",
+                )
             place = Place(current.workspace, current.sandbox)
         else:
             current = None

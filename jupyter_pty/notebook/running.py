@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
+from jupyter_pty.client.follow import entered_shell
 from jupyter_pty.client.places import Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
@@ -80,11 +81,11 @@ class _Run:
         self._question: tuple[object, float] | None = None
         """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
-        self._notice: str | None = None
+        self._notices: list[str] = []
 
     def tell(self, notice: str | None) -> None:
-        if notice and not self._notice:
-            self._notice = notice
+        if notice and notice not in self._notices:
+            self._notices.append(notice)
             print(f"[{notice}]")
 
     def start(self, on_running: Callable[[int], None]) -> RunOutcome:
@@ -99,12 +100,13 @@ class _Run:
     def _stay(self) -> RunOutcome:
         outcome = self._follow_through_interrupts()
         self._display.finish(outcome)
+        self.tell(outcome.notice)
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
         else:
             self._end_job_terminal()
         result = RunOutcome(outcome, self._client.server)
-        result.notice = self._notice
+        result.notice = " ".join(self._notices) or None
         self._raise_if_failed(result)
         return result
 
@@ -135,6 +137,8 @@ class _Run:
             outcome = self._next(max(0, min(_POLL, self._deadline - time.monotonic())))
             if _is_over(outcome) or time.monotonic() >= self._deadline:
                 return outcome
+            if entered_shell(self._client, outcome):
+                continue
             self._display.progress(outcome, is_watched=self._is_watched())
             if outcome.state == "waiting_input":
                 self._attend_to_question(outcome)
@@ -241,7 +245,7 @@ class _Run:
                 outcome,
             )
         if self._options.check and outcome.state == "lost":
-            raise CommandFailed(f"{command} was lost with its terminal. Run it again.", outcome)
+            raise CommandFailed(f"{command} was lost with its shell. Run it again.", outcome)
         if self._options.check and outcome.exit_code and not self._options.background:
             raise CommandFailed(f"{command} ended with exit code {outcome.exit_code}.", outcome)
 

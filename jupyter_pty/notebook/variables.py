@@ -48,8 +48,9 @@ def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Valu
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
     """Set the variables. This may be a new shell's first command, so return its notice."""
     shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
+    shell = terminal.nested.shell if terminal.nested else shell
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
-    shares_files = client.server is None and terminal.sandbox is None
+    shares_files = client.server is None and not (terminal.sandbox or terminal.nested)
     deliver = _through_a_file if shares_files else _as_input
     outcome = deliver(client, terminal, shell, script + b"\n", f"--var {' '.join(values)}")
     if outcome.exit_code != 0:

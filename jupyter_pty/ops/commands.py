@@ -37,6 +37,26 @@ async def run_command(
     )
 
 
+async def enter_shell(runner: "Runner", caller: Caller, terminal: str | None = None) -> Outcome:
+    """Enter the shell that your running command has opened. run_command does this by itself.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+    """
+    return await runner.enter_shell(caller, terminal, hand_over=False)
+
+
+async def hand_over_shell(runner: "Runner", caller: Caller, terminal: str | None = None) -> Outcome:
+    """Let agents, notebooks and scripts run commands in a terminal's nested shell, such as ssh.
+
+    It lasts until that shell ends. A terminal's `agent_access` still applies.
+
+    Args:
+        terminal: Name or id. Default: this project's.
+    """
+    return await runner.enter_shell(caller, terminal, hand_over=True)
+
+
 async def send_input(
     runner: "Runner",
     caller: Caller,

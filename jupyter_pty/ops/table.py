@@ -36,6 +36,15 @@ _TABLE = (
     # A variable can run code, so whatever sets one needs the right to execute.
     Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
     Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),
+    Operation(commands.enter_shell, "POST", f"{_ONE}/enter", "enter", "execute", for_agents=False),
+    Operation(
+        commands.hand_over_shell,
+        "POST",
+        f"{_ONE}/hand-over",
+        "hand-over",
+        "execute",
+        for_agents=False,
+    ),
     Operation(terminals.resize_terminal, "POST", f"{_ONE}/resize", "resize", "write"),
     Operation(terminals.kill_terminal, "POST", f"{_ONE}/kill", "kill", "execute", listed=True),
     Operation(terminals.restart_terminal, "POST", f"{_ONE}/restart", "restart", "execute"),

@@ -180,6 +180,7 @@ async def kill_terminal(
     """
     target = terminals.find(terminal, caller)
     await terminals.kill(target, signal)
+    target.forget_visits(caller)
     return terminals.describe(target)
 
 
@@ -200,6 +201,7 @@ async def restart_terminal(
     """
     target = terminals.find(terminal, caller)
     await terminals.restart(target, caller, fresh=fresh)
+    target.forget_visits(caller)
     return terminals.describe(target)
 
 

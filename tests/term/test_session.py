@@ -8,31 +8,43 @@ from hypothesis import strategies as st
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.terminal import process_state
 from jupyter_pty.host.terminal.process_state import ProcessState
-from jupyter_pty.term.shell import events
+from jupyter_pty.term.shell import events, stack
 from jupyter_pty.term.shell.dialects import DIALECTS
 from jupyter_pty.term.shell.marks import MarkScanner
 from jupyter_pty.term.shell.session import Phase, Session, SessionState
+from jupyter_pty.term.shell.stack import NestedShell, SessionStack
 from jupyter_pty.term.transcript import Transcript
 from tests.term.output_strategies import restored
 
 LINE = DIALECTS["bash"].line.encode()
 
 
-def mark(text):
-    return b"\x1b]133;pty=abc.123;%s\a" % text.encode()
+def mark(text, depth=0):
+    return b"\x1b]133;pty=%sabc.123;%s\a" % (b"n" * depth, text.encode())
 
 
-PROMPT = mark("A;0") + b"$ " + mark("B")
+def prompt(depth):
+    return mark("A;0", depth) + b"$ " + mark("B", depth)
 
 
 class Driver:
     def __init__(self):
         self.transcript, self.lines = Transcript(40, 5), b""
         self.commands, self.typed, self.offered = [], {}, ""
-        self._start(SessionState(dialect="bash", scanner=MarkScanner("abc")))
+        self._start(ShellState(session=SessionState(dialect="bash", scanner=MarkScanner("abc"))))
 
     def _start(self, state):
-        self.session = Session(state, self.transcript, self._carry_out)
+        self.state = state
+        self.stack = SessionStack(state.session, state.nested, self.transcript, self._carry_out)
+
+    @property
+    def session(self):
+        return self.stack.top
+
+    def push(self):
+        shell = NestedShell.new(DIALECTS["bash"], 1, ("agent", None))
+        shell.session.scanner.nonce, shell.secret = "n" * len(self.stack.sessions) + "abc", ".123"
+        self.stack.push(shell, " load")
 
     def _carry_out(self, event):
         match event:
@@ -48,6 +60,10 @@ class Driver:
             case events.CommandEnded(exit_code):
                 self.transcript.seal()
                 self.commands[-1] += [self.transcript.final, exit_code]
+            case stack.ScriptWanted():
+                self.session.answer(b"script")
+            case stack.ShellEntered(shell) | stack.ShellLeft(shell):
+                self.commands[-1] += [type(event).__name__, shell.login, shell.folder]
 
     def text(self):
         self.lines += self.transcript.take()
@@ -56,36 +72,52 @@ class Driver:
     def crash(self):
         self.text()
         self.transcript = restored(self.transcript)
-        stored = process_state.dump(ProcessState(shell=ShellState(session=self.session.state)))
+        stored = process_state.dump(ProcessState(shell=self.state))
         record = type("Record", (), {"process": json.loads(json.dumps(stored))})
-        self._start(process_state.load(record).shell.session)
+        self._start(process_state.load(record).shell)
         self.session.repeat_input(self.offered)
 
 
 def play(script, cuts=()):
     """The host crashes at each cut, counted in bytes of all the output."""
     driver, position = Driver(), 0
-    for how, command, output, code in [("start", "", b"", 0), *script]:
-        end = output + b"\x1b[m\r\n" + mark(f"D;{code};/") + PROMPT
-        if how == "start":
-            data = PROMPT
-        elif how == "typed":
-            driver.session.keys_sent(command.encode() + b"\r", 0, line_mode=False)
-            data = command.encode() + b"\r\n" + mark("C") + end
-        else:
-            driver.offered = command
-            driver.session.offer(hidden=how == "hidden")
-            data = LINE + b"\r\n" + mark("R")
-            data += {"sent": mark("S") + end, "interrupted": end}.get(how) or (
-                mark("S") + mark("D;0;/") + PROMPT
-            )
+
+    def feed(data):
+        nonlocal position
         start = 0
         for cut in sorted(cut - position for cut in cuts if 0 <= cut - position < len(data)):
-            driver.session.feed(data[start:cut], 0)
+            driver.stack.feed(data[start:cut], 0)
             driver.crash()
             start = cut
-        driver.session.feed(data[start:], 0)
+        driver.stack.feed(data[start:], 0)
         position += len(data)
+
+    def end(code, depth):
+        return mark(f"D;{code};/{depth}", depth) + prompt(depth)
+
+    feed(prompt(0))
+    for how, command, output, code in script:
+        depth, output = len(driver.state.nested.shells), output + b"\x1b[m\r\n"
+        if how == "typed":
+            driver.session.keys_sent(command.encode() + b"\r", 0, line_mode=False)
+            feed(command.encode() + b"\r\n" + mark("C", depth) + output + end(code, depth))
+            continue
+        driver.offered = command
+        driver.session.offer(hidden=how == "hidden")
+        feed(LINE + b"\r\n" + mark("R", depth))
+        if how not in ("interrupted", "cut off"):
+            feed(mark("S", depth))
+        if how == "nests":
+            feed(output + b"$ ")
+            driver.push()
+            greeting = mark("X", depth + 1).replace(b".123", b"")
+            feed(b" load\r\n" + greeting + mark("N;me@far", depth + 1) + end(0, depth + 1))
+        elif how == "exits":
+            feed(output + mark("W;/last", depth) + end(code, max(0, depth - 1)))
+        elif how == "cut off":  # In the middle of a mark, and with every shell but the first.
+            feed(output + mark("S", depth)[:-1] * bool(depth) + end(255, 0))
+        else:
+            feed(output * (how != "hidden") + end(code, depth))
     assert driver.session.phase is Phase.PROMPT
     return driver.text(), driver.commands, driver.typed
 
@@ -101,13 +133,13 @@ pieces = [
     "x" * 50,
 ]
 outputs = st.lists(st.sampled_from(pieces), max_size=6).map(lambda each: "".join(each).encode())
-ways = st.sampled_from(["sent", "typed", "hidden", "interrupted"])
+ways = st.sampled_from(["sent", "typed", "hidden", "interrupted", "nests", "exits", "cut off"])
 scripts = st.lists(
-    st.tuples(ways, st.sampled_from(["make", "echo é"]), outputs, st.integers(0, 3)), max_size=4
+    st.tuples(ways, st.sampled_from(["make", "echo é"]), outputs, st.integers(0, 3)), max_size=6
 )
 
 
-@given(scripts, st.sets(st.integers(0, 1200), min_size=5, max_size=40))
+@given(scripts, st.sets(st.integers(0, 2000), min_size=5, max_size=40))
 def test_a_crash_at_any_byte_changes_no_command_line_or_input(script, cuts):
     assert play(script, cuts) == play(script)
 
@@ -118,6 +150,22 @@ def test_a_crash_at_every_byte():
     assert text == "$ make\na\nb\n$ ls\nc\n$ "
     assert commands == [["make", 1, 3, 2], ["ls", 4, 5, 0]]
     assert typed == {1: LINE + b"\n", 2: b"#make~", 3: LINE + b"\n", 4: b"#K=1~"}
+
+
+def test_a_crash_at_every_byte_of_a_nested_shell():
+    script = [("nests", "ssh", b"hi", 0), ("sent", "make", b"a", 2), ("exits", "exit", b"bye", 3)]
+    text, commands, typed = play(script, range(1500))
+    assert text == "$ ssh\nhi\n$ make\na\n$ exit\nbye\n$ "
+    assert commands == [
+        ["ssh", 1, "ShellEntered", "me@far", "/1"],
+        ["make", 3, 4, 2],
+        ["exit", 5, "ShellLeft", "me@far", "/last", 6, 3],
+    ]
+    assert [typed[number] for number in (3, 4, 6)] == [
+        b" load\n",
+        b"script",
+        rb"#\0155\0141\0153\0145~",
+    ]
 
 
 def test_a_query_is_answered_while_our_line_is_hidden():

@@ -9,7 +9,7 @@ from functools import partial
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.interactive import tty
 from jupyter_pty.cli.interactive.relay import Relay, detach_pattern
-from jupyter_pty.cli.invocation import Invocation, tell
+from jupyter_pty.cli.invocation import Invocation, tell, tell_notice
 from jupyter_pty.client import Client
 from jupyter_pty.client.clients import as_async
 from jupyter_pty.client.streams.opening import Options
@@ -76,7 +76,9 @@ def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
         if not asyncio.run(relay.run(exact, show, arguments.get("timeout"))):
             display.restore()
             display.fresh_line()
-    return client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
+    outcome = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
+    tell_notice(outcome, started)
+    return outcome
 
 
 def _ending(exit_code: int | None) -> str:

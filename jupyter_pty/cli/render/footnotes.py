@@ -55,6 +55,8 @@ def _standing(outcome: models.Outcome) -> str:
     }
     if outcome.listening:
         state[outcome.state] = "The command is still running, and takes input."
+    if outcome.at_shell_prompt:
+        state[outcome.state] = "The command seems to have opened a shell, where `run` now runs."
     return why.get(outcome.reason or "", "") + state[outcome.state]
 
 

@@ -99,6 +99,7 @@ def _row_of(record: Any) -> dict[str, Any]:
                 "id": record.id,
                 "terminal": record.terminal,
                 "by": record.client or record.source,
+                "as": record.login,
                 "started": record.started,
                 "took": None if record.duration is None else wording.duration(record.duration),
                 "exit": _exit(record),

@@ -15,7 +15,7 @@ from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, tell_notice, write
 from jupyter_pty.cli.subcommands.viewing import DETACH_KEY
 from jupyter_pty.client import Client
-from jupyter_pty.client.follow import follow_text, wait_past_guesses
+from jupyter_pty.client.follow import entered_shell, follow_text, wait_past_guesses
 from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome
@@ -85,7 +85,12 @@ def _print_at_end(invocation: Invocation, started: Outcome, timeout: float | Non
         timeout=timeout,
         max_chars=invocation.arguments.get("max_chars", 8000),
     )
-    outcome.notice = started.notice if invocation.json else None
+    if entered_shell(invocation.client, outcome):
+        return _print_at_end(invocation, started, 0)
+    notices = dict.fromkeys([started.notice, outcome.notice])
+    if not invocation.json:
+        del notices[started.notice]  # It has been told.
+    outcome.notice = " ".join(filter(None, notices)) or None
     invocation.show(outcome)
     return outcome
 
@@ -98,6 +103,8 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
             write(item)
             continue
         outcome = item
+        if item.reason == "waiting_input" and entered_shell(invocation.client, item):
+            continue
         if item.reason == "waiting_input" and item.screen is None and has_keyboard():
             from jupyter_pty.cli.interactive.prompts import pass_on_answer
 
@@ -106,6 +113,7 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
             break
     # Our own message follows, and should not run on from a prompt.
     write(outcome.output if outcome.output[-1:] in ("", "\n") else f"{outcome.output}\n")
+    tell_notice(outcome, started)
     return outcome
 
 

@@ -162,4 +162,5 @@ def describe_command(record: CommandRecord, terminal: str) -> models.Command:
         exit_code=record.exit_code,
         first_line=record.first_line,
         last_line=record.last_line,
+        login=record.login,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.commands.waits import Waits
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.places.launch import check_command
@@ -15,9 +16,11 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled
 from jupyter_pty.models.names import is_id
+from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.session import Phase
 
 _LONGEST_QUOTE = 200
+_MOST_GREETING = 8000
 _TIME_TO_BEGIN = 3.0
 """Even a call that does not wait gives a new shell this long, so that it can say `running`."""
 
@@ -53,8 +56,29 @@ class Runner:
                 )
             timeout = max(0, began + timeout - time.monotonic())
         outcome = await Waits(terminal, caller).wait(command, timeout=timeout, max_chars=max_chars)
-        outcome.notice = terminal.take_notice(caller, command.id)
-        return outcome
+        return _with_notice(outcome, terminal.take_notice(caller, command.id))
+
+    @uninterrupted
+    async def enter_shell(self, caller: Caller, name: str | None, *, hand_over: bool) -> Outcome:
+        terminal = self._terminals.find(name, caller)
+        visits = Visits(terminal, caller)
+        async with terminal.lock:
+            await _enter(terminal, caller, vouched=hand_over)
+            if (shell := terminal.commands.nested) is None:
+                raise PtyError(
+                    "conflict",
+                    f"{terminal.name!r} is not at the empty prompt of a nested shell. Open one "
+                    "there first, as with ssh or `sudo -s`.",
+                )
+            if hand_over:
+                shell.is_handed_over = True
+                visits.expect_anyone(shell.command_id)
+                terminal.note("handed_over", (caller.source, caller.client), shell.login)
+                terminal.save()
+            visits.check_right()
+        return await self.wait(
+            caller, terminal.record.id, shell.command_id, timeout=0, max_chars=_MOST_GREETING
+        )
 
     async def send_input(
         self,
@@ -70,15 +94,14 @@ class Runner:
         terminal = self._terminals.find(name, caller)
         await _type(terminal, caller, text, keys, enter)
         outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
-        outcome.notice = terminal.take_notice(caller)
-        return outcome
+        return _with_notice(outcome, terminal.take_notice(caller))
 
     async def send_signal(self, caller: Caller, name: str | None, signal: str) -> Signalled:
         terminal = self._terminals.find(name, caller)
         number, relay = signals.parse_signal(signal), None
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await live.until_it_takes_keys(("script", None))
-            relay = await terminal.require_live().link.signal(number)
+            relay = await terminal.require_live().signal(number)
         return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
 
     async def wait(
@@ -97,6 +120,8 @@ class Runner:
             known_id = None if caller.is_new_request else request_id
             if known_id is not None and (earlier := await _retried(terminal, known_id, text)):
                 return earlier
+            visits = Visits(terminal, caller)
+            text = await visits.admit(text)
             if terminal.live is None:
                 await self._terminals.start_again(terminal, caller, program=None)
             await terminal.require_live().finish_startup()
@@ -107,10 +132,12 @@ class Runner:
                     f"{terminal.name!r} is still connecting, and has startup commands to run. "
                     "wait_for_output shows whether it asks something.",
                 )
+            await _enter(terminal, caller)
             shell = live.shell
             is_empty = (
                 shell is not None and not shell.has_waiting_command and await shell.line_is_empty()
             )
+            visits.refuse_if_ended()
             if terminal.commands.current is not None or shell is None:
                 raise _busy(terminal)
             if shell is not terminal.require_live().shell or (
@@ -122,8 +149,34 @@ class Runner:
                     'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
                 )
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
+            visits.note_command(command)
             shell.offer()  # Or else its next prompt does.
             return command
+
+
+async def _enter(terminal: HostedTerminal, caller: Caller, *, vouched: bool = False) -> None:
+    """Go into the shell that the running command has opened, if it has. A person may vouch."""
+    nesting, visits = terminal.require_live().nesting, Visits(terminal, caller)
+    if nesting is None:
+        return
+    await nesting.notice_silent_end()
+    found, opener = await nesting.find(patiently=True, vouched=vouched), terminal.commands.current
+    if found is not None and opener is not None:
+        if not (vouched or nesting.is_opened_by((caller.source, caller.client))):
+            raise visits.not_yours()
+        if not vouched:
+            visits.note(opener.id)
+        if failure := await nesting.enter(found):
+            visits.refuse_if_ended()
+            visits.forget(opener.id)
+            raise _busy(terminal, f"It looks like a nested shell, but {failure}. ")
+    if not vouched:
+        visits.check_right()
+
+
+def _with_notice(outcome: Outcome, notice: str | None) -> Outcome:
+    outcome.notice = " ".join(filter(None, [notice, outcome.notice])) or None
+    return outcome
 
 
 async def _type(
@@ -136,7 +189,9 @@ async def _type(
     terminal.require_live()
     if not await terminal.ready_for(terminal.keyboard.encode(text, keys, enter), sender):
         return
-    live = terminal.require_live()
+    live, visits = terminal.require_live(), Visits(terminal, caller)
+    if text and await visits.admit(text) != text:
+        return
     if enter is None and text and not keys and live.has_asked_for_password:
         enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
     data = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.
@@ -148,6 +203,7 @@ async def _type(
             "was sent. If it is no password, send it again.",
         )
     terminal.keyboard.note(text or "")
+    visits.note_input(leaves=data == b"\x04" or recognition.leaves(text or ""))
     if data:
         terminal.keyboard.send(live, data, sender)
         terminal.keyboard.end_burst()
@@ -166,12 +222,12 @@ async def _retried(terminal: HostedTerminal, request_id: str, text: str) -> Comm
     return earlier
 
 
-def _busy(terminal: HostedTerminal) -> PtyError:
+def _busy(terminal: HostedTerminal, remark: str = "") -> PtyError:
     running = terminal.commands.current
     text = running.command if running else terminal.record.shell
     quoted = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
     return PtyError(
         "busy",
-        f"{terminal.name!r} is running `{quoted}`. To work inside it (ssh, a REPL, a prompt) use "
-        "send_input and wait_for_output; stop it with send_signal; or name another terminal.",
+        f"{terminal.name!r} is running `{quoted}`. {remark}To work inside it (a REPL, a prompt) "
+        "use send_input and wait_for_output; stop it with send_signal; or name another terminal.",
     )

@@ -32,7 +32,7 @@ async def exported(terminal: HostedTerminal) -> dict[str, str]:
 
 
 async def _ask(terminal: HostedTerminal, live: TerminalProcess) -> dict[str, str] | None:
-    shell = live.shell
+    shell = None if terminal.commands.nested else live.shell  # To its own, that is a job.
     if live.is_entering:
         return None
     if shell is not None:

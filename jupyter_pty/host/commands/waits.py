@@ -8,6 +8,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.commands.matcher import Matcher
+from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
 from jupyter_pty.host.output.lines import Lines
@@ -73,6 +74,7 @@ class _Wait:
         self._matcher: Matcher | None = None
         self._match: tuple[int, str] | None = None
         self._waiting: Waiting | None = None
+        self._visits, self._at_shell_prompt = Visits(terminal, caller), False
         self._redrawn: int | None = None
         """The first line above the last input that the program has drawn anew."""
         self._final_at_look = 0
@@ -159,6 +161,9 @@ class _Wait:
         stuck_in_rc = state == "starting" or (
             state == "waiting_input" and not (command and self._commands.begun)
         )
+        at_shell_prompt = state == "waiting_input" and self._at_shell_prompt
+        if at_shell_prompt and command is not None:
+            self._visits.note(command.id)
         full_screen = live is not None and terminal.recorder.transcript.alternate
         outcome = Outcome(
             terminal=terminal.name,
@@ -169,12 +174,15 @@ class _Wait:
             omitted_lines=0,
             omitted_since=None,
             cursor=min(last, lines.settled),
-            cwd=(command and command.end_cwd) or terminal.cwd(),
+            cwd=(command and command.end_cwd) or terminal.command_cwd(),
             duration=_duration(command) if command else None,
             screen=terminal.recorder.screen.text() if full_screen or stuck_in_rc else None,
             password=waiting is not None and waiting.password,
             listening=waiting is not None and not waiting.sure,
             shell_ended=live is None and terminal.record.program is None,
+            notice=self._visits.notice(command),
+            login=command.login if command else None,
+            at_shell_prompt=at_shell_prompt,
             reason=reason,
             match=self._match[1] if self._match else None,
             match_line=self._match[0] if self._match else None,
@@ -268,6 +276,7 @@ class _Wait:
     def _refuse_if_dropped(self) -> None:
         live, command = self._terminal.live, self._command
         if command and live and live.shell and live.shell.dropped_id == command.id:
+            self._visits.refuse_if_ended()
             raise PtyError(
                 "busy",
                 f"The command was not run: someone was typing in {self._terminal.name!r}, or a "
@@ -278,9 +287,13 @@ class _Wait:
     async def _check_input(self) -> bool:
         live, command = self._terminal.live, self.command
         runs = self._is_entering if command is None else command.duration is None
-        self._waiting = None
+        self._waiting, self._at_shell_prompt = None, False
         if live is not None and runs and not self._has_just_begun:
             self._waiting = await live.waiting()
+            if live.nesting is not None and await live.nesting.find():
+                self._waiting = self._waiting if self._asks else Waiting(asks=True)
+                sender = self._caller.source, self._caller.client
+                self._at_shell_prompt = live.nesting.is_opened_by(sender)
             if program := live.program_in_the_way():
                 self._commands.finish(None)
                 raise PtyError(

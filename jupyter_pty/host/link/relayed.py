@@ -21,6 +21,8 @@ class _Report:
     doing: set[str]
     modes: Modes
     shell: ShellProcess | None
+    argv: list[str] | None
+    """Of whatever has the tty."""
     seen_at: float
     """When the first of the two reports that said so arrived."""
 
@@ -55,19 +57,18 @@ class RelayLink(Link):
         self._first_at = self._woken_at = 0.0
 
     def take(self, text: bytes) -> None:
-        """`ROUND;DOING;TTY FLAGS;` and, if the shell has the tty, `HOOKED;CHECKSUM;ARGV`."""
+        """`ROUND;DOING;TTY FLAGS;` and the shell's `HOOKED;CHECKSUM;ARGV`, or `job;;ARGV`."""
         number, doing, flags, *about = text.decode(errors="replace").split(";", 5)
         self._report = None
         if number == "1":
             self._first_at = time.monotonic()
             return
         on, shell = flags.split(), None
-        if len(about) == 3:
-            shell = ShellProcess(
-                about[1] + about[2], about[2].split(), self._nonce * (about[0] == "1")
-            )
+        argv = about[2].split() if len(about) == 3 else None
+        if argv is not None and about[0] != "job":
+            shell = ShellProcess(about[1] + about[2], argv, self._nonce * (about[0] == "1"))
         modes = Modes(lines="icanon" in on, echo="echo" in on, raw_output="opost" not in on)
-        self._report = _Report(set(doing.split()), modes, shell, self._first_at)
+        self._report = _Report(set(doing.split()), modes, shell, argv, self._first_at)
 
     def modes(self) -> Modes:
         if not self.is_inside:
@@ -84,19 +85,23 @@ class RelayLink(Link):
     def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
 
+    def foreground_argv(self) -> list[str] | None:
+        return report.argv if (report := self._current()) else None
+
     async def waiting(self, since: float = 0) -> Waiting | None:
         if not self.is_inside:
             return await super().waiting()
         report = self._current(since)
         if report is None or "works" in report.doing or self.stream.unsent:
             return None
-        if report.modes.password and "unknown" in report.doing:
+        if "pinentry" in report.doing or (report.modes.password and "unknown" in report.doing):
             return PASSWORD
         otherwise = report.otherwise()
         return judge(otherwise, report.modes, self.watch.display()) if otherwise else None
 
     def hides_input(self) -> bool:
-        return self.modes().password
+        report = self._current()
+        return self.modes().password or (report is not None and "pinentry" in report.doing)
 
     def note_input(self, data: bytes) -> None:
         if not (self.modes().lines and data.decode(errors="replace").isprintable()):

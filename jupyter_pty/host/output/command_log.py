@@ -10,6 +10,7 @@ from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.journal import Journal, Sender
 from jupyter_pty.host.shared.known_secrets import KnownSecrets
 from jupyter_pty.secrets.variables import assigned_in
+from jupyter_pty.term.shell.stack import NestedShell
 
 _RECENT = 100
 
@@ -33,6 +34,12 @@ class CommandLog:
         """The latest that have begun, for viewers to mark."""
         self.begun = True
         """False while the current command waits for the shell to take it."""
+        self.nested: NestedShell | None = None
+        """The shell that takes commands, unless that is the terminal's own."""
+
+    @property
+    def _folder(self) -> str:
+        return self.nested.folder if self.nested else self._terminal.cwd
 
     @property
     def current(self) -> CommandRecord | None:
@@ -59,7 +66,8 @@ class CommandLog:
             source=sender[0],
             client=sender[1],
             request_id=request_id,
-            cwd=self._terminal.cwd,
+            login=self.nested.login if self.nested else None,
+            cwd=self._folder,
             started=time.time(),
             echo_line=line,
             first_line=line,
@@ -87,7 +95,7 @@ class CommandLog:
         # Said again here, so that a replay of the command need not search back for its size.
         terminal = self._terminal
         self._history.append_resize(terminal.id, terminal.cols, terminal.rows, recorder.now)
-        command.cwd, command.started = self._terminal.cwd, recorder.now
+        command.cwd, command.started = self._folder, recorder.now
         self.recent.append(command)
         self._save(command)
         self._journal.add_for_command("command", "started", command)
@@ -108,7 +116,7 @@ class CommandLog:
         command.last_line = max(recorder.transcript.final, command.first_line - 1)
         command.duration = max(0.0, recorder.now - command.started)
         command.exit_code = self.last_exit_code = exit_code
-        command.end_cwd = self._terminal.cwd
+        command.end_cwd = self._folder
         self._save(command)
         self._journal.add_for_command("command", "finished", command)
 

@@ -1,14 +1,5 @@
-# Runs inside a sandbox, after the values and functions that `setup.py` puts before it.
+# Runs inside a sandbox, after the values and functions that `sandbox_script.py` puts before it.
 # `entry.py` lists the marks that it prints.
-
-__pty_say() {
-  printf '\033]133;pty=%s;%s\007' "$__pty_key" "$1"
-}
-
-__pty_fail() {
-  __pty_say "F;$1"
-  exit 127
-}
 
 [ -z "$__pty_first_folder" ] || cd -- "$__pty_first_folder" 2>/dev/null
 __pty_say "O;PWD=$PWD"
@@ -24,17 +15,7 @@ done
 (__pty_export; command -v -- "$__pty_program") >/dev/null 2>&1 ||
   __pty_fail "The program '$__pty_program' does not exist"
 
-__pty_place=
-trap 'rm -rf "$__pty_place"; exit 129' HUP
-for __pty_parent in "${XDG_RUNTIME_DIR-}" "${TMPDIR-}" /tmp /dev/shm "${HOME-}"; do
-  if [ -n "$__pty_parent" ] && mkdir -m 700 "$__pty_parent/jupyter-pty-$__pty_name" 2>/dev/null
-  then
-    __pty_place=$__pty_parent/jupyter-pty-$__pty_name
-    break
-  fi
-done
-[ -n "$__pty_place" ] && __pty_write_files || __pty_fail "No temporary folder can be written"
-
+__pty_make_place
 __pty_say "W;$PWD"
 __pty_say "K;$__pty_place"
 if [ -z "$__pty_is_remote" ]; then

@@ -5,20 +5,14 @@ and evaluates the script that it then reads. Variables, which may be secrets, ar
 line, and the far side needs nothing but a POSIX shell.
 """
 
-import re
 import shlex
 from pathlib import Path
 
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.places import launch
+from jupyter_pty.host.places import launch, tty_script
 from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.term.quoting import SHELL_NAME
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
-
-_SCRIPTS = Path(__file__).parent
-_ENTER = (_SCRIPTS / "enter.sh").read_text()
-_WATCH = (_SCRIPTS / "watch.sh").read_text()
-_COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
 
 
 def stub(greeting: str) -> str:
@@ -52,9 +46,9 @@ def answer(
     argv = shell if inside.program is None else launch.program_words(inside.program, shell[0])
     if dialect is not None:
         argv = launch.with_hooks(argv, dialect, env, inside.own_env, Path(folder), nonce)
-        files = {name: script.decode() for name, script in hooks.scripts.items()}
+        files = dict(hooks.scripts)
     if inside.is_remote:
-        files["watch.sh"] = _WATCH
+        files["watch.sh"] = tty_script.SCRIPTS["watch.sh"]
 
     def quoted(text: str) -> str:
         return '"$__pty_place"'.join(map(shlex.quote, text.split(folder)))
@@ -68,10 +62,6 @@ def answer(
     plain = {name: value for name, value in env.items() if SHELL_NAME.fullmatch(name)}
     exports += [f"command export {name}={quoted(value)}" for name, value in plain.items()]
     odd = [f"{name}={value}" for name, value in env.items() if name not in plain]
-    writes = [
-        f'printf %s {shlex.quote(_COMMENT.sub("", text))} >"$__pty_place/{name}" &&'
-        for name, text in files.items()
-    ]
     values = {
         "key": key,
         "nonce": nonce,
@@ -83,8 +73,6 @@ def answer(
         "program": argv[0],
     }
     start = " ".join(map(quoted, ["env", "--", *odd, *argv] if odd else argv))
-    lines = [f"__pty_{name}={shlex.quote(value)}" for name, value in values.items()]
-    lines += ["__pty_write_files() {", *writes, ":", "}"]
-    lines += ["__pty_export() {", *exports, "}", f"__pty_start() {{ exec {start}; }}"]
-    script = "\n".join([*lines, _COMMENT.sub("", _ENTER)])
+    functions = ["__pty_export() {", *exports, "}", f"__pty_start() {{ exec {start}; }}"]
+    script = tty_script.assemble("enter.sh", values, files, functions)
     return inside.greeting.encode() + escaped(script) + b"\n"

@@ -12,7 +12,7 @@ has_socket() {
 }
 
 is_tty() {
-  [ "/proc/$1/fd/$2" -ef "/proc/$$/fd/0" ] || [ "/proc/$1/fd/$2" -ef /dev/tty ]
+  [ "/proc/$1/fd/$2" -ef /proc/self/fd/3 ] || [ "/proc/$1/fd/$2" -ef /dev/tty ]
 }
 
 # A read from a TCP socket waits in the same place as one from a tty.
@@ -51,6 +51,7 @@ look() {
   read -r children <"/proc/$1/task/$1/children"
   if [ "$4" = "$7" ]; then
     [ "$4" != "$shell" ] || owner=shell
+    [ "$1" != "$4" ] || leader=$1
     place= taken=
     read -r place <"/proc/$1/wchan"
     case $2:$place in
@@ -66,6 +67,10 @@ look() {
       S:*nanosleep*) how= also="$also sleeps" ;;
       S: | S:0) how=unknown ;;
       *) how= ;;
+    esac
+    # GnuPG asks through a child of its agent, which turns the echo off from outside the job.
+    case $how:$line in :*" (gpg"*)
+      case $(stty -a <&3) in *[[:space:]]-echo[[:space:]]*) how=pinentry ;; esac
     esac
     # The bytes that it has read tell one question from the next.
     case $how in reads | polls | relays) read -r _ taken <"/proc/$1/io" || how="$how unknown" ;; esac
@@ -90,15 +95,18 @@ report() {
     start=$(tr '\0' '\n' <"/proc/$shell/environ")
     case $start in *"JUPYTER_PTY_NONCE=$__pty_nonce"*) hooked=1 ;; *) hooked=0 ;; esac
     about="$hooked;$(printf %s "$start" | cksum);$(tr '\0\7' '  ' <"/proc/$shell/cmdline")"
+  elif [ -n "$modes" ] && [ -n "$leader" ]; then
+    about="job;;$(tr '\0\7' '  ' <"/proc/$leader/cmdline" | cut -c -500)"
+    ! cmp -s "/proc/$leader/environ" "/proc/$shell/environ" || about="job;;subshell"
   fi
   __pty_say "I;$1;$doing;$flags;$about"
 }
 
-shell= seen= rounds=0 polls=0
-while [ -t 3 ] && kill -0 $$; do
+shell=${__pty_shell-} seen= rounds=0 polls=0
+while [ -t 3 ] && kill -0 "${__pty_shell-$$}"; do
   [ -n "$shell" ] || read -r shell <"$__pty_place/pid"
-  doing= also= counts= owner=
-  if [ -d /proc/$$/task ]; then
+  doing= also= counts= owner= leader=
+  if [ -d /proc/self/task ]; then
     [ -z "$shell" ] || look "$shell"
   else
     doing=unknown
@@ -123,5 +131,5 @@ while [ -t 3 ] && kill -0 $$; do
   fi
 done
 
-[ -z "$shell" ] || kill -HUP "$shell"
+[ -z "$shell" ] || [ -n "${__pty_shell-}" ] || kill -HUP "$shell"
 rm -rf "$__pty_place"

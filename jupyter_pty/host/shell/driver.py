@@ -14,10 +14,11 @@ from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.keeper.portable.frames import Kind
-from jupyter_pty.term.shell import events
+from jupyter_pty.term.shell import events, recognition, stack
 from jupyter_pty.term.shell.dialects import REPORT_LINE
 from jupyter_pty.term.shell.marks import Mark
 from jupyter_pty.term.shell.session import Phase, Session, SessionState
+from jupyter_pty.term.shell.stack import NestedShell, SessionStack, StackState
 
 _OFFER_TIMEOUT = _STARTUP_TIMEOUT = 20.0
 _SYNC_TIMEOUT = 5.0
@@ -38,6 +39,7 @@ class ProfileChange:
 @dataclass(kw_only=True)
 class ShellState:
     session: SessionState
+    nested: StackState = field(default_factory=StackState)
     startup: list[str] = field(default_factory=list)
     """Commands of the profile that have yet to run."""
     startup_sender: Sender = ("script", None)
@@ -46,6 +48,11 @@ class ShellState:
     sent_change: ProfileChange = field(default_factory=ProfileChange)
     fingerprint: str | None = None
     """That of the process while it has our hooks. None before it has shown any."""
+
+    @property
+    def sessions(self) -> list[SessionState]:
+        """The terminal's own shell comes first."""
+        return [self.session, *(shell.session for shell in self.nested.shells)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +67,7 @@ class Owner:
     on_variables: Callable[[dict[str, str]], None]
     on_folder: Callable[[str], None]
     on_prompt: Callable[[], None]
+    on_nested: Callable[[stack.Event], None]
 
 
 class ShellDriver:
@@ -68,7 +76,8 @@ class ShellDriver:
     ) -> None:
         self.state, self._link, self._owner = state, link, owner
         self._recorder, self._changes, self._commands = recorder, recorder.changes, commands
-        self.session = Session(state.session, recorder.transcript, self._carry_out)
+        self.stack = SessionStack(state.session, state.nested, recorder.transcript, self._carry_out)
+        commands.nested = self.stack.innermost
         self.marked_at = self.taken_at = 0.0
         """When the shell last printed a mark, and when it had read the last sent command."""
         self.dropped_id: int | None = None
@@ -79,6 +88,10 @@ class ShellDriver:
         self._typed_length: int | None = None
         self._report, self._variables = bytearray(), dict[str, str]()
         self._is_closed = False
+
+    @property
+    def session(self) -> Session:
+        return self.stack.top
 
     @property
     def phase(self) -> Phase:
@@ -111,10 +124,11 @@ class ShellDriver:
         self._is_closed = True
         if self._offer_timer is not None:
             self._offer_timer.cancel()
-        self.session.close()
+        self.stack.close()
 
     def keys_sent(self, data: bytes, sender: Sender) -> None:
         self.state.typist = sender
+        self.stack.note_typist(sender)
         self.session.keys_sent(data, time.time(), line_mode=self._link.modes().lines)
 
     def offer_when_free(self) -> None:
@@ -130,16 +144,18 @@ class ShellDriver:
         state = self.state
         if self._is_closed or self.phase is not Phase.PROMPT:
             return
-        if self._commands.current is None and state.startup:
+        is_own = not state.nested.shells  # A profile, and its secrets, are for no other shell.
+        if self._commands.current is None and state.startup and is_own:
             self._startup_id = self._commands.add(state.startup.pop(0), state.startup_sender).id
-        if state.waiting_change or self._commands.current is not None:
+        is_hidden = is_own and bool(state.waiting_change)
+        if is_hidden or self._commands.current is not None:
             self._limit_offer()
             self._skip_used_numbers()
-            self.session.offer(hidden=bool(state.waiting_change))
+            self.session.offer(hidden=is_hidden)
 
     def offer_again(self, number: int, command: CommandRecord | None) -> None:
         """In a replay, as the last host did with the input of that number."""
-        session, current = self.state.session, self._commands.current
+        session, current = self.session.state, self._commands.current
         if number <= session.inputs:
             return
         self.session.withdraw()
@@ -154,9 +170,13 @@ class ShellDriver:
         self._skip_used_numbers()
         self.session.type_own_line(line)
 
+    def push(self, shell: NestedShell, line: str) -> None:
+        self._skip_used_numbers()
+        self.stack.push(shell, line)
+
     async def line_is_empty(self) -> bool:
         """Whether the shell is at its prompt with nothing typed there."""
-        session, prompt, silent = self.session, self.session.prompt, self.state.session.silent
+        session, prompt, silent = self.session, self.session.prompt, self.session.state.silent
         await self._changes.until(lambda: not session.runs_hidden, _SYNC_TIMEOUT)
         await self._changes.until(lambda: not self.is_entered, 1)
         await self._changes.until(lambda: self.phase is not Phase.STARTING or not prompt.touched, 2)
@@ -263,7 +283,7 @@ class ShellDriver:
 
     def _skip_used_numbers(self) -> None:
         """A state that a full disk or a lost history has set back would use them again."""
-        session = self.state.session
+        session = self.session.state
         session.inputs = max(session.inputs, self._link.stream.delivered[Kind.SHELL])
 
     def _offered_text(self) -> str:
@@ -271,7 +291,7 @@ class ShellDriver:
             return self.session.dialect.assignments(*self._owner.look_up(self.state.sent_change))
         return self._commands.current.command if self._commands.current else ""
 
-    def _carry_out(self, event: events.Event) -> None:
+    def _carry_out(self, event: stack.Event) -> None:
         state, recorder, commands = self.state, self._recorder, self._commands
         match event:
             case events.Output(data):
@@ -306,9 +326,29 @@ class ShellDriver:
             case events.FolderChanged(folder):
                 self._owner.on_folder(folder)
             case events.PromptReady():
-                self._owner.on_prompt()
+                if not state.nested.shells:
+                    self._owner.on_prompt()
                 self.offer_when_free()
                 self._owner.save()
+            case stack.ShellEntered(shell):
+                commands.nested = shell
+                commands.finish(0, prompt_follows=True)
+            case stack.ShellLeft(shell):
+                self._leave(shell)
+                self._owner.on_nested(event)
+            case stack.ScriptWanted() | stack.Reported():
+                self._owner.on_nested(event)
+
+    def _leave(self, shell: NestedShell) -> None:
+        """A command that meant to leave goes on, and gets its exit code from the shell below."""
+        command, self._commands.nested = self._commands.current, self.stack.innermost
+        if command is not None and shell.is_open and not self._commands.begun:
+            self._drop_command()
+        elif command is not None and shell.is_open:
+            self.state.nested.left_during = command.id
+            if not (shell.is_exiting or recognition.leaves(command.command)):
+                self._commands.finish(None, prompt_follows=True)
+        self._owner.save()
 
     def _hear(self, mark: Mark) -> None:
         self.marked_at = time.monotonic()

@@ -13,7 +13,7 @@ from jupyter_pty.term.shell.session import Phase
 class HookInjector:
     def __init__(self, shell: ShellDriver, link: Link, hooks_folder: Callable[[], str]) -> None:
         self._shell, self._link, self._hooks_folder = shell, link, hooks_folder
-        self._session, self._scanner = shell.session, shell.state.session.scanner
+        self._session, self._scanner = shell.stack.sessions[0], shell.state.session.scanner
         self._confirmed = False
 
     def hooks_work(self) -> None:
@@ -48,6 +48,8 @@ class HookInjector:
             self._shell.state.fingerprint = process.fingerprint
 
     def _new_shell(self) -> Dialect | None:
+        if self._shell.state.nested.shells:
+            return None
         known = self._shell.state.fingerprint
         process = self._link.shell_has_tty() and self._link.shell_process()
         if not process or process.fingerprint == known:

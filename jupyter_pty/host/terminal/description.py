@@ -7,6 +7,7 @@ from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.output.lines import count_lines
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Ended
+from jupyter_pty.term.shell.stack import NestedShell
 
 _BYTES_PER_TOKEN = 4
 
@@ -20,8 +21,8 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
     else:
         recorder, latest = terminal.recorder, terminal.commands.latest
         lines = recorder.lines().total
-        size, text_bytes, cwd = recorder.size, recorder.text_bytes, terminal.cwd()
-    current, last_exit_code, pid, viewers, is_pending = _activity(terminal)
+        size, text_bytes, cwd = recorder.size, recorder.text_bytes, terminal.command_cwd()
+    current, last_exit_code, pid, viewers, is_pending, nested = _activity(terminal)
     return models.Terminal(
         id=record.id,
         name=record.name,
@@ -56,6 +57,7 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         pinned=record.pinned,
         accepted=record.accepted,
         shortfall=record.shortfall if pid else None,
+        nested=nested,
     )
 
 
@@ -76,6 +78,7 @@ class _Activity(NamedTuple):
     pid: int | None = None
     viewers: int = 0
     is_pending: bool = False
+    nested: models.NestedShell | None = None
 
 
 def _activity(terminal: HostedTerminal | Ended) -> _Activity:
@@ -93,4 +96,14 @@ def _activity(terminal: HostedTerminal | Ended) -> _Activity:
         shell is not None
         and shell.lacks_profile
         and (shell.has_prompted or not shell.state.startup),
+        _nested(commands.nested) if commands.nested else None,
+    )
+
+
+def _nested(shell: NestedShell) -> models.NestedShell:
+    return models.NestedShell(
+        shell=shell.session.dialect,
+        login=shell.login,
+        command_id=shell.command_id,
+        handed_over=shell.is_handed_over,
     )

@@ -129,6 +129,16 @@ class HostedTerminal:
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
         )
 
+    def command_cwd(self) -> str:
+        """Where the next command runs. In a nested shell, `cwd` is still that of its own."""
+        return self.commands.nested.folder if self.commands.nested else self.cwd()
+
+    def forget_visits(self, caller: Caller) -> None:
+        """This caller has ended the nested shells itself."""
+        ended = ([caller.source, caller.client], None)
+        self.record.visits = [each for each in self.record.visits if each["caller"] not in ended]
+        self.save()
+
     def require_live(self) -> TerminalProcess:
         if self.live is None:
             raise PtyError(
@@ -201,7 +211,7 @@ class HostedTerminal:
         self.commands.begun = (
             self.commands.current is None
             or state.shell is None
-            or state.shell.session.phase in (Phase.SENDING, Phase.RUNNING)
+            or state.shell.sessions[-1].phase in (Phase.SENDING, Phase.RUNNING)
         )
         self._follow(child, state)
         child.resize(self.record.cols, self.record.rows)

@@ -88,7 +88,7 @@ class Keyboard:
                 "More than 16 MiB of input would be waiting for the program to read it. "
                 "Wait for it to catch up, or put the data in a file.",
             )
-        if live.link.modes().lines:
+        if live.view.modes().lines:
             most = live.link.longest_line
             first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
             if (longest := max([first and first + self._open_line, *others])) > most:
@@ -101,7 +101,7 @@ class Keyboard:
     def send(self, live: TerminalProcess, data: bytes, sender: Sender) -> None:
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
-        if live.link.modes().lines:
+        if live.view.modes().lines:
             self._open_line = carried + len(lines[-1])
         else:
             self._open_line = 0

@@ -12,22 +12,25 @@ from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import QUIET, InputWaitDetector
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.link.link import Link
+from jupyter_pty.host.link.link import KEYS, Link
 from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.link.stream import FLOOD
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.places import nested_script
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import Owner, ProfileChange, ShellDriver
 from jupyter_pty.host.shell.injector import HookInjector
 from jupyter_pty.host.terminal.entry import Entry
+from jupyter_pty.host.terminal.nesting import Nesting
 from jupyter_pty.host.terminal.offers import UnstoredOffers
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.keeper.portable.frames import Kind
 from jupyter_pty.term.shell.dialects import dialect_of
 from jupyter_pty.term.shell.session import Phase
+from jupyter_pty.term.shell.stack import NestedShell
 
 _MOST_BACKLOG = 2 * 2**20
 _START_TIMEOUT = 5.0
@@ -76,18 +79,23 @@ class TerminalProcess:
         self._offers = UnstoredOffers(
             self._services.history, parts.record.id, child.pid or 0, self._stream
         )
-        self.shell = self._injector = None
+        self.shell = self._injector = self.nesting = None
         if state.shell is not None:
             self.shell = ShellDriver(
                 state.shell, self.link, parts.recorder, parts.commands, self._as_owner()
             )
             self._injector = HookInjector(self.shell, self.link, self._hooks_folder)
+            self.nesting = Nesting(
+                self.shell, self.link, parts.recorder, parts.commands, self._nested_script
+            )
 
     def start(self) -> None:
         if self.shell is not None:
             if self._stream.delivered[Kind.KEYS] > self.state.keys:
                 self.shell.session.unknown_keys_sent(time.time())
             self.shell.start()
+        if self.nesting is not None:
+            self.nesting.start()
         self._stream.start(self._on_output)
         self._keep_looking()
 
@@ -106,6 +114,11 @@ class TerminalProcess:
         if self.shell is not None:
             self.shell.close()
         self.child.close()
+
+    @property
+    def view(self) -> Link:
+        """The link that sees the current command, which may be in a nested shell."""
+        return self.nesting.view if self.nesting else self.link
 
     @property
     def is_entering(self) -> bool:
@@ -127,7 +140,7 @@ class TerminalProcess:
     @property
     def takes_keys(self) -> bool:
         """Whether keys can plainly be sent now. If not, `until_it_takes_keys` knows when."""
-        if self.is_entering or self._stream.unsent:
+        if self.is_entering or self._stream.unsent or self._is_nesting:
             return False
         return self._phase in (None, Phase.PROMPT) or (
             self._phase is Phase.RUNNING and not self._fork_time_left
@@ -139,6 +152,8 @@ class TerminalProcess:
         give_up = time.monotonic() + _EXCHANGE_TIMEOUT
         while (shell := self.shell) and not (self.is_closed or self.is_entering):
             match shell.phase:
+                case _ if self._is_nesting:
+                    pass
                 case Phase.PROMPT:
                     return
                 case Phase.RUNNING:
@@ -154,6 +169,10 @@ class TerminalProcess:
                     if time.monotonic() > give_up:
                         return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
             await self._recorder.changes.next(0.25)
+
+    async def signal(self, number: signals.Signal) -> str | None:
+        """Only those that a tty makes from a key reach the job of a shell behind a relay."""
+        return await (self.view if number in KEYS else self.link).signal(number)
 
     def cancel_waiting_command(self, number: signals.Signal) -> bool:
         """End a command that the shell has yet to take. Whether that is all there is to do."""
@@ -204,10 +223,10 @@ class TerminalProcess:
             if shell.phase is Phase.STARTING and not (
                 self.is_starting or shell.session.awaits_echo
             ):
-                return await self.link.waiting(shell.marked_at)
-            if shell.phase is not Phase.RUNNING or self._injector.is_due():
+                return await self.view.waiting(shell.marked_at)
+            if shell.phase is not Phase.RUNNING or self._is_nesting or self._injector.is_due():
                 return None
-        waiting = await self.link.waiting(shell.marked_at if shell else 0)
+        waiting = await self.view.waiting(shell.marked_at if shell else 0)
         if self._phase not in (None, Phase.RUNNING):
             return None
         if waiting is not None and waiting.password:
@@ -221,7 +240,7 @@ class TerminalProcess:
     def password_is_late(self) -> bool:
         """Whether a password prompt has gone away unanswered. It says so only once."""
         asker, self._asked_for_password = self._asked_for_password, None
-        return asker is not None and asker is self._commands.latest and not self.link.hides_input()
+        return asker is not None and asker is self._commands.latest and not self.view.hides_input()
 
     def write(self, data: bytes, sender: Sender) -> None:
         self._stream.write(data)
@@ -229,9 +248,13 @@ class TerminalProcess:
             self.shell.keys_sent(data, sender)
         self._keep_looking()
         self._asked_for_password = None
-        self.link.note_input(data)
+        self.view.note_input(data)
         self._recorder.note_input(data)
         self._services.commits.include(self._parts.record.id, self._parts.store)
+
+    @property
+    def _is_nesting(self) -> bool:
+        return self.nesting is not None and self.nesting.is_under_way
 
     @property
     def _phase(self) -> Phase | None:
@@ -251,10 +274,15 @@ class TerminalProcess:
             on_variables=lambda variables: parts.services.secrets.learn(parts.record, variables),
             on_folder=lambda folder: setattr(parts.record, "cwd", folder),
             on_prompt=lambda: self._injector.hooks_work() if self._injector else None,
+            on_nested=lambda event: self.nesting.follow(event) if self.nesting else None,
         )
 
     def _hooks_folder(self) -> str:
         return str(self.entry.state.hooks if self.entry else self._services.hooks.install())
+
+    def _nested_script(self, shell: NestedShell) -> bytes:
+        near_folder = "" if shell.is_watched else self._hooks_folder()
+        return nested_script.answer(shell, self._services.hooks, near_folder)
 
     def _keep_looking(self) -> None:
         if self._looking is None and self._phase is not Phase.PROMPT:
@@ -275,7 +303,7 @@ class TerminalProcess:
                     command
                     and command.source == "agent"
                     and moment != announced
-                    and not self.link.modes().echo
+                    and not self.view.modes().echo
                     and (waiting := await self.waiting())
                     and waiting.password
                 ):
@@ -293,7 +321,7 @@ class TerminalProcess:
             for piece in self._offers.between(data, self.shell):
                 for part in self.entry.feed(piece) if self.entry else [piece]:
                     if self.shell is not None:
-                        self.shell.session.feed(part, printed_at)
+                        self.shell.stack.feed(part, printed_at)
                     else:
                         self._stream.answer(recorder.write(part))
         finally:
@@ -324,4 +352,4 @@ def _awaits_prompt(shell: ShellDriver, sender: Sender) -> bool:
     """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
     run it unrecorded. Only for that is a person's echo held up."""
     is_due = shell.has_prompted and time.monotonic() < shell.marked_at + _EXCHANGE_TIMEOUT
-    return is_due and (shell.state.session.silent or sender[0] != "person")
+    return is_due and (shell.session.state.silent or sender[0] != "person")

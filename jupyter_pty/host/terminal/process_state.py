@@ -41,13 +41,15 @@ _JSON = TypeAdapter(ProcessState)
 
 
 def dump(state: ProcessState) -> dict[str, Any]:
-    scanner = state.shell.session.scanner if state.shell else MarkScanner("")
-    held = scanner.held
-    scanner.held = _MARK_WITH_VARIABLES.sub(b";?;", held)  # It may hold a secret.
+    scanners = [session.scanner for session in state.shell.sessions] if state.shell else []
+    held = [scanner.held for scanner in scanners]
+    for scanner in scanners:
+        scanner.held = _MARK_WITH_VARIABLES.sub(b";?;", scanner.held)  # It may hold a secret.
     try:
         return dict(_JSON.dump_python(state, mode="json"))
     finally:
-        scanner.held = held
+        for scanner, whole in zip(scanners, held, strict=True):
+            scanner.held = whole
 
 
 def load(record: TerminalRecord) -> ProcessState:

@@ -116,6 +116,7 @@ class Snapshot:
             command=command.command,
             source=command.source,
             client=command.client,
+            login=command.login,
             cwd=command.cwd,
             end_cwd=command.end_cwd,
             started=command.started,

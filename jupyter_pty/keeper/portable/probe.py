@@ -118,6 +118,14 @@ class Probe:
             if status.parent not in running
         ]
 
+    def program(self, pid: int) -> Tuple[List[str], bool]:
+        """Its arguments, which are none once it has ended, and whether it is this user's."""
+        processes, status = self._processes, self._processes.status(pid)
+        argv, variables = processes.argv(pid), processes.variables(pid)
+        parent = status and (processes.argv(status.parent), processes.variables(status.parent))
+        is_fork = variables is not None and parent == (argv, variables)
+        return ["subshell"] if is_fork else argv, variables is not None
+
     def relay(self) -> Optional[str]:
         """The program, such as ssh, that takes Ctrl-C as a key in order to pass it on."""
         group = self.foreground

@@ -11,6 +11,7 @@ from jupyter_pty.term.quoting import SHELL_NAME, quoted
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _MAY_BE_SYNTAX = re.compile(rb"[^\w\\.,/:+-]")
+_OCTAL = [b"\\0%03o" % byte for byte in range(256)]
 _HAS_WORDS = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 
 
@@ -19,8 +20,13 @@ def escaped(text: str) -> bytes:
     return _NEEDS_ESCAPE.sub(_in_octal, os.fsencode(text))
 
 
+def as_one_word(text: bytes) -> bytes:
+    """Escaped text in which a shell that gets it by mistake finds no syntax."""
+    return _MAY_BE_SYNTAX.sub(_in_octal, text)
+
+
 def _in_octal(byte: re.Match[bytes]) -> bytes:
-    return b"\\0%03o" % byte[0][0]
+    return _OCTAL[byte[0][0]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,16 +49,24 @@ class Dialect:
     """It fetches a command with the tty in line mode."""
     may_cut_lines: bool = False
     """It leaves line mode only after it has asked for the command."""
+    own_variable: str = ""
+    """One that no other kind of shell has, and whose name its editor completes."""
 
-    def payload(self, command: str) -> bytes:
-        """An escaped command, between `#` and `~`. Each further line of it begins with `#` too."""
+    def payload(self, command: str, *, inert: bool = False) -> bytes:
+        """An escaped command, between `#` and `~`. Each further line of it begins with `#` too.
+
+        No part of an `inert` one is a command, wherever it is cut and whichever shell gets it.
+        """
         command = command if _HAS_WORDS.search(command) else ""
-        text = escaped(" " * command.startswith("-") + command)  # `eval` would see an option.
+        command = " " * command.startswith("-") + command  # `eval` would see an option.
+        text = (
+            b"".join(map(_OCTAL.__getitem__, os.fsencode(command))) if inert else escaped(command)
+        )
         if not (self.may_cut_lines or self.reads_lines):
             return b"#%s~" % text
         if self.may_cut_lines and len(text) > _PAYLOAD_LINE:
             # A line that went astray must do nothing, and at zsh's prompt `#` starts no comment.
-            text = _MAY_BE_SYNTAX.sub(_in_octal, text)
+            text = as_one_word(text)
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
         return b"#%s~" % b"\n#".join(pieces) + b"\n" * self.reads_lines
 
@@ -99,6 +113,7 @@ DIALECTS = {
     for dialect in (
         Dialect(
             name="bash",
+            own_variable="BASH_VERSION",
             line=(
                 " { __pty_read&&((1));}&>/dev/null;"
                 ' \\builtin . /dev/fd/31 31<<<"$__pty_body"; { __pty_end&&((1));}&>/dev/null'
@@ -110,6 +125,7 @@ DIALECTS = {
         ),
         Dialect(
             name="zsh",
+            own_variable="ZSH_VERSION",
             line=(
                 ' __pty_read && :; { eval "$__pty_command" 1<>$TTY 2>&1 }'
                 " always { { __pty_end; set +x } 2>&- }"
@@ -122,6 +138,7 @@ DIALECTS = {
         ),
         Dialect(
             name="fish",
+            own_variable="FISH_VERSION",
             line=" __pty_read; eval $__pty_command; __pty_done",
             take_key=b"\x1b[20;8~",
             line_key=b"\x1b[21;8~",

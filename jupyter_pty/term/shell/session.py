@@ -74,7 +74,7 @@ _TRANSITIONS: dict[Phase, dict[Step, Phase]] = {
 }
 
 _ERASE_PROMPT = b"\r\x1b[K"
-_KILL_LINE = b"\x15"
+KILL_LINE = b"\x15"
 _MOST_HELD = 2**18
 # A line editor that starts as we type waits for the answer to these before it reads our line.
 _AWAITED_QUERY = re.compile(rb"\x1b\[(?:0?c|6n)")
@@ -85,6 +85,8 @@ class SessionState:
     dialect: str
     scanner: MarkScanner
     phase: Phase = Phase.STARTING
+    is_nested: bool = False
+    """It may end at any moment, and what was typed for it then goes to the shell below."""
     silent: bool = False
     """The shell does not say when a typed command begins."""
     prompts: int = 0
@@ -160,7 +162,7 @@ class Session:
         if not self._step(Step.OFFER_HIDDEN if hidden else Step.OFFER):
             return
         dialect, prompt = self.dialect, self.prompt
-        keys = dialect.insert_key * prompt.touched + _KILL_LINE * prompt.stray_answer
+        keys = dialect.insert_key * prompt.touched + KILL_LINE * prompt.stray_answer
         prompt.touched = prompt.stray_answer = prompt.typed_ahead = False
         if dialect.take_key:
             self._type(dialect.take_key)
@@ -188,10 +190,15 @@ class Session:
         self.state.echoed_line = line
         self._type(line.encode() + b"\n")
 
+    def answer(self, data: bytes | None) -> None:
+        """Type what the output has called for, as a replay will again. None withdraws input."""
+        self.state.inputs, self.state.last_input = self.state.inputs + 1, b""
+        self._emit(events.Input(self.state.inputs, data))
+
     def repeat_input(self, command: str) -> None:
         """After a break, in which the last input may not have got through."""
         is_command = self.phase in (Phase.SENDING, Phase.HIDDEN)
-        if data := self.dialect.payload(command) if is_command else self.state.last_input:
+        if data := self._payload(command) if is_command else self.state.last_input:
             self._emit(events.Input(self.state.inputs, data))
 
     def _step(self, step: Step) -> bool:
@@ -254,8 +261,7 @@ class Session:
         if folder:
             self._emit(events.FolderChanged(_folder(folder)))
         if self.phase is Phase.SENDING:  # It was interrupted, and the rest must not be run.
-            self.state.inputs += 1
-            self._emit(events.Input(self.state.inputs, None))
+            self.answer(None)
         self._replace_echo(_ERASE_PROMPT)
         if self.runs_command:
             self._emit(events.CommandEnded(int(status) if status.isdigit() else None))
@@ -268,8 +274,11 @@ class Session:
         self.state.inputs, self.state.last_input = self.state.inputs + 1, keys
         self._emit(events.Input(self.state.inputs, keys, is_unprompted=True))
 
+    def _payload(self, command: str) -> bytes:
+        return self.dialect.payload(command, inert=self.state.is_nested)
+
     def _type_command(self, command: str) -> None:
-        payload = self.dialect.payload(command)
+        payload = self._payload(command)
         self.state.inputs, self.state.last_input = (
             self.state.inputs + 1,
             b"" if command else payload,

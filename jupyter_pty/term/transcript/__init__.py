@@ -108,9 +108,14 @@ class Transcript:
         return grid.x == 0 and all(row.blank and not row.sealed for row in grid.rows[grid.y :])
 
     @property
+    def before_cursor(self) -> str:
+        """The cells of its row."""
+        return self._grid.rows[self._grid.y].cells[: self._grid.x].ljust(self._grid.x)
+
+    @property
     def after_text(self) -> bool:
         """Whether there is text before the cursor in its row, as at a prompt."""
-        return bool(self._grid.rows[self._grid.y].cells[: self._grid.x].strip())
+        return bool(self.before_cursor.strip())
 
     @property
     def alternate(self) -> bool:

@@ -11,6 +11,7 @@ export const CommandIDs = {
   rename: 'pty:rename',
   editProfile: 'pty:edit-profile',
   interrupt: 'pty:interrupt',
+  handOver: 'pty:hand-over',
   kill: 'pty:kill',
   restart: 'pty:restart',
   delete: 'pty:delete',

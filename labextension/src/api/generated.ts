@@ -25,6 +25,7 @@ export interface Command {
   exit_code: number | null;
   first_line: number;
   last_line: number | null;
+  login: string | null;
 }
 
 export interface Terminal {
@@ -61,6 +62,7 @@ export interface Terminal {
   pinned: boolean;
   accepted: boolean;
   shortfall: string | null;
+  nested: NestedShell | null;
 }
 
 export interface Checkpoint {
@@ -162,6 +164,8 @@ export interface Outcome {
   listening: boolean;
   shell_ended: boolean;
   notice: string | null;
+  login: string | null;
+  at_shell_prompt: boolean;
   reason: 'matched' | 'timeout' | Until | null;
   match: string | null;
   match_line: number | null;
@@ -285,6 +289,13 @@ export interface SshHost {
 
 export interface SshHosts {
   hosts: SshHost[];
+}
+
+export interface NestedShell {
+  shell: string;
+  login: string;
+  command_id: number;
+  handed_over: boolean;
 }
 
 export interface Terminals {
@@ -607,6 +618,18 @@ export interface Operations {
       terminal?: string | null;
     };
     result: Signalled;
+  };
+  enter_shell: {
+    arguments: {
+      terminal?: string | null;
+    };
+    result: Outcome;
+  };
+  hand_over_shell: {
+    arguments: {
+      terminal?: string | null;
+    };
+    result: Outcome;
   };
   resize_terminal: {
     arguments: {
@@ -1002,6 +1025,8 @@ export const ROUTES = {
   list_jobs: ['GET', '/terminals/{terminal}/jobs'],
   configure_terminal: ['PATCH', '/terminals/{terminal}'],
   send_signal: ['POST', '/terminals/{terminal}/signal'],
+  enter_shell: ['POST', '/terminals/{terminal}/enter'],
+  hand_over_shell: ['POST', '/terminals/{terminal}/hand-over'],
   resize_terminal: ['POST', '/terminals/{terminal}/resize'],
   kill_terminal: ['POST', '/terminals/{terminal}/kill'],
   restart_terminal: ['POST', '/terminals/{terminal}/restart'],

@@ -99,6 +99,16 @@ export class TerminalActions {
     await this.model.call('configure_terminal', { terminal: terminal.id, agent_access });
   }
 
+  async handOver(terminal: Terminal): Promise<void> {
+    const { id, name, agent_access } = terminal;
+    await this.model.call('hand_over_shell', { terminal: id });
+    const { nested } = await this.model.call('terminal_status', { terminal: id });
+    const lacking = agent_access === 'full' ? '' : ' Agents also need full access to it.';
+    Notification.info(`Others may now run commands as ${nested?.login} in ${name}.${lacking}`, {
+      autoClose: 8000,
+    });
+  }
+
   async interrupt(terminal: Terminal): Promise<void> {
     await this.model.call('send_signal', { terminal: terminal.id, signal: 'INT' });
   }

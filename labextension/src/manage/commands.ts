@@ -12,7 +12,7 @@ import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { AgentAccess, Terminal } from '../api/generated';
 import { reportFailure } from '../failures';
-import { checkpointIcon, optionsIcon, ptyIcon } from '../icons';
+import { agentIcon, checkpointIcon, optionsIcon, ptyIcon } from '../icons';
 import { ACCESS_LEVELS } from '../tabs/access';
 import type { TerminalTabs } from '../tabs/tabs';
 import type { TerminalActions } from './actions';
@@ -114,6 +114,13 @@ export function addTerminalCommands({ app, model, tabs, actions, palette }: ICom
     stopIcon,
     (it) => actions.interrupt(it),
     isLive,
+  );
+  add(
+    CommandIDs.handOver,
+    ['Hand Over Nested Shell', "Hand Over Terminal's Nested Shell"],
+    agentIcon,
+    (it) => actions.handOver(it),
+    ({ busy, nested }) => busy || nested?.handed_over === false,
   );
   add(kill, ['Kill', 'Kill Terminal'], closeIcon, (it) => actions.kill(it), isLive);
   add(restart, ['Restart', 'Restart Terminal'], refreshIcon, async (it) => {

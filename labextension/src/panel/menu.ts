@@ -35,6 +35,7 @@ export class TerminalMenu {
     for (const access of Object.keys(ACCESS_LEVELS)) {
       menu.addItem({ command: CommandIDs.setAgentAccess, args: { terminal, access } });
     }
+    menu.addItem({ command: CommandIDs.handOver, args: { terminal } });
     menu.open(x, y);
   }
 }

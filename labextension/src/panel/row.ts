@@ -58,7 +58,8 @@ function describe(terminal: Terminal, text: HTMLElement): string {
   const { name, state, busy, cwd, viewers } = terminal;
   const isLive = state === 'running';
   const job = isLive ? (terminal.command ?? terminal.program) : null;
-  const where = terminal.sandbox === null ? '' : `${terminal.sandbox}: `;
+  const place = terminal.nested?.login ?? terminal.sandbox;
+  const where = place === null ? '' : `${place}: `;
   const folder = where + lastParts(cwd, job === null ? 2 : 1);
   const sender = describeSender(terminal);
   const keeping = !terminal.record ? 'private' : terminal.pinned ? 'pinned' : null;

@@ -1,0 +1,125 @@
+"""One level down, commands, questions and signals work as in the terminal's own shell."""
+
+import os
+import subprocess
+import sys
+import tempfile
+
+import pytest
+
+from tests.support import needs
+from tests.support.hosts import eventually
+from tests.support.listeners import BUILDS, MENU
+
+
+def nested(*ways):
+    return pytest.mark.parametrize("inner", ways, indirect=True)
+
+
+@pytest.fixture
+def scratch():
+    """A folder that another user can write to, with a path short enough for gpg's socket."""
+    with tempfile.TemporaryDirectory(prefix="pty") as folder:
+        os.chmod(folder, 0o777)
+        yield folder
+
+
+@nested("bash", "zsh", "sudo", "su", "ssh", "script-bash4.4", "script-zsh")
+def test_commands_are_exact(inner, client, scratch, tmp_path):
+    first = inner.run("cd /usr; export K=7; f(){ echo ok; }; false")
+    assert (first.output, first.exit_code, first.cwd, first.login) == ("", 1, "/usr", inner.login)
+    assert first.notice.startswith("Entered a nested ")
+    assert inner.status().nested.login == inner.login
+    assert inner.result("pwd; echo $K; f") == ("/usr\n7\nok\n", 0)
+    assert inner.result("sleep 0.3; echo late; false") == ("late\n", 1)
+    assert inner.result("echo a\n(echo b)\nfalse") == ("a\nb\n", 1)
+    assert inner.result(r"printf '  a\tb  \n\nnoeol'") == ("  a\tb  \n\nnoeol", 0)
+    text = "".join(f"\t{n} $x `y` é\n" for n in range(300)) + "z" * 5000 + "\n"
+    assert inner.result(f"cat > {scratch}/f <<'EOF'\n{text}EOF\necho two") == ("two\n", 0)
+    with open(f"{scratch}/f") as file:
+        assert file.read() == text
+    assert inner.result('echo "a!b"') == ("a!b\n", 0)
+    assert inner.result("# only a comment") == ("", 0)
+    message, code = inner.result('echo "open')
+    assert ('"' in message, code > 0) == (True, True)
+    assert inner.result("set -euo pipefail; false; echo no") == ("", 1)
+    assert inner.result("false; echo alive $K") == ("alive 7\n", 0)
+    for interrupt in (
+        lambda: inner.send(keys=["C-c"]),
+        lambda: client.send_signal("INT", inner.name),
+    ):
+        sleeping = inner.run("sh -c 'echo up; exec sleep 99'", timeout=0)
+        inner.wait("up")
+        interrupt()
+        assert inner.wait(command_id=sleeping.command_id, until="finished").exit_code == 130
+
+    left = inner.run("sleep 60 & echo $! > " + scratch + "/pid; echo bye; exit 3")
+    assert ("bye" in left.output.split(), left.exit_code) == (True, 3)
+    assert left.notice.startswith(f"Left the nested shell of {inner.login}.")
+    back = inner.run(f"kill $(cat {scratch}/pid) 2>/dev/null; pwd; echo ${{K-unset}}")
+    assert (back.output, back.login, back.notice) == (f"{tmp_path}\nunset\n", None, None)
+    logins = [each.login for each in client.list_commands(inner.name, limit=100)]
+    assert logins == [None, *[inner.login] * 14, None]
+    assert not any(word in inner.transcript() for word in ("__pty", "_VERSIO"))
+
+
+@nested("fish", "dash", "script-fish4", "script-dash")
+def test_other_shells(inner):
+    outcome = inner.run("cd /usr; echo 'a  b'; false")
+    assert (outcome.output, outcome.exit_code, outcome.cwd) == ("a  b\n", 1, "/usr")
+    assert inner.run("exit 3").exit_code == 3
+    assert not any(word in inner.transcript() for word in ("__pty", "_VERSIO"))
+
+
+@nested("bash", "sudo", "ssh", "script-bash")
+def test_questions_are_seen_and_work_is_awaited(inner, client, scratch):
+    asked = inner.run("read -p 'Name? ' n; echo \"hi $n\"", timeout=60)
+    assert (asked.state, asked.output, asked.listening) == ("waiting_input", "Name? ", False)
+    assert inner.send("Ann", timeout=60).output == "Name? Ann\nhi Ann\n"
+    assert inner.run("read -rsp 'Password: ' p; echo ${#p}", timeout=60).password
+    assert inner.send("tr0ub4dor", timeout=60).output.endswith("9\n")
+    assert inner.result("printf 'working ... '; sleep 0.7; echo done") == ("working ... done\n", 0)
+    assert inner.result(BUILDS["read -t"]) == ("building ... trained\n", 3)
+
+    assert not inner.run("/usr/bin/python3 -q", timeout=60).at_shell_prompt
+    inner.send("import time; print('up', 6*7); time.sleep(99)", timeout=0)
+    inner.wait("up 42")
+    assert "KeyboardInterrupt" in inner.send(keys=["C-c"], timeout=60).output
+    answer = inner.send("time.sleep(0.7); 6*7", timeout=60)
+    assert (answer.state, "\n42\n" in answer.output) == ("waiting_input", True)
+    assert inner.send(keys=["C-d"], timeout=60).exit_code == 0
+
+    inner.run(MENU.replace(sys.executable, "/usr/bin/python3"), timeout=60)
+    assert (
+        inner.send(keys=["Down"], timeout=60).output == "? Framework\n  Vanilla\n> Vue\n  React\n"
+    )
+    assert "? Variant\n> TypeScript\n" in inner.send(keys=["Enter"], timeout=60).output
+    assert inner.send(keys=["Enter"], timeout=60).exit_code == 0
+
+    needs.program("gpg")
+    setup = f"cd {scratch}; mkdir -m 700 g; export GNUPGHOME=$PWD/g GPG_TTY=$(tty); echo plain > f"
+    inner.run(
+        f"{setup}; echo pinentry-program {needs.program('pinentry-curses')} > g/gpg-agent.conf"
+    )
+    try:
+        asked = inner.run("gpg -c --passphrase-repeat 0 --s2k-count 65536 f", timeout=60)
+        assert (asked.state, asked.password) == ("waiting_input", True)
+        inner.wait(until="quiet", quiet_for=0.1)
+        assert inner.send("tr0ub4dor & 3", timeout=60).exit_code == 0
+    finally:
+        subprocess.run(["gpgconf", "--homedir", f"{scratch}/g", "--kill", "gpg-agent"], check=True)
+    assert "tr0ub4dor" not in inner.transcript()
+
+
+@nested("ssh")
+def test_shells_nest_further_and_may_replace_themselves(inner, sshd):
+    assert inner.result(sshd.command("sleep 0.7; echo trained; exit 3")) == ("trained\n", 3)
+    for depth, command in enumerate(["zsh", sshd.command(), "exec bash"]):
+        assert inner.run(command, timeout=60).at_shell_prompt
+        assert inner.result(f"D={depth}; echo $WHERE") == ("far\n", 0)
+    assert "back in the nested shell" in inner.run("exit").notice
+    assert inner.result("echo $D ${ZSH_VERSION:+zsh}") == ("0 zsh\n", 0)
+    inner.run("exit")
+    inner.send(keys=["C-d"])
+    eventually(lambda: not inner.status().nested)
+    assert inner.result("echo ${WHERE-near}") == ("near\n", 0)
