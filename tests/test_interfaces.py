@@ -230,6 +230,8 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         box = {"name": "box", "kind": "command", "argv": ["env", "A=b c"]}
         step("create_sandbox", box, "box", {"argv": ["env", "A=b c"]})
         step("list_sandboxes", {}, "box", {"sandboxes.0.kind": "command"})
+        step("test_sandbox", {"name": "box"}, "machine", {"problem": None})
+        step("list_ssh_hosts", {}, user_only, {"hosts": []})
         step("remove_sandbox", {"name": "box"}, "0 sandboxes", {"sandboxes": []})
         group = {"name": "group"}
         step("create_workspace", group | {"cwd": "/"}, "group", {"cwd": "/"})

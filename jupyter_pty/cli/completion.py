@@ -11,6 +11,7 @@ from jupyter_pty.cli.subcommand import Subcommand
 from jupyter_pty.client import Client
 from jupyter_pty.client.local import launcher
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import ssh_config
 
 # bash and zsh allow one completion for a program, so one that `jupyter` has already is left alone.
 _FOR_JUPYTER = {
@@ -55,6 +56,7 @@ def complete(words: list[str], subcommands: Mapping[str, Subcommand]) -> None:
 
 def _app(subcommands: Mapping[str, Subcommand]) -> cyclopts.App:
     completers = {"terminal": _terminals, "mcp-config client": _mcp_clients}
+    completers |= {"new-sandbox name": _ssh_hosts, "new-sandbox host": _ssh_hosts}
     return build_app("jupyter-pty", subcommands.values(), completers)
 
 
@@ -68,6 +70,13 @@ def _terminals(context: object) -> Iterable[str]:
         connection.close()
     with Client(url, os.environ.get("JUPYTER_PTY_TOKEN")) as client:
         return [terminal.name for terminal in client.list_terminals()]
+
+
+def _ssh_hosts(context: object) -> Iterable[str]:
+    if not (url := os.environ.get("JUPYTER_PTY_URL")):
+        return ssh_config.hosts(os.path.expanduser("~"))
+    with Client(url, os.environ.get("JUPYTER_PTY_TOKEN")) as client:
+        return [host.name for host in client.list_ssh_hosts()]
 
 
 def _mcp_clients(context: object) -> Iterable[str]:

@@ -53,6 +53,7 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         Parameter("text", str, None, True, "Default: stdin, which no shell's history keeps."),
     ),
     "broadcast": (general.broadcast,),
+    "test_sandbox": (general.test_sandbox,),
     "ask_inspector": (ask.ask,),
     "export_terminal": (transfer.export,),
     "import_terminal": (transfer.import_,),

@@ -881,6 +881,23 @@ class Operations:
         arguments = dict(**unknown)
         return cast(models.Sandboxes, self.call("list_sandboxes", arguments))
 
+    def test_sandbox(
+        self, name: str, *, timeout: float = 30, **unknown: Never
+    ) -> models.SandboxTrial:
+        """Log in to a sandbox and describe it, or say why that fails. It leaves no terminal.
+
+        Args:
+            name: The sandbox's.
+            timeout: Seconds to wait for its shell.
+        """
+        arguments = dict(name=name, timeout=timeout, **unknown)
+        return cast(models.SandboxTrial, self.call("test_sandbox", arguments))
+
+    def list_ssh_hosts(self, **unknown: Never) -> models.SshHosts:
+        """List the hosts in ~/.ssh/config. create_sandbox needs only the name of one."""
+        arguments = dict(**unknown)
+        return cast(models.SshHosts, self.call("list_ssh_hosts", arguments))
+
     def remove_sandbox(self, name: str, **unknown: Never) -> models.Sandboxes:
         """Remove a sandbox that is not in use, and list those that are left.
 

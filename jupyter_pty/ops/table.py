@@ -90,6 +90,8 @@ _TABLE = (
     Operation(workspaces.broadcast, "POST", "/broadcast", "broadcast", "execute"),
     Operation(sandboxes.create_sandbox, "POST", "/sandboxes", "new-sandbox", "execute"),
     Operation(sandboxes.list_sandboxes, "GET", "/sandboxes", "sandboxes", "read"),
+    Operation(sandboxes.test_sandbox, "POST", "/sandboxes/{name}/test", "test-sandbox", "execute"),
+    Operation(sandboxes.list_ssh_hosts, "GET", "/ssh-hosts", "ssh-hosts", "read", for_agents=False),
     Operation(sandboxes.remove_sandbox, "DELETE", "/sandboxes/{name}", "remove-sandbox", "write"),
     Operation(watches.add_watch, "POST", "/watches", "watch", "write"),
     Operation(watches.list_watches, "GET", "/watches", "watches", "read"),

@@ -1,5 +1,6 @@
 """Workspaces and sandboxes in the panel."""
 
+import platform
 import re
 
 import pytest
@@ -101,6 +102,37 @@ def test_a_sandbox_is_created_and_picked(lab, client, panel, tmp_path):
     press(rows, "jail", "Remove jail")
     answer(page, "Remove", saying="writable folders stay")
     expect(rows).to_contain_text("None yet")
+    heading.locator(".lm-AccordionPanel-titleLabel").click()
+
+
+def test_a_host_of_the_ssh_configuration_becomes_a_tested_sandbox(lab, panel, sshd, isolated):
+    page, dialog = lab.page, lab.page.locator(".jp-Dialog")
+    config = isolated / "home/.ssh/config"
+    config.parent.mkdir(exist_ok=True)
+    config.write_text("Host gpu1 gpu2\n  HostName 127.0.0.1\n")
+
+    def point_ssh_here(route):
+        """It looks in the account's home folder, and not in the tests'."""
+        options = {"options": [*sshd.options(), "-F", str(config)]}
+        is_post = route.request.method == "POST"
+        route.continue_(post_data=route.request.post_data_json | options if is_post else None)
+
+    heading, rows = section(panel, "Sandboxes", ".jp-pty-sandbox-list")
+    with page.route(re.compile(r"/pty/api/sandboxes(\?|$)"), point_ssh_here):
+        heading.get_by_title("New sandbox").first.click()
+        dialog.get_by_label("Where").select_option(label="gpu2, from ~/.ssh/config")
+        answer(page, "Next")
+        answer(page, "OK", saying=f"Machine: {platform.node()}")
+    expect(rows).to_contain_text("gpu2")
+
+    heading.get_by_title("New sandbox").first.click()
+    expect(dialog.get_by_label("Where")).not_to_contain_text("gpu2")
+    dialog.get_by_label("Where").select_option("ssh")
+    answer(page, "Next")
+    suggested = "input => [...input.list.options].map(each => each.value)"
+    assert dialog.get_by_label("Host").evaluate(suggested) == ["gpu1", "gpu2"]
+    answer(page, "Cancel")
+    config.unlink()
     heading.locator(".lm-AccordionPanel-titleLabel").click()
 
 

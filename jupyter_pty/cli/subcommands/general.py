@@ -24,6 +24,12 @@ def broadcast(invocation: Invocation) -> int:
     return statuses.FAILED if any(map(trouble, results)) else 0
 
 
+def test_sandbox(invocation: Invocation) -> int:
+    trial = invocation.client.test_sandbox(**invocation.arguments)
+    invocation.show(trial)
+    return statuses.FAILED if trial.problem else 0
+
+
 def redact(invocation: Invocation) -> int:
     arguments = invocation.arguments
     if "text" not in arguments:

@@ -856,6 +856,17 @@ export interface Operations {
     arguments: Record<string, never>;
     result: Sandboxes;
   };
+  test_sandbox: {
+    arguments: {
+      name: string;
+      timeout?: number;
+    };
+    result: SandboxTrial;
+  };
+  list_ssh_hosts: {
+    arguments: Record<string, never>;
+    result: SshHosts;
+  };
   remove_sandbox: {
     arguments: {
       name: string;
@@ -1057,6 +1068,8 @@ export const ROUTES = {
   broadcast: ['POST', '/broadcast'],
   create_sandbox: ['POST', '/sandboxes'],
   list_sandboxes: ['GET', '/sandboxes'],
+  test_sandbox: ['POST', '/sandboxes/{name}/test'],
+  list_ssh_hosts: ['GET', '/ssh-hosts'],
   remove_sandbox: ['DELETE', '/sandboxes/{name}'],
   add_watch: ['POST', '/watches'],
   list_watches: ['GET', '/watches'],

@@ -1,6 +1,7 @@
 /** A dialog of text fields that comes back, with what was typed, until the host accepts it. */
 
 import { Dialog, showDialog } from '@jupyterlab/apputils';
+import { UUID } from '@lumino/coreutils';
 import { Widget } from '@lumino/widgets';
 
 import { element } from '../dom';
@@ -15,6 +16,8 @@ export interface IField {
   keepsSpaces?: boolean;
   /** Makes it a choice among these values, each with its label. */
   choices?: Record<string, string>;
+  /** Offered while one types. */
+  suggestions?: string[];
 }
 
 export interface IForm<Name extends string, Result> {
@@ -68,7 +71,8 @@ export async function confirm(title: string, body: string, accept: string): Prom
   return (await showDialog({ title, body, buttons, defaultButton: 0 })).button.accept;
 }
 
-function fieldNodes({ label, value = '', placeholder = '', isMultiline, choices }: IField) {
+function fieldNodes(field: IField) {
+  const { label, value = '', placeholder = '', isMultiline, choices, suggestions = [] } = field;
   if (choices) {
     const options = Object.entries(choices).map(
       ([key, text]) => new Option(text, key, false, key === value),
@@ -81,5 +85,11 @@ function fieldNodes({ label, value = '', placeholder = '', isMultiline, choices 
   input.value = value;
   input.placeholder = placeholder;
   input.spellcheck = false;
-  return { input, label: element('label', '', element('span', '', label), input) };
+  const node = element('label', '', element('span', '', label), input);
+  if (suggestions.length) {
+    const list = element('datalist', '', ...suggestions.map((each) => new Option('', each)));
+    input.setAttribute('list', (list.id = `pty-suggestions-${UUID.uuid4()}`));
+    node.append(list);
+  }
+  return { input, label: node };
 }

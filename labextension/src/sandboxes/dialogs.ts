@@ -1,10 +1,17 @@
-/** Creating and removing a sandbox. */
+/** Creating, testing and removing a sandbox. */
+
+import { Dialog, Notification, showDialog } from '@jupyterlab/apputils';
+import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
 import type { Sandbox, SandboxKind } from '../api/generated';
+import { element } from '../dom';
 import { confirm, fillIn } from '../manage/form';
 import type { IField } from '../manage/form';
 import { linesOf } from '../manage/profile';
+
+/** Marks a choice that is a host. No kind has a colon. */
+const HOST = 'host:';
 
 const KINDS: Record<SandboxKind, string> = {
   bubblewrap: 'Isolated on this machine (bubblewrap)',
@@ -23,6 +30,7 @@ const FIELDS: Record<SandboxKind, Record<string, IField>> = {
     writable: list('Writable folders', "Absolute, or from the server's root"),
     readable: list('Read-only paths', "Besides the system's, such as ~/miniconda3"),
     network: { label: 'Network', choices: { false: 'Off', true: "This machine's" } },
+    gpus: { label: 'GPUs', choices: { false: 'None', true: "This machine's" } },
   },
   ssh: {
     host: { label: 'Host', placeholder: 'me@gpu1, or a name from ~/.ssh/config' },
@@ -32,25 +40,58 @@ const FIELDS: Record<SandboxKind, Record<string, IField>> = {
 };
 
 export async function createSandbox(model: IPtyModel): Promise<void> {
-  const kind = await fillIn({
+  const { hosts } = await model.call('list_ssh_hosts', {});
+  const unused = hosts.filter(({ sandbox }) => !sandbox);
+  const ready = unused.map(({ name }) => [HOST + name, `${name}, from ~/.ssh/config`] as const);
+  const choice = await fillIn<'kind', Sandbox | SandboxKind>({
     title: 'New Sandbox',
     accept: 'Next',
-    fields: { kind: { label: 'Kind', choices: KINDS } },
-    submit: (values) => Promise.resolve(values.kind as SandboxKind),
+    fields: { kind: { label: 'Where', choices: { ...KINDS, ...Object.fromEntries(ready) } } },
+    submit: ({ kind }) =>
+      kind.startsWith(HOST)
+        ? model.call('create_sandbox', { name: kind.slice(HOST.length) })
+        : Promise.resolve(kind as SandboxKind),
   });
-  if (!kind) {
-    return;
+  const names = hosts.map(({ name }) => name);
+  const made = typeof choice === 'string' ? await askDetails(model, choice, names) : choice;
+  if (made?.kind === 'ssh') {
+    await testSandbox(model, made);
   }
+}
+
+function askDetails(model: IPtyModel, kind: SandboxKind, hosts: string[]): Promise<Sandbox | null> {
   const fields: Record<string, IField> = { name: { label: 'Name' }, ...FIELDS[kind] };
-  await fillIn({
+  if (fields.host) {
+    fields.host = { ...fields.host, suggestions: hosts };
+  }
+  return fillIn({
     title: `New Sandbox: ${KINDS[kind]}`,
     accept: 'Create',
     fields,
-    submit({ name = '', host, network, ...lists }) {
+    submit({ name = '', host, network, gpus, ...lists }) {
       const entries = Object.entries(lists).map(([key, text]) => [key, linesOf(text)] as const);
-      const place = { host, network: network === 'true', ...Object.fromEntries(entries) };
+      const switches = { network: network === 'true', gpus: gpus === 'true' };
+      const place = { host, ...switches, ...Object.fromEntries(entries) };
       return model.call('create_sandbox', { name, kind, ...place });
     },
+  });
+}
+
+export async function testSandbox(model: IPtyModel, { name }: Sandbox): Promise<void> {
+  const waiting = Notification.emit(`Testing “${name}”…`, 'in-progress', { autoClose: false });
+  const trial = await model
+    .call('test_sandbox', { name })
+    .finally(() => Notification.dismiss(waiting));
+  const facts = [
+    `Machine: ${trial.machine} (${trial.system})`,
+    `User: ${trial.user}`,
+    `Shell: ${trial.shell}`,
+  ];
+  const lines = (trial.problem ? [trial.problem] : facts).map((text) => element('p', '', text));
+  await showDialog({
+    title: trial.problem ? `The test of “${name}” failed` : `“${name}” works`,
+    body: new Widget({ node: element('div', 'jp-pty-trial', ...lines) }),
+    buttons: [Dialog.okButton()],
   });
 }
 

@@ -1,13 +1,13 @@
 /** The sandboxes. A click opens a terminal in one. */
 
-import { addIcon, deleteIcon } from '@jupyterlab/ui-components';
+import { addIcon, checkIcon, deleteIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import type { Sandbox } from '../api/generated';
 import type { TerminalActions } from '../manage/actions';
 import type { Row } from '../lists/rows';
 import { item, Section } from '../panel/section';
-import { removeSandbox } from './dialogs';
+import { removeSandbox, testSandbox } from './dialogs';
 
 const NONE =
   'None yet. Add one with + to run terminals in isolation, on another machine or in a container.';
@@ -37,15 +37,16 @@ export class SandboxList extends Section {
       open,
       actions: [
         [`New terminal in ${name}`, addIcon, open],
+        [`Test ${name}`, checkIcon, () => testSandbox(this.model, sandbox)],
         [`Remove ${name}`, deleteIcon, () => removeSandbox(this.model, sandbox)],
       ],
     });
   }
 }
 
-function describe({ kind, writable, network, host, options, argv }: Sandbox): string {
+function describe({ kind, writable, network, gpus, host, options, argv }: Sandbox): string {
   if (kind === 'bubblewrap') {
-    return `${network ? 'Network' : 'No network'}; writes ${writable.join(', ') || 'nothing'}`;
+    return `${network ? 'Network' : 'No network'}; ${gpus ? 'GPUs; ' : ''}writes ${writable.join(', ') || 'nothing'}`;
   }
   return (kind === 'ssh' ? [host, ...options] : argv).join(' ');
 }
