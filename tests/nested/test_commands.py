@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,19 @@ def test_other_shells(inner):
     assert (outcome.output, outcome.exit_code, outcome.cwd) == ("a  b\n", 1, "/usr")
     assert inner.run("exit 3").exit_code == 3
     assert not any(word in inner.transcript() for word in ("__pty", "_VERSIO"))
+
+
+def test_a_highlighter_and_vi_keys_show_nothing_of_ours(shell, home):
+    plugin = Path("/usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh")
+    if not plugin.exists():
+        needs.missing("zsh-syntax-highlighting is not installed")
+    with open(home / ".zshrc", "a") as rc:
+        rc.write(f"bindkey -v; HISTFILE=~/typed SAVEHIST=9; source {plugin}\n")
+    shell.run(needs.program("zsh"), timeout=60)
+    assert shell.result("echo sent") == ("sent\n", 0)
+    shell.type("exit")
+    assert shell.transcript().split("\n")[1:4] == ["$ echo sent", "sent", "$ exit"]
+    assert (home / "typed").read_text() == "exit\n"
 
 
 @nested("bash", "sudo", "ssh", "script-bash")

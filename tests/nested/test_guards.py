@@ -11,6 +11,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import host_status
+from tests.support import needs
 from tests.support.hosts import eventually, is_gone
 from tests.support.shells import Shell, in_shells
 
@@ -143,6 +144,18 @@ def test_a_relay_that_dies_as_a_command_is_sent(shell, tmp_path, moment):
     shell.send(keys=["Enter"])
     shell.run("exit")
     assert shell.result("ls") == ("armed  home  relay.py\n", 0)
+
+
+def test_a_shell_that_cannot_take_the_hooks_is_left_as_it_was(shell, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/stty").symlink_to(needs.program("stty"))
+    opener = f"{needs.program('script')} -q /dev/null -ec 'PATH=$PWD/bin /bin/bash'"
+    assert shell.run(opener, timeout=60).at_shell_prompt
+    with pytest.raises(PtyError, match="no temporary folder can be written"):
+        shell.run("echo hi")
+    assert "\n42\n" in shell.send("echo $((6*7))", timeout=60).output
+    assert shell.send("exit 5", timeout=60).exit_code == 5
+    assert shell.result("echo ok") == ("ok\n", 0)
 
 
 def test_a_program_that_follows_the_shell_gets_nothing(shell):

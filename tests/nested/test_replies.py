@@ -13,7 +13,8 @@ async def test_an_agent_is_told(client, sshd):
         login = client.list_terminals()[0].nested.login
         assert entered.startswith("Exit 1 (")
         assert f"Entered a nested bash as {login}." in entered
-        assert f"{login}:/usr" in await model("list_terminals") + await model("list_commands")
+        assert f"nested shell of {login}, in /usr" in await model("list_terminals")
+        assert f", {login}:/" in await model("list_commands")
         assert "Left the nested shell" in await model("run_command", command="exit")
 
 
@@ -32,12 +33,13 @@ def test_a_script_goes_in_and_out_with_the_cli(client, sshd):
 
 def test_an_unattended_notebook_goes_in_and_out_and_may_start_again(client, sshd, tmp_path):
     with Kernel(tmp_path, "a.ipynb") as kernel:
-        for _ in range(2):
+        for attempt in range(2):
             opened = kernel.run(f"%pty run {sshd.command()}", stdin=False)
             assert opened.text.count("[Entered a nested bash") == 1
             shown = kernel.run('x = "a b"\n%pty run --var x echo "$x $WHERE"', stdin=False)
             assert ("a b far" in shown.text, "Entered" in shown.text) == (True, False)
-            assert "would not be in the nested shell" in str(kernel.fail("%pty run -b sleep 9"))
-            if not _:
+            refused = kernel.fail("%pty run --background sleep 9")
+            assert "would not be in the nested shell" in str(refused)
+            if not attempt:
                 kernel.restart()
         assert "[Left the nested shell" in kernel.run("%pty run exit", stdin=False).text

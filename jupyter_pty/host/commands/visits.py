@@ -35,18 +35,17 @@ class Visits:
 
     def expect_anyone(self, shell_id: int) -> None:
         """Whoever was told of a hand-over means the first command for that shell too."""
-        if not any(each["shell"] == shell_id for each in self._record.visits):
-            self._add(shell_id, None, None)
+        self._add(shell_id, None, None)
 
-    def forget(self, shell_id: int | None = None) -> None:
-        self._remove([each for each in self._own if shell_id in (None, each["shell"])])
+    def forget(self, shell_id: int) -> None:
+        self._remove([each for each in self._own if each["shell"] == shell_id])
 
     async def admit(self, text: str) -> str:
         """What to run for this command: `exit` from a shell that has ended must not end another."""
         if not (ended := self._ended):
             return text
         if recognition.only_leaves(text):
-            self._remove(ended[-1:])
+            self.forget(ended[-1]["shell"])
             return f"# {text.strip()}: that shell had ended"
         opener = await self._terminal.services.history.get_command(ended[0]["shell"])
         if opener is not None and opener.command.strip() == text.strip():
@@ -84,15 +83,15 @@ class Visits:
                 self.note(shell.command_id, command.id)
 
     def note_input(self, *, leaves: bool) -> None:
-        """Without hooks, any line may leave a shell. It counts again once its prompt is shown."""
+        """A shell without hooks counts again if its prompt is shown after all."""
         commands = self._terminal.commands
-        if commands.current is not None:
+        if leaves and commands.current is not None:
             self.forget(commands.current.id)
         elif leaves and commands.nested is not None:
             self.forget(commands.nested.command_id)
 
     def notice(self, command: CommandRecord | None) -> str | None:
-        """What this command has changed about where the next one runs."""
+        """Tell the caller what this command has changed about where the next one runs."""
         if self._ended:
             return f"The nested shell has ended. {_WAY_ON}"
         shell = self._terminal.commands.nested
@@ -103,6 +102,8 @@ class Visits:
             return f"Left the nested shell of {command.login}. The terminal is back in {back}."
         firsts = [each["first_command"] for each in self._own]
         if shell is not None and command.id in (shell.command_id, *firsts[-1:]):
+            if shell.opener == self._sender and not shell.is_handed_over:
+                self.note(shell.command_id, command.id)
             whose = ", which was handed over" * shell.is_handed_over
             return (
                 f"Entered a nested {shell.session.dialect} as {shell.login}{whose}. "

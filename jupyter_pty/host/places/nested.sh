@@ -5,8 +5,10 @@ __pty_shell=$0
 if [ ! -O "$__pty_place/common.sh" ]; then
   __pty_make_place
   exec 3<&0
+  trap '' HUP
   (
-    trap 'rm -rf "$__pty_place"; exit' HUP TERM
+    # A lost connection may send a second hangup.
+    trap 'trap "" HUP; rm -rf "$__pty_place"; exit' HUP TERM
     . "$__pty_place/watch.sh"
   ) </dev/null 2>/dev/null 4>&- &
 fi

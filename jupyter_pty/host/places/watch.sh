@@ -96,7 +96,9 @@ report() {
     case $start in *"JUPYTER_PTY_NONCE=$__pty_nonce"*) hooked=1 ;; *) hooked=0 ;; esac
     about="$hooked;$(printf %s "$start" | cksum);$(tr '\0\7' '  ' <"/proc/$shell/cmdline")"
   elif [ -n "$modes" ] && [ -n "$leader" ]; then
-    about="job;;$(tr '\0\7' '  ' <"/proc/$leader/cmdline" | cut -c -500)"
+    # An argument may be a secret. Only options and a shell's name are of use.
+    about="job;;$(tr '\0\7\n' '\n  ' <"/proc/$leader/cmdline" | head -n 50 |
+      sed -E '1!{/^(-..?|--[a-z-]*|([a-z/]*\/)?[a-z]{0,2}sh)$/!s/.*/_/;}' | tr '\n' ' ')"
     ! cmp -s "/proc/$leader/environ" "/proc/$shell/environ" || about="job;;subshell"
   fi
   __pty_say "I;$1;$doing;$flags;$about"
@@ -131,5 +133,6 @@ while [ -t 3 ] && kill -0 "${__pty_shell-$$}"; do
   fi
 done
 
+trap '' HUP
 [ -z "$shell" ] || [ -n "${__pty_shell-}" ] || kill -HUP "$shell"
 rm -rf "$__pty_place"

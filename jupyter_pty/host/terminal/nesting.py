@@ -78,20 +78,25 @@ class Nesting:
 
     async def find(self, *, patiently: bool = False, vouched: bool = False) -> Foreground | None:
         """What has the tty, if all that can be seen says that a shell waits. It types nothing."""
+        if patiently:  # The last host may have begun to load the hooks.
+            await self._recorder.changes.until(lambda: not self.is_under_way, _LOAD_TIMEOUT)
         watch, give_up = self._link.watch, time.monotonic() + _SIGHT_TIMEOUT * patiently
-        while (command := self._commands.current) and self._shows_prompt():
-            if time.monotonic() >= watch.last_activity + QUIET:
-                program = await self._program()
-                if program is not None and command is self._commands.current:
-                    found = Foreground(
-                        *program,
-                        self.view.modes().lines,
-                        self.view.modes().raw_output,
-                        command=command.command,
-                        is_shell_itself=self._shell_has_tty(),
-                        is_untouched=vouched or not self._stack.state.typists,
-                    )
-                    return found if found.candidates() and self._shows_prompt() else None
+        while command := self._commands.current:
+            is_quiet = time.monotonic() >= watch.last_activity + QUIET
+            if not ((is_quiet or patiently) and self._shows_prompt()):
+                break
+            if is_quiet and (program := await self._program()):
+                modes = self.view.modes()
+                found = Foreground(
+                    *program,
+                    modes.lines,
+                    modes.raw_output,
+                    command=command.command,
+                    is_shell_itself=self._shell_has_tty(),
+                    is_untouched=vouched or not self._stack.state.typists,
+                )
+                still_there = command is self._commands.current and self._shows_prompt()
+                return found if still_there and found.candidates() else None
             if time.monotonic() >= give_up:
                 break
             await asyncio.sleep(QUIET)

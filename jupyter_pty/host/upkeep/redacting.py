@@ -78,8 +78,8 @@ async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
         _cover_profile(mask, terminal.record)
         alerts.cover(terminal, mask.text)
         if (live := terminal.live) and (shell := live.shell):
-            prompt = shell.session.prompt
-            prompt.prefixes = {line: mask.text(text) for line, text in prompt.prefixes.items()}
+            for prompt in (session.prompt for session in shell.state.sessions):
+                prompt.prefixes = {line: mask.text(text) for line, text in prompt.prefixes.items()}
             shell.state.startup = [_disarmed(mask, each) for each in shell.state.startup]
         terminal.last_variables = None
         terminal.save()

@@ -11,6 +11,7 @@ _STRING = rb"\x1b[\]P_][^\a\x1b]*(?:\a|\x1b\\)"
 _ESCAPE = rb"%s|%s|\x1b[ -/]*[0-~]" % (_CSI, _STRING)
 _INVISIBLE = re.compile(rb"%s|[\x00-\x20]" % _ESCAPE)
 _MODE_CHANGE = re.compile(rb"\x1b\[[?>=<][0-9;]*[hlmu]|\x1b[=>]|\x1b\[\d* q")
+_MOVE_UP = re.compile(rb"\x1b\[\d*A")
 # What a line editor puts between two characters: colours, and the steps over a wrap.
 _GAP = rb"(?:%s|\x1b\(B|\x1b[=>]| \r|\x08 (?!\r)|[\r\n\x08])*?" % _CSI
 _BACK = rb"(?:%s|[ \n])*+[\r\x08](?:%s|[ \r\n\x08])*+" % (_CSI, _CSI)
@@ -24,7 +25,7 @@ def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
         rest = b"".join(pieces)
         if not (is_more := _INVISIBLE.sub(b"", rest)):
             break
-    if not is_more:
+    if not is_more or _is_redrawing(rest, typed):
         # The moves before the echo erased what was on the line, such as an unread answer.
         before = b"".join(pieces[: echoes[0]]) if echoes else b""
         erasing = before.replace(b"\a", b"") + b"\x1b[K" if b"\x08" in before else b""
@@ -45,6 +46,12 @@ def printable(command: str) -> bytes:
     caret = re.sub(r"[\x00-\x08\x0b-\x1f]", lambda c: f"^{chr(ord(c[0]) + 64)}", command)
     visible = re.sub(r"[\x7f-\x9f]", "?", caret).rstrip("\n")
     return visible.replace("\n", "\r\n").encode() + b"\r\n"
+
+
+def _is_redrawing(output: bytes, typed: str) -> bool:
+    """A syntax highlighter goes back up a long line, and draws parts of it again."""
+    parts = _INVISIBLE.split(output)
+    return bool(_MOVE_UP.search(output)) and all(part in typed.encode() for part in parts)
 
 
 def _split(output: bytes, echo: re.Pattern[bytes], typed: str) -> tuple[list[bytes], list[int]]:
