@@ -35,7 +35,7 @@ def test_prompts():
     ],
 )
 def test_programs(argv, raw_output, is_untouched, expected):
-    facts = {"command": argv, "is_shell_itself": False, "is_untouched": is_untouched}
+    facts = {"is_shell_itself": False, "is_untouched": is_untouched}
     found = Foreground(argv.split(), True, False, raw_output, **facts)
     assert [each.name for each in found.candidates()] == expected.split()
 

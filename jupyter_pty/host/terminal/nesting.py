@@ -91,8 +91,7 @@ class Nesting:
                     *program,
                     modes.lines,
                     modes.raw_output,
-                    command=command.command,
-                    is_shell_itself=self._shell_has_tty(),
+                    is_shell_itself=self._is_shell_itself(command.command),
                     is_untouched=vouched or not self._stack.state.typists,
                 )
                 still_there = command is self._commands.current and self._shows_prompt()
@@ -150,8 +149,11 @@ class Nesting:
     async def _runs(self, pid: int | None) -> bool:
         return pid is not None and bool((await self._link.ask("program", pid))[0])
 
-    def _shell_has_tty(self) -> bool:
+    def _is_shell_itself(self, command: str) -> bool:
+        """What a nested shell execs is entered as one more. The injector sees to the first."""
         shell = self._stack.innermost
+        if shell is not None and recognition.leaves(command):
+            return False
         if shell is None or shell.is_watched:
             return self.view.shell_has_tty()
         return self._link.sight.foreground == shell.group

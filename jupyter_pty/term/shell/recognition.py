@@ -39,9 +39,8 @@ class Foreground:
     reads_lines: bool
     raw_output: bool
     _: KW_ONLY
-    command: str
     is_shell_itself: bool
-    """It is the process of the shell that took the command."""
+    """It is the shell that took the command, or one that follows the terminal's own."""
     is_untouched: bool
     """No one has typed a line into it, but to answer a question."""
 
@@ -55,9 +54,7 @@ class Foreground:
         """The shells that it may be or lead to."""
         if not self.is_relay:
             dialect = dialect_of(self.argv)
-            return (
-                [dialect] if dialect and (leaves(self.command) or not self.is_shell_itself) else []
-            )
+            return [dialect] if dialect and not self.is_shell_itself else []
         # A POSIX shell can answer no challenge, so it must be the very thing that was started.
         is_sh = self.is_untouched and dialect_of(self.argv[-1:]) is DIALECTS["sh"]
         return [each for each in DIALECTS.values() if each.own_variable or is_sh]
