@@ -100,3 +100,12 @@ def test_other_input_does_not_bury_a_password_prompt(lab, client, agent_runs):
         for sender in [client, other] * 101:  # Each change of sender makes an event.
             sender.send_input("x", "chatty", timeout=0)
     expect(lab.page.locator(".Toastify__toast", has_text="password in deploy")).to_be_visible()
+
+
+def test_a_person_hands_over_a_nested_shell(lab, panel, client, agent_runs):
+    client.run_command("bash", "mine", timeout=60)
+    assert agent_runs("true", "mine") == 409
+    panel.choose("mine", "Hand Over Nested Shell")
+    expect(lab.page.locator(".Toastify__toast", has_text="Others may now run")).to_be_visible()
+    expect(panel.row("mine")).to_contain_text(client.terminal_status("mine").nested.login)
+    assert agent_runs("true", "mine") == 200
