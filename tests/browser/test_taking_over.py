@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
-from tests.browser.panel import HTML, Tab, open_tab, options
+from tests.browser.panel import HTML, Panel, Tab, open_tab, options
 
 
 @pytest.fixture
@@ -102,10 +102,12 @@ def test_other_input_does_not_bury_a_password_prompt(lab, client, agent_runs):
     expect(lab.page.locator(".Toastify__toast", has_text="password in deploy")).to_be_visible()
 
 
-def test_a_person_hands_over_a_nested_shell(lab, panel, client, agent_runs):
+def test_a_person_hands_over_a_nested_shell(lab, client, agent_runs):
+    panel = Panel(lab)
     client.run_command("bash", "mine", timeout=60)
     assert agent_runs("true", "mine") == 409
     panel.choose("mine", "Hand Over Nested Shell")
     expect(lab.page.locator(".Toastify__toast", has_text="Others may now run")).to_be_visible()
     expect(panel.row("mine")).to_contain_text(client.terminal_status("mine").nested.login)
     assert agent_runs("true", "mine") == 200
+    lab.command("application:toggle-left-area")
