@@ -231,6 +231,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("create_sandbox", box, "box", {"argv": ["env", "A=b c"]})
         step("list_sandboxes", {}, "box", {"sandboxes.0.kind": "command"})
         step("test_sandbox", {"name": "box"}, "machine", {"problem": None})
+        step("reconnect_sandbox", {"name": "box"}, user_only, {"terminal": None})
         step("list_ssh_hosts", {}, user_only, {"hosts": []})
         step("remove_sandbox", {"name": "box"}, "0 sandboxes", {"sandboxes": []})
         group = {"name": "group"}

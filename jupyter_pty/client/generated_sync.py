@@ -837,7 +837,7 @@ class Operations:
     def create_sandbox(
         self,
         name: str,
-        kind: Literal["bubblewrap", "ssh", "command"] = "ssh",
+        kind: Literal["bubblewrap", "ssh", "command", "slurm"] = "ssh",
         *,
         writable: list[str] | None = None,
         readable: list[str] | None = None,
@@ -846,21 +846,26 @@ class Operations:
         host: str | None = None,
         options: list[str] | None = None,
         argv: list[str] | None = None,
+        ssh_options: list[str] | None = None,
+        idle_minutes: float | None = None,
         **unknown: Never,
     ) -> models.Sandbox:
         """Store a named place where terminals can run, for create_terminal's `sandbox`.
 
         Args:
             name: The sandbox's.
-            kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, and `command`
-                is any prefix, such as docker exec.
+            kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, `command`
+                is any prefix, such as docker exec, and in `slurm` each terminal is a Slurm job.
             writable: bubblewrap: the folders that can be changed.
             readable: bubblewrap: paths to show read-only, besides the system's.
             network: bubblewrap: share this machine's network.
             gpus: bubblewrap: give it this machine's GPUs.
-            host: ssh: the destination, as ssh takes it. Default: the name.
-            options: ssh: more of its arguments.
-            argv: command: the words before the shell. They must give it a tty.
+            host: ssh: the destination, as ssh takes it. Default: the name. slurm: the login node,
+                unless it is this machine.
+            options: ssh: more of its arguments. slurm: those of sbatch.
+            argv: command: the words before the shell.
+            ssh_options: slurm: more arguments for the ssh to `host`.
+            idle_minutes: slurm: a shell that is idle for this long ends its job. Default: 15.
         """
         arguments = dict(
             name=name,
@@ -872,6 +877,8 @@ class Operations:
             host=host,
             options=options,
             argv=argv,
+            ssh_options=ssh_options,
+            idle_minutes=idle_minutes,
             **unknown,
         )
         return cast(models.Sandbox, self.call("create_sandbox", arguments))
@@ -897,6 +904,15 @@ class Operations:
         """List the hosts in ~/.ssh/config. create_sandbox needs only the name of one."""
         arguments = dict(**unknown)
         return cast(models.SshHosts, self.call("list_ssh_hosts", arguments))
+
+    def reconnect_sandbox(self, name: str, **unknown: Never) -> models.SandboxLogin:
+        """Log in to a sandbox whose terminals are cut off, where that takes a person's answer.
+
+        Args:
+            name: The sandbox's.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.SandboxLogin, self.call("reconnect_sandbox", arguments))
 
     def remove_sandbox(self, name: str, **unknown: Never) -> models.Sandboxes:
         """Remove a sandbox that is not in use, and list those that are left.

@@ -70,6 +70,8 @@ class TerminalRecord:
     """In a sandbox, PWD, PATH and HOME before the profile."""
     process_settings: dict[str, Any] | None = None
     """Its creator's `ProcessSettings`."""
+    cause: str = ""
+    """What ended it, where the exit code does not tell."""
     shortfall: str | None = None
     """Which of those it could not be given."""
     owner: list[float] | None = None

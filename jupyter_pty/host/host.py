@@ -18,6 +18,7 @@ from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.registries.sandboxes import Sandboxes
 from jupyter_pty.host.registries.tokens import Tokens
 from jupyter_pty.host.registries.workspaces import Workspaces
+from jupyter_pty.host.remote.remotes import Remotes
 from jupyter_pty.host.shared.journal import Journal
 from jupyter_pty.host.shared.named import Named
 from jupyter_pty.host.shell.hook_scripts import Hooks
@@ -54,17 +55,23 @@ class Host:
             )
         history = History(folder.history, settings.history_mb * 1_000_000)
         journal = Journal(history)
+        commits, sandboxes = (
+            Commits(history),
+            Named("sandbox", "sandboxes", SandboxRecord, history, journal),
+        )
+        keeper = KeeperConnection(folder, history.renew_mirror)
         self.services = Services(
             folder=folder,
             settings=settings,
             history=history,
-            commits=Commits(history),
+            commits=commits,
             screens=screens,
-            keeper=KeeperConnection(folder),
+            keeper=keeper,
             hooks=Hooks(folder.hooks),
             journal=journal,
             workspaces=Named("workspace", "workspaces", WorkspaceRecord, history, journal),
-            sandboxes=Named("sandbox", "sandboxes", SandboxRecord, history, journal),
+            sandboxes=sandboxes,
+            remotes=Remotes(keeper, history, sandboxes, commits.commit),
         )
         self.terminals = Terminals(self.services)
         self.workspaces = Workspaces(self.services, self.terminals)

@@ -5,17 +5,16 @@ import fcntl
 import os
 import resource
 import signal
-import sys
 import termios
 from typing import Any
 
 from ptyprocess import PtyProcess
 from terminado.management import PtyWithClients, TermManagerBase
 
+from jupyter_pty.keeper.portable.tty import prepare_for_exec
 from jupyter_pty.system.process_settings import ProcessSettings
 
 _FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)
-_IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.
 _ENVIRONMENTS = TermManagerBase(shell_command="")
 
 
@@ -72,18 +71,10 @@ def _terminal_env(wanted: dict[str, str]) -> dict[str, str]:
 
 
 def _before_exec(leaves_tty: bool, settings: ProcessSettings | None, report: int) -> None:
-    """Undo what the keeper inherited or changed, such as the SIGHUP that nohup ignores."""
     if leaves_tty:  # A process that it starts will make this its controlling terminal.
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         fcntl.ioctl(0, termios.TIOCNOTTY)
-    for number in signal.valid_signals():
-        with contextlib.suppress(OSError, ValueError):
-            signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    prepare_for_exec()
     resource.setrlimit(resource.RLIMIT_NOFILE, _FILE_LIMITS)
     os.write(report, "\n".join(settings.adopt() if settings else []).encode())
     os.close(report)
-    if sys.platform in ("linux", "darwin"):
-        modes = termios.tcgetattr(0)
-        modes[0] |= _IUTF8
-        termios.tcsetattr(0, termios.TCSANOW, modes)

@@ -55,7 +55,7 @@ class Keeper:
         self._host_since = self._backoff = 0.0
         self._host_due: float | None = time.monotonic() + _HOST_TIMEOUT
         self._respawn: Message = {}
-        self._restarting, self._running = False, True
+        self._restarting, self._running, self._wants_host = False, True, False
 
     def run(self) -> None:
         daemons.allow_many_files()
@@ -129,6 +129,13 @@ class Keeper:
             case {"do": "release", "terminal": terminal, "pid": pid}:
                 if self._kept[terminal].pid == pid:  # It may have been started again since.
                     self._release(terminal)
+            case {"do": "lend", "terminal": terminal, "pid": pid, "name": name}:
+                if self._kept[terminal].pid != pid:
+                    raise ValueError("it has been started again")
+                self._release(name)
+                self._kept[name] = lent = self._kept.pop(terminal)
+                lent.relay.is_lent = True
+                lent.relay.step()
             case {"do": "peek", "path": path, "offset": offset, "size": size}:
                 # Where Yama is on, only an ancestor may see what a process is waiting for.
                 try:
@@ -245,6 +252,8 @@ class Keeper:
                 self._mend_socket()
             elif kind == Kind.STOP:
                 self._running = False
+            elif kind == Kind.WANT_HOST:
+                self._wants_host = bool(number)
         if not data:
             self._forget_host()
             if time.monotonic() - self._host_since > _LONGEST_BACKOFF:
@@ -272,7 +281,7 @@ class Keeper:
             self._selector.register(listener, selectors.EVENT_READ, self._serve)
 
     def _bring_host_back(self) -> None:
-        if not (self._kept or self._deposits):
+        if not (self._kept or self._deposits or self._wants_host):
             self._running = False
             return
         self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)

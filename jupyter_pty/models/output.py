@@ -44,6 +44,8 @@ class Outcome:
     """The `user@machine` of the nested shell that runs the command."""
     at_shell_prompt: bool = False
     """The command seems to have opened a shell, in which your next `run_command` would run."""
+    condition: str | None = None
+    """That the terminal is cut off or in Slurm's queue, or what has ended it."""
     reason: Reason | None = None
     """Why a wait ended."""
     match: str | None = None

@@ -6,7 +6,7 @@ from typing import Literal
 
 from jupyter_pty.models.listing import Listing
 
-SandboxKind = Literal["bubblewrap", "ssh", "command"]
+SandboxKind = Literal["bubblewrap", "ssh", "command", "slurm"]
 
 
 @dataclass(kw_only=True)
@@ -24,6 +24,8 @@ class Sandbox:
     host: str | None
     options: list[str]
     argv: list[str]
+    ssh_options: list[str]
+    idle_minutes: float
     members: list[str]
     """The names of its terminals."""
 
@@ -50,7 +52,17 @@ class SandboxTrial:
     """Such as Linux x86_64."""
     user: str | None = None
     shell: str | None = None
+    durable: bool | None = None
     duration: float = 0.0
+
+
+@dataclass(kw_only=True)
+class SandboxLogin:
+    """How a new login to a sandbox stands."""
+
+    sandbox: str
+    terminal: str | None
+    """A private terminal in which the login asks its questions. None once it is connected."""
 
 
 @dataclass(kw_only=True)

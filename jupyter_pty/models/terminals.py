@@ -73,6 +73,17 @@ class Terminal:
     """Its history is never pruned."""
     accepted: bool = True
     """False for an import until `accept_import`: it and its checkpoints can start nothing."""
+    durable: bool = True
+    """Its jobs outlive a lost connection."""
+    connected: bool = True
+    """False while it is cut off from its sandbox. Its jobs run on, and it takes no input."""
+    disconnected_since: float | None = None
+    needs_login: bool = False
+    """It reconnects only once a person has logged in, by `reconnect_sandbox`."""
+    queued: str | None = None
+    """Slurm's reason, while its job is pending."""
+    condition: str | None = None
+    """In words: that it is cut off, pending or not durable, or what has ended it."""
     shortfall: str | None = None
     """The niceness, limits or CPUs of its creator's that it could not be given, and the remedy."""
     nested: NestedShell | None = None

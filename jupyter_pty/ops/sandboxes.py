@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind, SandboxTrial, SshHosts
+from jupyter_pty.models import Sandbox, Sandboxes, SandboxKind, SandboxLogin, SandboxTrial, SshHosts
 from jupyter_pty.ops.types import Seconds
 
 if TYPE_CHECKING:
@@ -24,20 +24,25 @@ async def create_sandbox(
     host: str | None = None,
     options: list[str] | None = None,
     argv: list[str] | None = None,
+    ssh_options: list[str] | None = None,
+    idle_minutes: float | None = None,
 ) -> Sandbox:
     """Store a named place where terminals can run, for create_terminal's `sandbox`.
 
     Args:
         name: The sandbox's.
-        kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, and `command`
-            is any prefix, such as docker exec.
+        kind: `bubblewrap` isolates on this machine, `ssh` logs in to another, `command`
+            is any prefix, such as docker exec, and in `slurm` each terminal is a Slurm job.
         writable: bubblewrap: the folders that can be changed.
         readable: bubblewrap: paths to show read-only, besides the system's.
         network: bubblewrap: share this machine's network.
         gpus: bubblewrap: give it this machine's GPUs.
-        host: ssh: the destination, as ssh takes it. Default: the name.
-        options: ssh: more of its arguments.
-        argv: command: the words before the shell. They must give it a tty.
+        host: ssh: the destination, as ssh takes it. Default: the name. slurm: the login node,
+            unless it is this machine.
+        options: ssh: more of its arguments. slurm: those of sbatch.
+        argv: command: the words before the shell.
+        ssh_options: slurm: more arguments for the ssh to `host`.
+        idle_minutes: slurm: a shell that is idle for this long ends its job. Default: 15.
     """
     return sandboxes.create(
         caller,
@@ -50,6 +55,8 @@ async def create_sandbox(
         host=host,
         options=options,
         argv=argv,
+        ssh_options=ssh_options,
+        idle_minutes=idle_minutes,
     )
 
 
@@ -73,6 +80,17 @@ async def test_sandbox(
         timeout: Seconds to wait for its shell.
     """
     return await trials.run(caller, name, timeout)
+
+
+async def reconnect_sandbox(
+    sandboxes: "SandboxesService", caller: Caller, name: str
+) -> SandboxLogin:
+    """Log in to a sandbox whose terminals are cut off, where that takes a person's answer.
+
+    Args:
+        name: The sandbox's.
+    """
+    return await sandboxes.reconnect(caller, name)
 
 
 async def remove_sandbox(sandboxes: "SandboxesService", caller: Caller, name: str) -> Sandboxes:

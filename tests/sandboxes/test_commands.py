@@ -7,7 +7,7 @@ import pytest
 from jupyter_pty import PtyError
 from tests.support.shells import Gate, in_shells
 
-KINDS = ["bubblewrap", "ssh", "command"]
+KINDS = ["bubblewrap", "ssh", "command", "relay", "slurm"]
 OTHER_SHELLS = [f"{kind}-{name}" for kind in KINDS[:2] for name in ("zsh", "fish", "dash")]
 
 

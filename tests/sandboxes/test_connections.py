@@ -5,8 +5,9 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import restart_host
+from tests.sandboxes.conftest import without_python
 from tests.support.hosts import eventually, is_gone
-from tests.support.shells import Gate, in_shells
+from tests.support.shells import Gate, Shell
 from tests.support.sshd import PASSPHRASE
 
 
@@ -20,7 +21,7 @@ def test_it_starts_as_a_login_there_would(client, make_sandbox, sshd):
     assert outcome.output == "far xyzzy started none\n"
     relay = psutil.Process(terminal.pid)
     assert "xyzzy" not in repr((relay.environ(), relay.cmdline()))
-    assert "ServerAliveInterval=15" in relay.cmdline()
+    assert "-oServerAliveInterval=15" in relay.cmdline()
     assert (
         client.create_terminal(sandbox="box", cwd="~/.config").cwd == f"{sshd.folder}/home/.config"
     )
@@ -50,10 +51,14 @@ def test_a_refused_login_says_why(client, make_sandbox, sshd):
     assert (refusal.value.code, list(client.list_terminals())) == ("unavailable", [])
 
 
-def test_a_prefix_that_gives_no_tty_says_so(client, make_sandbox):
-    make_sandbox("command", argv=["sh", "-c", '"$@" </dev/null', "-"])
-    with pytest.raises(PtyError, match="stty"):
-        client.create_terminal(sandbox="box")
+def test_a_prefix_needs_a_tty_or_python(client, make_sandbox, sshd, tmp_path):
+    piped = ["ssh", "-T", *sshd.options(), sshd.host]  # As `docker exec -i` is.
+    make_sandbox("command", argv=[*piped, "{}"])
+    assert client.create_terminal("t", sandbox="box").durable
+    assert client.run_command("[ -t 0 ] && echo $WHERE", "t").output == "far\n"
+    make_sandbox("command", "bare", argv=[*piped, f"export PATH={without_python(tmp_path)};", "{}"])
+    with pytest.raises(PtyError, match=r"Python 3\.6 or later does not exist"):
+        client.create_terminal(sandbox="bare")
 
 
 def test_a_prefix_need_not_be_a_relay(client, make_sandbox):
@@ -63,8 +68,14 @@ def test_a_prefix_need_not_be_a_relay(client, make_sandbox):
     assert client.run_command("read x", "t").state == "waiting_input"
 
 
-@in_shells("ssh")
-def test_a_lost_connection_is_not_an_exit(shell, client, sshd):
+def test_with_no_python_it_is_not_durable_and_a_lost_connection_is_no_exit(
+    client, make_sandbox, sshd, tmp_path
+):
+    path = f"export PATH={without_python(tmp_path)};"
+    make_sandbox("command", argv=["ssh", "-tt", *sshd.options(), sshd.host, path, "{}"])
+    shell = Shell(client, "bash")
+    shell.start(sandbox="box")
+    assert (shell.status().durable, "not durable" in shell.status().condition) == (False, True)
     assert (shell.run("exit 255").state, shell.status().state) == ("finished", "exited")
     shell.run("cd /usr")
     shell.run("sh -c 'echo job $$ up; exec sleep 99'", timeout=0)

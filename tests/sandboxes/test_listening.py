@@ -4,7 +4,7 @@ from tests.support.listeners import slower
 from tests.support.shells import in_shells
 
 
-@in_shells("bubblewrap", "ssh")
+@in_shells("bubblewrap", "ssh", "relay")
 def test_builds_run_to_their_end_and_a_repl_is_awaited(shell):
     for name in ("read -t", "a subshell"):
         assert shell.result(slower(name)) == ("building ... trained\n", 3)

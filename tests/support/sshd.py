@@ -17,7 +17,8 @@ PASSPHRASE = "open sesame 4711"
 class Sshd:
     """It is started for each connection, as inetd would, so that no port has to be guessed."""
 
-    def __init__(self, folder, home):
+    def __init__(self, folder, home, settings=""):
+        self.is_down, self.logins = False, 0
         self.folder, self.host = folder, f"{getpass.getuser()}@127.0.0.1"
         self._program = shutil.which("sshd", path="/usr/sbin") or needs.program("sshd")
         if os.geteuid() == 0 and not os.path.isdir("/run/sshd"):
@@ -26,7 +27,7 @@ class Sshd:
             make = [needs.program("ssh-keygen"), "-q", "-t", "ed25519", "-a", "1"]
             subprocess.run([*make, "-N", passphrase, "-f", folder / name], check=True)
         (folder / "config").write_text(
-            f"HostKey {folder}/host\n"
+            f"{settings}\nHostKey {folder}/host\n"
             f"AuthorizedKeysFile {folder}/key.pub {folder}/locked.pub\n"
             f"SetEnv HOME={home} TMPDIR={folder}/tmp LC_ALL={os.environ['LC_ALL']} WHERE=far\n"
             "StrictModes no\nUsePAM no\nPasswordAuthentication no\nPermitUserRC no\n"
@@ -73,6 +74,10 @@ class Sshd:
         with contextlib.suppress(OSError):
             while True:
                 connection, _ = self._listener.accept()
+                if self.is_down:
+                    connection.close()
+                    continue
+                self.logins += 1
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self._connections.append(connection)
                 self._processes.append(subprocess.Popen(argv, stdin=connection, stdout=connection))

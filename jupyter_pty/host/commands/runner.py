@@ -100,6 +100,7 @@ class Runner:
         terminal = self._terminals.find(name, caller)
         number, relay = signals.parse_signal(signal), None
         if not (live := terminal.require_live()).cancel_waiting_command(number):
+            await terminal.until_reached()
             await live.until_it_takes_keys(("script", None))
             relay = await terminal.require_live().signal(number)
         return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
@@ -124,6 +125,11 @@ class Runner:
             text = await visits.admit(text)
             if terminal.live is None:
                 await self._terminals.start_again(terminal, caller, program=None)
+            if (
+                terminal.require_live().child.reach.cut_at
+                or not terminal.require_live().is_entering
+            ):
+                await terminal.until_reached()
             await terminal.require_live().finish_startup()
             live = terminal.require_live()
             if live.is_entering and live.shell is not None and live.shell.state.startup:

@@ -50,10 +50,10 @@ class Trials:
         if outcome.exit_code == 0 and len(lines) >= 3:
             trial.machine, trial.system, trial.user = lines[-3:]
             described = self._terminals.describe(terminal)
-            trial.shell = described.shell
+            trial.shell, trial.durable = described.shell, described.durable
         elif outcome.state == "waiting_input":
             trial.problem = f"It asks a question. Open a terminal there to answer it: {said}"
         elif outcome.is_under_way:
-            trial.problem = f"No shell answered in time. {said}".rstrip()
+            trial.problem = f"No shell answered in time. {outcome.condition or said}".rstrip()
         else:
             trial.problem = f"A first command failed there. {said}".rstrip()

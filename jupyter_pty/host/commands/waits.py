@@ -13,7 +13,7 @@ from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import as_printed
-from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
 from jupyter_pty.host.terminal.keyboard import Typed
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
 
@@ -146,6 +146,8 @@ class _Wait:
 
     async def outcome(self, reason: Reason, max_chars: int) -> Outcome:
         terminal = self._terminal
+        if self.command and self.command.exit_code in TERMINATED:
+            await terminal.await_explained_end()
         if reason == "matched" or (reason == "quiet" and self._old is None):
             await self._check_input()
         await self._look_for_redrawing()
@@ -183,6 +185,7 @@ class _Wait:
             notice=self._visits.notice(command),
             login=command.login if command else None,
             at_shell_prompt=at_shell_prompt,
+            condition=terminal.condition,
             reason=reason,
             match=self._match[1] if self._match else None,
             match_line=self._match[0] if self._match else None,

@@ -161,7 +161,7 @@ class Daemon:
         keeper = self._host.services.keeper
         if self._host.terminals.having(PRIVATE):
             with contextlib.suppress(PtyError):  # Their history can only go by way of a keeper.
-                await self._host.services.attach_keeper()
+                await self._host.services.keeper.revive()
         await keeper.tell("restarting")
         await asyncio.gather(*(each.finish_exchanges() for each in self._host.terminals.loaded))
 

@@ -152,7 +152,7 @@ class StreamHandler(WebSocketHandler):
             self._viewer.interrupted()
         if sender[0] != "person":
             terminal.keyboard.note(data.decode(errors="replace"))
-        terminal.keyboard.send(terminal.require_live(), data, sender)
+        terminal.keyboard.send(terminal.require_reached(), data, sender)
 
     def _resize(self, terminal: HostedTerminal, size: _Resize) -> None:
         self._check_writable(terminal)

@@ -1,11 +1,26 @@
 """A program that a keeper holds, here or on another machine."""
 
 from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.keeper.portable.probe import ShellProcess
 from jupyter_pty.keeper.portable.tty import Modes
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What keeps the host from a program, if anything does."""
+
+    cut_at: float | None = None
+    reason: str = ""
+    needs_login: bool = False
+    """No more attempts are made until a person logs in."""
+    queued: str | None = None
+    """Slurm's reason, while its job is pending."""
+    risk: str | None = None
+    """What on the far machine would end its jobs with the connection."""
 
 
 class Sight(Protocol):
@@ -46,6 +61,9 @@ class Child(Protocol):
     def shortfalls(self) -> Sequence[str]:
         """The settings of its creator's that it could not be given."""
 
+    @property
+    def reach(self) -> Reach: ...
+
     async def ask(self, method: str, *arguments: object) -> Any:
         """Call a method of its `Probe`."""
 
@@ -53,6 +71,9 @@ class Child(Protocol):
 
     async def end(self, signal: str) -> None:
         """End it and all that it started, by force where a signal is not enough."""
+
+    async def explain_end(self) -> str:
+        """After a signal that we did not send: who did, if that can be found out."""
 
     def close(self) -> None: ...
 

@@ -8,6 +8,7 @@ import os
 import socket
 import sys
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from jupyter_pty.errors import PtyError
@@ -42,8 +43,9 @@ class Kept(NamedTuple):
 
 
 class KeeperConnection:
-    def __init__(self, folder: StateFolder) -> None:
-        self._folder, self.pace = folder, Pace()
+    def __init__(self, folder: StateFolder, on_revival: Callable[[], Awaitable[None]]) -> None:
+        self._folder, self._on_revival, self.pace = folder, on_revival, Pace()
+        self._reviving, self._wants_host = asyncio.Lock(), False
         self._connection: socket.socket | None = None
         self._gone = asyncio.Event()
         self.pid: int | None = None
@@ -56,6 +58,24 @@ class KeeperConnection:
         asyncio.get_running_loop().add_reader(connection, self._on_end, connection)
         kept = {terminal: Kept(**fields) for terminal, fields in reply["terminals"].items()}
         return kept, [(number, base64.b64decode(text)) for number, text in reply["deposits"]]
+
+    async def revive(self) -> None:
+        """Start another if the keeper has died."""
+        async with self._reviving:
+            if self.pid is None:
+                await self.attach()
+                self.want_host(self._wants_host)
+                await self._on_revival()
+
+    def want_host(self, is_wanted: bool) -> None:
+        self._wants_host = is_wanted
+        self._send(Frame(Kind.WANT_HOST, is_wanted))
+
+    async def lend(self, child: LocalChild, terminal: str, name: str) -> LocalChild:
+        """The keeper stops reading its PTY, and holds it under a new name."""
+        await self.tell("lend", terminal=terminal, pid=child.pid, name=name)
+        child.close()
+        return await self.open(name, child.stream.offset, None)
 
     async def spawn(
         self,

@@ -13,6 +13,10 @@ class Inside:
     greeting: str
     is_remote: bool
     """It is behind a relay, with a tty of its own."""
+    needs_keeper: bool = False
+    """The relay's end is a login node, and no place for a shell."""
+    only_logs_in: bool = False
+    """The terminal is there for the login's questions, and ends once they are answered."""
     logs_in: bool
     shell: list[str]
     """Empty for the inside's default."""

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import psutil
 
+from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.keeper.portable.probe import Probe
 from jupyter_pty.keeper.portable.processes import Processes, Status
@@ -51,7 +52,8 @@ class LocalChild:
     sight: Probe
     stream: KeeperStream
     shortfalls: Sequence[str]
-    release: Callable[[], Awaitable[None]]
+    release: Callable[[], Coroutine[Any, Any, None]]
+    reach = Reach()
 
     @property
     def pid(self) -> int:
@@ -67,6 +69,9 @@ class LocalChild:
         steps = self.sight.end(signal)
         while await asyncio.to_thread(next, steps, False):
             await asyncio.sleep(_POLL)
+
+    async def explain_end(self) -> str:
+        return ""
 
     def close(self) -> None:
         self.stream.close()

@@ -50,6 +50,10 @@ class KeeperStream(asyncio.Protocol):
         self._loop, self._pace = asyncio.get_running_loop(), pace
         self.exit: asyncio.Future[int | None] = self._loop.create_future()
         """Done after the last output. It is None if the keeper died first."""
+        self.cause = ""
+        """Why it ended, where the exit code does not tell."""
+        self.has_gap = False
+        """The spool lacked output that history did not have either."""
         self._on_output: Callable[[bytes, float], None] = lambda _data, _time: None
         self._reader, self._frames = FrameReader(), deque[Frame]()
         self._buffered = self._backlog = self._syncs = 0
@@ -70,6 +74,10 @@ class KeeperStream(asyncio.Protocol):
         """`on_output` gets bytes, and the time at which they were printed."""
         self._on_output = on_output
         self.resume()
+
+    def when_open(self, callback: Callable[[], None]) -> None:
+        """Call it once the keeper has said what input it has."""
+        callback()
 
     def pause(self) -> None:
         self._is_paused = True
@@ -113,9 +121,10 @@ class KeeperStream(asyncio.Protocol):
     async def catch_up(self, timeout: float = 1) -> bool:
         """Whether, in time, the keeper has all input and all output so far has been handed on."""
         self._syncs += 1
-        self._synced[self._syncs] = synced = self._loop.create_future()
-        self._send(Frame(Kind.SYNC, self._syncs))
+        self._synced[number := self._syncs] = synced = self._loop.create_future()
+        self._send(Frame(Kind.SYNC, number))
         await asyncio.wait([synced, self.exit], timeout=timeout, return_when="FIRST_COMPLETED")
+        self._synced.pop(number, None)
         return synced.done()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -123,11 +132,7 @@ class KeeperStream(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         for frame in self._reader.feed(data):
-            if frame.kind == Kind.BACKLOG:
-                self._backlog = frame.number
-            else:
-                self._frames.append(frame)
-                self._buffered += len(frame.data)
+            self._receive(frame)
         if self._buffered >= _LARGEST_BATCH:
             self._transport.pause_reading()
         if not self._is_scheduled:
@@ -136,6 +141,13 @@ class KeeperStream(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._frames.append(Frame(Kind.STOP))
         self._schedule(0)
+
+    def _receive(self, frame: Frame) -> None:
+        if frame.kind == Kind.BACKLOG:
+            self._backlog = frame.number
+        else:
+            self._frames.append(frame)
+            self._buffered += len(frame.data)
 
     def _send(self, frame: Frame) -> None:
         if self.is_connected:
@@ -165,8 +177,10 @@ class KeeperStream(asyncio.Protocol):
 
     def _obey(self, frame: Frame) -> None:
         if frame.kind == Kind.SYNCED:
-            self._synced.pop(frame.number).set_result(None)
+            if synced := self._synced.pop(frame.number, None):
+                synced.set_result(None)
         elif not self.exit.done():
+            self.cause = frame.data.decode(errors="replace")
             self.exit.set_result(frame.number if frame.kind == Kind.EXIT else None)
 
     def _next_batch(self) -> tuple[bytes, float]:

@@ -13,12 +13,15 @@ __pty_fail() {
 __pty_make_place() {
   __pty_place=
   trap 'rm -rf "$__pty_place"; exit 129' HUP
-  for __pty_parent in "${XDG_RUNTIME_DIR-}" "${TMPDIR-}" /tmp /dev/shm "${HOME-}"; do
+  for __pty_parent in "${JUPYTER_PTY_ROOM-}" "${XDG_RUNTIME_DIR-}" "${TMPDIR-}" /tmp /dev/shm \
+    "${HOME-}"; do
     if [ -n "$__pty_parent" ] && mkdir -m 700 "$__pty_parent/jupyter-pty-$__pty_name" 2>/dev/null
     then
       __pty_place=$__pty_parent/jupyter-pty-$__pty_name
-      break
+      unset JUPYTER_PTY_ROOM
+      __pty_write_files 2>/dev/null && return
+      rm -rf "$__pty_place"
     fi
   done
-  [ -n "$__pty_place" ] && __pty_write_files || __pty_fail "No temporary folder can be written"
+  __pty_fail "No temporary folder can be written"
 }

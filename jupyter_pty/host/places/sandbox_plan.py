@@ -1,10 +1,11 @@
 """The program that leads into a sandbox. It gets none of a terminal's own variables."""
 
+import dataclasses
 import os
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -17,14 +18,17 @@ from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 
 _PLACEHOLDER = "{}"
+_PYTHONS = ("python3", "python", "/usr/libexec/platform-python")
 # The first value of an option counts, so the sandbox's own options go before these.
 _SSH_DEFAULTS = ("ServerAliveInterval=15", "ServerAliveCountMax=4", "RemoteCommand=none")
+_UNATTENDED = ("BatchMode=yes", "ConnectTimeout=20")
 
 
 def find_program(sandbox: SandboxRecord, env: Mapping[str, str]) -> str:
     if sandbox.kind == "bubblewrap" and sys.platform != "linux":
         raise PtyError("invalid", "bubblewrap needs Linux. Use a container, as kind 'command'.")
-    name = {"bubblewrap": "bwrap", "ssh": "ssh"}.get(sandbox.kind) or sandbox.argv[0]
+    name = "ssh" if sandbox.host else {"bubblewrap": "bwrap", "slurm": "sbatch"}.get(sandbox.kind)
+    name = name or sandbox.argv[0]
     if "/" in name:
         name = os.path.join(sandbox.cwd, os.path.expanduser(name))
     # The system's bwrap comes first: PATH often begins in a project that the sandbox can change.
@@ -48,50 +52,76 @@ def plan_entry(
     *,
     is_new: bool,
 ) -> Launch:
-    inherited = caller.env
-    program, is_remote = find_program(sandbox, inherited), sandbox.kind != "bubblewrap"
-    shell = launch.words_of(profile.shell, "shell") if profile.shell else []
+    is_remote, greeting = sandbox.kind != "bubblewrap", os.urandom(8).hex()
+    passed_on = {} if is_remote else bubblewrap.variables(caller.env)
+    inside = dataclasses.replace(
+        plan_inside(sandbox, record, profile, passed_on, greeting),
+        first_folder="" if is_remote else _first_folder(sandbox, caller),
+        needs_folder=is_new,
+    )
+    if is_remote:
+        way = _plan_login(sandbox, caller.env, greeting, ())
+    else:
+        # The tty's session begins inside, so that a job's signals do not end bubblewrap itself.
+        argv = ["/usr/bin/env", "-i", find_program(sandbox, caller.env)]
+        argv += bubblewrap.arguments(sandbox, folder, caller.env)
+        argv += ["--", "setsid", "-c", "/bin/sh", "-c", sandbox_script.stub(greeting)]
+        way = Launch(argv, {}, launch.nearest_folder(sandbox.cwd))
+    # Which shell the inside has is not known yet. `Entry` corrects the dialect when it is.
+    shell = inside.shell
+    dialect = None if record.program else dialect_of(shell) if shell else DIALECTS["sh"]
+    return dataclasses.replace(way, dialect=dialect, nonce=os.urandom(8).hex(), inside=inside)
+
+
+def plan_inside(
+    sandbox: SandboxRecord,
+    record: TerminalRecord,
+    profile: Profile,
+    inherited: Mapping[str, str],
+    greeting: str,
+) -> Inside:
     if record.program is not None:
         launch.program_words(record.program, "sh")
     if "\0" in record.cwd:
         raise PtyError("invalid", "The cwd holds a NUL character. Name another.")
-    # Which shell the inside has is not known yet. `Entry` corrects the dialect when it is.
-    dialect = None if record.program else dialect_of(shell) if shell else DIALECTS["sh"]
-    passed_on = {} if is_remote else bubblewrap.variables(inherited)
-    for name in record.unset:
-        passed_on.pop(name, None)
-    inside = Inside(
-        greeting=os.urandom(8).hex(),
-        is_remote=is_remote,
-        logs_in=sandbox.kind == "ssh",
-        shell=shell,
+    passed_on = {name: value for name, value in inherited.items() if name not in record.unset}
+    return Inside(
+        greeting=greeting,
+        is_remote=sandbox.kind != "bubblewrap",
+        needs_keeper=sandbox.kind == "slurm",
+        logs_in=sandbox.host is not None,
+        shell=launch.words_of(profile.shell, "shell") if profile.shell else [],
         program=record.program,
         env={"TERM": "xterm-256color"} | launch.terminal_variables(record, passed_on, profile),
         own_env=profile.env,
-        first_folder="" if is_remote else _first_folder(sandbox, caller),
+        first_folder="",
         folder=record.cwd,
-        needs_folder=is_new,
+        needs_folder=True,
     )
-    stub = sandbox_script.stub(inside.greeting)
-    if sandbox.kind == "ssh":
-        defaults = [word for option in _SSH_DEFAULTS for word in ("-o", option)]
-        argv = [program, "-tt", "-e", "none", *sandbox.options, *defaults]
-        argv += ["--", sandbox.host or "", _as_one_word(stub)]
-    elif sandbox.kind == "command":
+
+
+def plan_unattended(sandbox: SandboxRecord, env: Mapping[str, str], greeting: str) -> Launch:
+    """A login at which no one is there to answer."""
+    return _plan_login(sandbox, env, greeting, _UNATTENDED)
+
+
+def _plan_login(
+    sandbox: SandboxRecord, env: Mapping[str, str], greeting: str, ssh_settings: Sequence[str]
+) -> Launch:
+    program = find_program(sandbox, env)
+    pythons = [*_PYTHONS, *[sys.executable] * sandbox.is_own_cluster]
+    stub = sandbox_script.stub(greeting, pythons, holds_jobs=sandbox.kind != "slurm")
+    if sandbox.host is not None:
+        own = sandbox.ssh_options if sandbox.kind == "slurm" else sandbox.options
+        first, last = ([f"-o{each}" for each in part] for part in (ssh_settings, _SSH_DEFAULTS))
+        argv = [program, "-tt", "-e", "none", *first, *own, *last]
+        argv += ["--", sandbox.host, _as_one_word(stub)]
+    elif sandbox.is_own_cluster:
+        argv = ["/bin/sh", "-c", stub]
+    else:
         words = [_as_one_word(stub) if w == _PLACEHOLDER else w for w in sandbox.argv[1:]]
         argv = [program, *words, *([] if _PLACEHOLDER in sandbox.argv else ["sh", "-c", stub])]
-    else:
-        # The tty's session begins inside, so that a job's signals do not end bubblewrap itself.
-        argv = ["/usr/bin/env", "-i", program, *bubblewrap.arguments(sandbox, folder, inherited)]
-        argv += ["--", "setsid", "-c", "/bin/sh", "-c", stub]
-    return Launch(
-        argv,
-        launch.without_outer_terminal(inherited) if is_remote else {},
-        launch.nearest_folder(sandbox.cwd),
-        dialect,
-        os.urandom(8).hex(),
-        inside,
-    )
+    return Launch(argv, launch.without_outer_terminal(env), launch.nearest_folder(sandbox.cwd))
 
 
 def _as_one_word(stub: str) -> str:

@@ -24,6 +24,13 @@ class SandboxRecord:
     host: str | None = None
     options: list[str] = field(default_factory=list)
     argv: list[str] = field(default_factory=list)
+    ssh_options: list[str] = field(default_factory=list)
+    idle_minutes: float = 15.0
+
+    @property
+    def is_own_cluster(self) -> bool:
+        """Slurm, with this machine as the login node."""
+        return self.kind == "slurm" and self.host is None
 
     def own_files(self, folder: StateFolder) -> Path:
         """What bubblewrap shows as the home folder and as /tmp."""

@@ -5,30 +5,61 @@ and evaluates the script that it then reads. Variables, which may be secrets, ar
 line, and the far side needs nothing but a POSIX shell.
 """
 
+import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
+from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.launch import Inside
 from jupyter_pty.host.places import launch, tty_script
 from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.term.quoting import SHELL_NAME
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
 
+_PLAIN_PATH = re.compile(r"[\w /.+@-]+")
 
-def stub(greeting: str) -> str:
-    """It passes through the far side's login shell, so it has no `'`, `!` or line break."""
-    return (
-        "__pty_modes=$(stty -g) && stty raw -echo || exit; "
-        f'printf "\\033]133;pty={greeting};X;%s;%s\\007" "$(command -v bash)" '
-        '"$(command -v "${SHELL:-sh}")"; '
-        f"while IFS= read -r __pty_text; do case $__pty_text in *{greeting}*) break; esac; done; "
-        f'stty "$__pty_modes"; eval "$(printf %b "${{__pty_text#*{greeting}}}")"'
+
+def stub(greeting: str, pythons: Sequence[str] = (), *, holds_jobs: bool = True) -> str:
+    """It passes through the far side's login shell, so it has no `'`, `!` or line break.
+
+    It names the first of `pythons` that can run a far keeper. None can hold jobs in a step of srun
+    or as a container's first process, which end with the connection.
+    """
+    lasts = '[ -z "$SLURM_STEP_ID" ] && [ $$ -gt 1 ] && ' * holds_jobs
+    names = " ".join(f'"{each}"' for each in pythons if _PLAIN_PATH.fullmatch(each))
+    python = (
+        f'"$([ -d /proc/self/task ] && {lasts}for each in {names}; do '
+        '"$each" -ISc "import sys,zlib;sys.exit(sys.hexversion<0x3060000)" '
+        '</dev/null >/dev/null 2>&1 && command -v "$each" && break; done)"'
     )
+    return (
+        "__pty_modes=$(stty -g 2>/dev/null) && stty raw -echo; "
+        f'printf "\\033]133;pty={greeting};X;%s;%s;%s;%s\\007" "$(command -v bash)" '
+        f'"$(command -v "${{SHELL:-sh}}")" "${{__pty_modes:+tty}}" {python * bool(pythons)}; '
+        f"while IFS= read -r __pty_text; do case $__pty_text in *{greeting}*) break; esac; done; "
+        '[ -z "$__pty_modes" ] || stty "$__pty_modes"; '
+        f'eval "$(printf %b "${{__pty_text#*{greeting}}}")"'
+    )
+
+
+def python_of(greeting: bytes) -> str:
+    return "".join(greeting.decode(errors="replace").split(";", 3)[3:])
+
+
+def has_tty(greeting: bytes) -> bool:
+    return greeting.split(b";")[2:3] != [b""]
+
+
+def bridge(greeting: str, python: str) -> bytes:
+    """The line for a stub that is to become a connection to far keepers."""
+    script = f"stty raw -echo 2>/dev/null; exec {shlex.join(program.loader_argv(python))}"
+    return greeting.encode() + escaped(script) + b"\n"
 
 
 def choose_shell(inside: Inside, greeting: bytes) -> list[str]:
     """The user's own if commands can be run in it, as on this machine."""
-    bash, _, own = greeting.decode(errors="replace").partition(";")
+    bash, own, *_ = greeting.decode(errors="replace").split(";")
     if inside.shell:
         return inside.shell
     known = dialect_of([own])

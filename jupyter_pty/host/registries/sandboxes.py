@@ -1,6 +1,7 @@
 """Creating, listing and removing sandboxes."""
 
 import asyncio
+import math
 import os
 import shutil
 from pathlib import Path
@@ -12,14 +13,19 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.places import bubblewrap, sandbox_plan
 from jupyter_pty.host.places.sandbox_record import REMOVED, SandboxRecord
 from jupyter_pty.host.registries.tokens import Tokens
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import names
 from jupyter_pty.system import ssh_config
 
+_LOGIN_TIMEOUT = 5.0
 _ARGUMENTS = {
     "bubblewrap": ("writable", "readable", "network", "gpus"),
     "ssh": ("host", "options"),
     "command": ("argv",),
+    "slurm": ("host", "options", "ssh_options", "idle_minutes"),
 }
 
 
@@ -27,6 +33,7 @@ class Sandboxes:
     def __init__(self, services: Services, terminals: Terminals, tokens: Tokens) -> None:
         self._services, self._terminals, self._store = services, terminals, services.sandboxes
         self._tokens = tokens
+        self._logins: dict[str, HostedTerminal] = {}
         self.find = self._store.find
 
     def listing(self, caller: Caller) -> models.Sandboxes:
@@ -46,7 +53,7 @@ class Sandboxes:
         self, caller: Caller, name: str, kind: models.SandboxKind, **values: Any
     ) -> models.Sandbox:
         self._store.check_free(name)
-        given = {key: value for key, value in values.items() if value}
+        given = {key: values[key] for key in values if values[key] or type(values[key]) is float}
         if foreign := sorted(given.keys() - _ARGUMENTS[kind]):
             raise PtyError(
                 "invalid",
@@ -67,6 +74,33 @@ class Sandboxes:
         self._store.save(record)
         return self._describe(record, caller)
 
+    async def reconnect(self, caller: Caller, name: str) -> models.SandboxLogin:
+        if self.find(name).kind == "bubblewrap":
+            raise PtyError("invalid", f"The sandbox {name!r} is here, and needs no login.")
+        login, terminal = self._services.remotes.of(name).login, self._logins.get(name)
+        if not login.is_up and not (terminal and terminal.live):
+            self._logins[name] = terminal = await self._terminals.create(
+                caller,
+                names.free_name(f"{name[:40]}-login", self._terminals),
+                only_logs_in=True,
+                sandbox=name,
+                program="login",
+                private=True,
+            )
+            terminal.record.agent_access = "none"
+            terminal.save()
+            in_background(self._remove_once_answered(terminal, caller))
+        await login.changes.until(lambda: not login.is_being_offered, _LOGIN_TIMEOUT)
+        asking = terminal.name if terminal and terminal.live and not login.is_up else None
+        return models.SandboxLogin(sandbox=name, terminal=asking)
+
+    async def _remove_once_answered(self, terminal: HostedTerminal, caller: Caller) -> None:
+        """One that has failed stays, since it shows why."""
+        while terminal.live or terminal.viewers:
+            await self._services.journal.changes.next()
+        if terminal.record.exit_code == 0 and not terminal.deleted:
+            await self._terminals.delete(terminal, caller)
+
     async def remove(self, name: str) -> None:
         record = self.find(name)
         users = [
@@ -83,6 +117,7 @@ class Sandboxes:
             )
         self._disown(name)
         self._store.remove(name)
+        self._services.remotes.forget(record)
         await asyncio.to_thread(_remove_folder, record.own_files(self._services.folder))
 
     def _disown(self, name: str) -> None:
@@ -101,11 +136,20 @@ class Sandboxes:
 def _check(record: SandboxRecord) -> None:
     if record.host and (record.host.startswith("-") or len(record.host.split()) != 1):
         fault = "needs one destination as its 'host'. Put the rest in 'options'"
+    elif record.kind == "slurm" and not all(
+        each[0].startswith("-") for each in (record.options, record.ssh_options) if each
+    ):
+        fault = "takes sbatch's and ssh's own arguments, such as [\"--time=2:00:00\"]"
+    elif not 0 < record.idle_minutes < math.inf:
+        fault = "needs a number above 0 as 'idle_minutes'"
     elif record.options and not record.options[0].startswith("-"):
         fault = 'takes ssh\'s own arguments as \'options\', such as ["-p", "2222"]'
     elif record.kind == "command" and not record.argv:
         fault = 'needs \'argv\', such as ["docker", "exec", "-it", "box"]'
-    elif any("\0" in word for word in (record.host or "", *record.options, *record.argv)):
+    elif any(
+        "\0" in word
+        for word in (record.host or "", *record.options, *record.ssh_options, *record.argv)
+    ):
         fault = "cannot hold a NUL character in its arguments"
     else:
         return

@@ -272,7 +272,9 @@ class ShellDriver:
 
     def _limit_offer(self) -> None:
         def withdraw() -> None:
-            if self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
+            if not self._link.stream.is_connected:
+                self._limit_offer()
+            elif self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
                 self.session.withdraw()
                 self._drop_command()
                 self._owner.save()

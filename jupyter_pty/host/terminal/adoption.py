@@ -2,26 +2,25 @@
 
 import asyncio
 import contextlib
+import functools
 import logging
 import time
 
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.terminals import from_fields
+from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.link.keeper import Kept
 from jupyter_pty.host.places.profiles import profile_of
-from jupyter_pty.host.terminal import process_state
+from jupyter_pty.host.terminal import process_state, strays
 from jupyter_pty.host.terminal.index import Ended, Index
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
-from jupyter_pty.models import names
-from jupyter_pty.term.shell.session import Phase
 
 log = logging.getLogger(__name__)
 
 _CATCH_UP_TIMEOUT = 2.0
 _UNWRITTEN = "Output before a restart of the host could not be written to the disk."
-_FORGOTTEN = "The history had no record of this terminal, so its lines count from 1 again."
 
 
 async def take_over(services: Services, index: Index) -> list[str]:
@@ -45,7 +44,12 @@ async def take_over(services: Services, index: Index) -> list[str]:
             services.secrets.learn(record, profile_of(record, services.workspaces).env)
             index.add_unloaded(Ended(record, extent))
     running = {each: state for each in index.loaded if (state := each.stored)}
+    services.remotes.on_stranger = functools.partial(strays.adopt_far, services, index)
+    for name in await services.remotes.go_on_with(kept):
+        del kept[name]
     for terminal, state in running.items():
+        if state.far is not None:
+            continue
         if (held := kept.get(terminal.record.id)) and held.pid == state.pid:
             del kept[terminal.record.id]
         else:
@@ -59,9 +63,11 @@ async def take_over(services: Services, index: Index) -> list[str]:
         if index.listed(terminal_id) or held.has_ended or not held.label:
             await services.keeper.release(terminal_id, held.pid)  # It was being begun or ended.
         else:
-            await _adopt(held, services, index)
+            await strays.adopt_local(held, services, index)
             unknown += 1
-    streams = [each.live.link.stream for each in index.loaded if each.live]
+    services.remotes.visit_keepers()
+    children = [each.live.child for each in index.loaded if each.live]
+    streams = [each.stream for each in children if each.reach == Reach()]
     await asyncio.gather(*(each.catch_up(_CATCH_UP_TIMEOUT) for each in streams))
     now = time.strftime("%Y-%m-%d %H:%M:%S")
     mishaps = {
@@ -86,33 +92,5 @@ def _add_without_state(
         with contextlib.suppress(Exception):
             state = process_state.load(from_fields(held.label or {}))
         state.pid, state.offset = held.pid, offset if isinstance(offset, int) else held.offset
-        _skip_start(state, is_busy=terminal.commands.current is not None)
+        strays.skip_start(state, is_busy=terminal.commands.current is not None)
         terminal.stored = state
-
-
-def _skip_start(state: ProcessState, *, is_busy: bool) -> None:
-    """For a process's first state, when the marks of its start are gone."""
-    if state.shell is not None:
-        session = state.shell.session
-        session.phase, session.prompts = Phase.RUNNING if is_busy else Phase.PROMPT, 1
-        state.shell.startup = []
-    if state.entry is not None:
-        state.entry.hooks = state.entry.hooks or ""
-
-
-async def _adopt(held: Kept, services: Services, index: Index) -> None:
-    """A job that history does not know, as after a damaged file was set aside."""
-    record = from_fields(held.label or {})
-    record.name = names.free_name(record.name, index)
-    record.agent_access = "none"  # The label is from its start, and the user may have closed it.
-    services.history.prepare(record)
-    is_under_way = bool(held.offset) or "version_0_1" in (record.process or {})
-    terminal, state = index.add(record, None), process_state.load(record)
-    terminal.note_gap(_FORGOTTEN)
-    is_busy = state.shell is None or (is_under_way and held.has_children)
-    if is_under_way:
-        _skip_start(state, is_busy=is_busy)
-    if is_busy:
-        terminal.commands.add(record.program or "(unknown)", (record.source, record.client))
-        terminal.commands.begin()
-    await terminal.resume(state)

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from jupyter_pty import models, secrets
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.output.lines import count_lines
+from jupyter_pty.host.terminal import far
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Ended
 from jupyter_pty.term.shell.stack import NestedShell
@@ -22,7 +24,10 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         recorder, latest = terminal.recorder, terminal.commands.latest
         lines = recorder.lines().total
         size, text_bytes, cwd = recorder.size, recorder.text_bytes, terminal.command_cwd()
-    current, last_exit_code, pid, viewers, is_pending, nested = _activity(terminal)
+    current, last_exit_code, pid, viewers, is_pending, nested, reach, is_durable = _activity(
+        terminal
+    )
+    condition = far.in_words(reach, record.sandbox) or record.cause
     return models.Terminal(
         id=record.id,
         name=record.name,
@@ -58,6 +63,12 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         accepted=record.accepted,
         shortfall=record.shortfall if pid else None,
         nested=nested,
+        durable=is_durable,
+        connected=reach.cut_at is None,
+        disconnected_since=reach.cut_at,
+        needs_login=reach.needs_login,
+        queued=reach.queued,
+        condition=condition or (None if is_durable else reach.risk or far.NOT_DURABLE),
     )
 
 
@@ -79,6 +90,8 @@ class _Activity(NamedTuple):
     viewers: int = 0
     is_pending: bool = False
     nested: models.NestedShell | None = None
+    reach: Reach = Reach()
+    is_durable: bool = True
 
 
 def _activity(terminal: HostedTerminal | Ended) -> _Activity:
@@ -97,6 +110,8 @@ def _activity(terminal: HostedTerminal | Ended) -> _Activity:
         and shell.lacks_profile
         and (shell.has_prompted or not shell.state.startup),
         _nested(commands.nested) if commands.nested else None,
+        live.child.reach if live else Reach(),
+        live is None or live.is_durable,
     )
 
 

@@ -1,14 +1,15 @@
 """The way into a sandbox: it answers the stub, and takes the setup script's marks from the output.
 
-X;BASH;SHELL  the stub waits for the script     F;TEXT    it cannot start the shell
-W;CWD         it has reached its folder         K;FOLDER  the hooks are there; the shell starts
-I;REPORT      what `watch.sh` sees              E;STATUS  the shell has exited
-O;NAME=VALUE  PWD, PATH or HOME on arrival, before the profile
+X;BASH;SHELL;TTY;PYTHON  the stub waits for the script, and says what it has found
+O;NAME=VALUE             PWD, PATH or HOME on arrival, before the profile
+W;CWD     it has reached its folder       K;FOLDER  the hooks are there; the shell starts
+F;TEXT    it cannot start the shell       E;STATUS  the shell has exited
+I;REPORT  what `watch.sh` sees
 """
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from jupyter_pty.history.records import TerminalRecord
@@ -48,11 +49,17 @@ class Entry:
         services: Services,
         session: SessionState | None,
         inside: Inside | None,
+        on_python: Callable[[Inside, str], object],
     ) -> None:
-        """`inside` holds secrets and is not stored, so a host that takes over has none."""
+        """`inside` holds secrets and is not stored, so a host that takes over may have none.
+
+        `on_python` is told where a relay has found one, and has the stub to itself from then on.
+        """
+        self._on_python = on_python
         self.state, self._link, self._record, self._services = state, link, record, services
         self._session, self._inside = session, inside
         self.failure: str | None = None
+        self.has_logged_in = False
         self.said = b""
         """The end of what was printed on the way in."""
         self._update_relay()
@@ -70,8 +77,8 @@ class Entry:
 
     async def question(self) -> Waiting | None:
         """Whether the relay asks something. The stub's wait for its script is no question."""
-        waiting = await self._link.waiting()
-        is_relay = self.state.is_remote and self._link.near_modes().lines
+        waiting = await self._link.waiting() if self.state.is_remote else None
+        is_relay = self._link.near_modes().lines
         return waiting if waiting and waiting.asks and is_relay and self.is_under_way else None
 
     def feed(self, data: bytes) -> Iterator[bytes]:
@@ -117,6 +124,14 @@ class Entry:
         self.state.greeting = self.state.scanner.nonce
         if inside is None:
             self._fail("The host was restarted before the shell had started")
+            self._give_up()
+            return
+        if inside.is_remote and (python := sandbox_script.python_of(offered_shells)):
+            self.has_logged_in = True
+            self._on_python(inside, python)
+            return
+        if inside.is_remote and (inside.needs_keeper or not sandbox_script.has_tty(offered_shells)):
+            self._fail("Python 3.6 or later does not exist")
             self._give_up()
             return
         argv, dialect, nonce = sandbox_script.choose_shell(inside, offered_shells), None, ""

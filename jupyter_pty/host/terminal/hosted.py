@@ -12,17 +12,20 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link import signals
-from jupyter_pty.host.link.child import Child
+from jupyter_pty.host.link.child import Child, Reach
+from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.launch import Inside, Launch
+from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import Reader
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.places.profiles import profile_of
+from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import ITSELF, Sender
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
-from jupyter_pty.host.terminal import notices, process_state
+from jupyter_pty.host.terminal import far, notices, process_state
 from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.host.terminal.inheritance import Inheritance
 from jupyter_pty.host.terminal.keyboard import Keyboard
@@ -36,6 +39,10 @@ from jupyter_pty.term.shell.marks import MarkScanner
 from jupyter_pty.term.shell.session import Phase, SessionState
 
 log = logging.getLogger(__name__)
+
+TERMINATED = (-15, 143, -9, 137)
+"""The exit codes that SIGTERM and SIGKILL leave, as when Slurm ends a job."""
+_REACH_TIMEOUT = 5.0
 
 
 class HostedTerminal:
@@ -148,6 +155,35 @@ class HostedTerminal:
             )
         return self.live
 
+    @property
+    def condition(self) -> str | None:
+        """What keeps it from its process, or what has ended that."""
+        if self.live is None:
+            return self.record.cause or None
+        return far.in_words(self.live.child.reach, self.record.sandbox)
+
+    async def until_reached(self) -> TerminalProcess:
+        """A far keeper that is being reached for the first time gets a moment."""
+
+        def is_settled() -> bool:
+            live = self.live
+            return live is None or live.link.stream.is_connected or self.condition is not None
+
+        await self.recorder.changes.until(is_settled, _REACH_TIMEOUT)
+        return self.require_reached()
+
+    async def await_explained_end(self) -> None:
+        """Slurm ends a command just before its terminal, and the reply should say why."""
+        if self.live and self.ending and await self.live.child.explain_end():
+            await asyncio.wait([self.ending], timeout=_REACH_TIMEOUT)
+
+    def require_reached(self) -> TerminalProcess:
+        live = self.require_live()
+        if not live.link.stream.is_connected:
+            why = self.condition or "It is still being reached."
+            raise PtyError("unavailable", f"Nothing was sent to {self.name!r}. {why}")
+        return live
+
     def save(self) -> None:
         """It is stored with the next commit, as it is then."""
         self._on_save(self)
@@ -169,10 +205,7 @@ class HostedTerminal:
         record = self.record
         profile = profile_of(record, self.services.workspaces)
         state = _first_state(launch, profile.startup_commands if with_startup else [], sender)
-        await self.services.attach_keeper()
-        label = vars(record) | {"state": "running", "process": process_state.dump(state)}
-        size = record.cols, record.rows
-        child = await self.services.keeper.spawn(record.id, launch, size, label, state.shell_depth)
+        child, inside = await self._spawn(launch, state)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
@@ -184,6 +217,7 @@ class HostedTerminal:
             self.recorder.start_fresh_line()
             self.recorder.write(b"\x1b[2m[%s]\x1b[22m\r\n" % printable(notice).rstrip())
         record.state, record.exit_code, self.last_variables = "running", None, None
+        record.cause = ""
         record.source, record.client = sender
         self.note(
             "created" if self.ending is None and not self.recorder.size else "restarted", sender
@@ -193,7 +227,51 @@ class HostedTerminal:
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)
             self.commands.begin()
-        self._follow(child, state, launch.inside)
+        self._follow(child, state, inside)
+
+    async def _spawn(self, launch: Launch, state: ProcessState) -> tuple[Child, Inside | None]:
+        record, inside = self.record, launch.inside
+        if inside is not None and inside.is_remote:
+            self._remote.login.env = launch.env
+            if self._remote.login.is_up and not inside.only_logs_in:
+                return far.begin(self._remote, record, state, inside)
+        await self.services.keeper.revive()
+        label = vars(record) | {"state": "running", "process": process_state.dump(state)}
+        size, depth = (record.cols, record.rows), state.shell_depth
+        return await self.services.keeper.spawn(record.id, launch, size, label, depth), inside
+
+    @property
+    def _remote(self) -> Remote:
+        return self.services.remotes.of(self.record.sandbox or "")
+
+    def _share_login(self, inside: Inside, python: str) -> None:
+        """The login has found a Python: it becomes the sandbox's connection."""
+        live = self.live
+        if live is None or live.is_being_ended or not isinstance(live.child, LocalChild):
+            return
+        taking = self._remote.login.take(live.child, self.record.id, inside.greeting, python)
+        if inside.only_logs_in:
+            taking.add_done_callback(
+                lambda _: None if live.exit.done() else live.exit.set_result(0)
+            )
+            return
+        child, inside = far.begin(self._remote, self.record, live.state, inside)
+        child.on_change = self._note_reach
+        live.move_to(child, inside)
+        self.save()
+
+    def _note_reach(self, before: Reach) -> None:
+        if self.live is None:
+            return
+        reach, stream = self.live.child.reach, self.live.child.stream
+        if (reach.cut_at is None) != (before.cut_at is None):
+            self.note("disconnected" if reach.cut_at else "reconnected", ITSELF, reach.reason)
+        if reach.needs_login and not before.needs_login:
+            self.note("login_needed", ITSELF, self.condition or "")
+        if stream.has_gap:
+            stream.has_gap = False
+            self.note_gap("Some output was neither stored here nor kept there.")
+        self.save()
 
     async def resume(self, state: ProcessState | None) -> bool:
         """Go on from where history stands. Whether the spool still has all that follows.
@@ -206,14 +284,21 @@ class HostedTerminal:
             return True
         screen, state.screen = state.screen, None
         await self.recorder.open(screen, later=True)
-        child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
+        child: Child
+        inside = None
+        if state.far is None:
+            child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
+        else:
+            login, ours = self._remote.login, Caller(terminal="", cwd="", env=dict(os.environ))
+            login.env = login.env or self.inheritance.as_creator(ours).env
+            child, inside = far.go_on(self._remote, self.record, state, self.services)
         is_whole = child.stream.offset == state.offset
         self.commands.begun = (
             self.commands.current is None
             or state.shell is None
             or state.shell.sessions[-1].phase in (Phase.SENDING, Phase.RUNNING)
         )
-        self._follow(child, state)
+        self._follow(child, state, inside)
         child.resize(self.record.cols, self.record.rows)
         if self.record.sandbox is None:
             self.learn_secrets(child.sight.first_variables)
@@ -245,6 +330,7 @@ class HostedTerminal:
         live = self.require_live()
         if keys == b"\x03" and live.cancel_waiting_command(signals.INTERRUPT):
             return False
+        await self.until_reached()
         await live.until_it_takes_keys(sender)
         return True
 
@@ -268,7 +354,12 @@ class HostedTerminal:
             save=self.save,
             store=self._store,
             look_up=self._look_up,
+            on_python=lambda *found: asyncio.get_running_loop().call_soon(
+                self._share_login, *found
+            ),
         )
+        if isinstance(child, FarChild):
+            child.on_change = self._note_reach
         self.live = TerminalProcess(parts, child, state, inside)
         self.live.start()
         self.ending = in_background(self._await_exit(self.live))
@@ -277,18 +368,20 @@ class HostedTerminal:
 
     async def _await_exit(self, live: TerminalProcess) -> None:
         # The end of output is no exit, since a background child can hold the PTY open.
-        exit_code = await live.link.stream.exit
+        exit_code, cause = await live.exit, live.link.stream.cause
+        if not cause and exit_code in TERMINATED and not live.is_being_ended:
+            cause = await live.child.explain_end()
         live.close()
         if live.entry is not None and live.entry.is_cut_off and not live.is_being_ended:
             self._record_end(None, f"The connection to the sandbox {self.record.sandbox} was lost.")
         else:
-            self._record_end(exit_code)
+            self._record_end(exit_code, cause)
         await self.services.commit()
         await live.child.release()
 
     def _record_end(self, exit_code: int | None, cause: str = "") -> None:
         self.record.state = "lost" if exit_code is None else "exited"
-        self.record.exit_code = exit_code
+        self.record.exit_code, self.record.cause = exit_code, cause
         live = self.live
         self.record.why_ended = notices.why_ended(
             exit_code,

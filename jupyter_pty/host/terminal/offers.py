@@ -16,8 +16,10 @@ from jupyter_pty.host.shell.driver import ShellDriver
 
 
 class UnstoredOffers:
-    def __init__(self, history: History, terminal_id: str, pid: int, stream: KeeperStream) -> None:
-        self._history, self._stream, self._process = history, stream, f"{terminal_id}/{pid}"
+    def __init__(
+        self, history: History, terminal_id: str, process: object, stream: KeeperStream
+    ) -> None:
+        self._history, self._stream, self._process = history, stream, f"{terminal_id}/{process}"
         own = [note for note in history.notes.values() if note["process"] == self._process]
         self._kept = deque[dict[str, Any]](sorted(own, key=lambda note: note["number"]))
         self._ahead = deque(note for note in self._kept if note["offset"] >= stream.offset)

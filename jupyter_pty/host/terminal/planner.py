@@ -1,6 +1,7 @@
 """Deciding where, in what and with which variables a terminal starts."""
 
 import dataclasses
+import os
 import time
 from dataclasses import dataclass, field
 
@@ -67,6 +68,8 @@ def new_record(
     record.shell, record.cwd = profile.shell or default_shell, options.cwd or profile.cwd or ""
     if sandbox is None:
         record.cwd = launch.check_folder(record.cwd or ".", caller.cwd)
+    elif find_sandbox(services.sandboxes, sandbox).is_own_cluster and record.cwd[:1] != "~":
+        record.cwd = os.path.normpath(os.path.join(caller.cwd, record.cwd))  # As with sbatch.
     return record
 
 

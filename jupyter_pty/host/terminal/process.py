@@ -52,6 +52,7 @@ class Parts:
     services: Services
     save: Callable[[], None]
     store: Callable[[], None]
+    on_python: Callable[[Inside, str], object]
     look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
 
 
@@ -62,11 +63,27 @@ class TerminalProcess:
         """It goes on from `state`, whether that is a new process's or the last host's."""
         self._parts, self._services, self.state = parts, parts.services, state
         self._recorder, self._commands = parts.recorder, parts.commands
-        self.child, self._stream = child, child.stream
+        self.exit: asyncio.Future[int | None] = asyncio.get_running_loop().create_future()
+        """Done after the last output."""
         self.is_being_ended = self.is_closed = False
         self._started = time.monotonic()
         self._asked_for_password: CommandRecord | None = None
         self._looking: asyncio.Task[None] | None = None
+        self._connect(child, inside)
+
+    def move_to(self, child: Child, inside: Inside) -> None:
+        """The login with which it began has become a connection, and a far keeper has it now."""
+        self._connect(child, inside)
+        self.start()
+
+    def _connect(self, child: Child, inside: Inside | None) -> None:
+        def on_exit(ended: asyncio.Future[int | None]) -> None:
+            if child is self.child and not self.exit.done():
+                self.exit.set_result(ended.result())
+
+        parts, state = self._parts, self.state
+        self.child, self._stream = child, child.stream
+        child.stream.exit.add_done_callback(on_exit)
         watch = InputWaitDetector(child, parts.recorder)
         session = state.shell.session if state.shell else None
         self.link, self.entry = Link(child, watch), None
@@ -74,10 +91,19 @@ class TerminalProcess:
             if state.entry.is_remote:
                 self.link = RelayLink(child, watch, session.scanner.nonce if session else "")
             self.entry = Entry(
-                state.entry, self.link, parts.record, parts.services, session, inside
+                state.entry,
+                self.link,
+                parts.record,
+                parts.services,
+                session,
+                inside,
+                parts.on_python,
             )
         self._offers = UnstoredOffers(
-            self._services.history, parts.record.id, child.pid or 0, self._stream
+            self._services.history,
+            parts.record.id,
+            state.far.key if state.far else child.pid,
+            self._stream,
         )
         self.shell = self._injector = self.nesting = None
         if state.shell is not None:
@@ -90,6 +116,9 @@ class TerminalProcess:
             )
 
     def start(self) -> None:
+        self._stream.when_open(self._go_on)
+
+    def _go_on(self) -> None:
         if self.shell is not None:
             if self._stream.delivered[Kind.KEYS] > self.state.keys:
                 self.shell.session.unknown_keys_sent(time.time())
@@ -104,7 +133,8 @@ class TerminalProcess:
             self.child.pid or 0,
             self._recorder.transcript.dump(),
         )
-        self.state.offset, self.state.keys = self._stream.offset, self._stream.delivered[Kind.KEYS]
+        self.state.offset = self._stream.offset
+        self.state.keys = max(self.state.keys, self._stream.delivered[Kind.KEYS])
         return self.state
 
     def close(self) -> None:
@@ -126,6 +156,12 @@ class TerminalProcess:
         return self.entry is not None and self.entry.is_under_way
 
     @property
+    def is_durable(self) -> bool:
+        """Its jobs need no connection of ours."""
+        is_relayed = self.entry is not None and self.entry.state.is_remote and not self.is_entering
+        return not (is_relayed or self.child.reach.risk)
+
+    @property
     def is_starting(self) -> bool:
         """Its rc files are running, and have not yet been at it for suspiciously long."""
         return self._phase is Phase.STARTING and time.monotonic() < self._started + _START_TIMEOUT
@@ -140,7 +176,12 @@ class TerminalProcess:
     @property
     def takes_keys(self) -> bool:
         """Whether keys can plainly be sent now. If not, `until_it_takes_keys` knows when."""
-        if self.is_entering or self._stream.unsent or self._is_nesting:
+        if (
+            self.is_entering
+            or self._stream.unsent
+            or not self._stream.is_connected
+            or self._is_nesting
+        ):
             return False
         return self._phase in (None, Phase.PROMPT) or (
             self._phase is Phase.RUNNING and not self._fork_time_left
@@ -209,7 +250,7 @@ class TerminalProcess:
         """Return once it is inside, has ended or asks something."""
         give_up = time.monotonic() + timeout
         while self.is_entering and not self.is_closed and time.monotonic() < give_up:
-            if await self.waiting():
+            if self.child.reach.queued or self.child.reach.needs_login or await self.waiting():
                 return
             if self.is_entering:
                 await self._recorder.changes.next(QUIET)

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link.far.child import FarState
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
 from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.term.shell.marks import MarkScanner
@@ -30,6 +31,7 @@ class ProcessState:
     """Left by an orderly exit. Without it, the screen is drawn again from the recording."""
     shell: ShellState | None = None
     entry: EntryState | None = None
+    far: FarState | None = None
 
     @property
     def shell_depth(self) -> int | None:

@@ -6,6 +6,7 @@ from jupyter_pty.history import History
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
+from jupyter_pty.host.remote.remotes import Remotes
 from jupyter_pty.host.shared.journal import Journal
 from jupyter_pty.host.shared.known_secrets import KnownSecrets
 from jupyter_pty.host.shared.named import Named
@@ -28,13 +29,8 @@ class Services:
     journal: Journal
     workspaces: Named[WorkspaceRecord]
     sandboxes: Named[SandboxRecord]
+    remotes: Remotes
     secrets: KnownSecrets = field(default_factory=KnownSecrets)
 
     async def commit(self) -> None:
         await self.commits.commit()
-
-    async def attach_keeper(self) -> None:
-        """Start another if the keeper has died."""
-        if self.keeper.pid is None:
-            await self.keeper.attach()
-            await self.history.renew_mirror()

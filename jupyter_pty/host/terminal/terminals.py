@@ -96,6 +96,7 @@ class Terminals(Index):
         *,
         unless_it_exists: bool = False,
         in_passing: bool = False,
+        only_logs_in: bool = False,
         **options: Any,
     ) -> HostedTerminal:
         """`options` are a `TerminalOptions`. `in_passing`: only a command was asked for."""
@@ -108,6 +109,9 @@ class Terminals(Index):
                 name, planner.TerminalOptions(**options), caller, self._services
             )
             plan = planner.plan_new(record, caller, self._services)
+            if only_logs_in and plan.inside is not None:
+                inside = dataclasses.replace(plan.inside, needs_keeper=True, only_logs_in=True)
+                plan = dataclasses.replace(plan, inside=inside)
             record.by_tool = in_passing or caller.source in ("agent", "notebook")
             await self._make_room()
             self._services.history.prepare(record)

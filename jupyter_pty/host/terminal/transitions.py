@@ -35,6 +35,12 @@ async def enter(terminal: HostedTerminal) -> None:
         return
     if live.entry.failure is not None:
         raise PtyError("invalid", f"{live.entry.failure} Create it there, or name another.")
+    if live.entry.has_logged_in:
+        return
+    if cause := terminal.record.cause:
+        raise PtyError(
+            "unavailable", f"The sandbox {terminal.record.sandbox!r} cannot be entered. {cause}"
+        )
     said = live.entry.said.decode(errors="replace").strip()
     raise PtyError(
         "unavailable",

@@ -12,7 +12,7 @@ class Kind(IntEnum):
     OUTPUT = 1
     """Bytes that the program printed at that time."""
     EXIT = 2
-    """The number is the exit code. It follows the last output."""
+    """The number is the exit code, and the data any cause. It follows the last output."""
     BACKLOG = 3
     """The number is how much input the program has yet to make room for."""
     SYNCED = 4
@@ -40,6 +40,15 @@ class Kind(IntEnum):
     MEND = 13
     """The keeper's socket may be gone."""
     STOP = 14
+    WANT_HOST = 15
+    """Unless the number is 0, a host that ends is brought back even with no terminal here."""
+
+    # On a far terminal's stream, as JSON.
+    SIGHT = 16
+    """What has changed in the probe's properties."""
+    ASK = 17
+    """The name of a method of the probe, and its arguments."""
+    REPLY = 18
 
 
 INPUT = (Kind.KEYS, Kind.SHELL, Kind.ANSWER, Kind.ENTRY)

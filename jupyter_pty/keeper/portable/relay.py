@@ -27,6 +27,8 @@ class Relay:
         self.delivered: Dict[int, int] = dict.fromkeys(INPUT, 0)
         """The number of the last input of each kind."""
         self.wakes_at: Optional[float] = None
+        self.is_lent = False
+        """The host reads the PTY itself."""
         self._selector = selector
         self._events: Dict[int, int] = {}
         self._host: Optional[socket.socket] = None
@@ -40,25 +42,29 @@ class Relay:
         self.step()
 
     def connect(self, host: socket.socket, offset: int) -> None:
-        """Send to this host, from an offset on. What the last one had sent still counts."""
-        while self._hear_host():
-            pass
-        self._drop_host()
+        """Send to this host, from an offset on."""
+        self.disconnect()
         host.setblocking(False)
         self._host, self._host_took_at = host, time.monotonic()
         self._after_output = [self._exit] if self._exit else []
         self.spool.rewind(offset)
         self.step()
 
+    def disconnect(self) -> None:
+        """What the host has sent still counts."""
+        while self._hear_host():
+            pass
+        self._drop_host()
+
     def type(self, data: bytes) -> None:
         self._to_pty += data
 
-    def end(self, exit_code: int) -> None:
+    def end(self, exit_code: int, cause: str = "") -> None:
         """A background child may still be writing, so the last read has a bound."""
         stop = self.spool.end + _MOST_DRAINED
         while self.spool.end < stop and self._read_pty():
             pass
-        self._exit = Frame(Kind.EXIT, exit_code, time=time.time())
+        self._exit = Frame(Kind.EXIT, exit_code, cause.encode(), time.time())
         self._after_output.append(self._exit)
         self.step()
 
@@ -77,7 +83,7 @@ class Relay:
             self._write_host(self._host)
         now = time.monotonic()
         reads_at = max(self._closed_until, self._host_took_at + _HOST_TIMEOUT * bool(self._to_host))
-        may_read = self._exit is None and not self.spool.is_full
+        may_read = self._exit is None and not (self.spool.is_full or self.is_lent)
         self.wakes_at = reads_at if may_read and reads_at > now else None
         reads = selectors.EVENT_READ * (may_read and reads_at <= now)
         self._watch(self.pty, reads | selectors.EVENT_WRITE * bool(self._to_pty), self._on_pty)

@@ -3,11 +3,13 @@
 import contextlib
 import fcntl
 import os
+import signal
 import struct
 import sys
 import termios
 from typing import NamedTuple, Optional
 
+_IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.
 _TIOCGPTN = 0x80045430
 
 
@@ -61,6 +63,18 @@ class Tty:
         if not self._closed:
             self._closed = True
             os.close(self.descriptor)
+
+
+def prepare_for_exec() -> None:
+    """Undo what the keeper inherited or changed, such as the SIGHUP that nohup ignores."""
+    for number in range(1, signal.NSIG):
+        with contextlib.suppress(OSError, ValueError):
+            signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    if sys.platform in ("linux", "darwin"):
+        modes = termios.tcgetattr(0)
+        modes[0] |= _IUTF8
+        termios.tcsetattr(0, termios.TCSANOW, modes)
 
 
 def _device_of(master: int) -> Optional[str]:

@@ -8,7 +8,7 @@ export type Until = 'finished' | 'waiting_input' | 'quiet' | 'exited' | 'output'
 export type ScreenFormat = 'text' | 'ansi' | 'html';
 export type PaneKind = 'terminal' | 'files' | 'editor' | 'viewer';
 export type Direction = 'right' | 'left' | 'below' | 'above' | 'tab';
-export type SandboxKind = 'bubblewrap' | 'ssh' | 'command';
+export type SandboxKind = 'bubblewrap' | 'ssh' | 'command' | 'slurm';
 export type TerminalState = 'running' | 'exited' | 'lost';
 export type AgentAccess = 'full' | 'read' | 'none';
 export type ExportFormat = 'bundle' | 'cast' | 'text' | 'html' | 'ipynb';
@@ -61,6 +61,12 @@ export interface Terminal {
   record: boolean;
   pinned: boolean;
   accepted: boolean;
+  durable: boolean;
+  connected: boolean;
+  disconnected_since: number | null;
+  needs_login: boolean;
+  queued: string | null;
+  condition: string | null;
   shortfall: string | null;
   nested: NestedShell | null;
 }
@@ -166,6 +172,7 @@ export interface Outcome {
   notice: string | null;
   login: string | null;
   at_shell_prompt: boolean;
+  condition: string | null;
   reason: 'matched' | 'timeout' | Until | null;
   match: string | null;
   match_line: number | null;
@@ -265,6 +272,8 @@ export interface Sandbox {
   host: string | null;
   options: string[];
   argv: string[];
+  ssh_options: string[];
+  idle_minutes: number;
   members: string[];
 }
 
@@ -279,7 +288,13 @@ export interface SandboxTrial {
   system: string | null;
   user: string | null;
   shell: string | null;
+  durable: boolean | null;
   duration: number;
+}
+
+export interface SandboxLogin {
+  sandbox: string;
+  terminal: string | null;
 }
 
 export interface SshHost {
@@ -849,6 +864,8 @@ export interface Operations {
       host?: string | null;
       options?: string[] | null;
       argv?: string[] | null;
+      ssh_options?: string[] | null;
+      idle_minutes?: number | null;
     };
     result: Sandbox;
   };
@@ -866,6 +883,12 @@ export interface Operations {
   list_ssh_hosts: {
     arguments: Record<string, never>;
     result: SshHosts;
+  };
+  reconnect_sandbox: {
+    arguments: {
+      name: string;
+    };
+    result: SandboxLogin;
   };
   remove_sandbox: {
     arguments: {
@@ -1070,6 +1093,7 @@ export const ROUTES = {
   list_sandboxes: ['GET', '/sandboxes'],
   test_sandbox: ['POST', '/sandboxes/{name}/test'],
   list_ssh_hosts: ['GET', '/ssh-hosts'],
+  reconnect_sandbox: ['POST', '/sandboxes/{name}/reconnect'],
   remove_sandbox: ['DELETE', '/sandboxes/{name}'],
   add_watch: ['POST', '/watches'],
   list_watches: ['GET', '/watches'],

@@ -1,0 +1,1 @@
+"""The link to a keeper on another machine: a connection, its channels and a terminal's stream."""

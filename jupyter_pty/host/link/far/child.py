@@ -1,0 +1,98 @@
+"""A program that a far keeper holds, or is about to start."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from jupyter_pty.host.link.child import Reach
+from jupyter_pty.host.link.far.connection import Channel
+from jupyter_pty.host.link.far.stream import FarStream
+from jupyter_pty.host.link.stream import Pace
+
+
+@dataclass(kw_only=True)
+class FarState:
+    key: str
+    """Its name with its keeper."""
+    keeper: str = ""
+    has_started: bool = False
+    cut_at: float | None = None
+
+
+class Way(Protocol):
+    """What keeps a child connected."""
+
+    @property
+    def pid(self) -> int | None: ...
+
+    def note_loss(self, child: "FarChild") -> None: ...
+
+    async def release(self, child: "FarChild") -> None: ...
+
+    async def explain_end(self) -> str: ...
+
+
+class FarChild:
+    shortfalls = ()
+
+    def __init__(
+        self, state: FarState, offset: int, launch: dict[str, Any], way: Way, pace: Pace
+    ) -> None:
+        self.state, self._launch, self._way = state, launch, way
+        self.stream = FarStream(offset, pace, lambda: way.note_loss(self))
+        self.sight, self.ask = self.stream.sight, self.stream.ask
+        self.reach = Reach(cut_at=state.cut_at, reason="connecting again" if state.cut_at else "")
+        self.on_change: Callable[[Reach], None] = lambda _before: None
+
+    @property
+    def pid(self) -> int | None:
+        return self._way.pid if self.stream.is_connected else None
+
+    def request(self) -> dict[str, Any]:
+        request = {"do": "open", "terminal": self.state.key, "size": self._launch["size"]}
+        launch = {} if self.state.has_started else {"launch": self._launch}
+        return request | launch | {"offset": self.stream.acknowledged}
+
+    def go_on_over(self, channel: Channel, opening: Any, risk: str | None = None) -> None:
+        self.state.has_started = True
+        self._change(Reach(risk=risk))
+        self.stream.go_on_over(channel, opening)
+        self.resize(*self._launch["size"])
+        self._change(self.reach)
+
+    def cut_off(
+        self, reason: str, *, since: float | None = None, needs_login: bool = False
+    ) -> None:
+        cut_at = self.reach.cut_at or since or time.time()
+        self._change(Reach(cut_at, reason, needs_login, self.reach.queued))
+
+    def wait_in_queue(self, reason: str) -> None:
+        self._change(Reach(queued=reason))
+
+    def resize(self, cols: int, rows: int) -> None:
+        self._launch["size"] = cols, rows
+        self.stream.tell("resize", cols, rows)
+
+    async def end(self, signal: str) -> None:
+        if self.stream.is_connected:
+            self.stream.tell("end", signal)
+        elif self.state.has_started:
+            self.stream.finish(
+                None, "It was closed while cut off. Its jobs end once it is reached."
+            )
+        else:
+            self.stream.finish(-1, "")
+
+    async def explain_end(self) -> str:
+        return await self._way.explain_end()
+
+    def close(self) -> None:
+        self.stream.close()
+
+    async def release(self) -> None:
+        await self._way.release(self)
+
+    def _change(self, reach: Reach) -> None:
+        before, self.reach, self.state.cut_at = self.reach, reach, reach.cut_at
+        self.on_change(before)

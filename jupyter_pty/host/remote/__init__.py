@@ -1,0 +1,1 @@
+"""Keeping the terminals of ssh, command and Slurm sandboxes connected to their far keepers."""

@@ -1,0 +1,163 @@
+"""A far keeper's Slurm job: submitting it, following it through the queue, and entering it.
+
+Slurm's commands run on the machine that the sandbox's connection reaches.
+"""
+
+import asyncio
+import contextlib
+import re
+import shlex
+from collections.abc import Awaitable, Callable
+
+from jupyter_pty.host.link.far import program
+from jupyter_pty.host.link.far.child import FarChild
+from jupyter_pty.host.link.far.connection import Connection, Gone, Unreachable, last_words
+from jupyter_pty.host.places.sandbox_record import SandboxRecord
+from jupyter_pty.host.remote.addresses import Address
+from jupyter_pty.keeper.portable.job_keeper import FOLDER, UNCLAIMED
+
+# Many clusters put Slurm on the PATH of login shells alone. Inside a job, Slurm's variables would
+# tie each command to that job.
+_IN_A_SHELL = """
+if [ -n "$SLURM_JOB_ID" ]; then
+  unset $(env | sed -n '/^SLURM_CONF/d; s/^\\(SLURM_[A-Z0-9_]*\\)=.*/\\1/p')
+fi
+command -v squeue >/dev/null && exec sh -c "$0" slurm "$@"
+exec bash -lc "$0" slurm "$@"
+"""
+_ENDING = ("COMPLETING", "STAGE_OUT")
+_CAUSES = {
+    "OUT_OF_MEMORY": ("ran out of memory", r"oom.kill|[Ee]xceeded .*memory"),
+    "TIMEOUT": ("reached its time limit", "DUE TO TIME LIMIT"),
+    "PREEMPTED": ("was preempted", "DUE TO PREEMPTION"),
+    "NODE_FAIL": ("lost its node", "DUE TO NODE FAILURE"),
+    "CANCELLED": ("was cancelled", "CANCELLED AT"),
+}
+"""The words for a state, and what the job's log says of it once Slurm has forgotten the job."""
+_ENDED = (*_CAUSES, "COMPLETED", "FAILED", "BOOT_FAIL", "DEADLINE", "FORGOTTEN")
+_ENDING_POLLS = 80
+
+
+class Queued(Unreachable):
+    """It gives Slurm's reason."""
+
+
+class SlurmJob:
+    def __init__(
+        self, sandbox: SandboxRecord, address: Address, save: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._sandbox, self._address, self._save = sandbox, address, save
+        self._files = f'"$HOME"/{FOLDER}/{address.name}'
+        self._was_seen_running = False
+
+    async def enter(self, login: Connection, is_wanted: bool) -> Connection:
+        """A connection to its node. Raises Queued until it runs, and Gone once it has ended."""
+        address = self._address
+        address.job = address.job or await self._find(login)
+        if address.job is None and is_wanted:
+            address.job = await self._submit(login)
+            await self._save()
+        if address.job is None:
+            raise Gone("It was never submitted.")
+        if address.released:
+            await _run(login, 'scancel "$@"', *self._which())
+        state, reason, node = await self._state(login)
+        if state == "RUNNING" and not address.released:
+            self._was_seen_running = True
+            step = [*self._which("--jobid="), f"--nodelist={node}", "-N1", "-n1", "-c1"]
+            options = ["--overlap", "--unbuffered", "--quiet", "--job-name=jupyter-pty"]
+            loader = ["sh", "-c", _loader(login)]
+            return await login.go_on(_in_a_shell('exec srun "$@"', *step, *options, *loader))
+        if state in _ENDING or state == "RUNNING":
+            raise Unreachable("its Slurm job is ending")
+        if state not in _ENDED:
+            raise Queued(reason if state == "PENDING" and reason != "None" else state.capitalize())
+        state, log = await self._end(login, state)
+        if is_wanted and UNCLAIMED in log and state != "CANCELLED" and not self._was_seen_running:
+            address.job = await self._submit(login)  # Its turn came and went while we were away.
+            await self._save()
+            raise Queued("Pending")
+        raise Gone(self._in_words(state, log))
+
+    async def explain_end(self, login: Connection) -> str:
+        """Nothing if it is not Slurm that has ended something."""
+        for _ in range(_ENDING_POLLS if self._address.job else 0):
+            if (state := (await self._state(login))[0]) not in _ENDING:
+                ended = await self._end(login, state) if state in _ENDED else None
+                return self._in_words(*ended) if ended and ended[0] in _CAUSES else ""
+            await asyncio.sleep(0.5)
+        return ""
+
+    async def read_remains(self, login: Connection, child: FarChild) -> None:
+        """Give a terminal the output that its keeper left behind."""
+        channel = login.open(argv=["sh", "-c", f"exec cat {self._files}.remains 2>/dev/null"])
+        with contextlib.suppress(Unreachable):
+            child.stream.go_on_over(channel, await channel.read_reply())
+        await channel.read_all()
+
+    async def remove_files(self, login: Connection) -> None:
+        await _run(login, f"rm -f {self._files}.remains {self._files}.log")
+
+    async def _find(self, login: Connection) -> str | None:
+        """The answer to an earlier submission may have been lost."""
+        listed = await _run(login, 'squeue -h -u "$(id -un)" -o "job=%i=%k"')
+        found = re.search(rf"^job=(\d+)=jupyter-pty-{self._address.name}$", listed[1], re.MULTILINE)
+        return found and found[1]
+
+    async def _submit(self, login: Connection) -> str:
+        name = self._address.name
+        keeper = program.job_keeper(name, 60 * self._sandbox.idle_minutes).decode()
+        script = f"#!/bin/sh\n{_loader(login)} >/dev/null <<'END'\n{keeper}END\n"
+        log = f"{self._files}.log"
+        exit_code, said = await _run(
+            login,
+            f'mkdir -p "$HOME"/{FOLDER} && chmod 700 "$HOME"/{FOLDER} && script=$1 && shift && '
+            f'printf %s "$script" | sbatch "$@" --output={log} --error={log} --open-mode=truncate',
+            script,
+            "--job-name=jupyter-pty",
+            *self._sandbox.options,
+            *("--parsable", "--no-requeue", f"--comment=jupyter-pty-{name}"),
+        )
+        if exit_code or not (ids := re.findall(r"^\d+(?:;\S+)?$", said, re.MULTILINE)):
+            raise Gone(f"The job was refused: {last_words(said.encode()).rstrip('.')}.")
+        return str(ids[-1])
+
+    async def _state(self, login: Connection) -> tuple[str, str, str]:
+        """With the reason, and the node on which the keeper runs."""
+        exit_code, said = await _run(
+            login, 'squeue -h -t all -o "job=%T|%r|%B" "$@"', *self._which("--jobs=")
+        )
+        if found := re.search(r"^job=(\w+)\|(.*)\|(.*)$", said, re.MULTILINE):
+            return found[1], found[2], found[3]
+        if not exit_code or "Invalid job id" in said:
+            return "FORGOTTEN", "", ""
+        raise Unreachable(last_words(said.encode()))
+
+    async def _end(self, login: Connection, state: str) -> tuple[str, str]:
+        log = (await _run(login, f"tail -n 20 {self._files}.log 2>/dev/null"))[1]
+        logged = (each for each, (_, sign) in _CAUSES.items() if re.search(sign, log))
+        return next(logged, state), log
+
+    def _in_words(self, state: str, log: str) -> str:
+        what = _CAUSES[state][0] if state in _CAUSES else "has ended"
+        if state in ("FAILED", "BOOT_FAIL", "DEADLINE"):
+            what = f"failed: {last_words(log.encode()).rstrip('.') or state}"
+        return f"The Slurm job {self._which()[0]} {what}."
+
+    def _which(self, option: str = "") -> list[str]:
+        number, _, cluster = (self._address.job or "").partition(";")
+        return [option + number, *[f"--clusters={cluster}"] * bool(cluster)]
+
+
+def _loader(login: Connection) -> str:
+    """A node most likely has the login node's Python."""
+    python, *arguments = map(shlex.quote, program.loader_argv(login.python))
+    return f'exec "$(command -v {python} || echo python3)" {" ".join(arguments)}'
+
+
+def _in_a_shell(script: str, *arguments: str) -> list[str]:
+    return ["sh", "-c", _IN_A_SHELL, script, *arguments]
+
+
+async def _run(login: Connection, script: str, *arguments: str) -> tuple[int, str]:
+    return await login.open(argv=_in_a_shell(script, *arguments)).read_all()

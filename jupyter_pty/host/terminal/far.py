@@ -1,0 +1,73 @@
+"""Giving a terminal's process to a far keeper, and saying how it can be reached."""
+
+import dataclasses
+import os
+import time
+
+from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link.child import Reach
+from jupyter_pty.host.link.far.child import FarChild, FarState
+from jupyter_pty.host.link.launch import Inside
+from jupyter_pty.host.places import sandbox_plan, sandbox_script
+from jupyter_pty.host.places.profiles import profile_of
+from jupyter_pty.host.remote.remotes import Remote
+from jupyter_pty.host.terminal.entry import EntryState
+from jupyter_pty.host.terminal.process_state import ProcessState
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.term.shell.marks import MarkScanner
+
+NOT_DURABLE = (
+    "This terminal is not durable: its jobs end if the connection does. That takes Linux and "
+    "Python 3.6 or later there, outside a step of srun."
+)
+
+
+def begin(
+    remote: Remote, record: TerminalRecord, state: ProcessState, inside: Inside
+) -> tuple[FarChild, Inside]:
+    """The far keeper starts the stub, which is then answered as in any sandbox."""
+    key = os.urandom(8).hex()
+    state.entry = EntryState(scanner=MarkScanner(key), is_remote=False)
+    state.far, state.offset, state.keys = FarState(key=key), 0, 0
+    return _child(remote, record, state), dataclasses.replace(inside, greeting=key, is_remote=False)
+
+
+def go_on(
+    remote: Remote, record: TerminalRecord, state: ProcessState, services: Services
+) -> tuple[FarChild, Inside | None]:
+    """One that has waited in a queue since before this host is planned again."""
+    assert state.far is not None and state.entry is not None
+    inside = None
+    if state.entry.greeting is None and state.entry.hooks is None:
+        profile = profile_of(record, services.workspaces)
+        inside = sandbox_plan.plan_inside(remote.sandbox, record, profile, {}, state.far.key)
+        inside = dataclasses.replace(inside, is_remote=False)
+    return _child(remote, record, state), inside
+
+
+def in_words(reach: Reach, sandbox: str | None) -> str | None:
+    if reach.cut_at is not None:
+        since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(reach.cut_at))
+        next_step = "It reconnects by itself."
+        if reach.needs_login:
+            next_step = f"A person has to log in again: `jupyter pty reconnect {sandbox}`."
+        return (
+            f"Cut off from the sandbox {sandbox!r} since {since}: {reach.reason.rstrip('.')}. "
+            f"Its jobs run on there. {next_step}"
+        )
+    return None if reach.queued is None else f"Pending in Slurm's queue: {reach.queued}."
+
+
+def _child(remote: Remote, record: TerminalRecord, state: ProcessState) -> FarChild:
+    assert state.far is not None
+    # All that a host with no history needs to list it. The far side is trusted with no more.
+    label = {
+        "id": record.id,
+        "name": record.name,
+        "private": record.private,
+        "is_shell": state.shell is not None,
+        "nonce": state.shell.session.scanner.nonce if state.shell else "",
+    }
+    argv = ["/bin/sh", "-c", sandbox_script.stub(state.far.key)]
+    launch = {"argv": argv, "size": (record.cols, record.rows), "label": label}
+    return remote.child(state.far, state.offset, launch)

@@ -1,0 +1,352 @@
+"""Behind a connection, a far keeper holds the terminal, and nothing is lost with the connection."""
+
+import os
+import random
+import shlex
+import signal
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from jupyter_pty import Client, PtyError
+from jupyter_pty.client.control import restart_host
+from tests.conftest import make_home
+from tests.support import needs
+from tests.support.counters import Counter, numbers
+from tests.support.hosts import eventually, is_gone
+from tests.support.shells import Gate, Shell, in_shells
+from tests.support.sshd import PASSPHRASE, Sshd
+
+TYPIST = """
+import os, sys, threading, time, tty
+tty.setcbreak(0)
+def count():
+    for n in range(10**9):
+        os.write(1, b"<%d>\\n" % n)
+        time.sleep(0.001)
+threading.Thread(target=count, daemon=True).start()
+with open("typed", "wb", 0) as typed:
+    while (key := os.read(0, 1)) != b"q":
+        typed.write(key)
+os._exit(7)
+"""
+
+
+@pytest.fixture(autouse=True)
+def sshd_comes_back(sshd):
+    yield
+    sshd.is_down = False
+
+
+@pytest.fixture
+def own_sshd(tmp_path):
+    """One whose logins first run some shell text."""
+    servers = []
+
+    def make(first, settings=""):
+        folder = tmp_path / "d"
+        (folder / "home").mkdir(parents=True)
+        (folder / "first").write_text(f'{first}\nexec sh -c "$SSH_ORIGINAL_COMMAND"\n')
+        settings += f"\nForceCommand exec sh {folder}/first"
+        servers.append(Sshd(folder, make_home(folder / "home"), settings))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.close()
+
+
+def cut_off(client, sshd, name):
+    sshd.is_down = True
+    sshd.cut()
+    eventually(lambda: not client.terminal_status(name).connected)
+
+
+def back(client, sshd, name):
+    sshd.is_down = False
+    eventually(lambda: client.terminal_status(name).connected)
+
+
+def far_keeper(client, name):
+    return psutil.Process(int(client.run_command("echo $PPID", name).output))
+
+
+def room_of(keeper):
+    return Path(max(each.laddr for each in keeper.net_connections("unix"))).parent
+
+
+def actions(client, name):
+    return [event.action for event in client.list_events(name, kind="terminal")]
+
+
+@in_shells("ssh")
+def test_a_job_runs_on_while_sshd_is_down(shell, client, sshd, tmp_path):
+    project, name = tmp_path / "project", shell.name
+    gate = Gate(project)
+    client.add_watch("meanwhile", name)
+    shell.run("export K=7; V=8")
+    job = shell.run(
+        f"{gate.command}; echo meanwhile; touch said; {gate.command}; (exit 3)", timeout=0
+    )
+    assert (shell.status().durable, shell.status().connected) == (True, True)
+    sshd.is_down, before = True, time.time()
+    os.kill(shell.status().pid, signal.SIGKILL)
+    eventually(lambda: not shell.status().connected)
+    gate.open()
+    eventually((project / "said").exists)
+    printed = time.time()
+
+    status, outcome = shell.status(), shell.wait(timeout=0)
+    assert (status.state, status.busy, outcome.state) == ("running", True, "running")
+    assert before - 6 < status.disconnected_since < printed
+    assert "Cut off from the sandbox 'box' since" in status.condition == outcome.condition
+    assert "export K=7" in shell.transcript()
+    for attempt in (
+        lambda: shell.send("x"),
+        lambda: shell.run("true"),
+        lambda: client.send_signal("INT", name),
+    ):
+        with pytest.raises(PtyError, match=r"Nothing was sent.*Cut off"):
+            attempt()
+
+    back(client, sshd, name)
+    gate.open()
+    done = shell.wait(command_id=job.command_id)
+    assert (done.output, done.exit_code, done.condition) == ("meanwhile\n", 3, None)
+    assert shell.result("echo $K $V") == ("7 8\n", 0)
+    assert len(eventually(lambda: client.list_events(name, kind="watch"))) == 1
+    hit = client.search_output("^meanwhile$", terminal=name, regex=True)[0]
+    assert before - 1 < hit.time < printed + 1
+    assert actions(client, name) == ["created", "disconnected", "reconnected"]
+
+
+@in_shells("ssh")
+def test_a_hundred_cuts_lose_no_line_and_repeat_no_key(shell, client, sshd, tmp_path):
+    (tmp_path / "project/typist.py").write_text(TYPIST)
+    job = shell.run(f"{sys.executable} -S typist.py", timeout=0)
+    shell.wait("<0>")
+    chance, sent = random.Random(1), ""
+
+    def press(key):
+        with suppress(PtyError):  # Refused, so it must not arrive.
+            return shell.send(key, enter=False, timeout=0, max_chars=100) and key
+        return ""
+
+    for _ in range(100):
+        logins = sshd.logins
+        for _ in range(chance.randrange(4)):
+            sent += press(chance.choice("abcdefgh"))
+        sshd.cut()
+        sent += press(chance.choice("abcdefgh"))
+        eventually(lambda: sshd.logins > logins)  # noqa: B023
+        if chance.random() < 0.8:  # The rest of the cuts fall into the reconnecting.
+            eventually(lambda: press("z"))
+            sent += "z"
+    eventually(lambda: press("q"))
+    done = shell.wait(command_id=job.command_id, until="finished", max_chars=10**7)
+    counted = numbers(done.output)
+    assert (done.exit_code, counted) == (7, list(range(done.output.count("\n"))))
+    assert (tmp_path / "project/typed").read_text() == sent
+
+
+@in_shells("ssh")
+def test_terminals_share_a_connection_and_all_works_as_here(shell, client, sshd):
+    logins, keeper = sshd.logins, far_keeper(client, shell.name)
+    client.create_terminal("other", sandbox="box", record=False)
+    assert (far_keeper(client, "other"), sshd.logins) == (keeper, logins)
+    assert not keeper.net_connections("inet")
+    room = room_of(keeper)
+    assert room.stat().st_mode & 0o077 == 0
+
+    shell.run("trap 'echo got; exit 9' USR1; cd /usr; (trap '' HUP; exec sleep 777) &")
+    shell.run(
+        "cd /etc; sh -c 'trap \"exit 9\" USR1; echo up; while :; do sleep .1; done'", timeout=0
+    )
+    shell.wait("up")
+    assert shell.status().cwd == "/etc"
+    client.send_signal("USR1", shell.name)
+    assert shell.wait(until="finished").exit_code == 9
+    (job,) = client.list_jobs(shell.name)
+    client.kill_terminal(shell.name)
+    assert (job.command, is_gone(job.pid)) == ("sleep 777", True)
+    client.kill_terminal("other")
+    eventually(lambda: is_gone(keeper.pid) and not room.exists())
+
+
+@in_shells("ssh")
+def test_stray_text_on_the_connection_costs_no_line_and_no_login(shell, client, sshd, tmp_path):
+    counter = Counter(client, tmp_path / "project", shell.name)
+    counter.command = f"{sys.executable} -S count.py"
+    logins, tty = sshd.logins, psutil.Process(shell.status().pid).terminal()
+    counter.start()
+    with open(os.open(tty, os.O_WRONLY | os.O_NOCTTY), "wb", 0) as noise:
+        noise.write(b"channel 3: open failed: connect failed\r\n")
+    eventually(lambda: "reconnected" in actions(client, shell.name))
+    counter.check()
+    assert sshd.logins == logins
+
+
+def test_a_question_on_reconnecting_is_asked_of_a_person_once(client, make_sandbox, sshd):
+    make_sandbox("ssh", options=sshd.options(key="locked"))
+    client.create_terminal("t", sandbox="box")
+    client.send_input(PASSPHRASE, "t", timeout=0)
+    client.run_command("K=7", "t")
+    logins = sshd.logins
+    sshd.cut()
+    eventually(lambda: client.terminal_status("t").needs_login)
+    assert "jupyter pty reconnect box" in client.terminal_status("t").condition
+
+    asking = client.reconnect_sandbox("box").terminal
+    assert client.wait_for_output(terminal=asking).password
+    client.send_input(PASSPHRASE, asking, timeout=0)
+    eventually(lambda: client.terminal_status("t").connected)
+    assert client.run_command("echo $K", "t").output == "7\n"
+    assert actions(client, "t") == ["created", "disconnected", "login_needed", "reconnected"]
+    assert (sshd.logins, client.reconnect_sandbox("box").terminal) == (logins + 2, None)
+    eventually(lambda: [each.name for each in client.list_terminals()] == ["t"])
+
+
+@in_shells("ssh")
+def test_a_far_reboot_loses_the_terminal_and_keeps_its_history(shell, client, sshd):
+    keeper = far_keeper(client, shell.name)
+    room = room_of(keeper)
+    job = shell.run("cd /usr; echo before; read x")
+    cut_off(client, sshd, shell.name)
+    for process in (keeper, *keeper.children(recursive=True)):
+        process.kill()
+    os.rename(room, room.with_name("wiped"))
+    sshd.is_down = False
+    outcome = shell.wait(command_id=job.command_id, until="finished")
+    assert (outcome.state, outcome.output, shell.status().state) == ("lost", "before\n", "lost")
+    assert "far machine was restarted" in outcome.condition
+    again = shell.run("echo $WHERE")
+    assert (again.output, "since the far machine" in again.notice) == ("far\n", True)
+
+
+@in_shells("ssh")
+def test_what_is_closed_while_cut_off_ends_at_the_next_connection(shell, client, sshd):
+    keeper = far_keeper(client, shell.name)
+    shell.run("sleep 777 &")
+    job = client.list_jobs(shell.name)[0].pid
+    cut_off(client, sshd, shell.name)
+    client.delete_terminal(shell.name)
+    assert not is_gone(job)
+    sshd.is_down = False
+    client.create_terminal("next", sandbox="box")
+    eventually(lambda: is_gone(job) and is_gone(keeper.pid))
+    assert [each.name for each in client.list_terminals()] == ["next"]
+
+
+def test_jobs_outlive_a_crash_and_a_reboot_on_our_side(own_host, home, sshd, tmp_path):
+    with Client() as client:
+        client.create_sandbox("box", "ssh", host=sshd.host, options=sshd.options())
+        client.create_terminal("counter", sandbox="box", cwd=str(tmp_path))
+        client.create_terminal("secret", sandbox="box", record=False)
+        client.run_command("K=7", "secret")
+        counter = Counter(client, tmp_path)
+        counter.command = f"{sys.executable} -S count.py"
+        counter.start()
+        logins, host = sshd.logins, client.health_report().host_pid
+        os.kill(host, signal.SIGKILL)
+        eventually(lambda: is_gone(host))
+        counter.goes_on()
+        restart_host()
+        counter.goes_on()
+        assert sshd.logins == logins  # So no password would have been asked for again.
+
+        health, login = client.health_report(), client.terminal_status("counter").pid
+        for pid in (health.keeper_pid, health.host_pid, login):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        eventually(lambda: is_gone(health.host_pid) and is_gone(health.keeper_pid))
+        counter.check()
+        eventually(lambda: "secret" in [each.name for each in client.list_terminals()])
+        assert not client.terminal_status("secret").record
+        assert client.run_command("echo $K", "secret").output == "7\n"
+
+
+@pytest.mark.parametrize("login_shell", ["fish", "tcsh"])
+def test_an_odd_login_with_the_oldest_python(client, make_sandbox, own_sshd, tmp_path, login_shell):
+    """It has a banner, an rc file that prints, another kind of shell and no UTF-8 locale."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(os.path.realpath(needs.program("oldest-python")))
+    (tmp_path / "banner").write_text("Authorised users only\n")
+    (tmp_path / "é").mkdir()
+    server = own_sshd(
+        f"printf 'Your quota is nearly used up'; export LC_ALL=C PATH={tmp_path}/bin:$PATH\n"
+        f'export SHELL={needs.program(login_shell)}; exec $SHELL -c "$SSH_ORIGINAL_COMMAND"',
+        f"Banner {tmp_path}/banner",
+    )
+    make_sandbox("ssh", host=server.host, options=server.options())
+    shell = Shell(client, "bash")
+    shell.start(sandbox="box", cwd=f"{tmp_path}/é", env={"LC_ALL": "C.UTF-8"})
+    keeper = far_keeper(client, shell.name)
+    assert keeper.exe().endswith("python3.6")
+    asked = shell.run("read -p 'Name? ' n; echo hi $n")
+    assert (asked.state, asked.cwd) == ("waiting_input", f"{tmp_path}/é")
+    cut_off(client, server, shell.name)
+    back(client, server, shell.name)
+    assert shell.send("Zoë").output.endswith("hi Zoë\n")
+    shell.run("sleep 777 &")
+    assert [job.command for job in client.list_jobs(shell.name)] == ["sleep 777"]
+    client.kill_terminal(shell.name)
+    eventually(lambda: is_gone(keeper.pid))
+
+
+def needs_root():
+    if os.geteuid() != 0 or os.environ.get("CI") != "true":
+        pytest.skip("it needs root, which the tests use only under CI=true")
+
+
+def test_a_full_far_disk_stops_no_terminal(client, make_sandbox, own_sshd, tmp_path):
+    needs_root()
+    (tmp_path / "f").mkdir()
+    fill = f"mount -t tmpfs -o size=4k none {tmp_path}/f && head -c 4k /dev/zero >{tmp_path}/f/x"
+    then = f'{fill} && TMPDIR={tmp_path}/f HOME={tmp_path}/f exec sh -c "$SSH_ORIGINAL_COMMAND"'
+    server = own_sshd(f"exec unshare --mount sh -c {shlex.quote(then)}")
+    make_sandbox("ssh", host=server.host, options=server.options())
+    client.create_terminal("t", sandbox="box", shell="bash")
+    keeper = far_keeper(client, "t")
+    assert client.run_command('echo x >"$TMPDIR/y"', "t").exit_code == 1
+    cut_off(client, server, "t")
+    back(client, server, "t")
+    assert client.run_command("echo on", "t").output == "on\n"
+    client.kill_terminal("t")
+    eventually(lambda: is_gone(keeper.pid))
+
+
+@pytest.mark.parametrize("can_hop", [True, False])
+def test_a_login_that_lands_on_another_machine(client, make_sandbox, own_sshd, tmp_path, can_hop):
+    """Two machines share a home folder. Each has its own name, and its own temporary folder."""
+    needs_root()
+    (tmp_path / "bin").mkdir()
+    for name in ("one", "two", "t"):
+        (tmp_path / name).mkdir()
+    land = tmp_path / "land"
+    land.write_text(
+        f"exec unshare --uts --mount sh -c 'hostname $0; mount --bind {tmp_path}/$0 {tmp_path}/t; "
+        f'TMPDIR={tmp_path}/t PATH={tmp_path}/bin:$PATH exec sh -c "$1"\' "$@"'
+    )
+    hop = f'shift $(($# - 2)); exec sh {land} "$@"' if can_hop else "echo No route; exit 255"
+    (tmp_path / "bin/ssh").write_text(f"#!/bin/sh\n{hop}\n")
+    (tmp_path / "bin/ssh").chmod(0o755)
+    (tmp_path / "next").write_text("one")
+    server = own_sshd(f'exec sh {land} $(cat {tmp_path}/next) "$SSH_ORIGINAL_COMMAND"')
+    make_sandbox("ssh", host=server.host, options=server.options())
+    client.create_terminal("t", sandbox="box", shell="bash")
+    keeper = far_keeper(client, "t")
+    (tmp_path / "next").write_text("two")
+    cut_off(client, server, "t")
+    server.is_down = False
+    if not can_hop:
+        reason = "landed on two, which cannot reach one: No route"
+        eventually(lambda: reason in client.terminal_status("t").condition)
+        (tmp_path / "next").write_text("one")
+    back(client, server, "t")
+    assert far_keeper(client, "t") == keeper
+    client.kill_terminal("t")
+    eventually(lambda: is_gone(keeper.pid))
