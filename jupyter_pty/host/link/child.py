@@ -8,6 +8,9 @@ from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.keeper.portable.probe import ShellProcess
 from jupyter_pty.keeper.portable.tty import Modes
 
+SUBMITTED = "Submitted"
+"""Stands for Slurm's reason while it has none, as just before a job starts."""
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -21,6 +24,10 @@ class Reach:
     """Slurm's reason, while its job is pending."""
     risk: str | None = None
     """What on the far machine would end its jobs with the connection."""
+
+    @property
+    def may_take_long(self) -> bool:
+        return self.needs_login or not (self.queued or SUBMITTED).startswith(SUBMITTED)
 
 
 class Sight(Protocol):

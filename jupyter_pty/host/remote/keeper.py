@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link.child import SUBMITTED
 from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.far.connection import Channel, Connection, Gone, Unreachable
@@ -125,8 +126,10 @@ class RemoteKeeper:
 
     def _tell(self, error: Unreachable) -> None:
         for child in self._waiting:
-            if isinstance(error, Queued) or (self._job and not child.state.has_started):
+            if isinstance(error, Queued):
                 child.wait_in_queue(str(error))
+            elif self._job and not child.state.has_started:
+                child.wait_in_queue(f"{SUBMITTED}, but {error}")
             else:
                 child.cut_off(str(error))
 

@@ -9,6 +9,7 @@ import re
 import shlex
 from collections.abc import Awaitable, Callable
 
+from jupyter_pty.host.link.child import SUBMITTED
 from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.far.connection import Connection, Gone, Unreachable, last_words
@@ -71,12 +72,13 @@ class SlurmJob:
         if state in _ENDING or state == "RUNNING":
             raise Unreachable("its Slurm job is ending")
         if state not in _ENDED:
-            raise Queued(reason if state == "PENDING" and reason != "None" else state.capitalize())
+            reason = reason if state == "PENDING" else state.capitalize()
+            raise Queued(SUBMITTED if reason == "None" else reason)
         state, log = await self._end(login, state)
         if is_wanted and UNCLAIMED in log and state != "CANCELLED" and not self._was_seen_running:
             address.job = await self._submit(login)  # Its turn came and went while we were away.
             await self._save()
-            raise Queued("Pending")
+            raise Queued(SUBMITTED)
         raise Gone(self._in_words(state, log))
 
     async def explain_end(self, login: Connection) -> str:

@@ -250,7 +250,7 @@ class TerminalProcess:
         """Return once it is inside, has ended or asks something."""
         give_up = time.monotonic() + timeout
         while self.is_entering and not self.is_closed and time.monotonic() < give_up:
-            if self.child.reach.queued or self.child.reach.needs_login or await self.waiting():
+            if self.child.reach.may_take_long or await self.waiting():
                 return
             if self.is_entering:
                 await self._recorder.changes.next(QUIET)
