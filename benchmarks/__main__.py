@@ -15,6 +15,7 @@ from benchmarks import (
     history,
     keystrokes,
     plot,
+    remote,
     starting,
     watches,
 )
@@ -32,6 +33,7 @@ ROWS = {
     "terminals": footprint.with_many_terminals,
     "start": starting.measure,
     "watches": watches.measure,
+    "ssh": remote.measure,
 }
 ENGINES = ["ghostty", "pyte"]
 

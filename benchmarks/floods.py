@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from benchmarks import inputs
 from benchmarks.figures import Figure, Setting, check, in_turns, timed
-from benchmarks.rigs import ROWS, need, own_host, own_tmux
+from benchmarks.rigs import ROWS, Host, need, own_host, own_tmux
 
 SIZE = 20_000_000
 NUMBERS = 3_000_000
@@ -55,19 +55,23 @@ def prepare(setting: Setting, source: inputs.Source | None) -> Flood:
 def with_jupyter_pty(setting: Setting, flood: Flood, engine: str) -> float:
     with own_host(setting, engine) as host:
         host.open("flood")
-        client, outcomes = host.client, []
+        return run_whole(host, flood)
 
-        def run() -> None:
-            outcomes.append(client.run_command(flood.command, "flood"))
-            # An engine that puts its work off must have done it by the end.
-            client.read_screen("flood")
 
-        seconds = timed(run)
-        check(client.search_output(flood.lines[-1], limit=1).matches, "a line is not searchable")
-        kept = client.read_output(command_id=outcomes[0].command_id, since=0, max_chars=10**8)
-        check(kept.text.splitlines() == flood.lines, "the transcript is not whole")
-        check(client.terminal_status("flood").bytes > flood.size, "the recording is not whole")
-        return seconds
+def run_whole(host: Host, flood: Flood) -> float:
+    client, outcomes = host.client, []
+
+    def run() -> None:
+        outcomes.append(client.run_command(flood.command, "flood"))
+        # An engine that puts its work off must have done it by the end.
+        client.read_screen("flood")
+
+    seconds = timed(run)
+    check(client.search_output(flood.lines[-1], limit=1).matches, "a line is not searchable")
+    kept = client.read_output(command_id=outcomes[0].command_id, since=0, max_chars=10**8)
+    check(kept.text.splitlines() == flood.lines, "the transcript is not whole")
+    check(client.terminal_status("flood").bytes > flood.size, "the recording is not whole")
+    return seconds
 
 
 def with_tmux(setting: Setting, flood: Flood) -> float:

@@ -100,10 +100,10 @@ def peak_memory(process: psutil.Process) -> int:
 class Tmux:
     def __init__(self, home: Path) -> None:
         self._env = clean_environment(home)
-        self._argv = ["tmux", "-S", str(home / "socket"), "-f", str(home / "tmux.conf")]
+        self.argv = ["tmux", "-S", str(home / "socket"), "-f", str(home / "tmux.conf")]
 
     def __call__(self, *arguments: str) -> str:
-        return subprocess.check_output([*self._argv, *arguments], env=self._env, text=True)
+        return subprocess.check_output([*self.argv, *arguments], env=self._env, text=True)
 
     def run(self, command: str) -> None:
         """Type a command, and return once it has ended."""
