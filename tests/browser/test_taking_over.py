@@ -107,7 +107,8 @@ def test_a_person_hands_over_a_nested_shell(lab, client, agent_runs):
     client.run_command("bash", "mine", timeout=60)
     assert agent_runs("true", "mine") == 409
     panel.choose("mine", "Hand Over Nested Shell")
-    expect(lab.page.locator(".Toastify__toast", has_text="Others may now run")).to_be_visible()
+    toast = lab.page.locator(".Toastify__toast", has_text="Others may now run")
+    toast.get_by_title("Hide notification").click()
     expect(panel.row("mine")).to_contain_text(client.terminal_status("mine").nested.login)
     assert agent_runs("true", "mine") == 200
     lab.command("application:toggle-left-area")

@@ -7,8 +7,7 @@ if [ ! -O "$__pty_place/common.sh" ]; then
   exec 3<&0
   trap '' HUP
   (
-    # A lost connection may send a second hangup.
-    trap 'trap "" HUP; rm -rf "$__pty_place"; exit' HUP TERM
+    trap __pty_give_up HUP TERM
     . "$__pty_place/watch.sh"
   ) </dev/null 2>/dev/null 4>&- &
 fi

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
+from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.input_wait import QUIET
 from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.link.relayed import RelayLink
@@ -138,13 +139,16 @@ class Nesting:
 
     async def _program(self) -> tuple[list[str], bool] | None:
         """The arguments of the job that has the tty, and whether it can be looked at."""
+        # What a far keeper last showed may be old, and keys would wait for a lost connection.
+        if not (self._link.stream.is_connected and await self._link.stream.catch_up()):
+            return None
         view, group = self.view, self._link.sight.foreground
         if isinstance(view, RelayLink):
             return None if (argv := view.foreground_argv()) is None else (argv, False)
-        if group is None or not view.stream.is_connected:
+        try:
+            return None if group is None else tuple(await view.ask("program", group))
+        except PtyError:
             return None
-        argv, is_visible = await view.ask("program", group)
-        return argv, is_visible
 
     async def _runs(self, pid: int | None) -> bool:
         return pid is not None and bool((await self._link.ask("program", pid))[0])

@@ -44,6 +44,7 @@ _JSON = TypeAdapter(ProcessState)
 
 def dump(state: ProcessState) -> dict[str, Any]:
     scanners = [session.scanner for session in state.shell.sessions] if state.shell else []
+    scanners += filter(None, [state.shell.nested.cut_off if state.shell else None])
     held = [scanner.held for scanner in scanners]
     for scanner in scanners:
         scanner.held = _MARK_WITH_VARIABLES.sub(b";?;", scanner.held)  # It may hold a secret.
