@@ -9,7 +9,7 @@ import tty
 from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.shared.changes import in_background
 
-_MOST_AT_ONCE = 2**18
+_PIECE, _MOST_AT_ONCE = 2**13, 2**18
 
 
 class LoginTty(asyncio.Transport):
@@ -52,8 +52,8 @@ class LoginTty(asyncio.Transport):
         data, has_ended = bytearray(), False
         try:
             while len(data) < _MOST_AT_ONCE and not has_ended:
-                piece = os.read(self._descriptor, _MOST_AT_ONCE)
-                data, has_ended = data + piece, not piece
+                data += (piece := os.read(self._descriptor, _PIECE))
+                has_ended = not piece
         except BlockingIOError:
             pass
         except OSError:
