@@ -105,7 +105,7 @@ def tell_notice(outcome: models.Outcome, earlier: models.Outcome | None = None) 
 def _is_plain_success(result: object) -> bool:
     return (
         isinstance(result, models.Outcome)
-        and not result.notice
+        and not (result.notice or result.condition)
         and (result.exit_code == 0 or result.reason == "matched")
         and not result.omitted_lines
     )

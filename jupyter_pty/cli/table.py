@@ -7,6 +7,7 @@ from jupyter_pty.cli.invocation import Invocation, write
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS
 from jupyter_pty.cli.subcommand import Action, Subcommand, flag, option
 from jupyter_pty.cli.subcommands import agents, ask, general, host, reading, run, transfer, viewing
+from jupyter_pty.cli.subcommands.reconnect import reconnect
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -54,6 +55,7 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
     ),
     "broadcast": (general.broadcast,),
     "test_sandbox": (general.test_sandbox,),
+    "reconnect_sandbox": (reconnect,),
     "ask_inspector": (ask.ask,),
     "export_terminal": (transfer.export,),
     "import_terminal": (transfer.import_,),

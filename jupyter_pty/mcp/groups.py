@@ -29,6 +29,8 @@ def sandbox_line(sandbox: Sandbox) -> str:
         facts += [f"also reads {', '.join(sandbox.readable)}"] if sandbox.readable else []
         facts.append("network" if sandbox.network else "no network")
         facts += ["GPUs"] * sandbox.gpus
+    elif sandbox.kind == "slurm":
+        facts = [shlex.join(["sbatch", *sandbox.options]) + f" on {sandbox.host or 'this machine'}"]
     else:
         facts = [shlex.join([*sandbox.options, sandbox.host] if sandbox.host else sandbox.argv)]
     described = one_line("; ".join(facts), 500)

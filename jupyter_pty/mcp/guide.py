@@ -76,7 +76,8 @@ anything.
 - A program is not found, or the wrong one is: a terminal keeps the folder and variables that it
   started with. Check `pwd` and `echo $PATH`.
 - `forbidden`: the Jupyter token or a permission is missing, which only I can mend.
-- `unavailable`: `jupyter pty health` says what is wrong with the host.
+- `unavailable`: if the terminal is cut off, its job runs on: wait, and do not start it again.
+  Otherwise `jupyter pty health` says what is wrong with the host.
 """
 
 _SKILL_HEAD = """\

@@ -10,10 +10,12 @@ from jupyter_pty.models import Outcome, Output, Screen
 _ROOM_FOR_NOTES = 1800
 """Bytes kept free beside a screen: a status and notes, with the longest of names in each."""
 _OUTPUT_BESIDE_SCREEN = 1500
+CONDITION_CHARS = 800
 
 
 def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> Reply:
-    body, notes, most = outcome.output, _alerts(outcome), most - size(outcome.alerts or "")
+    body, notes = outcome.output, _news(outcome)
+    most -= size("".join(notes))
     if outcome.notice:
         notes.insert(0, outcome.notice)
         most -= size(outcome.notice)
@@ -33,7 +35,7 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
 
 def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
     same = {name: arguments.get(name) for name in ("command_id", "raw")}
-    notes = _alerts(output) + ([_omission(output, **same)] if output.omitted_lines else [])
+    notes = _news(output) + ([_omission(output, **same)] if output.omitted_lines else [])
     if output.next_offset is None:
         place: dict[str, Any] = {"since": output.cursor}
     else:
@@ -53,13 +55,14 @@ def screen_reply(screen: Screen, most: int) -> Reply:
         status += ", full-screen program"
     if screen.caret.visible:
         status += f", caret at row {screen.caret.row + 1}, column {screen.caret.col + 1}"
-    room = most - _ROOM_FOR_NOTES - size(screen.alerts or "")
+    room = most - _ROOM_FOR_NOTES - size("".join(_news(screen)))
     rows, cut = _rows(screen.text, screen.terminal, room)
-    return Reply(status, rows, (*_alerts(screen), *cut))
+    return Reply(status, rows, (*_news(screen), *cut))
 
 
-def _alerts(result: Outcome | Output | Screen) -> list[str]:
-    return [result.alerts] if result.alerts else []
+def _news(result: Outcome | Output | Screen) -> list[str]:
+    condition = result.condition and one_line(result.condition, CONDITION_CHARS)
+    return [each for each in (condition, result.alerts) if each]
 
 
 def _status(outcome: Outcome) -> str:
@@ -77,6 +80,8 @@ def _status(outcome: Outcome) -> str:
     if outcome.state == "finished":
         # The commonest reply, and a default terminal's name would double its cost in tokens.
         return f"Exit {outcome.exit_code} ({details})"
+    if outcome.state == "starting" and outcome.condition:
+        return f"Not begun in {outcome.terminal} ({details})"
     if outcome.state == "starting":
         return f"Not begun: the shell of {outcome.terminal} is still starting ({details})"
     if outcome.state == "running":
@@ -98,6 +103,8 @@ def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:
 
 def _next_step(outcome: Outcome) -> str | None:
     terminal, command_id = outcome.terminal, outcome.command_id
+    if outcome.condition and outcome.is_under_way:  # Keys and signals would be refused.
+        return f"To wait: {call('wait_for_output', terminal=terminal, command_id=command_id)}"
     if outcome.password:
         wait = call("wait_for_output", terminal=terminal, command_id=command_id, until="finished")
         return (

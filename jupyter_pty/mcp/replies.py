@@ -10,7 +10,7 @@ from jupyter_pty import models
 from jupyter_pty.mcp.events import event_reply, events_reply, watch_reply, watches_reply
 from jupyter_pty.mcp.files import exported_reply, notice, recording_reply, review_reply
 from jupyter_pty.mcp.groups import broadcast_reply, sandbox_line, workspace_line, workspace_rows
-from jupyter_pty.mcp.output import outcome_reply, output_reply, screen_reply
+from jupyter_pty.mcp.output import CONDITION_CHARS, outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
 
 _CONTEXT_BYTES = 2500
@@ -121,6 +121,8 @@ def _terminal(terminal: models.Terminal) -> Reply:
     notes = (
         notice(terminal.notice) if isinstance(terminal, models.Restored | models.Imported) else ()
     )
+    if terminal.condition:
+        notes = (*notes, one_line(terminal.condition, CONDITION_CHARS))
     return Reply(_terminal_line(terminal), _fields(terminal, shown), notes)
 
 
@@ -132,7 +134,15 @@ def _terminal_line(terminal: models.Terminal) -> str:
         state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
     if terminal.agent_access == "read":
         state += ", read-only for you"
+    cut_for = span(time.time() - (terminal.disconnected_since or 0))
     marks = {
+        f"cut off for {cut_for}": not terminal.connected,
+        "a person has to log in again": terminal.needs_login,
+        f"pending in Slurm ({one_line(terminal.queued or '')})": terminal.queued,
+        "not durable": not terminal.durable,
+        one_line(terminal.condition or "").removesuffix("."): (
+            terminal.state != "running" and terminal.condition
+        ),
         f"workspace {terminal.workspace}": terminal.workspace,
         f"sandbox {terminal.sandbox}": terminal.sandbox,
         f"nested shell of {terminal.nested and terminal.nested.login}": terminal.nested,

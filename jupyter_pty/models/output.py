@@ -78,6 +78,8 @@ class Output:
     total_lines: int
     pruned_lines: int = 0
     """Lines at the start of the range that are no longer kept. The text says so too."""
+    condition: str | None = None
+    """As in an `Outcome`."""
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
 
@@ -114,6 +116,8 @@ class Screen:
     rows: int
     alternate: bool
     """A full-screen program is up."""
+    condition: str | None = None
+    """As in an `Outcome`."""
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
 

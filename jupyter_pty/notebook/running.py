@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 
+from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.client.follow import entered_shell
 from jupyter_pty.client.places import Place
 from jupyter_pty.errors import PtyError
@@ -82,6 +83,7 @@ class _Run:
         """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
         self._notices: list[str] = []
+        self._news = ConditionNews()
 
     def tell(self, notice: str | None) -> None:
         if notice and notice not in self._notices:
@@ -101,6 +103,8 @@ class _Run:
         outcome = self._follow_through_interrupts()
         self._display.finish(outcome)
         self.tell(outcome.notice)
+        if outcome.condition:
+            print(f"[{outcome.condition}]")
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
         else:
@@ -139,11 +143,17 @@ class _Run:
                 return outcome
             if entered_shell(self._client, outcome):
                 continue
-            self._display.progress(outcome, is_watched=self._is_watched())
-            if outcome.state == "waiting_input":
+            terminal = self._client.terminal_status(self._terminal.id)
+            is_watched = self._is_watched(terminal)
+            self._display.progress(outcome, is_watched=is_watched)
+            if not is_watched and (news := self._news.of(terminal)):  # A view has a banner.
+                print(f"[{news}]")
+            if outcome.state == "waiting_input" and not outcome.condition:
                 self._attend_to_question(outcome)
             else:
                 self._question = None
+                if outcome.state == "waiting_input":
+                    time.sleep(_POLL)  # It cannot be answered until the terminal is back.
 
     def _next(self, timeout: float) -> Outcome:
         options = self._options
@@ -164,8 +174,7 @@ class _Run:
             self._on_running(outcome.command_id)
         return outcome
 
-    def _is_watched(self) -> bool:
-        terminal = self._client.terminal_status(self._terminal.id)
+    def _is_watched(self, terminal: Terminal) -> bool:
         is_watched = terminal.viewers > relayed_viewers(terminal.id)
         self._was_watched |= is_watched
         return is_watched
@@ -223,7 +232,8 @@ class _Run:
                     self._end_job_terminal()
                     return
                 if self._is_live:
-                    self._display.progress(outcome, is_watched=self._is_watched())
+                    terminal = self._client.terminal_status(self._terminal.id)
+                    self._display.progress(outcome, is_watched=self._is_watched(terminal))
                 time.sleep(2 * _POLL)
 
     def _end_job_terminal(self) -> None:

@@ -33,6 +33,10 @@ class TerminalWidget(PtyWidget):
     exit_code = Int(None, allow_none=True, read_only=True, help="Of the shell.").tag(sync=True)
     last_exit_code = Int(None, allow_none=True, read_only=True).tag(sync=True)
     cwd = Unicode(read_only=True).tag(sync=True)
+    connected = Bool(True, read_only=True, help="False while it is cut off.").tag(sync=True)
+    condition = Unicode(None, allow_none=True, read_only=True, help="As in its status.").tag(
+        sync=True
+    )
 
     def __init__(self, terminal: str | None = None, **traits: Any) -> None:
         client = KernelClient()
@@ -68,7 +72,16 @@ class TerminalWidget(PtyWidget):
             self._watch.remove(self._on_status)
             self._update(state="deleted", busy=False)
             return
-        followed = ("name", "state", "busy", "exit_code", "last_exit_code", "cwd")
+        followed = (
+            "name",
+            "state",
+            "busy",
+            "exit_code",
+            "last_exit_code",
+            "cwd",
+            "connected",
+            "condition",
+        )
         self._update(**{name: getattr(status, name) for name in followed})
 
     def _handle(self, message: dict[str, Any], buffers: list[bytes]) -> None:

@@ -46,9 +46,11 @@ async def read_output(
         if since is not None:
             raise PtyError("invalid", "Give either 'since' or 'checkpoint', not both.")
         since = (await checkpoints.find(target, checkpoint)).line
-    return await target.reader(caller).read(
+    output = await target.reader(caller).read(
         command, since=since, head=head, tail=tail, max_chars=max_chars, offset=offset, raw=raw
     )
+    output.condition = target.condition
+    return output
 
 
 async def read_screen(
@@ -64,7 +66,10 @@ async def read_screen(
         terminal: Name or id. Default: this project's.
         format: `ansi` and `html` keep the colours.
     """
-    return await terminals.find(terminal, caller).reader(caller).screen(format)
+    target = terminals.find(terminal, caller)
+    screen = await target.reader(caller).screen(format)
+    screen.condition = target.condition
+    return screen
 
 
 async def redact_output(

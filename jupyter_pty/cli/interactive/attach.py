@@ -27,7 +27,8 @@ _CAUGHT_UP = 1
 def attach_to(
     invocation: Invocation, detach_key: str, terminal: str | None = None, read_only: bool = False
 ) -> int:
-    client, detach = invocation.client, detach_pattern(detach_key)
+    client = invocation.client
+    detach_pattern(detach_key)  # A bad key is refused before a terminal is made.
     if terminal is None and not read_only:
         found = _find_or_create(client, None)
     else:
@@ -39,7 +40,20 @@ def attach_to(
             f"{found.name!r} has ended. restart_terminal starts it again, and read_output gives "
             "what it printed.",
         )
-    stream = ReconnectingStream(as_async(client), found.id)
+    ended, found = use_on_tty(client, found, detach_key, read_only=read_only)
+    if not ended:
+        tell(f"Detached from {found.name!r}, which goes on.")
+        return 0
+    tell(f"{found.name!r} {_ending(found.exit_code)}. {found.condition or ''}".rstrip())
+    return statuses.of_process(found.exit_code)
+
+
+def use_on_tty(
+    client: Client, terminal: Terminal, detach_key: str, *, read_only: bool = False
+) -> tuple[bool, Terminal]:
+    """Whether it ended before the person left, and its last status."""
+    detach = detach_pattern(detach_key)
+    stream = ReconnectingStream(as_async(client), terminal.id)
     with tty.raw() as display:
         relay = Relay(stream, display, detach, read_only=read_only)
         try:
@@ -49,12 +63,7 @@ def attach_to(
         finally:
             display.restore()
             display.fresh_line()
-    found = stream.terminal
-    if not ended:
-        tell(f"Detached from {found.name!r}, which goes on.")
-        return 0
-    tell(f"{found.name!r} {_ending(found.exit_code)}.")
-    return statuses.of_process(found.exit_code)
+    return ended, stream.terminal
 
 
 def run_on_tty(invocation: Invocation, detach_key: str) -> Outcome:
@@ -111,7 +120,7 @@ def _viewing(read_only: bool) -> Options:
 
 
 async def _show_terminal(relay: Relay, read_only: bool) -> None:
-    stream, display = relay.stream, relay.display
+    stream, display, is_painting = relay.stream, relay.display, True
     while True:
         is_running = stream.terminal.state == "running"
         try:
@@ -122,8 +131,14 @@ async def _show_terminal(relay: Relay, read_only: bool) -> None:
         match message:
             case bytes():
                 display.show(message)
+                if is_painting:
+                    relay.tell_condition(anew=True)
+                is_painting = False
             case {"type": "snapshot", "rows": rows}:
                 display.clear(rows)
+                is_painting = True
+            case {"type": "status"} if relay.is_back:
+                await relay.reopen(_viewing(read_only))  # Our notices have moved the picture.
             case {"type": "end"}:
                 raise PtyError("not_found", f"{stream.terminal.name!r} was deleted.")
             case None if is_running:
@@ -134,6 +149,7 @@ async def _show_terminal(relay: Relay, read_only: bool) -> None:
 
 
 async def _show_command(relay: Relay, command_id: int | None) -> None:
+    relay.tell_condition()
     if await _show_every_byte(relay, command_id):
         return
     options = {"command_id": command_id}

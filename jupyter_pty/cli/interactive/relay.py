@@ -10,6 +10,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from jupyter_pty.cli.interactive import tty
+from jupyter_pty.client.conditions import ConditionNews, is_out_of_reach, keys_refused
 from jupyter_pty.client.streams.opening import Options
 from jupyter_pty.client.streams.reconnecting import Message, ReconnectingStream
 from jupyter_pty.errors import PtyError
@@ -46,6 +47,9 @@ class Relay:
         """Keys, or None for a new size."""
         self._left = asyncio.Event()
         self.pressed_ctrl_c = False
+        self._news, self._has_refused = ConditionNews(), False
+        self.is_back = False
+        """The last status ended a time in which the terminal was cut off or queued."""
 
     async def run(
         self,
@@ -80,7 +84,24 @@ class Relay:
 
     async def receive(self) -> Message | None:
         await asyncio.sleep(0)  # In a flood nothing else would wait, and keys would get no turn.
-        return await self.stream.receive()
+        match message := await self.stream.receive():
+            case {"type": "status"}:
+                self.tell_condition()
+            case {"type": "error", "code": "unavailable"}:
+                if not self._has_refused:
+                    self.display.notice(keys_refused(self.stream.terminal))
+                self._has_refused = True
+                self.display.ring()
+        return message
+
+    def tell_condition(self, *, anew: bool = False) -> None:
+        if anew:
+            self._news = ConditionNews()
+        news = self._news.of(self.stream.terminal)
+        self.is_back = bool(news) and not is_out_of_reach(self.stream.terminal)
+        if news:
+            self._has_refused = False
+            self.display.notice(news)
 
     async def reopen(self, options: Options) -> None:
         """For as long as it takes, since the person can leave when they like."""

@@ -90,6 +90,9 @@ class Display:
         self.fresh_line()
         _write(f"\x1b[7m[{text}]\x1b[27m\x1b[K\r\n".encode())
 
+    def ring(self) -> None:
+        _write(b"\a")
+
     def fresh_line(self) -> None:
         if self._mid_line:
             _write(b"\r\n")

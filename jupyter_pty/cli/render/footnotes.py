@@ -15,6 +15,8 @@ def footnote(result: object) -> str | None:
             note = f"There is more: read --since {result.cursor}{offset}"
         case models.Output():
             note = _omitted(result)
+        case models.Screen():
+            note = ""
         case models.Matches(next_page=str(page)):
             note = f"There may be more: add --page {page}"
         case models.Recording(next_offset=int(next_offset)):
@@ -23,6 +25,9 @@ def footnote(result: object) -> str | None:
             note = in_cli_terms(result.notice)
         case models.Terminal(shortfall=str(shortfall)):
             note = shortfall
+        case models.Terminals():
+            cut_off = {each.sandbox: each.condition for each in result if not each.connected}
+            note = " ".join(filter(None, cut_off.values()))
         case models.Question(endpoint=None):
             note = "The inspector is off: inspector_url is not set."
         case models.Question():
@@ -33,12 +38,17 @@ def footnote(result: object) -> str | None:
             note = " ".join(filter(None, map(_about_one, result)))
         case _:
             return None
+    if isinstance(result, models.Outcome | models.Output | models.Screen) and result.condition:
+        note = f"{result.condition} {note}".rstrip()
     return one_line(note) or None
 
 
 def _about_one(result: models.BroadcastResult) -> str:
     outcome = result.outcome
-    remarks = [trouble(result), *([_omitted(outcome), outcome.notice] if outcome else [])]
+    remarks = [
+        trouble(result),
+        *([_omitted(outcome), outcome.notice, outcome.condition] if outcome else []),
+    ]
     note = ", ".join(filter(None, remarks)).removesuffix(".")
     return note and f"{result.terminal}: {in_cli_terms(note)}."
 

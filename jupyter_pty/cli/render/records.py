@@ -52,6 +52,9 @@ def scope(watch: models.Watch) -> str:
 
 
 def reach(sandbox: models.Sandbox) -> str:
+    if sandbox.kind == "slurm":
+        login = ["ssh", *sandbox.ssh_options, sandbox.host] if sandbox.host else []
+        return shlex.join([*login, "sbatch", *sandbox.options])
     if sandbox.kind != "bubblewrap":
         return shlex.join([*sandbox.options, sandbox.host] if sandbox.host else sandbox.argv)
     folders = [f"writes {each}" for each in sandbox.writable]

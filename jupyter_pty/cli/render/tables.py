@@ -25,6 +25,7 @@ _UNITS = {
         ["created", "started", "saved", "last_activity", "last_match", "last_used", "time"],
         wording.ago,
     ),
+    "disconnected_since": wording.ago,
     **dict.fromkeys(["duration", "uptime"], wording.duration),
     **dict.fromkeys(["bytes", "history_bytes"], wording.size),
 }
@@ -93,6 +94,7 @@ def _row_of(record: Any) -> dict[str, Any]:
                 "active": wording.ago(record.last_activity),
                 "folder": _from_home(record.cwd),
                 "command": record.command,
+                "note": None if record.state == "running" else record.condition,
             }
         case models.Command():
             return {
@@ -172,6 +174,10 @@ def _state(terminal: models.Terminal) -> Text:
     state = activity(terminal)
     code = "" if terminal.exit_code is None else f" {terminal.exit_code}"
     marks = {
+        f"cut off {wording.ago(terminal.disconnected_since or 0)}": not terminal.connected,
+        "needs login": terminal.needs_login,
+        f"pending ({wording.one_line(terminal.queued or '')})": terminal.queued,
+        "not durable": not terminal.durable,
         "not accepted": not terminal.accepted,
         "change pending": terminal.pending,
         "private": not terminal.record,

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from jupyter_pty.cli import statuses
+from jupyter_pty.cli.conditions import telling_condition
 from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
 from jupyter_pty.cli.parsing import option_name
 from jupyter_pty.client.follow import follow_terminal, follow_text, wait_past_guesses
@@ -27,7 +28,8 @@ def events(invocation: Invocation) -> int:
 
 
 def wait(invocation: Invocation) -> int:
-    outcome = wait_past_guesses(invocation.client, **invocation.arguments)
+    with telling_condition(invocation, *_target(invocation)):
+        outcome = wait_past_guesses(invocation.client, **invocation.arguments)
     invocation.show(outcome)
     until = invocation.arguments.get("until")
     if outcome.reason == "timeout":
@@ -51,12 +53,17 @@ def read(invocation: Invocation) -> int:
         else:
             invocation.show(invocation.client.read_output(**arguments))
         return 0
-    for text in _followed(invocation):
-        if invocation.json:
-            write_json({"text": text})
-        else:
-            write(text)
+    with telling_condition(invocation, *_target(invocation)):
+        for text in _followed(invocation):
+            if invocation.json:
+                write_json({"text": text})
+            else:
+                write(text)
     return 0
+
+
+def _target(invocation: Invocation) -> tuple[str | None, int | None]:
+    return invocation.arguments.get("terminal"), invocation.arguments.get("command_id")
 
 
 def _print_pages(invocation: Invocation) -> None:
@@ -67,7 +74,7 @@ def _print_pages(invocation: Invocation) -> None:
     page = invocation.client.read_output(**arguments)
     last_line = page.total_lines
     while page.more and page.cursor < last_line:
-        invocation.show(dataclasses.replace(page, more=False))
+        invocation.show(dataclasses.replace(page, more=False, condition=None))
         arguments.update(checkpoint=None, since=page.cursor, offset=page.next_offset or 0)
         page = invocation.client.read_output(**arguments)
     invocation.show(page)

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from jupyter_pty.cli import statuses
+from jupyter_pty.cli.conditions import telling_condition
 from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, tell_notice, write
 from jupyter_pty.cli.subcommands.viewing import DETACH_KEY
 from jupyter_pty.client import Client
@@ -41,6 +42,8 @@ def run(invocation: Invocation) -> int:
             invocation.show(outcome)
         else:
             tell_notice(outcome)
+            if outcome.condition:
+                tell(outcome.condition)
             tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
         return 0
     all_at_once = invocation.json or "max_chars" in arguments
@@ -50,6 +53,8 @@ def run(invocation: Invocation) -> int:
         outcome = run_on_tty(invocation, detach_key)
     else:
         outcome = _run_plainly(invocation, _print_at_end if all_at_once else _print_as_it_comes)
+    if outcome.condition and not all_at_once:
+        tell(outcome.condition)
     if outcome.state == "lost":
         tell(f"The command was lost with the shell of {outcome.terminal!r}.")
     elif outcome.state != "finished":
@@ -72,7 +77,8 @@ def _run_plainly(
         if not invocation.json:
             tell_notice(started)
         try:
-            return show(invocation, started, arguments.get("timeout"))
+            with telling_condition(invocation, started.terminal):
+                return show(invocation, started, arguments.get("timeout"))
         except KeyboardInterrupt:
             tell(f"The command may go on. {_ways_back(invocation, started)}")
             raise
@@ -103,6 +109,8 @@ def _print_as_it_comes(invocation: Invocation, started: Outcome, timeout: float 
             write(item)
             continue
         outcome = item
+        if item.reason == "waiting_input" and item.condition:
+            continue  # An answer would be refused, so it is asked for once the terminal is back.
         if item.reason == "waiting_input" and entered_shell(invocation.client, item):
             continue
         if item.reason == "waiting_input" and item.screen is None and has_keyboard():
@@ -123,10 +131,13 @@ def _passing_on_ctrl_c(client: Client, start: queue.SimpleQueue[Outcome]) -> Ite
 
     def interrupt() -> None:
         started = start.get()  # Ctrl-C may have come while the shell was still starting.
-        with contextlib.suppress(PtyError):
+        try:
             now = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
             if now.is_under_way:
                 client.send_signal("INT", now.terminal)
+        except PtyError as error:
+            if error.code == "unavailable":
+                tell(f"{error.message} Another Ctrl-C leaves the command running.")
 
     def on_signal(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.default_int_handler)

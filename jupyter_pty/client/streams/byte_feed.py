@@ -10,6 +10,7 @@ import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 
+from jupyter_pty.client.conditions import is_out_of_reach
 from jupyter_pty.client.connection import AsyncConnection
 from jupyter_pty.client.events import Following
 from jupyter_pty.client.streams.reconnecting import ReconnectingStream
@@ -85,6 +86,9 @@ class ByteFeed:
 
     async def send(self, data: bytes | str) -> None:
         data = data.encode() if isinstance(data, str) else data
+        if self._is_receiving and is_out_of_reach(terminal := self._stream.terminal):
+            why = terminal.condition
+            raise PtyError("unavailable", f"Nothing was sent to {terminal.name!r}. {why}")
         if not self._has_exited and await self._stream.send(data):
             return
         advice = "has ended: restart it, then" if self._has_exited else "is disconnected:"

@@ -53,6 +53,11 @@ class Trials:
             trial.shell, trial.durable = described.shell, described.durable
         elif outcome.state == "waiting_input":
             trial.problem = f"It asks a question. Open a terminal there to answer it: {said}"
+        elif reason := self._terminals.describe(terminal).queued:
+            trial.problem = (
+                f"Slurm took the job, but it stayed pending ({reason}), so it was cancelled. "
+                "A terminal there would wait for its turn."
+            )
         elif outcome.is_under_way:
             trial.problem = f"No shell answered in time. {outcome.condition or said}".rstrip()
         else:

@@ -68,7 +68,7 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         disconnected_since=reach.cut_at,
         needs_login=reach.needs_login,
         queued=reach.queued,
-        condition=condition or (None if is_durable else reach.risk or far.NOT_DURABLE),
+        condition=condition or (None if is_durable else far.risk(reach)),
     )
 
 

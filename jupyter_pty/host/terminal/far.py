@@ -17,8 +17,8 @@ from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.term.shell.marks import MarkScanner
 
 NOT_DURABLE = (
-    "This terminal is not durable: its jobs end if the connection does. That takes Linux and "
-    "Python 3.6 or later there, outside a step of srun."
+    "This terminal is not durable: its jobs end if the connection does. To be durable, it needs "
+    "Linux and Python 3.6 or later there, outside a step of srun."
 )
 
 
@@ -56,6 +56,11 @@ def in_words(reach: Reach, sandbox: str | None) -> str | None:
             f"Its jobs run on there. {next_step}"
         )
     return None if reach.queued is None else f"Pending in Slurm's queue: {reach.queued}."
+
+
+def risk(reach: Reach) -> str:
+    """Why a terminal that is not durable is not."""
+    return reach.risk or NOT_DURABLE
 
 
 def _child(remote: Remote, record: TerminalRecord, state: ProcessState) -> FarChild:

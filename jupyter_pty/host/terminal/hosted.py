@@ -64,6 +64,7 @@ class HostedTerminal:
         )
         self.keyboard = Keyboard(record, self.recorder, services.journal)
         self.live: TerminalProcess | None = None
+        self._told_of_risk: dict[Sender, int] = {}
         self.ending: asyncio.Task[None] | None = None
         """Done once the process has exited and all of its output is recorded."""
         self.lock = asyncio.Lock()
@@ -122,7 +123,15 @@ class HostedTerminal:
         notice = notices.take(self.record, (caller.source, caller.client), command_id)
         if notice is not None:
             self.save()
-        return notice
+        return " ".join(filter(None, [notice, self._take_risk(caller, command_id)])) or None
+
+    def _take_risk(self, caller: Caller, command_id: int | None) -> str | None:
+        """Each caller hears with one command that it is not durable, and with a retry of that."""
+        live, sender = self.live, (caller.source, caller.client)
+        if live is None or live.is_durable or command_id is None:
+            return None
+        is_first = self._told_of_risk.setdefault(sender, command_id) == command_id
+        return far.risk(live.child.reach) if is_first else None
 
     def note_gap(self, text: str) -> None:
         self.note("gap", ITSELF, text)

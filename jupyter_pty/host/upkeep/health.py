@@ -7,6 +7,7 @@ import sys
 import time
 
 from jupyter_pty import models
+from jupyter_pty.host.terminal import far
 from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
@@ -45,10 +46,23 @@ class HealthCheck:
             problems=[*history.problems, *self._problems(), *filter(None, risks)],
         )
 
+    def _far_problems(self) -> list[str]:
+        """One for each sandbox, whose terminals share a connection."""
+        problems: dict[str | None, str] = {}
+        for terminal in self._terminals.loaded:
+            live, sandbox = terminal.live, terminal.record.sandbox
+            if live and live.child.reach.cut_at and terminal.condition:
+                problems[sandbox] = terminal.condition
+            elif live and not live.is_durable:
+                risk = far.risk(live.child.reach)
+                problems.setdefault(sandbox, f"In the sandbox {sandbox!r}: {risk}")
+        return list(problems.values())
+
     def _problems(self) -> list[str]:
         problems, root = list(self._mishaps), self._services.folder.root
         limited = {each.record.shortfall: each for each in self._terminals.loaded if each.live}
         problems += [f"{each.name}: {text}" for text, each in limited.items() if text]
+        problems += self._far_problems()
         if reason := self._services.screens.engine.problem:
             problems.append(
                 f"The slower pyte engine draws the screens: {reason}. Install pyghostty, "

@@ -190,6 +190,7 @@ export interface Output {
   omitted_since: number | null;
   total_lines: number;
   pruned_lines: number;
+  condition: string | null;
   alerts: string | null;
 }
 
@@ -212,6 +213,7 @@ export interface Screen {
   cols: number;
   rows: number;
   alternate: boolean;
+  condition: string | null;
   alerts: string | null;
 }
 
