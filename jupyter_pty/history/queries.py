@@ -57,6 +57,9 @@ class Queries:
         """About `max_bytes` of the stored lines of a range, with their times. Gaps are left out."""
         return await self._about(terminal_id, transcript.read_passages, first, last, max_bytes)
 
+    async def read_times(self, terminal_id: str, first: int, last: int) -> list[float | None]:
+        return await self._about(terminal_id, transcript.read_times, first, last)
+
     async def first_kept_line(self, terminal_id: str, line: int) -> int:
         """This line, or if it was pruned or lost, the next one that was not."""
         head = self._heads.get(terminal_id)

@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from jupyter_pty.history import streams
 from jupyter_pty.history.blocks import Block, Stream, count_lines
 from jupyter_pty.history.patterns import shorten
@@ -66,6 +68,27 @@ def read_passages(
         if block.stop > last or max_bytes <= 0:
             break
     return passages
+
+
+def read_times(
+    db: sqlite3.Connection, terminal_id: str, first: int, last: int
+) -> list[float | None]:
+    """When each line of a range was printed, the tail's too. None for one that is not kept."""
+    times: list[float | None] = [None] * (last - first + 1)
+    for block in _all_blocks(db, terminal_id, first):
+        if block.start > last:
+            break
+        lines = np.arange(max(block.start, first), min(block.stop, last + 1))
+        marks = block.marks[block.marks[:, 0].searchsorted(lines, "right") - 1]
+        start = max(block.start - first, 0)
+        times[start : start + len(lines)] = (marks[:, 1] / 1000).tolist()
+    return times
+
+
+def _all_blocks(db: sqlite3.Connection, terminal_id: str, line: int) -> Iterator[Block]:
+    yield from streams.blocks_from(db, terminal_id, Stream.TRANSCRIPT, line)
+    if tail := tail_block(db, terminal_id):
+        yield tail
 
 
 def fit(lines: bytes, max_bytes: int, backwards: bool) -> bytes:

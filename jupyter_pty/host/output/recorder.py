@@ -182,6 +182,11 @@ class Recorder:
             self._history, self._record.id, transcript.final, transcript.tail(), transcript.settled
         )
 
+    async def times(self, first: int, last: int) -> list[float | None]:
+        """When each of those lines was printed, or last changed."""
+        self.store_tail()
+        return await self._history.read_times(self._record.id, first, last)
+
     def store_tail(self) -> None:
         if self._has_new_tail:
             self._has_new_tail = False
