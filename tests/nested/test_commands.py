@@ -1,8 +1,6 @@
 """One level down, commands, questions and signals work as in the terminal's own shell."""
 
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -10,7 +8,7 @@ import pytest
 
 from tests.support import needs
 from tests.support.hosts import eventually
-from tests.support.listeners import BUILDS, MENU
+from tests.support.questions import check_questions
 
 
 def nested(*ways):
@@ -86,43 +84,8 @@ def test_a_highlighter_and_vi_keys_show_nothing_of_ours(shell, home):
 
 
 @nested("bash", "sudo", "ssh", "script-bash")
-def test_questions_are_seen_and_work_is_awaited(inner, client, scratch):
-    asked = inner.run("read -p 'Name? ' n; echo \"hi $n\"", timeout=60)
-    assert (asked.state, asked.output, asked.listening) == ("waiting_input", "Name? ", False)
-    assert inner.send("Ann", timeout=60).output == "Name? Ann\nhi Ann\n"
-    assert inner.run("read -rsp 'Password: ' p; echo ${#p}", timeout=60).password
-    assert inner.send("tr0ub4dor", timeout=60).output.endswith("9\n")
-    assert inner.result("printf 'working ... '; sleep 0.7; echo done") == ("working ... done\n", 0)
-    assert inner.result(BUILDS["read -t"]) == ("building ... trained\n", 3)
-
-    assert not inner.run("/usr/bin/python3 -q", timeout=60).at_shell_prompt
-    inner.send("import time; print('up', 6*7); time.sleep(99)", timeout=0)
-    inner.wait("up 42")
-    assert "KeyboardInterrupt" in inner.send(keys=["C-c"], timeout=60).output
-    answer = inner.send("time.sleep(0.7); 6*7", timeout=60)
-    assert (answer.state, "\n42\n" in answer.output) == ("waiting_input", True)
-    assert inner.send(keys=["C-d"], timeout=60).exit_code == 0
-
-    inner.run(MENU.replace(sys.executable, "/usr/bin/python3"), timeout=60)
-    assert (
-        inner.send(keys=["Down"], timeout=60).output == "? Framework\n  Vanilla\n> Vue\n  React\n"
-    )
-    assert "? Variant\n> TypeScript\n" in inner.send(keys=["Enter"], timeout=60).output
-    assert inner.send(keys=["Enter"], timeout=60).exit_code == 0
-
-    needs.program("gpg")
-    setup = f"cd {scratch}; mkdir -m 700 g; export GNUPGHOME=$PWD/g GPG_TTY=$(tty); echo plain > f"
-    inner.run(
-        f"{setup}; echo pinentry-program {needs.program('pinentry-curses')} > g/gpg-agent.conf"
-    )
-    try:
-        asked = inner.run("gpg -c --passphrase-repeat 0 --s2k-count 65536 f", timeout=60)
-        assert (asked.state, asked.password) == ("waiting_input", True)
-        inner.wait(until="quiet", quiet_for=0.1)
-        assert inner.send("tr0ub4dor & 3", timeout=60).exit_code == 0
-    finally:
-        subprocess.run(["gpgconf", "--homedir", f"{scratch}/g", "--kill", "gpg-agent"], check=True)
-    assert "tr0ub4dor" not in inner.transcript()
+def test_questions_are_seen_and_work_is_awaited(inner, scratch):
+    check_questions(inner, scratch)
 
 
 @nested("ssh")
