@@ -39,7 +39,8 @@ class Job:
     """A process group at one moment. Raises OSError if a process ends while it is looked at."""
 
     def __init__(self, root: int, group: int, device: str, modes: Modes, read: ReadProc) -> None:
-        self._ttys, self._modes = (device, "/dev/tty"), modes
+        self._ttys = device, "/dev/tty", "/dev/console"  # The last is its name in bubblewrap.
+        self._modes = modes
         self._threads: Dict[int, Dict[int, Blocked]] = {}
         self.is_partly_hidden = False
         """One of its processes is another user's, such as sudo."""
@@ -140,7 +141,8 @@ def has_pinentry(device: str) -> bool:
     for pid in _LINUX.pids():
         with contextlib.suppress(OSError):
             is_pinentry = Path(f"/proc/{pid}/comm").read_bytes().startswith(b"pinentry")
-            if is_pinentry and device in _descriptors(pid).values():
+            held = (f"/proc/{pid}/fd/{fd}" for fd in (_descriptors(pid) if is_pinentry else ()))
+            if any(os.path.samefile(path, device) for path in held):  # A sandbox renames it.
                 return True
     return False
 
