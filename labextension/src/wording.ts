@@ -1,6 +1,6 @@
 /** Phrases that the panel, the marks and the notifications share. */
 
-import type { Command, Source } from './api/generated';
+import type { Command, Source, Terminal } from './api/generated';
 
 const SENDERS: Record<Source, string> = {
   person: 'You',
@@ -16,6 +16,20 @@ export function describeSender({ source, client }: Pick<Command, 'source' | 'cli
 export function describeEnd({ exit_code, duration }: Pick<Command, 'exit_code' | 'duration'>) {
   const end = exit_code === null ? 'Ended' : `Exit code ${exit_code}`;
   return duration === null ? end : `${end} after ${describeDuration(duration)}`;
+}
+
+/** What keeps keys from a terminal that runs, if anything does. */
+export function describeReach(
+  terminal: Pick<Terminal, 'disconnected_since' | 'queued'>,
+): string | null {
+  const { disconnected_since, queued } = terminal;
+  if (disconnected_since) {
+    const since = new Date(1000 * disconnected_since);
+    const isToday = since.toDateString() === new Date().toDateString();
+    const dateStyle = isToday ? undefined : 'short';
+    return `Cut off since ${since.toLocaleString(undefined, { dateStyle, timeStyle: 'short' })}`;
+  }
+  return queued ? `Pending: ${queued}` : null;
 }
 
 export function describeDuration(seconds: number): string {

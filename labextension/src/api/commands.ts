@@ -23,6 +23,8 @@ export const CommandIDs = {
   nextCommand: 'pty:next-command',
   createWorkspace: 'pty:create-workspace',
   createSandbox: 'pty:create-sandbox',
+  /** `{terminal}`: to its sandbox, which is cut off. */
+  logIn: 'pty:log-in',
   showPanel: 'pty:show-panel',
   connectAgent: 'pty:connect-agent',
   /** `{terminal, line?}` */

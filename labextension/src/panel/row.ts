@@ -7,6 +7,7 @@ import {
   ellipsesIcon,
   refreshIcon,
   stopIcon,
+  userIcon,
 } from '@jupyterlab/ui-components';
 import type { LabIcon } from '@jupyterlab/ui-components';
 
@@ -16,7 +17,7 @@ import { repeatable } from '../clicks';
 import { element } from '../dom';
 import type { Row } from '../lists/rows';
 import { ACCESS_LEVELS } from '../tabs/access';
-import { describeSender, shorten } from '../wording';
+import { describeReach, describeSender, shorten } from '../wording';
 import { actionButton } from './parts';
 
 export interface IRowActions {
@@ -64,12 +65,15 @@ function describe(terminal: Terminal, text: HTMLElement): string {
   const sender = describeSender(terminal);
   const keeping = !terminal.record ? 'private' : terminal.pinned ? 'pinned' : null;
   const tag = keeping === null ? '' : element('span', 'jp-pty-item-tag', keeping);
+  const reach = describeReach(terminal);
+  const risk = reach ?? (terminal.durable ? null : 'not durable');
   text.replaceChildren(
     element('span', 'jp-pty-item-name', name),
     element('span', 'jp-pty-item-user', sender),
     element(
       'span',
       'jp-pty-item-place',
+      risk === null ? '' : element('span', 'jp-pty-item-tag', risk),
       tag,
       folder,
       job === null ? '' : element('code', '', shorten(job, 200)),
@@ -79,11 +83,15 @@ function describe(terminal: Terminal, text: HTMLElement): string {
   text.title = [
     `${name}: ${!isLive ? state : job === null ? 'idle' : `running ${shorten(job, 200)}`}`,
     where + cwd,
+    ...(terminal.condition === null ? [] : [terminal.condition]),
     ...(keeping === null ? [] : [KEEPING[keeping]]),
     `Last used by: ${sender}`,
     `Watching: ${viewers}`,
     ACCESS_LEVELS[terminal.agent_access].meaning,
   ].join('\n');
+  if (reach !== null) {
+    return terminal.needs_login ? 'login' : 'away';
+  }
   return !isLive ? state : busy || job !== null ? 'busy' : 'idle';
 }
 
@@ -104,6 +112,9 @@ function shortcuts(state: string): Shortcut[] {
   switch (state) {
     case 'busy':
       return [['Interrupt', stopIcon, CommandIDs.interrupt], kill];
+    case 'login':
+      return [['Log in again', userIcon, CommandIDs.logIn], kill];
+    case 'away':
     case 'idle':
       return [kill];
     case 'imported':

@@ -17,6 +17,7 @@ const KINDS: Record<SandboxKind, string> = {
   bubblewrap: 'Isolated on this machine (bubblewrap)',
   ssh: 'Another machine (ssh)',
   command: 'A container, or any other prefix (command)',
+  slurm: 'A job on a cluster (slurm)',
 };
 
 const list = (label: string, placeholder: string): IField => ({
@@ -37,6 +38,12 @@ const FIELDS: Record<SandboxKind, Record<string, IField>> = {
     options: list("ssh's arguments", '-p\n2222'),
   },
   command: { argv: list('The words before the shell', 'docker\nexec\n-it\nbox') },
+  slurm: {
+    host: { label: 'Login node', placeholder: 'As ssh takes it. Empty: this machine' },
+    options: list("sbatch's arguments", '--partition=gpu\n--time=4:00:00'),
+    ssh_options: list("ssh's arguments", '-p\n2222'),
+    idle_minutes: { label: 'Minutes after which an idle shell ends its job', placeholder: '15' },
+  },
 };
 
 export async function createSandbox(model: IPtyModel): Promise<void> {
@@ -68,10 +75,20 @@ function askDetails(model: IPtyModel, kind: SandboxKind, hosts: string[]): Promi
     title: `New Sandbox: ${KINDS[kind]}`,
     accept: 'Create',
     fields,
-    submit({ name = '', host, network, gpus, ...lists }) {
+    submit({ name = '', host, network, gpus, idle_minutes, ...lists }) {
+      const minutes = idle_minutes ? Number(idle_minutes) : undefined;
+      if (minutes !== undefined && !Number.isFinite(minutes)) {
+        throw new Error(`“${idle_minutes}” is not a number of minutes.`);
+      }
       const entries = Object.entries(lists).map(([key, text]) => [key, linesOf(text)] as const);
       const switches = { network: network === 'true', gpus: gpus === 'true' };
-      const place = { host, ...switches, ...Object.fromEntries(entries) };
+      const login = kind === 'slurm' && !host ? undefined : host;
+      const place = {
+        host: login,
+        idle_minutes: minutes,
+        ...switches,
+        ...Object.fromEntries(entries),
+      };
       return model.call('create_sandbox', { name, kind, ...place });
     },
   });
@@ -86,6 +103,7 @@ export async function testSandbox(model: IPtyModel, { name }: Sandbox): Promise<
     `Machine: ${trial.machine} (${trial.system})`,
     `User: ${trial.user}`,
     `Shell: ${trial.shell}`,
+    trial.durable ? 'Durable: yes' : 'Durable: no. Its jobs end if the connection does.',
   ];
   const lines = (trial.problem ? [trial.problem] : facts).map((text) => element('p', '', text));
   await showDialog({

@@ -12,6 +12,7 @@ import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
 import { createSandbox } from './dialogs';
 import { SandboxList } from './list';
+import { Logins } from './logins';
 
 const sandboxes: JupyterFrontEndPlugin<void> = {
   id: 'jupyter-pty:sandboxes',
@@ -26,6 +27,16 @@ const sandboxes: JupyterFrontEndPlugin<void> = {
     actions: TerminalActions,
     palette: ICommandPalette | null,
   ) {
+    const logins = new Logins(model, app.commands);
+    // Until then, Lab shows no toast.
+    void app.restored.then(() => logins.start());
+    app.commands.addCommand(CommandIDs.logIn, {
+      label: 'Log In Again',
+      execute({ terminal }) {
+        const sandbox = typeof terminal === 'string' && model.find(terminal)?.sandbox;
+        return sandbox ? logins.logIn(sandbox).catch(reportFailure) : undefined;
+      },
+    });
     if (!panel) {
       return;
     }

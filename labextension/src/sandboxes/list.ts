@@ -10,7 +10,7 @@ import { item, Section } from '../panel/section';
 import { removeSandbox, testSandbox } from './dialogs';
 
 const NONE =
-  'None yet. Add one with + to run terminals in isolation, on another machine or in a container.';
+  'None yet. Add one with + to run terminals in isolation, on another machine, in a container or as Slurm jobs.';
 
 export class SandboxList extends Section {
   constructor(
@@ -47,6 +47,9 @@ export class SandboxList extends Section {
 function describe({ kind, writable, network, gpus, host, options, argv }: Sandbox): string {
   if (kind === 'bubblewrap') {
     return `${network ? 'Network' : 'No network'}; ${gpus ? 'GPUs; ' : ''}writes ${writable.join(', ') || 'nothing'}`;
+  }
+  if (kind === 'slurm') {
+    return [...(host ? [`${host}:`] : []), 'sbatch', ...options].join(' ');
   }
   return (kind === 'ssh' ? [host, ...options] : argv).join(' ');
 }

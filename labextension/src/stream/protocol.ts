@@ -19,6 +19,9 @@ export type ITerminalStatus = ISize &
     | 'exit_code'
     | 'cwd'
     | 'viewers'
+    | 'disconnected_since'
+    | 'queued'
+    | 'condition'
   >;
 
 export interface ISnapshot extends ISize {

@@ -40,6 +40,7 @@ export type Connection =
 export interface IStreamListener {
   connection(connection: Connection): void;
   status(status: ITerminalStatus): void;
+  keysRefused?(): void;
   snapshot(snapshot: ISnapshot): void;
   command?(command: Command, ended: boolean): void;
   output(data: Bytes, onDrawn: () => void): void;
@@ -133,6 +134,9 @@ export class TerminalStream {
       case 'error':
         // Later ones refuse a key, as in a terminal that has ended, which the status shows.
         this.refusal = this.isLive ? null : message;
+        if (this.isLive && message.code === 'unavailable') {
+          this.listener.keysRefused?.();
+        }
         break;
     }
   }

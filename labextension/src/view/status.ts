@@ -3,6 +3,7 @@
 import { element, icon, toolButton } from '../dom';
 import type { ITerminalStatus } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
+import { describeReach } from '../wording';
 
 type Tone = 'idle' | 'running' | 'success' | 'failure' | 'warning';
 type State = [tone: Tone, text: string];
@@ -34,7 +35,8 @@ export class StatusBar {
     this.name.textContent = status?.name ?? '';
     this.detail.textContent = isCommand || !status ? '' : (status.command ?? status.cwd);
     this.detail.title = this.detail.textContent;
-    const isLive = connection.kind === 'live' && status?.state === 'running';
+    const isLive =
+      connection.kind === 'live' && status?.state === 'running' && !describeReach(status);
     const typingHint = hasFocus ? 'Esc twice to leave' : 'Click to type';
     this.hint.textContent = !isLive ? '' : connection.readOnly ? 'Read-only' : typingHint;
   }
@@ -54,8 +56,13 @@ function stateOf(
       return ['warning', connection.message];
     case 'ended':
       return connection.deleted ? ['warning', 'Deleted'] : exitState(connection.exit_code);
-    case 'live':
+    case 'live': {
+      const reach = status && describeReach(status);
+      if (reach) {
+        return ['warning', reach];
+      }
       return isCommand || !status ? ['running', 'Running'] : terminalState(status);
+    }
   }
 }
 

@@ -5,6 +5,7 @@ import { element } from '../dom';
 import type { Bytes, ISnapshot, ITerminalStatus } from '../stream/protocol';
 import { TerminalStream } from '../stream/stream';
 import type { Connection, IStreamSource } from '../stream/stream';
+import { Banner } from './banner';
 import type { Emulator } from './emulator';
 import { handleKeys } from './keys';
 import { SearchBar } from './search';
@@ -29,6 +30,7 @@ export class TerminalView {
   readonly emulator: Promise<Emulator>;
   private readonly lifetime = new AbortController();
   private readonly viewport: Viewport;
+  private readonly banner = new Banner();
   private readonly statusBar: StatusBar;
   private readonly stream: TerminalStream;
   private searchBar: SearchBar | null = null;
@@ -46,6 +48,7 @@ export class TerminalView {
     this.stream = new TerminalStream(options, {
       connection: (connection) => this.onConnection(connection),
       status: (status) => this.onStatus(status),
+      keysRefused: () => this.banner.refuseKeys(),
       snapshot: (snapshot) => this.onSnapshot(snapshot),
       command: (command, ended) => this.inTurn(() => options.onCommand?.(command, ended)),
       output: (data, onDrawn) => this.onOutput(data, onDrawn),
@@ -98,7 +101,7 @@ export class TerminalView {
 
   private buildNode(): void {
     const { node } = this;
-    node.append(this.viewport.node, this.statusBar.node);
+    node.append(this.viewport.node, this.banner.node, this.statusBar.node);
     node.tabIndex = -1;
     node.dataset.lmSuppressShortcuts = 'true';
     // The browser's own menu is the only one that may paste without asking.
@@ -205,6 +208,7 @@ export class TerminalView {
 
   private showStatus(): void {
     this.node.dataset.connection = this.connection.kind;
+    this.banner.show(this.connection.kind === 'live' ? this.status : null);
     this.statusBar.show(this.connection, this.status, this.viewport.node.matches(':focus-within'));
   }
 }
