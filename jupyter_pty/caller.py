@@ -21,6 +21,8 @@ class Caller:
     """The variables that such a terminal inherits."""
     path_first: str | None = None
     """A folder to put first on its PATH after the rc files have run: a kernel's environment."""
+    keeps_env: bool = False
+    """`env` is set again after the rc files, which may activate another environment."""
     owner_pid: int | None = None
     """A process with which the default terminal ends: a kernel that has no notebook."""
     server_url: str | None = None

@@ -170,6 +170,12 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("send_signal", t | {"signal": "INT"}, "SIGINT", {"signal": "SIGINT"})
         step("wait_for_output", t | {"until": "finished"}, "130", {"exit_code": 130})
 
+        step("copy_terminal", t | {"name": "twin"}, "twin", {"cwd": "/", "env.K": "7"})
+        job = {"terminal": "twin", "command": "echo job-$K"}
+        step("start_command", job, "twin", {"terminal": "twin"})
+        step("wait_for_jobs", {"terminals": ["twin"]}, "job-7", {"results.0.outcome.exit_code": 0})
+        client.delete_terminal("twin")
+
         restore = t | {"checkpoint": "c", "name": "u"}
         step("restore_checkpoint", restore, "not rolled back", {"name": "u", "cwd": "/usr"})
         step("list_checkpoints", t, "1 checkpoint", {"checkpoints.0.label": "c"})

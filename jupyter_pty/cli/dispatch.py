@@ -51,7 +51,7 @@ def _report_failure(argv: list[str]) -> int:
         sys.stdout.flush()
     except OSError:
         _discard_output()
-    if name in ("run", "wait"):
+    if name in ("run", "wait", "wait-jobs"):
         return statuses.NO_RESULT
     return statuses.BAD_USAGE if error.code == "invalid" else statuses.FAILED
 
@@ -82,7 +82,9 @@ def _read(name: str, words: list[str]) -> Invocation | None:
     if not (is_group or name in SUBCOMMANDS):
         raise _unknown_subcommand(name)
     own = {} if is_group else SUBCOMMANDS[name].parameters
-    arguments = parse_words(name or "jupyter pty", {**own, **COMMON}, words)
+    arguments = parse_words(
+        name or "jupyter pty", {**own, **COMMON}, words, takes_vector=name == "start"
+    )
     if is_group or arguments.pop("help", False):
         from jupyter_pty.cli.help import print_help
 

@@ -24,7 +24,7 @@ Every subcommand takes `--help`, `--json`, `--url` and `--token`."""
 _SHORT = {name: short for short, name in SHORT_OPTIONS.items()}
 _OTHERS = cyclopts.Group("Host and set-up", sort_key=100)
 _MODULES = {
-    "Running and reading": "commands reading searching attach",
+    "Running and reading": "commands starting reading searching attach",
     "Terminals": "terminals",
     "Checkpoints": "checkpoints",
     "Watches, events and the inspector": "watches events inspector",

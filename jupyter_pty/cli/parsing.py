@@ -2,7 +2,8 @@
 
 - Every parameter is an option: `--max-chars 5`, `--max-chars=5` or `--max_chars 5`. A flag also has
   a `--no-` form. A list or a dict grows with each repeat.
-- Other words fill the positional parameters that no option gave, in order.
+- Other words fill the positional parameters that no option gave, in order. A last one that is a
+  list takes all that are left.
 - After `--`, no word is an option.
 - Where the first parameter is `command`, the first word that is no option starts it. One word is
   shell text. Several are a program and its arguments, each of which reaches it as it is.
@@ -41,15 +42,21 @@ def parse_call(operation: Operation, words: Sequence[str]) -> dict[str, Any]:
     return arguments
 
 
-def parse_words(subcommand: str, parameters: Parameters, words: Sequence[str]) -> dict[str, Any]:
-    """The same for any parameters, of which required ones may yet be missing."""
+def parse_words(
+    subcommand: str, parameters: Parameters, words: Sequence[str], *, takes_vector: bool = False
+) -> dict[str, Any]:
+    """The same for any parameters, of which required ones may yet be missing.
+
+    With `takes_vector`, even one word after `--` is a program, and no shell text.
+    """
     arguments: dict[str, Any] = {}
     loose: list[str] = []
-    verbatim = takes_command(parameters)
+    verbatim, is_vector = takes_command(parameters), False
     rest = iter(words)
     for each in rest:
         if each == "--":
             loose += rest
+            is_vector = takes_vector
         elif each.startswith("-") and each != "-":
             _take_option(subcommand, parameters, each, rest, arguments)
         elif verbatim:
@@ -57,7 +64,7 @@ def parse_words(subcommand: str, parameters: Parameters, words: Sequence[str]) -
         else:
             loose.append(each)
     if verbatim and loose:
-        command = loose[0] if len(loose) == 1 else command_of(loose)
+        command = loose[0] if len(loose) == 1 and not is_vector else command_of(loose)
         _give(parameters["command"], "COMMAND", command, arguments)
     else:
         _take_positionals(subcommand, parameters, loose, arguments)
@@ -114,6 +121,8 @@ def _take_positionals(
     subcommand: str, parameters: Parameters, loose: list[str], arguments: dict[str, Any]
 ) -> None:
     free = [each for each in parameters.values() if each.positional and each.name not in arguments]
+    if free and _repeats(free[-1].annotation):
+        free += free[-1:] * len(loose)
     if len(loose) > len(free):
         takes = " ".join(name.upper() for name, each in parameters.items() if each.positional)
         advice = (

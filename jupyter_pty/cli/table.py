@@ -6,7 +6,17 @@ from typing import Literal
 from jupyter_pty.cli.invocation import Invocation, write
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS
 from jupyter_pty.cli.subcommand import Action, Subcommand, flag, option
-from jupyter_pty.cli.subcommands import agents, ask, general, host, reading, run, transfer, viewing
+from jupyter_pty.cli.subcommands import (
+    agents,
+    ask,
+    general,
+    host,
+    reading,
+    run,
+    starting,
+    transfer,
+    viewing,
+)
 from jupyter_pty.cli.subcommands.reconnect import reconnect
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
@@ -40,6 +50,8 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         option("sandbox", str, "The same, for a sandbox."),
         _DETACH_KEY,
     ),
+    "start_command": (starting.start,),
+    "wait_for_jobs": (starting.wait_for_jobs,),
     "wait_for_output": (reading.wait,),
     "read_output": (
         reading.read,

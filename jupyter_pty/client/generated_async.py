@@ -120,6 +120,67 @@ class AsyncOperations:
         )
         return cast(models.Outcome, await self.call("wait_for_output", arguments))
 
+    async def start_command(
+        self,
+        command: str,
+        terminal: str | None = None,
+        *,
+        workspace: str | None = None,
+        sandbox: str | None = None,
+        request_id: str | None = None,
+        **unknown: Never,
+    ) -> models.Outcome:
+        """Start a job in a new shell, in the caller's folder and environment, and return at once.
+
+        Args:
+            command: Shell text, of any number of lines.
+            terminal: Name or id. If it exists, it must be idle. Default: a new one.
+            workspace: For the terminal to join. Its folder and variables come first.
+            sandbox: To run in, with the folder and variables that it gives.
+            request_id: A retry with the same one starts nothing twice.
+        """
+        arguments = dict(
+            command=command,
+            terminal=terminal,
+            workspace=workspace,
+            sandbox=sandbox,
+            request_id=request_id,
+            **unknown,
+        )
+        return cast(models.Outcome, await self.call("start_command", arguments))
+
+    async def wait_for_jobs(
+        self,
+        terminals: list[str] | None = None,
+        *,
+        command_ids: list[int] | None = None,
+        workspace: str | None = None,
+        until: Literal["all", "any"] = "all",
+        timeout: float | None = None,
+        max_chars: int = 1000,
+        **unknown: Never,
+    ) -> models.Waited:
+        """Wait until all or any of several jobs have ended or ask for input.
+
+        Args:
+            terminals: The latest command of each.
+            command_ids: These commands.
+            workspace: The latest of each member.
+            until: How many.
+            timeout: Seconds to wait.
+            max_chars: Output of each.
+        """
+        arguments = dict(
+            terminals=terminals,
+            command_ids=command_ids,
+            workspace=workspace,
+            until=until,
+            timeout=timeout,
+            max_chars=max_chars,
+            **unknown,
+        )
+        return cast(models.Waited, await self.call("wait_for_jobs", arguments))
+
     async def read_output(
         self,
         terminal: str | None = None,
@@ -293,6 +354,20 @@ class AsyncOperations:
             **unknown,
         )
         return cast(models.Terminal, await self.call("create_terminal", arguments))
+
+    async def copy_terminal(
+        self, terminal: str | None = None, name: str | None = None, **unknown: Never
+    ) -> models.Restored:
+        """Open a new terminal with another's present folder and exported variables.
+
+        It has the same shell, workspace and sandbox, and is private if the other is.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            name: Of the new one. Default: a free one.
+        """
+        arguments = dict(terminal=terminal, name=name, **unknown)
+        return cast(models.Restored, await self.call("copy_terminal", arguments))
 
     async def list_terminals(
         self,

@@ -4,8 +4,10 @@ from jupyter_pty.history import History
 from jupyter_pty.host.commands.archive import Archive
 from jupyter_pty.host.commands.broadcast import Broadcaster
 from jupyter_pty.host.commands.checkpoints import Checkpoints
+from jupyter_pty.host.commands.gathering import Gatherer
 from jupyter_pty.host.commands.retries import Retries
 from jupyter_pty.host.commands.runner import Runner
+from jupyter_pty.host.commands.starting import Starter
 from jupyter_pty.host.commands.trials import Trials
 from jupyter_pty.host.events.activity import Activity
 from jupyter_pty.host.events.watches import Watches
@@ -89,6 +91,8 @@ class Host:
         self.watches = Watches(self.services, self.terminals)
         self.workspaces.on_remove.append(self.watches.forget_workspace)
         self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner, self.watches)
+        self.starter = Starter(self.terminals, self.runner)
+        self.gatherer = Gatherer(self.terminals, self.workspaces, self.runner, self.watches)
         self.idling = Idling(self.services, self.terminals, self.watches)
         self.inspector = Inspector(self.services, self.terminals)
         self.transfer = Transfer(

@@ -4,7 +4,7 @@ import shlex
 
 from jupyter_pty.mcp.output import outcome_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, size
-from jupyter_pty.models import Broadcast, BroadcastResult, Outcome, Sandbox, Workspace
+from jupyter_pty.models import Broadcast, BroadcastResult, Outcome, Sandbox, Waited, Workspace
 
 _ROOM_FOR_NOTES = 500
 _ROOM_FOR_OMISSION = 200
@@ -45,6 +45,15 @@ def broadcast_reply(broadcast: Broadcast, most: int) -> Reply:
     status = f"Exit 0 in {good} of {counted(len(ordered), 'terminal')}"
     status += ", the others first" * (0 < good < len(ordered))
     return Reply(status, "\n".join(_part(each, share) for each in ordered))
+
+
+def waited_reply(waited: Waited, most: int) -> Reply:
+    reply = broadcast_reply(waited, most)
+    if waited.pending:
+        again = call("wait_for_jobs", command_ids=waited.pending)
+        reply.status += f"; {len(waited.pending)} still running"
+        reply.notes = (f"To wait on: {again}",)
+    return reply
 
 
 def _succeeded(result: BroadcastResult) -> bool:

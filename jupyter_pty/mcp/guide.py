@@ -33,7 +33,8 @@ Folder, variables and functions last. Send scripts and heredocs as they are. The
 
 Give each a `terminal` of its own and `timeout=0`. Then `wait_for_output` with a `pattern` such as
 `Listening on`. Do not poll with `sleep`. `send_signal` interrupts the job and keeps the shell;
-`kill_terminal` ends both. Do not stop what the user started unless they ask.
+`kill_terminal` ends both. Do not stop what the user started unless they ask. `wait_for_jobs` waits
+for any or all of several.
 
 ## ssh, sudo and containers
 

@@ -9,7 +9,13 @@ from typing import Any
 from jupyter_pty import models
 from jupyter_pty.mcp.events import event_reply, events_reply, watch_reply, watches_reply
 from jupyter_pty.mcp.files import exported_reply, notice, recording_reply, review_reply
-from jupyter_pty.mcp.groups import broadcast_reply, sandbox_line, workspace_line, workspace_rows
+from jupyter_pty.mcp.groups import (
+    broadcast_reply,
+    sandbox_line,
+    waited_reply,
+    workspace_line,
+    workspace_rows,
+)
 from jupyter_pty.mcp.output import CONDITION_CHARS, outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
 
@@ -65,6 +71,8 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return Reply(f"Workspace {workspace_line(result)}", "\n".join(rows))
         case models.Workspaces():
             return _list("workspace", map(workspace_line, result))
+        case models.Waited():
+            return waited_reply(result, most)
         case models.Broadcast():
             return broadcast_reply(result, most)
         case models.Sandbox():

@@ -64,7 +64,7 @@ class Diff:
 
 @dataclass(kw_only=True)
 class Restored(Terminal):
-    """A new terminal, opened from a checkpoint."""
+    """A new terminal, opened from a checkpoint or copied from another."""
 
     notice: str
     """What was not restored."""

@@ -65,3 +65,12 @@ class Broadcast(Listing[BroadcastResult]):
 
     def _items(self) -> Sequence[BroadcastResult]:
         return self.results
+
+
+@dataclass(kw_only=True)
+class Waited(Broadcast):
+    """How several jobs stand after a wait, in the order in which they were named."""
+
+    pending: list[int]
+    """The commands that have neither ended nor asked for input: the `command_ids` to wait on."""
+    timed_out: bool

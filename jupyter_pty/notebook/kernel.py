@@ -187,25 +187,20 @@ class KernelClient(Client):
         return self.configure_terminal(spare.id, agent_access=busy.agent_access)
 
     def create_job_terminal(self, place: Place) -> Terminal:
-        """A terminal for one background job, in the folder that the notebook's commands are in."""
+        """A terminal for one background job, which goes on from the notebook's own."""
         current, name = self.own_shell(), self._free_name("job")
-        # A job must not leave the sandbox that the notebook's other commands are in.
-        if current is not None and place == ANYWHERE:
-            if current.nested is not None:
-                raise PtyError(
-                    "conflict",
-                    "A background job gets a terminal of its own, which would not be in the nested "
-                    f"shell of {current.nested.login}. End the command with `&`, or use a sandbox.",
-                )
-            place = Place(current.workspace, current.sandbox)
-        else:
-            current = None
-        try:
-            return place.create(self, name, current.cwd if current else None)
-        except PtyError as error:
-            if current is None or error.code != "invalid":
-                raise
-            return place.create(self, name)  # The folder has gone.
+        if current is None or place != ANYWHERE:
+            return place.create(self, name)
+        if current.nested is not None:
+            raise PtyError(
+                "conflict",
+                "A background job gets a terminal of its own, which would not be in the nested "
+                f"shell of {current.nested.login}. End the command with `&`, or use a sandbox.",
+            )
+        copy = self.copy_terminal(current.id, name)
+        if copy.notice:
+            print(f"[{copy.notice}]")
+        return copy
 
     def end_unless_busy(self, terminal_id: str) -> None:
         with contextlib.suppress(PtyError):

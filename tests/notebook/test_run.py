@@ -22,6 +22,13 @@ def test_folder_and_variables_last_and_the_result_shows_once(kernel, client):
     assert command.terminal == kernel.terminal
 
 
+def test_a_background_job_has_the_variables_of_the_notebooks_terminal(kernel, client):
+    kernel.run("%pty run cd /usr; export PATH=/venv/bin:$PATH MY_TOKEN=never-on-the-disk")
+    kernel.run("job = %pty run --background echo $PWD ${PATH%%:*} ${#MY_TOKEN}")
+    assert kernel.value("job.wait().output") == "/usr /venv/bin 17\n"
+    assert client.terminal_status(kernel.value("job.terminal")).env == {}
+
+
 def test_a_cell_is_one_command(kernel, client):
     script = "cat <<'END'\n>>> a\tb $x?\nEND\necho two"
     assert kernel.run(f"%%pty -t other\n{script}\n").text == ">>> a\tb $x?\ntwo\n"

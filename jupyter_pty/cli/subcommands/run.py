@@ -35,6 +35,8 @@ def run(invocation: Invocation) -> int:
     place = Place(arguments.pop("workspace", None), arguments.pop("sandbox", None))
     if place != ANYWHERE:
         place.ensure(invocation.client, arguments.get("terminal"))
+    if not (invocation.json or invocation.url):
+        _name_another_folder(invocation.client, arguments.get("terminal"))
     timeout = arguments.get("timeout")
     if timeout is not None and timeout <= 0:
         outcome = invocation.client.run_command(**arguments)
@@ -64,6 +66,14 @@ def run(invocation: Invocation) -> int:
         if statuses.is_stuck(outcome) and _has_piped_input():
             tell("It does not get what is piped to `run`. Redirect inside it: run 'COMMAND < FILE'")
     return statuses.of_command(outcome)
+
+
+def _name_another_folder(client: Client, name: str | None) -> None:
+    with contextlib.suppress(PtyError):  # A new terminal starts here.
+        terminal = client.terminal_status(name)
+        is_local = not (terminal.sandbox or terminal.nested or terminal.busy)
+        if is_local and os.path.realpath(terminal.cwd) != client.caller.cwd:
+            tell(f"This runs in {terminal.cwd}, the folder of {terminal.name!r}.")
 
 
 def _run_plainly(

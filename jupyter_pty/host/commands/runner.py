@@ -119,7 +119,7 @@ class Runner:
         async with terminal.lock:
             check_access(terminal, caller)
             known_id = None if caller.is_new_request else request_id
-            if known_id is not None and (earlier := await _retried(terminal, known_id, text)):
+            if known_id is not None and (earlier := await retried(terminal, known_id, text)):
                 return earlier
             visits = Visits(terminal, caller)
             text = await visits.admit(text)
@@ -215,7 +215,7 @@ async def _type(
         terminal.keyboard.end_burst()
 
 
-async def _retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:
+async def retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:
     latest = terminal.commands.latest
     earlier: CommandRecord | None = latest
     if latest is not None and latest.request_id != request_id:

@@ -27,6 +27,7 @@ _CALLERS = TypeAdapter(Caller)
 # What is not named here is refused to a confined agent, so a new operation is safe by default.
 FOR_CONFINED_AGENTS = {
     *("run_command", "send_input", "wait_for_output", "send_signal", "broadcast"),
+    *("start_command", "wait_for_jobs"),
     *("read_output", "read_screen", "search_output", "list_commands", "list_events", "post_event"),
     *("create_terminal", "list_terminals", "terminal_status", "configure_terminal"),
     *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
@@ -91,7 +92,7 @@ class Operations:
         check_operation(operation, caller)
         self._check_sandbox(caller)
         arguments = check_arguments(operation, request["arguments"])
-        if name == "run_command" and not caller.is_new_request:
+        if name in ("run_command", "start_command") and not caller.is_new_request:
             self._host.retries.redirect(arguments)
         terminals, activity = self._host.terminals, self._host.activity
         secrets = self._host.services.secrets

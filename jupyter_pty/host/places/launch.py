@@ -29,6 +29,11 @@ _OUTER_TERMINAL = re.compile(
     r"TERM(_PROGRAM.*|_SESSION_ID|CAP)?|TMUX(_PANE)?|STY|LINES|COLUMNS|(OLD)?PWD|SHLVL|_"
     r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|PRIVATE|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
 )
+# The shell's own, or those by which our hooks get in.
+_NOT_SET_AGAIN = re.compile(
+    r"JUPYTER_PTY_.*|__pty_.*|PS[0-4]|R?PROMPT(_COMMAND)?|HIST.*|ENV|ZDOTDIR|XDG_DATA_DIRS|COLORTERM"
+    r"|(SHELL|BASH)OPTS|BASH_VERSINFO|E?[UG]ID|PPID|USERNAME|TMOUT"
+)
 
 
 def plan_launch(
@@ -37,6 +42,7 @@ def plan_launch(
     inherited: Mapping[str, str],
     hooks: Hooks,
     path_first: str | None,
+    keeps_env: bool,
 ) -> Launch:
     env = {"PWD": record.cwd} | terminal_variables(record, inherited, profile)
     argv = locate(words_of(profile.shell, "shell"), "shell", env, record.cwd)
@@ -49,7 +55,9 @@ def plan_launch(
     if path_first and "PATH" not in profile.env:
         env["JUPYTER_PTY_PATH_FIRST"] = path_first
     nonce = os.urandom(8).hex()
-    argv = with_hooks(argv, dialect, env, profile.env, hooks.install(), nonce)
+    kept = without_outer_terminal(inherited) if keeps_env else {}
+    kept = {name: value for name, value in kept.items() if not _NOT_SET_AGAIN.fullmatch(name)}
+    argv = with_hooks(argv, dialect, env, kept | profile.env, hooks.install(), nonce)
     return Launch(argv, env, record.cwd, dialect, nonce)
 
 

@@ -98,7 +98,9 @@ def plan_restart(
 def _plan(record: TerminalRecord, caller: Caller, services: Services, *, is_new: bool) -> Launch:
     profile = profile_of(record, services.workspaces)
     if record.sandbox is None:
-        plan = launch.plan_launch(record, profile, caller.env, services.hooks, caller.path_first)
+        plan = launch.plan_launch(
+            record, profile, caller.env, services.hooks, caller.path_first, caller.keeps_env
+        )
     else:
         sandbox = find_sandbox(services.sandboxes, record.sandbox)
         plan = plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)

@@ -500,6 +500,11 @@ export interface Broadcast {
   results: BroadcastResult[];
 }
 
+export interface Waited extends Broadcast {
+  pending: number[];
+  timed_out: boolean;
+}
+
 export interface Operations {
   run_command: {
     arguments: {
@@ -535,6 +540,27 @@ export interface Operations {
       max_chars?: number;
     };
     result: Outcome;
+  };
+  start_command: {
+    arguments: {
+      command: string;
+      terminal?: string | null;
+      workspace?: string | null;
+      sandbox?: string | null;
+      request_id?: string | null;
+    };
+    result: Outcome;
+  };
+  wait_for_jobs: {
+    arguments: {
+      terminals?: string[] | null;
+      command_ids?: number[] | null;
+      workspace?: string | null;
+      until?: 'all' | 'any';
+      timeout?: number | null;
+      max_chars?: number;
+    };
+    result: Waited;
   };
   read_output: {
     arguments: {
@@ -596,6 +622,13 @@ export interface Operations {
       record?: boolean;
     };
     result: Terminal;
+  };
+  copy_terminal: {
+    arguments: {
+      terminal?: string | null;
+      name?: string | null;
+    };
+    result: Restored;
   };
   list_terminals: {
     arguments: {
@@ -1051,11 +1084,14 @@ export const ROUTES = {
   run_command: ['POST', '/terminals/{terminal}/run'],
   send_input: ['POST', '/terminals/{terminal}/input'],
   wait_for_output: ['POST', '/terminals/{terminal}/wait'],
+  start_command: ['POST', '/start'],
+  wait_for_jobs: ['POST', '/wait'],
   read_output: ['GET', '/terminals/{terminal}/output'],
   read_screen: ['GET', '/terminals/{terminal}/screen'],
   search_output: ['GET', '/search'],
   list_commands: ['GET', '/commands'],
   create_terminal: ['POST', '/terminals'],
+  copy_terminal: ['POST', '/terminals/{terminal}/copy'],
   list_terminals: ['GET', '/terminals'],
   terminal_status: ['GET', '/terminals/{terminal}'],
   list_jobs: ['GET', '/terminals/{terminal}/jobs'],

@@ -1,0 +1,123 @@
+"""Waiting for any or all of several jobs."""
+
+import asyncio
+import contextlib
+import dataclasses
+from typing import Any, Literal, NamedTuple
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.commands.runner import Runner
+from jupyter_pty.host.events.watches import Watches
+from jupyter_pty.host.registries.workspaces import Workspaces
+from jupyter_pty.host.terminal import access
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import BroadcastResult, Outcome, Refusal, Waited
+
+_LOOK_PAST_GUESS = 1.0
+
+
+class _Job(NamedTuple):
+    terminal_id: str
+    command_id: int
+
+
+class Gatherer:
+    def __init__(
+        self, terminals: Terminals, workspaces: Workspaces, runner: Runner, watches: Watches
+    ) -> None:
+        self._terminals, self._workspaces = terminals, workspaces
+        self._runner, self._watches = runner, watches
+
+    async def wait(
+        self,
+        caller: Caller,
+        terminals: list[str],
+        command_ids: list[int],
+        workspace: str | None,
+        *,
+        until: Literal["all", "any"],
+        timeout: float | None,
+        max_chars: int,
+    ) -> Waited:
+        jobs = await self._find(caller, terminals, command_ids, workspace)
+        loop = asyncio.get_running_loop()
+        deadline = None if timeout is None else loop.time() + timeout
+        while True:
+            # All are looked at each time, since one that asked may have been answered.
+            results = {job: await self._look(caller, job, jobs[job], max_chars) for job in jobs}
+            pending = [job for job, result in results.items() if _goes_on(result.outcome)]
+            is_met = not pending or (until == "any" and len(pending) < len(jobs))
+            left = None if deadline is None else deadline - loop.time()
+            if is_met or (left is not None and left <= 0):
+                break
+            waits = [asyncio.create_task(self._settle(caller, job)) for job in pending]
+            when = asyncio.FIRST_COMPLETED if until == "any" else asyncio.ALL_COMPLETED
+            try:
+                await asyncio.wait(waits, timeout=left, return_when=when)
+            finally:
+                for each in waits:
+                    each.cancel()
+        for job, result in results.items():
+            if result.outcome and (terminal := self._terminals.get(job.terminal_id)):
+                terminal.recorder.store_tail()
+                await self._watches.mention(result.outcome, caller, terminal)
+        return Waited(
+            results=[*results.values()],
+            pending=[job.command_id for job in pending],
+            timed_out=not is_met,
+        )
+
+    async def _find(
+        self, caller: Caller, names: list[str], command_ids: list[int], workspace: str | None
+    ) -> dict[_Job, str]:
+        """Each job once, with the name of its terminal."""
+        if not (names or command_ids or workspace):
+            raise PtyError("invalid", "Name the jobs by 'terminals', 'command_ids' or 'workspace'.")
+        members = []
+        if workspace is not None:
+            access.check_unconfined(caller, "use a workspace")
+            members = self._workspaces.describe(self._workspaces.find(workspace), caller).members
+        jobs = {}
+        for name in [*names, *members]:
+            terminal = self._terminals.find(name, caller)
+            latest = terminal.commands.latest
+            if latest is None and name in names:
+                raise PtyError("not_found", f"No command has been run in {terminal.name!r}.")
+            # The latest command of the caller's own terminal is this wait.
+            is_own = terminal.record.id == caller.env.get("JUPYTER_PTY_TERMINAL")
+            if latest is not None and (name in names or not is_own):
+                jobs[_Job(terminal.record.id, latest.id)] = terminal.name
+        for command_id in command_ids:
+            terminal, _ = await self._terminals.find_with_command(None, command_id, caller)
+            jobs[_Job(terminal.record.id, command_id)] = terminal.name
+        if not jobs:
+            raise PtyError("not_found", f"No command has been run in the workspace {workspace!r}.")
+        return jobs
+
+    async def _look(self, caller: Caller, job: _Job, name: str, max_chars: int) -> BroadcastResult:
+        try:
+            outcome = await self._wait(caller, job, timeout=0, max_chars=max_chars)
+        except PtyError as error:
+            refusal = Refusal(code=error.code, message=str(error))
+            return BroadcastResult(terminal=name, error=refusal)
+        if outcome.reason == "timeout":  # Of this look, and not of the caller's wait.
+            outcome = dataclasses.replace(outcome, reason=None)
+        return BroadcastResult(terminal=outcome.terminal, outcome=outcome)
+
+    async def _settle(self, caller: Caller, job: _Job) -> None:
+        with contextlib.suppress(PtyError):  # The next look meets it again.
+            while _goes_on(await self._wait(caller, job, timeout=None, max_chars=1)):
+                await self._wait(
+                    caller, job, until="finished", timeout=_LOOK_PAST_GUESS, max_chars=1
+                )
+
+    async def _wait(self, caller: Caller, job: _Job, **awaited: Any) -> Outcome:
+        return await self._runner.wait(caller, job.terminal_id, job.command_id, **awaited)
+
+
+def _goes_on(outcome: Outcome | None) -> bool:
+    """Whether it may get further without anyone's help."""
+    if outcome is None or not outcome.is_under_way:
+        return False
+    return outcome.state != "waiting_input" or outcome.listening

@@ -1,0 +1,133 @@
+"""New shells that go on from somewhere: from where a caller stands, or from another terminal."""
+
+import asyncio
+import dataclasses
+import itertools
+import re
+from typing import Any
+
+from jupyter_pty import models, secrets
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.host.commands import variables
+from jupyter_pty.host.commands.runner import Runner, retried
+from jupyter_pty.host.places import launch
+from jupyter_pty.host.places.profiles import profile_of
+from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.terminal import access, description
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models.names import is_id
+
+_FIRST_OUTPUT = 2000
+# In a sandbox, these came with one login or one Slurm job, and the next gets its own.
+_OF_A_LOGIN = re.compile(r"(SSH|XDG_SESSION|SLURMD?|SRUN|PMIX?)_.*|HOSTNAME|KRB5CCNAME")
+_OF_A_SLURM_JOB = re.compile(r".*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK|TMPDIR")
+
+
+class Starter:
+    def __init__(self, terminals: Terminals, runner: Runner) -> None:
+        self._terminals, self._runner = terminals, runner
+        self._naming = asyncio.Lock()
+
+    @uninterrupted
+    async def start(
+        self,
+        caller: Caller,
+        name: str | None,
+        command: str,
+        request_id: str | None,
+        **place: Any,
+    ) -> models.Outcome:
+        """`place` is the workspace and the sandbox."""
+        launch.check_command(command)
+        caller = dataclasses.replace(caller, keeps_env=True)
+        if name is not None and (is_id(name) or name in self._terminals):
+            terminal = self._terminals.find(name, caller)
+            _check_place(terminal, place)
+            await self._renew(terminal, caller, command, request_id)
+        else:
+            async with self._naming:
+                numbered = (f"job-{number}" for number in itertools.count(1))
+                free = next(each for each in numbered if each not in self._terminals)
+                terminal = await self._terminals.create(
+                    caller, free if name is None else name, in_passing=True, **place
+                )
+        return await self._runner.run(
+            caller,
+            terminal.record.id,
+            command,
+            timeout=0,
+            max_chars=_FIRST_OUTPUT,
+            request_id=request_id,
+        )
+
+    async def _renew(
+        self, terminal: HostedTerminal, caller: Caller, command: str, request_id: str | None
+    ) -> None:
+        """A new shell, so that nothing is left of the last job's folder and variables."""
+        async with terminal.lock:
+            if request_id and await retried(terminal, request_id, command):
+                return
+            jobs = await terminal.live.link.jobs() if terminal.live else ()
+            current, nested = terminal.commands.current, terminal.commands.nested
+            running = [each.command for each in (current, *jobs) if each]
+            if running or nested:
+                what = f"`{running[0][:200]}`" if running else "a nested shell"
+                raise PtyError(
+                    "busy",
+                    f"{terminal.name!r} is running {what}, which a new job's shell would end. "
+                    "Name another terminal, or none.",
+                )
+            await self._terminals.start_again(terminal, caller, program=None, fresh=True)
+
+    async def copy(
+        self, source: HostedTerminal, name: str | None, caller: Caller
+    ) -> models.Restored:
+        access.check_accepted(source)
+        record, now = source.record, await variables.exported(source)
+        profile, missing = profile_of(record, source.services.workspaces).env, []
+        if record.sandbox is None:
+            if source.last_variables is None:  # Secrets that did not outlive a host are empty.
+                now = {key: value or caller.env.get(key, "") for key, value in now.items()}
+            caller = dataclasses.replace(caller, env=now, path_first=None, keeps_env=True)
+            beneath = now | profile
+        else:
+            beneath = source.inheritance.beneath_profile() | profile
+            now = {
+                key: value
+                for key, value in now.items()
+                if not _OF_A_LOGIN.fullmatch(key)
+                if not ("SLURM_JOB_ID" in now and _OF_A_SLURM_JOB.fullmatch(key))
+            }
+        changed = {key: value for key, value in now.items() if beneath.get(key) != value}
+        # A profile is stored, so it gets no secret that it did not have.
+        for key in sorted(changed.keys() - profile.keys()):
+            if secrets.is_secret(key, changed[key]):
+                missing.append(key)
+                del changed[key]
+        copy = await self._terminals.create(
+            caller,
+            name,
+            shell=record.shell if record.program is None else None,
+            cwd=source.cwd() if record.sandbox else launch.nearest_folder(source.cwd()),
+            env=record.env | changed,
+            workspace=record.workspace,
+            sandbox=record.sandbox,
+            private=record.private,
+        )
+        if record.agent_access != "full":
+            copy.record.agent_access = record.agent_access
+            copy.save()
+        notice = f"These secrets were not copied, so set them again: {', '.join(missing)}."
+        return models.Restored(**vars(description.describe(copy)), notice=notice * bool(missing))
+
+
+def _check_place(terminal: HostedTerminal, place: dict[str, str | None]) -> None:
+    for kind, wanted in place.items():
+        if wanted is not None and getattr(terminal.record, kind) != wanted:
+            raise PtyError(
+                "conflict",
+                f"The terminal {terminal.name!r} exists, and is not in the {kind} "
+                f"{wanted[:80]!r}. Name a new one.",
+            )
