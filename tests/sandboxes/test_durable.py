@@ -6,6 +6,7 @@ import shlex
 import signal
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from jupyter_pty.client.control import restart_host
 from tests.conftest import make_home
 from tests.support import needs
 from tests.support.counters import Counter, numbers
-from tests.support.hosts import eventually, is_gone
+from tests.support.hosts import eventually, in_the_host, is_gone
 from tests.support.shells import Gate, Shell, in_shells
 from tests.support.sshd import PASSPHRASE, Sshd
 
@@ -228,20 +229,70 @@ def test_a_far_reboot_loses_the_terminal_and_keeps_its_history(shell, client, ss
 
 
 @in_shells("ssh")
-def test_what_is_closed_while_cut_off_ends_at_the_next_connection(shell, client, sshd):
+def test_what_is_closed_while_cut_off_ends_once_it_can_be_reached(shell, client, sshd):
     keeper = far_keeper(client, shell.name)
     shell.run("sleep 777 &")
     job = client.list_jobs(shell.name)[0].pid
-    cut_off(client, sshd, shell.name)
-    client.delete_terminal(shell.name)
+    sshd.is_down, login = True, shell.status().pid
+    os.kill(login, signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        deleting = pool.submit(client.delete_terminal, shell.name)
+        assert not wait([deleting], 0.2).done  # The host has yet to notice.
+        os.kill(login, signal.SIGKILL)
+        deleting.result()
     assert not is_gone(job)
     sshd.is_down = False
-    client.create_terminal("next", sandbox="box")
     eventually(lambda: is_gone(job) and is_gone(keeper.pid))
-    assert [each.name for each in client.list_terminals()] == ["next"]
+    assert not list(client.list_terminals())
 
 
-def test_jobs_outlive_a_crash_and_a_reboot_on_our_side(own_host, home, sshd, tmp_path):
+@in_shells("ssh")
+def test_a_new_terminal_does_not_share_the_fate_of_a_dead_keeper(shell, client):
+    keeper, login = far_keeper(client, shell.name), shell.status().pid
+    room = room_of(keeper)
+    os.kill(login, signal.SIGSTOP)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(client.create_terminal, "next", sandbox="box")
+        try:
+            eventually(lambda: len(list(client.list_terminals())) == 2)
+            keeper.terminate()
+            eventually(lambda: is_gone(keeper.pid))
+            assert not room.exists()
+        finally:
+            os.kill(login, signal.SIGCONT)
+    assert "its keeper was killed" in shell.status().condition
+    assert client.terminal_status("next").state == "running"
+
+
+def test_logins_are_few(client, make_sandbox, sshd):
+    """Terminals that start together share one, and a connection that never lasts backs off."""
+    make_sandbox("ssh")
+    logins = sshd.logins
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: client.create_terminal(name, sandbox="box"), "abc"))
+    assert sshd.logins == logins + 1
+    for cuts in range(1, 6):
+        cut_at = time.monotonic()
+        sshd.cut()
+        eventually(lambda: sshd.logins > logins + cuts)  # noqa: B023
+        delay = time.monotonic() - cut_at
+        eventually(lambda: client.terminal_status("c").connected)
+    assert delay > 0.5
+
+
+SLOW_TO_RESUME = """
+import asyncio
+from jupyter_pty.host.output.recorder import Recorder
+async def slowly(self, *screen, later=False, asyncio=asyncio, open=Recorder.open):
+    await asyncio.sleep(0.3 * (later and self._record.name == "counter"))
+    await open(self, *screen, later=later)
+Recorder.open = slowly
+"""
+
+
+def test_jobs_outlive_a_crash_and_a_reboot_on_our_side(own_host, home, sshd, tmp_path, monkeypatch):
+    """Their keeper is reached for one of them before the other has been resumed."""
+    in_the_host(monkeypatch, tmp_path, SLOW_TO_RESUME)
     with Client() as client:
         client.create_sandbox("box", "ssh", host=sshd.host, options=sshd.options())
         client.create_terminal("counter", sandbox="box", cwd=str(tmp_path))

@@ -53,13 +53,28 @@ def test_a_refusal_says_why(client, make_sandbox, slurm):
     with pytest.raises(PtyError, match="nvalid partition"):
         client.create_terminal(sandbox="box")
     assert not list(client.list_terminals())
+    with pytest.raises(PtyError, match="cannot take '--array=1-9'"):
+        make_sandbox("slurm", "many", options=["--array=1-9"])
+
+
+def test_a_users_own_settings_for_slurm_do_no_harm(client, make_sandbox, slurm, monkeypatch):
+    monkeypatch.setenv("SQUEUE_NAMES", "another")
+    make_sandbox("slurm", options=["--job-name=mine", "--output=/dev/null", "--ntasks=2"])
+    client.create_terminal("t", sandbox="box")
+    assert client.run_command("srun printenv SLURM_JOB_NAME", "t").output == "mine\nmine\n"
+    job = job_of(client, "t")
+    keeper = int(client.run_command("echo $PPID", "t").output)
+    assert client.run_command("sh -c 'trap \"exit 9\" USR1; read x'", "t").state == "waiting_input"
+    os.kill(keeper, signal.SIGUSR1)  # As `--signal=B:USR1` has Slurm do.
+    assert client.wait_for_output(terminal="t", until="finished").exit_code == 9
+    assert job_of(client, "t") == job
 
 
 def test_killing_and_idling_release_the_allocation(client, make_sandbox, slurm):
     make_sandbox("slurm", idle_minutes=0.03)
     make_sandbox("slurm", "held", options=["--hold"])
     assert client.create_terminal("held", sandbox="held").queued == "JobHeldUser"
-    client.create_terminal("busy", sandbox="box", startup_commands=["sleep 777 &"])
+    client.create_terminal("busy", sandbox="box", startup_commands=["exec sleep 777"])
     client.create_terminal("idle", sandbox="box")
     eventually(lambda: client.terminal_status("idle").state == "exited")
     assert "left idle" in client.terminal_status("idle").condition

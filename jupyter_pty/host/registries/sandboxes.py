@@ -3,6 +3,7 @@
 import asyncio
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from jupyter_pty.models import names
 from jupyter_pty.system import ssh_config
 
 _LOGIN_TIMEOUT = 5.0
+_NOT_ONE_TERMINAL = re.compile(r"-[aW]|--(array|wrap|wait)(=|$)")
 _ARGUMENTS = {
     "bubblewrap": ("writable", "readable", "network", "gpus"),
     "ssh": ("host", "options"),
@@ -140,6 +142,8 @@ def _check(record: SandboxRecord) -> None:
         each[0].startswith("-") for each in (record.options, record.ssh_options) if each
     ):
         fault = "takes sbatch's and ssh's own arguments, such as [\"--time=2:00:00\"]"
+    elif record.kind == "slurm" and (odd := [*filter(_NOT_ONE_TERMINAL.match, record.options)]):
+        fault = f"makes each terminal one job, so it cannot take {odd[0]!r}"
     elif not 0 < record.idle_minutes < math.inf:
         fault = "needs a number above 0 as 'idle_minutes'"
     elif record.options and not record.options[0].startswith("-"):

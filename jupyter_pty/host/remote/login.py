@@ -67,22 +67,21 @@ class Login:
         return self._offered > 0
 
     async def connection(self, is_wanted: Callable[[], bool]) -> Connection:
-        """It tries once, and then again with back-off for as long as that is wanted."""
+        """With none, it logs in, with back-off, for as long as that is wanted."""
         async with self._attempting:
-            while True:
+            while self.is_up or is_wanted():
                 try:
                     connection = await self._attempt()
                 except Unreachable as error:
                     self._refusal = error if isinstance(error, NeedsPerson) else None
                     self._on_failure(error)
-                    if not is_wanted():
-                        raise
                     self._delay = longer(self._delay)
                     if not (self.is_up or self._offered):
                         await self.changes.next(None if self._refusal else self._delay)
                 else:
                     self._delay, self._refusal = 0.0, None
                     return connection
+        raise Unreachable("the connection was lost")
 
     def go_on_with(self, held: LocalChild) -> None:
         """The connection that the last host left."""

@@ -24,10 +24,11 @@ OnStranger = Callable[["Remote", RemoteKeeper, str, Any], Awaitable[None]]
 class Remote:
     def __init__(self, sandbox: SandboxRecord, all_of_them: "Remotes") -> None:
         self.sandbox, self._all = sandbox, all_of_them
-        self.login = Login(sandbox, all_of_them.keeper, self.visit_keepers, self._on_failure)
+        self.login = Login(sandbox, all_of_them.keeper, self._on_success, self._on_failure)
         self._around = Surroundings(
             login=self.login,
             addresses=all_of_them.addresses,
+            has_all_children=all_of_them.has_all_children,
             commit=all_of_them.commit,
             on_stranger=lambda *stranger: all_of_them.on_stranger(self, *stranger),
             on_rest=self._on_rest,
@@ -50,12 +51,6 @@ class Remote:
         self._all.tell_keeper()
         return child
 
-    def visit_keepers(self) -> None:
-        """Also those with no terminal that we know of, which may have some to end or to give us."""
-        for keeper in self.keepers.values():
-            keeper.wake()
-        self.close_when_unused()
-
     def close_when_unused(self) -> None:
         def close() -> None:
             if not any(each.is_active for each in self.keepers.values()):
@@ -75,6 +70,11 @@ class Remote:
                 self._all.addresses.save(address)
         return keeper
 
+    def _on_success(self) -> None:
+        for keeper in self.keepers.values():
+            keeper.wake()
+        self.close_when_unused()
+
     def _on_failure(self, error: Unreachable) -> None:
         for keeper in self.keepers.values():
             for child in keeper.children.values():
@@ -89,7 +89,8 @@ class Remote:
 
     def _on_wrong_machine(self) -> None:
         """The next login may land on the right one."""
-        if not any(each.is_attached or not each.address.process for each in self.keepers.values()):
+        keepers = self.keepers.values()
+        if not any(each.attachment.is_open or not each.address.process for each in keepers):
             self.login.close()
 
 
@@ -104,6 +105,7 @@ class Remotes:
         self.keeper, self.commit, self._sandboxes = keeper, commit, sandboxes
         self.addresses = Addresses(history)
         self.on_stranger: OnStranger
+        self.has_all_children = asyncio.Event()
         self._remotes: dict[str, Remote] = {}
 
     def of(self, name: str) -> Remote:
@@ -121,12 +123,20 @@ class Remotes:
                 taken.append(name)
         return taken
 
-    def visit_keepers(self) -> None:
+    def start(self, on_stranger: OnStranger) -> None:
+        """Once the host has resumed its terminals: reach every keeper, also those with none."""
+        self.on_stranger = on_stranger
+        self.has_all_children.set()
         for sandbox in self._sandboxes.in_order():
-            self.of(sandbox.name).visit_keepers()
+            remote = self.of(sandbox.name)
+            for keeper in remote.keepers.values():
+                keeper.visit()
+            remote.close_when_unused()
 
     def forget(self, sandbox: SandboxRecord) -> None:
         if remote := self._remotes.pop(sandbox.id, None):
+            for keeper in remote.keepers.values():
+                keeper.abandon()
             remote.login.close()
         for address in [each for each in self.addresses.all if each.sandbox == sandbox.id]:
             self.addresses.remove(address)

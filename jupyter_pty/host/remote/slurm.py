@@ -26,15 +26,19 @@ fi
 command -v squeue >/dev/null && exec sh -c "$0" slurm "$@"
 exec bash -lc "$0" slurm "$@"
 """
+# A user's defaults for these would hide a job, which would then be taken to have ended.
+_NO_FILTERS = "unset $(env | sed -nE 's/^((SQUEUE|SCANCEL)_[A-Z_]*)=.*/\\1/p'); "
 _ENDING = ("COMPLETING", "STAGE_OUT")
 _CAUSES = {
-    "OUT_OF_MEMORY": ("ran out of memory", r"oom.kill|[Ee]xceeded .*memory"),
     "TIMEOUT": ("reached its time limit", "DUE TO TIME LIMIT"),
     "PREEMPTED": ("was preempted", "DUE TO PREEMPTION"),
     "NODE_FAIL": ("lost its node", "DUE TO NODE FAILURE"),
+    "OUT_OF_MEMORY": ("ran out of memory", r"oom.kill|[Ee]xceeded .*memory"),
     "CANCELLED": ("was cancelled", "CANCELLED AT"),
 }
-"""The words for a state, and what the job's log says of it once Slurm has forgotten the job."""
+"""The words for a state, and what the job's log says of it once Slurm has forgotten the job.
+
+The first that fits counts: a terminal outlives a command that ran out of memory."""
 _ENDED = (*_CAUSES, "COMPLETED", "FAILED", "BOOT_FAIL", "DEADLINE", "FORGOTTEN")
 _ENDING_POLLS = 80
 
@@ -45,25 +49,29 @@ class Queued(Unreachable):
 
 class SlurmJob:
     def __init__(
-        self, sandbox: SandboxRecord, address: Address, save: Callable[[], Awaitable[None]]
+        self,
+        sandbox: SandboxRecord,
+        address: Address,
+        save: Callable[[], Awaitable[None]],
+        is_wanted: Callable[[], bool],
     ) -> None:
-        self._sandbox, self._address, self._save = sandbox, address, save
+        self._sandbox, self._address = sandbox, address
+        self._save, self._is_wanted = save, is_wanted
         self._files = f'"$HOME"/{FOLDER}/{address.name}'
         self._was_seen_running = False
 
-    async def enter(self, login: Connection, is_wanted: bool) -> Connection:
+    async def enter(self, login: Connection) -> Connection:
         """A connection to its node. Raises Queued until it runs, and Gone once it has ended."""
         address = self._address
-        address.job = address.job or await self._find(login)
-        if address.job is None and is_wanted:
-            address.job = await self._submit(login)
-            await self._save()
         if address.job is None:
-            raise Gone("It was never submitted.")
-        if address.released:
+            address.job = await self._find(login) or await self._submit(login)
+            await self._save()
+        # One that was never entered has nothing to give us, as after the loss of a private record.
+        is_unwanted = address.released or not (self._is_wanted() or address.process)
+        if is_unwanted:
             await _run(login, 'scancel "$@"', *self._which())
         state, reason, node = await self._state(login)
-        if state == "RUNNING" and not address.released:
+        if state == "RUNNING" and not is_unwanted:
             self._was_seen_running = True
             step = [*self._which("--jobid="), f"--nodelist={node}", "-N1", "-n1", "-c1"]
             options = ["--overlap", "--unbuffered", "--quiet", "--job-name=jupyter-pty"]
@@ -75,9 +83,11 @@ class SlurmJob:
             reason = reason if state == "PENDING" else state.capitalize()
             raise Queued(SUBMITTED if reason == "None" else reason)
         state, log = await self._end(login, state)
-        if is_wanted and UNCLAIMED in log and state != "CANCELLED" and not self._was_seen_running:
-            address.job = await self._submit(login)  # Its turn came and went while we were away.
+        if UNCLAIMED in log and state != "CANCELLED" and not self._was_seen_running:
+            # Its turn came and went while we were away, so it is submitted again.
+            address.job, address.process, address.folder = None, None, ""
             await self._save()
+            await self.remove_files(login)
             raise Queued(SUBMITTED)
         raise Gone(self._in_words(state, log))
 
@@ -93,9 +103,13 @@ class SlurmJob:
     async def read_remains(self, login: Connection, child: FarChild) -> None:
         """Give a terminal the output that its keeper left behind."""
         channel = login.open(argv=["sh", "-c", f"exec cat {self._files}.remains 2>/dev/null"])
-        with contextlib.suppress(Unreachable):
-            child.stream.go_on_over(channel, await channel.read_reply())
-        await channel.read_all()
+        child.stream.is_over = True  # So the end of the file is no lost connection.
+        try:
+            with contextlib.suppress(Unreachable):  # There may be no such file.
+                child.stream.go_on_over(channel, await channel.read_reply())
+            await channel.read_all()
+        finally:
+            child.stream.is_over = False
 
     async def remove_files(self, login: Connection) -> None:
         await _run(login, f"rm -f {self._files}.remains {self._files}.log")
@@ -107,6 +121,8 @@ class SlurmJob:
         return found and found[1]
 
     async def _submit(self, login: Connection) -> str:
+        if not self._is_wanted():
+            raise Gone("It was never submitted.")
         name = self._address.name
         keeper = program.job_keeper(name, 60 * self._sandbox.idle_minutes).decode()
         script = f"#!/bin/sh\n{_loader(login)} >/dev/null <<'END'\n{keeper}END\n"
@@ -120,9 +136,11 @@ class SlurmJob:
             *self._sandbox.options,
             *("--parsable", "--no-requeue", f"--comment=jupyter-pty-{name}"),
         )
-        if exit_code or not (ids := re.findall(r"^\d+(?:;\S+)?$", said, re.MULTILINE)):
-            raise Gone(f"The job was refused: {last_words(said.encode()).rstrip('.')}.")
-        return str(ids[-1])
+        if not exit_code and (ids := re.findall(r"^\d+(?:;\S+)?$", said, re.MULTILINE)):
+            return str(ids[-1])
+        if job := await self._find(login):  # A busy Slurm may take it after sbatch has given up.
+            return job
+        raise Gone(f"The job was refused: {last_words(said.encode()).rstrip('.')}.")
 
     async def _state(self, login: Connection) -> tuple[str, str, str]:
         """With the reason, and the node on which the keeper runs."""
@@ -158,7 +176,7 @@ def _loader(login: Connection) -> str:
 
 
 def _in_a_shell(script: str, *arguments: str) -> list[str]:
-    return ["sh", "-c", _IN_A_SHELL, script, *arguments]
+    return ["sh", "-c", _IN_A_SHELL, _NO_FILTERS + script, *arguments]
 
 
 async def _run(login: Connection, script: str, *arguments: str) -> tuple[int, str]:

@@ -44,7 +44,6 @@ async def take_over(services: Services, index: Index) -> list[str]:
             services.secrets.learn(record, profile_of(record, services.workspaces).env)
             index.add_unloaded(Ended(record, extent))
     running = {each: state for each in index.loaded if (state := each.stored)}
-    services.remotes.on_stranger = functools.partial(strays.adopt_far, services, index)
     for name in await services.remotes.go_on_with(kept):
         del kept[name]
     for terminal, state in running.items():
@@ -65,7 +64,7 @@ async def take_over(services: Services, index: Index) -> list[str]:
         else:
             await strays.adopt_local(held, services, index)
             unknown += 1
-    services.remotes.visit_keepers()
+    services.remotes.start(functools.partial(strays.adopt_far, services, index))
     children = [each.live.child for each in index.loaded if each.live]
     streams = [each.stream for each in children if each.reach == Reach()]
     await asyncio.gather(*(each.catch_up(_CATCH_UP_TIMEOUT) for each in streams))

@@ -241,8 +241,9 @@ class HostedTerminal:
     async def _spawn(self, launch: Launch, state: ProcessState) -> tuple[Child, Inside | None]:
         record, inside = self.record, launch.inside
         if inside is not None and inside.is_remote:
-            self._remote.login.env = launch.env
-            if self._remote.login.is_up and not inside.only_logs_in:
+            login = self._remote.login
+            login.env = launch.env
+            if (login.is_up or login.is_being_offered) and not inside.only_logs_in:
                 return far.begin(self._remote, record, state, inside)
         await self.services.keeper.revive()
         label = vars(record) | {"state": "running", "process": process_state.dump(state)}

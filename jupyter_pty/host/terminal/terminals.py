@@ -113,6 +113,7 @@ class Terminals(Index):
                 inside = dataclasses.replace(plan.inside, needs_keeper=True, only_logs_in=True)
                 plan = dataclasses.replace(plan, inside=inside)
             record.by_tool = in_passing or caller.source in ("agent", "notebook")
+            await transitions.await_first_login(self.loaded, record.sandbox)
             await self._make_room()
             self._services.history.prepare(record)
             terminal = self._new(record, None)

@@ -1,12 +1,15 @@
 """Seeing a terminal's process through its end, or through its way into a sandbox."""
 
 import asyncio
+import time
+from collections.abc import Iterable
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 
 _ENTRY_TIMEOUT = 15.0
+_LOGIN_TIME = 5.0
 
 
 async def end(terminal: HostedTerminal, signal: str) -> None:
@@ -23,6 +26,19 @@ async def end(terminal: HostedTerminal, signal: str) -> None:
                 f"The process of {terminal.name!r} does not end even on KILL: it belongs to "
                 "another user, or is stuck in the kernel. Try again later.",
             )
+
+
+async def await_first_login(terminals: Iterable[HostedTerminal], sandbox: str | None) -> None:
+    """Of terminals that are created together, the first logs in for all."""
+
+    def is_logging_in(terminal: HostedTerminal) -> bool:
+        entry = terminal.live and terminal.live.entry
+        return entry is not None and entry.state.is_remote and entry.is_under_way
+
+    there = (each for each in terminals if each.record.sandbox == sandbox)
+    if sandbox is not None and (first := next(filter(is_logging_in, there), None)):
+        time_left = min(_LOGIN_TIME, first.record.created + _LOGIN_TIME - time.time())
+        await first.recorder.changes.until(lambda: not is_logging_in(first), time_left)
 
 
 async def enter(terminal: HostedTerminal) -> None:

@@ -11,6 +11,7 @@ import os
 import selectors
 import signal
 import socket
+import sys
 import time
 import traceback
 from typing import Any, Dict, List, Set
@@ -24,6 +25,7 @@ from jupyter_pty.keeper.portable.room import Room
 AGENT = "SSH_AUTH_SOCK"
 _CHORES_EVERY = 5.0
 _REQUEST_TIMEOUT = 5.0
+_AFTER_A_FAULT = 0.05
 
 Message = Dict[str, Any]
 
@@ -50,6 +52,7 @@ class FarKeeper:
                     self._turn()
                 except Exception:  # Nothing that goes wrong here is worth the jobs' lives.
                     traceback.print_exc()
+                    time.sleep(_AFTER_A_FAULT)  # It may go wrong in every turn.
                 if not self.is_needed():
                     return
         finally:
@@ -143,8 +146,8 @@ class FarKeeper:
         terminal = self.terminals[key]
         terminal.disconnect()
         terminal.spool.rewind(request["offset"])
-        connection.sendall(opening_of(terminal))
         terminal.probe.resize(*request["size"])
+        connection.sendall(opening_of(terminal))
         terminal.connect(connection.dup(), request["offset"])
 
     def release(self, key: str) -> None:
@@ -172,6 +175,7 @@ def start_detached(room: Room) -> None:
         os.setsid()
         if not os.fork():
             _leave_connection(room)
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So it removes its room.
             scope.enter_own_scope()
             FarKeeper(room).run()
     finally:

@@ -30,6 +30,8 @@ class JobKeeper(FarKeeper):
         self._leaves_at = time.monotonic() + max(idle_timeout, _FIRST_HOST_TIMEOUT)
         self._is_leaving = self._is_done = False
         signal.signal(signal.SIGTERM, lambda *_: self._leave_in(_LAST_WORDS))
+        for number in (signal.SIGUSR1, signal.SIGUSR2):
+            signal.signal(number, self._pass_on)
 
     def is_needed(self) -> bool:
         if any(each.has_ended for each in self.terminals.values()):
@@ -60,6 +62,12 @@ class JobKeeper(FarKeeper):
                 terminal.active_at = time.monotonic()
         self._chores_at = min(self._chores_at, time.monotonic() + self._idle_timeout / 4)
 
+    def _pass_on(self, number: int, _: object) -> None:
+        """With `--signal=B:USR1`, Slurm warns a job's first process of the time limit."""
+        for terminal in self.terminals.values():
+            if not terminal.label["is_shell"] or terminal.probe.foreground != terminal.probe.pid:
+                terminal.probe.signal(signal.Signals(number).name)
+
     def _leave_in(self, seconds: float) -> None:
         when = time.monotonic() + seconds
         self._leaves_at = min(when, self._leaves_at) if self._is_leaving else when
@@ -78,8 +86,8 @@ class JobKeeper(FarKeeper):
 def _has_work(terminal: FarTerminal) -> bool:
     """Also what has left the shell's session, such as a tmux, still has the terminal's variable."""
     processes, shell = Processes(), terminal.probe.pid
-    if terminal.probe.has_jobs:
-        return True
+    if terminal.probe.has_jobs or terminal.probe.listener(shell) is None:
+        return True  # A shell that awaits no input may have exec'd a job.
     mark = terminal.label["id"]
     others = (processes.variables(pid) or {} for pid in processes.pids() if pid != shell)
     return any(variables.get("JUPYTER_PTY_TERMINAL") == mark for variables in others)

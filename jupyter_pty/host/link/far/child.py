@@ -1,14 +1,18 @@
 """A program that a far keeper holds, or is about to start."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.link.far.connection import Channel
 from jupyter_pty.host.link.far.stream import FarStream
 from jupyter_pty.host.link.stream import Pace
+
+_ANSWER_TIMEOUT = 5.0
 
 
 @dataclass(kw_only=True)
@@ -44,6 +48,7 @@ class FarChild:
         self.sight, self.ask = self.stream.sight, self.stream.ask
         self.reach = Reach(cut_at=state.cut_at, reason="connecting again" if state.cut_at else "")
         self.on_change: Callable[[Reach], None] = lambda _before: None
+        self._is_ending = False
 
     @property
     def pid(self) -> int | None:
@@ -59,13 +64,15 @@ class FarChild:
         self._change(Reach(risk=risk))
         self.stream.go_on_over(channel, opening)
         self.resize(*self._launch["size"])
-        self._change(self.reach)
+        self._change(self.reach)  # The opening may have shown a gap.
 
     def cut_off(
         self, reason: str, *, since: float | None = None, needs_login: bool = False
     ) -> None:
         cut_at = self.reach.cut_at or since or time.time()
         self._change(Reach(cut_at, reason, needs_login, self.reach.queued))
+        if self._is_ending:
+            self._end_here()
 
     def wait_in_queue(self, reason: str) -> None:
         self._change(Reach(queued=reason))
@@ -75,14 +82,11 @@ class FarChild:
         self.stream.tell("resize", cols, rows)
 
     async def end(self, signal: str) -> None:
-        if self.stream.is_connected:
-            self.stream.tell("end", signal)
-        elif self.state.has_started:
-            self.stream.finish(
-                None, "It was closed while cut off. Its jobs end once it is reached."
-            )
-        else:
-            self.stream.finish(-1, "")
+        self._is_ending = True
+        try:
+            await asyncio.wait_for(self.ask("end", signal), _ANSWER_TIMEOUT)
+        except (PtyError, TimeoutError):
+            self._end_here()
 
     async def explain_end(self) -> str:
         return await self._way.explain_end()
@@ -92,6 +96,14 @@ class FarChild:
 
     async def release(self) -> None:
         await self._way.release(self)
+
+    def _end_here(self) -> None:
+        """Its release, which is stored until it gets through, ends it there."""
+        if self.state.has_started:
+            cause = "It was closed while cut off. Its jobs end once it is reached."
+            self.stream.finish(None, cause)
+        else:
+            self.stream.finish(-1, "")
 
     def _change(self, reach: Reach) -> None:
         before, self.reach, self.state.cut_at = self.reach, reach, reach.cut_at

@@ -53,9 +53,7 @@ class Channel(asyncio.Transport):
             self._arrived.clear()
             await self._arrived.wait()
         line, _, self._unread = self._unread.partition(b"\n")
-        if "error" in (reply := json.loads(line)):
-            raise Gone(reply["error"])
-        return reply
+        return json.loads(line)
 
     async def read_all(self) -> tuple[int, str]:
         """A command's exit code and output."""
