@@ -11,6 +11,7 @@ from jupyter_pty.cli.subcommands import (
     ask,
     general,
     host,
+    jobs,
     reading,
     run,
     starting,
@@ -52,6 +53,7 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
     ),
     "start_command": (starting.start,),
     "wait_for_jobs": (starting.wait_for_jobs,),
+    "list_jobs": (jobs.jobs, flag("follow", "Keep the table current, until Ctrl-C.")),
     "wait_for_output": (reading.wait,),
     "read_output": (
         reading.read,

@@ -394,14 +394,35 @@ class Operations:
         arguments = dict(terminal=terminal, **unknown)
         return cast(models.Terminal, self.call("terminal_status", arguments))
 
-    def list_jobs(self, terminal: str | None = None, **unknown: Never) -> models.Jobs:
-        """List what would end with a terminal: the processes of its jobs, background ones too.
+    def list_jobs(
+        self,
+        terminal: str | None = None,
+        *,
+        workspace: str | None = None,
+        ended: int = 20,
+        **unknown: Never,
+    ) -> models.Jobs:
+        """List running and lately ended jobs: their progress, usage and what ended them.
 
         Args:
-            terminal: Name or id. Default: this project's.
+            terminal: Only this one's. Default: those of all.
+            workspace: Only those of its members.
+            ended: At most this many of the ended ones.
         """
-        arguments = dict(terminal=terminal, **unknown)
+        arguments = dict(terminal=terminal, workspace=workspace, ended=ended, **unknown)
         return cast(models.Jobs, self.call("list_jobs", arguments))
+
+    def label_job(
+        self, command_id: int, *, variables: dict[str, str], **unknown: Never
+    ) -> models.Labelled:
+        """Give a command the values that tell it from other runs, as `--var` does in a notebook.
+
+        Args:
+            command_id: The command.
+            variables: Shown in the table of jobs and in plots. Its shell does not get them.
+        """
+        arguments = dict(command_id=command_id, variables=variables, **unknown)
+        return cast(models.Labelled, self.call("label_job", arguments))
 
     def configure_terminal(
         self,

@@ -49,7 +49,8 @@ def ending_note(outcome: Outcome) -> str:
     if outcome.state == "lost":
         return "the terminal was lost"
     if outcome.state != "finished":
-        return f"running in {outcome.terminal}"
+        done = "" if outcome.progress is None else f", {int(100 * outcome.progress + 1e-9)}% done"
+        return f"running in {outcome.terminal}{done}"
     return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
 
 

@@ -24,6 +24,16 @@ class Visit(TypedDict):
     first_command: int | None
 
 
+class JobNote(TypedDict, total=False):
+    """What is known of a command that was a job, besides its record."""
+
+    variables: dict[str, str]
+    peak_memory: int
+    ended_by: str
+    told: list[str | int]
+    """The last change that listeners have heard of, and the recording's length then."""
+
+
 class HeldImport(TypedDict):
     """What of an import waits for the user to accept it."""
 
@@ -83,6 +93,8 @@ class TerminalRecord:
     why_ended: str | None = None
     notice: Notice | None = None
     visits: list[Visit] = field(default_factory=list)
+    jobs: dict[str, JobNote] = field(default_factory=dict)
+    """Its latest, by the command's id."""
     held_import: HeldImport | None = None
     watches: dict[str, Any] = field(default_factory=dict)
     """Its own watches, and how far all have got in it."""

@@ -12,6 +12,8 @@ from jupyter_pty.host.commands.trials import Trials
 from jupyter_pty.host.events.activity import Activity
 from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.inspector.questions import Inspector
+from jupyter_pty.host.jobs.monitor import Monitor
+from jupyter_pty.host.jobs.table import JobTable
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.panes.grid import Grid
 from jupyter_pty.host.panes.layouts import Layouts
@@ -76,6 +78,8 @@ class Host:
             remotes=Remotes(keeper, history, sandboxes, commits.commit),
         )
         self.terminals = Terminals(self.services)
+        self.jobs = Monitor(self.terminals)
+        self.job_table = JobTable(self.terminals, self.jobs)
         self.workspaces = Workspaces(self.services, self.terminals)
         self.tokens = Tokens(self.services)
         self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
@@ -98,7 +102,7 @@ class Host:
         self.transfer = Transfer(
             Sources(self.services, self.terminals, self.watches, self.checkpoints)
         )
-        self.redactor = Redactor(self.services, self.terminals)
+        self.redactor = Redactor(self.services, self.terminals, self.jobs)
         self.storage = Storage(self.services, self.terminals)
         self.health = HealthCheck(self.services, self.terminals, self.mishaps)
 

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from jupyter_pty.mcp.jobs import progress_of
 from jupyter_pty.mcp.text import Reply, call, counted, fitting, one_line, size, span
 from jupyter_pty.models import Outcome, Output, Screen
 
@@ -71,6 +72,8 @@ def _status(outcome: Outcome) -> str:
         details += f", as {outcome.login}"
     if (outcome.duration or 0) >= 1:
         details += f", {span(outcome.duration or 0)}"
+    if done := progress_of(outcome):
+        details += f", {done}"
     if outcome.state == "idle":
         return f"No command is running in {outcome.terminal}"
     if outcome.state == "lost":

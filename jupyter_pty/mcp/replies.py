@@ -16,6 +16,7 @@ from jupyter_pty.mcp.groups import (
     workspace_line,
     workspace_rows,
 )
+from jupyter_pty.mcp.jobs import job_line
 from jupyter_pty.mcp.output import CONDITION_CHARS, outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
 
@@ -39,6 +40,8 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             # A long list is cut at its end, so the most useful come first.
             ordered = sorted(result, key=lambda t: (t.state != "running", -t.last_activity))
             return _list("terminal", map(_terminal_line, ordered))
+        case models.Jobs():
+            return _list("job", map(job_line, reversed(result.jobs)), ", newest first")
         case models.Commands():
             return _list("command", map(_command_line, result), ", newest first")
         case models.Checkpoint():

@@ -7,6 +7,7 @@ These are plain dataclasses so that a client starts without importing a validati
 from jupyter_pty.models.checkpoints import *
 from jupyter_pty.models.events import *
 from jupyter_pty.models.health import *
+from jupyter_pty.models.jobs import *
 from jupyter_pty.models.listing import *
 from jupyter_pty.models.output import *
 from jupyter_pty.models.panes import *

@@ -46,6 +46,10 @@ class Outcome:
     """The command seems to have opened a shell, in which your next `run_command` would run."""
     condition: str | None = None
     """That the terminal is cut off or in Slurm's queue, or what has ended it."""
+    progress: float | None = None
+    """From 0 to 1, while it runs and prints how far it is."""
+    eta: float | None = None
+    """Seconds left."""
     reason: Reason | None = None
     """Why a wait ended."""
     match: str | None = None

@@ -133,26 +133,6 @@ class Commands(Listing[Command]):
 
 
 @dataclass(kw_only=True)
-class Job:
-    """A process that was started in a terminal. It stands for its own children too."""
-
-    pid: int
-    command: str
-
-
-@dataclass(kw_only=True)
-class Jobs(Listing[Job]):
-    """What runs in a terminal besides its shell or program."""
-
-    jobs: list[Job]
-    complete: bool
-    """False if its processes cannot be seen from here, as behind ssh."""
-
-    def _items(self) -> Sequence[Job]:
-        return self.jobs
-
-
-@dataclass(kw_only=True)
 class Signalled:
     """A signal was sent to a terminal's foreground job."""
 

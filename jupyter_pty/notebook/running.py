@@ -57,6 +57,7 @@ def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, objec
     started = _Run(client, terminal, options, ends_terminal=has_own_terminal)
     if values:
         started.tell(variables.assign(client, terminal, values))
+        started.labels = variables.as_labels(values)
     return started.start(functools.partial(earlier.note, start, terminal))
 
 
@@ -83,6 +84,7 @@ class _Run:
         """What the command has asked without a break, and since when."""
         self._unanswered: str | None = None
         self._notices: list[str] = []
+        self.labels: dict[str, str] = {}
         self._news = ConditionNews()
 
     def tell(self, notice: str | None) -> None:
@@ -170,6 +172,8 @@ class _Run:
         )
         self._command_id = outcome.command_id
         self.tell(outcome.notice)
+        if outcome.command_id is not None and self.labels:
+            self._client.label_job(outcome.command_id, variables=self.labels)
         if outcome.command_id is not None and not _is_over(outcome):
             self._on_running(outcome.command_id)
         return outcome

@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook.kernel import KernelClient
+from jupyter_pty.secrets.variables import masked
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
 Value = bytes | list[bytes]
@@ -21,6 +22,7 @@ Value = bytes | list[bytes]
 _LARGEST_EXPORT = 2**16
 _IN_MEMORY = "/dev/shm"
 _LARGEST_TYPED = 8 * 2**20
+_MOST_LABELS, _LONGEST_LABEL = 50, 80
 _READY = "receiving variables"
 _READER = (
     "exec </dev/tty; command -v base64 >/dev/null && modes=$(stty -g) && stty -echo -icanon min 1 "
@@ -43,6 +45,16 @@ def look_up(names: list[str], namespace: Mapping[str, object]) -> dict[str, Valu
         else:
             values[name] = _as_bytes(name, value)
     return values
+
+
+def as_labels(values: Mapping[str, Value]) -> dict[str, str]:
+    """For the table of jobs. Secrets and long values do not leave the kernel for that."""
+    labels = {}
+    for name, value in list(values.items())[:_MOST_LABELS]:
+        data = b" ".join(value) if isinstance(value, list) else value
+        is_short = len(data) <= _LONGEST_LABEL
+        labels[name] = data.decode(errors="replace") if is_short else f"({len(data):,} bytes)"
+    return masked(labels)
 
 
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:

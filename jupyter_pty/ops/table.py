@@ -6,6 +6,7 @@ from jupyter_pty.ops import (
     events,
     health,
     inspector,
+    jobs,
     panes,
     reading,
     sandboxes,
@@ -36,7 +37,8 @@ _TABLE = (
     Operation(starting.copy_terminal, "POST", f"{_ONE}/copy", "copy", "execute"),
     Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
     Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
-    Operation(terminals.list_jobs, "GET", f"{_ONE}/jobs", "jobs", "read", for_agents=False),
+    Operation(jobs.list_jobs, "GET", "/jobs", "jobs", "read"),
+    Operation(jobs.label_job, "PATCH", "/jobs/{command_id}", "label-job", "write"),
     # A variable can run code, so whatever sets one needs the right to execute.
     Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
     Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import AgentAccess, Deleted, Jobs, Terminal, Terminals, TerminalState
+from jupyter_pty.models import AgentAccess, Deleted, Terminal, Terminals, TerminalState
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
@@ -91,18 +91,6 @@ async def terminal_status(
     return terminals.describe(terminals.find(terminal, caller))
 
 
-async def list_jobs(
-    terminals: "TerminalsService", caller: Caller, terminal: str | None = None
-) -> Jobs:
-    """List what would end with a terminal: the processes of its jobs, background ones too.
-
-    Args:
-        terminal: Name or id. Default: this project's.
-    """
-    live = terminals.find(terminal, caller).live
-    return await live.link.jobs() if live else Jobs(jobs=[], complete=True)
-
-
 async def configure_terminal(
     terminals: "TerminalsService",
     caller: Caller,
@@ -179,6 +167,7 @@ async def kill_terminal(
         signal: Sent first; KILL follows.
     """
     target = terminals.find(terminal, caller)
+    target.commands.note_signal(None, (caller.source, caller.client))
     await terminals.kill(target, signal)
     target.forget_visits(caller)
     return terminals.describe(target)
@@ -200,6 +189,7 @@ async def restart_terminal(
         fresh: Start in the caller's folder and environment instead, as a new terminal would.
     """
     target = terminals.find(terminal, caller)
+    target.commands.note_signal(None, (caller.source, caller.client))
     await terminals.restart(target, caller, fresh=fresh)
     target.forget_visits(caller)
     return terminals.describe(target)

@@ -34,6 +34,10 @@ class PtySettings(Configurable):
         "command, a background job, a viewer, a connection, or a watch for it or its workspace. "
         "Unset, none is.",
     ).tag(config=True)
+    stalled_after = Seconds(
+        300,
+        help="Seconds with no output and no use of a CPU or GPU after which a job is `stalled`.",
+    ).tag(config=True)
     max_terminals = Count(
         500,
         least=1,

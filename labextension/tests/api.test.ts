@@ -18,7 +18,7 @@ describe('a call', () => {
   });
 
   it('means the default terminal when it names none', () => {
-    expect(addressOf('/', 'list_jobs', {})).toBe('/pty/api/terminals/-/jobs');
+    expect(addressOf('/', 'read_screen', {})).toBe('/pty/api/terminals/-/screen');
   });
 
   it('sends what changes in the body, as the person', async () => {

@@ -1,6 +1,7 @@
 """What to say beside a result: where a command stands, and how to get what was left out."""
 
 from jupyter_pty import models
+from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.records import trouble
 from jupyter_pty.cli.render.wording import counted, in_cli_terms, one_line
 
@@ -63,6 +64,8 @@ def _standing(outcome: models.Outcome) -> str:
         "idle": "No command is running.",
         "lost": "The command was lost, and its exit code is unknown.",
     }
+    if done := jobs.progress(outcome):
+        state["running"] = f"The command is still running ({done})."
     if outcome.listening:
         state[outcome.state] = "The command is still running, and takes input."
     if outcome.at_shell_prompt:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jupyter_pty import models
+from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.records import (
     activity,
     as_text,
@@ -65,6 +66,12 @@ def _cells(record: object) -> Iterable[Any]:
             return (
                 *(each.id, each.terminal, each.source, each.exit_code),
                 *(each.started, each.duration, each.cwd, each.command),
+            )
+        case models.Job() as each:
+            return (
+                *(each.command_id, each.terminal, each.state, each.exit_code, each.ended_by),
+                *(each.duration, each.progress, each.eta, each.cpu_percent, each.memory),
+                *(each.peak_memory, jobs.variables(each), each.command, each.last_line),
             )
         case models.Checkpoint() as each:
             return each.label, each.id, each.terminal, each.line, each.created, each.cwd, each.note

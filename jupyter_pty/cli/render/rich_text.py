@@ -12,6 +12,7 @@ from rich.text import Text
 from jupyter_pty import models
 from jupyter_pty.cli.render import tables
 from jupyter_pty.cli.render.footnotes import footnote
+from jupyter_pty.cli.render.job_table import job_table
 from jupyter_pty.cli.render.plain_text import plain
 from jupyter_pty.cli.render.records import numbered_lines, starts_with, trouble
 from jupyter_pty.cli.render.wording import counted, harmless, in_cli_terms, one_line, size
@@ -36,6 +37,8 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield from _printed(result.text)
         case models.Listing() if not result:
             yield Text(f"No {fields(cast(Any, result))[0].name}.", "dim")
+        case models.Jobs():
+            yield from job_table(result.jobs)
         case models.Matches():
             yield from _matches(result)
         case models.Broadcast():

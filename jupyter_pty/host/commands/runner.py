@@ -102,6 +102,7 @@ class Runner:
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await terminal.until_reached()
             await live.until_it_takes_keys(("script", None))
+            terminal.commands.note_signal(number, (caller.source, caller.client))
             relay = await terminal.require_live().signal(number)
         return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
 

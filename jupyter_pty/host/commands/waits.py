@@ -11,6 +11,7 @@ from jupyter_pty.host.commands.matcher import Matcher
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.output.glance import glance
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import as_printed
 from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
@@ -190,6 +191,9 @@ class _Wait:
             match=self._match[1] if self._match else None,
             match_line=self._match[0] if self._match else None,
         )
+        if command is not None and state == "running":
+            seen = await glance(terminal, command, self._caller)
+            outcome.progress, outcome.eta = seen.progress, seen.eta
         excerpt = await lines.excerpt(first, last, max_chars)
         outcome.output = as_printed(excerpt.text, command, last)
         outcome.omitted_lines, outcome.omitted_since = excerpt.omitted_lines, excerpt.omitted_since

@@ -218,5 +218,5 @@ async def _job_of(terminal: HostedTerminal) -> str | None:
     """The command that runs there, or else a job in the background."""
     if command := terminal.commands.current:
         return command.command
-    jobs = await terminal.live.link.jobs() if terminal.live else ()
-    return next((job.command for job in jobs), None)
+    usage = await terminal.live.link.usage(is_shell=True) if terminal.live else None
+    return next((group.command for group in usage[1]), None) if usage else None

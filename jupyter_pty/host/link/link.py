@@ -4,16 +4,19 @@ import signal
 import sys
 import time
 
-from jupyter_pty import models
+from pydantic import TypeAdapter, ValidationError
+
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import InputWaitDetector
 from jupyter_pty.keeper.portable.probe import ShellProcess
 from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.usage import Group
 
 KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
+_USAGE = TypeAdapter(tuple[float, list[Group]])
 
 
 class Link:
@@ -39,10 +42,19 @@ class Link:
     def shell_process(self) -> ShellProcess | None:
         return self.sight.shell_process
 
-    async def jobs(self) -> models.Jobs:
-        found = await self.ask("jobs") if self.stream.is_connected else None
-        jobs = [models.Job(pid=int(pid), command=str(command)) for pid, command in found or ()]
-        return models.Jobs(jobs=jobs, complete=found is not None)
+    async def usage(self, *, is_shell: bool) -> tuple[float, list[Group]] | None:
+        """The shell's own CPU seconds, and its jobs. None while they cannot be seen."""
+        try:
+            found = await self.ask("usage", is_shell)
+            return found and _USAGE.validate_python(found)
+        except (PtyError, ValidationError):
+            return None
+
+    async def was_killed_for_memory(self) -> bool:
+        try:
+            return await self.ask("was_killed_for_memory") is True
+        except PtyError:
+            return False
 
     async def waiting(self, since: float = 0) -> Waiting | None:
         """Whether the foreground job waits for input, by evidence that is newer than `since`."""

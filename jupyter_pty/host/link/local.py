@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import time
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,7 @@ import psutil
 from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.keeper.portable.probe import Probe
-from jupyter_pty.keeper.portable.processes import Processes, Status
+from jupyter_pty.keeper.portable.processes import Processes, Spending, Status
 
 _POLL = 0.01
 
@@ -26,6 +27,23 @@ class _WithoutProc(Processes):
             process = psutil.Process(pid)
             if (state := process.status()) != psutil.STATUS_ZOMBIE:
                 return Status(process.ppid(), process.create_time(), state == psutil.STATUS_STOPPED)
+        return None
+
+    def spending(self, pid: int) -> Spending | None:
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            with process.oneshot():
+                memory = process.memory_info().rss
+                return Spending(
+                    name=process.name(),
+                    parent=process.ppid(),
+                    group=os.getpgid(pid),
+                    is_stopped=process.status() == psutil.STATUS_STOPPED,
+                    age=time.time() - process.create_time(),
+                    cpu=sum(process.cpu_times()[:4]),
+                    memory=memory,
+                    peak_memory=memory,
+                )
         return None
 
     def argv(self, pid: int) -> list[str]:

@@ -2,6 +2,8 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
 
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
@@ -13,6 +15,13 @@ from jupyter_pty.secrets.variables import assigned_in
 from jupyter_pty.term.shell.stack import NestedShell
 
 _RECENT = 100
+
+
+class Interruption(NamedTuple):
+    signal: int | None
+    """None if the whole terminal is being ended."""
+    sender: Sender
+    time: float
 
 
 class CommandLog:
@@ -36,6 +45,10 @@ class CommandLog:
         """False while the current command waits for the shell to take it."""
         self.nested: NestedShell | None = None
         """The shell that takes commands, unless that is the terminal's own."""
+        self.interruption: Interruption | None = None
+        """The last signal that someone has sent to the latest command."""
+        self.on_change: Callable[[CommandRecord], None] = lambda _: None
+        """Called when a command has begun, and when it has ended."""
 
     @property
     def _folder(self) -> str:
@@ -58,6 +71,7 @@ class CommandLog:
     def add(self, text: str, sender: Sender, request_id: str | None = None) -> CommandRecord:
         line, self.begun = self._recorder.transcript.cursor_line, False
         self._terminal.source, self._terminal.client = sender
+        self.interruption = None
         self._secrets.learn(self._terminal, assigned_in(text))
         self.latest = CommandRecord(
             id=self._history.new_command_id(),
@@ -99,6 +113,10 @@ class CommandLog:
         self.recent.append(command)
         self._save(command)
         self._journal.add_for_command("command", "started", command)
+        self.on_change(command)
+
+    def note_signal(self, number: int | None, sender: Sender) -> None:
+        self.interruption = Interruption(number, sender, time.time())
 
     def finish(self, exit_code: int | None, *, prompt_follows: bool = False) -> None:
         """End the current command, if there is one. None is an end that no one saw."""
@@ -119,6 +137,7 @@ class CommandLog:
         command.end_cwd = self._folder
         self._save(command)
         self._journal.add_for_command("command", "finished", command)
+        self.on_change(command)
 
     def _save(self, command: CommandRecord) -> None:
         self._history.save_command(command)

@@ -285,6 +285,9 @@ class TerminalProcess:
 
     def write(self, data: bytes, sender: Sender) -> None:
         self._stream.write(data)
+        self._commands.interruption = None  # It has outlived the last one.
+        for number in (each for each, key in KEYS.items() if key in data):
+            self._commands.note_signal(number, sender)
         if self.shell is not None and not self.is_entering:
             self.shell.keys_sent(data, sender)
         self._keep_looking()

@@ -7,6 +7,7 @@ from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
 from jupyter_pty.host.events import alerts
+from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal.access import is_hidden, may_change
 from jupyter_pty.host.terminal.hosted import HostedTerminal
@@ -18,8 +19,8 @@ ALL = "*"
 
 
 class Redactor:
-    def __init__(self, services: Services, terminals: Terminals) -> None:
-        self._services, self._terminals = services, terminals
+    def __init__(self, services: Services, terminals: Terminals, jobs: Monitor) -> None:
+        self._services, self._terminals, self._jobs = services, terminals, jobs
 
     @uninterrupted
     async def redact(
@@ -42,7 +43,10 @@ class Redactor:
             if may_change(each.record, caller) and not is_hidden(each.record, caller)
             if each.commands.current and mask.is_in(each.commands.current.command)
         ]
-        counts = {t.name: await _cover(t, caller, Mask(text)) for t in terminals.get_each(chosen)}
+        counts = {
+            t.name: await _cover(t, caller, Mask(text), self._jobs)
+            for t in terminals.get_each(chosen)
+        }
         await self._services.history.scrub(each.id for each in chosen)
         found_in = [name for name, count in counts.items() if count]
         return models.Redacted(terminal=name, count=sum(counts.values()), found_in=found_in)
@@ -64,7 +68,7 @@ class Redactor:
         )
 
 
-async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
+async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask, jobs: Monitor) -> int:
     recorder, commands = terminal.recorder, terminal.commands
     history = terminal.services.history
     async with terminal.lock:
@@ -77,6 +81,7 @@ async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask) -> int:
                 cover_command(mask, command)
         _cover_profile(mask, terminal.record)
         alerts.cover(terminal, mask.text)
+        jobs.cover(terminal, mask.text)
         if (live := terminal.live) and (shell := live.shell):
             for prompt in (session.prompt for session in shell.state.sessions):
                 prompt.prefixes = {line: mask.text(text) for line, text in prompt.prefixes.items()}

@@ -6,7 +6,6 @@ Arguments and results cross a connection as JSON.
 
 import hashlib
 import os
-import shlex
 import signal
 from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple, Union
 
@@ -15,6 +14,7 @@ from jupyter_pty.keeper.portable.listeners import Job, Listener
 from jupyter_pty.keeper.portable.processes import Processes, read_proc
 from jupyter_pty.keeper.portable.syscalls import ReadProc
 from jupyter_pty.keeper.portable.tty import Modes, Tty
+from jupyter_pty.keeper.portable.usage import Group, Meter
 
 
 class ShellProcess(NamedTuple):
@@ -40,6 +40,8 @@ class Probe:
         self.pid, self.tty, self._processes = pid, tty, processes
         self._shell_depth, self._read = shell_depth, read
         self._has_seen_pinentry = False
+        self._meter = Meter(processes)
+        self._meter.kills.note([pid])
 
     @property
     def modes(self) -> Modes:
@@ -105,18 +107,18 @@ class Probe:
     def resize(self, cols: int, rows: int) -> None:
         self.tty.resize(cols, rows)
 
-    def jobs(self) -> Optional[List[Tuple[int, str]]]:
-        """The topmost of what `end` would end, less the shell and the sandbox round it."""
+    def usage(self, is_shell: bool) -> Optional[Tuple[float, List[Group]]]:
+        """Of all that `end` would end, less the sandbox round it. See `Meter.read`."""
         shell, processes = self.shell_pid, self._processes
         if shell is None:
             return None
-        own = processes.descendants(self.pid)[: self._shell_depth]
-        running = {pid: each for pid, each in processes.jobs(self.pid).items() if pid not in own}
-        return [
-            (pid, " ".join(map(shlex.quote, processes.argv(pid))))
-            for pid, status in running.items()
-            if status.parent not in running
-        ]
+        around = processes.descendants(self.pid)[: self._shell_depth] if self._shell_depth else []
+        pids = [pid for pid in processes.jobs(self.pid) if pid not in around]
+        return self._meter.read(pids if is_shell else [shell, *pids], shell, self.foreground)
+
+    def was_killed_for_memory(self) -> bool:
+        """To be asked once, when a job has ended by SIGKILL."""
+        return self._meter.kills.explain_one()
 
     def program(self, pid: int) -> Tuple[List[str], bool]:
         """Its arguments, which are none once it has ended, and whether it is this user's."""

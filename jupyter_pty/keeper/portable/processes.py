@@ -2,12 +2,16 @@
 
 import contextlib
 import os
+import re
 import signal
 import time
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
 _GRACE = 2.0
+_SINCE_BOOT = 7
+"""CLOCK_BOOTTIME, which Python 3.6 does not name."""
 _DELETED = b" (deleted)"
+_TICKS, _PAGE = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGE_SIZE")
 
 
 class Status(NamedTuple):
@@ -15,6 +19,18 @@ class Status(NamedTuple):
     started: float
     """With the pid, it tells a process from any later one."""
     is_stopped: bool
+
+
+class Spending(NamedTuple):
+    name: str
+    parent: int
+    group: int
+    is_stopped: bool
+    age: float
+    cpu: float
+    """Seconds, with those of the children that it has waited for."""
+    memory: int
+    peak_memory: int
 
 
 def read_proc(path: str, offset: int, size: int) -> bytes:
@@ -38,6 +54,26 @@ class Processes:
         if not fields or fields[0] in b"ZX":
             return None
         return Status(int(fields[1]), int(fields[19]), fields[0] in b"Tt")
+
+    def spending(self, pid: int) -> Optional[Spending]:
+        head, _, rest = _whole(f"{pid}/stat").rpartition(b")")
+        fields = rest.split()
+        if not fields or fields[0] in b"ZX":
+            return None
+        return Spending(
+            name=_text(head.partition(b"(")[2]),
+            parent=int(fields[1]),
+            group=int(fields[2]),
+            is_stopped=fields[0] in b"Tt",
+            age=time.clock_gettime(_SINCE_BOOT) - int(fields[19]) / _TICKS,
+            cpu=sum(map(int, fields[11:15])) / _TICKS,
+            memory=int(fields[21]) * _PAGE,
+            peak_memory=_size(f"{pid}/status", b"VmHWM"),
+        )
+
+    def memory_share(self, pid: int) -> int:
+        """Its bytes, with each shared page divided among its users. 0 if that is not known."""
+        return _size(f"{pid}/smaps_rollup", b"Pss")
 
     def argv(self, pid: int) -> List[str]:
         text = _text(_whole(f"{pid}/cmdline")).rstrip("\0")
@@ -122,6 +158,11 @@ def _whole(path: str) -> bytes:
     with contextlib.suppress(OSError), open(f"/proc/{path}", "rb", buffering=0) as file:
         return file.read()
     return b""
+
+
+def _size(path: str, field: bytes) -> int:
+    found = re.search(rb"\n%b:\s*(\d+) kB" % field, _whole(path))
+    return 1024 * int(found.group(1)) if found else 0
 
 
 def _text(data: bytes) -> str:

@@ -3,6 +3,7 @@
 export type Source = 'person' | 'agent' | 'notebook' | 'script';
 export type Route = 'none' | 'notification' | 'viewer' | 'inspector';
 export type EventKind = 'terminal' | 'command' | 'input' | 'watch' | 'tool' | 'agent';
+export type JobState = 'starting' | 'queued' | 'running' | 'waiting_input' | 'stalled' | 'stopped' | 'disconnected' | 'finished' | 'failed' | 'ended' | 'lost';
 export type OutcomeState = 'finished' | 'running' | 'starting' | 'waiting_input' | 'idle' | 'lost';
 export type Until = 'finished' | 'waiting_input' | 'quiet' | 'exited' | 'output';
 export type ScreenFormat = 'text' | 'ansi' | 'html';
@@ -154,6 +155,40 @@ export interface Health {
   problems: string[];
 }
 
+export interface Job {
+  command_id: number | null;
+  terminal: string;
+  command: string;
+  variables: Record<string, string>;
+  state: JobState;
+  exit_code: number | null;
+  duration: number;
+  progress: number | null;
+  eta: number | null;
+  cpu_percent: number | null;
+  memory: number | null;
+  peak_memory: number | null;
+  gpu_memory: number | null;
+  gpu_percent: number | null;
+  silent_for: number | null;
+  last_line: string;
+  metrics: Record<string, number | 'NaN' | 'Infinity' | '-Infinity'>;
+  ended_by: string | null;
+  background: boolean;
+  pid: number | null;
+}
+
+export interface Jobs {
+  jobs: Job[];
+  complete: boolean;
+}
+
+export interface Labelled {
+  terminal: string;
+  command_id: number;
+  variables: Record<string, string>;
+}
+
 export interface Outcome {
   terminal: string;
   command_id: number | null;
@@ -173,6 +208,8 @@ export interface Outcome {
   login: string | null;
   at_shell_prompt: boolean;
   condition: string | null;
+  progress: number | null;
+  eta: number | null;
   reason: 'matched' | 'timeout' | Until | null;
   match: string | null;
   match_line: number | null;
@@ -321,16 +358,6 @@ export interface Terminals {
 
 export interface Commands {
   commands: Command[];
-}
-
-export interface Job {
-  pid: number;
-  command: string;
-}
-
-export interface Jobs {
-  jobs: Job[];
-  complete: boolean;
 }
 
 export interface Signalled {
@@ -646,8 +673,17 @@ export interface Operations {
   list_jobs: {
     arguments: {
       terminal?: string | null;
+      workspace?: string | null;
+      ended?: number;
     };
     result: Jobs;
+  };
+  label_job: {
+    arguments: {
+      command_id: number;
+      variables: Record<string, string>;
+    };
+    result: Labelled;
   };
   configure_terminal: {
     arguments: {
@@ -1094,7 +1130,8 @@ export const ROUTES = {
   copy_terminal: ['POST', '/terminals/{terminal}/copy'],
   list_terminals: ['GET', '/terminals'],
   terminal_status: ['GET', '/terminals/{terminal}'],
-  list_jobs: ['GET', '/terminals/{terminal}/jobs'],
+  list_jobs: ['GET', '/jobs'],
+  label_job: ['PATCH', '/jobs/{command_id}'],
   configure_terminal: ['PATCH', '/terminals/{terminal}'],
   send_signal: ['POST', '/terminals/{terminal}/signal'],
   enter_shell: ['POST', '/terminals/{terminal}/enter'],

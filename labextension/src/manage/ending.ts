@@ -9,7 +9,7 @@ const UNSEEN = 'It may have jobs in the background, which cannot be seen from he
 
 /** Empty if nothing would be lost. It asks the host, since no feed tells of background jobs. */
 export async function jobWarning(model: IPtyModel, { id }: Terminal): Promise<string> {
-  const { jobs, complete } = await model.call('list_jobs', { terminal: id });
+  const { jobs, complete } = await model.call('list_jobs', { terminal: id, ended: 0 });
   const terminal = model.terminals.get(id);
   const inFront = terminal?.state === 'running' ? (terminal.command ?? terminal.program) : null;
   if (inFront !== null) {

@@ -1,0 +1,1 @@
+"""Long commands: what they use, how they stand and what has ended them."""

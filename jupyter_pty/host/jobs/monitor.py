@@ -1,0 +1,185 @@
+"""Following every terminal's jobs, and telling listeners when one needs a person."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeVar
+
+from jupyter_pty import secrets
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs import endings, notes, rows
+from jupyter_pty.host.jobs.gauge import Gauge
+from jupyter_pty.host.jobs.series import Point, Series
+from jupyter_pty.host.jobs.tracker import LONG, Tracker
+from jupyter_pty.host.output.command_log import Interruption
+from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.process import TerminalProcess
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import Job
+
+log = logging.getLogger(__name__)
+
+Change = Literal["ended", "waiting", "stalled"]
+Kept = TypeVar("Kept")
+
+_MOST_KEPT = 1000
+_LONGEST_VALUE = 80
+_ATTENDED = 60.0
+"""Seconds after a key in which whoever typed it is taken to be there."""
+
+
+class Monitor:
+    def __init__(self, terminals: Terminals) -> None:
+        self.listeners: list[Callable[[HostedTerminal, Change, Job], None]] = []
+        """Each hears of a change once. The job lacks what its output says."""
+        self.trackers: dict[str, Tracker] = {}
+        self.explaining: set[asyncio.Task[None]] = set()
+        """Done once the cause of a job's end is noted."""
+        self._series: dict[int, Series] = {}
+        self._variables: dict[int, dict[str, str]] = {}
+        terminals.on_load.append(self._attach)
+        terminals.on_leave.append(self._detach)
+
+    async def series(self, terminal: HostedTerminal, command_id: int) -> list[Point]:
+        """Empty for a short command, and for what ran before this host started."""
+        return list(self._series.get(command_id, Series()).points)
+
+    async def variables(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
+        return self._variables_of(terminal, command_id)
+
+    def label(
+        self, terminal: HostedTerminal, command_id: int, variables: Mapping[str, str]
+    ) -> dict[str, str]:
+        shown = {
+            name[:_LONGEST_VALUE]: text if len(text) <= _LONGEST_VALUE else f"({len(text)} chars)"
+            for name, text in secrets.masked(variables).items()
+        }
+        _keep(self._variables, command_id, shown)
+        notes.edit(terminal.record, command_id)["variables"] = notes.for_the_disk(shown)
+        terminal.save()
+        return shown
+
+    def cover(self, terminal: HostedTerminal, masked: Callable[[str], str]) -> None:
+        """For a redaction. The caller saves the terminal."""
+        for key, note in terminal.record.jobs.items():
+            for variables in (note.get("variables", {}), self._variables.get(int(key), {})):
+                variables.update({name: masked(text) for name, text in variables.items()})
+        for gauge in self.tracker_of(terminal).ended:
+            gauge.groups = [each._replace(command=masked(each.command)) for each in gauge.groups]
+
+    def tracker_of(self, terminal: HostedTerminal) -> Tracker:
+        if terminal.record.id not in self.trackers:
+            self.trackers[terminal.record.id] = Tracker(terminal, self._on_look, self._on_gone)
+        return self.trackers[terminal.record.id]
+
+    def _variables_of(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
+        stored = notes.read(terminal.record, command_id).get("variables", {})
+        return dict(self._variables.get(command_id or 0, stored))
+
+    def _attach(self, terminal: HostedTerminal) -> None:
+        terminal.commands.on_change = lambda command: self._on_change(terminal, command)
+        if terminal.stored is not None:
+            self.tracker_of(terminal).stir()
+
+    def _detach(self, terminal_id: str) -> None:
+        self.trackers.pop(terminal_id, None)
+
+    def _on_change(self, terminal: HostedTerminal, command: CommandRecord) -> None:
+        self.tracker_of(terminal).stir()
+        code, sent = command.exit_code, terminal.commands.interruption
+        if command.duration is None or code in endings.SUSPENDED:
+            return
+        if command.duration >= LONG or code is None or code > 128 or (code and sent):
+            task = in_background(self._explain(terminal, terminal.live, command, sent))
+            self.explaining.add(task)
+            task.add_done_callback(self.explaining.discard)
+
+    async def _explain(
+        self,
+        terminal: HostedTerminal,
+        live: TerminalProcess | None,
+        command: CommandRecord,
+        sent: Interruption | None,
+    ) -> None:
+        cause = await endings.ended_by(terminal, live, command, sent)
+        is_long = (command.duration or 0) >= LONG
+        if terminal.deleted or not (cause or is_long):
+            return
+        note = notes.edit(terminal.record, command.id)
+        if cause is not None:
+            note["ended_by"] = cause
+        terminal.save()
+        if is_long:
+            self._tell(terminal, "ended", rows.of_ended(terminal, command))
+
+    def _on_gone(self, tracker: Tracker, gauge: Gauge) -> None:
+        if not tracker.terminal.deleted:
+            self._tell(tracker.terminal, "ended", rows.of_gauge(tracker, gauge))
+
+    def _on_look(self, tracker: Tracker) -> None:
+        now, by_command = time.time(), dict[int, list[Gauge]]()
+        for gauge in (tracker.front, *tracker.background.values()):
+            if gauge and gauge.command and now >= gauge.started + LONG / 2:
+                by_command.setdefault(gauge.command.id, []).append(gauge)
+        for command_id, gauges in by_command.items():
+            if seen := [each for each in gauges if each.memory is not None]:
+                cpu = sum(each.cpu_percent or 0 for each in seen)
+                series = _keep(self._series, command_id, self._series.get(command_id) or Series())
+                series.add(Point(now, cpu, sum(each.memory or 0 for each in seen)))
+            if gauges[0] is tracker.front:
+                _note_peak(tracker.terminal, command_id, gauges[0].peak_memory or 0)
+            self._tell_if_stuck(tracker, command_id, [rows.of_gauge(tracker, g) for g in gauges])
+
+    def _tell_if_stuck(self, tracker: Tracker, command_id: int, jobs: list[Job]) -> None:
+        terminal, change = tracker.terminal, None
+        if all(job.state == "stalled" for job in jobs):
+            change = "stalled"
+        elif jobs[0].state == "waiting_input" and _is_left_with_a_question(tracker):
+            change = "waiting"
+        # Output of other commands does not make a background job's silence a new one.
+        told: list[str | int] = [change or "", 0 if jobs[0].background else terminal.recorder.size]
+        if change and told != notes.read(terminal.record, command_id).get("told"):
+            notes.edit(terminal.record, command_id)["told"] = told
+            terminal.save()
+            self._tell(terminal, "stalled" if change == "stalled" else "waiting", jobs[0])
+
+    def _tell(self, terminal: HostedTerminal, change: Change, job: Job) -> None:
+        job.variables = self._variables_of(terminal, job.command_id)
+        for listener in self.listeners:
+            try:
+                listener(terminal, change, job)
+            except Exception:  # The job is still to be followed.
+                log.exception("A listener failed on a job that has %s", change)
+
+
+def _is_left_with_a_question(tracker: Tracker) -> bool:
+    """An editor, a shell's prompt and a program that someone is typing into are not that."""
+    terminal, live = tracker.terminal, tracker.terminal.live
+    if live is None or not (tracker.waiting and tracker.waiting.sure):
+        return False
+    typed_at = live.link.watch.last_input
+    is_attended = typed_at > time.monotonic() - min(_ATTENDED, _age(terminal))
+    return not (is_attended or terminal.recorder.transcript.alternate or tracker.is_at_a_shell)
+
+
+def _age(terminal: HostedTerminal) -> float:
+    command = terminal.commands.current
+    return time.time() - command.started if command else 0
+
+
+def _note_peak(terminal: HostedTerminal, command_id: int, peak: int) -> None:
+    stored = notes.read(terminal.record, command_id).get("peak_memory", 0)
+    if peak > stored:
+        notes.edit(terminal.record, command_id)["peak_memory"] = peak
+        terminal.save()
+
+
+def _keep(kept: dict[int, Kept], command_id: int, value: Kept) -> Kept:
+    """The one that has gone unchanged for longest makes room."""
+    kept.pop(command_id, None)
+    kept[command_id] = value
+    if len(kept) > _MOST_KEPT:
+        del kept[next(iter(kept))]
+    return value

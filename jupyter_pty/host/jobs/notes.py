@@ -1,0 +1,29 @@
+"""What is kept with a terminal about its latest jobs."""
+
+import re
+from collections.abc import Mapping
+
+from jupyter_pty.history.records import JobNote, TerminalRecord
+
+_MOST_NOTES = 20
+_NUMBER = re.compile(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)(e[-+]?\d+)?|True|False|None")
+FORGOTTEN = "?"
+
+
+def read(record: TerminalRecord, command_id: int | None) -> JobNote:
+    return record.jobs.get(str(command_id), {})
+
+
+def edit(record: TerminalRecord, command_id: int) -> JobNote:
+    """The caller saves the record."""
+    note = record.jobs.setdefault(str(command_id), {})
+    if len(record.jobs) > _MOST_NOTES:
+        del record.jobs[next(iter(record.jobs))]
+    return note
+
+
+def for_the_disk(variables: Mapping[str, str]) -> dict[str, str]:
+    """`--var` is a way to keep a secret out of history, and any text could be one."""
+    return {
+        name: text if _NUMBER.fullmatch(text) else FORGOTTEN for name, text in variables.items()
+    }

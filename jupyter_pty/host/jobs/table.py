@@ -1,0 +1,126 @@
+"""`list_jobs`: the jobs that run, and those that have lately ended."""
+
+import asyncio
+import dataclasses
+import heapq
+import time
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs import endings, rows
+from jupyter_pty.host.jobs.monitor import Monitor
+from jupyter_pty.host.jobs.tracker import Tracker
+from jupyter_pty.host.output.glance import glance
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.index import Listed
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import Job, Jobs
+
+_LATELY = 3 * 86_400
+"""Long enough for a weekend."""
+_MOST_TERMINALS = 500
+_TIME_TO_EXPLAIN = 2.0
+
+
+@dataclasses.dataclass
+class _Row:
+    job: Job
+    terminal: HostedTerminal
+    started: float
+    output_of: CommandRecord | None
+
+
+class JobTable:
+    def __init__(self, terminals: Terminals, monitor: Monitor) -> None:
+        self._terminals, self._monitor = terminals, monitor
+
+    async def list_of(self, caller: Caller, among: list[Listed], ended: int) -> Jobs:
+        ids = {each.id for each in among}
+        live = [each for each in self._terminals.loaded if each.live and each.record.id in ids]
+        trackers = [self._monitor.tracker_of(each) for each in live]
+        is_one = len(among) == 1
+        await asyncio.gather(*(each.look() for each in trackers if is_one or each.is_following))
+        if explaining := self._monitor.explaining:
+            await asyncio.wait(explaining, timeout=_TIME_TO_EXPLAIN)
+        found = [row for each in trackers for row in _running(each)]
+        # What an rc file has started is of interest only to one who asks about that terminal.
+        found = [row for row in found if is_one or row.job.command_id]
+        running = {row.job.command_id for row in found if not row.job.background}
+        found += [
+            row for row in await self._ended(among, ended) if row.job.command_id not in running
+        ]
+        found = [row for row in found if not row.terminal.deleted]
+        for row in found:
+            row.job.variables = await self._monitor.variables(row.terminal, row.job.command_id)
+            if row.output_of is not None:
+                vars(row.job).update(vars(await glance(row.terminal, row.output_of, caller)))
+        jobs = [row.job for row in sorted(found, key=lambda row: row.started)]
+        return Jobs(jobs=jobs, complete=all(each.is_seen for each in trackers))
+
+    async def _ended(self, among: list[Listed], most: int) -> list[_Row]:
+        since, found = time.time() - _LATELY, list[_Row]()
+        for listed in heapq.nlargest(_MOST_TERMINALS, among, key=lambda each: each.last_activity):
+            if len(found) >= most:
+                found = heapq.nlargest(most, found, key=_end_of)
+                if not found or listed.last_activity < _end_of(found[-1]):
+                    break
+            if self._had_jobs(listed, since) and (terminal := self._terminals.get(listed.id)):
+                found += await self._ended_in(terminal)
+        return heapq.nlargest(most, (row for row in found if _end_of(row) >= since), key=_end_of)
+
+    def _had_jobs(self, listed: Listed, since: float) -> bool:
+        """It spares loading a terminal."""
+        if (now := self._terminals.listed(listed.id)) is None:
+            return False
+        peeked = self._terminals.peek(now)
+        if isinstance(peeked, HostedTerminal):
+            return True
+        latest = peeked.extent.last_command
+        return listed.last_activity >= since and bool(peeked.record.jobs or _has_failed(latest))
+
+    async def _ended_in(self, terminal: HostedTerminal) -> list[_Row]:
+        latest, history = terminal.commands.latest, terminal.services.history
+        known = {each.id: each for each in (*terminal.commands.recent, latest) if each}
+        ids = {
+            *map(int, terminal.record.jobs),
+            *([latest.id] if latest and _has_failed(latest) else []),
+        }
+        tracker = self._monitor.tracker_of(terminal)
+        found = [_Row(rows.of_gauge(tracker, g), terminal, g.started, None) for g in tracker.ended]
+        left_running = (*tracker.ended, *tracker.background.values())
+        launchers = {each.command.id for each in left_running if each.command}
+        for command_id in ids:
+            command = known.get(command_id) or await history.get_command(command_id)
+            if not command or command.duration is None or command.exit_code in endings.SUSPENDED:
+                continue
+            if command.exit_code or command_id not in launchers:
+                found.append(
+                    _Row(rows.of_ended(terminal, command), terminal, command.started, command)
+                )
+        return found
+
+
+def _running(tracker: Tracker) -> list[_Row]:
+    terminal, found = tracker.terminal, []
+    if front := tracker.front:
+        found.append(_Row(rows.of_gauge(tracker, front), terminal, front.started, front.command))
+    gauges = tracker.background.values()
+    for gauge in gauges:
+        command = gauge.command
+        # What follows its command is its own only while nothing else could have printed that.
+        is_alone = sum(each.command is not None for each in gauges) == 1
+        if command and is_alone and command.id == getattr(terminal.commands.latest, "id", None):
+            command = dataclasses.replace(command, duration=None, last_line=None, end_byte=None)
+        else:
+            command = None
+        found.append(_Row(rows.of_gauge(tracker, gauge), terminal, gauge.started, command))
+    return found
+
+
+def _has_failed(command: CommandRecord | None) -> bool:
+    """A run that fails at once belongs beside the others, for as long as it is the last."""
+    return command is not None and command.duration is not None and command.exit_code != 0
+
+
+def _end_of(row: _Row) -> float:
+    return row.started + row.job.duration

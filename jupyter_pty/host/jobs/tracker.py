@@ -1,0 +1,173 @@
+"""Looking at one terminal's jobs, less and less often, and only while it has some."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs.gauge import Gauge
+from jupyter_pty.host.jobs.origins import origin_of
+from jupyter_pty.host.link.asking import Waiting
+from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.shared.changes import Changes, in_background
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.process import TerminalProcess
+from jupyter_pty.keeper.portable.usage import Group
+
+LONG = 1.0
+"""Seconds after which a command is a job. Shorter ones cost no look of their own."""
+_SLOWEST = 15.0
+_PATIENCE = 2.0
+"""For a far keeper whose connection has died unnoticed."""
+_MOST_IN_BACKGROUND, _MOST_ENDED = 1000, 20
+
+
+class Tracker:
+    def __init__(
+        self,
+        terminal: HostedTerminal,
+        on_look: Callable[["Tracker"], None],
+        on_background_end: Callable[["Tracker", Gauge], None],
+    ) -> None:
+        self.terminal, self._on_look, self._on_background_end = terminal, on_look, on_background_end
+        self._front: Gauge | None = None
+        self.background: dict[int, Gauge] = {}
+        self.ended: list[Gauge] = []
+        """Those of the background."""
+        self.waiting: Waiting | None = None
+        self.is_at_a_shell = False
+        """What waits is a shell that the command has opened."""
+        self.is_seen = True
+        self._others_spent = self._looked_for_question = 0.0
+        self._looking, self._stirred = asyncio.Lock(), Changes()
+        self._following: asyncio.Task[None] | None = None
+
+    @property
+    def front(self) -> Gauge | None:
+        gauge = self._front
+        return gauge if gauge and gauge.command is self.terminal.commands.current else None
+
+    @property
+    def is_following(self) -> bool:
+        return self._following is not None
+
+    def stir(self) -> None:
+        """A command has begun or ended."""
+        self.waiting = None
+        self._stirred.notify()
+        if self._following is None:
+            self._following = in_background(self._follow())
+
+    async def _follow(self) -> None:
+        terminal, pause = self.terminal, LONG
+        slowest = min(_SLOWEST, (terminal.services.settings.stalled_after or _SLOWEST * 2) / 2)
+        try:
+            while True:
+                await asyncio.sleep(LONG)
+                stirs, began = self._stirred.count, time.time()
+                await self.look()
+                if stirs == self._stirred.count:
+                    gauges = [self.front, *self.background.values()]
+                    jobs = [each for each in gauges if each and each.command]
+                    if not (jobs or terminal.stored):
+                        return
+                    is_quiet = all(each.worked_at < began for each in jobs)
+                    is_quiet &= terminal.record.last_activity < began - pause
+                    youngest = min((began - each.started for each in jobs), default=0)
+                    pause = max(LONG, min(slowest, 2 * pause if is_quiet else youngest / 10))
+                    await self._stirred.next(pause - LONG)
+                pause = pause if stirs == self._stirred.count else LONG
+        finally:
+            self._following = None
+
+    async def look(self) -> None:
+        async with self._looking:
+            live, commands = self.terminal.live, self.terminal.commands
+            current, asked_at = commands.current, time.time()
+            usage = await self._usage(live)
+            self.is_seen = usage is not None
+            if current is not commands.current:
+                current = None  # What was seen belongs to neither command.
+            if current is not None and self.front is None:
+                self._front = Gauge(current, current.started)
+            if usage is not None:
+                await self._share_out(*usage, asked_at, current)
+            else:
+                for gauge in filter(None, [self.front, *self.background.values()]):
+                    gauge.lose_sight()
+            if live is not None and live is self.terminal.live and (front := self.front):
+                waiting = await self._look_for_question(live, front.worked_at >= asked_at)
+                self.waiting = waiting if front is self.front else None
+            if not self.terminal.deleted:
+                self._on_look(self)
+
+    async def _usage(self, live: TerminalProcess | None) -> tuple[float, list[Group]] | None:
+        if live is None:
+            return 0, []
+        if live.is_entering:
+            return None
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                return await live.link.usage(is_shell=live.shell is not None)
+        except TimeoutError:
+            return None
+
+    async def _look_for_question(self, live: TerminalProcess, has_worked: bool) -> Waiting | None:
+        """A question has to be seen twice. An idle job's last look serves as the first."""
+        is_new = has_worked or live.link.watch.last_activity > self._looked_for_question
+        self._looked_for_question = time.monotonic() - QUIET
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                waiting = await live.waiting()
+                if waiting is None and is_new:
+                    await asyncio.sleep(1.2 * QUIET)
+                    waiting = None if live.is_closed else await live.waiting()
+                self.is_at_a_shell = bool(waiting and live.nesting and await live.nesting.find())
+                return waiting
+        except TimeoutError:
+            return None
+
+    async def _share_out(
+        self,
+        shell_spent: float,
+        groups: list[Group],
+        asked_at: float,
+        current: CommandRecord | None,
+    ) -> None:
+        before, now = self.background, time.time()
+        has_program = self.terminal.record.program is not None
+        own: list[Group] = []
+        others: dict[int, Gauge] = {}
+        for group in groups[:_MOST_IN_BACKGROUND]:
+            gauge = before.get(group.pid)
+            if not (current and (group.in_front or has_program)):
+                gauge = gauge or await self._meet(group, asked_at - group.age, now - group.age)
+                if not (current and gauge.command and gauge.command.id == current.id):
+                    earlier = sum(each.cpu for each in gauge.groups)
+                    self._others_spent += group.cpu - earlier
+                    gauge.take([group], group.cpu)
+                    others[group.pid] = gauge
+                    continue
+            own.append(group)
+        self.background = others
+        if current and (front := self.front):
+            # A process's time passes to its parent when it ends, so only the whole is steady.
+            front.take(own, shell_spent + sum(each.cpu for each in groups) - self._others_spent)
+            if not own:  # As with `wait`, it is the others that it stands for.
+                front.worked_at = max(each.worked_at for each in (front, *others.values()))
+        for pid in before.keys() - {group.pid for group in groups}:
+            gauge = before[pid]
+            if gauge.command is not None and now >= gauge.started + LONG:
+                gauge.ended_at = now
+                gauge.lose_sight()
+                self.ended = [*self.ended, gauge][-_MOST_ENDED:]
+                self._on_background_end(self, gauge)
+
+    async def _meet(self, group: Group, earliest: float, latest: float) -> Gauge:
+        terminal = self.terminal
+        known = list(terminal.commands.recent)
+        if known and known[0].started > latest:
+            known = await terminal.services.history.list_commands(
+                terminal_id=terminal.record.id, limit=100
+            )
+        return Gauge(origin_of(group.command, earliest, latest, known), earliest)

@@ -1,0 +1,63 @@
+"""Seeing every long command at a glance."""
+
+from typing import TYPE_CHECKING
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Jobs, Labelled
+from jupyter_pty.ops.types import Count
+
+if TYPE_CHECKING:
+    from jupyter_pty.host.jobs.monitor import Monitor
+    from jupyter_pty.host.jobs.table import JobTable
+    from jupyter_pty.host.registries.workspaces import Workspaces
+    from jupyter_pty.host.terminal.terminals import Terminals
+
+_MOST_VARIABLES = 50
+
+
+async def list_jobs(
+    job_table: "JobTable",
+    workspaces: "Workspaces",
+    terminals: "Terminals",
+    caller: Caller,
+    terminal: str | None = None,
+    *,
+    workspace: str | None = None,
+    ended: Count = 20,
+) -> Jobs:
+    """List running and lately ended jobs: their progress, usage and what ended them.
+
+    Args:
+        terminal: Only this one's. Default: those of all.
+        workspace: Only those of its members.
+        ended: At most this many of the ended ones.
+    """
+    if workspace is not None and caller.sandbox is None:
+        workspaces.find(workspace)
+    among = terminals.seen_by(caller, None if workspace is None else ("workspace", workspace))
+    if terminal is not None:
+        chosen = terminals.find(terminal, caller).record
+        among = [chosen] if workspace in (None, chosen.workspace) else []
+    return await job_table.list_of(caller, among, ended)
+
+
+async def label_job(
+    jobs: "Monitor",
+    terminals: "Terminals",
+    caller: Caller,
+    command_id: Count,
+    *,
+    variables: dict[str, str],
+) -> Labelled:
+    """Give a command the values that tell it from other runs, as `--var` does in a notebook.
+
+    Args:
+        command_id: The command.
+        variables: Shown in the table of jobs and in plots. Its shell does not get them.
+    """
+    if len(variables) > _MOST_VARIABLES:
+        raise PtyError("limit", f"A job is labelled with at most {_MOST_VARIABLES} variables.")
+    terminal, _ = await terminals.find_with_command(None, command_id, caller)
+    shown = jobs.label(terminal, command_id, variables)
+    return Labelled(terminal=terminal.name, command_id=command_id, variables=shown)
