@@ -13,11 +13,8 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from jupyter_pty.client import AsyncClient
-from jupyter_pty.client.bodies import decode
-from jupyter_pty.client.conditions import ConditionNews, keys_refused
 from jupyter_pty.client.streams.opening import open_stream_async
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Terminal
 from jupyter_pty.server.passive import NothingRuns
 from jupyter_pty.server.stock.painting import Size, take_picture
 from jupyter_pty.term.queries import QueryFilter
@@ -135,7 +132,7 @@ class Link:
         return await self._show_output(stream, position)
 
     async def _show_output(self, stream: ClientConnection, position: int) -> bool:
-        queries, news, refusal = QueryFilter(), ConditionNews(), None
+        queries = QueryFilter()
         while stream is self._stream:
             frame = await stream.recv()
             if isinstance(frame, bytes):
@@ -152,18 +149,7 @@ class Link:
                     return True
                 case {"type": "skip", "offset": offset}:
                     position = offset
-                case {"type": "error", "code": "unavailable"} if refusal:
-                    await self._tell(refusal)
-                    refusal = None
-                case {"type": "status", "terminal": {"state": "running"} as status}:
-                    terminal = decode(Terminal, status)
-                    if terminal.bytes - position > _MOST_BEHIND:
+                case {"type": "status", "terminal": {"state": "running", "bytes": total}}:
+                    if total - position > _MOST_BEHIND:
                         return False
-                    if text := news.of(terminal) or "":
-                        await self._tell(text)
-                        refusal = keys_refused(terminal)
         return False
-
-    async def _tell(self, text: str) -> None:
-        """A stock tab has no place for it but among the output."""
-        await self._show(f"\r\n\x1b[7m[{text}]\x1b[27m\r\n")
