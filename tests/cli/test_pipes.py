@@ -20,7 +20,7 @@ def test_run_gives_exact_output_and_the_status(cli, client):
     assert cli("run", "printf '%s\\t%s\\n\\nnoeol' $PWD $K; (exit 7)") == (
         7,
         "/usr\t--json\n\nnoeol",
-        "",
+        f"jupyter pty: This runs in /usr, the folder of {client.caller.terminal!r}.\n",
     )
     assert {command.source for command in client.list_commands()} == {"script"}
     status, out, _ = cli("run", "--json", "sh", "-c", "echo $0; false", "--json")
