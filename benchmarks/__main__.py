@@ -14,6 +14,7 @@ from benchmarks import (
     footprint,
     history,
     keystrokes,
+    metrics,
     plot,
     remote,
     starting,
@@ -33,6 +34,7 @@ ROWS = {
     "terminals": footprint.with_many_terminals,
     "start": starting.measure,
     "watches": watches.measure,
+    "metrics": metrics.measure,
     "ssh": remote.measure,
 }
 ENGINES = ["ghostty", "pyte"]

@@ -155,6 +155,9 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("run_command", run, "needle-7", {"output": "needle-7\n", "exit_code": 3, "cwd": "/"})
         step("read_output", t | {"since": 1, "head": 1}, "needle-7", {"text": "needle-7\n"})
         step("read_screen", t, "needle-7", {"cols": 90, "alternate": False})
+        numbers = t | {"pattern": "^needle-(?P<n>.+)"}
+        step("read_metrics", numbers, "1 row of 1", {"rows.0.n": 7, "rows.0.line": 2})
+        step("plot_metrics", numbers, user_only, {"metric": "n", "curves.0.values.0": 7})
         step("search_output", {"query": "needle-7"}, "t:2", {"matches.0.line": 2})
         step("list_commands", t, "exit 3", {"commands.count": 1, "commands.0.exit_code": 3})
         step("diff_checkpoints", t | {"start": "c"}, "/usr -> /", {"cwd.after": "/"})

@@ -1,7 +1,6 @@
 """One use of the CLI: what was asked, of which host, and how to answer."""
 
 import dataclasses
-import json
 import os
 import sys
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.cli.render import footnote, plain, renderable
 from jupyter_pty.cli.render.wording import one_line
 from jupyter_pty.client import Client
+from jupyter_pty.client.bodies import to_json
 from jupyter_pty.errors import PtyError
 
 _LINES_OF_TEXT = (
@@ -89,7 +89,7 @@ def write(text: str) -> None:
 
 
 def write_json(value: object) -> None:
-    write(json.dumps(value) + "\n")
+    write(to_json(value) + "\n")
 
 
 def tell(message: str) -> None:

@@ -62,6 +62,11 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         ),
         flag("follow", "Go on printing lines until the terminal, or the command, ends."),
     ),
+    "search_output": (
+        reading.search,
+        flag("times", "In a pipe too, begin each hit with its time."),
+    ),
+    "read_metrics": (reading.metrics, flag("csv", "Print the rows as CSV.")),
     "list_events": (reading.events, flag("follow", "Go on printing them as they happen.")),
     "redact_output": (
         general.redact,

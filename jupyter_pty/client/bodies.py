@@ -8,6 +8,7 @@ from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Number, as_number
 
 LARGEST_REQUEST = 64 * 2**20
 
@@ -36,6 +37,15 @@ def _plain(value: object) -> object:
     raise TypeError(f"{type(value).__name__} is not a JSON value")
 
 
+def to_json(result: object) -> str:
+    """A reply as JSON again, with words for NaN and infinity."""
+    try:
+        return json.dumps(result, default=vars, allow_nan=False)
+    except ValueError:
+        lax = json.dumps(result, default=vars)
+        return json.dumps(json.loads(lax, parse_constant=lambda word: as_number(float(word))))
+
+
 def decode(model: type[Model], reply: dict[str, Any]) -> Model:
     """The reply as the result that its operation declares."""
     fields = _fields(cast(type, model))
@@ -56,6 +66,8 @@ def _fields(model: type) -> list[tuple[str, Any]]:
 
 
 def _value(kind: Any, value: Any) -> Any:
+    if isinstance(value, str) and kind == Number:
+        return float(value)
     if kind is Any or not isinstance(value, (list, dict)):
         return value
     if get_origin(kind) is UnionType:

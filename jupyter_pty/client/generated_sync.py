@@ -193,6 +193,8 @@ class Operations:
         max_chars: int = 8000,
         offset: int = 0,
         raw: bool = False,
+        times: bool = False,
+        since_time: str | float | None = None,
         **unknown: Never,
     ) -> models.Output:
         """Read a terminal's past output, live or ended. With no range, its end.
@@ -207,6 +209,8 @@ class Operations:
             max_chars: The size of the page.
             offset: With since: continues a cut line.
             raw: Keep colours and other escape sequences.
+            times: Give each line's time.
+            since_time: Page forward from 3am, 10m (ago) or an ISO time.
         """
         arguments = dict(
             terminal=terminal,
@@ -218,6 +222,8 @@ class Operations:
             max_chars=max_chars,
             offset=offset,
             raw=raw,
+            times=times,
+            since_time=since_time,
             **unknown,
         )
         return cast(models.Output, self.call("read_output", arguments))
@@ -307,6 +313,68 @@ class Operations:
             **unknown,
         )
         return cast(models.Commands, self.call("list_commands", arguments))
+
+    def read_metrics(
+        self,
+        terminal: str | None = None,
+        *,
+        command_id: int | None = None,
+        command_ids: list[int] | None = None,
+        names: list[str] | None = None,
+        pattern: str | None = None,
+        max_rows: int = 10000,
+        **unknown: Never,
+    ) -> models.Metrics:
+        """Read the numbers that were printed, such as loss=0.3, in lines and in progress bars'
+        frames.
+
+        Args:
+            terminal: Name or id. Default: this project's.
+            command_id: Only this command's output.
+            command_ids: The same for several, in any terminals.
+            names: Only these. Default: all.
+            pattern: An RE2 regex whose named groups are the numbers, in place of the usual rules.
+            max_rows: A longer series is thinned, and keeps its spikes.
+        """
+        arguments = dict(
+            terminal=terminal,
+            command_id=command_id,
+            command_ids=command_ids,
+            names=names,
+            pattern=pattern,
+            max_rows=max_rows,
+            **unknown,
+        )
+        return cast(models.Metrics, self.call("read_metrics", arguments))
+
+    def plot_metrics(
+        self,
+        metric: str | None = None,
+        terminal: str | None = None,
+        *,
+        command_ids: list[int] | None = None,
+        pattern: str | None = None,
+        picture: bool = False,
+        **unknown: Never,
+    ) -> models.Plot:
+        """Plot a metric for the runs of the latest sweep, beside their CPU and memory.
+
+        Args:
+            metric: A name that was printed. Default: a loss, or else the first.
+            terminal: Name or id. Default: all.
+            command_ids: These commands, in place of the latest sweep.
+            pattern: An RE2 regex whose named groups are the numbers, in place of the usual rules.
+            picture: Also draw it as SVG.
+        """
+        arguments = dict(
+            metric=metric,
+            terminal=terminal,
+            command_ids=command_ids,
+            pattern=pattern,
+            picture=picture,
+            **unknown,
+        )
+        return cast(models.Plot, self.call("plot_metrics", arguments))
 
     def create_terminal(
         self,

@@ -60,6 +60,9 @@ class Queries:
     async def read_times(self, terminal_id: str, first: int, last: int) -> list[float | None]:
         return await self._about(terminal_id, transcript.read_times, first, last)
 
+    async def line_at(self, terminal_id: str, time: float) -> int | None:
+        return await self._about(terminal_id, transcript.line_at, time)
+
     async def first_kept_line(self, terminal_id: str, line: int) -> int:
         """This line, or if it was pruned or lost, the next one that was not."""
         head = self._heads.get(terminal_id)

@@ -85,6 +85,18 @@ def read_times(
     return times
 
 
+def line_at(db: sqlite3.Connection, terminal_id: str, time: float) -> int | None:
+    """The first line that was printed at a time or later."""
+    (passed,) = db.execute(
+        "SELECT max(stop) FROM blocks WHERE terminal = ? AND stream = ? AND last_time < ?",
+        (terminal_id, Stream.TRANSCRIPT, time * 1000),
+    ).fetchone()
+    for block in _all_blocks(db, terminal_id, passed or 1):
+        if len(later := block.marks[block.marks[:, 1] / 1000 >= time]):
+            return int(later[0, 0])
+    return None
+
+
 def _all_blocks(db: sqlite3.Connection, terminal_id: str, line: int) -> Iterator[Block]:
     yield from streams.blocks_from(db, terminal_id, Stream.TRANSCRIPT, line)
     if tail := tail_block(db, terminal_id):

@@ -15,6 +15,8 @@ from jupyter_pty.host.inspector.questions import Inspector
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.jobs.table import JobTable
 from jupyter_pty.host.link.keeper import KeeperConnection
+from jupyter_pty.host.metrics.plots import Plots
+from jupyter_pty.host.metrics.reading import MetricsReader
 from jupyter_pty.host.panes.grid import Grid
 from jupyter_pty.host.panes.layouts import Layouts
 from jupyter_pty.host.places.profiles import WorkspaceRecord
@@ -87,6 +89,7 @@ class Host:
         self.trials = Trials(self.services, self.terminals, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
+        self.metrics = MetricsReader(self.terminals)
         self.checkpoints = Checkpoints(history, self.terminals)
         self.activity = Activity(self.services, self.terminals)
         self.grid = Grid(self.services, self.terminals)
@@ -102,6 +105,7 @@ class Host:
         self.transfer = Transfer(
             Sources(self.services, self.terminals, self.watches, self.checkpoints)
         )
+        self.plots = Plots(history, self.terminals, self.jobs)
         self.redactor = Redactor(self.services, self.terminals, self.jobs)
         self.storage = Storage(self.services, self.terminals)
         self.health = HealthCheck(self.services, self.terminals, self.mishaps)

@@ -18,7 +18,7 @@ from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.arguments import mend_arguments
 from jupyter_pty.mcp.replies import reply_for
 from jupyter_pty.mcp.text import size
-from jupyter_pty.models import Matches, Outcome, Output
+from jupyter_pty.models import Matches, Metrics, Outcome, Output
 from jupyter_pty.ops.operation import Effect, Operation
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -82,11 +82,14 @@ class Agent:
     ) -> Any:
         match result:
             case Output():
-                chars = _fewer_chars(result.text, excess)
+                chars = _fewer_chars(result.text_with_times(), excess, len(result.text))
                 return await self._ask(operation.name, arguments | {"max_chars": chars})
             case Matches() if len(result) > 1:
                 limit = max(1, len(result) * most // (most + excess))
                 return await self._ask(operation.name, arguments | {"limit": limit})
+            case Metrics() if len(result) > 1:
+                rows = max(1, int(0.9 * len(result) * most / (most + excess)))
+                return await self._ask(operation.name, arguments | {"max_rows": rows})
             case Outcome():
                 return await self._shorter_outcome(arguments, result, excess)
         return None
@@ -99,7 +102,7 @@ class Agent:
         if "command" in arguments:
             again["command_id"] = outcome.command_id
         again |= {"terminal": outcome.terminal, "timeout": 0}
-        again["max_chars"] = _fewer_chars(outcome.output, excess)
+        again["max_chars"] = _fewer_chars(outcome.output, excess, len(outcome.output))
         shorter: Outcome = await self._ask("wait_for_output", again)
         if shorter.reason == "matched":
             return shorter
@@ -125,9 +128,9 @@ def _most_bytes(operation: Operation, arguments: Mapping[str, Any]) -> int:
     return limits.REPLY_BYTES
 
 
-def _fewer_chars(text: str, excess: int) -> int:
+def _fewer_chars(text: str, excess: int, chars: int) -> int:
     share = 1 - excess / max(size(text), 1)
-    return max(_LEAST_CHARS, int(len(text) * share * 0.9))
+    return max(_LEAST_CHARS, int(chars * share * 0.9))
 
 
 def _remedy(operation: Operation, result: Any) -> str:

@@ -35,7 +35,7 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
 
 
 def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
-    same = {name: arguments.get(name) for name in ("command_id", "raw")}
+    same = {name: arguments.get(name) for name in ("command_id", "raw", "times")}
     notes = _news(output) + ([_omission(output, **same)] if output.omitted_lines else [])
     if output.next_offset is None:
         place: dict[str, Any] = {"since": output.cursor}
@@ -47,7 +47,7 @@ def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
         status = f"No output there; {output.terminal} has {counted(output.total_lines, 'line')}"
     else:
         status = f"From line {output.first_line} of {output.total_lines} in {output.terminal}"
-    return Reply(status, output.text, tuple(notes))
+    return Reply(status, output.text_with_times(), tuple(notes))
 
 
 def screen_reply(screen: Screen, most: int) -> Reply:

@@ -34,6 +34,11 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return screen_reply(result, most)
         case models.Matches():
             return _matches(result)
+        case models.Metrics():
+            status = f"{counted(len(result), 'row')} of {result.total_rows}"
+            status += ", thinned with spikes kept" * (len(result) < result.total_rows)
+            notes = ("There are more names: ask for them by name",) * result.more_names
+            return Reply(status, result.to_csv() if result else "", notes)
         case models.Terminal():
             return _terminal(result)
         case models.Terminals():
@@ -116,7 +121,8 @@ def _hit(hit: models.Match) -> list[str]:
     """The nearest lines of context that fit, so that context never crowds out its hit."""
     before = [f"  {hit.line - n}- {clipped(text)}" for n, text in enumerate(hit.before[::-1], 1)]
     after = [f"  {hit.line + n}- {clipped(text)}" for n, text in enumerate(hit.after, 1)]
-    within = f" (command {hit.command_id})" if hit.command_id else ""
+    command = f"command {hit.command_id}, " if hit.command_id else ""
+    within = f" ({command}{models.clock(hit.time)})"
     rows = fitting(before, _CONTEXT_BYTES)[::-1]
     rows += [f"{hit.terminal}:{hit.line}{within}: {hit.text}", *fitting(after, _CONTEXT_BYTES)]
     if len(rows) < (wanted := len(before) + 1 + len(after)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from time import localtime, strftime
 from typing import Literal
 
 from jupyter_pty.models.listing import Listing
@@ -10,6 +11,11 @@ OutcomeState = Literal["finished", "running", "starting", "waiting_input", "idle
 Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
 Reason = Literal["matched", "timeout"] | Until
 ScreenFormat = Literal["text", "ansi", "html"]
+
+
+def clock(instant: float | None) -> str:
+    """The local date and time, or as many blanks."""
+    return " " * 19 if instant is None else strftime("%Y-%m-%d %H:%M:%S", localtime(instant))
 
 
 @dataclass(kw_only=True)
@@ -82,10 +88,21 @@ class Output:
     total_lines: int
     pruned_lines: int = 0
     """Lines at the start of the range that are no longer kept. The text says so too."""
+    times: list[float | None] | None = None
+    """If asked for: when each line was printed, or last changed."""
     condition: str | None = None
     """As in an `Outcome`."""
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
+
+    def text_with_times(self) -> str:
+        """Each line after its local time, if `times` was asked for."""
+        if self.times is None:
+            return self.text
+        lines = zip(self.times, self.text.split("\n"), strict=False)
+        return "\n".join(f"{clock(at)} {line}" for at, line in lines) + "\n" * self.text.endswith(
+            "\n"
+        )
 
 
 @dataclass(kw_only=True)

@@ -27,6 +27,8 @@ async def read_output(
     max_chars: MaxChars = 8000,
     offset: Count = 0,
     raw: bool = False,
+    times: bool = False,
+    since_time: str | float | None = None,
 ) -> Output:
     """Read a terminal's past output, live or ended. With no range, its end.
 
@@ -40,15 +42,26 @@ async def read_output(
         max_chars: The size of the page.
         offset: With since: continues a cut line.
         raw: Keep colours and other escape sequences.
+        times: Give each line's time.
+        since_time: Page forward from 3am, 10m (ago) or an ISO time.
     """
     target, command = await terminals.find_with_command(terminal, command_id, caller)
+    reader = target.reader(caller)
+    if sum(each is not None for each in (since, checkpoint, since_time)) > 1:
+        raise PtyError("invalid", "Give only one of 'since', 'checkpoint' and 'since_time'.")
+    if times and (raw or (head is not None and tail is not None)):
+        raise PtyError("invalid", "'times' goes neither with 'raw' nor with 'head' and 'tail'.")
+    if since_time is not None:
+        since = await reader.cursor_at(since_time)
     if checkpoint is not None:
-        if since is not None:
-            raise PtyError("invalid", "Give either 'since' or 'checkpoint', not both.")
         since = (await checkpoints.find(target, checkpoint)).line
-    output = await target.reader(caller).read(
+    if times and command is not None and tail is None:
+        since = since or 0  # In pages, so that no middle is left out.
+    output = await reader.read(
         command, since=since, head=head, tail=tail, max_chars=max_chars, offset=offset, raw=raw
     )
+    if times:
+        await reader.add_times(output)
     output.condition = target.condition
     return output
 

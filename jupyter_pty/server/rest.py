@@ -6,6 +6,7 @@ from typing import Any, get_args, get_origin
 from tornado.web import HTTPError
 
 from jupyter_pty.client import AsyncClient, bodies
+from jupyter_pty.client.bodies import to_json
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.server import heartbeat
@@ -44,7 +45,7 @@ class OperationHandler(GuardedHandler):
         interval = heartbeat.interval_asked(self)
         call = self.client.call(operation.name, arguments, caller=caller_of(self))
         result = await (heartbeat.with_heartbeat(self, interval, call) if interval else call)
-        self.finish(json.dumps(result, default=vars))
+        self.finish(to_json(result))
 
     def _arguments(self, operation: Operation) -> dict[str, Any]:
         query = {name: _value(operation, name, values) for name, values in self.query().items()}

@@ -20,6 +20,10 @@ def footnote(result: object) -> str | None:
             note = ""
         case models.Matches(next_page=str(page)):
             note = f"There may be more: add --page {page}"
+        case models.Metrics():
+            thinned = f"Thinned from {result.total_rows:,} rows: raise --max-rows for more. "
+            note = thinned * (len(result) < result.total_rows)
+            note = (note + "There are more names: give --names." * result.more_names).strip()
         case models.Recording(next_offset=int(next_offset)):
             note = f"There is more: add --offset {next_offset}"
         case models.Exported() | models.Imported() | models.ImportReview():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jupyter_pty import models
-from jupyter_pty.cli.render import jobs
+from jupyter_pty.cli.render import jobs, sparklines
 from jupyter_pty.cli.render.records import (
     activity,
     as_text,
@@ -24,11 +24,15 @@ def plain(result: object) -> str:
         case models.Outcome():
             return result.output if result.screen is None else _ended(result.screen)
         case models.Output():
-            return result.text
+            return result.text_with_times()
         case models.Screen():
             return _ended(result.text)
         case models.Matches():
-            return "".join(_like_grep(result))
+            return "".join(like_grep(result))
+        case models.Metrics():
+            return _table(result)
+        case models.Plot():
+            return _rows(list(sparklines.of_plot(result))[1:])
         case models.Broadcast():
             return "".join(_by_terminal(result))
         case models.Exported():
@@ -104,14 +108,21 @@ def _rows(rows: Iterable[Iterable[Any]]) -> str:
     return "".join("\t".join(one_line(as_text(cell)) for cell in row) + "\n" for row in rows)
 
 
-def _like_grep(matches: models.Matches) -> Iterator[str]:
+def _table(metrics: models.Metrics) -> str:
+    """Its columns depend on the output, so this alone has a heading."""
+    columns = metrics.columns
+    return _rows([columns, *([str(row.get(name, "")) for name in columns] for row in metrics)])
+
+
+def like_grep(matches: models.Matches, *, with_times: bool = False) -> Iterator[str]:
     has_context = any(match.before or match.after for match in matches)
     for index, match in enumerate(matches):
         if index and has_context:
             yield "--\n"
         for number, text in numbered_lines(match):
             mark = ":" if number == match.line else "-"
-            yield f"{one_line(match.terminal)}{mark}{number}{mark}{harmless(text)}\n"
+            when = f"{models.clock(match.time if mark == ':' else None)} " * with_times
+            yield f"{when}{one_line(match.terminal)}{mark}{number}{mark}{harmless(text)}\n"
 
 
 def _ended(text: str) -> str:

@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Any, cast
 
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from jupyter_pty import models
-from jupyter_pty.cli.render import tables
+from jupyter_pty.cli.render import sparklines, tables
 from jupyter_pty.cli.render.footnotes import footnote
 from jupyter_pty.cli.render.job_table import job_table
 from jupyter_pty.cli.render.plain_text import plain
@@ -33,8 +34,16 @@ def _parts(result: object) -> Iterator[RenderableType]:
     match result:
         case models.Outcome():
             yield from _printed(result.output if result.screen is None else result.screen)
-        case models.Output() | models.Screen():
+        case models.Output():
+            yield from _printed(result.text_with_times())
+        case models.Screen():
             yield from _printed(result.text)
+        case models.Metrics(rows=[]) | models.Plot(curves=[]):
+            yield Text("No such numbers have been printed.", "dim")
+        case models.Metrics():
+            yield _grid(sparklines.of_metrics(result))
+        case models.Plot():
+            yield _grid(sparklines.of_plot(result))
         case models.Listing() if not result:
             yield Text(f"No {fields(cast(Any, result))[0].name}.", "dim")
         case models.Jobs():
@@ -91,6 +100,15 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield tables.details(result)
 
 
+def _grid(rows: Iterator[list[str]]) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for place, name in enumerate(next(rows)):
+        table.add_column(Text(one_line(name)), no_wrap=place > 0, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    return table
+
+
 def _one_of_many(result: models.BroadcastResult) -> Iterator[RenderableType]:
     problem, outcome = trouble(result), result.outcome
     standing = (one_line(in_cli_terms(problem)), "red") if problem else ("ok", "green")
@@ -126,7 +144,8 @@ def _matches(matches: models.Matches) -> Iterator[Text]:
             found = number == match.line
             mark = (":" if found else "-", "dim")
             place = (one_line(match.terminal), "magenta"), mark, (str(number), "green"), mark
-            yield Text.assemble(*place, *_highlighted(text, match.spans if found else []))
+            when = f"{models.clock(match.time if found else None)} ", "dim"
+            yield Text.assemble(when, *place, *_highlighted(text, match.spans if found else []))
 
 
 def _highlighted(text: str, spans: list[list[int]]) -> Iterator[tuple[str, str]]:

@@ -1,16 +1,19 @@
-"""`read`, `wait` and `events`."""
+"""`read`, `search`, `metrics`, `wait` and `events`."""
 
 import dataclasses
+import sys
 from collections.abc import Iterable
 
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.conditions import telling_condition
 from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
 from jupyter_pty.cli.parsing import option_name
+from jupyter_pty.cli.render import footnote
+from jupyter_pty.cli.render.plain_text import like_grep
 from jupyter_pty.client.follow import follow_terminal, follow_text, wait_past_guesses
 from jupyter_pty.errors import PtyError
 
-_RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint"})
+_RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint", "since_time"})
 _LARGEST_PAGE = 10_000_000
 _EVENT_WAIT = 30
 
@@ -25,6 +28,30 @@ def events(invocation: Invocation) -> int:
         if not follows:
             return 0
         arguments |= {"after_id": page.last_id, "timeout": _EVENT_WAIT}
+
+
+def metrics(invocation: Invocation) -> int:
+    as_csv = invocation.arguments.pop("csv", False)
+    found = invocation.client.read_metrics(**invocation.arguments)
+    if as_csv and not invocation.json:
+        write(found.to_csv())
+        if note := footnote(found):
+            tell(note)
+    else:
+        invocation.show(found)
+    return 0
+
+
+def search(invocation: Invocation) -> int:
+    with_times = invocation.arguments.pop("times", False)
+    found = invocation.client.search_output(**invocation.arguments)
+    if with_times and not (invocation.json or sys.stdout.isatty()):
+        write("".join(like_grep(found, with_times=True)))
+        if note := footnote(found):
+            tell(note)
+    else:
+        invocation.show(found)
+    return 0
 
 
 def wait(invocation: Invocation) -> int:
@@ -69,13 +96,14 @@ def _target(invocation: Invocation) -> tuple[str | None, int | None]:
 def _print_pages(invocation: Invocation) -> None:
     """A job may print faster than we read, so this stops at about where the output ends now."""
     arguments = invocation.arguments
-    if "checkpoint" not in arguments:
+    if not {"checkpoint", "since_time"} & set(arguments):
         arguments.setdefault("since", 0)  # With no start, a command's middle would be left out.
     page = invocation.client.read_output(**arguments)
     last_line = page.total_lines
     while page.more and page.cursor < last_line:
         invocation.show(dataclasses.replace(page, more=False, condition=None))
-        arguments.update(checkpoint=None, since=page.cursor, offset=page.next_offset or 0)
+        arguments.update(checkpoint=None, since_time=None)
+        arguments.update(since=page.cursor, offset=page.next_offset or 0)
         page = invocation.client.read_output(**arguments)
     invocation.show(page)
 
@@ -84,7 +112,7 @@ def _followed(invocation: Invocation) -> Iterable[str]:
     client, arguments = invocation.client, invocation.arguments
     terminal, command_id = arguments.get("terminal"), arguments.get("command_id")
     unfit = {"head", "raw", "offset"} if command_id is None else {"raw", "offset", *_RANGES}
-    if clash := sorted(unfit.intersection(arguments) - {"command_id"}):
+    if clash := sorted((unfit | {"times"}).intersection(arguments) - {"command_id"}):
         both = "--follow" if command_id is None else "--follow --command-id"
         raise PtyError("invalid", f"{option_name(clash[0])} does not go with {both}.")
     if command_id is not None:

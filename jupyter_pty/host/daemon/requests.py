@@ -33,6 +33,7 @@ FOR_CONFINED_AGENTS = {
     *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
     *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
     *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
+    "read_metrics",
     *("list_jobs", "label_job"),
 }
 

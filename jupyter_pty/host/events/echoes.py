@@ -61,6 +61,10 @@ class Echoes:
         elif first <= last:
             covered.append([first, last])
 
+    def is_typed_on(self, line: int) -> bool:
+        """Whether an editor may have drawn keys on that line."""
+        return any(first <= line <= last for first, last in self._state["covered"])
+
     def typed(self, data: bytes) -> None:
         live, transcript = self._terminal.live, self._recorder.transcript
         if live is None:

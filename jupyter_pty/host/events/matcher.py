@@ -9,13 +9,15 @@ within its rate limit never misses a line, nor does an alert miss its first.
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from jupyter_pty.history.blocks import count_lines
+from jupyter_pty.host.events.overwritten import by_line
 from jupyter_pty.host.events.pattern_set import PatternSet, pattern_set_for
 from jupyter_pty.host.events.pieces import Line, pieces
 from jupyter_pty.host.events.records import State, WatchRecord
 from jupyter_pty.host.events.reports import Reports
+from jupyter_pty.term.metrics.frames import Frames
 
 _FEWEST_SAMPLES, _SAMPLES, _BYTES_A_SAMPLE = 8, 64, 2**16
 _COUNTED_LINES = 12_000
@@ -68,6 +70,23 @@ class WatchMatcher:
                 if dropped:
                     self._reports.drop(watch, dropped, estimated=False)
                     self._spend(dropped + len(piece.text) / _BYTES_THAT_COST_A_LINE)
+
+    def scan_frames(self, frames: Frames, is_echo: Callable[[int], bool]) -> None:
+        """Report each line once that matched in a frame which has been drawn over."""
+        hits = self._patterns.matching(frames.text) if frames.replaced.any() else []
+        lines = by_line(frames) if hits else {}
+        for watch in (self._watches[index] for index in sorted(hits)):
+            since, fired = self._state["since"][watch.id], self._state["fired"]
+            for line, text in lines.items():
+                if not self._reports.wants_line(watch):
+                    break  # Past its rate limit, only the lines that stay are counted.
+                if line <= since or line in fired.get(watch.id, ()) or is_echo(line):
+                    continue
+                for start, end in watch.compiled.matching_lines(text, 0, len(text)):
+                    fired.setdefault(watch.id, []).append(line)
+                    if not self._reports.match(watch, line, text[start:end].rstrip()):
+                        self._reports.drop(watch, 1, estimated=False)
+                    break
 
     def _spend(self, lines: float) -> None:
         now = time.monotonic()

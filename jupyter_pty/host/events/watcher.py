@@ -3,7 +3,7 @@
 Final lines are gathered and matched in bulk, as often as the recorder stores its tail. The lines
 that may still change are matched then too, and `fired` keeps each from counting twice. A line that
 is unfinished, or that appears at a prompt, waits a moment: the rest of it, or the news that it is
-a command, may be in the next read.
+a command, may be in the next read. A frame that was drawn over counts as its line.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from jupyter_pty.history.blocks import count_lines
 from jupyter_pty.host.events.echoes import Echoes
 from jupyter_pty.host.events.matcher import WatchMatcher
+from jupyter_pty.host.events.overwritten import Overwritten
 from jupyter_pty.host.events.records import WatchRecord, state_of
 from jupyter_pty.host.events.reports import Reports
 from jupyter_pty.host.terminal.hosted import HostedTerminal
@@ -32,6 +33,7 @@ class TerminalWatcher:
         self._watches: list[WatchRecord] = []
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
+        self._overwritten = Overwritten()
         self._final = self._recorder.transcript.final
         self._ripe = 0
         """The last line that has waited long enough."""
@@ -44,8 +46,10 @@ class TerminalWatcher:
     def typed(self, data: bytes) -> None:
         self._echoes.typed(data)
 
-    def wrote(self, line: int) -> None:
+    def wrote(self, data: bytes, line: int) -> None:
         self._echoes.wrote(line)
+        if self._watches and not self._echoes.at_prompt:
+            self._overwritten.add(data, line)
 
     def finalized(self, lines: bytes) -> None:
         self._gathered.append(lines)
@@ -55,6 +59,7 @@ class TerminalWatcher:
         if commands.current and not commands.begun and self._echoes.at_prompt:
             self._echoes.command_begins(commands.current.command)
         self.catch_up()
+        self._overwritten = Overwritten()
         self._reports.conclude(self._watches, self._final, at_end=True)
 
     def look(self) -> None:
@@ -114,6 +119,8 @@ class TerminalWatcher:
 
     def _match_gathered(self) -> None:
         self.choose_watches()
+        if frames := self._overwritten.take(alternate=self._recorder.transcript.alternate):
+            self._matcher.scan_frames(frames, self._echoes.is_typed_on)
         state, text = self._state, b"".join(self._gathered)
         self._gathered, self._final = [], self._recorder.transcript.final
         if text:

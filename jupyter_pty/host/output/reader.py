@@ -12,6 +12,7 @@ from jupyter_pty.host.output import hiding
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Excerpt, Lines, count_lines
 from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.output.times import instant
 from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.html import ansi_to_html
 
@@ -56,6 +57,18 @@ class Reader:
             rows=screen.rows,
             alternate=screen.alternate,
         )
+
+    async def cursor_at(self, when: str | float) -> int:
+        """The `since` that gives what was printed from then on."""
+        self._recorder.store_tail()
+        total = self._recorder.lines().total
+        line = await self._history.line_at(self._record.id, instant(when))
+        return total if line is None else line - 1
+
+    async def add_times(self, output: models.Output) -> None:
+        """Its lines follow one another."""
+        last = output.first_line + count_lines(output.text) - 1
+        output.times = await self._recorder.times(output.first_line, last)
 
     async def read(
         self,

@@ -36,7 +36,7 @@ class Tap(Protocol):
     def typed(self, data: bytes) -> None:
         """Input is being sent, which may be echoed."""
 
-    def wrote(self, line: int) -> None:
+    def wrote(self, data: bytes, line: int) -> None:
         """Output has landed, from that line on."""
 
     def finalized(self, lines: bytes) -> None:
@@ -131,7 +131,7 @@ class Recorder:
         self.transcript.feed(data)
         self._store_lines()
         if self.tap is not None:
-            self.tap.wrote(line)
+            self.tap.wrote(data, line)
         self.changes.notify()
         try:
             return self.screen.feed(data)

@@ -5,7 +5,7 @@ once, and numpy cuts the numbers out of all its lines.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from operator import itemgetter
 from typing import Any
 
@@ -16,7 +16,8 @@ from jupyter_pty.term.metrics import pairs
 from jupyter_pty.term.metrics.frames import Frames
 
 MOST_NAMES = 200
-_MOST_CELLS = 2**20
+_MOST_CELLS = 2**22
+_FEWEST_TO_THIN = 2**18
 _TO_SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
 _NUMBER = re.compile(pairs.NUMBER)
 _CELL = np.dtype([("row", "i8"), ("name", "i2"), ("value", "f8"), ("line", "i8"), ("time", "f8")])
@@ -44,9 +45,17 @@ def places_of_groups(pattern: Any) -> Places:
 
 class Table:
     def __init__(
-        self, max_rows: int, wanted: Collection[str] = (), places: Places | None = None
+        self,
+        max_rows: int,
+        wanted: Collection[str] = (),
+        places: Places | None = None,
+        among: int = 1,
     ) -> None:
-        self._max_rows, self._wanted, self._places = max_rows, wanted, places
+        """`among` is the number of tables that share the limits."""
+        self._max_rows, self._among = max_rows, among
+        self._wanted, self._places = set(wanted), places
+        self.skipped: list[int] = []
+        """Lines whose numbers do not count."""
         self.names: dict[str, int] = {}
         self.has_more_names = False
         self.total_rows = 0
@@ -61,10 +70,10 @@ class Table:
         kinds, examples = self._kinds(text, starts.tolist())
         layouts = [self._layout(line) for line in examples]
         places = np.array([each for layout in layouts for each in layout], np.int64)
-        if not len(places):
-            return
         sizes = np.array([*map(len, layouts)])
-        counts = sizes[kinds]
+        counts = np.where(np.isin(frames.lines, self.skipped), 0, sizes[kinds])
+        if not counts.any():
+            return
         frame = np.repeat(np.arange(len(kinds)), counts)
         # From a cell's index to that of its place in the layout of its frame.
         shifts = (sizes.cumsum() - sizes)[kinds] - (counts.cumsum() - counts)
@@ -75,10 +84,10 @@ class Table:
         cells["line"], cells["time"] = frames.lines[frame], frames.times[frame]
         self.total_rows = int(cells["row"][-1]) + 1
         self._cells.append(cells)
-        if sum(map(len, self._cells)) > 2 * _MOST_CELLS:
+        if sum(map(len, self._cells)) > _FEWEST_TO_THIN + 2 * self._most_rows * len(self.names):
             self._thin()
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> list[Row]:
         self._thin()
         names, last, values = [*self.names], None, dict[str, float]()
         rows = []
@@ -87,7 +96,11 @@ class Table:
                 last, values = row, {}
                 rows.append((time, line, values))
             values[names[name]] = value
-        return iter(rows)
+        return rows
+
+    @property
+    def _most_rows(self) -> int:
+        return min(self._max_rows, _MOST_CELLS // max(len(self.names), 1)) // self._among or 1
 
     def _kinds(self, text: bytes, starts: list[int]) -> tuple[NDArray[np.int64], list[bytes]]:
         """For each frame, the index of an example that has its names and numbers in its places."""
@@ -120,8 +133,7 @@ class Table:
     def _thin(self) -> None:
         """Keep the rows that stand out in stretches of equal length, as short as will fit."""
         cells = np.concatenate(self._cells)
-        most = min(self._max_rows, _MOST_CELLS // max(len(self.names), 1))
-        rows = cells["row"]
+        most, rows = self._most_rows, cells["row"]
         if len(rows) and np.count_nonzero(np.diff(rows)) >= most:
             length = 1 << (2 * self.total_rows // most).bit_length()
             while True:

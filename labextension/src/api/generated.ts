@@ -189,6 +189,35 @@ export interface Labelled {
   variables: Record<string, string>;
 }
 
+export interface Metrics {
+  rows: (Record<string, number | 'NaN' | 'Infinity' | '-Infinity'>)[];
+  names: string[];
+  total_rows: number;
+  more_names: boolean;
+}
+
+export interface Curve {
+  terminal: string;
+  terminal_id: string;
+  command_id: number;
+  label: string;
+  running: boolean;
+  x: number[];
+  values: (number | 'NaN' | 'Infinity' | '-Infinity')[];
+  lines: number[];
+  seconds: number[];
+  cpu_percent: number[];
+  memory: number[];
+}
+
+export interface Plot {
+  metric: string | null;
+  axis: string;
+  names: string[];
+  curves: Curve[];
+  picture: string | null;
+}
+
 export interface Outcome {
   terminal: string;
   command_id: number | null;
@@ -227,6 +256,7 @@ export interface Output {
   omitted_since: number | null;
   total_lines: number;
   pruned_lines: number;
+  times: (number | null)[] | null;
   condition: string | null;
   alerts: string | null;
 }
@@ -600,6 +630,8 @@ export interface Operations {
       max_chars?: number;
       offset?: number;
       raw?: boolean;
+      times?: boolean;
+      since_time?: string | number | null;
     };
     result: Output;
   };
@@ -633,6 +665,27 @@ export interface Operations {
       limit?: number;
     };
     result: Commands;
+  };
+  read_metrics: {
+    arguments: {
+      terminal?: string | null;
+      command_id?: number | null;
+      command_ids?: number[] | null;
+      names?: string[] | null;
+      pattern?: string | null;
+      max_rows?: number;
+    };
+    result: Metrics;
+  };
+  plot_metrics: {
+    arguments: {
+      metric?: string | null;
+      terminal?: string | null;
+      command_ids?: number[] | null;
+      pattern?: string | null;
+      picture?: boolean;
+    };
+    result: Plot;
   };
   create_terminal: {
     arguments: {
@@ -1126,6 +1179,8 @@ export const ROUTES = {
   read_screen: ['GET', '/terminals/{terminal}/screen'],
   search_output: ['GET', '/search'],
   list_commands: ['GET', '/commands'],
+  read_metrics: ['GET', '/terminals/{terminal}/metrics'],
+  plot_metrics: ['GET', '/plot'],
   create_terminal: ['POST', '/terminals'],
   copy_terminal: ['POST', '/terminals/{terminal}/copy'],
   list_terminals: ['GET', '/terminals'],

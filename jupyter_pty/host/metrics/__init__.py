@@ -1,0 +1,1 @@
+"""Metrics and plots, read from the recording when they are asked for."""
