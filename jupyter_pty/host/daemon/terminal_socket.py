@@ -17,6 +17,7 @@ from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.keyboard import MOST_UNSENT
+from jupyter_pty.host.viewers.progress import send_progress
 from jupyter_pty.host.viewers.viewer import Viewer
 from jupyter_pty.models import Source
 from jupyter_pty.ops.types import Cols, Count, Rows
@@ -31,6 +32,7 @@ class _Options(BaseModel):
     command_id: Count | None = None
     read_only: bool = False
     ack: bool = False
+    progress: bool = False
     cols: Cols | None = None
     rows: Rows | None = None
     source: Source = "script"
@@ -90,6 +92,9 @@ class StreamHandler(WebSocketHandler):
             self._resize(terminal, _Resize(cols=options.cols, rows=options.rows, claim=True))
         self._viewers_changed(terminal)
         self._sending = in_background(self._send_all())
+        if options.progress:
+            reporting = in_background(self._send_progress(terminal))
+            self._sending.add_done_callback(lambda _: reporting.cancel())
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
         terminal = self._terminal
@@ -183,6 +188,10 @@ class StreamHandler(WebSocketHandler):
             await self._refuse(error)
         finally:
             self.close(1000)
+
+    async def _send_progress(self, terminal: HostedTerminal) -> None:
+        with contextlib.suppress(WebSocketClosedError, PtyError):
+            await send_progress(terminal, self._caller, self._command, self._send)
 
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
         return send_now(self, self._host.services.secrets.shown_to(self._caller, message))

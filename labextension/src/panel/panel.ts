@@ -1,4 +1,4 @@
-/** The side panel: its toolbar, its notice, the terminals and one terminal's checkpoints. */
+/** The side panel: its toolbar, its notice, the jobs, the terminals and one terminal's checkpoints. */
 
 import { addIcon, CommandToolbarButton, PanelWithToolbar } from '@jupyterlab/ui-components';
 import { SidePanel, Toolbar, ToolbarButton } from '@jupyterlab/ui-components';
@@ -10,6 +10,7 @@ import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
 import { ptyIcon } from '../icons';
+import { JobList } from '../jobs/list';
 import type { TerminalActions } from '../manage/actions';
 import type { Options } from '../options';
 import { CheckpointList } from './checkpoints';
@@ -36,6 +37,8 @@ const HOST_AWAY =
 
 export class TerminalPanel extends SidePanel {
   readonly list: TerminalList;
+  private readonly jobs: JobList;
+  private readonly terminalSection = new PanelWithToolbar();
   private readonly checkpoints: CheckpointList;
   private readonly checkpointSection = new PanelWithToolbar();
   private readonly notice = element('div', 'jp-pty-away');
@@ -73,6 +76,7 @@ export class TerminalPanel extends SidePanel {
         textButton('Connect an Agent', () => this.execute(CommandIDs.connectAgent)),
       ),
     );
+    this.jobs = new JobList(model, ({ terminal }) => this.execute(CommandIDs.open, terminal));
     this.checkpoints = new CheckpointList(model, commands, actions);
     this.addHead();
     this.addSections();
@@ -130,7 +134,11 @@ export class TerminalPanel extends SidePanel {
   }
 
   private addSections(): void {
-    const terminalSection = new PanelWithToolbar();
+    const { terminalSection } = this;
+    const jobSection = new PanelWithToolbar();
+    jobSection.title.label = 'Jobs';
+    jobSection.addWidget(this.jobs);
+    this.addWidget(jobSection);
     terminalSection.title.label = 'Terminals';
     terminalSection.addWidget(this.list);
     this.checkpointSection.addWidget(this.checkpoints);
@@ -152,7 +160,8 @@ export class TerminalPanel extends SidePanel {
     const titles = accordion.titles.reduce((sum, { offsetHeight }) => sum + offsetHeight, 0);
     const room = accordion.node.offsetHeight - titles;
     if (titles && open.includes(index) && room < open.length * LEAST_SECTION_HEIGHT) {
-      open.filter((each) => each && each !== index).forEach((each) => accordion.collapse(each));
+      const kept = [index, this.widgets.indexOf(this.terminalSection)];
+      open.filter((each) => !kept.includes(each)).forEach((each) => accordion.collapse(each));
     }
   }
 

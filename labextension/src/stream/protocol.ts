@@ -29,6 +29,11 @@ export interface ISnapshot extends ISize {
   line: number;
 }
 
+export interface IProgress {
+  progress: number | null;
+  eta: number | null;
+}
+
 export interface IEnd {
   exit_code: number | null;
   deleted?: boolean;
@@ -39,6 +44,7 @@ export type HostMessage =
   | { type: 'status'; terminal: ITerminalStatus }
   | ({ type: 'snapshot' } & ISnapshot)
   | { type: 'command'; command: Command; ended: boolean }
+  | ({ type: 'progress' } & IProgress)
   | ({ type: 'end' } & IEnd)
   | ({ type: 'error' } & Refusal);
 

@@ -10,6 +10,7 @@ import type {
   IEnd,
   ISize,
   ISnapshot,
+  IProgress,
   ITerminalStatus,
   Transport,
 } from './protocol';
@@ -40,6 +41,7 @@ export type Connection =
 export interface IStreamListener {
   connection(connection: Connection): void;
   status(status: ITerminalStatus): void;
+  progress?(progress: IProgress): void;
   keysRefused?(): void;
   snapshot(snapshot: ISnapshot): void;
   command?(command: Command, ended: boolean): void;
@@ -91,7 +93,7 @@ export class TerminalStream {
   private connect(): void {
     const { terminal, commandId, readOnly = false, transports } = this.source;
     const transport = transports[this.transportIndex] ?? transports[0];
-    const query = { source: 'person', ack: true, read_only: readOnly };
+    const query = { source: 'person', ack: true, progress: true, read_only: readOnly };
     this.isReadOnly = readOnly;
     this.refusal = null;
     this.progress = { drawn: 0, acknowledged: 0 };
@@ -126,6 +128,9 @@ export class TerminalStream {
         break;
       case 'command':
         this.listener.command?.(message.command, message.ended);
+        break;
+      case 'progress':
+        this.listener.progress?.(message);
         break;
       case 'end':
         this.dispose();

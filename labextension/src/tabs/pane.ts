@@ -9,6 +9,7 @@ import { repeatable } from '../clicks';
 import { element, icon, toolButton } from '../dom';
 import { reportFailure } from '../failures';
 import { ptyIcon } from '../icons';
+import { percent } from '../jobs/wording';
 import type { IPtyService } from '../service';
 import type { Connection } from '../stream/stream';
 import type { Emulator } from '../view/emulator';
@@ -36,6 +37,7 @@ export class TerminalPane extends Widget {
   private marks: CommandMarks | null = null;
   private gutter: Gutter | null = null;
   private isDeleted = false;
+  private progress: number | null = null;
 
   constructor(
     private readonly model: IPtyModel,
@@ -51,6 +53,7 @@ export class TerminalPane extends Widget {
       transports: [transport],
       height: 'fill',
       onConnection: (connection) => this.onConnection(connection),
+      onProgress: ({ progress }) => this.onProgress(progress),
       onRepainted: (line) => this.marks?.onRepainted(line),
       onCommand: (command, ended) => this.marks?.onCommand(command, ended),
     });
@@ -140,13 +143,21 @@ export class TerminalPane extends Widget {
     }
   }
 
+  private onProgress(progress: number | null): void {
+    if (progress !== this.progress) {
+      this.progress = progress;
+      this.showTerminal();
+    }
+  }
+
   private showTerminal(): void {
     const terminal = this.model.terminals.get(this.terminalId);
     this.access.show(terminal?.agent_access);
     this.access.node.hidden = !terminal;
     this.restartButton.hidden = !terminal || terminal.state === 'running';
     if (terminal) {
-      this.title.label = terminal.name;
+      const done = this.progress === null || !terminal.busy ? '' : `${percent(this.progress)} `;
+      this.title.label = done + terminal.name;
       this.title.caption = `${terminal.name}\n${terminal.cwd}`;
     } else if (this.isDeleted) {
       // Not before the model knows too, or what this pane uncovers might ask for the terminal.

@@ -1,7 +1,8 @@
 /** The line under a view that says what state its terminal or command is in. */
 
 import { element, icon, toolButton } from '../dom';
-import type { ITerminalStatus } from '../stream/protocol';
+import { describeProgress } from '../jobs/wording';
+import type { IProgress, ITerminalStatus } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
 import { describeReach } from '../wording';
 
@@ -11,6 +12,7 @@ type State = [tone: Tone, text: string];
 export class StatusBar {
   readonly node = element('div', 'jp-pty-status');
   private readonly state = element('span', 'jp-pty-state');
+  private readonly progress = element('span', 'jp-pty-progress');
   private readonly name = element('span', 'jp-pty-name');
   private readonly detail = element('span', 'jp-pty-detail');
   private readonly hint = element('span', 'jp-pty-hint');
@@ -21,7 +23,11 @@ export class StatusBar {
   ) {
     this.state.setAttribute('role', 'status');
     const find = toolButton('Find in terminal', icon('search'), onFind);
-    this.node.append(this.state, this.name, this.detail, this.hint, find);
+    this.node.append(this.state, this.progress, this.name, this.detail, this.hint, find);
+  }
+
+  showProgress(progress: IProgress): void {
+    this.progress.textContent = describeProgress(progress);
   }
 
   show(connection: Connection, status: ITerminalStatus | null, hasFocus: boolean): void {

@@ -2,7 +2,7 @@
 
 import type { Command } from '../api/generated';
 import { element } from '../dom';
-import type { Bytes, ISnapshot, ITerminalStatus } from '../stream/protocol';
+import type { Bytes, IProgress, ISnapshot, ITerminalStatus } from '../stream/protocol';
 import { TerminalStream } from '../stream/stream';
 import type { Connection, IStreamSource } from '../stream/stream';
 import { Banner } from './banner';
@@ -19,6 +19,7 @@ export interface IViewOptions extends IStreamSource {
   height: Height;
   onConnection?: (connection: Connection) => void;
   onStatus?: (status: ITerminalStatus) => void;
+  onProgress?: (progress: IProgress) => void;
   /** These two are called just as the emulator has parsed the output up to their place in it. */
   onRepainted?: (cursorLine: number) => void;
   onCommand?: (command: Command, ended: boolean) => void;
@@ -48,6 +49,7 @@ export class TerminalView {
     this.stream = new TerminalStream(options, {
       connection: (connection) => this.onConnection(connection),
       status: (status) => this.onStatus(status),
+      progress: (progress) => this.onProgress(progress),
       keysRefused: () => this.banner.refuseKeys(),
       snapshot: (snapshot) => this.onSnapshot(snapshot),
       command: (command, ended) => this.inTurn(() => options.onCommand?.(command, ended)),
@@ -177,9 +179,17 @@ export class TerminalView {
 
   private onConnection(connection: Connection): void {
     this.connection = connection;
+    if (connection.kind !== 'live') {
+      this.onProgress({ progress: null, eta: null });
+    }
     this.askedSize = '';
     this.showStatus();
     this.options.onConnection?.(connection);
+  }
+
+  private onProgress(progress: IProgress): void {
+    this.statusBar.showProgress(progress);
+    this.options.onProgress?.(progress);
   }
 
   private onStatus(status: ITerminalStatus): void {

@@ -1,0 +1,41 @@
+/** The panel's jobs. No feed tells of usage, so it asks again for as long as one runs. */
+
+import type { Job } from '../api/generated';
+import type { IPtyModel } from '../api/model';
+import { Section } from '../panel/section';
+import { jobRow } from './row';
+
+const NONE = 'Commands that run for more than a second appear here, with their progress and usage.';
+/** A page that is left open must not keep an idle server from being culled. */
+const PASSIVE = { terminal: null, no_track_activity: 1 };
+
+export class JobList extends Section {
+  jobs: Job[] = [];
+  protected override readonly rest = 1500;
+
+  constructor(
+    model: IPtyModel,
+    private readonly open: (job: Job) => void,
+  ) {
+    super(model, 'jobs', 'jp-pty-job-list');
+    model.terminalsChanged.connect(() => this.refresh(), this);
+    model.eventsReceived.connect(() => this.refresh(), this);
+    document.addEventListener('visibilitychange', () => this.update());
+  }
+
+  protected override get isInSight(): boolean {
+    return super.isInSight && !document.hidden;
+  }
+
+  protected async load(signal: AbortSignal): Promise<void> {
+    const { jobs } = await this.model.call('list_jobs', PASSIVE, signal);
+    const runs = (job: Job) => job.silent_for !== null;
+    const shown = jobs.filter((job) => !runs(job) || job.duration >= 1).reverse();
+    this.jobs = [...shown.filter(runs), ...shown.filter((job) => !runs(job))];
+    const rows = this.jobs.map((job) => jobRow(job, () => this.open(job)));
+    this.present(rows, rows.length ? '' : NONE);
+    if (jobs.some(runs)) {
+      this.refresh();
+    }
+  }
+}
