@@ -167,7 +167,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("wait_for_output", t | {"pattern": "got-"}, "got-it", {"match": "got-it"})
         step("terminal_status", t, "running `read x", {"busy": True})
         label = {"command_id": client.terminal_status("t").command_id, "variables": {"lr": "3"}}
-        step("label_job", label, "lr", {"variables.lr": "3"})
+        step("configure_job", label, "lr", {"variables.lr": "3"})
         step("list_jobs", t, "lr=3 in t", {"jobs.0.variables.lr": "3", "jobs.0.state": "running"})
         step("run_command", t | {"command": "true"}, "is running", {"code": "busy"})
         step("enter_shell", t, user_only, {"code": "conflict"})

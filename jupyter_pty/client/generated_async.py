@@ -482,17 +482,25 @@ class AsyncOperations:
         arguments = dict(terminal=terminal, workspace=workspace, ended=ended, **unknown)
         return cast(models.Jobs, await self.call("list_jobs", arguments))
 
-    async def label_job(
-        self, command_id: int, *, variables: dict[str, str], **unknown: Never
-    ) -> models.Labelled:
-        """Give a command the values that tell it from other runs, as `--var` does in a notebook.
+    async def configure_job(
+        self,
+        command_id: int,
+        *,
+        variables: dict[str, str] | None = None,
+        stalled_after: float | None = None,
+        **unknown: Never,
+    ) -> models.JobSettings:
+        """Label a command as `--var` does in a notebook, or say when it counts as stalled.
 
         Args:
             command_id: The command.
             variables: Shown in the table of jobs and in plots. Its shell does not get them.
+            stalled_after: Seconds of silence and idleness, in place of the setting. 0 is never.
         """
-        arguments = dict(command_id=command_id, variables=variables, **unknown)
-        return cast(models.Labelled, await self.call("label_job", arguments))
+        arguments = dict(
+            command_id=command_id, variables=variables, stalled_after=stalled_after, **unknown
+        )
+        return cast(models.JobSettings, await self.call("configure_job", arguments))
 
     async def configure_terminal(
         self,

@@ -480,17 +480,25 @@ class Operations:
         arguments = dict(terminal=terminal, workspace=workspace, ended=ended, **unknown)
         return cast(models.Jobs, self.call("list_jobs", arguments))
 
-    def label_job(
-        self, command_id: int, *, variables: dict[str, str], **unknown: Never
-    ) -> models.Labelled:
-        """Give a command the values that tell it from other runs, as `--var` does in a notebook.
+    def configure_job(
+        self,
+        command_id: int,
+        *,
+        variables: dict[str, str] | None = None,
+        stalled_after: float | None = None,
+        **unknown: Never,
+    ) -> models.JobSettings:
+        """Label a command as `--var` does in a notebook, or say when it counts as stalled.
 
         Args:
             command_id: The command.
             variables: Shown in the table of jobs and in plots. Its shell does not get them.
+            stalled_after: Seconds of silence and idleness, in place of the setting. 0 is never.
         """
-        arguments = dict(command_id=command_id, variables=variables, **unknown)
-        return cast(models.Labelled, self.call("label_job", arguments))
+        arguments = dict(
+            command_id=command_id, variables=variables, stalled_after=stalled_after, **unknown
+        )
+        return cast(models.JobSettings, self.call("configure_job", arguments))
 
     def configure_terminal(
         self,

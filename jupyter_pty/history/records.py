@@ -28,6 +28,7 @@ class JobNote(TypedDict, total=False):
     """What is known of a command that was a job, besides its record."""
 
     variables: dict[str, str]
+    stalled_after: float
     peak_memory: int
     ended_by: str
     told: list[str | int]

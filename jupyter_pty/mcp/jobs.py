@@ -18,6 +18,7 @@ def job_line(job: Job) -> str:
     facts = [
         (f"exit {job.exit_code}" if job.exit_code is not None else job.state),
         job.ended_by,
+        *(f"matched the watch {label}" for label in job.watches),
         "in the background" * job.background,
         span(job.duration),
         progress_of(job),

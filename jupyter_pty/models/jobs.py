@@ -53,6 +53,8 @@ class Job:
     last_line: str = ""
     metrics: dict[str, Number] = field(default_factory=dict)
     """The latest value of each."""
+    watches: list[str] = field(default_factory=list)
+    """The labels of those whose latest match in its terminal is in its output."""
     ended_by: str | None = None
     """A signal's name, `out of memory`, Slurm's cause, or `interrupted by` whom."""
     background: bool = False
@@ -74,9 +76,10 @@ class Jobs(Listing[Job]):
 
 
 @dataclass(kw_only=True)
-class Labelled:
-    """A command was given the values that tell it from the other runs of a sweep."""
+class JobSettings:
+    """What a command was given, as a job."""
 
     terminal: str
     command_id: int
     variables: dict[str, str]
+    stalled_after: float

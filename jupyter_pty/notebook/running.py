@@ -173,7 +173,7 @@ class _Run:
         self._command_id = outcome.command_id
         self.tell(outcome.notice)
         if outcome.command_id is not None and self.labels:
-            self._client.label_job(outcome.command_id, variables=self.labels)
+            self._client.configure_job(outcome.command_id, variables=self.labels)
         if outcome.command_id is not None and not _is_over(outcome):
             self._on_running(outcome.command_id)
         return outcome

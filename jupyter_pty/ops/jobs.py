@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Jobs, Labelled
-from jupyter_pty.ops.types import Count
+from jupyter_pty.models import Jobs, JobSettings
+from jupyter_pty.ops.types import Count, Seconds
 
 if TYPE_CHECKING:
     from jupyter_pty.host.jobs.monitor import Monitor
@@ -42,22 +42,24 @@ async def list_jobs(
     return await job_table.list_of(caller, among, ended)
 
 
-async def label_job(
+async def configure_job(
     jobs: "Monitor",
     terminals: "Terminals",
     caller: Caller,
     command_id: Count,
     *,
-    variables: dict[str, str],
-) -> Labelled:
-    """Give a command the values that tell it from other runs, as `--var` does in a notebook.
+    variables: dict[str, str] | None = None,
+    stalled_after: Seconds | None = None,
+) -> JobSettings:
+    """Label a command as `--var` does in a notebook, or say when it counts as stalled.
 
     Args:
         command_id: The command.
         variables: Shown in the table of jobs and in plots. Its shell does not get them.
+        stalled_after: Seconds of silence and idleness, in place of the setting. 0 is never.
     """
-    if len(variables) > _MOST_VARIABLES:
+    if len(variables or ()) > _MOST_VARIABLES:
         raise PtyError("limit", f"A job is labelled with at most {_MOST_VARIABLES} variables.")
-    terminal, _ = await terminals.find_with_command(None, command_id, caller)
-    shown = jobs.label(terminal, command_id, variables)
-    return Labelled(terminal=terminal.name, command_id=command_id, variables=shown)
+    terminal, command = await terminals.find_with_command(None, command_id, caller)
+    assert command is not None
+    return jobs.configure(terminal, command, variables, stalled_after)

@@ -41,7 +41,7 @@ _TABLE = (
     Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
     Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
     Operation(jobs.list_jobs, "GET", "/jobs", "jobs", "read"),
-    Operation(jobs.label_job, "PATCH", "/jobs/{command_id}", "label-job", "write"),
+    Operation(jobs.configure_job, "PATCH", "/jobs/{command_id}", "configure-job", "write"),
     # A variable can run code, so whatever sets one needs the right to execute.
     Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
     Operation(commands.send_signal, "POST", f"{_ONE}/signal", "signal", "execute", listed=True),

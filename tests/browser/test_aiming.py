@@ -160,6 +160,7 @@ def test_a_double_click_in_the_running_tab_kills_one(lab, client, panel):
     with requests(page, "/jobs") as asked, double_click(section.get_by_title("Kill").first):
         expect(labels).to_have_text(["job-2"])
     lab.command("pty:show-panel")
+    asked = [each for each in asked if "terminal=" in each.url]
     assert (len(asked), states(client)) == (1, {"job-1": "exited", "job-2": "running"})
 
 
@@ -171,7 +172,7 @@ def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel)
     for item in ("Restart", "Delete"):
         panel.choose("job", item)
         answer(lab.page, "Cancel", saying="“sleep 777” in the background")
-    assert list(client.list_jobs("job")) == [job]
+    assert [each.pid for each in client.list_jobs("job")] == [job.pid]
     panel.press("job", "Kill")
     answer(lab.page, "Kill")
     expect(panel.row("job")).to_have_attribute("data-state", "exited")

@@ -145,7 +145,7 @@ def test_terminals_are_lost_with_the_keeper(client, tmp_path, victims):
 
 def test_stop_refuses_while_a_job_runs_in_the_background(client):
     client.run_command("sleep 99 &", "t")
-    eventually(lambda: [job.command for job in client.list_jobs("t")] == ["sleep 99"])
+    eventually(lambda: [job.command for job in client.list_jobs("t", ended=0)] == ["sleep 99"])
     with pytest.raises(PtyError, match=r"t \(`sleep 99`\).*--force"):
         stop_host()
 

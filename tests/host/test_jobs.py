@@ -119,7 +119,7 @@ def test_each_change_is_told_once_across_hosts_and_a_gpu_at_work_is_no_stall(
         client.run_command("read answer", "asks")
         client.run_command("sleep 1.1 &", "behind")
         idle = client.run_command("sleep 99", "idle", timeout=0).command_id
-        client.label_job(idle, variables={"lr": "3e-4", "name": "plain-text", "API_KEY": "k"})
+        client.configure_job(idle, variables={"lr": "3e-4", "name": "plain-text", "API_KEY": "k"})
         expected = ["asks waiting", "behind ended", "idle stalled"]
         eventually(lambda: sorted(told.read_text().splitlines()) == expected)
         gpu = job_in(client, "gpu")

@@ -171,7 +171,7 @@ def test_terminals_share_a_connection_and_all_works_as_here(shell, client, sshd)
     assert shell.status().cwd == "/etc"
     client.send_signal("USR1", shell.name)
     assert shell.wait(until="finished").exit_code == 9
-    (job,) = client.list_jobs(shell.name)
+    (job,) = client.list_jobs(shell.name, ended=0)
     client.kill_terminal(shell.name)
     assert (job.command, is_gone(job.pid)) == ("sleep 777", True)
     client.kill_terminal("other")
@@ -232,7 +232,7 @@ def test_a_far_reboot_loses_the_terminal_and_keeps_its_history(shell, client, ss
 def test_what_is_closed_while_cut_off_ends_once_it_can_be_reached(shell, client, sshd):
     keeper = far_keeper(client, shell.name)
     shell.run("sleep 777 &")
-    job = client.list_jobs(shell.name)[0].pid
+    job = client.list_jobs(shell.name, ended=0)[0].pid
     sshd.is_down, login = True, shell.status().pid
     os.kill(login, signal.SIGSTOP)
     with ThreadPoolExecutor() as pool:
@@ -343,7 +343,7 @@ def test_an_odd_login_with_the_oldest_python(client, make_sandbox, own_sshd, tmp
     back(client, server, shell.name)
     assert shell.send("Zoë").output.endswith("hi Zoë\n")
     shell.run("sleep 777 &")
-    assert [job.command for job in client.list_jobs(shell.name)] == ["sleep 777"]
+    assert [job.command for job in client.list_jobs(shell.name, ended=0)] == ["sleep 777"]
     client.kill_terminal(shell.name)
     eventually(lambda: is_gone(keeper.pid))
 

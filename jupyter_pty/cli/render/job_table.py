@@ -53,4 +53,5 @@ def _cells(job: models.Job) -> dict[str, Text]:
     }
     cells = {name: Text(one_line(text)) for name, text in texts.items()}
     cells["state"].stylize(_STYLES.get(job.state, ""))
-    return cells | {"metrics": Text(" ").join(metrics)}
+    watches = Text(one_line(", ".join(job.watches)), "red")
+    return cells | {"metrics": Text(" ").join(metrics), "watches": watches}

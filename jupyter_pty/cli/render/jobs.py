@@ -1,5 +1,7 @@
 """Jobs in a few words each, for every interface that shows them as text."""
 
+import math
+
 from jupyter_pty import models
 from jupyter_pty.cli.render.wording import duration
 
@@ -21,7 +23,7 @@ def standing(job: models.Job) -> str:
 
 def odd_metrics(job: models.Job) -> list[str]:
     """Those that are NaN or infinite."""
-    return [name for name, value in job.metrics.items() if isinstance(value, str)]
+    return [name for name, value in job.metrics.items() if not math.isfinite(float(value))]
 
 
 def metrics(job: models.Job) -> dict[str, str]:
@@ -30,8 +32,7 @@ def metrics(job: models.Job) -> dict[str, str]:
     names = sorted(job.metrics, key=lambda name: (name not in odd, "loss" not in name))
     values = {name: job.metrics[name] for name in names if name not in job.variables}
     return {
-        name: f"{name}={value if isinstance(value, str) else format(value, '.4g')}"
-        for name, value in list(values.items())[:_MOST_METRICS]
+        name: f"{name}={float(value):.4g}" for name, value in list(values.items())[:_MOST_METRICS]
     }
 
 

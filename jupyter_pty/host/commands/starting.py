@@ -69,11 +69,11 @@ class Starter:
         async with terminal.lock:
             if request_id and await retried(terminal, request_id, command):
                 return
-            jobs = await terminal.live.link.jobs() if terminal.live else ()
+            job = await terminal.live.link.first_job() if terminal.live else None
             current, nested = terminal.commands.current, terminal.commands.nested
-            running = [each.command for each in (current, *jobs) if each]
+            running = current.command if current else job
             if running or nested:
-                what = f"`{running[0][:200]}`" if running else "a nested shell"
+                what = f"`{running[:200]}`" if running else "a nested shell"
                 raise PtyError(
                     "busy",
                     f"{terminal.name!r} is running {what}, which a new job's shell would end. "

@@ -218,5 +218,4 @@ async def _job_of(terminal: HostedTerminal) -> str | None:
     """The command that runs there, or else a job in the background."""
     if command := terminal.commands.current:
         return command.command
-    usage = await terminal.live.link.usage(is_shell=True) if terminal.live else None
-    return next((group.command for group in usage[1]), None) if usage else None
+    return await terminal.live.link.first_job() if terminal.live else None

@@ -34,7 +34,7 @@ FOR_CONFINED_AGENTS = {
     *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
     *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
     "read_metrics",
-    *("list_jobs", "label_job"),
+    *("list_jobs", "configure_job"),
 }
 
 

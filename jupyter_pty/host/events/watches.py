@@ -62,6 +62,12 @@ class Watches:
         """Whether a watch for this terminal or for its workspace is on."""
         return any(each.enabled for each in self._chosen_for(terminal))
 
+    def matched_in(self, terminal: HostedTerminal, first: int, last: int) -> list[str]:
+        """The labels of those whose latest match there is in these lines."""
+        tallies = terminal.record.watches.get("tallies", {})
+        known = (each for each in (*self.shared, *self._of(terminal)) if each.id in tallies)
+        return [each.name for each in known if first <= tallies[each.id]["line"] <= last]
+
     def describe(
         self, caller: Caller, terminal: Owner = None, workspace: str | None = None
     ) -> models.Watches:

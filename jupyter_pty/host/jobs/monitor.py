@@ -17,7 +17,7 @@ from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.models import Job
+from jupyter_pty.models import Job, JobSettings
 
 log = logging.getLogger(__name__)
 
@@ -49,17 +49,30 @@ class Monitor:
     async def variables(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
         return self._variables_of(terminal, command_id)
 
-    def label(
-        self, terminal: HostedTerminal, command_id: int, variables: Mapping[str, str]
-    ) -> dict[str, str]:
-        shown = {
-            name[:_LONGEST_VALUE]: text if len(text) <= _LONGEST_VALUE else f"({len(text)} chars)"
-            for name, text in secrets.masked(variables).items()
-        }
-        _keep(self._variables, command_id, shown)
-        notes.edit(terminal.record, command_id)["variables"] = notes.for_the_disk(shown)
+    def configure(
+        self,
+        terminal: HostedTerminal,
+        command: CommandRecord,
+        variables: Mapping[str, str] | None,
+        stalled_after: float | None,
+    ) -> JobSettings:
+        note = notes.edit(terminal.record, command.id)
+        if variables is not None:
+            shown = {
+                name[:_LONGEST_VALUE]: text if len(text) <= _LONGEST_VALUE else "(long)"
+                for name, text in secrets.masked(variables).items()
+            }
+            note["variables"] = notes.for_the_disk(_keep(self._variables, command.id, shown))
+        if stalled_after is not None:
+            note["stalled_after"] = stalled_after
+            self.tracker_of(terminal).stir()
         terminal.save()
-        return shown
+        return JobSettings(
+            terminal=terminal.name,
+            command_id=command.id,
+            variables=self._variables_of(terminal, command.id),
+            stalled_after=notes.stalled_after(terminal, command),
+        )
 
     def cover(self, terminal: HostedTerminal, masked: Callable[[str], str]) -> None:
         """For a redaction. The caller saves the terminal."""

@@ -62,5 +62,5 @@ def _state(tracker: Tracker, gauge: Gauge, idle_for: float) -> JobState:
             return "starting"
     if gauge.groups and all(each.is_stopped for each in gauge.groups):
         return "stopped"
-    stalled_after = terminal.services.settings.stalled_after
+    stalled_after = notes.stalled_after(terminal, gauge.command)
     return "stalled" if stalled_after and idle_for >= stalled_after else "running"

@@ -7,6 +7,7 @@ import time
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.jobs import endings, rows
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.jobs.tracker import Tracker
@@ -31,8 +32,8 @@ class _Row:
 
 
 class JobTable:
-    def __init__(self, terminals: Terminals, monitor: Monitor) -> None:
-        self._terminals, self._monitor = terminals, monitor
+    def __init__(self, terminals: Terminals, monitor: Monitor, watches: Watches) -> None:
+        self._terminals, self._monitor, self._watches = terminals, monitor, watches
 
     async def list_of(self, caller: Caller, among: list[Listed], ended: int) -> Jobs:
         ids = {each.id for each in among}
@@ -54,6 +55,8 @@ class JobTable:
             row.job.variables = await self._monitor.variables(row.terminal, row.job.command_id)
             if row.output_of is not None:
                 vars(row.job).update(vars(await glance(row.terminal, row.output_of, caller)))
+                lines = row.terminal.commands.lines_of(row.output_of, row.terminal.recorder.lines())
+                row.job.watches = self._watches.matched_in(row.terminal, *lines)
         jobs = [row.job for row in sorted(found, key=lambda row: row.started)]
         return Jobs(jobs=jobs, complete=all(each.is_seen for each in trackers))
 

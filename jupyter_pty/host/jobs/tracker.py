@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs import notes
 from jupyter_pty.host.jobs.gauge import Gauge
 from jupyter_pty.host.jobs.origins import origin_of
 from jupyter_pty.host.link.asking import Waiting
@@ -52,15 +53,13 @@ class Tracker:
         return self._following is not None
 
     def stir(self) -> None:
-        """A command has begun or ended."""
-        self.waiting = None
+        """Look again soon, as when a command has begun or ended."""
         self._stirred.notify()
         if self._following is None:
             self._following = in_background(self._follow())
 
     async def _follow(self) -> None:
         terminal, pause = self.terminal, LONG
-        slowest = min(_SLOWEST, (terminal.services.settings.stalled_after or _SLOWEST * 2) / 2)
         try:
             while True:
                 await asyncio.sleep(LONG)
@@ -74,6 +73,8 @@ class Tracker:
                     is_quiet = all(each.worked_at < began for each in jobs)
                     is_quiet &= terminal.record.last_activity < began - pause
                     youngest = min((began - each.started for each in jobs), default=0)
+                    limits = (notes.stalled_after(terminal, each.command) for each in jobs)
+                    slowest = min([_SLOWEST, *(limit / 4 for limit in limits if limit)])
                     pause = max(LONG, min(slowest, 2 * pause if is_quiet else youngest / 10))
                     await self._stirred.next(pause - LONG)
                 pause = pause if stirs == self._stirred.count else LONG
@@ -89,7 +90,7 @@ class Tracker:
             if current is not commands.current:
                 current = None  # What was seen belongs to neither command.
             if current is not None and self.front is None:
-                self._front = Gauge(current, current.started)
+                self._front, self.waiting = Gauge(current, current.started), None
             if usage is not None:
                 await self._share_out(*usage, asked_at, current)
             else:

@@ -50,6 +50,11 @@ class Link:
         except (PtyError, ValidationError):
             return None
 
+    async def first_job(self) -> str | None:
+        """The command line of something that would end with the shell."""
+        usage = await self.usage(is_shell=True)
+        return next((group.command for group in usage[1]), None) if usage else None
+
     async def was_killed_for_memory(self) -> bool:
         try:
             return await self.ask("was_killed_for_memory") is True

@@ -173,6 +173,7 @@ export interface Job {
   silent_for: number | null;
   last_line: string;
   metrics: Record<string, number | 'NaN' | 'Infinity' | '-Infinity'>;
+  watches: string[];
   ended_by: string | null;
   background: boolean;
   pid: number | null;
@@ -183,10 +184,11 @@ export interface Jobs {
   complete: boolean;
 }
 
-export interface Labelled {
+export interface JobSettings {
   terminal: string;
   command_id: number;
   variables: Record<string, string>;
+  stalled_after: number;
 }
 
 export interface Metrics {
@@ -731,12 +733,13 @@ export interface Operations {
     };
     result: Jobs;
   };
-  label_job: {
+  configure_job: {
     arguments: {
       command_id: number;
-      variables: Record<string, string>;
+      variables?: Record<string, string> | null;
+      stalled_after?: number | null;
     };
-    result: Labelled;
+    result: JobSettings;
   };
   configure_terminal: {
     arguments: {
@@ -1186,7 +1189,7 @@ export const ROUTES = {
   list_terminals: ['GET', '/terminals'],
   terminal_status: ['GET', '/terminals/{terminal}'],
   list_jobs: ['GET', '/jobs'],
-  label_job: ['PATCH', '/jobs/{command_id}'],
+  configure_job: ['PATCH', '/jobs/{command_id}'],
   configure_terminal: ['PATCH', '/terminals/{terminal}'],
   send_signal: ['POST', '/terminals/{terminal}/signal'],
   enter_shell: ['POST', '/terminals/{terminal}/enter'],

@@ -15,17 +15,19 @@ export function jobRow(job: Job, open: () => void): Row {
     const command = shorten(job.command, 200) + (job.background ? ' &' : '');
     const [figures, used] = [metrics(job), usage(job)];
     const says = figures.length && job.state !== 'waiting_input' ? figures : [job.last_line];
+    const fired = job.watches.map((label) => element('span', 'jp-pty-failed', `${label} `));
     node.dataset.state = job.state;
+    node.toggleAttribute('data-matched', fired.length > 0);
     node.style.setProperty('--pty-done', String(job.silent_for === null ? 0 : (job.progress ?? 0)));
     const button = node.firstElementChild as HTMLElement;
     button.replaceChildren(
       element('span', 'jp-pty-job-name', variables.join(' ') || command),
       element('span', 'jp-pty-job-state', standing(job)),
-      element('span', 'jp-pty-job-says', ...says),
+      element('span', 'jp-pty-job-says', ...fired, ...says),
       element('span', 'jp-pty-job-time', span(job.duration)),
       element('span', 'jp-pty-job-usage', [...used, job.terminal].join(' · ')),
     );
-    const lines = [command, ...variables, `in ${job.terminal}`, standing(job), ...used];
+    const lines = [command, ...variables, `in ${job.terminal}`, standing(job), ...job.watches, ...used];
     button.title = [...lines, job.last_line].join('\n').trim();
     return node;
   };
