@@ -7,6 +7,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from tests.conftest import make_home
+from tests.notebook.kernels import Kernel
 from tests.support.hosts import eventually, is_gone
 from tests.support.shells import Gate
 from tests.support.sshd import Sshd
@@ -119,3 +120,15 @@ def test_over_ssh_a_job_ends_while_our_side_is_away(own_host, home, slurm, tmp_p
             eventually(lambda: not slurm.jobs())
     finally:
         sshd.close()
+
+
+def test_a_pending_job_is_told_and_a_test_leaves_none(client, make_sandbox, slurm, tmp_path):
+    make_sandbox("slurm", options=["--hold"])
+    assert "stayed pending (JobHeldUser)" in client.test_sandbox("box", timeout=0).problem
+    eventually(lambda: not slurm.jobs())
+    client.create_terminal("t", sandbox="box")
+    with Kernel(tmp_path, "a.ipynb") as kernel:
+        shown = kernel.run("%pty run -t t --timeout 0.5 true", stdin=False).text
+    assert "[Pending in Slurm's queue: JobHeldUser.]" in shown
+    client.kill_terminal("t")
+    eventually(lambda: not slurm.jobs())

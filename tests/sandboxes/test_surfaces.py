@@ -1,4 +1,4 @@
-"""Each interface says that a terminal is cut off, pending or not durable."""
+"""Each interface says that a terminal is cut off or not durable."""
 
 import subprocess
 
@@ -7,7 +7,6 @@ import pytest
 from jupyter_pty import PtyError
 from tests.cli.person import Person
 from tests.mcp.agents import in_process
-from tests.notebook.kernels import Kernel
 from tests.support.hosts import eventually
 from tests.support.shells import Gate
 from tests.support.sshd import PASSPHRASE
@@ -93,15 +92,3 @@ async def test_an_agent_hears_once_that_a_terminal_is_not_durable(client, make_s
         replies = [await model("run_command", command="true", terminal="t") for _ in range(2)]
         assert ["is not durable" in each for each in replies] == [True, False]
         assert ", not durable" in await model("list_terminals")
-
-
-def test_a_pending_job_is_told_and_a_test_leaves_none(client, make_sandbox, slurm, tmp_path):
-    make_sandbox("slurm", options=["--hold"])
-    assert "stayed pending (JobHeldUser)" in client.test_sandbox("box", timeout=0).problem
-    eventually(lambda: not slurm.jobs())
-    client.create_terminal("t", sandbox="box")
-    with Kernel(tmp_path, "a.ipynb") as kernel:
-        shown = kernel.run("%pty run -t t --timeout 0.5 true", stdin=False).text
-    assert "[Pending in Slurm's queue: JobHeldUser.]" in shown
-    client.kill_terminal("t")
-    eventually(lambda: not slurm.jobs())
