@@ -32,6 +32,7 @@ ROWS = {
     "history": history.measure,
     "lines": footprint.beside_tmux,
     "terminals": footprint.with_many_terminals,
+    "jobs": footprint.with_quiet_jobs,
     "start": starting.measure,
     "watches": watches.measure,
     "metrics": metrics.measure,

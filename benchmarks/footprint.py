@@ -12,6 +12,8 @@ from benchmarks.rigs import Host, own_hosts, own_tmux, peak_memory
 _SETTLING = 12
 """Seconds. The host looks at a terminal for ten after its last output."""
 _IDLING = 15
+_BACKING_OFF = 20
+"""Seconds after which the host looks at a quiet job as seldom as it ever will."""
 
 
 def beside_tmux(setting: Setting) -> Iterator[Figure]:
@@ -50,6 +52,22 @@ def with_many_terminals(setting: Setting) -> Iterator[Figure]:
         open_terminals(range(100, 200))
         peaks = {engine: host.peak_memory() for engine, host in hosts.items()}
         yield Figure("Peak memory: 200 terminals", "MB", peaks, most=250e6)
+
+
+def with_quiet_jobs(setting: Setting) -> Iterator[Figure]:
+    """No one asks about them, so the host looks only to notice a stall or a question."""
+    with own_hosts(setting) as hosts:
+        for host in hosts.values():
+            for number in range(100):
+                host.open(f"t{number}")
+                host.client.run_command("sh -c 'echo begun; sleep 999'", f"t{number}", timeout=0)
+        time.sleep(_BACKING_OFF)
+        before = {engine: _spent(host)[0] for engine, host in hosts.items()}
+        time.sleep(2 * _IDLING)
+        cpu = {
+            name: (_spent(host)[0] - before[name]) / (2 * _IDLING) for name, host in hosts.items()
+        }
+        yield Figure("100 quiet jobs: of a core", "%", cpu, most=0.02)
 
 
 def _spent(host: Host) -> tuple[float, int]:

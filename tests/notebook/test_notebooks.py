@@ -15,13 +15,16 @@ SHOWS = {
     "catch-a-nan.ipynb": ["Caught at line", "loss=nan", "loss=inf", "Diverged"],
     "beside-an-agent.ipynb": ["example-agent", "AssertionError", "all tests pass"],
 }
+IN_A_BROWSER = {"sweep.ipynb"}
 
 
 def read(name):
     return nbformat.read(FOLDER / name, as_version=4)
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.ipynb")))
+@pytest.mark.parametrize(
+    "name", sorted({path.name for path in FOLDER.glob("*.ipynb")} - IN_A_BROWSER)
+)
 def test_it_is_saved_clean_and_runs(client, tmp_path, monkeypatch, name):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     notebook = read(name)
