@@ -27,7 +27,14 @@ export function jobRow(job: Job, open: () => void): Row {
       element('span', 'jp-pty-job-time', span(job.duration)),
       element('span', 'jp-pty-job-usage', [...used, job.terminal].join(' · ')),
     );
-    const lines = [command, ...variables, `in ${job.terminal}`, standing(job), ...job.watches, ...used];
+    const lines = [
+      command,
+      ...variables,
+      `in ${job.terminal}`,
+      standing(job),
+      ...job.watches,
+      ...used,
+    ];
     button.title = [...lines, job.last_line].join('\n').trim();
     return node;
   };
