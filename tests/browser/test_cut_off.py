@@ -23,6 +23,7 @@ def test_a_cut_is_shown_keys_are_refused_and_a_person_logs_in(lab, client, sshd)
     tab.node.click()
     page.keyboard.type("K=0\n")
     expect(banner).to_contain_text("Your keys were not sent.")
+    lab.eventually(lambda: [text for *_, text in tab.marked()] == ["$ K=6"])
 
     button = page.locator(".jp-toast-button", has_text="Log in")
     expect(button).to_have_count(1)

@@ -64,7 +64,7 @@ def test_a_record_stays_on_its_line():
 
 def test_raw_output_keeps_its_colours_only():
     output = sample(models.Output, text="\x1b[31mred\x1b[0m\x1b[2J\r\n1%\r99%\r\n", omitted_lines=0)
-    output.condition = None
+    output.condition = output.times = None
     assert drawn(output) == "\x1b[31mred\x1b[0m\n99%\n"
 
 

@@ -16,6 +16,10 @@ export class Gutter {
   private current: IMark | null = null;
   private drawn = '';
   private frame = 0;
+  /** A banner above the terminal moves its rows down. */
+  private readonly observer = new ResizeObserver(() => {
+    this.node.style.top = `${this.viewport.offsetTop}px`;
+  });
 
   constructor(
     private readonly xterm: Xterm,
@@ -30,6 +34,7 @@ export class Gutter {
       this.update();
     });
     viewport.addEventListener('scroll', () => this.update());
+    this.observer.observe(viewport);
   }
 
   /** A full-screen program has no commands on show, and may want the keys. */
@@ -70,6 +75,7 @@ export class Gutter {
 
   dispose(): void {
     cancelAnimationFrame(this.frame);
+    this.observer.disconnect();
   }
 
   private isShown({ marker }: IMark): boolean {
