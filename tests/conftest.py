@@ -113,6 +113,8 @@ def client(shared_host, tmp_path, monkeypatch):
             client.close_pane(pane.id)
         for layout in client.list_layouts():
             client.remove_layout(layout.name)
+        for notifier in client.list_notifiers():
+            client.remove_notifier(notifier.name)
         for token in client.list_tokens():
             client.revoke_token(token.name)
 

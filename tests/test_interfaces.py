@@ -18,6 +18,7 @@ from jupyter_pty.state import servers
 from jupyter_pty.state.paths import StateFolder
 from tests.mcp.agents import over_http
 from tests.notebook.kernels import Kernel
+from tests.support.webhooks import Webhook
 
 # Each interface gives a function from an operation and its arguments to the result or the error as
 # JSON; MCP, which answers in words, gives its text.
@@ -34,10 +35,12 @@ def as_words(operation, arguments):
     words = [operation.subcommand]
     for name, value in arguments.items():
         option = f"--{name.replace('_', '-')}"
-        if name in ("env", "set_env"):
+        if name in ("env", "set_env", "variables"):
             words += (f"{option}={key}={text}" for key, text in value.items())
         elif isinstance(value, list):
             words += (f"{option}={item}" for item in value)
+        elif name == "url":
+            words.append(value)
         elif name != "command":
             words.append(f"{option}={json.dumps(value) if isinstance(value, dict) else value}")
     return words
@@ -96,6 +99,10 @@ def cli(jupyter):
 @contextlib.contextmanager
 def magic(jupyter):
     def call(operation, arguments):
+        if url := arguments.get("url"):
+            assert "would be saved" in kernel.fail(f"%pty add-notifier {url}").error["evalue"]
+            kernel.run(f"address = {url!r}")
+            arguments = arguments | {"url": "address"}
         words = as_words(operation, arguments)
         if operation.name == "run_command":
             words.insert(1, "--no-check")
@@ -220,6 +227,12 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         asked = t | {"question": "q"}
         step("preview_question", asked | {"text": "boom"}, user_only, {"text": "boom"})
         step("ask_inspector", asked, user_only, {"code": "unavailable"})
+        with Webhook() as hook:
+            added = {"url": hook.url, "on": ["failed"], "name": "n"}
+            step("add_notifier", added, user_only, {"service": "JSON", "on": ["failed"]})
+            step("test_notifier", {"name": "n"}, user_only, {"problem": None})
+        step("list_notifiers", {}, user_only, {"notifiers.0.name": "n"})
+        step("remove_notifier", {"name": "n"}, user_only, {"notifiers": []})
         step("create_token", {"name": "k"}, user_only, {"name": "k", "sandbox": None})
         secret = client.create_token("own").token
         step("identify_token", {"secret": secret}, user_only, {"name": "own"})

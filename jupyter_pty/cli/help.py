@@ -27,7 +27,7 @@ _MODULES = {
     "Running and reading": "commands starting reading searching attach",
     "Terminals": "terminals",
     "Checkpoints": "checkpoints",
-    "Watches, events and the inspector": "watches events inspector",
+    "Watches, notifications, events and the inspector": "watches notifiers events inspector",
     "Workspaces and sandboxes": "workspaces sandboxes",
     "Export, import and replay": "transfer replay",
     "JupyterLab": "panes",

@@ -28,6 +28,8 @@ class Subcommand:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         inherited = self.operation.parameters if self.operation else {}
+        # `--url` is the server's, so an operation's `url` goes by another name here.
+        inherited = {name: each for name, each in inherited.items() if name not in COMMON}
         return inherited | _by_name(*self.own_parameters)
 
 

@@ -72,6 +72,10 @@ _SPECIAL: dict[str, tuple[Action, *tuple[Parameter, ...]]] = {
         general.redact,
         Parameter("text", str, None, True, "Default: stdin, which no shell's history keeps."),
     ),
+    "add_notifier": (
+        general.add_notifier,
+        Parameter("address", str, None, True, "Default: stdin, which no shell's history keeps."),
+    ),
     "broadcast": (general.broadcast,),
     "test_sandbox": (general.test_sandbox,),
     "reconnect_sandbox": (reconnect,),

@@ -1226,6 +1226,52 @@ class AsyncOperations:
         arguments = dict(ids=ids, terminal=terminal, **unknown)
         return cast(models.Alerts, await self.call("dismiss_alerts", arguments))
 
+    async def add_notifier(
+        self,
+        url: str,
+        *,
+        on: list[Literal["failed", "finished", "waiting", "stalled", "watch", "disconnected"]]
+        | None = None,
+        min_duration: float = 60,
+        name: str | None = None,
+        **unknown: Never,
+    ) -> models.Notifier:
+        """Be told by Slack, ntfy, Telegram, mail or a webhook when a job ends or needs you.
+
+        A message has the job's command and last lines, with secrets hidden.
+
+        Args:
+            url: An Apprise address, or that of a webhook. It is a secret, and is never shown again.
+            on: Any of failed, finished, waiting, stalled, watch and disconnected. Default: all.
+            min_duration: Seconds that a command must have run for `failed` and `finished`.
+            name: Default: that of its service.
+        """
+        arguments = dict(url=url, on=on, min_duration=min_duration, name=name, **unknown)
+        return cast(models.Notifier, await self.call("add_notifier", arguments))
+
+    async def list_notifiers(self, **unknown: Never) -> models.Notifiers:
+        """List the notifiers, without their addresses."""
+        arguments = dict(**unknown)
+        return cast(models.Notifiers, await self.call("list_notifiers", arguments))
+
+    async def test_notifier(self, name: str, **unknown: Never) -> models.Notifier:
+        """Send a test message now. It is an error if the service does not take it.
+
+        Args:
+            name: The notifier's name.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Notifier, await self.call("test_notifier", arguments))
+
+    async def remove_notifier(self, name: str, **unknown: Never) -> models.Notifiers:
+        """Forget a notifier's address, and what it has not sent.
+
+        Args:
+            name: The notifier's name.
+        """
+        arguments = dict(name=name, **unknown)
+        return cast(models.Notifiers, await self.call("remove_notifier", arguments))
+
     async def ask_inspector(
         self,
         question: str,

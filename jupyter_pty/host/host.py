@@ -17,6 +17,7 @@ from jupyter_pty.host.jobs.table import JobTable
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.metrics.plots import Plots
 from jupyter_pty.host.metrics.reading import MetricsReader
+from jupyter_pty.host.notifications.notifiers import Notifiers
 from jupyter_pty.host.panes.grid import Grid
 from jupyter_pty.host.panes.layouts import Layouts
 from jupyter_pty.host.places.profiles import WorkspaceRecord
@@ -107,11 +108,15 @@ class Host:
         )
         self.plots = Plots(history, self.terminals, self.jobs)
         self.redactor = Redactor(self.services, self.terminals, self.jobs)
+        self.notifiers = Notifiers(
+            self.services, self.terminals, self.activity, self.jobs, self.redactor.redact
+        )
         self.storage = Storage(self.services, self.terminals)
         self.health = HealthCheck(self.services, self.terminals, self.mishaps)
 
     async def load(self) -> None:
         self.mishaps += await self.terminals.load()
+        self.notifiers.resume()
         if notice := self.services.history.load_document(_NOTICE):
             self.mishaps.append(notice)
             self.services.history.save_document(_NOTICE, None)

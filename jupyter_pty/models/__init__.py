@@ -10,6 +10,7 @@ from jupyter_pty.models.health import *
 from jupyter_pty.models.jobs import *
 from jupyter_pty.models.listing import *
 from jupyter_pty.models.metrics import *
+from jupyter_pty.models.notifiers import *
 from jupyter_pty.models.output import *
 from jupyter_pty.models.panes import *
 from jupyter_pty.models.sandboxes import *

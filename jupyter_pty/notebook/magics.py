@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import subcommands, syntax, usage
+from jupyter_pty.notebook import notifiers, subcommands, syntax, usage
 from jupyter_pty.notebook.completion import complete_pty
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.options import parse_run
@@ -53,6 +53,8 @@ def _dispatch(
         print(usage.help_for(subcommand.rstrip("?")))
     elif subcommand == "run":
         return run(client, parse_run(rest), namespace)
+    elif subcommand == "add-notifier":
+        return notifiers.add(client, rest, namespace, shows=shows)
     else:
         return subcommands.call(client, subcommand, rest, namespace, shows=shows)
     return None

@@ -8,6 +8,7 @@ from jupyter_pty.ops import (
     inspector,
     jobs,
     metrics,
+    notifiers,
     panes,
     reading,
     sandboxes,
@@ -117,6 +118,26 @@ _TABLE = (
     Operation(watches.list_alerts, "GET", "/alerts", "alerts", "read", for_agents=False),
     Operation(
         watches.dismiss_alerts, "POST", "/alerts/dismiss", "dismiss", "write", for_agents=False
+    ),
+    Operation(
+        notifiers.add_notifier, "POST", "/notifiers", "add-notifier", "execute", for_agents=False
+    ),
+    Operation(notifiers.list_notifiers, "GET", "/notifiers", "notifiers", "read", for_agents=False),
+    Operation(
+        notifiers.test_notifier,
+        "POST",
+        "/notifiers/{name}/test",
+        "test-notifier",
+        "execute",
+        for_agents=False,
+    ),
+    Operation(
+        notifiers.remove_notifier,
+        "DELETE",
+        "/notifiers/{name}",
+        "remove-notifier",
+        "write",
+        for_agents=False,
     ),
     Operation(inspector.ask_inspector, "POST", "/inspector", "ask", "execute", for_agents=False),
     Operation(

@@ -39,6 +39,10 @@ class StateFolder:
         return self.root / "host.log"
 
     @property
+    def notifiers(self) -> Path:
+        return self.root / "notifiers.json"
+
+    @property
     def hooks(self) -> Path:
         return self.root / "hooks"
 

@@ -26,7 +26,8 @@ _UNITS = {
         wording.ago,
     ),
     "disconnected_since": wording.ago,
-    **dict.fromkeys(["duration", "uptime"], wording.duration),
+    "last_sent": wording.ago,
+    **dict.fromkeys(["min_duration", "duration", "uptime"], wording.duration),
     **dict.fromkeys(["bytes", "history_bytes"], wording.size),
 }
 _FREE_TEXT = frozenset(
@@ -34,6 +35,8 @@ _FREE_TEXT = frozenset(
         "command",
         "folder",
         "note",
+        "on",
+        "problem",
         "text",
         "cwd",
         "pattern",
@@ -165,6 +168,8 @@ def _row_of(record: Any) -> dict[str, Any]:
                 "reach": reach(record),
                 "terminals": ", ".join(record.members),
             }
+        case models.Notifier():
+            return cells_of(record) | {"on": ", ".join(record.on)}
         case models.AgentToken():
             return cells_of(record) | {"last_used": record.last_used or "never"}
     return cells_of(record)

@@ -1,10 +1,11 @@
 """The plain call of an operation, and the short subcommands."""
 
 import os
+import shlex
 import sys
 
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.invocation import Invocation, has_keyboard, write, write_json
+from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, write, write_json
 from jupyter_pty.cli.render.records import trouble
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.version import __version__
@@ -34,23 +35,33 @@ def redact(invocation: Invocation) -> int:
     arguments = invocation.arguments
     if "text" not in arguments:
         if "variable" not in arguments:
-            arguments["text"] = _text_to_erase()
+            arguments["text"] = _read_secret(_ERASE_PROMPT)
         elif invocation.url and (value := os.environ.get(arguments["variable"])):
             arguments |= {"text": value, "variable": None}  # A server sees no variable of ours.
     invocation.show(invocation.client.redact_output(**arguments))
     return 0
 
 
-def _text_to_erase() -> str:
+def add_notifier(invocation: Invocation) -> int:
+    arguments = invocation.arguments
+    url = arguments.pop("address", None) or _read_secret("The notifier's address (not shown): ")
+    added = invocation.client.add_notifier(url, **arguments)
+    invocation.show_receipt(added)
+    if not invocation.json:
+        tell(f"To try it: jupyter pty test-notifier {shlex.quote(added.name)}")
+    return 0
+
+
+def _read_secret(prompt: str) -> str:
     if not has_keyboard():
         return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
     if os.name != "posix":
         import getpass
 
-        return getpass.getpass(_ERASE_PROMPT)
+        return getpass.getpass(prompt)
     from jupyter_pty.cli.interactive.prompts import read_unseen
 
-    return read_unseen(_ERASE_PROMPT)
+    return read_unseen(prompt)
 
 
 def version(invocation: Invocation) -> int:

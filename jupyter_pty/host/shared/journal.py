@@ -1,6 +1,7 @@
 """Writing events down, and waking whoever follows the host as a whole."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from jupyter_pty.history import History
@@ -23,6 +24,7 @@ class Journal:
         self.changes = Changes()
         """Of events, of the terminals' states, of checkpoints and of the grid; not of output."""
         self.revisions: dict[str, int] = {}
+        self.listeners: list[Callable[[EventRecord], None]] = []
 
     def touch(self, subject: str) -> None:
         """Tell pages that a list, such as that of the workspaces, has changed."""
@@ -55,8 +57,7 @@ class Journal:
             exit_code=command.exit_code if command else exit_code,
             duration=command.duration if command else None,
         )
-        self._history.save_event(record)
-        self.changes.notify()
+        self._save(record)
         return record
 
     def add_for_watch(self, terminal: TerminalRecord, **fields: Any) -> None:
@@ -70,8 +71,7 @@ class Journal:
             time=time.time(),
             **fields,
         )
-        self._history.save_event(record)
-        self.changes.notify()
+        self._save(record)
 
     def add_for_command(self, kind: EventKind, action: str, command: CommandRecord) -> None:
         sender = command.source, command.client
@@ -84,3 +84,9 @@ class Journal:
             line=command.first_line,
             command=command,
         )
+
+    def _save(self, record: EventRecord) -> None:
+        self._history.save_event(record)
+        self.changes.notify()
+        for listener in self.listeners:
+            listener(record)

@@ -55,6 +55,13 @@ class KnownSecrets:
                 record.secret_digests = digests[-_MOST_NEEDLES:]
             self._by_sandbox.clear()
 
+    def learn_address(self, url: str) -> None:
+        """A notifier's, which belongs to no terminal. Any part of it may be the secret one."""
+        text = url.encode(errors="replace")
+        known = self._by_terminal.setdefault("notifiers", _Known(None, []))
+        known.needles[text] = Needle("notifier", text, 0, len(text))
+        self._by_sandbox.clear()
+
     def forget(self, record: TerminalRecord) -> None:
         self._by_terminal.pop(record.id, None)
         self._by_sandbox.clear()

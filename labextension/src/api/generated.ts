@@ -4,6 +4,7 @@ export type Source = 'person' | 'agent' | 'notebook' | 'script';
 export type Route = 'none' | 'notification' | 'viewer' | 'inspector';
 export type EventKind = 'terminal' | 'command' | 'input' | 'watch' | 'tool' | 'agent';
 export type JobState = 'starting' | 'queued' | 'running' | 'waiting_input' | 'stalled' | 'stopped' | 'disconnected' | 'finished' | 'failed' | 'ended' | 'lost';
+export type NotificationKind = 'failed' | 'finished' | 'waiting' | 'stalled' | 'watch' | 'disconnected';
 export type OutcomeState = 'finished' | 'running' | 'starting' | 'waiting_input' | 'idle' | 'lost';
 export type Until = 'finished' | 'waiting_input' | 'quiet' | 'exited' | 'output';
 export type ScreenFormat = 'text' | 'ansi' | 'html';
@@ -218,6 +219,20 @@ export interface Plot {
   names: string[];
   curves: Curve[];
   picture: string | null;
+}
+
+export interface Notifier {
+  name: string;
+  service: string;
+  on: NotificationKind[];
+  min_duration: number;
+  unsent: number;
+  last_sent: number | null;
+  problem: string | null;
+}
+
+export interface Notifiers {
+  notifiers: Notifier[];
 }
 
 export interface Outcome {
@@ -1076,6 +1091,31 @@ export interface Operations {
     };
     result: Alerts;
   };
+  add_notifier: {
+    arguments: {
+      url: string;
+      on?: NotificationKind[] | null;
+      min_duration?: number;
+      name?: string | null;
+    };
+    result: Notifier;
+  };
+  list_notifiers: {
+    arguments: Record<string, never>;
+    result: Notifiers;
+  };
+  test_notifier: {
+    arguments: {
+      name: string;
+    };
+    result: Notifier;
+  };
+  remove_notifier: {
+    arguments: {
+      name: string;
+    };
+    result: Notifiers;
+  };
   ask_inspector: {
     arguments: {
       question: string;
@@ -1234,6 +1274,10 @@ export const ROUTES = {
   remove_watch: ['DELETE', '/watches/{watch}'],
   list_alerts: ['GET', '/alerts'],
   dismiss_alerts: ['POST', '/alerts/dismiss'],
+  add_notifier: ['POST', '/notifiers'],
+  list_notifiers: ['GET', '/notifiers'],
+  test_notifier: ['POST', '/notifiers/{name}/test'],
+  remove_notifier: ['DELETE', '/notifiers/{name}'],
   ask_inspector: ['POST', '/inspector'],
   preview_question: ['POST', '/inspector/preview'],
   export_terminal: ['GET', '/terminals/{terminal}/export'],

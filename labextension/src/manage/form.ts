@@ -12,6 +12,8 @@ export interface IField {
   value?: string;
   placeholder?: string;
   isMultiline?: boolean;
+  /** Is shown as dots. */
+  isSecret?: boolean;
   /** Spaces at its ends are part of the value. */
   keepsSpaces?: boolean;
   /** Makes it a choice among these values, each with its label. */
@@ -85,6 +87,10 @@ function fieldNodes(field: IField) {
   input.value = value;
   input.placeholder = placeholder;
   input.spellcheck = false;
+  if (field.isSecret) {
+    input.setAttribute('type', 'password');
+    input.autocomplete = 'new-password';
+  }
   const node = element('label', '', element('span', '', label), input);
   if (suggestions.length) {
     const list = element('datalist', '', ...suggestions.map((each) => new Option('', each)));

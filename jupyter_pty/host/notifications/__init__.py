@@ -1,0 +1,1 @@
+"""Telling a person's phone, chat or mail that a job needs them."""

@@ -1,0 +1,59 @@
+"""Notifiers in a real host."""
+
+import subprocess
+
+import pytest
+
+from jupyter_pty import Client, PtyError
+from jupyter_pty.caller import Caller
+from tests.support.hosts import eventually
+from tests.support.webhooks import Webhook
+
+TOKEN = "hunter2-hunter2-hunter2"
+
+
+def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
+    with Client() as client, Webhook() as hook:
+        options = "--min-duration 0 --on failed --on waiting --on watch"
+        added = client.run_command(f"jupyter-pty add-notifier {options} {hook.url}", "typed")
+        assert added.exit_code == 0, added.output
+        agent = Client(caller=Caller.here("agent"))
+        with pytest.raises(PtyError, match="Only the user"):
+            agent.list_notifiers()
+
+        hook.status = 503
+        client.add_watch("loss=nan", label="NaN")
+        client.start_command("read -p 'Go on? ' x", "asks")
+        client.start_command("echo fine", "good")
+        client.create_terminal("bad", env={"MY_TOKEN": TOKEN})
+        client.run_command("echo loss=nan $MY_TOKEN erase-me; sleep 1; sh -c 'kill -9 $$'", "bad")
+        eventually(lambda: client.list_notifiers()[0].problem)
+        assert "HTTP status 503" in client.health_report().problems[0]
+        client.redact_output("bad", text="erase-me")
+        eventually(lambda: client.list_notifiers()[0].unsent == 2)
+        subprocess.run(["jupyter-pty", "host", "restart"], check=True, capture_output=True)
+        hook.status = 200
+        client.create_terminal("unrecorded", record=False)
+        client.run_command("echo private-words; false", "unrecorded")
+        eventually(lambda: len(hook.received) >= 3 and not client.list_notifiers()[0].unsent)
+
+        told = {each["title"]: each["message"] for each in hook.received}
+        assert sorted(each["title"] for each in hook.received) == [
+            "asks waits for input",
+            "bad failed",
+            "unrecorded failed",
+        ]
+        assert "Go on?" in told["asks waits for input"].split("\n\n")[1]
+        assert "exit code 137 after 1 s: SIGKILL." in told["bad failed"]
+        assert "The watch NaN matched: loss=nan [hidden: MY_TOKEN] ********" in told["bad failed"]
+        assert told["bad failed"].endswith(client.terminal_status("bad").id)
+        assert not [word for word in (TOKEN, "erase-me", "private-words") if word in str(told)]
+
+        files = [each for each in own_host.rglob("*") if each.is_file()]
+        assert [f.name for f in files if hook.SECRET.encode() in f.read_bytes()] == [
+            "notifiers.json"
+        ]
+        assert hook.SECRET not in client.read_output("typed").text
+        private_id = client.terminal_status("unrecorded").id.encode()
+        assert not [each for each in files if private_id in each.read_bytes()]
+        assert "[hidden: " in agent.run_command(f"cat {own_host}/notifiers.json").output
