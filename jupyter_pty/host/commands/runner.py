@@ -150,6 +150,12 @@ class Runner:
             if shell is not terminal.require_live().shell or (
                 not is_empty and shell.phase is Phase.PROMPT
             ):
+                if not await terminal.require_reached().link.stream.catch_up():
+                    raise PtyError(
+                        "unavailable",
+                        f"Nothing was sent to {terminal.name!r}, which does not answer. "
+                        "Its connection may have failed. Try again.",
+                    )
                 raise PtyError(
                     "busy",
                     f"A half-typed line waits at the prompt of {terminal.name!r}. Use another "

@@ -218,4 +218,6 @@ async def _job_of(terminal: HostedTerminal) -> str | None:
     """The command that runs there, or else a job in the background."""
     if command := terminal.commands.current:
         return command.command
+    if terminal.live and terminal.live.child.reach.cut_at is not None:
+        return "unknown, since it is cut off"
     return await terminal.live.link.first_job() if terminal.live else None

@@ -270,18 +270,28 @@ class ShellDriver:
             self.dropped_id = self._commands.current.id
             self._commands.finish(None)
 
-    def _limit_offer(self) -> None:
-        def withdraw() -> None:
-            if not self._link.stream.is_connected:
-                self._limit_offer()
-            elif self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED):
-                self.session.withdraw()
-                self._drop_command()
-                self._owner.save()
-
+    def _limit_offer(self, *, is_reached: bool = True) -> None:
         if self._offer_timer is not None:
             self._offer_timer.cancel()
-        self._offer_timer = asyncio.get_running_loop().call_later(_OFFER_TIMEOUT, withdraw)
+        self._offer_timer = asyncio.get_running_loop().call_later(
+            _OFFER_TIMEOUT, lambda: in_background(self._withdraw_offer(was_reached=is_reached))
+        )
+
+    async def _withdraw_offer(self, *, was_reached: bool) -> None:
+        """A shell has not ignored an offer that a dead connection is keeping from it."""
+
+        def still_stands() -> bool:
+            is_offered = self.phase in (Phase.OFFERED, Phase.HIDDEN_OFFERED)
+            return is_offered and self._offer_timer is timer and not self._is_closed
+
+        timer = self._offer_timer
+        is_reached = still_stands() and await self._link.stream.catch_up()
+        if still_stands() and was_reached and is_reached:
+            self.session.withdraw()
+            self._drop_command()
+            self._owner.save()
+        elif still_stands():
+            self._limit_offer(is_reached=is_reached)
 
     def _skip_used_numbers(self) -> None:
         """A state that a full disk or a lost history has set back would use them again."""

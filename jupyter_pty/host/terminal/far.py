@@ -3,15 +3,18 @@
 import dataclasses
 import os
 import time
+from collections.abc import Mapping
 
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.link.far.child import FarChild, FarState
-from jupyter_pty.host.link.launch import Inside
+from jupyter_pty.host.link.launch import Inside, Launch
+from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.places import sandbox_plan, sandbox_script
 from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.terminal.entry import EntryState
+from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.term.shell.marks import MarkScanner
@@ -22,20 +25,41 @@ NOT_DURABLE = (
 )
 
 
-def begin(
-    remote: Remote, record: TerminalRecord, state: ProcessState, inside: Inside
-) -> tuple[FarChild, Inside]:
-    """The far keeper starts the stub, which is then answered as in any sandbox."""
-    key = os.urandom(8).hex()
-    state.entry = EntryState(scanner=MarkScanner(key), is_remote=False)
-    state.far, state.offset, state.keys = FarState(key=key), 0, 0
-    return _child(remote, record, state), dataclasses.replace(inside, greeting=key, is_remote=False)
+def begin_if_connected(
+    services: Services, record: TerminalRecord, state: ProcessState, launch: Launch
+) -> tuple[FarChild, Inside] | None:
+    """Otherwise the terminal begins as a login of its own, which it may then share."""
+    inside = launch.inside
+    if inside is None or not inside.is_remote:
+        return None
+    remote = _remote(services, record)
+    remote.login.env = launch.env
+    if inside.only_logs_in or not (remote.login.is_up or remote.login.is_being_offered):
+        return None
+    return _begin(remote, record, state, inside)
+
+
+def share_login(
+    services: Services, record: TerminalRecord, live: TerminalProcess, inside: Inside, python: str
+) -> bool:
+    """A login has found a Python, and becomes the connection. Whether the terminal moved there."""
+    if live.is_being_ended or not isinstance(live.child, LocalChild):
+        return False
+    remote = _remote(services, record)
+    taking = remote.login.take(live.child, record.id, inside.greeting, python)
+    if inside.only_logs_in:
+        taking.add_done_callback(lambda _: None if live.exit.done() else live.exit.set_result(0))
+        return False
+    live.move_to(*_begin(remote, record, live.state, inside))
+    return True
 
 
 def go_on(
-    remote: Remote, record: TerminalRecord, state: ProcessState, services: Services
+    services: Services, record: TerminalRecord, state: ProcessState, env: Mapping[str, str]
 ) -> tuple[FarChild, Inside | None]:
-    """One that has waited in a queue since before this host is planned again."""
+    """Under a new host. One that has waited in a queue since before it is planned again."""
+    remote = _remote(services, record)
+    remote.login.env = remote.login.env or env
     assert state.far is not None and state.entry is not None
     inside = None
     if state.entry.greeting is None and state.entry.hooks is None:
@@ -61,6 +85,20 @@ def in_words(reach: Reach, sandbox: str | None) -> str | None:
 def risk(reach: Reach) -> str:
     """Why a terminal that is not durable is not."""
     return reach.risk or NOT_DURABLE
+
+
+def _remote(services: Services, record: TerminalRecord) -> Remote:
+    return services.remotes.of(record.sandbox or "")
+
+
+def _begin(
+    remote: Remote, record: TerminalRecord, state: ProcessState, inside: Inside
+) -> tuple[FarChild, Inside]:
+    """The far keeper starts the stub, which is then answered as in any sandbox."""
+    key = os.urandom(8).hex()
+    state.entry = EntryState(scanner=MarkScanner(key), is_remote=False)
+    state.far, state.offset, state.keys = FarState(key=key), 0, 0
+    return _child(remote, record, state), dataclasses.replace(inside, greeting=key, is_remote=False)
 
 
 def _child(remote: Remote, record: TerminalRecord, state: ProcessState) -> FarChild:

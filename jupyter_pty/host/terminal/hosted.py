@@ -15,18 +15,15 @@ from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.child import Child, Reach
 from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.launch import Inside, Launch
-from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import Reader
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.places.profiles import profile_of
-from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import ITSELF, Sender
-from jupyter_pty.host.shell.driver import ProfileChange, ShellState
+from jupyter_pty.host.shell.driver import ProfileChange
 from jupyter_pty.host.terminal import far, notices, process_state
-from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.host.terminal.inheritance import Inheritance
 from jupyter_pty.host.terminal.keyboard import Keyboard
 from jupyter_pty.host.terminal.process import Parts, TerminalProcess
@@ -35,8 +32,7 @@ from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.sizing import Sizing
 from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.shell.echo import printable
-from jupyter_pty.term.shell.marks import MarkScanner
-from jupyter_pty.term.shell.session import Phase, SessionState
+from jupyter_pty.term.shell.session import Phase
 
 log = logging.getLogger(__name__)
 
@@ -213,7 +209,9 @@ class HostedTerminal:
     ) -> None:
         record = self.record
         profile = profile_of(record, self.services.workspaces)
-        state = _first_state(launch, profile.startup_commands if with_startup else [], sender)
+        state = process_state.first(
+            launch, profile.startup_commands if with_startup else [], sender
+        )
         child, inside = await self._spawn(launch, state)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
@@ -239,36 +237,23 @@ class HostedTerminal:
         self._follow(child, state, inside)
 
     async def _spawn(self, launch: Launch, state: ProcessState) -> tuple[Child, Inside | None]:
-        record, inside = self.record, launch.inside
-        if inside is not None and inside.is_remote:
-            login = self._remote.login
-            login.env = launch.env
-            if (login.is_up or login.is_being_offered) and not inside.only_logs_in:
-                return far.begin(self._remote, record, state, inside)
+        record = self.record
+        if begun := far.begin_if_connected(self.services, record, state, launch):
+            return begun
         await self.services.keeper.revive()
         label = vars(record) | {"state": "running", "process": process_state.dump(state)}
         size, depth = (record.cols, record.rows), state.shell_depth
-        return await self.services.keeper.spawn(record.id, launch, size, label, depth), inside
-
-    @property
-    def _remote(self) -> Remote:
-        return self.services.remotes.of(self.record.sandbox or "")
+        child = await self.services.keeper.spawn(record.id, launch, size, label, depth)
+        return child, launch.inside
 
     def _share_login(self, inside: Inside, python: str) -> None:
-        """The login has found a Python: it becomes the sandbox's connection."""
-        live = self.live
-        if live is None or live.is_being_ended or not isinstance(live.child, LocalChild):
-            return
-        taking = self._remote.login.take(live.child, self.record.id, inside.greeting, python)
-        if inside.only_logs_in:
-            taking.add_done_callback(
-                lambda _: None if live.exit.done() else live.exit.set_result(0)
-            )
-            return
-        child, inside = far.begin(self._remote, self.record, live.state, inside)
-        child.on_change = self._note_reach
-        live.move_to(child, inside)
-        self.save()
+        if self.live and far.share_login(self.services, self.record, self.live, inside, python):
+            self._heed_reach(self.live.child)
+            self.save()
+
+    def _heed_reach(self, child: Child) -> None:
+        if isinstance(child, FarChild):
+            child.on_change = self._note_reach
 
     def _note_reach(self, before: Reach) -> None:
         if self.live is None:
@@ -299,9 +284,9 @@ class HostedTerminal:
         if state.far is None:
             child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
         else:
-            login, ours = self._remote.login, Caller(terminal="", cwd="", env=dict(os.environ))
-            login.env = login.env or self.inheritance.as_creator(ours).env
-            child, inside = far.go_on(self._remote, self.record, state, self.services)
+            ours = Caller(terminal="", cwd="", env=dict(os.environ))
+            env = self.inheritance.as_creator(ours).env
+            child, inside = far.go_on(self.services, self.record, state, env)
         is_whole = child.stream.offset == state.offset
         self.commands.begun = (
             self.commands.current is None
@@ -353,9 +338,7 @@ class HostedTerminal:
             folder = posixpath.join(arrival.get("PWD", ""), folder)
         return {name: known.get(name) for name in sorted(change.variables)}, folder
 
-    def _follow(
-        self, child: Child, state: ProcessState, inside: Inside | None = None
-    ) -> TerminalProcess:
+    def _follow(self, child: Child, state: ProcessState, inside: Inside | None) -> None:
         parts = Parts(
             record=self.record,
             recorder=self.recorder,
@@ -368,13 +351,11 @@ class HostedTerminal:
                 self._share_login, *found
             ),
         )
-        if isinstance(child, FarChild):
-            child.on_change = self._note_reach
+        self._heed_reach(child)
         self.live = TerminalProcess(parts, child, state, inside)
         self.live.start()
         self.ending = in_background(self._await_exit(self.live))
         self.save()
-        return self.live
 
     async def _await_exit(self, live: TerminalProcess) -> None:
         # The end of output is no exit, since a background child can hold the PTY open.
@@ -409,13 +390,3 @@ class HostedTerminal:
         self.record.process = None
         self.recorder.close()
         self.save()
-
-
-def _first_state(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
-    state = ProcessState()
-    if (inside := launch.inside) is not None:
-        state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_remote=inside.is_remote)
-    if launch.dialect is not None:
-        session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
-        state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
-    return state

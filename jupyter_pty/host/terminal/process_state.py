@@ -8,6 +8,8 @@ from pydantic import ConfigDict, TypeAdapter, with_config
 
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.far.child import FarState
+from jupyter_pty.host.link.launch import Launch
+from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
 from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.term.shell.marks import MarkScanner
@@ -40,6 +42,16 @@ class ProcessState:
 
 
 _JSON = TypeAdapter(ProcessState)
+
+
+def first(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
+    state = ProcessState()
+    if (inside := launch.inside) is not None:
+        state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_remote=inside.is_remote)
+    if launch.dialect is not None:
+        session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
+        state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
+    return state
 
 
 def dump(state: ProcessState) -> dict[str, Any]:

@@ -32,7 +32,7 @@ async def await_first_login(terminals: Iterable[HostedTerminal], sandbox: str | 
     """Of terminals that are created together, the first logs in for all."""
 
     def is_logging_in(terminal: HostedTerminal) -> bool:
-        entry = terminal.live and terminal.live.entry
+        entry = terminal.live.entry if terminal.live else None
         return entry is not None and entry.state.is_remote and entry.is_under_way
 
     there = (each for each in terminals if each.record.sandbox == sandbox)
