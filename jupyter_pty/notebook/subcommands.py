@@ -11,8 +11,8 @@ from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, parse_call, parse_words, 
 from jupyter_pty.cli.render import renderable
 from jupyter_pty.client.saved import as_bundle
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Checkpoint, Outcome, Terminal
-from jupyter_pty.notebook import connection, usage
+from jupyter_pty.models import Checkpoint, Outcome, Plot, Terminal
+from jupyter_pty.notebook import connection, plots, usage
 from jupyter_pty.notebook.displays import live_payload, publish
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
 from jupyter_pty.notebook.options import split_before_command
@@ -54,9 +54,13 @@ def call(
         client.prepare(None)
     if operation.name == "redact_output" and "text" not in arguments:
         arguments |= _text_to_erase(arguments.get("variable"), namespace)
+    if operation.name == "plot_metrics" and shows and in_kernel():
+        arguments["picture"] = True
     result = (client.for_display() if shows else client).call(operation.name, arguments)
     if isinstance(result, Checkpoint):
         _show_checkpoint(client, result)
+    elif isinstance(result, Plot) and shows and result.picture and result.curves:
+        publish(plots.as_output(result, arguments))
     elif shows:
         _show(result)
     return RunOutcome(result, client.server) if isinstance(result, Outcome) else result

@@ -24,4 +24,9 @@ export const optionsIcon = filled(
   'M3 6h10V4h2v6h-2V8H3zm14 0h4v2h-4zM3 16h4v2H3zm6-2h2v2h10v2H11v2H9z',
 );
 
+export const plotIcon = filled(
+  'plot',
+  'M3 3h2v16h16v2H3zm4 11 4-6 4 3 4-6 1.7 1.1-5.2 7.8-4-3-2.8 4.2z',
+);
+
 export const checkpointIcon = filled('checkpoint', 'M5 3h15l-3.5 5L20 13H7v8H5z');

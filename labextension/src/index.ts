@@ -14,6 +14,7 @@ import history from './history';
 import inspector from './inspector';
 import manage from './manage';
 import panel from './panel';
+import plots from './plots';
 import replay from './replay';
 import sandboxes from './sandboxes';
 import { IPtyService } from './service';
@@ -102,6 +103,7 @@ export default [
   ...inspector,
   ...transfer,
   ...replay,
+  ...plots,
   ...sandboxes,
   ...tokens,
 ];

@@ -7,7 +7,8 @@ from statistics import median
 from jupyter_pty import models
 from jupyter_pty.cli.render.wording import size
 
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆"
+"""Taller ones would touch the row above."""
 
 
 def sparkline(values: Sequence[float], width: int, among: Sequence[float] = ()) -> str:
@@ -20,7 +21,9 @@ def sparkline(values: Sequence[float], width: int, among: Sequence[float] = ()) 
         if all(map(math.isfinite, part)):
             middle = median(part)
             value = max(reversed(part), key=lambda each: abs(each - middle))
-            text += _BARS[round((value / 2 - low / 2) / (high / 2 - low / 2 or 1) * 7)]
+            text += _BARS[
+                round((value / 2 - low / 2) / (high / 2 - low / 2 or 1) * (len(_BARS) - 1))
+            ]
         else:
             text += "!"
     return text

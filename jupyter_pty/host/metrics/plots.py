@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -65,6 +66,8 @@ class Plots:
             limit=_RECENT_COMMANDS,
             hidden=self._terminals.hidden_from(caller),
         )
+        # Those of the caller's project come first.
+        commands.sort(key=lambda each: not (terminal or Path(each.cwd).is_relative_to(caller.cwd)))
         printing: list[Run] = []
         starting: list[Run] = []
         for command in commands:

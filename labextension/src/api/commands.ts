@@ -46,6 +46,8 @@ export const CommandIDs = {
   acceptImport: 'pty:accept-import',
   /** `{terminal, command?}` */
   replay: 'pty:replay',
+  /** `{terminal?, commands?: [{command_id}]}`: with neither, the latest sweep. */
+  plot: 'pty:plot',
 } as const;
 
 export const PALETTE_CATEGORY = 'Persistent Terminals';

@@ -64,7 +64,8 @@ export function addressOf<Name extends Operation>(
   args: Arguments<Name>,
 ): string {
   const [url, others] = fillRoute(baseUrl, name, args);
-  const query = new URLSearchParams([...others].map(([key, value]) => [key, String(value)]));
+  const pairs = [...others].flatMap(([key, value]) => [value].flat().map((v) => [key, String(v)]));
+  const query = new URLSearchParams(pairs);
   return others.size ? `${url}?${query}` : url;
 }
 

@@ -8,7 +8,7 @@ import { ACCESS_LEVELS } from '../tabs/access';
 
 const GROUPS = [
   [CommandIDs.open, CommandIDs.openInGrid, CommandIDs.openTranscript, CommandIDs.replay],
-  [CommandIDs.search, CommandIDs.history],
+  [CommandIDs.search, CommandIDs.history, CommandIDs.plot],
   [CommandIDs.rename, CommandIDs.editProfile],
   [CommandIDs.addCheckpoint, CommandIDs.addWatch, CommandIDs.inspect],
   [CommandIDs.export, CommandIDs.acceptImport],
