@@ -41,6 +41,10 @@ class Gauge:
         ):
             self.worked_at = now
 
+    def rest(self) -> None:
+        """It has not run since the last look."""
+        self.cpu_percent, self._spent_at = 0.0, time.time()
+
     def lose_sight(self) -> None:
         self.cpu_percent = self.memory = None
         self.worked_at = time.time()

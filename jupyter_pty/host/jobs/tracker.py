@@ -1,6 +1,7 @@
 """Looking at one terminal's jobs, less and less often, and only while it has some."""
 
 import asyncio
+import contextlib
 import time
 from collections.abc import Callable
 
@@ -39,7 +40,7 @@ class Tracker:
         self.is_at_a_shell = False
         """What waits is a shell that the command has opened."""
         self.is_seen = True
-        self._others_spent = self._looked_for_question = 0.0
+        self._others_spent = self._looked_at = 0.0
         self._looking, self._stirred = asyncio.Lock(), Changes()
         self._following: asyncio.Task[None] | None = None
 
@@ -59,12 +60,13 @@ class Tracker:
             self._following = in_background(self._follow())
 
     async def _follow(self) -> None:
-        terminal, pause = self.terminal, LONG
+        terminal, pause, is_quiet = self.terminal, LONG, False
         try:
             while True:
                 await asyncio.sleep(LONG)
                 stirs, began = self._stirred.count, time.time()
-                await self.look()
+                if not (is_quiet and await self._is_still_at_rest()):
+                    await self.look()
                 if stirs == self._stirred.count:
                     gauges = [self.front, *self.background.values()]
                     jobs = [each for each in gauges if each and each.command]
@@ -77,14 +79,29 @@ class Tracker:
                     slowest = min([_SLOWEST, *(limit / 4 for limit in limits if limit)])
                     pause = max(LONG, min(slowest, 2 * pause if is_quiet else youngest / 10))
                     await self._stirred.next(pause - LONG)
-                pause = pause if stirs == self._stirred.count else LONG
+                if stirs != self._stirred.count:
+                    pause, is_quiet = LONG, False
         finally:
             self._following = None
+
+    async def _is_still_at_rest(self) -> bool:
+        """A cheap stand-in for a look, for as long as nothing at all has happened."""
+        live = self.terminal.live
+        if live is None or live.link.watch.last_activity > self._looked_at:
+            return False
+        with contextlib.suppress(TimeoutError):
+            async with self._looking, asyncio.timeout(_PATIENCE):
+                if await live.link.is_at_rest() and not self.terminal.deleted:
+                    for gauge in filter(None, [self.front, *self.background.values()]):
+                        gauge.rest()
+                    self._on_look(self)
+                    return True
+        return False
 
     async def look(self) -> None:
         async with self._looking:
             live, commands = self.terminal.live, self.terminal.commands
-            current, asked_at = commands.current, time.time()
+            current, asked_at, began = commands.current, time.time(), time.monotonic()
             usage = await self._usage(live)
             self.is_seen = usage is not None
             if current is not commands.current:
@@ -97,8 +114,9 @@ class Tracker:
                 for gauge in filter(None, [self.front, *self.background.values()]):
                     gauge.lose_sight()
             if live is not None and live is self.terminal.live and (front := self.front):
-                waiting = await self._look_for_question(live, front.worked_at >= asked_at)
+                waiting = await self._look_for_question(live)
                 self.waiting = waiting if front is self.front else None
+            self._looked_at = began
             if not self.terminal.deleted:
                 self._on_look(self)
 
@@ -113,14 +131,12 @@ class Tracker:
         except TimeoutError:
             return None
 
-    async def _look_for_question(self, live: TerminalProcess, has_worked: bool) -> Waiting | None:
-        """A question has to be seen twice. An idle job's last look serves as the first."""
-        is_new = has_worked or live.link.watch.last_activity > self._looked_for_question
-        self._looked_for_question = time.monotonic() - QUIET
+    async def _look_for_question(self, live: TerminalProcess) -> Waiting | None:
+        """A question has to be seen twice."""
         try:
             async with asyncio.timeout(_PATIENCE):
                 waiting = await live.waiting()
-                if waiting is None and is_new:
+                if waiting is None:
                     await asyncio.sleep(1.2 * QUIET)
                     waiting = None if live.is_closed else await live.waiting()
                 self.is_at_a_shell = bool(waiting and live.nesting and await live.nesting.find())

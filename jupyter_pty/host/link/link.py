@@ -55,9 +55,16 @@ class Link:
         usage = await self.usage(is_shell=True)
         return next((group.command for group in usage[1]), None) if usage else None
 
+    async def is_at_rest(self) -> bool:
+        """Whether none of its processes has run since the last `usage`."""
+        return await self._holds("is_at_rest")
+
     async def was_killed_for_memory(self) -> bool:
+        return await self._holds("was_killed_for_memory")
+
+    async def _holds(self, question: str) -> bool:
         try:
-            return await self.ask("was_killed_for_memory") is True
+            return await self.ask(question) is True
         except PtyError:
             return False
 

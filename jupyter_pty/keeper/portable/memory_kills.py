@@ -28,8 +28,13 @@ class MemoryKills:
 
     def note(self, pids: Iterable[int]) -> None:
         counters = {_counter_of(pid) for pid in pids}
-        counts = {path: _count(path) for each in counters if each for path in _with_parent(each)}
-        now = time.monotonic()
+        self._read({path for each in counters if each for path in _with_parent(each)})
+
+    def renew(self) -> None:
+        self._read(self._counts)
+
+    def _read(self, counters: Iterable[str]) -> None:
+        counts, now = {path: _count(path) for path in counters}, time.monotonic()
         # This look may have fallen between a kill and the news of the job's end.
         self._earlier = self._counts if now < self._noted_at + _RECENT else {}
         self._counts = {path: count for path, count in counts.items() if count is not None}

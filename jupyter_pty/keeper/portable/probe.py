@@ -116,6 +116,9 @@ class Probe:
         pids = [pid for pid in processes.jobs(self.pid) if pid not in around]
         return self._meter.read(pids if is_shell else [shell, *pids], shell, self.foreground)
 
+    def is_at_rest(self) -> bool:
+        return self._meter.is_unchanged()
+
     def was_killed_for_memory(self) -> bool:
         """To be asked once, when a job has ended by SIGKILL."""
         return self._meter.kills.explain_one()

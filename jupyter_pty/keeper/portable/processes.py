@@ -71,6 +71,13 @@ class Processes:
             peak_memory=_size(f"{pid}/status", b"VmHWM"),
         )
 
+    def has_run(self, pid: int) -> object:
+        """Differs once it has done anything at all. It is cheap to ask."""
+        stat = _whole(f"{pid}/stat").rpartition(b")")[2].split()
+        # The first has nanoseconds, but of one thread; and not every kernel keeps it.
+        exact = _whole(f"{pid}/schedstat")
+        return (exact, stat[11:15]) if exact[:1] not in (b"", b"0") else object()
+
     def memory_share(self, pid: int) -> int:
         """Its bytes, with each shared page divided among its users. 0 if that is not known."""
         return _size(f"{pid}/smaps_rollup", b"Pss")

@@ -40,9 +40,19 @@ class Meter:
         self.kills = MemoryKills()
         self._shares: Dict[int, Tuple[float, float]] = {}
         """For each process: when it was measured, and the part of its memory that is its own."""
+        self._marks: Dict[int, object] = {}
+
+    def is_unchanged(self) -> bool:
+        """Whether no process has run since the last reading, which then still holds."""
+        marks = self._marks
+        if not marks or any(self._processes.has_run(pid) != mark for pid, mark in marks.items()):
+            return False
+        self.kills.renew()
+        return not GPUS.by_process().keys() & marks.keys()
 
     def read(self, pids: List[int], shell: int, front: Optional[int]) -> Tuple[float, List[Group]]:
         """The CPU seconds of the shell, if it is not among `pids`; and their groups."""
+        self._marks = {pid: self._processes.has_run(pid) for pid in {shell, *pids}}
         found = {pid: self._processes.spending(pid) for pid in {shell, *pids}}
         own = None if shell in pids else found.pop(shell)
         running = {pid: each for pid, each in found.items() if each is not None}
