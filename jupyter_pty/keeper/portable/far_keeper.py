@@ -26,6 +26,7 @@ AGENT = "SSH_AUTH_SOCK"
 _CHORES_EVERY = 5.0
 _REQUEST_TIMEOUT = 5.0
 _AFTER_A_FAULT = 0.05
+_LARGE_BACKLOG = 2**22
 
 Message = Dict[str, Any]
 
@@ -37,7 +38,7 @@ class FarKeeper:
         self._released: List[FarTerminal] = []
         self._selector = selectors.DefaultSelector()
         self._hosts: Set[socket.socket] = set()
-        self._chores_at = 0.0
+        self._chores_at, self._had_backlog = 0.0, False
 
     def run(self) -> None:
         self._signals, wakeup = socket.socketpair()
@@ -62,6 +63,10 @@ class FarKeeper:
         return bool(self.terminals or self._released or self._hosts)
 
     def do_chores(self) -> None:
+        if self._had_backlog:
+            _return_free_memory()
+        spools = (each.spool for each in self.terminals.values())
+        self._had_backlog = sum(each.end - each.start for each in spools) > _LARGE_BACKLOG
         old = self.room.listener
         if self.room.mend():
             self._selector.unregister(old)
@@ -162,6 +167,14 @@ class FarKeeper:
 def opening_of(terminal: FarTerminal) -> bytes:
     """The line before its frames."""
     return as_json({"offset": terminal.spool.start, "delivered": [*terminal.delivered.items()]})
+
+
+def _return_free_memory() -> None:
+    """glibc would keep all that a backlog once took."""
+    with contextlib.suppress(ImportError, OSError, AttributeError):
+        import ctypes  # Some builds of Python lack it.
+
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def start_detached(room: Room) -> None:
