@@ -47,14 +47,15 @@ async def ended_by(
 ) -> str | None:
     """`live` is the process in which it ran, and `sent` the last signal that it was sent."""
     code = command.exit_code
-    if code == 0 or code in SUSPENDED:
-        return None
     if sent is not None:
         delay = command.started + (command.duration or 0) - sent.time
         is_the_end = live is not None and live.is_being_ended
+        # A shell that is hung up on may exit with 0, and so give that to its command.
         is_its_effect = code == 128 + sent.signal if sent.signal else is_the_end
         if is_its_effect or (code and delay < _TIME_TO_REACT and sent.signal in _ASKING):
             return f"interrupted by {sent.sender[1] or sent.sender[0]}"
+    if code == 0:
+        return None
     name = _signal_of(code)
     is_near = live is not None and command.login is None
     if name == "SIGKILL" and live and is_near and await live.link.was_killed_for_memory():

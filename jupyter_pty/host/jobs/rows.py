@@ -16,7 +16,7 @@ def of_ended(terminal: HostedTerminal, command: CommandRecord) -> Job:
         command_id=command.id,
         terminal=terminal.name,
         command=command.command,
-        state="lost" if code is None else "failed" if code else "finished",
+        state="lost" if code is None else "failed" if code or "ended_by" in note else "finished",
         exit_code=code,
         duration=command.duration or 0,
         peak_memory=note.get("peak_memory"),

@@ -10,7 +10,6 @@ const NONE = 'Commands that run for more than a second appear here, with their p
 const PASSIVE = { terminal: null, no_track_activity: 1 };
 
 export class JobList extends Section {
-  jobs: Job[] = [];
   protected override readonly rest = 1500;
 
   constructor(
@@ -31,8 +30,8 @@ export class JobList extends Section {
     const { jobs } = await this.model.call('list_jobs', PASSIVE, signal);
     const runs = (job: Job) => job.silent_for !== null;
     const shown = jobs.filter((job) => !runs(job) || job.duration >= 1).reverse();
-    this.jobs = [...shown.filter(runs), ...shown.filter((job) => !runs(job))];
-    const rows = this.jobs.map((job) => jobRow(job, () => this.open(job)));
+    const ordered = [...shown.filter(runs), ...shown.filter((job) => !runs(job))];
+    const rows = ordered.map((job) => jobRow(job, () => this.open(job)));
     this.present(rows, rows.length ? '' : NONE);
     if (jobs.some(runs)) {
       this.refresh();

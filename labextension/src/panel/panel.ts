@@ -9,7 +9,7 @@ import type { PanelLayout } from '@lumino/widgets';
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
-import { ptyIcon } from '../icons';
+import { plotIcon, ptyIcon } from '../icons';
 import { JobList } from '../jobs/list';
 import type { TerminalActions } from '../manage/actions';
 import type { Options } from '../options';
@@ -138,6 +138,12 @@ export class TerminalPanel extends SidePanel {
     const jobSection = new PanelWithToolbar();
     jobSection.title.label = 'Jobs';
     jobSection.addWidget(this.jobs);
+    const plot = () => this.execute(CommandIDs.plot);
+    const tooltip = 'Plot the latest runs';
+    jobSection.toolbar.addItem(
+      'plot',
+      new ToolbarButton({ icon: plotIcon, tooltip, onClick: plot }),
+    );
     this.addWidget(jobSection);
     terminalSection.title.label = 'Terminals';
     terminalSection.addWidget(this.list);
