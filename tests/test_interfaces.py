@@ -66,7 +66,7 @@ def async_python(jupyter):
 def rest(jupyter):
     def call(operation, arguments):
         arguments = dict(arguments)
-        route = re.sub(r"\{(\w+)\}", lambda name: arguments.pop(name[1]), operation.route)
+        route = re.sub(r"\{(\w+)\}", lambda name: str(arguments.pop(name[1])), operation.route)
         if operation.name == "export_terminal":  # The file itself is the reply, or the request.
             Path(arguments["path"]).write_bytes(http.request(operation.method, route).content)
             return {"path": arguments["path"]}

@@ -30,7 +30,8 @@ class Subcommand:
         inherited = self.operation.parameters if self.operation else {}
         # `--url` is the server's, so an operation's `url` goes by another name here.
         inherited = {name: each for name, each in inherited.items() if name not in COMMON}
-        return inherited | _by_name(*self.own_parameters)
+        parameters = inherited | _by_name(*self.own_parameters)
+        return _by_name(*sorted(parameters.values(), key=lambda each: not each.positional))
 
 
 def option(name: str, kind: Any, help: str, default: Any = None) -> Parameter:

@@ -65,6 +65,7 @@ def test_a_fault_is_named(line, cause):
 
 def test_no_subcommand_or_option_hides_another():
     for operation in OPERATIONS.values():
-        assert SUBCOMMANDS[operation.subcommand].parameters.keys() >= operation.parameters.keys()
+        own = {"address" if name == "url" else name for name in operation.parameters}
+        assert SUBCOMMANDS[operation.subcommand].parameters.keys() >= own
     for subcommand in SUBCOMMANDS.values():
         assert subcommand.parameters.keys().isdisjoint(COMMON)

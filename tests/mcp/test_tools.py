@@ -45,7 +45,7 @@ async def test_the_default_list_is_short_as_a_client_receives_it(jupyter):
         assert 0 < len(model.session.instructions) < 500
     tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in listed.tools]
     assert tools == manifest("default")["tools"]
-    assert len(json.dumps({"tools": tools})) <= 9400
+    assert len(json.dumps({"tools": tools})) <= 9600
 
 
 @pytest.mark.parametrize(

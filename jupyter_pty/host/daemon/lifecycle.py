@@ -126,7 +126,7 @@ class Daemon:
         )
 
     async def _exit_if_idle(self) -> None:
-        if self._is_in_use:
+        if self._is_in_use or self._host.notifiers.has_unsent:
             self._traffic.last_call = time.monotonic()
         elif time.monotonic() > self._traffic.last_call + self._host.services.settings.idle_exit:
             try:
