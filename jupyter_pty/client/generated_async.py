@@ -197,20 +197,20 @@ class AsyncOperations:
         since_time: str | float | None = None,
         **unknown: Never,
     ) -> models.Output:
-        """Read a terminal's past output, live or ended. With no range, its end.
+        """Read a live or ended terminal's output. With no range, its end.
 
         Args:
             terminal: Name or id. Default: this project's.
-            since: A cursor: page forward from the line after it, omitting nothing.
-            head: The first N lines.
-            tail: The last N lines.
-            command_id: Only this command's output.
-            checkpoint: Page forward from this label or id.
-            max_chars: The size of the page.
+            since: A cursor: page forward from it, omitting nothing.
+            head: First N lines.
+            tail: Last N lines.
+            command_id: Only this command.
+            checkpoint: Page from this label or id.
+            max_chars: The page's size.
             offset: With since: continues a cut line.
-            raw: Keep colours and other escape sequences.
-            times: Give each line's time.
-            since_time: Page forward from 3am, 10m (ago) or an ISO time.
+            raw: Keep escape sequences.
+            times: Each line's time.
+            since_time: Page from 3am, 10m ago or ISO time.
         """
         arguments = dict(
             terminal=terminal,
@@ -235,11 +235,11 @@ class AsyncOperations:
         format: Literal["text", "ansi", "html"] = "text",
         **unknown: Never,
     ) -> models.Screen:
-        """Show what is on a terminal's screen now, as for a full-screen program.
+        """Show a terminal's screen, as for a full-screen program.
 
         Args:
             terminal: Name or id. Default: this project's.
-            format: `ansi` and `html` keep the colours.
+            format: ansi and html keep colours.
         """
         arguments = dict(terminal=terminal, format=format, **unknown)
         return cast(models.Screen, await self.call("read_screen", arguments))

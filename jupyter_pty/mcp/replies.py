@@ -4,6 +4,7 @@ import dataclasses
 import json
 import time
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 from jupyter_pty import models
@@ -109,7 +110,9 @@ def _list(noun: str, lines: Iterable[str], order: str = "") -> Reply:
 
 
 def _matches(page: models.Matches) -> Reply:
-    rows = [row for hit in page for row in _hit(hit)]
+    rows = []
+    for when, hits in groupby(page, lambda hit: models.clock(hit.time)):
+        rows += [f"[{when}]", *(row for hit in hits for row in _hit(hit))]
     status = f"{counted(len(page), 'hit')}, newest first" if page else "No hit"
     if page.next_page is None:
         return Reply(status, "\n".join(rows))
@@ -121,8 +124,7 @@ def _hit(hit: models.Match) -> list[str]:
     """The nearest lines of context that fit, so that context never crowds out its hit."""
     before = [f"  {hit.line - n}- {clipped(text)}" for n, text in enumerate(hit.before[::-1], 1)]
     after = [f"  {hit.line + n}- {clipped(text)}" for n, text in enumerate(hit.after, 1)]
-    command = f"command {hit.command_id}, " if hit.command_id else ""
-    within = f" ({command}{models.clock(hit.time)})"
+    within = f" (command {hit.command_id})" if hit.command_id else ""
     rows = fitting(before, _CONTEXT_BYTES)[::-1]
     rows += [f"{hit.terminal}:{hit.line}{within}: {hit.text}", *fitting(after, _CONTEXT_BYTES)]
     if len(rows) < (wanted := len(before) + 1 + len(after)):

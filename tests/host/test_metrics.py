@@ -14,6 +14,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.host.output.times import instant
+from tests.support.hosts import eventually
 
 BAR = r"printf '\r%s loss=%s' 10% 0.9 20% nan 30% -inf 40% 0.2; echo"
 
@@ -84,6 +85,15 @@ def test_a_watch_fires_once_on_a_frame_that_was_drawn_over(client, shell):
     assert [each.text for each in events] == ["20% loss=nan", "loss=nan", "loss=nan"]
     lines = shell.transcript().splitlines()
     assert [lines[each.line - 1][:8] for each in events] == ["40% loss", "loss=nan", "loss=0.5"]
+
+
+def test_a_watch_added_under_a_full_screen_program_sees_none_of_it(client, shell, gate):
+    shell.run(rf"printf '\033[?1049h'; {gate.command}; printf '\rnan\r\033[?1049l'", timeout=0)
+    eventually(lambda: client.read_screen(shell.name).alternate)
+    client.add_watch("nan", shell.name)
+    gate.open()
+    shell.wait(until="finished")
+    assert sum(watch.matches for watch in client.list_watches(shell.name)) == 0
 
 
 def test_reading_with_times_and_from_a_time(client, shell, gate):

@@ -63,7 +63,8 @@ class Echoes:
 
     def is_typed_on(self, line: int) -> bool:
         """Whether an editor may have drawn keys on that line."""
-        return any(first <= line <= last for first, last in self._state["covered"])
+        is_covered = any(first <= line <= last for first, last in self._state["covered"])
+        return is_covered or any(line == earliest for earliest, _ in self._texts)
 
     def typed(self, data: bytes) -> None:
         live, transcript = self._terminal.live, self._recorder.transcript

@@ -8,8 +8,9 @@ from jupyter_pty.term.metrics.frames import Chunk, FrameReader, Frames, goes_bac
 
 
 class Overwritten:
-    def __init__(self) -> None:
-        self._reader = FrameReader()
+    def __init__(self, *, alternate: bool) -> None:
+        """`alternate` is whether that screen is up."""
+        self._reader = FrameReader(alternate=alternate)
         self._chunks: list[Chunk] = []
         self._goes_back = False
 
@@ -18,11 +19,13 @@ class Overwritten:
         self._goes_back = self._goes_back or goes_back(data)
 
     def take(self, *, alternate: bool) -> Frames | None:
-        """`alternate` is whether that screen is up now."""
         chunks, self._chunks = self._chunks, []
         if self._goes_back:
             self._goes_back = False
-            return self._reader.read(chunks)
+            frames = self._reader.read(chunks)
+            if alternate == self._reader.alternate:
+                return frames
+            self._reader, chunks = FrameReader(alternate=alternate), []
         if chunks:
             # Of plain lines, only an unfinished last one can be drawn over later.
             last = max((at for at, each in enumerate(chunks) if b"\n" in each[0]), default=None)

@@ -33,7 +33,7 @@ class TerminalWatcher:
         self._watches: list[WatchRecord] = []
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
-        self._overwritten = Overwritten()
+        self._overwritten = Overwritten(alternate=False)
         self._final = self._recorder.transcript.final
         self._ripe = 0
         """The last line that has waited long enough."""
@@ -59,7 +59,7 @@ class TerminalWatcher:
         if commands.current and not commands.begun and self._echoes.at_prompt:
             self._echoes.command_begins(commands.current.command)
         self.catch_up()
-        self._overwritten = Overwritten()
+        self._overwritten = Overwritten(alternate=False)
         self._reports.conclude(self._watches, self._final, at_end=True)
 
     def look(self) -> None:
@@ -95,6 +95,8 @@ class TerminalWatcher:
             if not (each.by_agent and record.agent_access == "none")
         ]
         self._matcher.use(self._watches)
+        if not old:
+            self._overwritten = Overwritten(alternate=self._recorder.transcript.alternate)
         changed = {w.id for w in old} & {w.id for w in set(self._watches) - set(old)}
         since = {key: line for key, line in state["since"].items() if key not in changed}
         state["since"] = {w.id: since.get(w.id, state["scanned"]) for w in self._watches}

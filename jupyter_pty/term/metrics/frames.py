@@ -44,6 +44,10 @@ class FrameReader:
     def __init__(self, *, alternate: bool = False) -> None:
         self._unfinished: Chunk = (_ENTER_ALTERNATE * alternate, 0, 0.0)
 
+    @property
+    def alternate(self) -> bool:
+        return self._unfinished[0].startswith(_ENTER_ALTERNATE)
+
     def read(self, chunks: Sequence[Chunk], *, is_end: bool = False) -> Frames:
         """The frames that these chunks complete. The alternate screen has none."""
         pieces, first_lines, times = zip(self._unfinished, *chunks, strict=True)

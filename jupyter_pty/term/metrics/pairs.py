@@ -39,6 +39,8 @@ COUNTERS = ("step", "global_step", "iter", "iteration", "epoch", "batch")
 def places(line: bytes) -> dict[str, tuple[int, int]]:
     """Where each name's number is. A counter, as in `step 3/10`, counts only beside another."""
     found: dict[str, tuple[int, int]] = {}
+    if b"=" not in line and b":" not in line:
+        return found
     outer: list[str] = []
     has_value = False
     for pair in _PAIR.finditer(line, 0, LONGEST_LINE):

@@ -20,9 +20,11 @@ _MOST_CELLS = 2**22
 _FEWEST_TO_THIN = 2**18
 _TO_SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
 _NUMBER = re.compile(pairs.NUMBER)
+_DIGIT = re.compile("[0-9]")
 _CELL = np.dtype([("row", "i8"), ("name", "i2"), ("value", "f8"), ("line", "i8"), ("time", "f8")])
 
-Places = Callable[[bytes], dict[str, tuple[int, int]]]
+_Found = dict[str, tuple[int, int]]
+Places = Callable[[bytes], _Found]
 Row = tuple[float, int, dict[str, float]]
 """A frame's time, line and numbers."""
 
@@ -31,7 +33,7 @@ def places_of_groups(pattern: Any) -> Places:
     """In place of the usual rules: the named groups of a compiled pattern that hold a number."""
     groups = {pairs.column_name(name.decode()): at for name, at in pattern.groupindex.items()}
 
-    def places(line: bytes) -> dict[str, tuple[int, int]]:
+    def places(line: bytes) -> _Found:
         match = pattern.search(line)
         spans = {name: match.span(at) for name, at in groups.items()} if match else {}
         return {
@@ -67,8 +69,8 @@ class Table:
             return
         codes = np.frombuffer(text + bytes(pairs.LONGEST_NUMBER), np.uint8)
         starts = np.concatenate([[0], np.flatnonzero(codes == ord("\n")) + 1])
-        kinds, examples = self._kinds(text, starts.tolist())
-        layouts = [self._layout(line) for line in examples]
+        kinds, found = self._kinds(text, starts.tolist())
+        layouts = [*map(self._layout, found)]
         places = np.array([each for layout in layouts for each in layout], np.int64)
         sizes = np.array([*map(len, layouts)])
         counts = np.where(np.isin(frames.lines, self.skipped), 0, sizes[kinds])
@@ -102,26 +104,32 @@ class Table:
     def _most_rows(self) -> int:
         return min(self._max_rows, _MOST_CELLS // max(len(self.names), 1)) // self._among or 1
 
-    def _kinds(self, text: bytes, starts: list[int]) -> tuple[NDArray[np.int64], list[bytes]]:
-        """For each frame, the index of an example that has its names and numbers in its places."""
-        keys: list[Any] = (text if self._places else text.translate(_TO_SHAPE)).split(b"\n")[:-1]
-        if not self._places:
-            digits = {
-                key: itemgetter(*at) for key in set(keys) if (at := pairs.digits_in_names(key))
-            }
-            if digits:
-                keys = [
-                    (key, digits[key](line)) if key in digits else key
-                    for key, line in zip(keys, text.split(b"\n"), strict=False)
-                ]
-        firsts: dict[Any, int] = {}
-        first = np.fromiter(map(firsts.setdefault, keys, range(len(keys))), np.int64, len(keys))
-        examples = [text[starts[at] : starts[at + 1] - 1] for at in firsts.values()]
-        return np.array([*firsts.values()]).searchsorted(first), examples
+    def _kinds(self, text: bytes, starts: list[int]) -> tuple[NDArray[np.int64], list[_Found]]:
+        """What was found in an example of each shape, and for each frame which of those fits it."""
 
-    def _layout(self, line: bytes) -> list[tuple[int, int, int]]:
+        def group(keys: list[Any]) -> tuple[NDArray[np.int64], dict[Any, _Found]]:
+            firsts: dict[Any, int] = {}
+            first = np.fromiter(map(firsts.setdefault, keys, range(len(keys))), np.int64, len(keys))
+            examples = (text[starts[at] : starts[at + 1] - 1] for at in firsts.values())
+            found = dict(zip(firsts, map(self._places or pairs.places, examples), strict=True))
+            return np.array([*firsts.values()]).searchsorted(first), found
+
+        # A pattern may tell one digit from another.
+        shapes = (text if self._places else text.translate(_TO_SHAPE)).split(b"\n")[:-1]
+        kinds, found = group(shapes)
+        digits = {
+            shape: itemgetter(*pairs.digits_in_names(shape))
+            for shape, names in found.items()
+            if not self._places and _DIGIT.search("".join(names))
+        }
+        if digits:
+            lines = zip(shapes, text.split(b"\n"), strict=False)
+            kinds, found = group([(s, digits[s](line)) if s in digits else s for s, line in lines])
+        return kinds, [*found.values()]
+
+    def _layout(self, found: _Found) -> list[tuple[int, int, int]]:
         layout = []
-        for name, (start, stop) in (self._places or pairs.places)(line).items():
+        for name, (start, stop) in found.items():
             if self._wanted and name not in self._wanted:
                 continue
             if name in self.names or len(self.names) < MOST_NAMES:
