@@ -13,6 +13,7 @@ import grid from './grid';
 import history from './history';
 import inspector from './inspector';
 import manage from './manage';
+import notifiers from './notifiers';
 import panel from './panel';
 import plots from './plots';
 import replay from './replay';
@@ -105,5 +106,6 @@ export default [
   ...replay,
   ...plots,
   ...sandboxes,
+  ...notifiers,
   ...tokens,
 ];
