@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 
 from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.client.follow import entered_shell
-from jupyter_pty.client.places import Place
+from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
@@ -55,8 +55,10 @@ def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, objec
             earlier.make_way(start)
         terminal = client.prepare(options.terminal, place, must_be_fresh=True)
     started = _Run(client, terminal, options, ends_terminal=has_own_terminal)
-    if values:
-        started.tell(variables.assign(client, terminal, values))
+    is_copy = has_own_terminal and place == ANYWHERE
+    carried = variables.unexported(client, terminal, options.command, values) if is_copy else {}
+    if values or carried:
+        started.tell(variables.assign(client, terminal, carried | values))
         started.labels = variables.as_labels(values)
     return started.start(functools.partial(earlier.note, start, terminal))
 

@@ -6,9 +6,11 @@ A shell that cannot see our files has them typed in with the echo off, and keys 
 
 import base64
 import os
+import re
 import shlex
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
@@ -23,6 +25,7 @@ _LARGEST_EXPORT = 2**16
 _IN_MEMORY = "/dev/shm"
 _LARGEST_TYPED = 8 * 2**20
 _MOST_LABELS, _LONGEST_LABEL = 50, 80
+_REFERENCE = re.compile(r"\$\{?#?([A-Za-z_]\w*)", re.ASCII)
 _READY = "receiving variables"
 _READER = (
     "exec </dev/tty; command -v base64 >/dev/null && modes=$(stty -g) && stty -echo -icanon min 1 "
@@ -59,8 +62,7 @@ def as_labels(values: Mapping[str, Value]) -> dict[str, str]:
 
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
     """Set the variables. This may be a new shell's first command, so return its notice."""
-    shell = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
-    shell = terminal.nested.shell if terminal.nested else shell
+    shell = _shell_of(terminal)
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
     shares_files = client.server is None and not (terminal.sandbox or terminal.nested)
     deliver = _through_a_file if shares_files else _as_input
@@ -72,6 +74,40 @@ def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]
             "something to the shell. Give the Python variable another name.",
         )
     return outcome.notice
+
+
+def unexported(
+    client: KernelClient, copy: Terminal, command: str, given: Collection[str]
+) -> dict[str, Value]:
+    """Those of a command's variables that the notebook's shell has, and its copy lacks."""
+    names = set(_REFERENCE.findall(command)) - {*given, *client.caller.env}
+    own = client.own_shell() if names and client.server is None else None
+    if own is None or own.state != "running" or own.busy or own.sandbox or own.nested:
+        return {}
+    found = _read(client, own, names)
+    present = _read(client, copy, found) if found else {}
+    return {name: value for name, value in found.items() if name not in present}
+
+
+def _read(client: KernelClient, terminal: Terminal, names: Collection[str]) -> dict[str, Value]:
+    shell, memory = _shell_of(terminal), _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+    form = '[ -z "${NAME+x}" ] || printf "%s\\0" "${NAME[@]}"'
+    if shell == "fish":
+        form = 'not set -q NAME; or printf "%s\\0" $NAME'
+    elif shell not in ("bash", "zsh"):
+        form = form.replace("[@]", "")
+    with tempfile.TemporaryDirectory(prefix="pty-var-", dir=memory) as folder:
+        lines = (
+            f"{form.replace('NAME', name)} >{quoted(f'{folder}/{name}', shell)}\n" for name in names
+        )
+        _through_a_file(client, terminal, shell, "".join(lines).encode(), "for a background job")
+        lists = {file.name: file.read_bytes().split(b"\0")[:-1] for file in Path(folder).iterdir()}
+    return {name: items[0] if len(items) == 1 else items for name, items in lists.items()}
+
+
+def _shell_of(terminal: Terminal) -> str:
+    own = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
+    return terminal.nested.shell if terminal.nested else own
 
 
 def _through_a_file(

@@ -24,8 +24,10 @@ def test_folder_and_variables_last_and_the_result_shows_once(kernel, client):
 
 def test_a_background_job_has_the_variables_of_the_notebooks_terminal(kernel, client):
     kernel.run("%pty run cd /usr; export PATH=/venv/bin:$PATH MY_TOKEN=never-on-the-disk")
-    kernel.run("job = %pty run --background echo $PWD ${PATH%%:*} ${#MY_TOKEN}")
-    assert kernel.value("job.wait().output") == "/usr /venv/bin 17\n"
+    kernel.run("%pty run K='a  b'; L=(1 '2 3')")
+    command = 'echo $PWD ${PATH%%:*} ${#MY_TOKEN} "$K" ${L[1]} $UNSET ${PPID:+own}'
+    kernel.run(f"job = %pty run --background {command}")
+    assert kernel.value("job.wait().output") == "/usr /venv/bin 17 a  b 2 3 own\n"
     assert client.terminal_status(kernel.value("job.terminal")).env == {}
 
 

@@ -56,6 +56,8 @@ class Composer:
                 break
             if terminal := self._terminals.get(notice.terminal_id):
                 causes = " ".join(await self._causes(terminal, notice))
+                command = await self._command(terminal, notice)
+                causes += f" $ {command.command}" if command else ""
                 rows.append(_line(terminal, f"{_headline(terminal, notice)}. {causes}") + "\n")
         if not (first := notices and self._terminals.get(notices[0].terminal_id)):
             return None
@@ -81,6 +83,8 @@ class Composer:
         return Message(_kind(notice), _headline(terminal, notice), text, _link(terminal))
 
     async def _command(self, terminal: HostedTerminal, notice: Notice) -> CommandRecord | None:
+        if notice.private:
+            return None
         try:
             found = self._terminals.find_with_command(
                 terminal.record.id, notice.command_id, _OUTSIDER
@@ -122,7 +126,11 @@ def _headline(terminal: HostedTerminal, notice: Notice) -> str:
 def _standing(command: CommandRecord) -> str:
     if command.duration is None:
         return "It is still running."
-    return "It was lost." if command.exit_code is None else f"It ended with {command.exit_code}."
+    return (
+        "It was lost."
+        if command.exit_code is None
+        else f"It ended with exit code {command.exit_code}."
+    )
 
 
 def _line(terminal: HostedTerminal, text: str) -> str:

@@ -63,8 +63,8 @@ class Triggers:
         elif event.action == "reconnected":
             self._withdraw(_sandbox(terminal), "disconnected")
         elif event.action in ("disconnected", "login_needed"):
-            cause = f"The connection to the sandbox {terminal.record.sandbox} is lost. {event.text}"
-            cause = event.text if event.action == "login_needed" else cause.strip()
+            cause = f"The sandbox is cut off: {event.text or 'no reason was given'}."
+            cause = event.text if event.action == "login_needed" else cause
             self._note(terminal, None, "disconnected", cause, event=event)
 
     def _on_end(
