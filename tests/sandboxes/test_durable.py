@@ -194,9 +194,12 @@ def test_stray_text_on_the_connection_costs_no_line_and_no_login(shell, client, 
 def test_a_question_on_reconnecting_is_asked_of_a_person_once(client, make_sandbox, sshd):
     make_sandbox("ssh", options=sshd.options(key="locked"))
     client.create_terminal("t", sandbox="box")
-    client.send_input(PASSPHRASE, "t", timeout=0)
-    client.run_command("K=7", "t")
     logins = sshd.logins
+    client.send_input(PASSPHRASE, "t", timeout=0)
+    client.create_terminal("next", sandbox="box")
+    assert sshd.logins == logins
+    client.delete_terminal("next")
+    client.run_command("K=7", "t")
     sshd.cut()
     eventually(lambda: client.terminal_status("t").needs_login)
     assert "jupyter pty reconnect box" in client.terminal_status("t").condition

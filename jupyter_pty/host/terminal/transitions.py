@@ -37,7 +37,8 @@ async def await_first_login(terminals: Iterable[HostedTerminal], sandbox: str | 
 
     there = (each for each in terminals if each.record.sandbox == sandbox)
     if sandbox is not None and (first := next(filter(is_logging_in, there), None)):
-        time_left = min(_LOGIN_TIME, first.record.created + _LOGIN_TIME - time.time())
+        # Counted from its last key or output, since a password may have just been typed.
+        time_left = _LOGIN_TIME + first.require_live().link.watch.last_activity - time.monotonic()
         await first.recorder.changes.until(lambda: not is_logging_in(first), time_left)
 
 
