@@ -13,6 +13,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
+from jupyter_pty.host.metrics import sweeps
 from jupyter_pty.host.output.times import instant
 from tests.support.hosts import eventually
 
@@ -61,7 +62,7 @@ def test_an_agent_reads_no_secret_as_a_number(client, shell):
 def test_a_plot_has_the_latest_sweep_labelled_by_what_differs(client, shell, tmp_path):
     (tmp_path / "train.sh").write_text('for n in 1 2 3; do echo "step $n loss=$2"; done')
     shell.run("echo loss=5")
-    for lr in ("0.1", "0.1", "nan", "'<b>'"):
+    for lr in ("0.1", "0.1", "nan"):
         shell.run(f"sh {tmp_path}/train.sh --lr {lr} --seed 1")
     shell.run(f"sh {tmp_path}/train.sh --lr 1 --seed 1 '<b>'")
     shell.run("ls")
@@ -72,6 +73,11 @@ def test_a_plot_has_the_latest_sweep_labelled_by_what_differs(client, shell, tmp
     assert math.isnan(plot.curves[1].values[0])
     assert set(labels) < set(ElementTree.fromstring(plot.picture).itertext())
     assert "--lr nan\t!!!\tnan" in cli("plot", "loss")
+
+
+def test_a_label_does_not_repeat_a_variable():
+    commands = ["train 1 --wd=3", "train 2 --wd=4"]
+    assert sweeps.labels(commands, [{"lr": "1"}, {"lr": "2"}]) == ["lr=1 --wd=3", "lr=2 --wd=4"]
 
 
 def test_a_watch_fires_once_on_a_frame_that_was_drawn_over(client, shell):

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from jupyter_pty.term.metrics.frames import Chunk, FrameReader, Frames, goes_back
+from jupyter_pty.history.blocks import count_lines
+from jupyter_pty.term.metrics.frames import Chunk, FrameReader, Frames
 
 
 class Overwritten:
@@ -12,27 +13,24 @@ class Overwritten:
         """`alternate` is whether that screen is up."""
         self._reader = FrameReader(alternate=alternate)
         self._chunks: list[Chunk] = []
-        self._goes_back = False
 
     def add(self, data: bytes, line: int) -> None:
         self._chunks.append((data, line, 0.0))
-        self._goes_back = self._goes_back or goes_back(data)
 
     def take(self, *, alternate: bool) -> Frames | None:
         chunks, self._chunks = self._chunks, []
-        if self._goes_back:
-            self._goes_back = False
-            frames = self._reader.read(chunks)
-            if alternate == self._reader.alternate:
-                return frames
-            self._reader, chunks = FrameReader(alternate=alternate), []
-        if chunks:
-            # Of plain lines, only an unfinished last one can be drawn over later.
-            last = max((at for at, each in enumerate(chunks) if b"\n" in each[0]), default=None)
-            if last is not None:
-                self._reader = FrameReader(alternate=alternate)
-                chunks[: last + 1] = [(chunks[last][0].rpartition(b"\n")[2], 0, 0.0)]
-            self._reader.read(chunks)
+        if not chunks:
+            return None
+        last = next((at for at in reversed(range(len(chunks))) if b"\n" in chunks[at][0]), None)
+        if last is not None and not self._reader.may_go_back(chunks):
+            # Of plain lines, only an unfinished last one matters.
+            data, line, _ = chunks[last]
+            chunks[: last + 1] = [(data.rpartition(b"\n")[2], line + count_lines(data), 0.0)]
+            self._reader = FrameReader(alternate=alternate)
+        frames = self._reader.read(chunks)
+        if alternate == self._reader.alternate:
+            return frames
+        self._reader = FrameReader(alternate=alternate)
         return None
 
 

@@ -20,7 +20,8 @@ def program_of(command: str) -> list[str]:
 def labels(commands: Sequence[str], variables: Sequence[Mapping[str, str]]) -> list[str]:
     """The variables and words that not all have. Empty for one with none of its own."""
     parts = [
-        [*(f"{name}={value}" for name, value in given.items()), *_words(command)]
+        [f"{name}={value}" for name, value in given.items()]
+        + [word for word in _words(command) if re.split("[ =]", word)[-1] not in given.values()]
         for command, given in zip(commands, variables, strict=True)
     ]
     shared = set.intersection(*map(set, parts)) if parts else set()

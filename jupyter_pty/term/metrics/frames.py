@@ -23,7 +23,7 @@ _SEQUENCE = re.compile(
     rb"(\x1b(?:\[[0-?]*+[ -/]*+[@-~]?|[\]PX^_][^\x07\x1b]*+(?:\x07|\x1b\\)?|[ -/]*+[0-~]?))"
 )
 _MOVEMENT = re.compile(rb"\x1b(?:\[([0-9]{0,4})[0-9;]*([ABDEFGHfu])|([8M]))")
-_NO_COLOUR = re.compile(rb"\x1b(?!\[[0-9;:]*+[mK])")
+_MOVES_OR_SWITCHES = re.compile(rb"\x1b(?:\[(?:[0-9;]*+[ABDEFGHfu]|\?(?:47|104[79]))|[8M])")
 # It takes the place of a movement's last byte. The byte before holds the rows, from `_NO_ROWS`.
 _MOVED, _NO_ROWS, _MOST_ROWS = 1, 128, 95
 _CONTROLS = bytes(range(0x20)).translate(None, b"\a\b\t\n\r\x1b")
@@ -47,6 +47,14 @@ class FrameReader:
     @property
     def alternate(self) -> bool:
         return self._unfinished[0].startswith(_ENTER_ALTERNATE)
+
+    def may_go_back(self, chunks: Sequence[Chunk]) -> bool:
+        """Whether they may draw over text or change screens. It is far quicker than reading."""
+        data = b"".join([chunk[0] for chunk in (self._unfinished, *chunks)])
+        codes = np.frombuffer(data, np.uint8)
+        if b"\b" in data or ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+            return True
+        return b"\x1b" in data and _MOVES_OR_SWITCHES.search(data) is not None
 
     def read(self, chunks: Sequence[Chunk], *, is_end: bool = False) -> Frames:
         """The frames that these chunks complete. The alternate screen has none."""
@@ -80,16 +88,6 @@ class FrameReader:
             times=np.array(times)[starts.searchsorted(ends[filled] - 1, "right") - 1],
             replaced=(highest_later <= lines)[filled],
         )
-
-
-def goes_back(data: bytes) -> bool:
-    """Whether it may draw over text, or change screens. This is far quicker than reading it."""
-    codes = np.frombuffer(data, np.uint8)
-    if b"\b" in data or data.endswith(b"\r"):
-        return True
-    if ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
-        return True
-    return b"\x1b" in data and _NO_COLOUR.search(data) is not None
 
 
 def _without_sequences(data: bytes) -> tuple[bytearray, bool]:

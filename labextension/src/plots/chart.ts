@@ -55,7 +55,9 @@ export class Chart {
     const shape = JSON.stringify([title, ink, isLog, lines.map(({ colour }) => colour)]);
     if (this.plot && shape === this.shape) {
       this.plot.setData(data, !this.isZoomed);
-      this.plot.redraw(false);
+      if (this.isZoomed) {
+        this.plot.redraw(true, true);
+      }
       return;
     }
     this.plot?.destroy();

@@ -40,7 +40,7 @@ export class PlotOutput extends Widget implements IRenderMime.IRenderer {
   renderModel(output: IRenderMime.IMimeModel): Promise<void> {
     this.output = output;
     const [svg, text] = [output.data[PICTURE_TYPE], output.data['text/plain']].map((data) =>
-      [data].flat().join(''),
+      [data as string | string[]].flat().join(''),
     );
     this.picture.src = `data:${PICTURE_TYPE},${encodeURIComponent(svg ?? '')}`;
     this.picture.alt = text ?? '';
@@ -91,7 +91,7 @@ export class PlotOutput extends Widget implements IRenderMime.IRenderer {
     if (!running || Date.now() > this.keptAt + KEEP_EVERY_MS) {
       this.keptAt = Date.now();
       const kept = { [PICTURE_TYPE]: plot.picture, [PLOT_TYPE]: { ...payload, running } };
-      output?.setData({ data: { ...output.data, ...kept } as IRenderMime.IMimeModel['data'] });
+      output?.setData({ data: { ...output.data, ...kept } });
     }
   }
 }

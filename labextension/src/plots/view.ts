@@ -62,21 +62,21 @@ export class PlotView {
     this.log.setAttribute('aria-pressed', 'false');
     onThemeChange(() => this.draw(), this.lifetime.signal);
     // A run may have begun, and what was erased must not stay on show.
-    model.terminalsChanged.connect(this.markStale, this);
+    model.terminalsChanged.connect(this.markStale);
     void this.fetch(options.request.metric);
   }
 
   dispose(): void {
     this.lifetime.abort();
-    this.model.terminalsChanged.disconnect(this.markStale, this);
+    this.model.terminalsChanged.disconnect(this.markStale);
     window.clearTimeout(this.timer);
     [this.values, this.cpu, this.memory].forEach((chart) => chart.dispose());
   }
 
-  private markStale(): void {
+  private readonly markStale = (): void => {
     const ids = this.options.request.command_ids && this.plot?.curves.map((c) => c.terminal_id);
     this.isStale ||= !ids || ids.some((id) => !this.model.find(id));
-  }
+  };
 
   private async fetch(metric: Request['metric']): Promise<void> {
     window.clearTimeout(this.timer);
@@ -103,9 +103,9 @@ export class PlotView {
     }
     const pause = Math.max(PAUSE_MS, PAUSE_FOR_EACH_MS * (performance.now() - began));
     const goOn = () => {
-      const mayChange = this.isStale || plot?.curves.some(({ running }) => running);
+      const mayChange = this.isStale || !!plot?.curves.some(({ running }) => running);
       // It follows its runs to their end when out of sight too, for the picture that is saved.
-      const isWanted = this.options.request.picture || this.node.offsetParent;
+      const isWanted = this.options.request.picture === true || this.node.offsetParent !== null;
       if (mayChange && isWanted) {
         void this.fetch(metric);
       } else {
