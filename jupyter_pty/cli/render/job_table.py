@@ -10,6 +10,7 @@ from jupyter_pty import models
 from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.wording import duration, one_line, size
 
+_MOST_WATCHES, _LONGEST_LABEL = 2, 20
 _STYLES = {"finished": "green", "failed": "red", "lost": "red"}
 _STYLES |= dict.fromkeys(["waiting_input", "stalled", "stopped", "disconnected"], "yellow")
 
@@ -53,5 +54,6 @@ def _cells(job: models.Job) -> dict[str, Text]:
     }
     cells = {name: Text(one_line(text)) for name, text in texts.items()}
     cells["state"].stylize(_STYLES.get(job.state, ""))
-    watches = Text(one_line(", ".join(job.watches)), "red")
-    return cells | {"metrics": Text(" ").join(metrics), "watches": watches}
+    for label in job.watches[:_MOST_WATCHES]:
+        cells["state"].append(f", {one_line(label[:_LONGEST_LABEL])}", "red")
+    return cells | {"metrics": Text(" ").join(metrics)}

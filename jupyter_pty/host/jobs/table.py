@@ -55,6 +55,7 @@ class JobTable:
             row.job.variables = await self._monitor.variables(row.terminal, row.job.command_id)
             if row.output_of is not None:
                 vars(row.job).update(vars(await glance(row.terminal, row.output_of, caller)))
+                row.job.eta = row.job.eta if row.job.state == "running" else None
                 lines = row.terminal.commands.lines_of(row.output_of, row.terminal.recorder.lines())
                 row.job.watches = self._watches.matched_in(row.terminal, *lines)
         jobs = [row.job for row in sorted(found, key=lambda row: row.started)]

@@ -30,7 +30,11 @@ export class JobList extends Section {
     const { jobs } = await this.model.call('list_jobs', PASSIVE, signal);
     const runs = (job: Job) => job.silent_for !== null;
     const shown = jobs.filter((job) => !runs(job) || job.duration >= 1).reverse();
-    const ordered = [...shown.filter(runs), ...shown.filter((job) => !runs(job))];
+    // A run that fails keeps its place among those that began with it and go on.
+    const oldest = shown.map(runs).lastIndexOf(true);
+    const isDone = (job: Job) =>
+      job.state === 'finished' || job.state === 'ended' || shown.indexOf(job) > oldest;
+    const ordered = [...shown.filter((job) => !isDone(job)), ...shown.filter(isDone)];
     const rows = ordered.map((job) => jobRow(job, () => this.open(job)));
     this.present(rows, rows.length ? '' : NONE);
     if (jobs.some(runs)) {
