@@ -59,7 +59,7 @@ async def adopt_far(
 ) -> None:
     """Its record is made here, since a far machine must have no say in what runs on this one."""
     far = _FAR_TERMINAL.validate_python(told["label"] | told)
-    if index.listed(far.id) or far.argv[2:] == [sandbox_script.stub(key)]:
+    if (index.listed(far.id) and not far.argv) or far.argv[2:] == [sandbox_script.stub(key)]:
         keeper.address.released.append(key)  # It was being begun or ended.
         return
     names.check_name(far.name)
