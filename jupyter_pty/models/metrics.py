@@ -49,7 +49,9 @@ class Metrics(Listing[dict[str, Number]]):
         # A spreadsheet takes -inf for a formula, and this for a number that is too large.
         spelled = {"inf": "1e999", "-inf": "-1e999", "nan": "NaN"}
         for row in self.rows:
-            writer.writerow({k: spelled.get(str(float(v)), v) for k, v in row.items()})
+            writer.writerow(
+                {k: spelled.get(str(float(v)), str(v).removesuffix(".0")) for k, v in row.items()}
+            )
         return text.getvalue()
 
     def to_pandas(self) -> Any:

@@ -74,6 +74,10 @@ def test_a_plot_has_the_latest_sweep_labelled_by_what_differs(client, shell, tmp
     assert set(labels) < set(ElementTree.fromstring(plot.picture).itertext())
     assert "--lr nan\t!!!\tnan" in cli("plot", "loss")
 
+    shell.run("seq -f loss=%g 20000; echo rare=3; seq -f loss=%g 20000")
+    assert [curve.values for curve in client.plot_metrics("rare").curves] == [[3]]
+    assert client.plot_metrics("absent").curves == []
+
 
 def test_a_label_does_not_repeat_a_variable():
     commands = ["train 1 --wd=3", "train 2 --wd=4"]

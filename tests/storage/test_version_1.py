@@ -34,6 +34,10 @@ def test_a_host_opens_it_whole_and_goes_on(own_host):
             [hit] = client.search_output(f"line {number}")
             assert (hit.line, hit.command_id) == (counted.first_line + number - 1, counted.id)
 
+        numbers = client.read_metrics(command_id=counted.id, pattern=r"(?P<n>\d+)", max_rows=50)
+        assert numbers.total_rows == 30_000
+        assert {row["line"] - row["n"] for row in numbers} == {counted.first_line - 1}
+
         before, after = client.list_checkpoints("build")
         assert (before.note, before.secrets) == ("A clean start", ["API_TOKEN"])
         assert "café" in after.screen

@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 from jupyter_pty import models
@@ -45,6 +46,9 @@ class Plots:
         names = sorted(dict.fromkeys(sampled), key=lambda n: (n in COUNTERS, "loss" not in n))
         metric = metric or next(iter(names), None)
         series = [await self._rows(caller, run, metric, places) for run in runs]
+        if not command_ids:
+            kept = [at for at, run in enumerate(runs) if series[at] or run[1].duration is None]
+            runs, series = [runs[at] for at in kept], [series[at] for at in kept]
         axis = next((each for each in COUNTERS if each != metric and _rises(each, series)), None)
         curves = [
             await self._curve(run, label, rows, metric or "", axis)
@@ -68,16 +72,15 @@ class Plots:
         )
         # Those of the caller's project come first.
         commands.sort(key=lambda each: not (terminal or Path(each.cwd).is_relative_to(caller.cwd)))
-        printing: list[Run] = []
-        starting: list[Run] = []
+        ranked: list[tuple[int, Run]] = []
         for command in commands:
             if owner := self._terminals.get(command.terminal_id):
                 names = await self._sample(caller, (owner, command), places)
-                if metric in names if metric else names:
-                    printing.append((owner, command))
-                elif command.duration is None:
-                    starting.append((owner, command))
-        runs = printing + starting
+                # A metric that comes once in an epoch may be missing from the sample.
+                if names or command.duration is None:
+                    has_it = metric in names if metric else bool(names)
+                    ranked.append((0 if has_it else 1 if names else 2, (owner, command)))
+        runs = [run for _, run in sorted(ranked, key=itemgetter(0))]
         kinds = [(command.cwd, sweeps.program_of(command.command)) for _, command in runs]
         newest: dict[object, Run] = {}
         for (owner, command), kind in zip(runs, kinds, strict=True):

@@ -23,6 +23,7 @@ interface IListener {
 const REACH_PIXELS = 24;
 const CROSS_PIXELS = 4;
 const GRID_COLOUR = '#80808026';
+const DOUBLE_MS = 400;
 const FEW_POINTS = 40;
 
 export class Chart {
@@ -83,7 +84,8 @@ export class Chart {
       font: '11px system-ui, sans-serif',
       grid: { stroke: GRID_COLOUR, width: 1 },
       ticks: { show: false },
-      values: (_, ticks) => ticks.map((tick) => (tick === null ? '' : brief(tick))),
+      values: (_, ticks: (number | null)[]) =>
+        ticks.map((tick) => (tick === null ? '' : brief(tick))),
     };
     const series = this.lines.map(({ colour }, at): uPlot.Series => {
       const show = () => (this.lines[at]?.x.length ?? 0) <= FEW_POINTS;
@@ -93,6 +95,7 @@ export class Chart {
       ...this.size,
       legend: { show: false },
       cursor: { points: { show: false }, y: false, drag: { dist: CROSS_PIXELS } },
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- it is only a type
       scales: { x: { time: false }, y: { distr: isLog ? 3 : 1 } },
       axes: [
         { ...axis, size: 24 },
@@ -109,6 +112,7 @@ export class Chart {
   private listen(plot: uPlot): void {
     plot.over.addEventListener('dblclick', () => (this.isZoomed = false));
     const { listener } = this;
+    let timer: number | undefined;
     if (listener) {
       plot.over.addEventListener('mousemove', (event) => {
         const point = this.nearest(plot, event);
@@ -118,8 +122,10 @@ export class Chart {
       plot.over.addEventListener('mouseleave', () => listener.hovered(null));
       plot.over.addEventListener('click', (event) => {
         const point = this.nearest(plot, event);
+        window.clearTimeout(timer);
         if (point && event.detail < 2) {
-          listener.clicked(point);
+          // It may be the first of the two that zoom out.
+          timer = window.setTimeout(() => listener.clicked(point), this.isZoomed ? DOUBLE_MS : 0);
         }
       });
     }
