@@ -13,6 +13,7 @@ from tests.browser.panel import (
     requests,
     service,
 )
+from tests.sandboxes.conftest import without_python
 from tests.support.hosts import remove_places
 
 
@@ -164,7 +165,7 @@ def test_a_double_click_in_the_running_tab_kills_one(lab, client, panel):
     assert (len(asked), states(client)) == (1, {"job-1": "exited", "job-2": "running"})
 
 
-def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel):
+def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel, tmp_path):
     client.run_command("sleep 777 &", "job")
     (job,) = lab.eventually(lambda: [j for j in client.list_jobs("job") if "777" in j.command])
     panel.press("job", "Kill")
@@ -177,7 +178,7 @@ def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel)
     answer(lab.page, "Kill")
     expect(panel.row("job")).to_have_attribute("data-state", "exited")
 
-    client.create_sandbox("far", kind="command", argv=["env"])
+    client.create_sandbox("far", kind="command", argv=["env", f"PATH={without_python(tmp_path)}"])
     client.create_terminal("away", sandbox="far")
     panel.press("away", "Kill")
     answer(lab.page, "Cancel", saying="cannot be seen from here")
