@@ -41,14 +41,16 @@ def test_background_jobs_and_orphans_are_listed_without_their_children(client, s
 
     shell.run("true")
     eventually(lambda: running() == {})
+    group = shell.pick("(sleep 781; true)", fish="sleep 781")
     expected = {
         "sleep 777": shell.run("sleep 777 &").command_id,
         "sh -c 'sleep 778; true'": shell.run("sh -c 'sleep 778; true' &").command_id,
         "sleep 779": shell.run("sh -c 'sleep 779 &'").command_id,
+        group: shell.run(f"{group} &").command_id,
         "sleep 780": shell.run("sleep 780", timeout=0).command_id,
     }
     eventually(lambda: running() == expected)
-    assert [job.background for job in client.list_jobs()] == [True, True, True, False]
+    assert [job.background for job in client.list_jobs()] == [True] * 4 + [False]
     client.kill_terminal(shell.name)
     assert (
         job_in(client, shell.name, lambda j: not j.background).ended_by == "interrupted by script"

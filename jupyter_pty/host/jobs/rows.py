@@ -7,6 +7,7 @@ from jupyter_pty.host.jobs import notes
 from jupyter_pty.host.jobs.gauge import Gauge
 from jupyter_pty.host.jobs.tracker import Tracker
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.keeper.portable.usage import SUBSHELL
 from jupyter_pty.models import Job, JobState
 
 
@@ -33,7 +34,7 @@ def of_gauge(tracker: Tracker, gauge: Gauge) -> Job:
     return Job(
         command_id=command.id if command else None,
         terminal=terminal.name,
-        command=command.command if command and is_front else gauge.groups[0].command,
+        command=command.command if command and is_front else _command_line(gauge),
         state=_state(tracker, gauge, min(silent_for, now - gauge.worked_at)),
         duration=max(0, now - started),
         cpu_percent=gauge.cpu_percent,
@@ -45,6 +46,14 @@ def of_gauge(tracker: Tracker, gauge: Gauge) -> Job:
         background=not is_front,
         pid=gauge.groups[0].pid if gauge.groups and not gauge.ended_at else None,
     )
+
+
+def _command_line(gauge: Gauge) -> str:
+    """A background job's own, since one command may start several."""
+    own = gauge.groups[0].command
+    if gauge.command and SUBSHELL in own.split(" | "):
+        return gauge.command.command.rstrip("& \n")
+    return own
 
 
 def _state(tracker: Tracker, gauge: Gauge, idle_for: float) -> JobState:

@@ -8,6 +8,8 @@ from jupyter_pty.keeper.portable.gpus import GPUS
 from jupyter_pty.keeper.portable.memory_kills import MemoryKills
 from jupyter_pty.keeper.portable.processes import Processes, Spending
 
+SUBSHELL = "subshell"
+"""Stands for the command line of a fork of the shell, which says nothing of its work."""
 _LONGEST_COMMAND = 2000
 _WORTH_SHARING = 2**25
 _TIME_FOR_SHARES = 0.03
@@ -67,7 +69,8 @@ class Meter:
         self._measure_shares([tree for tree in trees.values() if len(tree) > 1])
         largest = (max(tree, key=lambda pid: running[pid].memory) for tree in trees.values())
         self.kills.note([shell, *largest])
-        return own.cpu if own else 0.0, [self._group(tree, front) for tree in trees.values()]
+        forked = self._processes.argv(shell) if own and trees else None
+        return own.cpu if own else 0.0, [self._group(t, front, forked) for t in trees.values()]
 
     def _measure_shares(self, trees: List[Dict[int, Spending]]) -> None:
         """Forked workers share most of their pages. Finding out is slow, so they take turns."""
@@ -81,10 +84,13 @@ class Meter:
                 shares[pid] = time.monotonic(), min(share, 1.0)
         self._shares = shares
 
-    def _group(self, tree: Dict[int, Spending], front: Optional[int]) -> Group:
+    def _group(
+        self, tree: Dict[int, Spending], front: Optional[int], forked: Optional[List[str]]
+    ) -> Group:
         members, shares, gpus = tree.values(), self._shares, GPUS.by_process()
         tops = [pid for pid, each in tree.items() if each.parent not in tree] or list(tree)
         argvs = [self._processes.argv(pid) for pid in tops[:10]]
+        argvs = [[SUBSHELL] if argv == forked else argv for argv in argvs]
         on_gpu = [gpus[pid] for pid in tree if pid in gpus]
         return Group(
             pid=tops[0],
