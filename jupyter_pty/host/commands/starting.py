@@ -19,6 +19,7 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models.names import is_id
 
+_TIME_TO_START = 5.0
 _FIRST_OUTPUT = 2000
 # In a sandbox, these came with one login or one Slurm job, and the next gets its own.
 _OF_A_LOGIN = re.compile(r"(SSH|XDG_SESSION|SLURMD?|SRUN|PMIX?)_.*|HOSTNAME|KRB5CCNAME")
@@ -69,6 +70,8 @@ class Starter:
         async with terminal.lock:
             if request_id and await retried(terminal, request_id, command):
                 return
+            if live := terminal.live:  # What its rc files run for a moment is no job.
+                await terminal.recorder.changes.until(lambda: not live.is_starting, _TIME_TO_START)
             job = await terminal.live.link.first_job() if terminal.live else None
             current, nested = terminal.commands.current, terminal.commands.nested
             running = current.command if current else job
