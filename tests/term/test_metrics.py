@@ -66,6 +66,13 @@ def test_pip_and_lightning_without_a_count_of_epochs():
         ("epoch 2/4 loss=0.1", 0.5, None),
         ("Progress: 45%", 0.45, None),
         ("12.5% done, ETA 1:02:03", 0.125, 3723),
+        ("Processing file 3/10", 0.3, None),
+        ("Epoch 8/10 loss=0.1\nBest epoch: 3/10", 0.8, None),
+        ("step 3/10 acc 93% 12:30:01", 0.3, None),
+        ("step 3/10 ETA: 14:30:00 UTC", 0.3, None),
+        ("Working ━━━━━╺━━━━━  45% 0:00:10", 0.45, 10),
+        ("Working ━━━━━╺━━━━━  45% 0:00:05 0:00:10", 0.45, None),
+        ("Epoch 0/0 ━━━━━╺━━━━━ 1/4 0:00:01 • 0:00:03 1it/s", 0.25, 3),
         ("[ 45%] Building C object a.o", 0.45, None),
         ("Receiving objects:  45% (9/20)", 0.45, None),
         ("[##    ] 30%\n[###   ] 50%", 0.5, None),
@@ -84,6 +91,8 @@ def test_progress_in_words(text, fraction, eta):
         "3/10/2025 started\n[3/10/2025] started\n2025/3/10\nstep 3/10/2025",
         "accuracy: 93%\nCPU 45%\ntraining accuracy 93%\n0% packet loss\n3/10 tests failed",
         "|  0%   35C    P8    20W / 350W |    500MiB / 24576MiB |      7%      Default |",
+        "Training accuracy: 45/50\nProcessing errors: 3/100\nTraining: 93.5% accuracy",
+        "Mem [#####     ] 45%\n/dev/sda1 [=====.....] 45%\nCoverage: 85% complete",
         "step 11/10\nstep 0/0\nProgress: 450%",
         "100%|████| 5/5 [00:01<00:00, 5it/s]\nnow training",
         "Downloading ━━━━━━━━━━ 70% 0:00:01\nCooking ━━━━━━━━━━ 10% 0:00:09",
@@ -114,6 +123,10 @@ def test_progress_reported_by_escape_sequence():
         ("at: 12:30:01 date: 2025-01-02 v=1.2.3 n: 1,234 id=3f2a mem: 3 GB level=info", {}),
         ("a.py:12: error at localhost:8080/?page=2 --lr=0.1 name=nancy", {}),
         ("Epoch 1/3", {}),
+        ("INFO: 5 files, KeyError: 3, a/b.txt: 12, http://a/b;x=1#y=2 on localhost:8080.", {}),
+        ("t=12 ms n: 1.2 M Date: 12 Jan 2024 loss=0,35", {}),
+        ("Error: 0.12 w=3 h=4 min: 1", {"Error": 0.12, "w": 3, "h": 4, "min": 1}),
+        ("Top-1 acc: 93.1 Top-5 acc: 99", {"Top-1 acc": 93.1, "Top-5 acc": 99}),
     ],
 )
 def test_metrics_of_a_line(line, expected):
@@ -143,6 +156,7 @@ def test_a_full_screen_program_has_no_frames():
 def test_a_table_agrees_with_its_lines_and_thinning_keeps_the_spikes():
     chance = random.Random(0)
     lines = [f"top{n % 3}={chance.random()} loss={chance.uniform(1, 2):.3f}" for n in range(5000)]
+    lines[7:9] = "Top-1 acc: 1 Top-5 acc: 2", "Top-2 acc: 1 Top-3 acc: 2"
     lines[1234], lines[2345], lines[3456] = "loss=99", "loss=nan", "loss=-7"
     output = "\r\n".join(lines).encode()
     assert str([row[2] for row in table_of(output).rows()]) == str([*map(metrics_of, lines)])

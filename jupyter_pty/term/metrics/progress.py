@@ -9,6 +9,10 @@ _PERCENT = r"(?<![\w.,+-])(?P<percent>\d{1,3}(?:\.\d+)?) ?%"
 _COUNT = r"(?P<done>\d[\d,]{0,15})(?: ?/ ?| of )(?P<total>\d[\d,]{0,15}+)(?![/\w]|\.\d)"
 _RULE = r"[━╸╺]{5,}+\s+"
 _DOING = r"progress|(?:down|up)?loading|processing|building|compiling|training|copying|extracting"
+_MEASURE = (
+    r"(?:acc(?:uracy)?|correct|score|errors?|fail(?:ed|ures)|coverage|best|cpu|mem(?:ory)?|disk)"
+)
+"""What follows one of these is a result or a gauge."""
 
 
 def _any_of(*patterns: str) -> list[re.Pattern[str]]:
@@ -29,17 +33,20 @@ _STATEMENTS = _any_of(
     rf"^\[ *{_PERCENT}\] ",  # CMake
     rf"^\[ *{_COUNT}\] ",  # ninja
     rf"\b(?:step|iter|iteration|batch)[:= ] *\[? *{_COUNT}",
-    rf"\b(?:{_DOING})(?: \w+)?[:. ]+\[? *(?:{_COUNT})",
-    rf"\b(?:{_DOING})[:=. …]+\[? *{_PERCENT}",
+    rf"\b(?:{_DOING})(?: (?!{_MEASURE}\b)\w+)?[:. ]+\[? *(?:{_COUNT})",
+    rf"\b(?:{_DOING})[:=. …]+\[? *{_PERCENT}(?! {_MEASURE}\b)",
     rf"{_PERCENT} (?:done|completed?|finished)\b",
     rf"{_COUNT} (?:done|completed?|finished)\b",
     rf"^[\w :]+: +{_PERCENT} \(\d+/\d+\)",  # git
     rf"^\s*{_PERCENT}$",
 )
-_EPOCH = re.compile(rf"\bepoch[:= ] *\[? *{_COUNT}", re.IGNORECASE)
+_EPOCH = re.compile(rf"\b(?<!best )epoch[:= ] *\[? *{_COUNT}", re.IGNORECASE)
+_GAUGE = re.compile(rf"\s*(?:{_MEASURE}|/dev/\S+):? +(?:\[|{_PERCENT})", re.IGNORECASE)
+# Of two clocks in a rich bar, either may be the time that has passed.
 _TIME_LEFT = re.compile(
-    r"(?:\d<|\b(?:eta|ETA):? |• |% )((?:\d+:)?\d+:\d\d)\b"
-    r"|(?:━ |ETA: )(?:(\d+)s|((?:\d+:)?\d+:\d\d)) "
+    rf"(?:\d<|\b(?:eta|ETA):? |(?<!%) • |{_RULE}[\d.]+% (?:• )?)((?:\d+:)?\d+:\d\d)"
+    r"(?![:\d]| (?:[• ]*\d+:|[AaPp][Mm]\b|UTC))"
+    r"|(?:━ |ETA: )(\d+)s |━ ((?:\d+:)?\d+:\d\d) "
 )
 _REPORT = re.compile(rb"\x1b\]9;4;(\d)(?:;(\d{0,3}))?(?:\x07|\x1b\\)")
 
@@ -59,6 +66,7 @@ def reported_in(output: bytes) -> Progress | None:
 def progress_of(lines: Sequence[str]) -> Progress | None:
     """From a program's last lines, as they stand."""
     lines = [line[:_LONGEST_LINE].rstrip() for line in lines if line.strip()]
+    lines = [line for line in lines if not _GAUGE.match(line)]
     for at in reversed(range(len(lines))):
         if bar := _read(_BARS, lines[at]):
             at, found = _outermost(lines, at, bar)
