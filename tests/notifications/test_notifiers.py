@@ -1,15 +1,27 @@
 """Notifiers in a real host."""
 
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
+from jupyter_pty.host.notifications.triggers import Triggers
+from jupyter_pty.state import servers
+from jupyter_pty.state.paths import StateFolder
 from tests.support.hosts import eventually
 from tests.support.webhooks import Webhook
 
 TOKEN = "hunter2-hunter2-hunter2"
+
+
+def test_a_login_that_is_needed_is_told_in_a_line_that_is_not_cut():
+    terminal, add = Mock(record=Mock(id="t", sandbox="box")), Mock()
+    event = Mock(terminal_id="t", kind="terminal", action="login_needed", text="Cut off. " * 30)
+    Triggers(Mock(loaded=[terminal]), add, Mock()).on_event(event)
+    (fact,) = add.call_args.args[0].facts.values()
+    assert (fact.kind, fact.cause) == ("disconnected", "Log in again: `jupyter pty reconnect box`.")
 
 
 def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
@@ -32,6 +44,7 @@ def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
         client.redact_output("bad", text="erase-me")
         eventually(lambda: client.list_notifiers()[0].unsent == 2)
         subprocess.run(["jupyter-pty", "host", "restart"], check=True, capture_output=True)
+        servers.announce(StateFolder.current(), "http://localhost:8888/user/a/", "/")
         hook.status = 200
         client.create_terminal("unrecorded", record=False)
         client.run_command("echo private-words; false", "unrecorded")
@@ -46,6 +59,9 @@ def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
         assert "Go on?" in told["asks waits for input"].split("\n\n")[1]
         assert "exit code 137 after 1 s: SIGKILL." in told["bad failed"]
         assert "The watch NaN matched: loss=nan [hidden: MY_TOKEN] ********" in told["bad failed"]
+        assert told["unrecorded failed"].endswith(
+            f"\nhttp://localhost:8888/user/a/lab?pty={client.terminal_status('unrecorded').id}"
+        )
         assert told["bad failed"].endswith(client.terminal_status("bad").id)
         assert not [word for word in (TOKEN, "erase-me", "private-words") if word in str(told)]
 

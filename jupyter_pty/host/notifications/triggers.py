@@ -62,9 +62,12 @@ class Triggers:
                 self._on_end(terminal, event.command_id, event.exit_code, duration, None)
         elif event.action == "reconnected":
             self._withdraw(_sandbox(terminal), "disconnected")
-        elif event.action in ("disconnected", "login_needed"):
+        elif event.action == "disconnected":
             cause = f"The sandbox is cut off: {event.text or 'no reason was given'}."
-            cause = event.text if event.action == "login_needed" else cause
+            self._note(terminal, None, "disconnected", cause, event=event)
+        elif event.action == "login_needed":
+            # The event's text says this last, where a message's line would be cut.
+            cause = f"Log in again: `jupyter pty reconnect {terminal.record.sandbox}`."
             self._note(terminal, None, "disconnected", cause, event=event)
 
     def _on_end(
