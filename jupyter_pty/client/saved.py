@@ -5,6 +5,7 @@ from html import escape
 
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome
+from jupyter_pty.models.jobs import as_percent
 from jupyter_pty.term.style import SGR
 
 Bundle = dict[str, object]
@@ -49,7 +50,7 @@ def ending_note(outcome: Outcome) -> str:
     if outcome.state == "lost":
         return "the terminal was lost"
     if outcome.state != "finished":
-        done = "" if outcome.progress is None else f", {int(100 * outcome.progress + 1e-9)}% done"
+        done = "" if outcome.progress is None else f", {as_percent(outcome.progress)} done"
         return f"running in {outcome.terminal}{done}"
     return f"exit code {outcome.exit_code}" if outcome.exit_code else ""
 

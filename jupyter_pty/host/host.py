@@ -89,7 +89,7 @@ class Host:
         self.trials = Trials(self.services, self.terminals, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
-        self.metrics = MetricsReader(self.terminals)
+        self.metrics = MetricsReader(self.terminals, self.jobs)
         self.checkpoints = Checkpoints(history, self.terminals)
         self.activity = Activity(self.services, self.terminals)
         self.grid = Grid(self.services, self.terminals)
@@ -100,7 +100,9 @@ class Host:
         self.workspaces.on_remove.append(self.watches.forget_workspace)
         self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner, self.watches)
         self.starter = Starter(self.terminals, self.runner)
-        self.gatherer = Gatherer(self.terminals, self.workspaces, self.runner, self.watches)
+        self.gatherer = Gatherer(
+            self.terminals, self.workspaces, self.runner, self.watches, self.jobs.has_left_running
+        )
         self.idling = Idling(self.services, self.terminals, self.watches)
         self.inspector = Inspector(self.services, self.terminals)
         self.transfer = Transfer(

@@ -2,6 +2,7 @@
 
 from jupyter_pty.mcp.text import one_line, span
 from jupyter_pty.models import Job, Outcome
+from jupyter_pty.models.jobs import as_percent
 
 _MOST_METRICS = 8
 
@@ -10,7 +11,7 @@ def progress_of(running: Job | Outcome) -> str:
     if running.progress is None:
         return ""
     left = f", about {span(running.eta)} left" if running.eta else ""
-    return f"{int(100 * running.progress + 1e-9)}% done{left}"
+    return f"{as_percent(running.progress)} done{left}"
 
 
 def job_line(job: Job) -> str:

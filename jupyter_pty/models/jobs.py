@@ -22,6 +22,11 @@ JobState = Literal[
 ]
 
 
+def as_percent(progress: float) -> str:
+    """Rounded down, so that 100% means done. In floats, 100 * 0.29 falls just short of 29."""
+    return f"{int(100 * progress + 1e-9)}%"
+
+
 @dataclass(kw_only=True)
 class Job:
     """A command that runs or has lately ended. What cannot be seen of it is None."""

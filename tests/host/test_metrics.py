@@ -15,6 +15,7 @@ from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.host.metrics import sweeps
 from jupyter_pty.host.output.times import instant
+from jupyter_pty.models import Metrics
 from tests.support.hosts import eventually
 
 BAR = r"printf '\r%s loss=%s' 10% 0.9 20% nan 30% -inf 40% 0.2; echo"
@@ -95,6 +96,48 @@ def test_a_watch_fires_once_on_a_frame_that_was_drawn_over(client, shell):
     assert [each.text for each in events] == ["20% loss=nan", "loss=nan", "loss=nan"]
     lines = shell.transcript().splitlines()
     assert [lines[each.line - 1][:8] for each in events] == ["40% loss", "loss=nan", "loss=0.5"]
+
+
+def test_a_job_in_the_background_is_watched_read_and_waited_for(client, shell, tmp_path):
+    wait = "until [ -e {0}/{1} ]; do sleep 0.02; done".format
+    (tmp_path / "job").write_text(f"{wait(tmp_path, 'go')}; {BAR}; {wait(tmp_path, 'end')}")
+    shell.run("PS1='nan> '")
+    client.add_watch("nan", shell.name)
+    job = shell.run(f"sh {tmp_path}/job &").command_id
+    assert client.wait_for_jobs([shell.name], timeout=0.2).pending == [job]
+    for cols in (70, 60, 50):
+        client.resize_terminal(shell.name, cols=cols, rows=20)
+    (tmp_path / "go").touch()
+
+    def matches():
+        return [each.text for each in client.list_events(kind="watch") if each.action == "matched"]
+
+    eventually(matches)
+    assert matches() == ["20% loss=nan"]
+    (tmp_path / "end").touch()
+    assert not client.wait_for_jobs([shell.name], timeout=20).timed_out
+
+
+def test_a_background_job_has_its_metrics_and_a_picture_has_no_private_run(client, shell):
+    job = shell.run("(sleep 0.1; echo Epoch: 1 Loss: 0.5; sleep 99) &").command_id
+    eventually(lambda: client.read_metrics(command_id=job).names == ["Epoch", "Loss"])
+    client.create_terminal("unrecorded", record=False)
+    client.run_command("echo Loss: 9", "unrecorded")
+
+    def drawn(**how):
+        return [curve.values for curve in client.plot_metrics(**how).curves]
+
+    assert drawn(picture=True) == [[0.5]]
+    assert drawn() == drawn(picture=True, terminal="unrecorded") == [[9]]
+
+
+def test_rows_as_a_data_frame():
+    pytest.importorskip("pandas")
+    rows = [{"time": 86400.5, "line": 2, "loss": -math.inf}, {"time": 86401, "line": 3, "lr": 0.1}]
+    frame = Metrics(rows=rows, names=["loss", "lr"], total_rows=2, more_names=False).to_pandas()
+    assert list(frame.columns) == ["time", "line", "loss", "lr"]
+    assert frame.time[0].isoformat() == "1970-01-02T00:00:00.500000+00:00"
+    assert str(frame.loss.tolist()) == "[-inf, nan]"
 
 
 def test_a_watch_added_under_a_full_screen_program_sees_none_of_it(client, shell, gate):

@@ -4,6 +4,7 @@ import math
 
 from jupyter_pty import models
 from jupyter_pty.cli.render.wording import duration
+from jupyter_pty.models.jobs import as_percent
 
 _MOST_METRICS = 3
 
@@ -29,7 +30,7 @@ def odd_metrics(job: models.Job) -> list[str]:
 def metrics(job: models.Job) -> dict[str, str]:
     """The few that fit in a row: first what has gone wrong, and then losses."""
     odd = odd_metrics(job)
-    names = sorted(job.metrics, key=lambda name: (name not in odd, "loss" not in name))
+    names = sorted(job.metrics, key=lambda name: (name not in odd, "loss" not in name.lower()))
     values = {name: job.metrics[name] for name in names if name not in job.variables}
     return {
         name: f"{name}={float(value):.4g}" for name, value in list(values.items())[:_MOST_METRICS]
@@ -43,4 +44,4 @@ def variables(job: models.Job) -> str:
 def progress(of: models.Job | models.Outcome) -> str:
     if of.progress is None:
         return ""
-    return f"{int(100 * of.progress + 1e-9)}%" + (f", {duration(of.eta)} left" if of.eta else "")
+    return as_percent(of.progress) + (f", {duration(of.eta)} left" if of.eta else "")

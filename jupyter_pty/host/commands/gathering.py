@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal, NamedTuple
 
 from jupyter_pty.caller import Caller
@@ -11,10 +12,12 @@ from jupyter_pty.host.commands.runner import Runner
 from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.registries.workspaces import Workspaces
 from jupyter_pty.host.terminal import access
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import BroadcastResult, Outcome, Refusal, Waited
 
 _LOOK_PAST_GUESS = 1.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
 
 
 class _Job(NamedTuple):
@@ -24,10 +27,15 @@ class _Job(NamedTuple):
 
 class Gatherer:
     def __init__(
-        self, terminals: Terminals, workspaces: Workspaces, runner: Runner, watches: Watches
+        self,
+        terminals: Terminals,
+        workspaces: Workspaces,
+        runner: Runner,
+        watches: Watches,
+        has_left_running: Callable[[HostedTerminal, int], Awaitable[bool]],
     ) -> None:
         self._terminals, self._workspaces = terminals, workspaces
-        self._runner, self._watches = runner, watches
+        self._runner, self._watches, self._has_left_running = runner, watches, has_left_running
 
     async def wait(
         self,
@@ -46,7 +54,11 @@ class Gatherer:
         while True:
             # All are looked at each time, since one that asked may have been answered.
             results = {job: await self._look(caller, job, jobs[job], max_chars) for job in jobs}
-            pending = [job for job, result in results.items() if _goes_on(result.outcome)]
+            pending = [
+                job
+                for job, result in results.items()
+                if _goes_on(result.outcome) or await self._runs_behind(job, result.outcome)
+            ]
             is_met = not pending or (until == "any" and len(pending) < len(jobs))
             left = None if deadline is None else deadline - loop.time()
             if is_met or (left is not None and left <= 0):
@@ -107,10 +119,21 @@ class Gatherer:
 
     async def _settle(self, caller: Caller, job: _Job) -> None:
         with contextlib.suppress(PtyError):  # The next look meets it again.
-            while _goes_on(await self._wait(caller, job, timeout=None, max_chars=1)):
+            while _goes_on(outcome := await self._wait(caller, job, timeout=None, max_chars=1)):
                 await self._wait(
                     caller, job, until="finished", timeout=_LOOK_PAST_GUESS, max_chars=1
                 )
+            pause = _FIRST_PAUSE
+            while await self._runs_behind(job, outcome):  # No mark tells of its end.
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _runs_behind(self, job: _Job, outcome: Outcome | None) -> bool:
+        """Whether it has succeeded in starting something that still runs, as with `&`."""
+        terminal = self._terminals.get(job.terminal_id)
+        if terminal is None or outcome is None or outcome.exit_code != 0:
+            return False
+        return await self._has_left_running(terminal, job.command_id)
 
     async def _wait(self, caller: Caller, job: _Job, **awaited: Any) -> Outcome:
         return await self._runner.wait(caller, job.terminal_id, job.command_id, **awaited)

@@ -61,6 +61,16 @@ class Echoes:
         elif first <= last:
             covered.append([first, last])
 
+    @property
+    def is_from_a_job(self) -> bool:
+        """Output now is a command's, or a background job's at a prompt that no one types at."""
+        shell = self._terminal.live.shell if self._terminal.live else None
+        if shell is None or not self.at_prompt:
+            return True
+        prompt = shell.session.prompt
+        is_echoing = prompt.typed_ahead and self._recorder.now < prompt.typed_at + _REDRAW_TIME
+        return shell.phase is Phase.PROMPT and not (prompt.touched or is_echoing)
+
     def is_typed_on(self, line: int) -> bool:
         """Whether an editor may have drawn keys on that line."""
         is_covered = any(first <= line <= last for first, last in self._state["covered"])

@@ -71,7 +71,7 @@ class WatchMatcher:
                     self._reports.drop(watch, dropped, estimated=False)
                     self._spend(dropped + len(piece.text) / _BYTES_THAT_COST_A_LINE)
 
-    def scan_frames(self, frames: Frames, is_echo: Callable[[int], bool]) -> None:
+    def scan_frames(self, frames: Frames, is_echo: Callable[[int, bytes], bool]) -> None:
         """Report each line once that matched in a frame which has been drawn over."""
         hits = self._patterns.matching(frames.text) if frames.replaced.any() else []
         lines = by_line(frames) if hits else {}
@@ -80,9 +80,11 @@ class WatchMatcher:
             for line, text in lines.items():
                 if not self._reports.wants_line(watch):
                     break  # Past its rate limit, only the lines that stay are counted.
-                if line <= since or line in fired.get(watch.id, ()) or is_echo(line):
+                if line <= since or line in fired.get(watch.id, ()):
                     continue
                 for start, end in watch.compiled.matching_lines(text, 0, len(text)):
+                    if is_echo(line, text[start:end]):
+                        continue
                     fired.setdefault(watch.id, []).append(line)
                     if not self._reports.match(watch, line, text[start:end].rstrip()):
                         self._reports.drop(watch, 1, estimated=False)

@@ -17,6 +17,7 @@ from jupyter_pty.host.events.overwritten import Overwritten
 from jupyter_pty.host.events.records import WatchRecord, state_of
 from jupyter_pty.host.events.reports import Reports
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.term.metrics.pairs import places
 
 _TIMEOUT = 1.0
 _MOMENT = 0.25
@@ -34,6 +35,7 @@ class TerminalWatcher:
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
         self._overwritten = Overwritten(alternate=False)
+        self._has_frames_at_prompt = False
         self._final = self._recorder.transcript.final
         self._ripe = 0
         """The last line that has waited long enough."""
@@ -48,8 +50,9 @@ class TerminalWatcher:
 
     def wrote(self, data: bytes, line: int) -> None:
         self._echoes.wrote(line)
-        if self._watches and not self._echoes.at_prompt:
+        if self._watches and self._echoes.is_from_a_job:
             self._overwritten.add(data, line)
+            self._has_frames_at_prompt = self._echoes.at_prompt
 
     def finalized(self, lines: bytes) -> None:
         self._gathered.append(lines)
@@ -122,7 +125,7 @@ class TerminalWatcher:
     def _match_gathered(self) -> None:
         self.choose_watches()
         if frames := self._overwritten.take(alternate=self._recorder.transcript.alternate):
-            self._matcher.scan_frames(frames, self._echoes.is_typed_on)
+            self._matcher.scan_frames(frames, self._is_echo)
         state, text = self._state, b"".join(self._gathered)
         self._gathered, self._final = [], self._recorder.transcript.final
         if text:
@@ -130,6 +133,10 @@ class TerminalWatcher:
         if state["fired"]:
             live = {key: [n for n in ns if n > self._final] for key, ns in state["fired"].items()}
             state["fired"] = {key: numbers for key, numbers in live.items() if numbers}
+
+    def _is_echo(self, line: int, frame: bytes) -> bool:
+        """A shell redraws its prompt too, so there only a frame with a metric is a job's."""
+        return self._echoes.is_typed_on(line) or (self._has_frames_at_prompt and not places(frame))
 
     def _match(self, text: bytes, first: int, *, final: bool) -> None:
         text, echoed = self._echoes.removed_from(text, first, final=final)

@@ -49,6 +49,24 @@ class Monitor:
     async def variables(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
         return self._variables_of(terminal, command_id)
 
+    async def has_left_running(self, terminal: HostedTerminal, command_id: int) -> bool:
+        """Whether a process that it has started goes on in the background."""
+        tracker = self.tracker_of(terminal)
+        if tracker.is_following:
+            await tracker.look()
+        return any(
+            gauge.command.id == command_id and not all(each.is_stopped for each in gauge.groups)
+            for gauge in tracker.background.values()
+            if gauge.command
+        )
+
+    async def as_job(self, terminal: HostedTerminal, command: CommandRecord) -> CommandRecord:
+        """With what it has gone on to print in the background."""
+        tracker = self.tracker_of(terminal)
+        if command.duration is not None and tracker.is_following and not tracker.background:
+            await tracker.look()
+        return tracker.with_later_output(command) or command
+
     def configure(
         self,
         terminal: HostedTerminal,

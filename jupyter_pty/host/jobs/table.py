@@ -108,15 +108,8 @@ def _running(tracker: Tracker) -> list[_Row]:
     terminal, found = tracker.terminal, []
     if front := tracker.front:
         found.append(_Row(rows.of_gauge(tracker, front), terminal, front.started, front.command))
-    gauges = tracker.background.values()
-    for gauge in gauges:
-        command = gauge.command
-        # What follows its command is its own only while nothing else could have printed that.
-        is_alone = sum(each.command is not None for each in gauges) == 1
-        if command and is_alone and command.id == getattr(terminal.commands.latest, "id", None):
-            command = dataclasses.replace(command, duration=None, last_line=None, end_byte=None)
-        else:
-            command = None
+    for gauge in tracker.background.values():
+        command = tracker.with_later_output(gauge.command) if gauge.command else None
         found.append(_Row(rows.of_gauge(tracker, gauge), terminal, gauge.started, command))
     return found
 

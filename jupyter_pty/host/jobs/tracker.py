@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import time
 from collections.abc import Callable
 
@@ -52,6 +53,16 @@ class Tracker:
     @property
     def is_following(self) -> bool:
         return self._following is not None
+
+    def with_later_output(self, command: CommandRecord) -> CommandRecord | None:
+        """What follows a command is its background job's, if nothing else could have printed it."""
+        running = [each.command.id for each in self.background.values() if each.command]
+        owners = running or [each.command.id for each in self.ended[-1:] if each.command]
+        latest = self.terminal.commands.latest
+        if not (latest and latest.duration is not None and owners == [command.id] == [latest.id]):
+            return None
+        duration, end = None if running else latest.duration, self.terminal.recorder.size
+        return dataclasses.replace(latest, duration=duration, last_line=None, end_byte=end)
 
     def stir(self) -> None:
         """Look again soon, as when a command has begun or ended."""

@@ -40,10 +40,10 @@ class Plots:
     ) -> models.Plot:
         caller = dataclasses.replace(caller, hides_secrets=caller.hides_secrets or picture)
         places = places_for(pattern)
-        runs = await find_runs(self._terminals, caller, terminal, command_ids)
-        runs = runs or await self._latest_sweep(caller, terminal, metric, places)
+        runs = await find_runs(self._terminals, self._jobs, caller, terminal, command_ids)
+        runs = runs or await self._latest_sweep(caller, terminal, metric, places, picture)
         sampled = [name for run in runs for name in await self._sample(caller, run, places)]
-        names = sorted(dict.fromkeys(sampled), key=lambda n: (n in COUNTERS, "loss" not in n))
+        names = sorted(dict.fromkeys(sampled), key=_rank)
         metric = metric or next(iter(names), None)
         series = [await self._rows(caller, run, metric, places) for run in runs]
         if not command_ids:
@@ -59,7 +59,12 @@ class Plots:
         return plot
 
     async def _latest_sweep(
-        self, caller: Caller, terminal: str | None, metric: str | None, places: Places | None
+        self,
+        caller: Caller,
+        terminal: str | None,
+        metric: str | None,
+        places: Places | None,
+        is_saved: bool,
     ) -> list[Run]:
         """The newest command that printed it, and the other runs of that program in that folder.
 
@@ -74,7 +79,10 @@ class Plots:
         commands.sort(key=lambda each: not (terminal or Path(each.cwd).is_relative_to(caller.cwd)))
         ranked: list[tuple[int, Run]] = []
         for command in commands:
-            if owner := self._terminals.get(command.terminal_id):
+            owner = self._terminals.get(command.terminal_id)
+            if owner and not (owner.record.private and is_saved and terminal is None):
+                if command.id == getattr(owner.commands.latest, "id", None):
+                    command = await self._jobs.as_job(owner, command)
                 names = await self._sample(caller, (owner, command), places)
                 # A metric that comes once in an epoch may be missing from the sample.
                 if names or command.duration is None:
@@ -139,6 +147,11 @@ class Plots:
             cpu_percent=[cpu for _, cpu, _ in usage],
             memory=[memory for _, _, memory in usage],
         )
+
+
+def _rank(name: str) -> tuple[bool, bool]:
+    """Losses come first, and counters last."""
+    return name.lower() in COUNTERS, "loss" not in name.lower()
 
 
 def _rises(counter: str, series: list[list[Row]]) -> bool:

@@ -11,6 +11,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.metrics.gathering import bytes_of, gather
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
@@ -33,7 +34,11 @@ def places_for(pattern: str | None) -> Places | None:
 
 
 async def find_runs(
-    terminals: Terminals, caller: Caller, terminal: str | None, command_ids: Sequence[int]
+    terminals: Terminals,
+    jobs: Monitor,
+    caller: Caller,
+    terminal: str | None,
+    command_ids: Sequence[int],
 ) -> list[Run]:
     if len(command_ids) > _MOST_COMMANDS:
         raise PtyError("limit", f"Give at most {_MOST_COMMANDS} commands.")
@@ -41,12 +46,12 @@ async def find_runs(
         await terminals.find_with_command(terminal, each, caller)
         for each in dict.fromkeys(command_ids)
     ]
-    return [(owner, command) for owner, command in found if command]
+    return [(owner, await jobs.as_job(owner, command)) for owner, command in found if command]
 
 
 class MetricsReader:
-    def __init__(self, terminals: Terminals) -> None:
-        self._terminals = terminals
+    def __init__(self, terminals: Terminals, jobs: Monitor) -> None:
+        self._terminals, self._jobs = terminals, jobs
 
     async def read(
         self,
@@ -58,7 +63,7 @@ class MetricsReader:
         max_rows: int,
     ) -> models.Metrics:
         places = places_for(pattern)
-        runs = await find_runs(self._terminals, caller, terminal, command_ids)
+        runs = await find_runs(self._terminals, self._jobs, caller, terminal, command_ids)
         result = models.Metrics(rows=[], names=[], total_rows=0, more_names=False)
         parts: Sequence[tuple[HostedTerminal, CommandRecord | None]] = runs
         for owner, command in parts or [(self._terminals.find(terminal, caller), None)]:
