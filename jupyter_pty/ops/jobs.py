@@ -39,6 +39,9 @@ async def list_jobs(
     if terminal is not None:
         chosen = terminals.find(terminal, caller).record
         among = [chosen] if workspace in (None, chosen.workspace) else []
+    elif caller.hides_secrets:  # The table will be saved with a notebook.
+        private = {each.id for each in terminals.seen_by(caller, ("private", True))}
+        among = [each for each in among if each.id not in private]
     return await job_table.list_of(caller, among, ended)
 
 

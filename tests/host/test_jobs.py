@@ -1,5 +1,6 @@
 """`list_jobs`: what runs, what it uses, and what has ended it."""
 
+import dataclasses
 import shlex
 import subprocess
 import sys
@@ -144,3 +145,12 @@ def test_a_series_stays_small_and_keeps_its_peaks():
         series.add(Point(second, 100 * (second == 777), second == 12_345))
     assert 60 <= len(series.points) <= 120
     assert [sum(column) for column in zip(*series.points, strict=True)][1:] == [100, 1]
+
+
+def test_a_table_for_a_saved_notebook_has_a_private_terminal_only_by_name(client):
+    client.create_terminal("unrecorded", record=False)
+    client.run_command("false", "unrecorded")
+    saved = dataclasses.replace(client.caller, hides_secrets=True)
+    with Client(caller=saved) as notebook:
+        assert not list(notebook.list_jobs())
+        assert len(notebook.list_jobs("unrecorded")) == len(client.list_jobs()) == 1
