@@ -140,6 +140,7 @@ def at(result, path):
 @pytest.mark.parametrize(
     "interface", [python, python_with_url, async_python, rest, cli, magic, mcp]
 )
+@pytest.mark.timeout(400)  # The command line starts two interpreters for each operation.
 def test_the_scenario(interface, jupyter, client, tmp_path):
     used = set()
 

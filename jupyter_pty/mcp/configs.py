@@ -108,7 +108,7 @@ def client_config(
         where += f" Put the server's token in place of {_PLACEHOLDER}."
     if client == "codex":
         # It waits only a second for an optional server, and then begins its turn without it.
-        entry["required"] = True
+        entry |= {"required": True, "startup_timeout_sec": 60}
         return ClientConfig(_toml(f"{dialect.section}.{_NAME}", entry), where)
     return ClientConfig(json.dumps(document, indent=2, ensure_ascii=False) + "\n", where)
 

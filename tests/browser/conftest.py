@@ -58,7 +58,11 @@ def lab(shared_lab, client):
     """JupyterLab with nothing open. The test fails if the page logs an error."""
     shared_lab.begin_test()
     yield shared_lab
-    assert shared_lab.end_test() == []
+    # The answer to a view's last request can come after its test, and its terminal, have gone.
+    earlier = shared_lab.earlier_terminals
+    errors = [each for each in shared_lab.end_test() if not any(id in each for id in earlier)]
+    earlier[:] = [terminal.id for terminal in client.list_terminals()]
+    assert errors == []
 
 
 @pytest.fixture

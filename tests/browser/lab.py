@@ -31,7 +31,7 @@ class Lab:
     def __init__(self, context, server):
         self.server = server
         self._context, self._page = context, None
-        self._errors = []
+        self._errors, self.earlier_terminals = [], []
 
     def begin_test(self):
         self.folder = Path(tempfile.mkdtemp(dir=self.server.root))

@@ -88,7 +88,7 @@ def test_a_double_click_on_kill_spares_the_row_that_slides_under_it(lab, client,
     expect(panel.names).to_have_text(["meant", "next", "last"])
     with requests(lab.page, "/jobs") as asked, double_click(panel.button("meant", "Kill")):
         expect(panel.names).to_have_text(["next", "last", "meant"])
-    assert len(asked) == 1
+    assert sum("ended=0" in each.url for each in asked) == 1  # The rest are for the table of jobs.
     assert states(client) == {"last": "running", "next": "running", "meant": "exited"}
 
     with double_click(panel.button("meant", "Delete")):

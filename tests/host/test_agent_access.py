@@ -12,7 +12,7 @@ from jupyter_pty.ops.table import OPERATIONS
 from tests.support.hosts import eventually
 
 NEEDED = {"command": "true", "query": "x", "checkpoint": "c", "start": "c"}
-NEEDED |= {"pattern": "x", "question": "q", "text": "x"}
+NEEDED |= {"pattern": "(?P<x>x)", "question": "q", "text": "x"}
 ABOUT_A_TERMINAL = [each for each in OPERATIONS.values() if "terminal" in each.parameters]
 
 

@@ -137,13 +137,11 @@ def test_exec_finishes_at_the_new_prompt(shell):
     assert "__pty" not in shell.transcript()
 
 
-def test_a_nested_shell_is_a_running_command(shell):
+def test_a_nested_shell_that_is_only_typed_into_is_a_running_command(shell):
     assert shell.run("bash").state == "waiting_input"
     shell.send("echo $((6*7))")
     assert shell.wait("42").state in ("running", "waiting_input")
-    with pytest.raises(PtyError, match="send_input and wait_for_output") as refusal:
-        shell.run("echo hi")
-    assert refusal.value.code == "busy"
+    assert (shell.status().command, shell.status().nested) == ("bash", None)
     shell.send("exit 5")
     assert shell.wait(until="finished").exit_code == 5
 

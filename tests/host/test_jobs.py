@@ -97,9 +97,10 @@ def test_memory_that_workers_share_counts_once_and_its_peak_stays(client):
         "input('step 3/12 loss=0.5')\nos.close(writing); del data\nwhile True: pass"
     )
     client.run_command(python(source), "t")
-    job = job_in(client, "t")
+    # A look that falls between two forks finds the shares of both moments.
+    job = job_in(client, "t", lambda job: job.memory < 150 * MB)
     assert (job.state, job.progress, job.metrics["loss"]) == ("waiting_input", 0.25, 0.5)
-    assert 100 * MB < job.memory < 150 * MB
+    assert job.memory > 100 * MB
     client.send_input("", "t", timeout=0)
     job = job_in(client, "t", lambda job: job.memory < 50 * MB and job.cpu_percent > 10)
     assert job.state == "running" and job.peak_memory > 100 * MB

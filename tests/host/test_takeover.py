@@ -34,10 +34,11 @@ def test_the_first_look_tells_the_launched_shell_from_its_successor(name, nonce,
         print("echo started", file=process.stdin, flush=True)
         assert process.stdout.readline() == "started\n"
         session = SimpleNamespace(dialect=DIALECTS["bash"], awaits_echo=False)
+        stack = SimpleNamespace(sessions=[session])
         state = ShellState(session=SessionState(dialect="bash", scanner=MarkScanner("ours")))
         tty = SimpleNamespace(foreground=lambda: process.pid)
         link = Link(
             SimpleNamespace(sight=Probe(process.pid, tty, PROCESSES), stream=None, ask=None), None
         )
-        injector = HookInjector(SimpleNamespace(session=session, state=state), link, None)
+        injector = HookInjector(SimpleNamespace(stack=stack, state=state), link, None)
         assert injector.is_due() == is_due

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from jupyter_pty import PtyError
+from tests.support.hosts import eventually
 from tests.support.shells import Gate, in_shells
 
 KINDS = ["bubblewrap", "ssh", "command", "relay", "slurm"]
@@ -115,9 +116,11 @@ def test_a_program_gets_its_variables_and_survives_ctrl_c(client, make_sandbox, 
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_what_is_missing_inside_is_an_error(client, make_sandbox, kind):
+def test_what_is_missing_inside_is_an_error(request, client, make_sandbox, kind):
     make_sandbox(kind)
     for wrong in ({"cwd": "/no/such"}, {"shell": "/no/such/zsh"}, {"program": "/no/such x"}):
+        if kind == "slurm":  # A job that has to queue fails only after the call.
+            eventually(lambda: not request.getfixturevalue("slurm").jobs())
         with pytest.raises(PtyError, match=r"'/no/such.*sandbox 'box'") as refusal:
             client.create_terminal("t", sandbox="box", **wrong)
         assert (refusal.value.code, list(client.list_terminals())) == ("invalid", [])

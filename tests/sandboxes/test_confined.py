@@ -9,7 +9,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.host.daemon.requests import FOR_CONFINED_AGENTS
 from jupyter_pty.ops.table import OPERATIONS
 
-NEEDED = {"command": "true", "query": "x", "checkpoint": "c", "start": "c", "pattern": "x"}
+NEEDED = {"command": "true", "query": "x", "checkpoint": "c", "start": "c", "pattern": "(?P<x>x)"}
 
 
 @pytest.fixture

@@ -378,12 +378,12 @@ def test_a_login_that_lands_on_another_machine(client, make_sandbox, own_sshd, t
     """Two machines share a home folder. Each has its own name, and its own temporary folder."""
     needs_root()
     (tmp_path / "bin").mkdir()
-    for name in ("one", "two", "t"):
+    for name in ("one", "two"):
         (tmp_path / name).mkdir()
     land = tmp_path / "land"
     land.write_text(
-        f"exec unshare --uts --mount sh -c 'hostname $0; mount --bind {tmp_path}/$0 {tmp_path}/t; "
-        f'TMPDIR={tmp_path}/t PATH={tmp_path}/bin:$PATH exec sh -c "$1"\' "$@"'
+        f"exec unshare --uts --mount sh -c 'hostname $0; mount --bind {tmp_path}/$0 /dev/shm; "
+        f'TMPDIR=/dev/shm PATH={tmp_path}/bin:$PATH exec sh -c "$1"\' "$@"'
     )
     hop = f'shift $(($# - 2)); exec sh {land} "$@"' if can_hop else "echo No route; exit 255"
     (tmp_path / "bin/ssh").write_text(f"#!/bin/sh\n{hop}\n")
