@@ -115,6 +115,7 @@ def test_reading_and_searching(cli, client):
 def test_a_range_is_printed_whole_however_long(client, monkeypatch, capfd, start, raw):
     command = client.run_command("seq 2000; printf '%09000d\\n' 1; seq 2000", "t")
     client.run_command("echo after", "t")
+    client.kill_terminal("t")  # Or its next prompt may come between the two reads.
     words = ["read", "t", start, "0" if start == "--since" else str(command.command_id), *raw]
     assert main(words) == 0
     whole = capfd.readouterr()

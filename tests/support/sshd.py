@@ -77,7 +77,7 @@ class Sshd:
                 if self.is_down:
                     connection.close()
                     continue
-                self.logins += 1
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                self._connections.append(connection)
                 self._processes.append(subprocess.Popen(argv, stdin=connection, stdout=connection))
+                self._connections.append(connection)  # Only now may `cut` close it.
+                self.logins += 1
