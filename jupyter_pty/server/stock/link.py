@@ -41,6 +41,7 @@ class Link:
         self._painted: tuple[Size, int] | None = None
         """The size of the last picture, and the number of rows that it was drawn for."""
         self._has_typed = self._is_over = False
+        self._typing = asyncio.Lock()
 
     async def run(self) -> None:
         """Until the terminal ends. A host that goes away is waited for."""
@@ -52,6 +53,17 @@ class Link:
             self._settled.set()
 
     async def type(self, data: bytes) -> None:
+        async with self._typing:
+            await self._type(data)
+
+    async def finish_typing(self) -> None:
+        """The host answers a ping only after the keys that came before it."""
+        async with self._typing:
+            if self._has_typed and self._stream is not None:
+                with contextlib.suppress(ConnectionClosed):
+                    await (await self._stream.ping())
+
+    async def _type(self, data: bytes) -> None:
         """Keys wait while there is no stream."""
         while not self._is_over:
             await self._settled.wait()

@@ -17,6 +17,7 @@ from jupyter_pty.server.stock.painting import Size
 from jupyter_pty.server.stock.rest import StockHandler
 
 _LARGEST_SIDE = 1000
+_TYPING_TIMEOUT = 30.0
 _TRY_AGAIN = 1011
 """Not 1000 or 1001, after which JupyterLab would not connect again."""
 
@@ -57,9 +58,17 @@ class TerminalSocket(WebSocketMixin, StockHandler, WebSocketHandler):
 
     def on_close(self) -> None:
         if self._relay is not None:
-            self._relay.cancel()
+            IOLoop.current().add_callback(self._end_relay, self._relay)
             self._connected.discard(self)
             IOLoop.current().add_callback(self._fit_smallest)
+
+    async def _end_relay(self, relay: "asyncio.Task[None]") -> None:
+        """A script may type and leave at once, and its keys must still arrive."""
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._link.finish_typing(), _TYPING_TIMEOUT)
+        finally:
+            relay.cancel()
 
     async def _fit_smallest(self) -> None:
         peers = [each for each in self._connected if each._terminal.id == self._terminal.id]
@@ -80,7 +89,8 @@ class TerminalSocket(WebSocketMixin, StockHandler, WebSocketHandler):
             self.close(_TRY_AGAIN)
 
     async def _show(self, text: str) -> None:
-        await self._send("stdout", text)
+        with contextlib.suppress(WebSocketClosedError):
+            await self._send("stdout", text)
 
     async def _send(self, kind: str, content: object) -> None:
         self.stock.touch(self._terminal)
