@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from jupyter_pty.cli.invocation import Invocation, tell
 from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.spelling import as_subcommand
 
 _POLL = 0.5
 
@@ -16,7 +17,7 @@ def telling_condition(
     invocation: Invocation, terminal: str | None, command_id: int | None = None
 ) -> Iterator[None]:
     """A short wait costs no call, and one outside a sandbox hardly any."""
-    client, news = invocation.client, ConditionNews()
+    client, news = invocation.client, ConditionNews(as_subcommand)
     over, telling = threading.Event(), threading.Lock()
 
     def look(name: str | None) -> str | None:

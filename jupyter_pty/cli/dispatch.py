@@ -7,12 +7,12 @@ import os
 import sys
 
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.invocation import Invocation, tell, write_json
+from jupyter_pty.cli.invocation import Invocation, tell, tell_steps, write_json
 from jupyter_pty.cli.parsing import check_required, parse_words
-from jupyter_pty.cli.render.wording import in_cli_terms
 from jupyter_pty.cli.subcommand import COMMON, GROUPS
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.spelling import with_option_named
 from jupyter_pty.ops.table import OPERATIONS
 
 _AS_SUBCOMMAND = {"--version": "version", "--skill": "skill"}
@@ -34,17 +34,19 @@ def _report_failure(argv: list[str]) -> int:
     name, words = _split(argv)
     # Until the words have been parsed, this is the best that is known.
     as_json = "--json" in itertools.takewhile("--".__ne__, words)
+    url = None
     try:
         invocation = _read(name, words)
         if invocation is None:
             return 0
-        as_json = invocation.json
+        as_json, url = invocation.json, invocation.url
         return SUBCOMMANDS[name].action(invocation)
     except BrokenPipeError:
         raise
     except Exception as cause:
         error = cause if isinstance(cause, PtyError) else _unexpected(cause)
-    tell(in_cli_terms(error.message))
+    tell(with_option_named(error))
+    tell_steps(error.steps, url)
     try:
         if as_json:
             write_json(error.to_json())

@@ -3,17 +3,19 @@
 import dataclasses
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
-from jupyter_pty.cli.render import footnote, plain, renderable
+from jupyter_pty.cli.render import footnote, plain, renderable, steps_of
 from jupyter_pty.cli.render.wording import one_line
 from jupyter_pty.client import Client
 from jupyter_pty.client.bodies import to_json
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.spelling import as_subcommand
+from jupyter_pty.steps import Step, advice
 
 _LINES_OF_TEXT = (
     models.Outcome,
@@ -50,7 +52,8 @@ class Invocation:
     def show(self, result: Any) -> None:
         if self.json:
             write_json(dataclasses.asdict(result))
-        elif sys.stdout.isatty():
+            return
+        if sys.stdout.isatty():
             from rich.console import Console
 
             # Lines that the terminal wraps by itself can still be copied whole.
@@ -59,6 +62,7 @@ class Invocation:
             write(plain(result))
             if not _is_plain_success(result) and (note := footnote(result)):
                 tell(note)
+        tell_steps(steps_of(result), self.url)
 
     def show_receipt(self, result: Any) -> None:
         """Of something that was just made or changed, a person needs only its row."""
@@ -95,6 +99,13 @@ def write_json(value: object) -> None:
 def tell(message: str) -> None:
     """Our own messages go to stderr, apart from a terminal's output."""
     print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
+
+
+def tell_steps(steps: Iterable[Step], url: str | None = None) -> None:
+    """Each as a line to paste, which reaches the same server."""
+    elsewhere = ("--url", url) if url and url != os.environ.get("JUPYTER_PTY_URL") else ()
+    for line in advice(steps, lambda step: as_subcommand(step, elsewhere)):
+        print(f"  {one_line(line)}", file=sys.stderr, flush=True)
 
 
 def tell_notice(outcome: models.Outcome, earlier: models.Outcome | None = None) -> None:

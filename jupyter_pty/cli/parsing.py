@@ -17,6 +17,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+from jupyter_pty.ops.spelling import option_name
 from jupyter_pty.term.quoting import command_of
 
 SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "help"}
@@ -80,10 +81,6 @@ def check_required(subcommand: str, parameters: Parameters, arguments: Mapping[s
 
 def takes_command(parameters: Parameters) -> bool:
     return next(iter(parameters), None) == "command"
-
-
-def option_name(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def takes_value(parameters: Parameters, option: str) -> bool:

@@ -1,6 +1,7 @@
 """Telling someone who stays with a terminal that it is cut off or queued, and when that is over."""
 
 from jupyter_pty.models import Terminal
+from jupyter_pty.steps import Spelling, advice
 
 
 def is_out_of_reach(terminal: Terminal) -> bool:
@@ -15,7 +16,8 @@ def keys_refused(terminal: Terminal) -> str:
 class ConditionNews:
     """Each change once. The reason for a cut varies from try to try, which is no news."""
 
-    def __init__(self) -> None:
+    def __init__(self, spell: Spelling) -> None:
+        self._spell = spell
         self._told: Terminal | None = None
 
     def of(self, terminal: Terminal) -> str | None:
@@ -28,7 +30,8 @@ class ConditionNews:
             return "The Slurm job has started." if told.connected else "Connected again."
         if told is not None and _standing(told) == _standing(terminal):
             return None
-        return "".join(each if each.isprintable() else " " for each in terminal.condition or "")
+        news = " ".join([terminal.condition or "", *advice(terminal.steps, self._spell)])
+        return "".join(each if each.isprintable() else " " for each in news)
 
 
 def _standing(terminal: Terminal) -> object:

@@ -80,5 +80,5 @@ class Retries:
         is_harmless = not may_have_acted or "request_id" in self._arguments
         if is_harmless and self.backoff.waited < patience and self._losses < most_losses:
             return self.backoff.next_pause()
-        doubt = f" {self._operation.name} may or may not have happened: check before you repeat it."
+        doubt = " The call may or may not have happened: check before you repeat it."
         raise PtyError("unavailable", failure.message + doubt * may_have_acted) from None

@@ -32,7 +32,7 @@ def is_refusal(error: BaseException) -> bool:
 
 def remedy(error: BaseException) -> str:
     if isinstance(error, DamagedBlockError):
-        return "Other lines can still be read, and delete_terminal removes the block."
+        return "Other lines can still be read, and deleting the terminal removes the block."
     if is_damage(error):
         return (
             "The file is damaged. Export what you need, stop the host and move the file aside; "

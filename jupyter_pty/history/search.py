@@ -60,8 +60,8 @@ class Place(NamedTuple):
         if parts is None:
             raise PtyError(
                 "invalid",
-                "The page is not one that a search gave. Pass next_page as it came, "
-                "or leave page out to start from the newest line.",
+                "The page is not one that a search gave. Pass it as it came, "
+                "or leave it out to start from the newest line.",
             )
         return cls(int(parts[1], 16), parts[3], int(parts[2], 16))
 

@@ -17,6 +17,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.arguments import mend_arguments
 from jupyter_pty.mcp.replies import reply_for
+from jupyter_pty.mcp.steps import tool_advice
 from jupyter_pty.mcp.text import size
 from jupyter_pty.models import Matches, Metrics, Outcome, Output
 from jupyter_pty.ops.operation import Effect, Operation
@@ -75,6 +76,7 @@ class Agent:
             if alerts := getattr(result, "alerts", None):
                 smaller.alerts = smaller.alerts or alerts  # The host tells of a match only once.
             result, reply = smaller, reply_for(smaller, arguments, most)
+        reply.notes += (*tool_advice(getattr(result, "steps", ())),)
         return str(reply.cut_to(most, _remedy(operation, result)))
 
     async def _smaller(

@@ -3,6 +3,7 @@
 import shlex
 
 from jupyter_pty.mcp.output import outcome_reply
+from jupyter_pty.mcp.steps import explain
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, size
 from jupyter_pty.models import Broadcast, BroadcastResult, Outcome, Sandbox, Waited, Workspace
 
@@ -63,7 +64,7 @@ def _succeeded(result: BroadcastResult) -> bool:
 def _part(result: BroadcastResult, share: int) -> str:
     if result.outcome is None:
         error = result.error
-        return f"== {result.terminal}: " + (f"{error.code}: {error.message}" if error else "")
+        return f"== {result.terminal}: " + (explain(error) if error else "")
     reply = outcome_reply(result.outcome, {"command": True}, share)
     reply.status = f"== {result.terminal}: {reply.status}"
     if size(str(reply)) > share:

@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import guide
 from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.steps import explain
 from jupyter_pty.mcp.text import clipped
 
 PROMPTS: list[dict[str, Any]] = [
@@ -47,7 +48,7 @@ async def _troubleshoot(agent: Agent, terminal: str | None) -> str:
         else:
             facts.append(await agent.reply("read_screen", {"terminal": terminal}))
     except PtyError as error:
-        facts = [f"{error.code}: {error.message}"]  # This error may be the one to explain.
+        facts = [explain(error)]  # This error may be the one to explain.
     return "\n".join([guide.TROUBLESHOOTING, "How things stand:", *map(_quoted, facts)])
 
 

@@ -14,11 +14,11 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import guide, limits, prompts, resources
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.sdk import Answer, Json, Request, new_server, protocol_error
+from jupyter_pty.mcp.steps import explain
 from jupyter_pty.mcp.text import clipped
 from jupyter_pty.mcp.tools import ToolSet, manifest
 from jupyter_pty.version import __version__
 
-_LONGEST_ERROR = 2000
 _MOST_COMPLETIONS = 100
 
 
@@ -31,7 +31,9 @@ def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
             case "tools/call":
                 named = _named(agent, request.client)
                 async with reporting_progress(request.report_progress):
-                    return await _tool_result(named, params["name"], params.get("arguments", {}))
+                    return await _tool_result(
+                        named, tools, params["name"], params.get("arguments", {})
+                    )
             case "resources/list":
                 return {"resources": await resources.list_resources(agent)}
             case "resources/templates/list":
@@ -60,17 +62,19 @@ def server_for(answer: Answer) -> Server[Any]:
             return await answer(request)
         except PtyError as error:
             code = types.INTERNAL_ERROR if error.code == "unavailable" else types.INVALID_PARAMS
-            raise protocol_error(code, _explain(error)) from None
+            raise protocol_error(code, explain(error)) from None
 
     return new_server("jupyter-pty", __version__, guide.INSTRUCTIONS, explained)
 
 
-async def _tool_result(agent: Agent, name: str, arguments: Mapping[str, Any]) -> Json:
+async def _tool_result(
+    agent: Agent, tools: ToolSet, name: str, arguments: Mapping[str, Any]
+) -> Json:
     """In text alone: given `structuredContent`, some clients show the model nothing else."""
     try:
         text, is_error = await agent.reply(name, arguments), False
     except PtyError as error:
-        text, is_error = _explain(error), True
+        text, is_error = explain(error, tools), True
     return {"content": [_text(text)], "isError": is_error}
 
 
@@ -100,10 +104,6 @@ def _named(agent: Agent, client: str | None) -> Agent:
 async def _completions(agent: Agent, argument: Json) -> list[str]:
     names = await resources.terminal_names(agent) if argument["name"] == "terminal" else []
     return [name for name in names if name.startswith(argument["value"])][:_MOST_COMPLETIONS]
-
-
-def _explain(error: PtyError) -> str:
-    return f"{error.code}: {clipped(error.message, _LONGEST_ERROR)}"
 
 
 def _text(text: str) -> Json:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from jupyter_pty.steps import Step
+
 
 @dataclass(kw_only=True)
 class Counts:
@@ -28,3 +30,4 @@ class Health:
     history_bytes: int
     problems: list[str] = field(default_factory=list)
     """Each says what is wrong and how to mend it."""
+    steps: list[Step] = field(default_factory=list)

@@ -6,6 +6,7 @@ from time import localtime, strftime
 from typing import Literal
 
 from jupyter_pty.models.listing import Listing
+from jupyter_pty.steps import Step
 
 OutcomeState = Literal["finished", "running", "starting", "waiting_input", "idle", "lost"]
 Until = Literal["finished", "waiting_input", "quiet", "exited", "output"]
@@ -52,6 +53,8 @@ class Outcome:
     """The command seems to have opened a shell, in which your next `run_command` would run."""
     condition: str | None = None
     """That the terminal is cut off or in Slurm's queue, or what has ended it."""
+    steps: list[Step] = field(default_factory=list)
+    """What to do about the notice or the condition."""
     progress: float | None = None
     """From 0 to 1, while it runs and prints how far it is."""
     eta: float | None = None
@@ -92,6 +95,7 @@ class Output:
     """If asked for: when each line was printed, or last changed."""
     condition: str | None = None
     """As in an `Outcome`."""
+    steps: list[Step] = field(default_factory=list)
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
 
@@ -139,6 +143,7 @@ class Screen:
     """A full-screen program is up."""
     condition: str | None = None
     """As in an `Outcome`."""
+    steps: list[Step] = field(default_factory=list)
     alerts: str | None = None
     """For an agent: one line on the watches that fired here since its last reply."""
 

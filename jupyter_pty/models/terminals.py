@@ -1,10 +1,11 @@
 """Terminals and their commands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from jupyter_pty.models.listing import Listing
+from jupyter_pty.steps import Step
 
 Source = Literal["person", "agent", "notebook", "script"]
 TerminalState = Literal["running", "exited", "lost"]
@@ -84,6 +85,8 @@ class Terminal:
     """Slurm's reason, while its job is pending."""
     condition: str | None = None
     """In words: that it is cut off, pending or not durable, or what has ended it."""
+    steps: list[Step] = field(default_factory=list)
+    """What to do about that, or about an import."""
     shortfall: str | None = None
     """The niceness, limits or CPUs of its creator's that it could not be given, and the remedy."""
     nested: NestedShell | None = None

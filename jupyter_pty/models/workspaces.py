@@ -1,11 +1,12 @@
 """Groups of terminals that share a profile."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jupyter_pty.models.listing import Listing
 from jupyter_pty.models.output import Outcome
 from jupyter_pty.models.terminals import Terminal
+from jupyter_pty.steps import Step
 
 
 @dataclass(kw_only=True)
@@ -46,6 +47,7 @@ class Refusal:
 
     code: str
     message: str
+    steps: list[Step] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)

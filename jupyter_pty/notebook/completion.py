@@ -13,10 +13,11 @@ from IPython.core.completer import (
 )
 from IPython.core.getipython import get_ipython
 
-from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, option_name, takes_command
+from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, takes_command
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook import usage
 from jupyter_pty.notebook.kernel import KernelClient
+from jupyter_pty.ops.spelling import option_name
 
 _CALL = re.compile(r"\s*(?:[\w., ]+=\s*)?(%%?)pty\s+(.*?)(\S*)")
 

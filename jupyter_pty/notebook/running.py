@@ -27,6 +27,7 @@ from jupyter_pty.notebook.kernel import (
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.relay import relayed_viewers
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome, quote
+from jupyter_pty.ops.spelling import as_magic
 
 _QUICK = 0.15
 """A command that ends within this time never opens a live view."""
@@ -87,7 +88,7 @@ class _Run:
         self._unanswered: str | None = None
         self._notices: list[str] = []
         self.labels: dict[str, str] = {}
-        self._news = ConditionNews()
+        self._news = ConditionNews(as_magic)
 
     def tell(self, notice: str | None) -> None:
         if notice and notice not in self._notices:

@@ -2,11 +2,12 @@
 
 import difflib
 
-from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, option_name
+from jupyter_pty.cli.parsing import REPLAY_PARAMETERS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook.connection import CONNECT_PARAMETERS
 from jupyter_pty.notebook.options import RUN_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
+from jupyter_pty.ops.spelling import option_name
 from jupyter_pty.ops.table import OPERATIONS
 
 BY_SUBCOMMAND = {operation.subcommand: operation for operation in OPERATIONS.values()}

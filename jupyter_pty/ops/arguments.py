@@ -35,31 +35,32 @@ def check_arguments(operation: Operation, arguments: Mapping[str, Any]) -> dict[
     known = operation.parameters
     given = {k: v for k, v in arguments.items() if v is not None or k not in known}
     for name, value in given.items():
-        _check_encodable(operation, name, value)
+        _check_encodable(name, value)
     try:
         return vars(arguments_model(operation).model_validate(given))
     except ValidationError as error:
-        faults = " ".join(_describe(operation, fault) for fault in error.errors()[:5])
-        raise PtyError("invalid", faults) from None
+        faults = error.errors()[:5]
+        message = " ".join(_describe(operation, fault) for fault in faults)
+        raise PtyError("invalid", message, argument=str(faults[0]["loc"][0])[:80]) from None
 
 
-def _check_encodable(operation: Operation, name: str, value: object) -> None:
+def _check_encodable(name: str, value: object) -> None:
     """JSON can carry half of a surrogate pair. Only paths and variables may hold stray bytes."""
     try:
         errors = "surrogateescape" if name in ("cwd", "env", "set_env") else "strict"
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         text.encode(errors=errors)
     except UnicodeEncodeError:
-        message = f"Bad {name!r} for {operation.name}: it is not valid Unicode text."
-        raise PtyError("invalid", message) from None
+        message = f"Bad {name!r}: it is not valid Unicode text."
+        raise PtyError("invalid", message, argument=name) from None
 
 
 def _describe(operation: Operation, fault: ErrorDetails) -> str:
     name = ".".join(map(str, fault["loc"]))[:80]
     if fault["type"] == "extra_forbidden":
         takes = ", ".join(operation.parameters) or "none"
-        return f"{operation.name} has no argument {name!r}. It takes: {takes}."
+        return f"There is no argument {name!r}. The call takes: {takes}."
     if fault["type"] == "missing":
-        return f"{operation.name} needs the argument {name!r}."
+        return f"The call needs the argument {name!r}."
     # The value is not repeated: it may be a password.
-    return f"Bad {name!r} for {operation.name}: {fault['msg']}."
+    return f"Bad {name!r}: {fault['msg']}."

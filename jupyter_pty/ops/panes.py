@@ -43,7 +43,7 @@ async def open_pane(
         direction: Where it goes; `tab` shares that pane's place.
     """
     if path is not None and terminal is not None:
-        raise PtyError("invalid", "Give either 'terminal' or 'path', not both.")
+        raise PtyError("invalid", "Give either a terminal or a path, not both.")
     if path is None:
         content = grid.terminal_pane(terminals.find(terminal, caller), kind)
     else:

@@ -48,9 +48,9 @@ async def read_output(
     target, command = await terminals.find_with_command(terminal, command_id, caller)
     reader = target.reader(caller)
     if sum(each is not None for each in (since, checkpoint, since_time)) > 1:
-        raise PtyError("invalid", "Give only one of 'since', 'checkpoint' and 'since_time'.")
+        raise PtyError("invalid", "Give only one place to start: a line, a checkpoint or a time.")
     if times and (raw or (head is not None and tail is not None)):
-        raise PtyError("invalid", "'times' goes neither with 'raw' nor with 'head' and 'tail'.")
+        raise PtyError("invalid", "Times go neither with raw output nor with a head and a tail.")
     if since_time is not None:
         since = await reader.cursor_at(since_time)
     if checkpoint is not None:
@@ -62,7 +62,7 @@ async def read_output(
     )
     if times:
         await reader.add_times(output)
-    output.condition = target.condition
+    output.condition, output.steps = target.condition, target.steps
     return output
 
 
@@ -81,7 +81,7 @@ async def read_screen(
     """
     target = terminals.find(terminal, caller)
     screen = await target.reader(caller).screen(format)
-    screen.condition = target.condition
+    screen.condition, screen.steps = target.condition, target.steps
     return screen
 
 

@@ -26,7 +26,10 @@ _SHORTEST = 8
 _NARROWEST_WRAP = 20
 _LAYOUT = re.compile(UNSEEN.pattern + rb"|\n")
 # A caller sends these back to us, or compares them.
-_IDENTIFIERS = {"id", "name", "terminal", "workspace", "sandbox", "next_page", "state", "reason"}
+_IDENTIFIERS = {
+    *("id", "name", "terminal", "workspace", "sandbox", "next_page"),
+    *("state", "reason", "operation"),
+}
 
 
 class Edit(NamedTuple):

@@ -1,7 +1,7 @@
 """The OpenAPI description of the REST routes, made from the table of operations."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -11,6 +11,7 @@ from jupyter_pty.ops.arguments import arguments_model
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import EXPORT, IMPORT, OPERATIONS
 from jupyter_pty.server.rest import DEFAULT_TIMEOUT
+from jupyter_pty.steps import Step
 from jupyter_pty.version import __version__
 
 _SCHEMAS = "#/components/schemas/{model}"
@@ -25,10 +26,12 @@ _PROJECT = {
 
 @dataclass
 class Error:
-    """A refused or failed request. The message names the cause and says what to do next."""
+    """A refused or failed request. The message names the cause."""
 
     code: Code
     message: str
+    steps: list[Step] = field(default_factory=list)
+    argument: str | None = None
 
 
 def document(api_path: str) -> dict[str, Any]:

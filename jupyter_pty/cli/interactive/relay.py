@@ -14,6 +14,7 @@ from jupyter_pty.client.conditions import ConditionNews, is_out_of_reach, keys_r
 from jupyter_pty.client.streams.opening import Options
 from jupyter_pty.client.streams.reconnecting import Message, ReconnectingStream
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.spelling import as_subcommand
 from jupyter_pty.term.keys import encode_keys
 
 _LAST_KEYS = 1
@@ -47,7 +48,7 @@ class Relay:
         """Keys, or None for a new size."""
         self._left = asyncio.Event()
         self.pressed_ctrl_c = False
-        self._news, self._has_refused = ConditionNews(), False
+        self._news, self._has_refused = ConditionNews(as_subcommand), False
         self.is_back = False
         """The last status ended a time in which the terminal was cut off or queued."""
 
@@ -96,7 +97,7 @@ class Relay:
 
     def tell_condition(self, *, anew: bool = False) -> None:
         if anew:
-            self._news = ConditionNews()
+            self._news = ConditionNews(as_subcommand)
         news = self._news.of(self.stream.terminal)
         self.is_back = bool(news) and not is_out_of_reach(self.stream.terminal)
         if news:

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from jupyter_pty.cli.render.footnotes import footnote
+from jupyter_pty.cli.render.footnotes import footnote, steps_of
 from jupyter_pty.cli.render.plain_text import plain
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-__all__ = ["footnote", "plain", "renderable"]
+__all__ = ["footnote", "plain", "renderable", "steps_of"]
 
 
 def renderable(result: object) -> "RenderableType":

@@ -3,7 +3,8 @@
 from jupyter_pty import models
 from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.records import trouble
-from jupyter_pty.cli.render.wording import counted, in_cli_terms, one_line
+from jupyter_pty.cli.render.wording import counted, one_line
+from jupyter_pty.steps import Step, distinct
 
 
 def footnote(result: object) -> str | None:
@@ -27,7 +28,7 @@ def footnote(result: object) -> str | None:
         case models.Recording(next_offset=int(next_offset)):
             note = f"There is more: add --offset {next_offset}"
         case models.Exported() | models.Imported() | models.ImportReview():
-            note = in_cli_terms(result.notice)
+            note = result.notice
         case models.Terminal(shortfall=str(shortfall)):
             note = shortfall
         case models.Terminals():
@@ -48,6 +49,16 @@ def footnote(result: object) -> str | None:
     return one_line(note) or None
 
 
+def steps_of(result: object) -> list[Step]:
+    """What the result advises, or the records in it do."""
+    match result:
+        case models.Terminals() | models.Broadcast():
+            return distinct(step for each in result for step in steps_of(each))
+        case models.BroadcastResult():
+            return steps_of(result.outcome or result.error)
+    return getattr(result, "steps", [])
+
+
 def _about_one(result: models.BroadcastResult) -> str:
     outcome = result.outcome
     remarks = [
@@ -55,7 +66,7 @@ def _about_one(result: models.BroadcastResult) -> str:
         *([_omitted(outcome), outcome.notice, outcome.condition] if outcome else []),
     ]
     note = ", ".join(filter(None, remarks)).removesuffix(".")
-    return note and f"{result.terminal}: {in_cli_terms(note)}."
+    return note and f"{result.terminal}: {note}."
 
 
 def _standing(outcome: models.Outcome) -> str:

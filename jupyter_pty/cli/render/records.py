@@ -12,6 +12,8 @@ def fields_of(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value by its name. One that is nested has a name such as `counts.lines`."""
     named = record if isinstance(record, dict) else vars(record)
     for name, value in named.items():
+        if name == "steps" and isinstance(value, list):
+            continue  # Each interface words them.
         if isinstance(value, dict) or dataclasses.is_dataclass(value):
             yield from fields_of(value, f"{prefix}{name}.")
         elif isinstance(value, list):

@@ -16,7 +16,7 @@ from jupyter_pty.cli.render.footnotes import footnote
 from jupyter_pty.cli.render.job_table import job_table
 from jupyter_pty.cli.render.plain_text import plain
 from jupyter_pty.cli.render.records import numbered_lines, starts_with, trouble
-from jupyter_pty.cli.render.wording import counted, harmless, in_cli_terms, one_line, size
+from jupyter_pty.cli.render.wording import counted, harmless, one_line, size
 from jupyter_pty.term.framing import SEQUENCE
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -111,7 +111,7 @@ def _grid(rows: Iterator[list[str]]) -> Table:
 
 def _one_of_many(result: models.BroadcastResult) -> Iterator[RenderableType]:
     problem, outcome = trouble(result), result.outcome
-    standing = (one_line(in_cli_terms(problem)), "red") if problem else ("ok", "green")
+    standing = (one_line(problem), "red") if problem else ("ok", "green")
     yield Text.assemble((one_line(result.terminal), "bold"), "  ", standing)
     if outcome is not None:
         yield from _parts(outcome)

@@ -33,4 +33,4 @@ def _print_answer(invocation: Invocation) -> None:
         if not last.endswith("\n"):
             write("\n")
     if frame["type"] == "error":
-        raise PtyError(frame["code"], frame["message"])
+        raise PtyError.from_json(frame)

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.conditions import telling_condition
 from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
-from jupyter_pty.cli.parsing import option_name
 from jupyter_pty.cli.render import footnote
 from jupyter_pty.cli.render.plain_text import like_grep
 from jupyter_pty.client.follow import follow_terminal, follow_text, wait_past_guesses
 from jupyter_pty.errors import PtyError
+from jupyter_pty.ops.spelling import option_name
 
 _RANGES = frozenset({"since", "head", "tail", "command_id", "checkpoint", "since_time"})
 _LARGEST_PAGE = 10_000_000

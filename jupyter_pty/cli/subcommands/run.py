@@ -13,7 +13,14 @@ from collections.abc import Callable, Iterator
 
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.conditions import telling_condition
-from jupyter_pty.cli.invocation import Invocation, has_keyboard, tell, tell_notice, write
+from jupyter_pty.cli.invocation import (
+    Invocation,
+    has_keyboard,
+    tell,
+    tell_notice,
+    tell_steps,
+    write,
+)
 from jupyter_pty.cli.subcommands.viewing import DETACH_KEY
 from jupyter_pty.client import Client
 from jupyter_pty.client.follow import entered_shell, follow_text, wait_past_guesses
@@ -46,6 +53,7 @@ def run(invocation: Invocation) -> int:
             tell_notice(outcome)
             if outcome.condition:
                 tell(outcome.condition)
+            tell_steps(outcome.steps, invocation.url)
             tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
         return 0
     all_at_once = invocation.json or "max_chars" in arguments
@@ -57,6 +65,8 @@ def run(invocation: Invocation) -> int:
         outcome = _run_plainly(invocation, _print_at_end if all_at_once else _print_as_it_comes)
     if outcome.condition and not all_at_once:
         tell(outcome.condition)
+    if not all_at_once:
+        tell_steps(outcome.steps, invocation.url)
     if outcome.state == "lost":
         tell(f"The command was lost with the shell of {outcome.terminal!r}.")
     elif outcome.state != "finished":

@@ -58,6 +58,6 @@ def start_host(folder: StateFolder) -> None:
     # Anything that the interpreter printed on its way up comes before the host's own line.
     verdict = started.stdout.strip().rpartition(b"\n")[2]
     if verdict.startswith(b"{"):
-        raise PtyError(**json.loads(verdict))
+        raise PtyError.from_json(json.loads(verdict))
     if verdict != b"ready":
         raise PtyError("unavailable", f"The host failed to start. Its log is {folder.log}.")

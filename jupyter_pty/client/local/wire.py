@@ -63,8 +63,7 @@ def decode_reply(head: bytes, body: bytes) -> dict[str, Any]:
     reply: dict[str, Any] = json.loads(body)
     if head.startswith(b"HTTP/1.1 200"):
         return reply
-    message = reply["message"]
     version = found[1].decode() if (found := _VERSION.search(head)) else __version__
     if reply["code"] == "invalid":
-        message += versions.about_host(version)
-    raise PtyError(reply["code"], message)
+        reply["message"] += versions.about_host(version)
+    raise PtyError.from_json(reply)

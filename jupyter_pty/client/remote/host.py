@@ -120,9 +120,8 @@ class RemoteHost:
                 return reply
             if reply.get("code") in HTTP_STATUS:
                 is_new = reply["code"] == "invalid" or "no such route" in reply["message"]
-                raise PtyError(
-                    reply["code"], reply["message"] + versions.about_server(version) * is_new
-                )
+                reply["message"] += versions.about_server(version) * is_new
+                raise PtyError.from_json(reply)
         raise strange_answer(self.server, status, response.headers.get("Location"))
 
     def failure(self, error: Exception) -> PtyError:

@@ -134,6 +134,6 @@ def _refusal(client: Connection, error: Exception) -> PtyError:
 
     response = error.response
     if "X-Pty-Version" in response.headers:
-        with contextlib.suppress(ValueError, TypeError):
-            return PtyError(**json.loads(response.body))
+        with contextlib.suppress(ValueError, TypeError, KeyError):
+            return PtyError.from_json(json.loads(response.body))
     return strange_answer(client.host.server, response.status_code, None)

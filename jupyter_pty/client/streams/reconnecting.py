@@ -50,7 +50,7 @@ class ReconnectingStream:
             if first["type"] == "end":
                 raise PtyError("not_found", "The terminal was deleted.")
             if first["type"] == "error":
-                raise PtyError(first["code"], first["message"])
+                raise PtyError.from_json(first)
         except BaseException as error:
             socket.transport.abort()
             if isinstance(error, ConnectionClosed):

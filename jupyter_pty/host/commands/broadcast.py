@@ -46,7 +46,7 @@ class Broadcaster:
                 # The user may have closed it to agents during a long wait.
                 access.check_access(terminal, caller)
             except PtyError as error:
-                refusal = Refusal(code=error.code, message=str(error))
+                refusal = Refusal(code=error.code, message=error.message, steps=error.steps)
                 return BroadcastResult(terminal=name, error=refusal)
             terminal.recorder.store_tail()
             await self._watches.mention(outcome, caller, terminal)
@@ -60,7 +60,7 @@ class Broadcaster:
         self, caller: Caller, terminals: list[str] | None, workspace: str | None
     ) -> list[str]:
         if bool(terminals) == (workspace is not None):
-            raise PtyError("invalid", "Give either 'terminals' or 'workspace'.")
+            raise PtyError("invalid", "Name either terminals or a workspace.")
         if workspace is not None:
             access.check_unconfined(caller, "use a workspace")
             return self._workspaces.describe(self._workspaces.find(workspace), caller).members

@@ -85,7 +85,9 @@ class Gatherer:
     ) -> dict[_Job, str]:
         """Each job once, with the name of its terminal."""
         if not (names or command_ids or workspace):
-            raise PtyError("invalid", "Name the jobs by 'terminals', 'command_ids' or 'workspace'.")
+            raise PtyError(
+                "invalid", "Name the jobs by their terminals, their ids or their workspace."
+            )
         members = []
         if workspace is not None:
             access.check_unconfined(caller, "use a workspace")
@@ -111,7 +113,7 @@ class Gatherer:
         try:
             outcome = await self._wait(caller, job, timeout=0, max_chars=max_chars)
         except PtyError as error:
-            refusal = Refusal(code=error.code, message=str(error))
+            refusal = Refusal(code=error.code, message=error.message, steps=error.steps)
             return BroadcastResult(terminal=name, error=refusal)
         if outcome.reason == "timeout":  # Of this look, and not of the caller's wait.
             outcome = dataclasses.replace(outcome, reason=None)

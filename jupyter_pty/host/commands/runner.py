@@ -16,6 +16,7 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled
 from jupyter_pty.models.names import is_id
+from jupyter_pty.steps import Step
 from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.session import Phase
 
@@ -137,7 +138,8 @@ class Runner:
                 raise PtyError(
                     "busy",
                     f"{terminal.name!r} is still connecting, and has startup commands to run. "
-                    "wait_for_output shows whether it asks something.",
+                    "It may be asking something.",
+                    Step("See its screen", "read_screen", {"terminal": terminal.name}),
                 )
             await _enter(terminal, caller)
             shell = live.shell
@@ -159,7 +161,10 @@ class Runner:
                 raise PtyError(
                     "busy",
                     f"A half-typed line waits at the prompt of {terminal.name!r}. Use another "
-                    'terminal, or if the line is yours, drop it: send_input with keys ["C-c"].',
+                    "terminal, unless the line is yours.",
+                    Step(
+                        "Drop the line", "send_input", {"terminal": terminal.name, "keys": ["C-c"]}
+                    ),
                 )
             command = terminal.commands.add(text, (caller.source, caller.client), request_id)
             visits.note_command(command)
@@ -197,7 +202,7 @@ async def _type(
 ) -> None:
     """It waits until the input would reach the job, and not our hooks."""
     if text is None and not keys and not enter:
-        raise PtyError("invalid", "There is nothing to send. Give text, keys or enter=true.")
+        raise PtyError("invalid", "There is nothing to send. Give text, keys or Enter.")
     sender = caller.source, caller.client
     terminal.require_live()
     if not await terminal.ready_for(terminal.keyboard.encode(text, keys, enter), sender):
@@ -230,7 +235,7 @@ async def retried(terminal: HostedTerminal, request_id: str, text: str) -> Comma
     if earlier is not None and earlier.command != text:
         raise PtyError(
             "conflict",
-            f"The request_id {request_id[:80]!r} belongs to another command. Use a new one.",
+            f"The request id {request_id[:80]!r} belongs to another command. Use a new one.",
         )
     return earlier
 
@@ -239,8 +244,11 @@ def _busy(terminal: HostedTerminal, remark: str = "") -> PtyError:
     running = terminal.commands.current
     text = running.command if running else terminal.record.shell
     quoted = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
+    there = {"terminal": terminal.name}
     return PtyError(
         "busy",
-        f"{terminal.name!r} is running `{quoted}`. {remark}To work inside it (a REPL, a prompt) "
-        "use send_input and wait_for_output; stop it with send_signal; or name another terminal.",
+        f"{terminal.name!r} is running `{quoted}`. {remark}Another terminal can run yours now.",
+        Step("Wait for it", "wait_for_output", there),
+        Step("Type into it", "send_input", there | {"enter": True}, needs="text"),
+        Step("Stop it", "send_signal", there),
     )

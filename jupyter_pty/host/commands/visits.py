@@ -4,12 +4,11 @@ A caller stays in one until it says `exit`. If the shell ends before that, what 
 still meant for it, and so is refused: were that done only once, the second of two calls would run.
 """
 
-import shlex
-
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord, Visit
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.steps import Step
 from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.stack import StackState
 
@@ -71,8 +70,8 @@ class Visits:
         return PtyError(
             "busy",
             f"{name!r} is in a nested shell that someone else opened or has typed in. Use another "
-            "terminal, or have the user hand it over: "
-            f"`jupyter pty hand-over -t {shlex.quote(name)}`.",
+            "terminal, unless the user hands this one over.",
+            Step("Hand it over", "hand_over_shell", {"terminal": name}),
         )
 
     def note_command(self, command: CommandRecord) -> None:

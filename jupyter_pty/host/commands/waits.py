@@ -17,6 +17,7 @@ from jupyter_pty.host.output.reader import as_printed
 from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
 from jupyter_pty.host.terminal.keyboard import Typed
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
+from jupyter_pty.steps import Step
 
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
@@ -187,6 +188,7 @@ class _Wait:
             login=command.login if command else None,
             at_shell_prompt=at_shell_prompt,
             condition=terminal.condition,
+            steps=terminal.steps,
             reason=reason,
             match=self._match[1] if self._match else None,
             match_line=self._match[0] if self._match else None,
@@ -284,11 +286,13 @@ class _Wait:
         live, command = self._terminal.live, self._command
         if command and live and live.shell and live.shell.dropped_id == command.id:
             self._visits.refuse_if_ended()
+            there = {"terminal": self._terminal.name}
             raise PtyError(
                 "busy",
                 f"The command was not run: someone was typing in {self._terminal.name!r}, or a "
-                "program there took the shell's input. read_screen shows it, and send_input with "
-                'keys ["C-c"] clears the line.',
+                "program there took the shell's input.",
+                Step("See its screen", "read_screen", there),
+                Step("Drop the line", "send_input", there | {"keys": ["C-c"]}),
             )
 
     async def _check_input(self) -> bool:
@@ -308,7 +312,8 @@ class _Wait:
                     f"The command was not run: the shell's rc file starts {program}, which keeps "
                     f"{self._terminal.name!r} from its prompt. Start it only where the variable "
                     f'JUPYTER_PTY_TERMINAL is unset, as in `[ -z "$JUPYTER_PTY_TERMINAL" ] && '
-                    f"exec {program}`; then restart_terminal.",
+                    f"exec {program}`; then restart the terminal.",
+                    Step("Restart it", "restart_terminal", {"terminal": self._terminal.name}),
                 )
         return self._asks
 

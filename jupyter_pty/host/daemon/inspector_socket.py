@@ -54,4 +54,4 @@ def _arguments(message: str | bytes) -> dict[str, Any]:
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(arguments := json.loads(message), dict):
             return arguments
-    raise PtyError("invalid", "Send the arguments of ask_inspector as one JSON object.")
+    raise PtyError("invalid", "Send the question's arguments as one JSON object.")

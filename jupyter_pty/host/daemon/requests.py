@@ -40,9 +40,9 @@ FOR_CONFINED_AGENTS = {
 
 def check_operation(operation: Operation, caller: Caller) -> None:
     if caller.source == "agent" and not operation.for_agents:
-        raise PtyError("forbidden", f"Only the user can call {operation.name}. Ask them.")
+        raise PtyError("forbidden", "Only the user can do this. Ask them.")
     if operation.name not in FOR_CONFINED_AGENTS:
-        check_unconfined(caller, f"call {operation.name}")
+        check_unconfined(caller, "do this")
 
 
 class Traffic:
@@ -78,7 +78,7 @@ class Operations:
             return error.status, error.to_json()
         except Exception as error:
             log.exception("%s failed", name)
-            message = f"{name} failed in the host with {type(error).__name__}. "
+            message = f"The call failed in the host with {type(error).__name__}. "
             message += f"The details are in {self._host.folder.log}."
             return 503, PtyError("unavailable", message).to_json()
         finally:
@@ -109,7 +109,9 @@ class Operations:
             # A notebook saves the errors of all its calls.
             if caller.sees_secrets and caller.source != "notebook":
                 raise
-            raise PtyError(error.code, secrets.hider(caller).text(error.message)) from None
+            hider = secrets.hider(caller)
+            error.message, error.steps = hider.text(error.message), hider.within(error.steps)
+            raise
         self._check_sandbox(caller)  # It may have been removed during a long wait.
         terminal = terminals.get(getattr(result, "terminal", None) or "") or named
         if terminal is not None and terminal.deleted:

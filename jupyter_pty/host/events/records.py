@@ -90,6 +90,7 @@ def _capture(given: str | int) -> str | int:
         "invalid",
         "'capture' takes command, quiet, none, or a number of lines from 1 to "
         f"{MOST_CAPTURED_LINES}, not {text[:80]!r}.",
+        argument="capture",
     )
 
 

@@ -61,9 +61,11 @@ class Inspector:
         earlier: list[str] | None,
     ) -> tuple[str, list[Message]]:
         if text is not None and command_id is not None:
-            raise PtyError("invalid", "Give either 'text' or 'command_id', not both.")
+            raise PtyError("invalid", "Ask about either a text or a command, not both.")
         if len(earlier or []) % 2:
-            raise PtyError("invalid", "'earlier' must hold an answer after each question.")
+            raise PtyError(
+                "invalid", "'earlier' must hold an answer after each question.", argument="earlier"
+            )
         if text is None:
             hiding = dataclasses.replace(caller, hides_secrets=True)
             text = await self._command_text(hiding, terminal, command_id)
@@ -86,7 +88,9 @@ class Inspector:
         terminal, command = await self._terminals.find_with_command(name, command_id, caller)
         command = command or terminal.commands.latest
         if command is None:
-            raise PtyError("not_found", f"{terminal.name!r} has run no command. Give 'text'.")
+            raise PtyError(
+                "not_found", f"{terminal.name!r} has run no command. Give the text to ask about."
+            )
         lines = terminal.lines(caller)
         output = await lines.excerpt(*terminal.commands.lines_of(command, lines), _OUTPUT_CHARS)
         shown = command.command[:_COMMAND_CHARS] + "…" * (len(command.command) > _COMMAND_CHARS)

@@ -115,7 +115,7 @@ class RelayLink(Link):
             raise PtyError(
                 "invalid",
                 f"{number.name} cannot cross the connection to the sandbox: only INT, QUIT and "
-                "TSTP can. Run `kill` in another of its terminals, or use restart_terminal.",
+                "TSTP can. Run `kill` in another of its terminals, or restart this one.",
             )
         self._press(KEYS[number])
         return None

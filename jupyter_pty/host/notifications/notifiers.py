@@ -31,6 +31,7 @@ from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import NotificationKind
 from jupyter_pty.models.names import check_name, free_name
+from jupyter_pty.steps import Step
 from jupyter_pty.system.files import open_private
 
 log = logging.getLogger(__name__)
@@ -104,7 +105,9 @@ class Notifiers:
             raise PtyError("invalid", _UNKNOWN)
         await self._mind_callers_terminal(caller, url)
         if on == []:
-            raise PtyError("invalid", "'on' is empty, so nothing would be sent. Leave it out.")
+            raise PtyError(
+                "invalid", "'on' is empty, so nothing would be sent. Leave it out.", argument="on"
+            )
         if name is not None:
             check_name(name)
         service = (await deliver(url, [])).service
@@ -155,14 +158,19 @@ class Notifiers:
                 raise PtyError(
                     "conflict",
                     f"The notifier {other.shown.name!r} has that "
-                    f"{'address' if other.url == url else 'name'}. Call remove_notifier first.",
+                    f"{'address' if other.url == url else 'name'}.",
+                    Step("Remove that one", "remove_notifier", {"name": other.shown.name}),
                 )
         if len(self._by_name) >= _MOST_NOTIFIERS:
             raise PtyError("limit", f"There are {_MOST_NOTIFIERS} notifiers. Remove one first.")
 
     def _find(self, name: str) -> _Notifier:
         if name not in self._by_name:  # It is not quoted, since it may be an address.
-            raise PtyError("not_found", "No notifier has that name. list_notifiers shows them.")
+            raise PtyError(
+                "not_found",
+                "No notifier has that name.",
+                Step("List the notifiers", "list_notifiers"),
+            )
         return self._by_name[name]
 
     def _load(self) -> None:

@@ -117,7 +117,9 @@ class Reader:
         tail_first = first if tail is None else max(first, last - tail + 1)
         pages = tail is None and (since is not None or head is not None)
         if offset and not (pages or raw):
-            raise PtyError("invalid", "'offset' continues a cut line: give it with 'since'.")
+            raise PtyError(
+                "invalid", "An offset continues a cut line: give the line that it is in too."
+            )
         if raw:
             whole = command is None and since is None and head is None
             return await self._raw(lines, command, tail_first, head_last, max_chars, offset, whole)

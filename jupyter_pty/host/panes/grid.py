@@ -11,7 +11,9 @@ from jupyter_pty.host.terminal import access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.steps import Step
 
+_LIST = Step("List the panes", "list_panes")
 _MOST_PANES = 64
 
 
@@ -56,7 +58,7 @@ class Grid:
     @staticmethod
     def terminal_pane(terminal: HostedTerminal, kind: models.PaneKind | None) -> Content:
         if kind not in (None, "terminal"):
-            raise PtyError("invalid", f"A pane of kind {kind!r} needs a 'path'.")
+            raise PtyError("invalid", f"A pane of kind {kind!r} needs a path.")
         return Content(kind="terminal", terminal_id=terminal.record.id, path=None, line=None)
 
     @staticmethod
@@ -108,7 +110,9 @@ class Grid:
     def arrange(self, tree: Any, revision: int, focused: str | None) -> None:
         parsed = grid_tree.parse(tree)
         if revision != self.revision:
-            raise PtyError("conflict", "The grid has changed since. Start again from list_panes.")
+            raise PtyError(
+                "conflict", "The grid has changed since. Start again from how it is now.", _LIST
+            )
         if sorted(grid_tree.pane_ids(parsed)) != sorted(self._panes):
             raise PtyError(
                 "invalid", f"The tree must hold each of these once: {', '.join(self._panes)}."
@@ -125,7 +129,7 @@ class Grid:
 
     def _check(self, pane: str) -> None:
         if pane not in self._panes:
-            raise PtyError("not_found", f"There is no pane {pane[:80]!r}. list_panes shows them.")
+            raise PtyError("not_found", f"There is no pane {pane[:80]!r}.", _LIST)
 
     def _changed(self) -> None:
         self.revision += 1

@@ -46,7 +46,9 @@ def parse(tree: Any) -> Node:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))[-80:]
-        raise PtyError("invalid", f"Bad 'tree' at {where!r}: {fault['msg']}.") from None
+        raise PtyError(
+            "invalid", f"Bad 'tree' at {where!r}: {fault['msg']}.", argument="tree"
+        ) from None
 
 
 def pane_ids(node: Node | None) -> Iterator[str]:

@@ -15,6 +15,7 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import names
+from jupyter_pty.steps import Step
 
 
 class Layouts:
@@ -29,7 +30,9 @@ class Layouts:
         names.check_name(name)
         grid = self._grid.document()
         if not grid["panes"]:
-            raise PtyError("invalid", "The grid is empty. Open a pane first, with open_pane.")
+            raise PtyError(
+                "invalid", "The grid is empty. Open a pane first.", Step("Open a pane", "open_pane")
+            )
         ids = [content["terminal_id"] or "" for content in grid["panes"].values()]
         shown = [*filter(None, map(self._terminals.get, ids))]
         if any(each.record.private for each in shown):
@@ -81,7 +84,9 @@ class Layouts:
     def _find(self, name: str) -> Any:
         if name not in self._saved:
             raise PtyError(
-                "not_found", f"There is no layout {name[:80]!r}. list_layouts shows them."
+                "not_found",
+                f"There is no layout {name[:80]!r}.",
+                Step("List the layouts", "list_layouts"),
             )
         return self._saved[name]
 

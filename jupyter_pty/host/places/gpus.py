@@ -28,7 +28,7 @@ def mounts() -> dict[str, list[str]]:
         raise PtyError(
             "invalid",
             "The sandbox asks for GPUs, but this machine shows none in /dev. Load their driver, "
-            "as `nvidia-smi` does, or use a sandbox without 'gpus'.",
+            "as `nvidia-smi` does, or use a sandbox without GPUs.",
         )
     devices = {f"/dev/{path.relative_to(DEVICES)}": ["--dev-bind", str(path)] for path in found}
     return devices | {_NIXOS_LIBRARIES: ["--ro-bind-try", _NIXOS_LIBRARIES]}

@@ -123,9 +123,9 @@ def nearest_folder(cwd: str) -> str:
 def check_variables(env: Mapping[str, str]) -> None:
     for name, value in env.items():
         if not _VARIABLE_NAME.fullmatch(name):
-            raise PtyError("invalid", f"{name!r} cannot be a variable's name. Mend `env`.")
+            raise PtyError("invalid", f"{name!r} cannot be a variable's name.")
         if "\0" in value:
-            raise PtyError("invalid", f"The value of {name} holds a NUL character. Mend `env`.")
+            raise PtyError("invalid", f"The value of {name} holds a NUL character.")
         if len(os.fsencode(name + value)) > _LONGEST_VARIABLE:
             raise PtyError(
                 "limit", f"{name[:80]} is over {_LONGEST_VARIABLE:,} bytes. Put it in a file."
@@ -137,7 +137,7 @@ def changed_variables(
 ) -> dict[str, str]:
     check_variables({**set_env, **dict.fromkeys(unset_env, "")})
     if both := sorted(set_env.keys() & unset_env):
-        raise PtyError("invalid", f"{both[0]} is in both set_env and unset_env. Choose one.")
+        raise PtyError("invalid", f"{both[0]} is to be both set and unset. Choose one.")
     # A profile that was read and is sent back has its secrets masked, and must not lose them.
     shown = secrets.masked(env)
     changed = {name: value for name, value in set_env.items() if shown.get(name) != value}
@@ -166,7 +166,7 @@ def check_startup(commands: list[str], program: str | None) -> None:
     for command in commands:
         check_command(command)
     if program is not None and commands:
-        raise PtyError("invalid", "startup_commands need a shell, and not a 'program'.")
+        raise PtyError("invalid", "Startup commands need a shell, and not a program.")
 
 
 def program_words(line: str, shell: str) -> list[str]:

@@ -47,6 +47,6 @@ def find_sandbox(store: Named[SandboxRecord], name: str) -> SandboxRecord:
         raise PtyError(
             "not_found",
             f"That terminal's sandbox {name.removesuffix(REMOVED)[:100]!r} was removed, so nothing "
-            "starts from it. Use another terminal, or free its name with delete_terminal.",
+            "starts from it. Use another terminal, or delete that one to free its name.",
         )
     return store.find(name)

@@ -60,7 +60,8 @@ class Sandboxes:
             raise PtyError(
                 "invalid",
                 f"A sandbox of kind {kind!r} has no {foreign[0]!r}. "
-                f"It takes: {', '.join(_ARGUMENTS[kind])}.",
+                f"It takes: {', '.join(_ARGUMENTS[kind]).replace('_', ' ')}.",
+                argument=foreign[0],
             )
         if kind == "ssh":
             given.setdefault("host", name)
@@ -137,19 +138,19 @@ class Sandboxes:
 
 def _check(record: SandboxRecord) -> None:
     if record.host and (record.host.startswith("-") or len(record.host.split()) != 1):
-        fault = "needs one destination as its 'host'. Put the rest in 'options'"
+        fault = "needs one destination as its host. Put the rest in its options"
     elif record.kind == "slurm" and not all(
         each[0].startswith("-") for each in (record.options, record.ssh_options) if each
     ):
-        fault = "takes sbatch's and ssh's own arguments, such as [\"--time=2:00:00\"]"
+        fault = "takes sbatch's and ssh's own arguments, such as `--time=2:00:00`"
     elif record.kind == "slurm" and (odd := [*filter(_NOT_ONE_TERMINAL.match, record.options)]):
         fault = f"makes each terminal one job, so it cannot take {odd[0]!r}"
     elif not 0 < record.idle_minutes < math.inf:
-        fault = "needs a number above 0 as 'idle_minutes'"
+        fault = "needs a number of idle minutes above 0"
     elif record.options and not record.options[0].startswith("-"):
-        fault = 'takes ssh\'s own arguments as \'options\', such as ["-p", "2222"]'
+        fault = "takes ssh's own arguments as its options, such as `-p` and then `2222`"
     elif record.kind == "command" and not record.argv:
-        fault = 'needs \'argv\', such as ["docker", "exec", "-it", "box"]'
+        fault = "needs the words of a command as its argv, such as those of `docker exec -it box`"
     elif any(
         "\0" in word
         for word in (record.host or "", *record.options, *record.ssh_options, *record.argv)

@@ -9,6 +9,7 @@ from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import AgentToken, AgentTokens, NewToken
 from jupyter_pty.models.names import check_name
 from jupyter_pty.models.tokens import TOKEN_PREFIX
+from jupyter_pty.steps import Step
 
 _USE_NOTED_EVERY = 60
 
@@ -26,7 +27,9 @@ class Tokens:
         check_name(name)
         if any(each.name == name for each in self._by_digest.values()):
             raise PtyError(
-                "conflict", f"There is a token {name!r}. Choose another name, or call revoke_token."
+                "conflict",
+                f"There is a token {name!r}. Choose another name.",
+                Step("Revoke that one", "revoke_token", {"name": name}),
             )
         if sandbox is not None:
             self._services.sandboxes.find(sandbox)
@@ -40,7 +43,11 @@ class Tokens:
     async def revoke(self, name: str) -> None:
         kept = {digest: each for digest, each in self._by_digest.items() if each.name != name}
         if len(kept) == len(self._by_digest):
-            raise PtyError("not_found", f"There is no token {name[:80]!r}. list_tokens has them.")
+            raise PtyError(
+                "not_found",
+                f"There is no token {name[:80]!r}.",
+                Step("List the tokens", "list_tokens"),
+            )
         self._by_digest = kept
         self._save()
         try:

@@ -6,6 +6,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
 from jupyter_pty.host.shared.journal import Journal
 from jupyter_pty.models import names
+from jupyter_pty.steps import Step
 
 
 class _HasName(Protocol):
@@ -31,8 +32,8 @@ class Named(Generic[Record]):
         if name not in self.by_name:
             raise PtyError(
                 "not_found",
-                f"There is no {self._singular} {name[:100]!r}. "
-                f"list_{self._plural} shows them, and create_{self._singular} adds one.",
+                f"There is no {self._singular} {name[:100]!r}.",
+                Step(f"List the {self._plural}", f"list_{self._plural}"),
             )
         return self.by_name[name]
 

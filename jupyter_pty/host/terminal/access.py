@@ -7,6 +7,7 @@ from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.models import AgentAccess
+from jupyter_pty.steps import Step
 
 
 def first_access(caller: Caller) -> AgentAccess:
@@ -65,5 +66,11 @@ def check_accepted(terminal: HostedTerminal) -> None:
         raise PtyError(
             "forbidden",
             f"{terminal.name!r} was imported, and starts nothing until the user has looked at its "
-            "profile and checkpoints and called accept_import.",
+            "profile and checkpoints and accepted them.",
+            *steps_to_accept(terminal.name),
         )
+
+
+def steps_to_accept(name: str) -> list[Step]:
+    there = {"terminal": name}
+    return [Step("Review it", "review_import", there), Step("Accept it", "accept_import", there)]

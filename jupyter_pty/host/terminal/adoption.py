@@ -71,8 +71,8 @@ async def take_over(services: Services, index: Index) -> list[str]:
     now = time.strftime("%Y-%m-%d %H:%M:%S")
     mishaps = {
         f"The host was restarted at {now} while it could not write the history. Jobs ran on, but "
-        f"output is missing in {wholes.count(False)} terminals: list_events shows where, as "
-        "`gap`.": not all(wholes),
+        f"output is missing in {wholes.count(False)} terminals. Each has an event `gap` that "
+        "says where.": not all(wholes),
         f"At {now} the history had no record of {unknown} running terminals. They run on without "
         "their earlier output, closed to agents until you open them again.": unknown,
         f"At {now} the stored state of {unreadable} running terminals could not be read. "

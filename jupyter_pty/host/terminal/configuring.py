@@ -30,7 +30,7 @@ async def configure(
 ) -> None:
     record, services, sender = terminal.record, terminal.services, (caller.source, caller.client)
     if changes.agent_access is not None and caller.source == "agent":
-        raise PtyError("forbidden", "Only the user can change agent_access. Ask them.")
+        raise PtyError("forbidden", "Only the user can change what agents may do. Ask them.")
     env = launch.changed_variables(record.env, changes.set_env, changes.unset_env)
     launch.check_startup(changes.startup_commands or [], record.program)
     if changes.workspace is not None:

@@ -69,6 +69,7 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         needs_login=reach.needs_login,
         queued=reach.queued,
         condition=condition or (None if is_durable else far.risk(reach)),
+        steps=far.steps(reach, record.sandbox),
     )
 
 

@@ -17,6 +17,7 @@ from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.steps import Step
 from jupyter_pty.term.shell.marks import MarkScanner
 
 NOT_DURABLE = (
@@ -74,12 +75,18 @@ def in_words(reach: Reach, sandbox: str | None) -> str | None:
         since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(reach.cut_at))
         next_step = "It reconnects by itself."
         if reach.needs_login:
-            next_step = f"A person has to log in again: `jupyter pty reconnect {sandbox}`."
+            next_step = "A person has to log in again."
         return (
             f"Cut off from the sandbox {sandbox!r} since {since}: {reach.reason.rstrip('.')}. "
             f"Its jobs run on there. {next_step}"
         )
     return None if reach.queued is None else f"Pending in Slurm's queue: {reach.queued}."
+
+
+def steps(reach: Reach, sandbox: str | None) -> list[Step]:
+    if reach.cut_at is None or not reach.needs_login:
+        return []
+    return [Step("Log in again", "reconnect_sandbox", {"name": sandbox})]
 
 
 def risk(reach: Reach) -> str:

@@ -31,6 +31,7 @@ from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.sizing import Sizing
 from jupyter_pty.secrets.hider import Hider
+from jupyter_pty.steps import Step
 from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.session import Phase
 
@@ -153,10 +154,12 @@ class HostedTerminal:
 
     def require_live(self) -> TerminalProcess:
         if self.live is None:
+            there = {"terminal": self.name}
             raise PtyError(
                 "conflict",
-                f"The terminal {self.name!r} has ended. run_command or restart_terminal starts it "
-                "again, and read_output gives what it printed.",
+                f"The terminal {self.name!r} has ended. Running a command starts it again.",
+                Step("Restart it", "restart_terminal", there),
+                Step("Read what it printed", "read_output", there),
             )
         return self.live
 
@@ -166,6 +169,11 @@ class HostedTerminal:
         if self.live is None:
             return self.record.cause or None
         return far.in_words(self.live.child.reach, self.record.sandbox)
+
+    @property
+    def steps(self) -> list[Step]:
+        """What would mend its condition."""
+        return far.steps(self.live.child.reach, self.record.sandbox) if self.live else []
 
     async def until_reached(self) -> TerminalProcess:
         """A far keeper that is being reached for the first time gets a moment."""
@@ -186,7 +194,7 @@ class HostedTerminal:
         live = self.require_live()
         if not live.link.stream.is_connected:
             why = self.condition or "It is still being reached."
-            raise PtyError("unavailable", f"Nothing was sent to {self.name!r}. {why}")
+            raise PtyError("unavailable", f"Nothing was sent to {self.name!r}. {why}", *self.steps)
         return live
 
     def save(self) -> None:

@@ -26,6 +26,9 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import CLOSED, Index, Key, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import names
+from jupyter_pty.steps import Step
+
+_LIST = Step("List the terminals", "list_terminals")
 
 
 class Terminals(Index):
@@ -60,14 +63,11 @@ class Terminals(Index):
             access.check_access(terminal, caller)
             return terminal
         if name is None or name == caller.terminal:
-            problem = "This project has no terminal yet: run_command starts one."
-        else:
-            close = difflib.get_close_matches(
-                name[:100], [t.name for t in self.seen_by(caller)], n=1
-            )
-            problem = f"There is no terminal {name[:100]!r}."
-            problem += f" Did you mean {close[0]!r}?" if close else ""
-        raise PtyError("not_found", f"{problem} list_terminals shows them all.")
+            start = Step("Start one with a command", "run_command", needs="command")
+            raise PtyError("not_found", "This project has no terminal yet.", start, _LIST)
+        close = difflib.get_close_matches(name[:100], [t.name for t in self.seen_by(caller)], n=1)
+        guess = f" Did you mean {close[0]!r}?" if close else ""
+        raise PtyError("not_found", f"There is no terminal {name[:100]!r}.{guess}", _LIST)
 
     async def find_with_command(
         self, name: str | None, command_id: int | None, caller: Caller
@@ -84,7 +84,9 @@ class Terminals(Index):
         if command is None or terminal is None or command.terminal_id != terminal.record.id:
             where = f" in {terminal.name!r}" if terminal else ""
             raise PtyError(
-                "not_found", f"There is no command {command_id}{where}. list_commands shows them."
+                "not_found",
+                f"There is no command {command_id}{where}.",
+                Step("List the commands", "list_commands"),
             )
         return terminal, command
 
@@ -223,7 +225,9 @@ class Terminals(Index):
             raise PtyError(
                 "limit",
                 f"{most:,} terminals are running, the most that the setting max_terminals allows. "
-                "End some with kill_terminal.",
+                "End some.",
+                _LIST,
+                Step("End one", "kill_terminal", needs="terminal"),
             )
 
     def _check_free(self, name: str) -> None:

@@ -37,7 +37,7 @@ class Transfer:
     ) -> models.Exported:
         client, format = channel.current(), format or kinds.format_of(path or "")
         if keep_secrets and caller.source == "agent":
-            raise PtyError("forbidden", "Only the user can export with keep_secrets. Ask them.")
+            raise PtyError("forbidden", "Only the user can export with the secrets kept. Ask them.")
         hider = terminal.hider_for(dataclasses.replace(caller, hides_secrets=not keep_secrets))
         if hider is None:
             snapshot, hidden, notice = Snapshot(self._sources, terminal), 0, _KEPT

@@ -12,6 +12,7 @@ from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.profiles import usable_name
 from jupyter_pty.models import names
+from jupyter_pty.steps import Step
 
 
 def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: list[str]) -> None:
@@ -31,8 +32,9 @@ async def review(terminal: HostedTerminal, caller: Caller) -> models.ImportRevie
     if record.accepted:
         raise PtyError(
             "conflict",
-            f"{record.name!r} is no import that waits to be accepted. terminal_status and "
-            "list_checkpoints show its profile and checkpoints.",
+            f"{record.name!r} is no import that waits to be accepted.",
+            Step("See its profile", "terminal_status", {"terminal": record.name}),
+            Step("List its checkpoints", "list_checkpoints", {"terminal": record.name}),
         )
     profiles = [
         models.ImportedProfile(kind="terminal", program=record.program, **_shown(record)),

@@ -24,7 +24,7 @@ from jupyter_pty.models import names
 _TURN = 0.005
 """Seconds for which an import may keep the event loop from other terminals."""
 _MOST_BACKLOG = 2**20
-_TO_ACCEPT = "It starts nothing until the user has read review_import and called accept_import."
+_TO_ACCEPT = "It starts nothing until the user has reviewed and accepted it."
 
 
 class Import:
@@ -106,4 +106,6 @@ class Import:
         self._sources.checkpoints.revision += 1
         self._sources.watches.adopt(terminal, self._watches)
         notice = " ".join([*self._remarks, _TO_ACCEPT])
-        return models.Imported(**vars(description.describe(terminal)), notice=notice)
+        imported = models.Imported(**vars(description.describe(terminal)), notice=notice)
+        imported.steps = access.steps_to_accept(terminal.name)
+        return imported

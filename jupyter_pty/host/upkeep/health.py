@@ -12,6 +12,7 @@ from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.keeper.portable import scope
+from jupyter_pty.steps import distinct
 from jupyter_pty.version import __version__
 
 _LOW_DISK = 100 * 2**20
@@ -44,6 +45,7 @@ class HealthCheck:
             ),
             history_bytes=history.size(),
             problems=[*history.problems, *self._problems(), *filter(None, risks)],
+            steps=distinct(step for each in terminals for step in each.steps),
         )
 
     def _far_problems(self) -> list[str]:
@@ -75,12 +77,12 @@ class HealthCheck:
             )
         if self._services.keeper.pid is None:
             problems.append(
-                "The keeper died, and its terminals are lost. restart_terminal gives each a new "
+                "The keeper died, and its terminals are lost. Restarting one gives it a new "
                 "shell in its last folder."
             )
         if root.exists() and (free := shutil.disk_usage(root).free) < _LOW_DISK:
             problems.append(
                 f"Only {free // 2**20} MiB are free at {root}. Make room, for example "
-                "with delete_terminal."
+                "by deleting terminals."
             )
         return problems

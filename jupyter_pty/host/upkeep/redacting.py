@@ -57,14 +57,14 @@ class Redactor:
         if variable is None and text is not None:
             return text
         if variable is None or text is not None:
-            raise PtyError("invalid", "Give either 'text' or 'variable'.")
+            raise PtyError("invalid", "Give either the text or a variable that holds it.")
         known = (self._services.secrets.latest_value(each.id, variable) for each in terminals)
         if values := {*filter(None, [caller.env.get(variable), *known])}:
             return "\n".join(values)
         raise PtyError(
             "invalid",
             "Neither the caller's environment nor a terminal's secrets have that variable. "
-            "Give its name without a $, and export it; or give the text on stdin.",
+            "Give its name without a $, and export it; or give the text itself.",
         )
 
 

@@ -69,6 +69,7 @@ export interface Terminal {
   needs_login: boolean;
   queued: string | null;
   condition: string | null;
+  steps: Step[];
   shortfall: string | null;
   nested: NestedShell | null;
 }
@@ -136,6 +137,13 @@ export interface Events {
   last_id: number;
 }
 
+export interface Step {
+  label: string;
+  operation: string;
+  arguments: Record<string, unknown>;
+  needs: string | null;
+}
+
 export interface Counts {
   terminals: number;
   running: number;
@@ -154,6 +162,7 @@ export interface Health {
   counts: Counts;
   history_bytes: number;
   problems: string[];
+  steps: Step[];
 }
 
 export interface Job {
@@ -254,6 +263,7 @@ export interface Outcome {
   login: string | null;
   at_shell_prompt: boolean;
   condition: string | null;
+  steps: Step[];
   progress: number | null;
   eta: number | null;
   reason: 'matched' | 'timeout' | Until | null;
@@ -275,6 +285,7 @@ export interface Output {
   pruned_lines: number;
   times: (number | null)[] | null;
   condition: string | null;
+  steps: Step[];
   alerts: string | null;
 }
 
@@ -298,6 +309,7 @@ export interface Screen {
   rows: number;
   alternate: boolean;
   condition: string | null;
+  steps: Step[];
   alerts: string | null;
 }
 
@@ -562,6 +574,7 @@ export interface WorkspaceStatus extends Workspace {
 export interface Refusal {
   code: string;
   message: string;
+  steps: Step[];
 }
 
 export interface BroadcastResult {
