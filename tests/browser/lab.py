@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.browser.notebook import Notebook
 
+AXE = Path(__file__).parents[2] / "labextension/node_modules/axe-core/axe.min.js"
 MIME_TYPE = "application/vnd.jupyter-pty+json"
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 # Thrown with or without our extension: by ipywidgets for a notebook that has no kernel, and by
@@ -122,6 +123,15 @@ class Lab:
     def show(self, *cells):
         """A trusted notebook with saved outputs, which need no kernel."""
         return self.open(self.write(*cells))
+
+    def assert_accessible(self, selector):
+        """axe finds nothing serious in these elements."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        script = """async selector => (await axe.run(selector, { resultTypes: ['violations'] }))
+            .violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
+            .flatMap(({ nodes }) => nodes.map(node => `${node.html} ${node.failureSummary}`))"""
+        assert self.page.evaluate(script, selector) == []
 
     def eventually(self, condition, timeout=60):
         """As in `tests.support.hosts`, but the tab's events and routes are served meanwhile."""
