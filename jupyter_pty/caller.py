@@ -13,6 +13,10 @@ class Caller:
     source: Source = "script"
     client: str | None = None
     """The name of the agent's client or of the notebook."""
+    session: str | None = None
+    """Tells apart agents that run the same client. The host gives each a name and a terminal."""
+    session_pid: int | None = None
+    """A process of the host's machine with which the session ends."""
     terminal: str
     """The terminal that is meant when none is named."""
     cwd: str

@@ -1,6 +1,7 @@
 """All of a host's services. An operation names those that it is handed."""
 
 from jupyter_pty.history import History
+from jupyter_pty.host.agents.seats import Seats
 from jupyter_pty.host.commands.archive import Archive
 from jupyter_pty.host.commands.broadcast import Broadcaster
 from jupyter_pty.host.commands.checkpoints import Checkpoints
@@ -81,6 +82,7 @@ class Host:
             remotes=Remotes(keeper, history, sandboxes, commits.commit),
         )
         self.terminals = Terminals(self.services)
+        self.seats = Seats(history, self.terminals)
         self.jobs = Monitor(self.terminals)
         self.workspaces = Workspaces(self.services, self.terminals)
         self.tokens = Tokens(self.services)

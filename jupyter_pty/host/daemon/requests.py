@@ -93,6 +93,7 @@ class Operations:
         caller = _check_caller(request["caller"] | {"reads_only": operation.effect == "read"})
         check_operation(operation, caller)
         self._check_sandbox(caller)
+        caller = self._host.seats.seated(caller)
         arguments = check_arguments(operation, request["arguments"])
         if name in ("run_command", "start_command") and not caller.is_new_request:
             self._host.retries.redirect(arguments)
