@@ -34,7 +34,7 @@ class TerminalWatcher:
         self._watches: list[WatchRecord] = []
         self._chosen_for: object = None
         self._gathered: list[bytes] = []
-        self._overwritten = Overwritten(alternate=False)
+        self._overwritten = Overwritten(alternate=self._recorder.transcript.alternate)
         self._has_frames_at_prompt = False
         self._final = self._recorder.transcript.final
         self._ripe = 0
@@ -49,6 +49,7 @@ class TerminalWatcher:
         self._echoes.typed(data)
 
     def wrote(self, data: bytes, line: int) -> None:
+        self.choose_watches()
         self._echoes.wrote(line)
         if self._watches and self._echoes.is_from_a_job:
             self._overwritten.add(data, line)
@@ -74,6 +75,7 @@ class TerminalWatcher:
         transcript, state = self._recorder.transcript, self._state
         state["scanned"] = whole = transcript.cursor_line - 1
         if not self._watches:
+            self._overwritten = Overwritten(alternate=transcript.alternate)
             return
         lines = transcript.tail().encode().splitlines()
         ready = max(0, self._ripe - self._final)
@@ -98,8 +100,6 @@ class TerminalWatcher:
             if not (each.by_agent and record.agent_access == "none")
         ]
         self._matcher.use(self._watches)
-        if not old:
-            self._overwritten = Overwritten(alternate=self._recorder.transcript.alternate)
         changed = {w.id for w in old} & {w.id for w in set(self._watches) - set(old)}
         since = {key: line for key, line in state["since"].items() if key not in changed}
         state["since"] = {w.id: since.get(w.id, state["scanned"]) for w in self._watches}

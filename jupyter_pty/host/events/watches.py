@@ -13,6 +13,7 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import WITH_ALERTS, WITH_MATCHES, WITH_WATCHES, Listed
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.steps import Step
 
 Owner = HostedTerminal | None
 """The terminal whose own a watch is. None for those of workspaces and of all terminals."""
@@ -128,19 +129,19 @@ class Watches:
 
     def _replace(self, owner: Owner, watches: list[WatchRecord]) -> None:
         affected = [owner] if owner else [each for each in self._terminals.loaded if each.live]
-        watchers = [_watcher(each) for each in affected]
-        for watcher in watchers:
-            watcher.catch_up()  # What is printed already belongs to the old watches.
+        for each in affected:
+            each.recorder.store_tail()  # What is printed already belongs to the old watches.
+        is_addition = watches[:-1] == self._of(owner)
         stored = [vars(each) for each in watches]
         if owner is None:
             self.shared = watches
             self._services.history.save_document("watches", stored)
         else:
-            watchers[0].own, state_of(owner.record)["own"] = watches, stored
-        for watcher in watchers:
-            watcher.choose_watches()
-        if owner is not None:
+            _watcher(owner).own, state_of(owner.record)["own"] = watches, stored
             owner.save()
+        if not is_addition:  # A terminal takes up a new watch with its next output.
+            for each in affected:
+                _watcher(each).choose_watches()
         self._services.journal.touch("watches")
 
     def _seen_by(self, caller: Caller) -> Iterator[tuple[WatchRecord, Listed | None]]:
@@ -154,9 +155,8 @@ class Watches:
         found = [each for each in seen if each[0].id == name]
         found = found or [each for each in seen if each[0].name == name]
         if not found:
-            raise PtyError(
-                "not_found", f"There is no watch {name[:100]!r}. list_watches shows them."
-            )
+            step = Step("List the watches", "list_watches")
+            raise PtyError("not_found", f"There is no watch {name[:100]!r}.", step)
         if len(found) > 1:
             ids = ", ".join(watch.id for watch, _ in found[:10])
             raise PtyError("conflict", f"Several watches have that label. Give an id: {ids}.")
