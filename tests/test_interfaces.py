@@ -166,7 +166,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         numbers = t | {"pattern": "^needle-(?P<n>.+)"}
         step("read_metrics", numbers, "1 row of 1", {"rows.0.n": 7, "rows.0.line": 2})
         step("plot_metrics", numbers, user_only, {"metric": "n", "curves.0.values.0": 7})
-        step("search_output", {"query": "needle-7"}, "t:2", {"matches.0.line": 2})
+        step("search_output", {"query": "needle-7"}, "2: needle-7", {"matches.0.line": 2})
         step("list_commands", t, "exit 3", {"commands.count": 1, "commands.0.exit_code": 3})
         step("diff_checkpoints", t | {"start": "c"}, "/usr -> /", {"cwd.after": "/"})
 
@@ -180,7 +180,12 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("run_command", t | {"command": "true"}, "is running", {"code": "busy"})
         step("enter_shell", t, user_only, {"code": "conflict"})
         step("hand_over_shell", t, user_only, {"code": "conflict"})
-        step("send_signal", t | {"signal": "INT"}, "SIGINT", {"signal": "SIGINT"})
+        step(
+            "send_signal",
+            t | {"signal": "INT", "timeout": 30},
+            "Exit 130",
+            {"signal": "SIGINT", "exit_code": 130},
+        )
         step("wait_for_output", t | {"until": "finished"}, "130", {"exit_code": 130})
 
         step("copy_terminal", t | {"name": "twin"}, "twin", {"cwd": "/", "env.K": "7"})
@@ -271,7 +276,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         step("remove_workspace", group, "0 workspaces", {"workspaces": []})
 
         step("redact_output", t | {"text": "needle-7"}, "count: 1", {"terminal": "t"})
-        step("kill_terminal", t, "exited with -1", {"state": "exited", "exit_code": -1})
+        step("kill_terminal", t, "Ended t", {"state": "exited", "exit_code": -1})
         step("restart_terminal", t, "t: idle", {"state": "running", "cwd": "/"})
         step("delete_terminal", t, "Deleted t", {"terminal": "t"})
         step("list_terminals", {}, "1 terminal", {"terminals.count": 1, "terminals.0.name": "u"})

@@ -18,6 +18,9 @@ class AsyncOperations:
         command: str,
         terminal: str | None = None,
         *,
+        cwd: str | None = None,
+        until: str | None = None,
+        regex: bool = False,
         timeout: float | None = None,
         max_chars: int = 8000,
         request_id: str | None = None,
@@ -31,6 +34,9 @@ class AsyncOperations:
         Args:
             command: Shell text, of any number of lines.
             terminal: Name or id; created if need be. Default: this project's.
+            cwd: A folder for this command only, absolute or from the shell's own.
+            until: Also return once the output has this text, as when a server is ready.
+            regex: That text is an RE2 regex.
             timeout: Seconds to wait; 0 returns at once.
             max_chars: Longer output is cut to its head and tail.
             request_id: A retry with the same one runs nothing twice.
@@ -38,6 +44,9 @@ class AsyncOperations:
         arguments = dict(
             command=command,
             terminal=terminal,
+            cwd=cwd,
+            until=until,
+            regex=regex,
             timeout=timeout,
             max_chars=max_chars,
             request_id=request_id,
@@ -63,7 +72,7 @@ class AsyncOperations:
         Args:
             text: Sent as it is.
             terminal: Name or id. Default: this project's.
-            keys: Such as Escape, C-c, Up, Tab, F5.
+            keys: Such as Escape, C-c, Up, F5; or text with keys in it: `iHi<Escape>:wq<Enter>`.
             enter: Default: true for text without keys, except in a full-screen program.
             timeout: The most seconds to wait for the next question or the end.
             max_chars: Longer output is cut to its head and tail.
@@ -251,6 +260,7 @@ class AsyncOperations:
         regex: bool = False,
         ignore_case: bool = False,
         terminal: str | None = None,
+        command_id: int | None = None,
         newer_than: float | None = None,
         context: int = 0,
         limit: int = 20,
@@ -259,11 +269,14 @@ class AsyncOperations:
     ) -> models.Matches:
         """Search everything that terminals have ever printed, newest first.
 
+        An agent gets the hits of its own project first.
+
         Args:
             query: Literal text.
             regex: The query is an RE2 regex.
             ignore_case: Match either case.
             terminal: Name or id. Default: all.
+            command_id: Only in this command's output.
             newer_than: An age in seconds, or a Unix time.
             context: Lines to show around each hit.
             limit: Hits per page.
@@ -274,6 +287,7 @@ class AsyncOperations:
             regex=regex,
             ignore_case=ignore_case,
             terminal=terminal,
+            command_id=command_id,
             newer_than=newer_than,
             context=context,
             limit=limit,
@@ -544,15 +558,25 @@ class AsyncOperations:
         return cast(models.Terminal, await self.call("configure_terminal", arguments))
 
     async def send_signal(
-        self, signal: str = "INT", terminal: str | None = None, **unknown: Never
+        self,
+        signal: str = "INT",
+        terminal: str | None = None,
+        *,
+        timeout: float = 2,
+        max_chars: int = 8000,
+        **unknown: Never,
     ) -> models.Signalled:
-        """Send a signal to a terminal's foreground job.
+        """Send a signal to a terminal's foreground job, and give its effect.
 
         Args:
             signal: Such as INT (Ctrl-C), TERM or KILL.
             terminal: Name or id. Default: this project's.
+            timeout: The most seconds to wait for the job's end or its next question.
+            max_chars: Longer output is cut to its head and tail.
         """
-        arguments = dict(signal=signal, terminal=terminal, **unknown)
+        arguments = dict(
+            signal=signal, terminal=terminal, timeout=timeout, max_chars=max_chars, **unknown
+        )
         return cast(models.Signalled, await self.call("send_signal", arguments))
 
     async def enter_shell(self, terminal: str | None = None, **unknown: Never) -> models.Outcome:

@@ -19,7 +19,7 @@ from jupyter_pty.history.databases import Databases
 from jupyter_pty.history.heads import Head
 from jupyter_pty.history.patterns import Pattern
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, EventRecord
-from jupyter_pty.history.search import Hit, Place, Search, merge_pages
+from jupyter_pty.history.search import ALL_LINES, Hit, Place, Search, merge_pages
 from jupyter_pty.models import Source
 
 Result = TypeVar("Result")
@@ -175,6 +175,7 @@ class Queries:
         page: str | None,
         deadline: float = 5.0,
         hidden: Collection[str] = (),
+        lines: range = ALL_LINES,
     ) -> tuple[list[Hit], str | None]:
         """Matching lines, newest first, and the next page if the limit or deadline left any."""
         search = Search(
@@ -186,6 +187,7 @@ class Queries:
             below=None if page is None else Place.from_token(page),
             seconds=deadline,
             hidden=hidden,
+            lines=lines,
         )
         pages = []
         for database in self._databases.holding(terminal_id):

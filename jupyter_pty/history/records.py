@@ -118,6 +118,7 @@ class CommandRecord:
     duration: float | None = None
     exit_code: int | None = None
     end_cwd: str | None = None
+    """Set beforehand if the command has a `cwd` of its own, since the shell then comes back."""
     echo_line: int
     """Lines from this one up to `first_line` hold the prompt and the command's echo."""
     first_line: int

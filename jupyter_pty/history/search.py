@@ -26,6 +26,7 @@ from jupyter_pty.history.patterns import Pattern
 FIRST_WINDOW = 4096
 # Sorting this many candidates is quicker than going through all blocks in order.
 FEW_BLOCKS = 100
+ALL_LINES = range(1, 2**62)
 
 
 @dataclass(kw_only=True)
@@ -39,6 +40,7 @@ class Hit:
     before: list[str]
     after: list[str]
     command_id: int | None
+    command: str | None
     time: float
 
     @property
@@ -95,6 +97,8 @@ class Search:
     seconds: float
     hidden: Collection[str]
     """Terminals to leave out."""
+    lines: range
+    """Only these lines of a terminal."""
 
     def run(self, db: sqlite3.Connection) -> tuple[list[Hit], str | None]:
         deadline = time.monotonic() + self.seconds
@@ -131,6 +135,7 @@ class Search:
         chosen += " AND terminal NOT IN (SELECT value FROM json_each(:hidden))"
         hidden = json.dumps(list(self.hidden))
         values = {"terminal": self.terminal_id, "earliest": self._earliest, "hidden": hidden}
+        values |= {"start": self.lines.start, "stop": self.lines.stop}
         unsealed: list[_Candidate] = []
         for last_time, terminal, last_line in db.execute(
             f"SELECT last_time, terminal, lines + length(tail) FROM extents WHERE {chosen}", values
@@ -143,6 +148,7 @@ class Search:
         query = (
             "SELECT last_time, terminal, stop - 1, id FROM blocks {}"
             f" WHERE stream = {Stream.TRANSCRIPT} AND {chosen} {{}}"
+            " AND stop > :start AND start < :stop"
             " ORDER BY last_time DESC, terminal DESC, stop DESC"
         )
         rows: Iterator[_BlockRow]
@@ -175,14 +181,15 @@ class Search:
             return Place(block.time_of(line), terminal_id, line)
 
         stop, window = len(block.data), FIRST_WINDOW
-        if self.below:
-            left = bisect_left(range(block.start, block.stop), self.below, key=place)
+        lines = range(block.start, max(block.start, min(block.stop, self.lines.stop)))
+        left = bisect_left(lines, self.below, key=place) if self.below else len(lines)
+        if block.start + left < block.stop:
             stop = block.offset_of(block.start + left)
         while stop:
             start = block.data.rfind(b"\n", 0, max(stop - window, 0)) + 1
             for offset, _ in reversed(list(self.pattern.matching_lines(block.data, start, stop))):
                 found = place(block.line_at(offset))
-                if found.time < self._earliest:
+                if found.time < self._earliest or found.line < self.lines.start:
                     return
                 yield found
             stop, window = start, window * 8
@@ -201,6 +208,7 @@ class Search:
             before=transcript.context(db, terminal_id, scan.block, before)[::-1],
             after=transcript.context(db, terminal_id, scan.block, after),
             command_id=command.id if command else None,
+            command=command.command if command else None,
             time=moment / 1000,
         )
 

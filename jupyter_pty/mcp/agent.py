@@ -1,12 +1,11 @@
 """An agent's calls: authorized, bounded in time, and answered in text of a bounded size.
 
-A reply that is too large is asked for again, smaller, wherever that does no harm. The host then
-does the cutting, so the cursors and pages that the reply gives stay true.
+A read that is too large is asked for again, smaller. The host then does the cutting, so the cursors
+and pages that the reply gives stay true. An outcome comes from the host already fitted.
 """
 
 import asyncio
 import contextlib
-import dataclasses
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,8 +17,8 @@ from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.arguments import mend_arguments
 from jupyter_pty.mcp.replies import reply_for
 from jupyter_pty.mcp.steps import tool_advice
-from jupyter_pty.mcp.text import size
-from jupyter_pty.models import Matches, Metrics, Outcome, Output
+from jupyter_pty.mcp.text import excess, size
+from jupyter_pty.models import Matches, Metrics, Output
 from jupyter_pty.ops.operation import Effect, Operation
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -64,57 +63,35 @@ class Agent:
 
     async def _fitted(self, operation: Operation, arguments: dict[str, Any], result: Any) -> str:
         most = _most_bytes(operation, arguments)
-        reply = reply_for(result, arguments, most)
+        reply = reply_for(result, arguments, most, operation.name)
         for _ in range(_MOST_RETRIES):
-            excess, smaller = size(str(reply)) - most, None
-            if excess > 0:
+            over, smaller = excess(str(reply), most), None
+            if over > 0:
                 # If the terminal has gone meanwhile, the first answer is cut below, not lost.
                 with contextlib.suppress(PtyError):
-                    smaller = await self._smaller(operation, arguments, result, excess, most)
+                    smaller = await self._smaller(operation, arguments, result, over, most)
             if smaller is None:
                 break
             if alerts := getattr(result, "alerts", None):
                 smaller.alerts = smaller.alerts or alerts  # The host tells of a match only once.
-            result, reply = smaller, reply_for(smaller, arguments, most)
+            result, reply = smaller, reply_for(smaller, arguments, most, operation.name)
         reply.notes += (*tool_advice(getattr(result, "steps", ())),)
         return str(reply.cut_to(most, _remedy(operation, result)))
 
     async def _smaller(
-        self, operation: Operation, arguments: dict[str, Any], result: Any, excess: int, most: int
+        self, operation: Operation, arguments: dict[str, Any], result: Any, over: int, most: int
     ) -> Any:
         match result:
             case Output():
-                chars = _fewer_chars(result.text_with_times(), excess, len(result.text))
+                chars = _fewer_chars(result.text_with_times(), over, len(result.text))
                 return await self._ask(operation.name, arguments | {"max_chars": chars})
             case Matches() if len(result) > 1:
-                limit = max(1, len(result) * most // (most + excess))
+                limit = max(1, len(result) * most // (most + over))
                 return await self._ask(operation.name, arguments | {"limit": limit})
             case Metrics() if len(result) > 1:
-                rows = max(1, int(0.9 * len(result) * most / (most + excess)))
+                rows = max(1, int(0.9 * len(result) * most / (most + over)))
                 return await self._ask(operation.name, arguments | {"max_rows": rows})
-            case Outcome():
-                return await self._shorter_outcome(arguments, result, excess)
         return None
-
-    async def _shorter_outcome(
-        self, arguments: dict[str, Any], outcome: Outcome, excess: int
-    ) -> Outcome:
-        """Ask for the same lines again with `timeout=0`, which runs and types nothing."""
-        again = {name: arguments.get(name) for name in ("pattern", "regex", "since", "command_id")}
-        if "command" in arguments:
-            again["command_id"] = outcome.command_id
-        again |= {"terminal": outcome.terminal, "timeout": 0}
-        again["max_chars"] = _fewer_chars(outcome.output, excess, len(outcome.output))
-        shorter: Outcome = await self._ask("wait_for_output", again)
-        if shorter.reason == "matched":
-            return shorter
-        return dataclasses.replace(
-            shorter,
-            notice=outcome.notice,
-            reason=outcome.reason,
-            match=outcome.match,
-            match_line=outcome.match_line,
-        )
 
     async def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
         return await self.client.call(name, arguments, caller=self.caller)
@@ -126,12 +103,12 @@ def _most_bytes(operation: Operation, arguments: Mapping[str, Any]) -> int:
         with contextlib.suppress(ValueError):
             asked = int(float(arguments["max_chars"]))
             if asked > operation.parameters["max_chars"].default:
-                return limits.REPLY_BYTES + asked * _UTF8_WIDEST
+                return min(limits.REPLY_BYTES + asked * _UTF8_WIDEST, limits.LARGEST_REPLY)
     return limits.REPLY_BYTES
 
 
-def _fewer_chars(text: str, excess: int, chars: int) -> int:
-    share = 1 - excess / max(size(text), 1)
+def _fewer_chars(text: str, over: int, chars: int) -> int:
+    share = 1 - over / max(size(text), 1)
     return max(_LEAST_CHARS, int(chars * share * 0.9))
 
 

@@ -35,10 +35,11 @@ def mend_arguments(operation: Operation, given: Mapping[str, Any]) -> dict[str, 
             arguments[name] = _unwrapped(known["type"], value)
     if operation.waits:
         arguments.setdefault("timeout", limits.DEFAULT_TIMEOUT)
-    with contextlib.suppress(KeyError, TypeError, ValueError):
-        timeout = arguments["timeout"]
-        if (float(timeout) if isinstance(timeout, str) else timeout) > limits.LONGEST_TIMEOUT:
-            arguments["timeout"] = limits.LONGEST_TIMEOUT
+    for name, most in (("timeout", limits.LONGEST_TIMEOUT), ("max_chars", limits.MOST_CHARS)):
+        with contextlib.suppress(KeyError, TypeError, ValueError):
+            value = arguments[name]
+            if (float(value) if isinstance(value, str) else value) > most:
+                arguments[name] = most
     return arguments
 
 

@@ -65,7 +65,7 @@ def _part(result: BroadcastResult, share: int) -> str:
     if result.outcome is None:
         error = result.error
         return f"== {result.terminal}: " + (explain(error) if error else "")
-    reply = outcome_reply(result.outcome, {"command": True}, share)
+    reply = outcome_reply(result.outcome, {"command": True, "terminal": result.terminal}, share)
     reply.status = f"== {result.terminal}: {reply.status}"
     if size(str(reply)) > share:
         room = share - size(str(Reply(reply.status, "", reply.notes))) - _ROOM_FOR_OMISSION

@@ -7,3 +7,8 @@ GRACE: float = 3
 PROGRESS_EVERY: float = 2
 
 REPLY_BYTES = 10_000
+LARGEST_REPLY = 39_000
+"""Whatever `max_chars` is: Gemini CLI cuts at 40,000 characters, and Claude Code not far above."""
+MOST_CHARS = 36_000
+MOST_LINES = 1950
+"""opencode cuts at 2,000."""

@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.mcp.jobs import progress_of
-from jupyter_pty.mcp.text import Reply, call, counted, fitting, one_line, size, span
-from jupyter_pty.models import Outcome, Output, Screen
+from jupyter_pty.mcp.screens import screen_rows
+from jupyter_pty.mcp.text import Reply, call, counted, one_line, regex_hint, size, span
+from jupyter_pty.models import Outcome, Output, Screen, Signalled
 
 _ROOM_FOR_NOTES = 1800
 """Bytes kept free beside a screen: a status and notes, with the longest of names in each."""
-_OUTPUT_BESIDE_SCREEN = 1500
 CONDITION_CHARS = 800
 
 
 def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> Reply:
     body, notes = outcome.output, _news(outcome)
+    # A default terminal's name is long, and a call that named nothing reaches it again.
+    terminal = outcome.terminal if arguments.keys() & {"terminal", "command_id"} else None
+    has_typed = not arguments.keys().isdisjoint({"text", "keys", "enter"})
     most -= size("".join(notes))
     if outcome.notice:
         notes.insert(0, outcome.notice)
@@ -23,20 +26,25 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
     if outcome.omitted_lines:
         # A call that names no command may also return other commands' output.
         within = outcome.command_id if arguments.keys() & {"command", "command_id"} else None
-        notes.append(_omission(outcome, command_id=within))
+        notes.append(_omission(outcome, None if within else terminal, command_id=within))
     if outcome.screen is not None:
-        room = most - _ROOM_FOR_NOTES - min(size(body), _OUTPUT_BESIDE_SCREEN)
-        rows, cut = _rows(outcome.screen, outcome.terminal, room)
+        room = most - _ROOM_FOR_NOTES - size(body)
+        rows, cut = screen_rows(outcome.screen, outcome.caret, outcome.terminal, room)
         body += "\n" * (body[-1:] not in ("", "\n")) + f"--- screen ---\n{rows}"
         notes += cut
-    if next_step := _next_step(outcome):
+    if outcome.reason != "matched":
+        notes += regex_hint(_pattern(arguments), arguments)
+    if next_step := _next_step(outcome, terminal, has_typed):
         notes.append(next_step)
-    return Reply(_why(outcome, arguments) + _status(outcome), body, tuple(notes))
+    status = _why(outcome, arguments) + _status(outcome, terminal, has_typed)
+    return Reply(status, body, tuple(notes))
 
 
 def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
     same = {name: arguments.get(name) for name in ("command_id", "raw", "times")}
-    notes = _news(output) + ([_omission(output, **same)] if output.omitted_lines else [])
+    notes = _news(output) + (
+        [_omission(output, output.terminal, **same)] if output.omitted_lines else []
+    )
     if output.next_offset is None:
         place: dict[str, Any] = {"since": output.cursor}
     else:
@@ -50,14 +58,11 @@ def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
     return Reply(status, output.text_with_times(), tuple(notes))
 
 
-def screen_reply(screen: Screen, most: int) -> Reply:
-    status = f"Screen of {screen.terminal}, {screen.cols}x{screen.rows}"
-    if screen.alternate:
-        status += ", full-screen program"
-    if screen.caret.visible:
-        status += f", caret at row {screen.caret.row + 1}, column {screen.caret.col + 1}"
+def screen_reply(screen: Screen, arguments: Mapping[str, Any], most: int) -> Reply:
+    status = f"Screen of {screen.terminal}" + ", full-screen program" * screen.alternate
     room = most - _ROOM_FOR_NOTES - size("".join(_news(screen)))
-    rows, cut = _rows(screen.text, screen.terminal, room)
+    caret = screen.caret if arguments.get("format", "text") == "text" else None
+    rows, cut = screen_rows(screen.text, caret, screen.terminal, room)
     return Reply(status, rows, (*_news(screen), *cut))
 
 
@@ -66,7 +71,8 @@ def _news(result: Outcome | Output | Screen) -> list[str]:
     return [each for each in (condition, result.alerts) if each]
 
 
-def _status(outcome: Outcome) -> str:
+def _status(outcome: Outcome, terminal: str | None, has_typed: bool) -> str:
+    there = f" in {terminal}" if terminal else ""
     details = f"command {outcome.command_id}"
     if outcome.login:
         details += f", as {outcome.login}"
@@ -75,28 +81,37 @@ def _status(outcome: Outcome) -> str:
     if done := progress_of(outcome):
         details += f", {done}"
     if outcome.state == "idle":
-        return f"No command is running in {outcome.terminal}"
+        return f"No command is running{there}"
     if outcome.state == "lost":
         return f"Lost track of the process in {outcome.terminal}: its exit code is unknown"
     if outcome.command_id is None and outcome.state != "finished":
         details = "before its first prompt"
     if outcome.state == "finished":
-        # The commonest reply, and a default terminal's name would double its cost in tokens.
         return f"Exit {outcome.exit_code} ({details})"
     if outcome.state == "starting" and outcome.condition:
         return f"Not begun in {outcome.terminal} ({details})"
     if outcome.state == "starting":
         return f"Not begun: the shell of {outcome.terminal} is still starting ({details})"
     if outcome.state == "running":
-        return f"Still running in {outcome.terminal} ({details})"
+        return f"Still running{there} ({details})"
     awaited = "a password" if outcome.password else "input"
-    return f"Waiting for {awaited} in {outcome.terminal} ({details})"
+    if has_typed and not outcome.password:
+        return f"Waiting for input{there}"
+    return f"Waiting for {awaited}{there} ({details})"
+
+
+def _pattern(arguments: Mapping[str, Any]) -> str:
+    return str(arguments.get("until" if "command" in arguments else "pattern", ""))
 
 
 def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:
+    if isinstance(outcome, Signalled) and outcome.relay:
+        return f"Sent {outcome.signal} to {one_line(outcome.relay, 80)} itself. "
+    if outcome.reason == "matched" and (outcome.match or "") in outcome.output:
+        return "Matched. "
     if outcome.reason == "matched":
         return f"Matched line {outcome.match_line}: {one_line(outcome.match or '', 120)} | "
-    why = "No match. " if arguments.get("pattern") else ""
+    why = "No match. " if _pattern(arguments) else ""
     if outcome.reason == "exited":
         return f"{why}The terminal has ended. "
     if outcome.reason == "quiet" and "until" in arguments:
@@ -104,21 +119,27 @@ def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:
     return f"{why}Timed out. " if outcome.reason == "timeout" and "until" in arguments else why
 
 
-def _next_step(outcome: Outcome) -> str | None:
-    terminal, command_id = outcome.terminal, outcome.command_id
+def _next_step(outcome: Outcome, terminal: str | None, has_typed: bool) -> str | None:
+    command_id = outcome.command_id
+    if isinstance(outcome, Signalled) and outcome.relay:
+        return "Once that has ended, input runs outside it"
     if outcome.condition and outcome.is_under_way:  # Keys and signals would be refused.
         return f"To wait: {call('wait_for_output', terminal=terminal, command_id=command_id)}"
     if outcome.password:
         wait = call("wait_for_output", terminal=terminal, command_id=command_id, until="finished")
         return (
             "Hand over to the person: do not guess the password or ask for it here. They can type "
-            f"it after `jupyter pty attach {shlex.quote(terminal)}`. Then: {wait}"
+            f"it after `jupyter pty attach {shlex.quote(outcome.terminal)}`. Then: {wait}"
         )
-    typing = f"{call('send_input', terminal=terminal)} and text or keys"
+    typing = call("send_input", terminal=terminal) if terminal else "send_input"
     if outcome.at_shell_prompt:
         return f"This seems to be a nested shell, where run_command now runs. Or type with {typing}"
+    if outcome.reason == "matched" and outcome.is_under_way:
+        return None
+    if has_typed and (outcome.state == "waiting_input" or outcome.screen is not None):
+        return None
     if outcome.state == "waiting_input" and outcome.listening:
-        wait = call("wait_for_output", terminal=terminal, command_id=command_id, until="finished")
+        wait = call("wait_for_output", terminal=terminal, until="finished")
         return f"Type with {typing}. If it is only at work: {wait}"
     if outcome.state == "waiting_input" or (outcome.state == "running" and outcome.screen):
         return f"Type with {typing}"
@@ -129,7 +150,7 @@ def _next_step(outcome: Outcome) -> str | None:
             "wait_for_output", terminal=terminal, command_id=command_id, since=outcome.cursor
         )
         asking = ". If it shows a question, answer with send_input" * outcome.listening
-        return f"It runs on. To wait: {wait}. To stop it: send_signal{asking}"
+        return f"To wait: {wait}. To stop it: send_signal{asking}"
     if outcome.state == "lost" and not outcome.login:
         return "Its history is kept, and run_command starts a new shell there, or connects again"
     if outcome.shell_ended:
@@ -137,19 +158,6 @@ def _next_step(outcome: Outcome) -> str | None:
     return None
 
 
-def _omission(result: Outcome | Output, **same: Any) -> str:
-    read = call("read_output", terminal=result.terminal, **same, since=result.omitted_since)
+def _omission(result: Outcome | Output, terminal: str | None, **same: Any) -> str:
+    read = call("read_output", terminal=terminal, **same, since=result.omitted_since)
     return f"{counted(result.omitted_lines, 'line')} left out or cut: {read}"
-
-
-def _rows(text: str, terminal: str, most: int) -> tuple[str, tuple[str, ...]]:
-    """A screen that is too large loses its middle: programs put their state at the edges."""
-    if size(text) <= most:
-        return text, ()
-    rows = [f"{row}\n" for row in text.split("\n")]
-    top = fitting(rows, most * 2 // 3)
-    bottom = fitting(reversed(rows[len(top) :]), most - size("".join(top)))[::-1]
-    gap = f"[… rows {len(top) + 1}-{len(rows) - len(bottom)} left out …]\n"
-    command = f"jupyter pty screen {shlex.quote(terminal)}"
-    note = f"The screen is too large for a reply. In another terminal, `{command}` prints it all"
-    return "".join([*top, gap, *bottom]), (note,)

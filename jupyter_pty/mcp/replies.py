@@ -2,9 +2,9 @@
 
 import dataclasses
 import json
+import signal
 import time
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 from typing import Any
 
 from jupyter_pty import models
@@ -19,12 +19,13 @@ from jupyter_pty.mcp.groups import (
 )
 from jupyter_pty.mcp.jobs import job_line
 from jupyter_pty.mcp.output import CONDITION_CHARS, outcome_reply, output_reply, screen_reply
-from jupyter_pty.mcp.text import Reply, call, clipped, counted, fitting, one_line, span
+from jupyter_pty.mcp.searches import matches_reply
+from jupyter_pty.mcp.text import Reply, call, clipped, counted, one_line, span
 
-_CONTEXT_BYTES = 2500
+_DESCRIBING = ("terminal_status", "configure_terminal", "resize_terminal")
 
 
-def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
+def reply_for(result: Any, arguments: Mapping[str, Any], most: int, tool: str = "") -> Reply:
     """Some kinds of reply cut themselves to `most` bytes. The caller cuts the others."""
     match result:
         case models.Outcome():
@@ -32,16 +33,18 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
         case models.Output():
             return output_reply(result, arguments)
         case models.Screen():
-            return screen_reply(result, most)
+            return screen_reply(result, arguments, most)
         case models.Matches():
-            return _matches(result)
+            return matches_reply(result, arguments)
         case models.Metrics():
             status = f"{counted(len(result), 'row')} of {result.total_rows}"
             status += ", thinned with spikes kept" * (len(result) < result.total_rows)
             notes = ("There are more names: ask for them by name",) * result.more_names
             return Reply(status, result.to_csv() if result else "", notes)
+        case models.Terminal() if tool == "kill_terminal" and result.state != "running":
+            return Reply(f"Ended {result.name}")
         case models.Terminal():
-            return _terminal(result)
+            return _terminal(result, in_full=tool in _DESCRIBING)
         case models.Terminals():
             # A long list is cut at its end, so the most useful come first.
             ordered = sorted(result, key=lambda t: (t.state != "running", -t.last_activity))
@@ -58,12 +61,6 @@ def reply_for(result: Any, arguments: Mapping[str, Any], most: int) -> Reply:
             return _list("checkpoint", map(_checkpoint_line, newest_first), ", newest first")
         case models.Diff():
             return _diff(result)
-        case models.Signalled(relay=str(relay)):
-            status = f"Sent {result.signal} to {one_line(relay, 80)} itself in {result.terminal}"
-            return Reply(status, "", ("If that ends it, later input runs outside it",))
-        case models.Signalled():
-            wait = call("wait_for_output", terminal=result.terminal)
-            return Reply(f"Sent {result.signal} in {result.terminal}", "", (f"Its effect: {wait}",))
         case models.Deleted():
             return Reply(f"Deleted {result.terminal} and its history")
         case models.Watch():
@@ -109,34 +106,11 @@ def _list(noun: str, lines: Iterable[str], order: str = "") -> Reply:
     return Reply(counted(len(rows), noun) + order * (len(rows) > 1), "\n".join(rows))
 
 
-def _matches(page: models.Matches) -> Reply:
-    rows = []
-    for when, hits in groupby(page, lambda hit: models.clock(hit.time)):
-        rows += [f"[{when}]", *(row for hit in hits for row in _hit(hit))]
-    status = f"{counted(len(page), 'hit')}, newest first" if page else "No hit"
-    if page.next_page is None:
-        return Reply(status, "\n".join(rows))
-    note = f"Older output is not searched yet: repeat with page={json.dumps(page.next_page)}"
-    return Reply(status if page else "No hit so far", "\n".join(rows), (note,))
-
-
-def _hit(hit: models.Match) -> list[str]:
-    """The nearest lines of context that fit, so that context never crowds out its hit."""
-    before = [f"  {hit.line - n}- {clipped(text)}" for n, text in enumerate(hit.before[::-1], 1)]
-    after = [f"  {hit.line + n}- {clipped(text)}" for n, text in enumerate(hit.after, 1)]
-    within = f" (command {hit.command_id})" if hit.command_id else ""
-    rows = fitting(before, _CONTEXT_BYTES)[::-1]
-    rows += [f"{hit.terminal}:{hit.line}{within}: {hit.text}", *fitting(after, _CONTEXT_BYTES)]
-    if len(rows) < (wanted := len(before) + 1 + len(after)):
-        since = hit.line - len(before) - 1
-        read = call("read_output", terminal=hit.terminal, since=since, head=wanted)
-        rows.append(f"  [The whole context: {read}]")
-    return rows
-
-
-def _terminal(terminal: models.Terminal) -> Reply:
-    shown = {"id", "pid", "shell", "program", "cols", "rows", "lines", "estimated_tokens"}
-    shown |= {"viewers", "env", "startup_commands", "last_exit_code", "shortfall"}
+def _terminal(terminal: models.Terminal, *, in_full: bool) -> Reply:
+    shown = {"shortfall"}
+    if in_full:
+        shown |= {"id", "pid", "shell", "program", "cols", "rows", "lines", "estimated_tokens"}
+        shown |= {"viewers", "env", "startup_commands", "last_exit_code"}
     notes = (
         notice(terminal.notice) if isinstance(terminal, models.Restored | models.Imported) else ()
     )
@@ -147,8 +121,7 @@ def _terminal(terminal: models.Terminal) -> Reply:
 
 def _terminal_line(terminal: models.Terminal) -> str:
     if terminal.state != "running":
-        unknown = "lost" if terminal.state == "lost" else "ended"
-        state = unknown if terminal.exit_code is None else f"exited with {terminal.exit_code}"
+        state = "lost" if terminal.state == "lost" else _end(terminal.exit_code)
     else:
         state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
     if terminal.agent_access == "read":
@@ -173,6 +146,13 @@ def _terminal_line(terminal: models.Terminal) -> str:
     state += "".join(f", {mark}" for mark, applies in marks.items() if applies)
     age = span(time.time() - terminal.last_activity)
     return f"{terminal.name}: {state}, in {clipped(terminal.cwd)}, last active {age} ago"
+
+
+def _end(exit_code: int | None) -> str:
+    if exit_code is None or exit_code >= 0:
+        return "ended" if exit_code is None else f"exited with {exit_code}"
+    names = {each.value: each.name for each in signal.Signals}
+    return f"ended by {names.get(-exit_code, f'signal {-exit_code}')}"
 
 
 def _command_line(command: models.Command) -> str:

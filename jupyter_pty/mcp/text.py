@@ -1,8 +1,13 @@
 """The parts of a reply, and cutting text to a size in bytes."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+
+from jupyter_pty.mcp.limits import MOST_LINES
+
+_REGEX_SYNTAX = re.compile(r"\S\|\S|\.[*+]|\\[bdsw.(\[]|^\^|\S\$$|\[\^|\[[^]]*\w-\w.*]|\(\?")
 
 
 @dataclass
@@ -21,7 +26,7 @@ class Reply:
 
     def cut_to(self, most: int, remedy: str) -> "Reply":
         """With as many of the body's first lines as fit, and a note on the others."""
-        if size(str(self)) <= most:
+        if excess(str(self), most) <= 0:
             return self
         lines = self.body.splitlines(keepends=True)
 
@@ -29,11 +34,17 @@ class Reply:
             note = f"Cut to fit: {counted(len(lines) - len(kept), 'more line')}. {remedy}"
             return Reply(self.status, "".join(kept), (note.strip(), *self.notes))
 
-        return showing(fitting(lines, most - size(str(showing([]))) - 1))
+        return showing(fitting(lines[:MOST_LINES], most - size(str(showing([]))) - 1))
 
 
 def size(text: str) -> int:
     return len(text.encode(errors="replace"))
+
+
+def excess(text: str, most: int) -> int:
+    """The bytes by which it is too large, or about those of the lines that are too many."""
+    lines = text.count("\n") + 1
+    return max(size(text) - most, size(text) * (lines - MOST_LINES) // lines)
 
 
 def fitting(lines: Iterable[str], most: int) -> list[str]:
@@ -65,6 +76,13 @@ def span(seconds: float) -> str:
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"
     return f"{max(seconds, 0):.0f} s"
+
+
+def regex_hint(pattern: str, arguments: Mapping[str, object]) -> list[str]:
+    """For a text that was not found."""
+    if str(arguments.get("regex")).lower() in ("true", "1") or not _REGEX_SYNTAX.search(pattern):
+        return []
+    return ["That was taken as literal text. If it is a regex, add regex=true"]
 
 
 def call(tool: str, **arguments: object) -> str:

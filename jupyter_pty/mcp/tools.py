@@ -8,6 +8,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from jupyter_pty.mcp import limits
+from jupyter_pty.mcp.listing import BRIEFS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.table import OPERATIONS
 
@@ -18,8 +19,9 @@ _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 def manifest(tools: ToolSet = "default") -> dict[str, Any]:
     """The result of `tools/list`."""
-    chosen = [op for op in OPERATIONS.values() if op.for_agents and (op.listed or tools == "all")]
-    return {"tools": [_tool(operation) for operation in chosen]}
+    if tools == "all":
+        return {"tools": [_tool(each) for each in OPERATIONS.values() if each.for_agents]}
+    return {"tools": [_brief_tool(each) for each in OPERATIONS.values() if each.listed]}
 
 
 def input_schema(operation: Operation) -> dict[str, Any]:
@@ -40,6 +42,15 @@ def _tool(operation: Operation) -> dict[str, Any]:
         "inputSchema": input_schema(operation),
         "annotations": _annotations(operation),
     }
+
+
+def _brief_tool(operation: Operation) -> dict[str, Any]:
+    tool, brief = _tool(operation), BRIEFS[operation.name]
+    tool["inputSchema"]["properties"] = {
+        name: _type(operation.parameters[name].annotation) | ({"description": help} if help else {})
+        for name, help in brief.arguments.items()
+    }
+    return tool | {"description": brief.description}
 
 
 def _annotations(operation: Operation) -> dict[str, bool]:

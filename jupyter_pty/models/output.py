@@ -20,6 +20,15 @@ def clock(instant: float | None) -> str:
 
 
 @dataclass(kw_only=True)
+class Caret:
+    """A cell of the screen, counted from 0."""
+
+    row: int
+    col: int
+    visible: bool
+
+
+@dataclass(kw_only=True)
 class Outcome:
     """Where a command stands, and what it printed."""
 
@@ -29,6 +38,7 @@ class Outcome:
     """`starting` is before the command has begun, while its shell reads slow rc files."""
     exit_code: int | None
     output: str
+    """For an agent, repeated lines are folded, and errors among the omitted lines are shown."""
     omitted_lines: int
     """Lines that `output` leaves out or shows only in part."""
     omitted_since: int | None
@@ -39,6 +49,8 @@ class Outcome:
     duration: float | None
     screen: str | None = None
     """The screen's text, while a full-screen program is up."""
+    caret: Caret | None = None
+    """On that screen."""
     password: bool = False
     """The program waits for input that it will not echo."""
     listening: bool = False
@@ -70,6 +82,15 @@ class Outcome:
     @property
     def is_under_way(self) -> bool:
         return self.state in ("starting", "running", "waiting_input")
+
+
+@dataclass(kw_only=True)
+class Signalled(Outcome):
+    """A signal was sent to a terminal's foreground job, and this is how things then stood."""
+
+    signal: str
+    relay: str | None = None
+    """A program such as ssh that could not pass the signal on, and so got it itself."""
 
 
 @dataclass(kw_only=True)
@@ -122,15 +143,6 @@ class Redacted:
 
 
 @dataclass(kw_only=True)
-class Caret:
-    """A cell of the screen, counted from 0."""
-
-    row: int
-    col: int
-    visible: bool
-
-
-@dataclass(kw_only=True)
 class Screen:
     """What a terminal shows now."""
 
@@ -161,6 +173,8 @@ class Match:
     before: list[str]
     after: list[str]
     command_id: int | None
+    command: str | None = None
+    """That command's text; of a long one, its start."""
     time: float
 
 
@@ -171,6 +185,8 @@ class Matches(Listing[Match]):
     matches: list[Match]
     next_page: str | None
     """The `page` that goes on, while there is history left to search."""
+    this_project: bool = False
+    """For an agent: these are its own project's, and those of other terminals come later."""
 
     def _items(self) -> Sequence[Match]:
         return self.matches

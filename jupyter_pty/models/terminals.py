@@ -136,16 +136,6 @@ class Commands(Listing[Command]):
 
 
 @dataclass(kw_only=True)
-class Signalled:
-    """A signal was sent to a terminal's foreground job."""
-
-    terminal: str
-    signal: str
-    relay: str | None = None
-    """A program such as ssh that could not pass the signal on, and so got it itself."""
-
-
-@dataclass(kw_only=True)
 class Deleted:
     """A terminal and its history were erased."""
 

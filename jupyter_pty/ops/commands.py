@@ -16,6 +16,9 @@ async def run_command(
     command: str,
     terminal: str | None = None,
     *,
+    cwd: str | None = None,
+    until: str | None = None,
+    regex: bool = False,
     timeout: Seconds | None = None,
     max_chars: MaxChars = 8000,
     request_id: str | None = None,
@@ -28,12 +31,23 @@ async def run_command(
     Args:
         command: Shell text, of any number of lines.
         terminal: Name or id; created if need be. Default: this project's.
+        cwd: A folder for this command only, absolute or from the shell's own.
+        until: Also return once the output has this text, as when a server is ready.
+        regex: That text is an RE2 regex.
         timeout: Seconds to wait; 0 returns at once.
         max_chars: Longer output is cut to its head and tail.
         request_id: A retry with the same one runs nothing twice.
     """
     return await runner.run(
-        caller, terminal, command, timeout=timeout, max_chars=max_chars, request_id=request_id
+        caller,
+        terminal,
+        command,
+        cwd=cwd or None,
+        until=until,
+        regex=regex,
+        timeout=timeout,
+        max_chars=max_chars,
+        request_id=request_id,
     )
 
 
@@ -75,7 +89,7 @@ async def send_input(
     Args:
         text: Sent as it is.
         terminal: Name or id. Default: this project's.
-        keys: Such as Escape, C-c, Up, Tab, F5.
+        keys: Such as Escape, C-c, Up, F5; or text with keys in it: `iHi<Escape>:wq<Enter>`.
         enter: Default: true for text without keys, except in a full-screen program.
         timeout: The most seconds to wait for the next question or the end.
         max_chars: Longer output is cut to its head and tail.
@@ -127,12 +141,20 @@ async def wait_for_output(
 
 
 async def send_signal(
-    runner: "Runner", caller: Caller, signal: str = "INT", terminal: str | None = None
+    runner: "Runner",
+    caller: Caller,
+    signal: str = "INT",
+    terminal: str | None = None,
+    *,
+    timeout: Seconds = 2,
+    max_chars: MaxChars = 8000,
 ) -> Signalled:
-    """Send a signal to a terminal's foreground job.
+    """Send a signal to a terminal's foreground job, and give its effect.
 
     Args:
         signal: Such as INT (Ctrl-C), TERM or KILL.
         terminal: Name or id. Default: this project's.
+        timeout: The most seconds to wait for the job's end or its next question.
+        max_chars: Longer output is cut to its head and tail.
     """
-    return await runner.send_signal(caller, terminal, signal)
+    return await runner.send_signal(caller, terminal, signal, timeout=timeout, max_chars=max_chars)

@@ -8,7 +8,7 @@ from annotated_types import Ge, Le
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.models import Commands, Matches, Source
-from jupyter_pty.ops.types import Limit, Seconds
+from jupyter_pty.ops.types import Count, Limit, Seconds
 
 if TYPE_CHECKING:
     from jupyter_pty.host.commands.archive import Archive
@@ -29,6 +29,7 @@ async def search_output(
     regex: bool = False,
     ignore_case: bool = False,
     terminal: str | None = None,
+    command_id: Count | None = None,
     newer_than: Seconds | None = None,
     context: Context = 0,
     limit: Limit = 20,
@@ -36,11 +37,14 @@ async def search_output(
 ) -> Matches:
     """Search everything that terminals have ever printed, newest first.
 
+    An agent gets the hits of its own project first.
+
     Args:
         query: Literal text.
         regex: The query is an RE2 regex.
         ignore_case: Match either case.
         terminal: Name or id. Default: all.
+        command_id: Only in this command's output.
         newer_than: An age in seconds, or a Unix time.
         context: Lines to show around each hit.
         limit: Hits per page.
@@ -48,12 +52,16 @@ async def search_output(
     """
     if newer_than is not None and newer_than < _EARLIEST_INSTANT:
         newer_than = time.time() - newer_than
+    target, command = None, None
+    if terminal is not None or command_id is not None:
+        target, command = await terminals.find_with_command(terminal, command_id, caller)
     return await archive.search(
         caller,
         query,
         regex=regex,
         ignore_case=ignore_case,
-        terminal=None if terminal is None else terminals.find(terminal, caller),
+        terminal=target,
+        command=command,
         after_time=newer_than,
         context=context,
         limit=limit,

@@ -41,7 +41,7 @@ _TABLE = (
     Operation(starting.copy_terminal, "POST", f"{_ONE}/copy", "copy", "execute"),
     Operation(terminals.list_terminals, "GET", "/terminals", "list", "read", listed=True),
     Operation(terminals.terminal_status, "GET", _ONE, "status", "read"),
-    Operation(jobs.list_jobs, "GET", "/jobs", "jobs", "read"),
+    Operation(jobs.list_jobs, "GET", "/jobs", "jobs", "read", listed=True),
     Operation(jobs.configure_job, "PATCH", "/jobs/{command_id}", "configure-job", "write"),
     # A variable can run code, so whatever sets one needs the right to execute.
     Operation(terminals.configure_terminal, "PATCH", _ONE, "configure", "execute"),
@@ -59,14 +59,7 @@ _TABLE = (
     Operation(terminals.kill_terminal, "POST", f"{_ONE}/kill", "kill", "execute", listed=True),
     Operation(terminals.restart_terminal, "POST", f"{_ONE}/restart", "restart", "execute"),
     Operation(terminals.delete_terminal, "DELETE", _ONE, "delete", "write"),
-    Operation(
-        checkpoints.add_checkpoint,
-        "POST",
-        f"{_ONE}/checkpoints",
-        "checkpoint",
-        "write",
-        listed=True,
-    ),
+    Operation(checkpoints.add_checkpoint, "POST", f"{_ONE}/checkpoints", "checkpoint", "write"),
     Operation(checkpoints.list_checkpoints, "GET", "/checkpoints", "checkpoints", "read"),
     Operation(
         checkpoints.remove_checkpoint,

@@ -40,7 +40,38 @@ _WITH_CONTROL = {
     "\x7f": "\b",
 }
 
+_BRACKETED = re.compile(r"<([^<>\s]{2,})>")
+
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
+
+
+def spell_out(items: Sequence[str]) -> list[str]:
+    """Single keys. An item may be text with keys in it, as in vim's `iHello<Escape>:wq<Enter>`."""
+    names: list[str] = []
+    for item in items:
+        if not _is_mixed(item):
+            names.append(item)
+            continue
+        for at, part in enumerate(_BRACKETED.split(item)):
+            if at % 2 == 0:
+                names += part.replace("\r\n", "\r").replace("\n", "\r")
+            else:
+                names += ["<"] if part == "lt" else [part] if _is_key(part) else f"<{part}>"
+    return names
+
+
+def text_in(items: Sequence[str]) -> str:
+    """The text among those items, with a line break for each key in it."""
+    mixed = spell_out([*filter(_is_mixed, items)])
+    return "".join(name if len(name) == 1 else "\n" for name in mixed)
+
+
+def _is_mixed(item: str) -> bool:
+    return any(name == "lt" or _is_key(name) for name in _BRACKETED.findall(item))
+
+
+def _is_key(name: str) -> bool:
+    return _encode_key(name, False) is not None
 
 
 def encode_keys(names: Sequence[str], *, application_cursor: bool) -> bytes:
@@ -54,7 +85,7 @@ def encode_keys(names: Sequence[str], *, application_cursor: bool) -> bytes:
                 f"Unknown key {name!r}. A key is one character, or Enter, Escape, Tab, Backspace, "
                 "Space, Up, Down, Left, Right, Home, End, PageUp, PageDown, Insert, Delete or F1 "
                 "to F12, after any of C- (Ctrl), M- (Alt) and S- (Shift), as in C-c or S-Tab. "
-                "Send anything longer as text.",
+                "Text may have keys within it, as in iHello<Escape>:wq<Enter>.",
             )
         sequences.append(sequence)
     return _to_utf8("".join(sequences))

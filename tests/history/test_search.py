@@ -20,6 +20,7 @@ async def test_one_line_among_many_after_reopening(history, reopen):
         before=["$ run"],
         after=["line 3", "line 4"],
         command_id=command.id,
+        command=command.command,
         time=100.5,
     )
     assert await search(reopen(), "needle-42", context=2, limit=1) == ([hit], None)

@@ -21,6 +21,32 @@ def test_folder_variables_and_functions_last(shell):
     assert shell.result(shell.pick("echo $? $L", fish="echo $status $L")) == ("1 8\n", 0)
 
 
+@in_shells(*ALL_SHELLS)
+def test_a_command_has_a_folder_of_its_own_however_it_ends(shell, client, tmp_path):
+    (sub := tmp_path / "-it's $a").mkdir()
+    there = shell.run("export K='7 !'; pwd\nfalse", cwd=sub.name)
+    assert (there.output, there.exit_code, there.cwd) == (f"{sub}\n", 1, str(tmp_path))
+    assert client.list_commands(shell.name)[0].cwd == str(sub)
+    missing = shell.run("true\necho ran", cwd="absent")
+    assert (missing.exit_code > 0, "ran\n" in missing.output) == (True, False)
+    assert "absent" in missing.output
+    server = shell.run("sh -c 'echo ready; exec sleep 99'", cwd=str(sub), until="ready")
+    assert (server.reason, server.state, server.output) == ("matched", "running", "ready\n")
+    assert client.send_signal("INT", shell.name, timeout=30).exit_code == 130
+    assert shell.result("pwd; echo $K") == (f"{tmp_path}\n7 !\n", 0)
+
+
+def test_a_wait_for_readiness_ends_at_a_question_or_the_end(shell, client):
+    with pytest.raises(PtyError, match="regular expression"):
+        shell.run("touch ran", until="(", regex=True)
+    assert shell.run("ls ran # ready", until="ready").reason == "finished"
+    assert shell.wait().exit_code == 2
+    asked = shell.run("python -q", until="ready")
+    assert (asked.reason, asked.match) == ("waiting_input", None)
+    effect = client.send_signal("INT", shell.name, timeout=30)
+    assert (effect.state, "KeyboardInterrupt" in effect.output) == ("waiting_input", True)
+
+
 def test_neither_silence_nor_an_unfinished_line_is_the_end(client, home):
     def result(case):
         program, text = case

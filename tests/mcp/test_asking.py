@@ -17,13 +17,13 @@ async def test_an_inline_menu_and_a_slow_repl(client):
         moved = await model("send_input", keys=["Down"], timeout=50)
         assert "\n? Framework\n  Vanilla\n> Vue\n  React\n" in moved
         following = await model("send_input", keys=["Enter"], timeout=50)
-        assert following.startswith("Waiting for input ")
+        assert following.startswith("Waiting for input\n")
         assert "\n? Variant\n> TypeScript\n  JavaScript\n" in following
         await model("send_input", keys=["Enter"], timeout=50)
 
         await model("run_command", command="python3 -q")
         reply = await model("send_input", text="import time; time.sleep(1); 6*7", timeout=50)
-        assert (reply.startswith("Waiting for input "), "\n42\n" in reply) == (True, True)
+        assert (reply.startswith("Waiting for input"), "\n42\n" in reply) == (True, True)
 
 
 async def test_a_signal_stops_the_far_job_and_keeps_the_connection(client, sshd):

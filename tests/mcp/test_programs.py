@@ -28,9 +28,9 @@ async def test_vim(jupyter, tmp_path):
         opened = await model("run_command", terminal="t", command=f"{vim} -u NONE -N -n {file}")
         assert opened.startswith("Waiting for input in t ")
         assert "--- screen ---\n" in opened
-        await screen_with(model, r"\n~\n~")
+        await screen_with(model, "rows of ~")
         await model("send_input", terminal="t", text="ihéllo from vim", keys=["Escape"])
-        screen = await screen_with(model, "column 14\nhéllo from vim\n~")
+        screen = await screen_with(model, "\nhéllo from vi<cursor>m\n")
         assert "full-screen program" in screen
         assert "from vim" not in await leave(model, text=":wq", enter=True)
     assert file.read_text() == "héllo from vim\n"
@@ -64,7 +64,7 @@ async def test_a_python_repl_survives_an_interrupt(jupyter):
         assert "send_input" in await model.refused("run_command", terminal="t", command="ls")
         await model("send_input", terminal="t", text="import time; print(6*7); time.sleep(99)")
         asleep = await model("wait_for_output", terminal="t", pattern="42")
-        assert re.match(r"Matched line \d+: 42 \| Still running in t ", asleep)
+        assert re.match(r"Matched\. Still running in t .*\n(.*\n)?42\n", asleep)
         await model("send_input", terminal="t", keys=["C-c"])
         await model("wait_for_output", terminal="t", pattern="KeyboardInterrupt")
         await model("send_input", terminal="t", text="1+1")

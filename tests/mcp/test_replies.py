@@ -11,6 +11,7 @@ from jupyter_pty import AsyncClient
 from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.replies import reply_for
 from tests.mcp.agents import body, in_process, notes
+from tests.support import needs
 
 pytestmark = pytest.mark.usefixtures("client")
 
@@ -104,10 +105,79 @@ async def test_pages_give_every_character_once(client, tmp_path, raw):
     assert read.replace("\r", "").endswith(text)
 
 
-async def test_a_larger_max_chars_lifts_the_limit(wide):
+async def test_a_larger_max_chars_lifts_the_limit_up_to_that_of_the_clients(wide):
     async with in_process() as model:
-        reply = await model("run_command", command="cat wide", max_chars="100000")
-    assert body(reply).splitlines() == WIDE_LINES
+        whole = await model("run_command", command="head -200 wide", max_chars="100000")
+        for command in ("cat wide", "seq 6000"):
+            cut = await model("run_command", command=command, max_chars=10**6)
+            page = await model("read_output", since=0, max_chars=10**6)
+            assert "left out" in notes(cut)[0]
+            assert max(len(each.encode()) for each in (cut, page)) < 40_000
+            assert max(each.count("\n") for each in (cut, page)) < 2000
+        assert (await model("read_output", tail=6000, max_chars=10**6)).count("\n") < 2000
+    assert body(whole).splitlines() == WIDE_LINES[:200]
+
+
+async def test_exact_repeats_are_folded_and_can_be_read_whole():
+    command = "yes again | head -5000; echo 42; yes $'a\\n b' | head -200; seq 9; yes | head -5"
+    async with in_process() as model:
+        reply = await model("run_command", command=command, terminal="t")
+        page = await model("read_output", terminal="t", tail=20)
+    assert body(reply).split("\n") == [
+        *("again", "[… that line 5000 times in all …]", "42"),
+        *("a", " b", "[… those 2 lines 100 times in all …]", *"123456789", *"yyyyy", ""),
+    ]
+    assert "a\n b\n" * 2 in page
+
+
+async def test_errors_among_the_omitted_lines_are_shown_with_their_numbers(client, tmp_path):
+    log = [f"cc -Werror error.c test_error{n} PASSED, 0 errors, 0 failed" for n in range(5000)]
+    log[1000:3000] = (f"ERROR: timeout after {n} ms" for n in range(2000))
+    log[4000] = "a.c:3:1: error: expected ';'"
+    (tmp_path / "log").write_text("\n".join(log) + "\n")
+    async with in_process() as model:
+        lone = await model("run_command", command="seq 500000 | sed 's/^250000$/ERROR disk/'")
+        reply = await model("run_command", command="cat log")
+        command = client.list_commands()[0]
+        again = await model("read_output", command_id=command.id)
+    assert re.findall(r"\[omitted line \d+\] (.*)", lone) == ["ERROR disk"]
+    assert len(lone) < 2500
+    for each in (reply, again):
+        assert re.findall(r"\[omitted line (\d+)(.*)", each) == [
+            (str(command.first_line + 1000), ", first of 2000 alike] ERROR: timeout after 0 ms"),
+            (str(command.first_line + 4000), "] a.c:3:1: error: expected ';'"),
+        ]
+
+
+async def test_a_search_begins_in_the_project_and_can_keep_to_a_command(client):
+    client.create_terminal("away", cwd="/")
+    async with in_process() as model:
+        first = client.run_command("echo f$?und 1", "t").command_id
+        client.run_command("echo f$?und 2", "t")
+        client.run_command("echo f$?und 3; echo el$?sewhere", "away")
+        here = await model("search_output", query="f0und")
+        rest = await model("search_output", query="f0und", page=re.search('"(.*)"', here)[1])
+        one = await model("search_output", query="f0und", command_id=first)
+        assert "el0sewhere" in await model("search_output", query="el0se")
+        assert "regex=true" in await model("search_output", query="f.*d [0-9]")
+    assert here.startswith("2 hits in this project")
+    assert [re.findall(r"f0und (\d)", each) for each in (here, rest)] == [["2", "1"], ["3"]]
+    heading = rf"== t, command {first} `echo f\$\?und 1`, \d+ s ago"
+    assert re.fullmatch(rf"1 hit\n{heading}\n\d+: f0und 1", one)
+
+
+async def test_a_message_is_written_in_vim_in_one_call(tmp_path):
+    needs.program("vim")
+    async with in_process() as model:
+        opened = await model("run_command", command="vim -u NONE -N message")
+        typed = await model(
+            "send_input", keys=["i训练 <b><lt>Tab><Escape>OFirst<Escape>j0l"], timeout=30
+        )
+        ended = await model("send_input", keys=":wq<Enter>", timeout=30)
+    assert re.search(r"screen ---\n<cursor>\n\[… \d+ rows of ~ …\]\n", opened)
+    assert "First\n训<cursor>练 <b><Tab>\n" in typed
+    assert ended.startswith("Exit 0 ")
+    assert (tmp_path / "message").read_text() == "First\n训练 <b><Tab>\n"
 
 
 async def test_pages_of_a_large_search_give_every_hit_once(wide):
@@ -116,7 +186,7 @@ async def test_pages_of_a_large_search_give_every_hit_once(wide):
         await model("run_command", command="cat wide", terminal="t")
         while page != "":
             reply = await model("search_output", query="🚀", limit=1000, context=1, page=page)
-            found += re.findall(r"(?m)^t:\d+ \(command \d+\): (.*)", reply)
+            found += re.findall(r"(?m)^\d+: (.*)", reply)
             page = "".join(re.findall(r'page="(.*)"', reply))
         crowded = await model("search_output", query=f"200 {WIDE}", context=100)
     assert found == WIDE_LINES[::-1]
@@ -148,7 +218,8 @@ async def test_a_long_list_says_how_much_it_leaves_out(client):
 
 async def test_every_other_kind_of_result(tmp_path):
     steps = [
-        ("create_terminal", {"name": "t"}, rf"t: idle, in {tmp_path}, .*\nid: t-"),
+        ("create_terminal", {"name": "t"}, rf"t: idle, in {tmp_path}, [^\n]*\Z"),
+        ("terminal_status", {}, r"t: idle, .*\nid: t-"),
         ("wait_for_output", {}, r"No command is running in t"),
         ("add_checkpoint", {"label": "a"}, r"Checkpoint a \(.*\) after line \d+ of t"),
         ("run_command", {"command": "cd /; export K=7; echo out"}, r"Exit 0 "),
@@ -161,13 +232,13 @@ async def test_every_other_kind_of_result(tmp_path):
         ("list_checkpoints", {}, r"1 checkpoint\na \("),
         ("restore_checkpoint", {"checkpoint": "a", "name": "u"}, r"u: idle.*not rolled back"),
         ("run_command", {"command": "echo up; sleep 99", "timeout": 0}, r"Still running in t"),
-        ("wait_for_output", {"pattern": "up"}, r"Matched line \d+: up"),
-        ("send_signal", {}, r"Sent (SIG)?INT in t"),
+        ("wait_for_output", {"pattern": "up"}, r"Matched\. Still running in t .*\nup\n\Z"),
+        ("send_signal", {"timeout": 30}, r"Exit 130 "),
         ("wait_for_output", {}, r"Exit 130 "),
         ("list_commands", {}, r"2 commands, newest first\n\d+\. `echo up; sleep 99` exit 130"),
         ("search_output", {"query": "absent"}, r"No hit\Z"),
-        ("kill_terminal", {}, r"t: exited with "),
-        ("list_terminals", {}, r"2 terminals\nu: idle.*\nt: exited"),
+        ("kill_terminal", {}, r"Ended t\Z"),
+        ("list_terminals", {}, r"2 terminals\nu: idle.*\nt: ended by SIGHUP"),
         ("delete_terminal", {}, r"Deleted t and its history\Z"),
         ("health_report", {}, r"The host has \d+ problems?\nversion: "),
     ]

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 
 from jupyter_pty.mcp.arguments import mend_arguments
+from jupyter_pty.mcp.listing import BRIEFS
 from jupyter_pty.mcp.tools import manifest
 from jupyter_pty.ops.table import OPERATIONS
 from tests.mcp.agents import body, in_process, over_http
@@ -45,7 +46,11 @@ async def test_the_default_list_is_short_as_a_client_receives_it(jupyter):
         assert 0 < len(model.session.instructions) < 500
     tools = [tool.model_dump(by_alias=True, exclude_none=True) for tool in listed.tools]
     assert tools == manifest("default")["tools"]
-    assert len(json.dumps({"tools": tools})) <= 9600
+    assert len(json.dumps({"tools": tools})) <= 6000
+    assert {tool["name"] for tool in tools} == set(BRIEFS)
+    for tool in tools:
+        schema = tool["inputSchema"]
+        assert set(schema.get("required", ())) <= set(schema["properties"])
 
 
 @pytest.mark.parametrize(

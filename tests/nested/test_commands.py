@@ -29,6 +29,7 @@ def test_commands_are_exact(inner, client, scratch, tmp_path):
     assert (first.output, first.exit_code, first.cwd, first.login) == ("", 1, "/usr", inner.login)
     assert first.notice.startswith("Entered a nested ")
     assert inner.status().nested.login == inner.login
+    assert inner.run("pwd", cwd="bin").output == "/usr/bin\n"
     assert inner.result("pwd; echo $K; f") == ("/usr\n7\nok\n", 0)
     assert inner.result("sleep 0.3; echo late; false") == ("late\n", 1)
     assert inner.result("echo a\n(echo b)\nfalse") == ("a\nb\n", 1)
@@ -58,7 +59,7 @@ def test_commands_are_exact(inner, client, scratch, tmp_path):
     back = inner.run(f"kill $(cat {scratch}/pid) 2>/dev/null; pwd; echo ${{K-unset}}")
     assert (back.output, back.login, back.notice) == (f"{tmp_path}\nunset\n", None, None)
     logins = [each.login for each in client.list_commands(inner.name, limit=100)]
-    assert logins == [None, *[inner.login] * 14, None]
+    assert logins == [None, *[inner.login] * 15, None]
     assert not any(word in inner.transcript() for word in ("__pty", "_VERSIO"))
 
 

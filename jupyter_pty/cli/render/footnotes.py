@@ -10,6 +10,9 @@ from jupyter_pty.steps import Step, distinct
 def footnote(result: object) -> str | None:
     """One line. `plain` leaves it out, so that a pipe gets only data."""
     match result:
+        case models.Signalled():
+            target = f"{result.relay} itself in " * bool(result.relay) + result.terminal
+            note = f"Sent {result.signal} to {target}. {_standing(result)} {_omitted(result)}"
         case models.Outcome():
             note = " ".join(filter(None, [result.notice, _standing(result), _omitted(result)]))
         case models.Output(more=True):

@@ -21,6 +21,9 @@ from jupyter_pty.cli.render.wording import harmless, one_line
 def plain(result: object) -> str:
     """Output is given exactly. All else ends with a newline, unless there is nothing to show."""
     match result:
+        case models.Signalled():
+            told = ("terminal", "signal", "relay", "state", "exit_code")
+            return _rows(field for field in fields_of(result) if field[0] in told)
         case models.Outcome():
             return result.output if result.screen is None else _ended(result.screen)
         case models.Output():

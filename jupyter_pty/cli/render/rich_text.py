@@ -69,10 +69,6 @@ def _parts(result: object) -> Iterator[RenderableType]:
                 yield Text("No problems.", "green")
         case models.Checkpoint():
             yield tables.details(result, without={"screen", "env", "secrets"})
-        case models.Signalled(relay=str(relay)):
-            yield Text(one_line(f"Sent {result.signal} to {relay} itself in {result.terminal}."))
-        case models.Signalled():
-            yield Text(one_line(f"Sent {result.signal} to {result.terminal}."))
         case models.Deleted():
             yield Text(one_line(f"Deleted {result.terminal} and its history."))
         case models.Redacted():

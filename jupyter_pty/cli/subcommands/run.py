@@ -42,7 +42,7 @@ def run(invocation: Invocation) -> int:
     place = Place(arguments.pop("workspace", None), arguments.pop("sandbox", None))
     if place != ANYWHERE:
         place.ensure(invocation.client, arguments.get("terminal"))
-    if not (invocation.json or invocation.url):
+    if not (invocation.json or invocation.url or "cwd" in arguments):
         _name_another_folder(invocation.client, arguments.get("terminal"))
     timeout = arguments.get("timeout")
     if timeout is not None and timeout <= 0:
@@ -56,6 +56,8 @@ def run(invocation: Invocation) -> int:
             tell_steps(outcome.steps, invocation.url)
             tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
         return 0
+    if "until" in arguments:
+        return _run_until_ready(invocation)
     all_at_once = invocation.json or "max_chars" in arguments
     if not all_at_once and has_keyboard() and sys.stdout.isatty():
         from jupyter_pty.cli.interactive.attach import run_on_tty
@@ -76,6 +78,12 @@ def run(invocation: Invocation) -> int:
         if statuses.is_stuck(outcome) and _has_piped_input():
             tell("It does not get what is piped to `run`. Redirect inside it: run 'COMMAND < FILE'")
     return statuses.of_command(outcome)
+
+
+def _run_until_ready(invocation: Invocation) -> int:
+    outcome = invocation.client.run_command(**invocation.arguments)
+    invocation.show(outcome)
+    return 0 if outcome.reason == "matched" else statuses.of_command(outcome) or statuses.FAILED
 
 
 def _name_another_folder(client: Client, name: str | None) -> None:
@@ -154,7 +162,7 @@ def _passing_on_ctrl_c(client: Client, start: queue.SimpleQueue[Outcome]) -> Ite
         try:
             now = client.wait_for_output(command_id=started.command_id, timeout=0, max_chars=1)
             if now.is_under_way:
-                client.send_signal("INT", now.terminal)
+                client.send_signal("INT", now.terminal, timeout=0)
         except PtyError as error:
             if error.code == "unavailable":
                 tell(f"{error.message} Another Ctrl-C leaves the command running.")

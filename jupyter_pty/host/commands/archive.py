@@ -10,11 +10,14 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.history import History, Hit, Pattern
 from jupyter_pty.history.patterns import shorten
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.history.search import ALL_LINES
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 
 _SEARCH_SECONDS = 5.0
 _CONTEXT_CHARS = 2**20
+_ELSEWHERE = "others:"
+"""Begins a page among the terminals of other projects."""
 
 _Page = tuple[list[Hit], str | None]
 
@@ -31,6 +34,7 @@ class Archive:
         regex: bool,
         ignore_case: bool,
         terminal: HostedTerminal | None,
+        command: CommandRecord | None = None,
         after_time: float | None,
         context: int,
         limit: int,
@@ -39,18 +43,29 @@ class Archive:
         pattern = Pattern(query, regex=regex, ignore_case=ignore_case)
         for each in self._terminals.loaded:
             each.recorder.store_tail()
-        search = partial(
-            self._history.search,
-            pattern,
-            terminal_id=terminal.record.id if terminal else None,
-            after_time=after_time,
-            context=context,
-            hidden=self._terminals.hidden_from(caller),
-        )
-        if caller.sees_secrets:
-            hits, next_page = await search(limit=limit, page=page)
+        lines = ALL_LINES
+        if terminal is not None and command is not None:
+            first, last = terminal.commands.lines_of(command, terminal.recorder.lines())
+            lines = range(first, last + 1)
+
+        async def find(leaving_out: list[str], limit: int, page: str | None) -> _Page:
+            search = partial(
+                self._history.search,
+                pattern,
+                terminal_id=terminal.record.id if terminal else None,
+                after_time=after_time,
+                context=context,
+                hidden=self._terminals.hidden_from(caller) + leaving_out,
+                lines=lines,
+            )
+            if caller.sees_secrets:
+                return await search(limit=limit, page=page)
+            return await self._without_secrets(caller, pattern, search, limit, page)
+
+        if caller.source == "agent" and terminal is None:
+            (hits, next_page), is_own = await self._project_first(caller, find, limit, page)
         else:
-            hits, next_page = await self._without_secrets(caller, pattern, search, limit, page)
+            (hits, next_page), is_own = await find([], limit, page), False
         matches = [
             models.Match(
                 terminal=owner.name,
@@ -60,12 +75,42 @@ class Archive:
                 before=hit.before,
                 after=hit.after,
                 command_id=hit.command_id,
+                command=hit.command and self._start_of(hit.command, hit.terminal_id, caller),
                 time=hit.time,
             )
             for hit in hits
             if (owner := self._terminals.listed(hit.terminal_id))
         ]
-        return models.Matches(matches=matches, next_page=next_page)
+        return models.Matches(matches=matches, next_page=next_page, this_project=is_own)
+
+    async def _project_first(
+        self,
+        caller: Caller,
+        find: Callable[[list[str], int, str | None], Awaitable[_Page]],
+        limit: int,
+        page: str | None,
+    ) -> tuple[_Page, bool]:
+        """A page, and whether it is the project's while other terminals are yet to be searched."""
+        own: list[str] = []
+        others: list[str] = []
+        for each in self._terminals.seen_by(caller):
+            is_inside = f"{each.cwd}/".startswith(f"{caller.cwd.rstrip('/')}/")
+            (own if is_inside or each.name == caller.terminal else others).append(each.id)
+        if not (page or "").startswith(_ELSEWHERE):
+            hits, page = await find(others, limit, page)
+            if page is not None or not others:
+                return (hits, page), bool(others)
+            if hits:
+                has_more = any(await find(own, 1, None))
+                return (hits, _ELSEWHERE if has_more else None), has_more
+        hits, page = await find(own, limit, (page or "").removeprefix(_ELSEWHERE) or None)
+        return (hits, page and _ELSEWHERE + page), False
+
+    def _start_of(self, command: str, terminal_id: str, caller: Caller) -> str:
+        """A secret is hidden before the cut, which could leave a part of it."""
+        if not caller.sees_secrets and (owner := self._terminals.get(terminal_id)):
+            command = owner.services.secrets.hider(caller).text(command)
+        return shorten(command.encode(errors="replace"))
 
     async def _without_secrets(
         self,

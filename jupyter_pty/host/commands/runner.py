@@ -5,6 +5,7 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.commands.waits import Waits
@@ -17,6 +18,7 @@ from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled
 from jupyter_pty.models.names import is_id
 from jupyter_pty.steps import Step
+from jupyter_pty.term.keys import text_in
 from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.session import Phase
 
@@ -36,11 +38,17 @@ class Runner:
         name: str | None,
         text: str,
         *,
+        cwd: str | None = None,
+        until: str | None = None,
+        regex: bool = False,
         timeout: float | None,
         max_chars: int,
         request_id: str | None,
     ) -> Outcome:
         check_command(text)
+        ready = None if until is None else Pattern(until, regex=regex)
+        if cwd is not None and "\0" in cwd:
+            raise PtyError("invalid", "The folder 'cwd' holds a NUL character.", argument="cwd")
         if text.count("\n") == text.count("\r\n"):
             text = text.replace("\r\n", "\n")  # It was written on Windows.
         began = time.monotonic()
@@ -49,14 +57,15 @@ class Runner:
         terminal = terminal or await self._terminals.create(
             caller, name, unless_it_exists=True, in_passing=True
         )
-        command = await self._hand_in(terminal, caller, text, request_id)
+        command = await self._hand_in(terminal, caller, text, request_id, cwd)
         if timeout is not None:
             if timeout < _TIME_TO_BEGIN:
                 await terminal.recorder.changes.until(
                     lambda: terminal.commands.begun, _TIME_TO_BEGIN
                 )
             timeout = max(0, began + timeout - time.monotonic())
-        outcome = await Waits(terminal, caller).wait(command, timeout=timeout, max_chars=max_chars)
+        waits = Waits(terminal, caller)
+        outcome = await waits.after_start(command, ready, timeout=timeout, max_chars=max_chars)
         return _with_notice(outcome, terminal.take_notice(caller, command.id))
 
     @uninterrupted
@@ -97,15 +106,19 @@ class Runner:
         outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
         return _with_notice(outcome, terminal.take_notice(caller))
 
-    async def send_signal(self, caller: Caller, name: str | None, signal: str) -> Signalled:
+    async def send_signal(
+        self, caller: Caller, name: str | None, signal: str, *, timeout: float, max_chars: int
+    ) -> Signalled:
         terminal = self._terminals.find(name, caller)
         number, relay = signals.parse_signal(signal), None
+        effect = Waits(terminal, caller).before_signal()
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await terminal.until_reached()
             await live.until_it_takes_keys(("script", None))
             terminal.commands.note_signal(number, (caller.source, caller.client))
             relay = await terminal.require_live().signal(number)
-        return Signalled(terminal=terminal.name, signal=number.name, relay=relay)
+        outcome = await effect(timeout, max_chars)
+        return Signalled(**vars(outcome), signal=number.name, relay=relay)
 
     async def wait(
         self, caller: Caller, name: str | None, command_id: int | None, **awaited: Any
@@ -116,7 +129,12 @@ class Runner:
 
     @uninterrupted
     async def _hand_in(
-        self, terminal: HostedTerminal, caller: Caller, text: str, request_id: str | None
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        text: str,
+        request_id: str | None,
+        cwd: str | None,
     ) -> CommandRecord:
         async with terminal.lock:
             check_access(terminal, caller)
@@ -166,7 +184,7 @@ class Runner:
                         "Drop the line", "send_input", {"terminal": terminal.name, "keys": ["C-c"]}
                     ),
                 )
-            command = terminal.commands.add(text, (caller.source, caller.client), request_id)
+            command = terminal.commands.add(text, (caller.source, caller.client), request_id, cwd)
             visits.note_command(command)
             shell.offer()  # Or else its next prompt does.
             return command
@@ -205,26 +223,26 @@ async def _type(
         raise PtyError("invalid", "There is nothing to send. Give text, keys or Enter.")
     sender = caller.source, caller.client
     terminal.require_live()
-    if not await terminal.ready_for(terminal.keyboard.encode(text, keys, enter), sender):
+    if not await terminal.ready_for(b"".join(terminal.keyboard.encode(text, keys, enter)), sender):
         return
     live, visits = terminal.require_live(), Visits(terminal, caller)
-    if text and await visits.admit(text) != text:
+    words = (text or "") + text_in(keys)
+    if words and await visits.admit(words) != words:
         return
     if enter is None and text and not keys and live.has_asked_for_password:
         enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
-    data = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.
+    parts = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.
+    data = b"".join(parts)
     terminal.keyboard.check(live, data)
-    if text and live.password_is_late():
+    if words and live.password_is_late():
         raise PtyError(
             "conflict",
             "The password prompt has gone, so this text would be shown and stored. Nothing "
             "was sent. If it is no password, send it again.",
         )
-    terminal.keyboard.note(text or "")
-    visits.note_input(leaves=data == b"\x04" or recognition.leaves(text or ""))
-    if data:
-        terminal.keyboard.send(live, data, sender)
-        terminal.keyboard.end_burst()
+    terminal.keyboard.note(words)
+    visits.note_input(leaves=data == b"\x04" or recognition.leaves(words))
+    await terminal.keyboard.send_parts(live, parts, sender)
 
 
 async def retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:

@@ -11,9 +11,10 @@ from jupyter_pty.host.commands.matcher import Matcher
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.output.digest import digest
 from jupyter_pty.host.output.glance import glance
 from jupyter_pty.host.output.lines import Lines
-from jupyter_pty.host.output.reader import as_printed
+from jupyter_pty.host.output.reader import as_printed, caret_of
 from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
 from jupyter_pty.host.terminal.keyboard import Typed
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
@@ -22,6 +23,8 @@ from jupyter_pty.steps import Step
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
 """Seconds of silence after input at which its effect is taken to be over, where no one can tell."""
+_BESIDE_SCREEN = 1500
+"""Bytes of output for an agent, when its reply also holds a screen."""
 
 
 class Waits:
@@ -47,6 +50,29 @@ class Waits:
             wait.since = self._terminal.recorder.transcript.settled
         reason = await wait.poll(lambda: wait.reason(until, quiet_for), timeout)
         return await wait.outcome(reason, max_chars)
+
+    async def after_start(
+        self,
+        command: CommandRecord,
+        ready: Pattern | None,
+        *,
+        timeout: float | None,
+        max_chars: int,
+    ) -> Outcome:
+        wait = _Wait(self._terminal, self._caller, command, None)
+        if ready is not None:
+            wait.look_for(ready)
+        return await wait.outcome(await wait.poll(wait.ready_or_stuck, timeout), max_chars)
+
+    def before_signal(self) -> Callable[[float, int], Awaitable[Outcome]]:
+        """The wait for its effect, which has to know the command before that ends."""
+        since = self._terminal.recorder.transcript.settled
+        wait = _Wait(self._terminal, self._caller, None, since, only_new_commands=True)
+
+        async def effect(timeout: float, max_chars: int) -> Outcome:
+            return await wait.outcome(await wait.poll(wait.signal_settled, timeout), max_chars)
+
+        return effect
 
     async def after_input(self, *, timeout: float, max_chars: int) -> Outcome:
         wait = _Wait(self._terminal, self._caller, None, None, only_new_commands=True)
@@ -132,6 +158,19 @@ class _Wait:
             return "waiting_input"
         return None
 
+    async def ready_or_stuck(self) -> Reason | None:
+        """A question would keep the pattern from coming. A server that takes keys asks none."""
+        reason = await self.reason(None, 0)
+        is_behind = self._matcher is not None and self._matcher.behind
+        return reason or ("waiting_input" if self._surely_asks and not is_behind else None)
+
+    async def signal_settled(self) -> Reason | None:
+        """A program that was waiting for input seems to wait on, until the signal has told."""
+        reason = await self.input_settled()
+        if reason == "waiting_input" and not (self._surely_asks and self._silence >= _SETTLED):
+            return None
+        return reason
+
     async def input_settled(self) -> Reason | None:
         live = self._terminal.live
         if self.command is not None and self._finished:
@@ -150,6 +189,8 @@ class _Wait:
         terminal = self._terminal
         if self.command and self.command.exit_code in TERMINATED:
             await terminal.await_explained_end()
+        if self._finished and terminal.live and terminal.live.shell:
+            await terminal.live.shell.until_back()
         if reason == "matched" or (reason == "quiet" and self._old is None):
             await self._check_input()
         await self._look_for_redrawing()
@@ -196,7 +237,13 @@ class _Wait:
         if command is not None and state == "running":
             seen = await glance(terminal, command, self._caller)
             outcome.progress, outcome.eta = seen.progress, seen.eta
-        excerpt = await lines.excerpt(first, last, max_chars)
+        if outcome.screen is not None:
+            outcome.caret = caret_of(terminal.recorder.screen)
+        if self._caller.source == "agent":
+            most = max_chars if outcome.screen is None else min(max_chars, _BESIDE_SCREEN)
+            excerpt = await digest(lines, first, last, most)
+        else:
+            excerpt = await lines.excerpt(first, last, max_chars)
         outcome.output = as_printed(excerpt.text, command, last)
         outcome.omitted_lines, outcome.omitted_since = excerpt.omitted_lines, excerpt.omitted_since
         return outcome
@@ -320,6 +367,10 @@ class _Wait:
     @property
     def _asks(self) -> bool:
         return self._waiting is not None and self._waiting.asks
+
+    @property
+    def _surely_asks(self) -> bool:
+        return self._waiting is not None and self._waiting.asks and self._waiting.sure
 
     def _state(self) -> OutcomeState:
         command = self.command

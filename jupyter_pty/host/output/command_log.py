@@ -1,5 +1,6 @@
 """The record of one terminal's commands: when each began and ended, and which lines are its own."""
 
+import posixpath
 import time
 from collections import deque
 from collections.abc import Callable
@@ -51,7 +52,7 @@ class CommandLog:
         """Called when a command has begun, and when it has ended."""
 
     @property
-    def _folder(self) -> str:
+    def folder(self) -> str:
         return self.nested.folder if self.nested else self._terminal.cwd
 
     @property
@@ -68,7 +69,9 @@ class CommandLog:
             (command.first_line, lines.total) if self.begun else (lines.settled + 1, lines.settled)
         )
 
-    def add(self, text: str, sender: Sender, request_id: str | None = None) -> CommandRecord:
+    def add(
+        self, text: str, sender: Sender, request_id: str | None = None, cwd: str | None = None
+    ) -> CommandRecord:
         line, self.begun = self._recorder.transcript.cursor_line, False
         self._terminal.source, self._terminal.client = sender
         self.interruption = None
@@ -81,7 +84,8 @@ class CommandLog:
             client=sender[1],
             request_id=request_id,
             login=self.nested.login if self.nested else None,
-            cwd=self._folder,
+            cwd=cwd or self.folder,
+            end_cwd=self.folder if cwd else None,
             started=time.time(),
             echo_line=line,
             first_line=line,
@@ -109,7 +113,11 @@ class CommandLog:
         # Said again here, so that a replay of the command need not search back for its size.
         terminal = self._terminal
         self._history.append_resize(terminal.id, terminal.cols, terminal.rows, recorder.now)
-        command.cwd, command.started = self._folder, recorder.now
+        command.started = recorder.now
+        if command.end_cwd is None:
+            command.cwd = self.folder
+        elif not command.cwd.startswith("~"):
+            command.cwd = posixpath.normpath(posixpath.join(self.folder, command.cwd))
         self.recent.append(command)
         self._save(command)
         self._journal.add_for_command("command", "started", command)
@@ -134,7 +142,7 @@ class CommandLog:
         command.last_line = max(recorder.transcript.final, command.first_line - 1)
         command.duration = max(0.0, recorder.now - command.started)
         command.exit_code = self.last_exit_code = exit_code
-        command.end_cwd = self._folder
+        command.end_cwd = self.folder
         self._save(command)
         self._journal.add_for_command("command", "finished", command)
         self.on_change(command)

@@ -16,6 +16,8 @@ class Excerpt:
     omitted_lines: int = 0
     """Lines that are left out, or shown in part."""
     omitted_since: int | None = None
+    tail_at: int = 0
+    """Where in the text the lines after the omitted ones begin."""
 
 
 def count_lines(text: str) -> int:
@@ -33,6 +35,11 @@ class Lines:
         *ended, unfinished = tail.split("\n")
         self._tail = [f"{line}\n" for line in ended] + ([unfinished] if unfinished else [])
         self.total = final + len(self._tail)
+
+    @property
+    def exact(self) -> "Lines":
+        """With their secrets: quicker to look through, and not to be shown."""
+        return self
 
     def hidden_by(self, hider: Hider | None) -> "Lines":
         return self if hider is None else _HiddenLines(self, hider)
@@ -90,7 +97,8 @@ class Lines:
         notice = f"[… {omitted} line{'s' * (omitted != 1)} omitted{' or cut' if cut else ''} …]\n"
         if head and not head.endswith("\n"):
             notice = f"\n{notice}"
-        return Excerpt(head + notice * has_notice + tail, omitted, omitted_first - 1)
+        head += notice * has_notice
+        return Excerpt(head + tail, omitted, omitted_first - 1, len(head))
 
     async def _stored(self, first: int, last: int, chars: int, *, backwards: bool) -> str:
         if first > last:
@@ -110,6 +118,10 @@ class _HiddenLines(Lines):
     def __init__(self, exact: Lines, hider: Hider) -> None:
         self._exact, self._hider = exact, hider
         self.final, self.settled, self.total = exact.final, exact.settled, exact.total
+
+    @property
+    def exact(self) -> Lines:
+        return self._exact
 
     async def forward(self, first: int, last: int, chars: int) -> str:
         return await self._hidden(await self._exact.forward(first, last, chars), first)

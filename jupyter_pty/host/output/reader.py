@@ -10,11 +10,13 @@ from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.history.transcript import MISSING_LINE
 from jupyter_pty.host.output import hiding
 from jupyter_pty.host.output.command_log import CommandLog
+from jupyter_pty.host.output.digest import ends_with_errors
 from jupyter_pty.host.output.lines import Excerpt, Lines, count_lines
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.output.times import instant
 from jupyter_pty.secrets.hider import Hider
 from jupyter_pty.term.html import ansi_to_html
+from jupyter_pty.term.screen import Screen
 
 _CARET_VISIBLE = 25
 _MISSING = MISSING_LINE.decode()
@@ -25,6 +27,11 @@ def as_printed(text: str, command: CommandRecord | None, last: int) -> str:
     if command is not None and command.unterminated and last == command.last_line:
         return text.removesuffix("\n")
     return text
+
+
+def caret_of(screen: Screen) -> models.Caret:
+    row, col = screen.caret
+    return models.Caret(row=row, col=col, visible=screen.mode(_CARET_VISIBLE))
 
 
 def _gone(first: int, kept: int) -> str:
@@ -40,7 +47,10 @@ class Reader:
         commands: CommandLog,
         history: History,
         hider: Hider | None,
+        *,
+        for_agent: bool,
     ) -> None:
+        self._for_agent = for_agent
         self._record, self._recorder = record, recorder
         self._commands, self._history, self._hider = commands, history, hider
 
@@ -48,11 +58,10 @@ class Reader:
         screen = await self._recorder.current_screen()
         text = screen.text() if format == "text" else screen.ansi()
         text = self._hider.screen(text) if self._hider else text
-        row, col = screen.caret
         return models.Screen(
             terminal=self._record.name,
             text=f"<pre>{ansi_to_html(text)}</pre>" if format == "html" else text,
-            caret=models.Caret(row=row, col=col, visible=screen.mode(_CARET_VISIBLE)),
+            caret=caret_of(screen),
             cols=screen.cols,
             rows=screen.rows,
             alternate=screen.alternate,
@@ -129,6 +138,10 @@ class Reader:
             excerpt = await lines.ends(first, head_last, last, tail_first, max_chars)
         elif head is not None or (command is not None and tail is None):
             excerpt = await lines.excerpt(first, last, max_chars)
+            if excerpt.omitted_lines and self._for_agent:
+                excerpt = await ends_with_errors(
+                    lines, first, last, max_chars * 3 // 4, max_chars // 4
+                )
         else:
             text, whole_lines = await lines.tail(tail_first, last, max_chars)
             omitted = last - first + 1 - whole_lines

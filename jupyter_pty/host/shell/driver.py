@@ -23,6 +23,7 @@ from jupyter_pty.term.shell.stack import NestedShell, SessionStack, StackState
 _OFFER_TIMEOUT = _STARTUP_TIMEOUT = 20.0
 _SYNC_TIMEOUT = 5.0
 _ANSWER_TIMEOUT = 3.0
+_RETURN_TIMEOUT = 1.0
 
 
 @dataclass(kw_only=True)
@@ -133,7 +134,7 @@ class ShellDriver:
 
     def offer_when_free(self) -> None:
         """Hand over what waits, unless someone's typing is in the way."""
-        if self.phase is Phase.PROMPT and (self.has_waiting_command or self.lacks_profile):
+        if self.phase is Phase.PROMPT and self._has_something_to_offer:
             if self.session.prompt.touched or self._unsettled_for:
                 in_background(self._offer_if_empty())
             else:
@@ -147,7 +148,7 @@ class ShellDriver:
         is_own = not state.nested.shells  # A profile, and its secrets, are for no other shell.
         if self._commands.current is None and state.startup and is_own:
             self._startup_id = self._commands.add(state.startup.pop(0), state.startup_sender).id
-        is_hidden = is_own and bool(state.waiting_change)
+        is_hidden = bool(self.session.state.way_back or (is_own and state.waiting_change))
         if is_hidden or self._commands.current is not None:
             self._limit_offer()
             self._skip_used_numbers()
@@ -227,6 +228,13 @@ class ShellDriver:
             lambda: self._is_closed or not self.session.runs_hidden, _SYNC_TIMEOUT
         )
 
+    async def until_back(self) -> None:
+        """After a command that ran in a folder of its own."""
+        await self._changes.until(
+            lambda: self._is_closed or self.session.runs_command or not self.session.state.way_back,
+            _RETURN_TIMEOUT,
+        )
+
     async def finish_startup(self) -> None:
         """Let the startup commands run, unless they have been at it for long."""
         while True:
@@ -237,6 +245,10 @@ class ShellDriver:
             # Where someone has typed, the next one does not start until the line has been checked.
             if not self.state.startup or self.state.session.prompts == prompts:
                 return
+
+    @property
+    def _has_something_to_offer(self) -> bool:
+        return self.has_waiting_command or self.lacks_profile or bool(self.session.state.way_back)
 
     @property
     def _unsettled_for(self) -> float:
@@ -258,7 +270,7 @@ class ShellDriver:
         return bool(self.state.startup) and self.phase is not Phase.PROMPT and not self._is_closed
 
     async def _offer_if_empty(self) -> None:
-        if not (self.has_waiting_command or self.lacks_profile):
+        if not self._has_something_to_offer:
             return
         if await self.line_is_empty():
             self.offer()
@@ -299,9 +311,25 @@ class ShellDriver:
         session.inputs = max(session.inputs, self._link.stream.delivered[Kind.SHELL])
 
     def _offered_text(self) -> str:
-        if self.session.runs_hidden:
-            return self.session.dialect.assignments(*self._owner.look_up(self.state.sent_change))
-        return self._commands.current.command if self._commands.current else ""
+        session, command = self.session, self._commands.current
+        if session.runs_hidden:
+            change = ProfileChange() if self.state.nested.shells else self.state.sent_change
+            variables, folder = self._owner.look_up(change)
+            return session.dialect.assignments(variables, folder or session.state.way_back)
+        if command is None or command.end_cwd is None:
+            return command.command if command else ""
+        return session.dialect.in_folder(command.command, command.cwd)
+
+    def _give(self) -> None:
+        state, command, shown = self.state, self._commands.current, None
+        if not self.session.runs_hidden:
+            self._recorder.leave_alternate()
+            if command is not None and command.end_cwd is not None:
+                self.session.state.way_back = self._commands.folder
+                shown = f"(in {command.cwd}) {command.command}"
+        elif not state.nested.shells:
+            state.sent_change, state.waiting_change = state.waiting_change, ProfileChange()
+        self.session.give(self._offered_text(), shown)
 
     def _carry_out(self, event: stack.Event) -> None:
         state, recorder, commands = self.state, self._recorder, self._commands
@@ -318,11 +346,7 @@ class ShellDriver:
                 else:
                     self._link.stream.write(data or b"", Kind.SHELL, number)
             case events.CommandWanted():
-                if self.session.runs_hidden:
-                    state.sent_change, state.waiting_change = state.waiting_change, ProfileChange()
-                else:
-                    recorder.leave_alternate()
-                self.session.give(self._offered_text())
+                self._give()
             case events.CommandBegan(None) if commands.current is not None:
                 recorder.start_fresh_line()
                 commands.begin(self.session.prompt.line)

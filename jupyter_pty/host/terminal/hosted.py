@@ -96,8 +96,8 @@ class HostedTerminal:
         return self.recorder.lines().hidden_by(self.hider_for(caller))
 
     def reader(self, caller: Caller) -> Reader:
-        hider = self.hider_for(caller)
-        return Reader(self.record, self.recorder, self.commands, self.services.history, hider)
+        parts = self.record, self.recorder, self.commands, self.services.history
+        return Reader(*parts, self.hider_for(caller), for_agent=caller.source == "agent")
 
     def learn_secrets(self, env: Mapping[str, str]) -> None:
         self.services.secrets.learn(self.record, env)

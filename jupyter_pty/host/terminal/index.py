@@ -57,7 +57,7 @@ class Entry:
 
     __slots__ = (
         *("id", "name", "created", "last_activity", "agent_access", "sandbox", "pinned"),
-        *("lines", "keys", "_watches", "_packed"),
+        *("cwd", "lines", "keys", "_watches", "_packed"),
     )
 
     def __init__(self, ended: Ended) -> None:
@@ -65,7 +65,7 @@ class Entry:
         self.id, self.name, self.sandbox = record.id, record.name, record.sandbox
         self.created, self.last_activity = record.created, record.last_activity
         self.agent_access: AgentAccess = record.agent_access
-        self.pinned = record.pinned
+        self.pinned, self.cwd = record.pinned, record.cwd
         self.lines = extent.lines + count_lines(extent.tail)
         self.keys = _keys(record, extent.last_command)
         is_read_often = {WITH_ALERTS, WITH_WATCHES, WITH_MATCHES}.intersection(self.keys)

@@ -11,11 +11,15 @@ from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.journal import Journal, Sender
 from jupyter_pty.host.terminal.process import TerminalProcess
-from jupyter_pty.term.keys import encode_keys, encode_text
+from jupyter_pty.term.keys import encode_keys, encode_text, spell_out
 
 MOST_UNSENT = 16 * 2**20
 _BURST = 10.0
 _LONGEST_ECHO = 4095
+_AFTER_ESCAPE = 0.12
+"""Sooner than this, a program takes Escape and the next key for one."""
+_BEFORE_SEQUENCE = 1.1
+"""Other keys begin with Escape and `O` or `[`, and vim may wait a second for the rest."""
 _APPLICATION_CURSOR, _BRACKETED_PASTE = 1, 2004
 _LINE_ENDS = bytes.maketrans(b"\r\x03\x04\x15\x1a", b"\n" * 5)
 
@@ -63,7 +67,8 @@ class Keyboard:
         self._open_line = 0
         """Bytes sent since the last end of a line."""
 
-    def encode(self, text: str | None, keys: list[str], enter: bool | None) -> bytes:
+    def encode(self, text: str | None, keys: list[str], enter: bool | None) -> list[bytes]:
+        """The input, parted after each Escape key."""
         screen = self._recorder.screen
         if enter is None:
             enter = (
@@ -76,9 +81,20 @@ class Keyboard:
         paste = screen.mode(_BRACKETED_PASTE) and "\n" in (text or "").rstrip("\n")
         paste = paste and "\x1b" not in (text or "")
         body = (text or "").removesuffix("\n") if paste and not screen.alternate else text or ""
-        data = encode_text(body, bracketed_paste=paste) + b"\r" * (body != (text or ""))
-        data += encode_keys(keys, application_cursor=screen.mode(_APPLICATION_CURSOR))
-        return data + b"\r" * enter
+        parts = [[encode_text(body, bracketed_paste=paste), b"\r" * (body != (text or ""))]]
+        for name in spell_out(keys) + ["Enter"] * enter:
+            key = encode_keys([name], application_cursor=screen.mode(_APPLICATION_CURSOR))
+            parts[-1].append(key)
+            if key == b"\x1b":
+                parts.append([])
+        return [*filter(None, map(b"".join, parts))]
+
+    async def send_parts(self, live: TerminalProcess, parts: list[bytes], sender: Sender) -> None:
+        for at, part in enumerate(parts):
+            if at:
+                await asyncio.sleep(_BEFORE_SEQUENCE if part[0] in b"O[" else _AFTER_ESCAPE)
+            self.send(live, part, sender)
+        self.end_burst()
 
     def check(self, live: TerminalProcess, data: bytes) -> None:
         """Refuse what would be cut, or would pile up without end."""

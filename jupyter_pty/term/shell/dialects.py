@@ -73,7 +73,7 @@ class Dialect:
     def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
         """A command that sets or unsets variables, and goes to a folder, and leaves `$?` alone."""
         is_fish, lines = self.name == "fish", []
-        call = {"fish": "", "bash": "\\builtin ", "zsh": "\\builtin "}.get(self.name, "\\command ")
+        call = self._call
         for name, value in variables.items():
             if SHELL_NAME.fullmatch(name):
                 # Unsetting drops the old type: bash would evaluate what an integer is given.
@@ -84,15 +84,28 @@ class Dialect:
                 # In zsh, one that is refused, such as UID, would take the rest with it.
                 lines.append(f"{call}eval {quoted(line, 'zsh')}" if self.name == "zsh" else line)
         if folder is not None:
-            home = "~/" if folder == "~" or folder.startswith("~/") else ""
-            path = home + quoted(folder[len(home) :], self.name)
-            lines.append(f"{call or 'builtin '}cd -- {path}")
+            lines.append(self._cd(folder))
         if not lines:
             return ""
         text = "\n".join(lines)
         if is_fish:
             return f"begin\n{text}\nend 2>/dev/null; __pty_return $__pty_status"
         return f'#profile\n{{\n{text}\n}} 2>/dev/null; __pty_return "$__pty_status"'
+
+    def in_folder(self, command: str, folder: str) -> str:
+        """It does not run if there is no such folder. A subshell would lose its variables."""
+        is_relative = not (folder == "~" or folder.startswith(("/", "~/")))
+        cd = self._cd(f"./{folder}" if is_relative else folder)  # Else CDPATH would have a say.
+        return f"{cd} && {self._call}eval {quoted(f' {command}', self.name)}"
+
+    @property
+    def _call(self) -> str:
+        """Before a builtin's name, it keeps an alias or a function from taking its place."""
+        return {"fish": "", "bash": "\\builtin ", "zsh": "\\builtin "}.get(self.name, "\\command ")
+
+    def _cd(self, folder: str) -> str:
+        home = "~/" if folder == "~" or folder.startswith("~/") else ""
+        return f"{self._call or 'builtin '}cd -- {home}{quoted(folder[len(home) :], self.name)}"
 
     def loading_line(self, nonce: str, hooks: str) -> str:
         """What to type into a shell that is already running."""

@@ -98,6 +98,8 @@ class SessionState:
     """The number of the last input."""
     last_input: bytes = b""
     """Empty if it was a command, which the driver can give again."""
+    way_back: str | None = None
+    """The shell's own folder, while it is in another for one command."""
 
 
 class Session:
@@ -170,12 +172,12 @@ class Session:
             self.state.echoed_line = dialect.line
             self._type(keys + dialect.line.encode() + b"\n")
 
-    def give(self, command: str) -> None:
+    def give(self, command: str, shown: str | None = None) -> None:
         """Answer `CommandWanted`. Unless it is hidden, it is shown as if it had been typed."""
         self._step(Step.GIVE)
         self._type_command(command)
         if self.phase is Phase.SENDING:
-            self._replace_echo(printable(command))
+            self._replace_echo(printable(shown or command))
             self._emit(events.CommandBegan(None))
 
     def withdraw(self) -> None:
@@ -228,7 +230,7 @@ class Session:
                 self._type_command("")
             case "S":
                 self._step(Step.TAKEN)
-            case "W":
+            case "W" if self.state.way_back is None:
                 self._emit(events.FolderChanged(_folder(mark.text)))
 
     def _prompt_ready(self, now: float, *, silent: bool) -> None:
@@ -253,12 +255,15 @@ class Session:
         text = text or self.prompt.typed_text(self._transcript)
         self.prompt.entered_at = None
         if text or not self.state.silent:
+            self.state.way_back = None  # Whoever typed it saw the folder that the shell is in.
             self._step(Step.TYPED)
             self._emit(events.CommandBegan(text))
 
     def _command_ended(self, text: bytes) -> None:
         status, _, folder = text.partition(b";")
-        if folder:
+        if self.phase is Phase.HIDDEN:
+            self.state.way_back = None
+        if folder and self.state.way_back is None:
             self._emit(events.FolderChanged(_folder(folder)))
         if self.phase is Phase.SENDING:  # It was interrupted, and the rest must not be run.
             self.answer(None)

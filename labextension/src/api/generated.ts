@@ -244,6 +244,12 @@ export interface Notifiers {
   notifiers: Notifier[];
 }
 
+export interface Caret {
+  row: number;
+  col: number;
+  visible: boolean;
+}
+
 export interface Outcome {
   terminal: string;
   command_id: number | null;
@@ -256,6 +262,7 @@ export interface Outcome {
   cwd: string;
   duration: number | null;
   screen: string | null;
+  caret: Caret | null;
   password: boolean;
   listening: boolean;
   shell_ended: boolean;
@@ -270,6 +277,11 @@ export interface Outcome {
   match: string | null;
   match_line: number | null;
   alerts: string | null;
+}
+
+export interface Signalled extends Outcome {
+  signal: string;
+  relay: string | null;
 }
 
 export interface Output {
@@ -295,12 +307,6 @@ export interface Redacted {
   found_in: string[];
 }
 
-export interface Caret {
-  row: number;
-  col: number;
-  visible: boolean;
-}
-
 export interface Screen {
   terminal: string;
   text: string;
@@ -321,12 +327,14 @@ export interface Match {
   before: string[];
   after: string[];
   command_id: number | null;
+  command: string | null;
   time: number;
 }
 
 export interface Matches {
   matches: Match[];
   next_page: string | null;
+  this_project: boolean;
 }
 
 export interface Pane {
@@ -417,12 +425,6 @@ export interface Terminals {
 
 export interface Commands {
   commands: Command[];
-}
-
-export interface Signalled {
-  terminal: string;
-  signal: string;
-  relay: string | null;
 }
 
 export interface Deleted {
@@ -597,6 +599,9 @@ export interface Operations {
     arguments: {
       command: string;
       terminal?: string | null;
+      cwd?: string | null;
+      until?: string | null;
+      regex?: boolean;
       timeout?: number | null;
       max_chars?: number;
       request_id?: string | null;
@@ -678,6 +683,7 @@ export interface Operations {
       regex?: boolean;
       ignore_case?: boolean;
       terminal?: string | null;
+      command_id?: number | null;
       newer_than?: number | null;
       context?: number;
       limit?: number;
@@ -786,6 +792,8 @@ export interface Operations {
     arguments: {
       signal?: string;
       terminal?: string | null;
+      timeout?: number;
+      max_chars?: number;
     };
     result: Signalled;
   };
