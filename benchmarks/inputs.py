@@ -1,6 +1,8 @@
-"""What the floods print: seeded imitations of git, gcc, tqdm and htop, sequence for sequence."""
+"""What the floods print: recordings of real programs, and seeded imitations that never repeat."""
 
 import itertools
+import lzma
+import os
 import random
 import string
 from collections.abc import Callable, Iterator
@@ -10,10 +12,27 @@ from benchmarks.rigs import COLS, ROWS
 
 Source = Callable[[random.Random], Iterator[str]]
 
+RECORDINGS = Path(__file__).with_name("recordings")
+_OUTSIDE = ["gcc", "pip", "rich", "tqdm", "tqdmnest", "htop", "cjk", "emoji"]
+
 _chance = random.Random(0)
 _WORDS = [
     "".join(_chance.choices(string.ascii_lowercase, k=_chance.randint(2, 9))) for _ in range(5000)
 ]
+
+
+def recordings() -> Iterator[tuple[str, tuple[int, int], bytes]]:
+    """Names, terminal sizes and output: our own, and those of the outside test data."""
+    paths = sorted(RECORDINGS.glob("*.xz"))
+    if outside := os.environ.get("JUPYTER_PTY_TEST_DATA"):
+        paths += [path for name in _OUTSIDE for path in Path(outside).glob(f"streams/{name}.*.bin")]
+    for path in paths:
+        name, size, *_ = path.name.split(".")
+        cols, rows = map(int, size.split("x"))
+        if path.suffix == ".xz":
+            yield name, (cols, rows), lzma.decompress(path.read_bytes())
+        else:
+            yield f"{name} (outside)", (cols, rows), path.read_bytes()
 
 
 def write(path: Path, source: Source, size: int) -> None:
@@ -27,7 +46,7 @@ def write(path: Path, source: Source, size: int) -> None:
 
 def text(chance: random.Random) -> Iterator[str]:
     while True:
-        yield f"{_words(chance, 20):.<80.80}\n"
+        yield f"{words(chance, 20):.<80.80}\n"
 
 
 def diff(chance: random.Random) -> Iterator[str]:
@@ -35,9 +54,9 @@ def diff(chance: random.Random) -> Iterator[str]:
         name, line = f"src/{chance.choice(_WORDS)}.py", chance.randrange(900)
         for heading in (f"diff --git a/{name} b/{name}", f"--- a/{name}", f"+++ b/{name}"):
             yield f"\x1b[1m{heading}\x1b[m\n"
-        yield f"\x1b[36m@@ -{line},9 +{line},9 @@\x1b[m \x1b[mdef {_words(chance, 1)}():\x1b[m\n"
+        yield f"\x1b[36m@@ -{line},9 +{line},9 @@\x1b[m \x1b[mdef {words(chance, 1)}():\x1b[m\n"
         for start in chance.choices([" ", "\x1b[31m-", "\x1b[32m+\x1b[m\x1b[32m"], k=30):
-            code = "    " * chance.randrange(4) + _words(chance, chance.randrange(9))
+            code = "    " * chance.randrange(4) + words(chance, chance.randrange(9))
             yield f"{start}{code}\x1b[m\n"
 
 
@@ -46,7 +65,7 @@ def compiler_errors(chance: random.Random) -> Iterator[str]:
         return f"\x1b[{colour}m\x1b[K{words}\x1b[m\x1b[K"
 
     while True:
-        name, line, code = chance.choice(_WORDS), chance.randrange(9999), _words(chance, 4)
+        name, line, code = chance.choice(_WORDS), chance.randrange(9999), words(chance, 4)
         kind, colour = chance.choice([("error", "01;31"), ("warning", "01;35"), ("note", "01;36")])
         place = marked("01", f"src/{chance.choice(_WORDS)}.c:{line}:{len(code)}:")
         yield (
@@ -86,7 +105,7 @@ def full_screen(chance: random.Random) -> Iterator[str]:
             if frame % 20 == 0 or chance.random() < 0.2:
                 parts.append(
                     f"\x1b[{row};1H{chance.randrange(99999):7} root       20   0 \x1b[36m"
-                    f"{chance.randrange(999):4}M{plain} S {load} \x1b[32m{_words(chance, 6)}{plain}"
+                    f"{chance.randrange(999):4}M{plain} S {load} \x1b[32m{words(chance, 6)}{plain}"
                     "\x1b[K"
                 )
             elif chance.random() < 0.5:
@@ -94,5 +113,5 @@ def full_screen(chance: random.Random) -> Iterator[str]:
         yield "".join(parts)
 
 
-def _words(chance: random.Random, count: int) -> str:
+def words(chance: random.Random, count: int) -> str:
     return " ".join(chance.choices(_WORDS, k=count))

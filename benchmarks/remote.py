@@ -64,16 +64,18 @@ class FarTmux:
 
 
 @contextmanager
-def far_tmux(setting: Setting, options: list[str], history: int = 2000) -> Iterator[FarTmux]:
+def far_tmux(
+    setting: Setting, options: list[str], history: int = 2000, cols: int = COLS, rows: int = ROWS
+) -> Iterator[FarTmux]:
     def discard() -> None:
         with suppress(OSError):
             while os.read(master, 2**16):
                 pass
 
     ssh = ["ssh", "-q", *options, "-S", str(setting.folder / "shared")]
-    with own_tmux(setting, history) as tmux:
+    with own_tmux(setting, history, cols, rows) as tmux:
         master, slave = os.openpty()
-        attach = f"stty cols {COLS} rows {ROWS + 1}; {shlex.join(tmux.argv)} attach"
+        attach = f"stty cols {cols} rows {rows + 1}; {shlex.join(tmux.argv)} attach"
         with subprocess.Popen(
             [*ssh, "-M", "-tt", _DESTINATION, attach],
             stdin=slave,
@@ -92,11 +94,13 @@ def far_tmux(setting: Setting, options: list[str], history: int = 2000) -> Itera
 
 
 @contextmanager
-def far_terminal(setting: Setting, options: list[str]) -> Iterator[Host]:
+def far_terminal(
+    setting: Setting, options: list[str], cols: int = COLS, rows: int = ROWS
+) -> Iterator[Host]:
     with own_host(setting, setting.engines[0]) as host:
         with host.current():
             host.client.create_sandbox("far", "ssh", host=_DESTINATION, options=options)
-            terminal = host.client.create_terminal("flood", sandbox="far", cols=COLS, rows=ROWS)
+            terminal = host.client.create_terminal("flood", sandbox="far", cols=cols, rows=rows)
         check(terminal.durable, "the terminal is not durable")
         host.client.run_command("true", "flood")
         yield host
@@ -119,18 +123,17 @@ def measure(setting: Setting) -> Iterator[Figure]:
         peaks, ratios = [], []
 
         def ours(flood: floods.Flood) -> float:
-            with far_terminal(setting, options) as host:
-                seconds = floods.run_whole(host, flood)
+            with far_terminal(setting, options, *flood.screen) as host:
                 keeper = int(host.client.run_command("echo $PPID", "flood").output)
+                seconds = floods.run_whole(host, flood).wall
                 peaks.append(peak_memory(psutil.Process(keeper)))
                 return seconds
 
         def theirs(flood: floods.Flood) -> float:
-            with far_tmux(setting, options, 2 * len(flood.lines) + ROWS) as tmux:
+            with far_tmux(setting, options, flood.history, *flood.screen) as tmux:
                 return timed(lambda: tmux.run(flood.command))
 
-        for name, source in floods.SOURCES.items():
-            flood = floods.prepare(setting, source)
+        for name, flood in floods.prepare(setting):
             trials = {
                 engine: functools.partial(ours, flood),
                 peer: functools.partial(theirs, flood),

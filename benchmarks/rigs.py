@@ -56,10 +56,10 @@ class Host:
         self.keeper = psutil.Process(health.keeper_pid)
         return self.client
 
-    def open(self, name: str) -> None:
+    def open(self, name: str, cols: int = COLS, rows: int = ROWS) -> None:
         """A terminal with bash at its prompt."""
         with self.current():
-            self.client.create_terminal(name, cols=COLS, rows=ROWS, cwd=str(self.home))
+            self.client.create_terminal(name, cols=cols, rows=rows, cwd=str(self.home))
         self.client.run_command("true", name)
 
     def peak_memory(self) -> int:
@@ -105,6 +105,10 @@ class Tmux:
     def __call__(self, *arguments: str) -> str:
         return subprocess.check_output([*self.argv, *arguments], env=self._env, text=True)
 
+    @property
+    def server(self) -> psutil.Process:
+        return psutil.Process(int(self("display-message", "-p", "#{pid}")))
+
     def run(self, command: str) -> None:
         """Type a command, and return once it has ended."""
         self("send-keys", f"{command}; tmux wait-for -S end", "Enter")
@@ -112,13 +116,15 @@ class Tmux:
 
 
 @contextmanager
-def own_tmux(setting: Setting, history: int = 2000) -> Iterator[Tmux]:
+def own_tmux(
+    setting: Setting, history: int = 2000, cols: int = COLS, rows: int = ROWS
+) -> Iterator[Tmux]:
     """Detached, on a socket of its own, with bash at its prompt."""
     need("tmux")
     with tempfile.TemporaryDirectory(dir=setting.folder) as name:
         Path(name, "tmux.conf").write_text(f"set -g history-limit {history}\n")
         tmux = Tmux(Path(name))
-        tmux("new-session", "-d", "-x", str(COLS), "-y", str(ROWS), "-c", name, "bash")
+        tmux("new-session", "-d", "-x", str(cols), "-y", str(rows), "-c", name, "bash")
         try:
             tmux.run("true")
             yield tmux

@@ -63,4 +63,4 @@ def measure(setting: Setting) -> Iterator[Figure]:
             unwatched = times.pop("none")
             for name, seconds in times.items():
                 ratio, remark = {engine: seconds / unwatched}, f"of {unwatched:.2f} s"
-                yield Figure(f"Watches, {title}: {name}", "x", ratio, most=4 / 3, remark=remark)
+                yield Figure(f"Watches, {title}: {name}", "x", ratio, most=1.2, remark=remark)
