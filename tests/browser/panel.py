@@ -49,11 +49,7 @@ class Tab(View):
         self.marks = self.node.locator(".jp-pty-mark")
 
     def leave(self):
-        """Escape twice. Sent together, since a busy machine would part two real presses."""
-        self.node.locator("textarea").evaluate("""node => {
-            const press = () => new KeyboardEvent('keydown', { key: 'Escape', bubbles: true });
-            [press(), press()].forEach(event => node.dispatchEvent(event));
-        }""")
+        self.page.keyboard.press("Control+Shift+Space")
         expect(self.node).to_be_focused()
 
     def marked(self, selector=".jp-pty-mark"):

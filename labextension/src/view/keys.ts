@@ -1,10 +1,11 @@
-/** The few keys that belong to the page rather than to the program, as in Lab's own terminal. */
+/** The few keys that belong to the page rather than to the program. */
 
 import type { Emulator } from './emulator';
 import { preferences } from './preferences';
 
-const DOUBLE_ESCAPE_MS = 350;
-const IS_MAC = navigator.userAgent.includes('Mac');
+/** It sends nothing to a program, unlike Escape with any modifier, so none can have a use for it. */
+export const LEAVE_KEY = 'Ctrl+Shift+Space';
+export const IS_MAC = navigator.userAgent.includes('Mac');
 
 export interface IKeyActions {
   find(): void;
@@ -13,14 +14,10 @@ export interface IKeyActions {
 
 export function handleKeys(emulator: Emulator, actions: IKeyActions): void {
   const { xterm } = emulator;
-  let lastEscape = -Infinity;
 
   /** Whether the key is kept from the program. Pasting is then left to the browser. */
   function isTaken(event: KeyboardEvent): boolean {
-    const isSecondEscape =
-      event.key === 'Escape' && event.timeStamp - lastEscape < DOUBLE_ESCAPE_MS;
-    lastEscape = event.key === 'Escape' ? event.timeStamp : -Infinity;
-    if (isSecondEscape && !event.repeat) {
+    if (event.code === 'Space' && event.ctrlKey && event.shiftKey && !event.altKey) {
       event.preventDefault();
       event.stopPropagation();
       actions.leave();

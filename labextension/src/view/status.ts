@@ -5,6 +5,7 @@ import { describeProgress } from '../jobs/wording';
 import type { IProgress, ITerminalStatus } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
 import { describeReach } from '../wording';
+import { LEAVE_KEY } from './keys';
 
 type Tone = 'idle' | 'running' | 'success' | 'failure' | 'warning';
 type State = [tone: Tone, text: string];
@@ -43,7 +44,7 @@ export class StatusBar {
     this.detail.title = this.detail.textContent;
     const isLive =
       connection.kind === 'live' && status?.state === 'running' && !describeReach(status);
-    const typingHint = hasFocus ? 'Esc twice to leave' : 'Click to type';
+    const typingHint = hasFocus ? `${LEAVE_KEY} to leave` : 'Click to type';
     this.hint.textContent = !isLive ? '' : connection.readOnly ? 'Read-only' : typingHint;
   }
 }

@@ -58,7 +58,7 @@ export class TerminalView {
     this.emulator.catch(() => {
       // Left attached, it would count as someone who can answer the command's questions.
       this.stream.dispose();
-      this.onConnection({ kind: 'refused', code: 'unavailable', message: NOT_LOADED });
+      this.onConnection({ kind: 'refused', code: 'unavailable', message: NOT_LOADED, steps: [] });
     });
     this.showStatus();
   }
@@ -77,7 +77,7 @@ export class TerminalView {
     this.withEmulator(({ xterm }) => xterm.focus());
   }
 
-  /** If it has the keyboard, gives that to the cell around it. */
+  /** If it has the keyboard, gives that to the cell around it, or else to its own frame. */
   blur(): void {
     if (this.node.matches(':focus-within')) {
       (this.node.closest<HTMLElement>('.jp-Cell') ?? this.node).focus({ preventScroll: true });
@@ -88,8 +88,15 @@ export class TerminalView {
     this.searchBar?.open();
   }
 
-  /** Puts controls at the end of the status line. */
+  /** Puts controls at the end of the status line. A click on one leaves the keys to the terminal. */
   addTools(...tools: HTMLElement[]): void {
+    for (const tool of tools) {
+      tool.addEventListener('click', ({ detail: clicks }) => {
+        if (clicks) {
+          this.focus();
+        }
+      });
+    }
     this.statusBar.node.append(...tools);
   }
 
@@ -105,7 +112,9 @@ export class TerminalView {
     const { node } = this;
     node.append(this.viewport.node, this.banner.node, this.statusBar.node);
     node.tabIndex = -1;
-    node.dataset.lmSuppressShortcuts = 'true';
+    // In a cell, the notebook's shortcuts would also take the keys of the view's buttons.
+    const keepsKeys = this.options.height === 'fill' ? this.viewport.node : node;
+    keepsKeys.dataset.lmSuppressShortcuts = 'true';
     // The browser's own menu is the only one that may paste without asking.
     node.dataset.jpSuppressContextMenu = 'true';
     node.addEventListener('focusout', () => this.showStatus());
@@ -125,7 +134,7 @@ export class TerminalView {
       } else if (event.target === node && event.key === 'Tab' && !event.shiftKey) {
         // The next stop would be the terminal itself, which keeps Tab.
         event.preventDefault();
-        this.statusBar.node.querySelector('button')?.focus();
+        [...node.querySelectorAll('button')].find((button) => button.offsetParent)?.focus();
       }
     });
   }
@@ -133,12 +142,10 @@ export class TerminalView {
   private adopt(emulator: Emulator): Emulator {
     this.viewport.follow(emulator);
     emulator.onInput((data) => this.stream.type(data));
-    handleKeys(emulator, {
-      find: () => this.find(),
-      // Someone in vim presses Escape twice by habit, and their next keys must not edit the
-      // notebook. On the view's own element shortcuts stay off, Enter goes back and Tab goes on.
-      leave: () => (emulator.isFullScreen ? this.node.focus() : this.blur()),
-    });
+    emulator.xterm.buffer.onBufferChange(() =>
+      this.node.toggleAttribute('data-full-screen', emulator.isFullScreen),
+    );
+    handleKeys(emulator, { find: () => this.find(), leave: () => this.blur() });
     this.openIfLaidOut(emulator);
     return emulator;
   }
