@@ -79,7 +79,9 @@ def _become_the_host(folder: StateFolder) -> bool:
 def _tell_starter(line: str) -> None:
     with contextlib.suppress(OSError):
         os.write(1, f"\n{line}\n".encode())
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)  # That was the start lock.
+    os.dup2(nothing, 1)
 
 
 main()

@@ -287,4 +287,11 @@ class Keeper:
         self._backoff = min(_LONGEST_BACKOFF, self._backoff * 2 + 0.1)
         self._host_due = time.monotonic() + _HOST_TIMEOUT + self._backoff
         self._mend_socket()
-        os.posix_spawn(self._respawn["argv"][0], self._respawn["argv"], self._respawn["env"])
+        if (lock := daemons.open_locked(self._folder.start_lock)) is None:
+            self._host_due = time.monotonic() + 1  # A client is starting one, which may fail.
+            return
+        argv, env = self._respawn["argv"], self._respawn["env"]
+        try:
+            os.posix_spawn(argv[0], argv, env, file_actions=[(os.POSIX_SPAWN_DUP2, lock, 0)])
+        finally:
+            os.close(lock)

@@ -59,6 +59,11 @@ class StateFolder:
         return self.root / "host.lock"
 
     @property
+    def start_lock(self) -> Path:
+        """Whoever starts a host takes it, and the host has it as its stdin until it listens."""
+        return self.root / "start.lock"
+
+    @property
     def keeper_socket(self) -> Path:
         return self.root / "keeper.sock"
 

@@ -18,16 +18,22 @@ def detach() -> None:
     os.setsid()
 
 
-def try_lock(path: Path) -> bool:
-    """Take the lock for the rest of this process's life, unless another holds it."""
+def open_locked(path: Path) -> int | None:
+    """None if another holds the lock. It lasts until every copy of the descriptor is closed."""
     descriptor = open_private(path, os.O_RDWR)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         os.close(descriptor)
-        return False
-    _locks[path] = descriptor
-    return True
+        return None
+    return descriptor
+
+
+def try_lock(path: Path) -> bool:
+    """Take the lock for the rest of this process's life, unless another holds it."""
+    if (descriptor := open_locked(path)) is not None:
+        _locks[path] = descriptor
+    return descriptor is not None
 
 
 def holds_lock(path: Path) -> bool:

@@ -112,6 +112,18 @@ def test_a_restart_of_the_host_loses_nothing(client, tmp_path):
     assert (screen.text.strip(), screen.alternate) == ("full", True)
 
 
+def test_one_host_is_started_however_many_clients_retry(client, tmp_path, monkeypatch):
+    in_the_host(monkeypatch, tmp_path, f"open({str(tmp_path / 'starts')!r}, 'a').write('.')")
+    client.create_terminal("t", program="cat")
+    with ThreadPoolExecutor(6) as pool:
+        waits = [pool.submit(client.wait_for_output, "back", "t", since=0) for _ in range(6)]
+        os.kill(killed := client.health_report().host_pid, signal.SIGKILL)
+        eventually(lambda: is_gone(killed))
+        client.send_input("back", "t", timeout=0)
+        assert {each.result().reason for each in waits} == {"matched"}
+    assert (tmp_path / "starts").read_text() == ".."
+
+
 def test_the_keeper_brings_a_killed_host_back(client, gate):
     started = client.run_command(f"echo before; {gate.command}; echo after; exit 5", "t", timeout=0)
     client.wait_for_output("before", "t")

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 from jupyter_pty.client.local import liveness
 from jupyter_pty.errors import PtyError
@@ -15,6 +16,8 @@ from jupyter_pty.system.files import open_private
 
 # The host may be exiting, for idleness or a restart, just as it is found.
 _ATTEMPTS = 3
+_OTHERS_TIME = 10.0
+"""Seconds for which a host that another is starting is waited for."""
 
 
 def try_connect(folder: StateFolder) -> socket.socket | None:
@@ -38,18 +41,36 @@ def connect(folder: StateFolder) -> socket.socket:
                 connection.close()
                 raise
             return connection
-        start_host(folder)
+        _await_host(folder)
     raise PtyError("unavailable", f"The host does not answer. Its log is {folder.log}.")
 
 
-def start_host(folder: StateFolder) -> None:
+def _await_host(folder: StateFolder) -> None:
+    """Start one, unless another client or the keeper is doing so, as all would after a crash."""
+    from jupyter_pty.system.daemons import open_locked  # Which Windows cannot import.
+
+    give_up = time.monotonic() + _OTHERS_TIME
+    while True:
+        folder.make_private()
+        peers.check_contents(folder.root)
+        lock = open_locked(folder.start_lock)
+        try:
+            if connection := try_connect(folder):
+                return connection.close()
+            if lock is not None or time.monotonic() > give_up:
+                return _start_host(folder, lock)
+        finally:
+            if lock is not None:
+                os.close(lock)
+        time.sleep(0.02)
+
+
+def _start_host(folder: StateFolder, lock: int | None) -> None:
     """Return once a host is listening. Of several that start at once, all but one give way."""
-    folder.make_private()
-    peers.check_contents(folder.root)
     with open(open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
         started = subprocess.run(
             [sys.executable, "-m", "jupyter_pty.host", str(folder.root)],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if lock is None else lock,
             stdout=subprocess.PIPE,
             stderr=log,
             cwd="/",

@@ -16,5 +16,5 @@ def start_keeper(folder: StateFolder) -> None:
         if not released.make_way(folder, connection):
             return
     argv = [sys.executable, "-m", "jupyter_pty.keeper", str(folder.root)]
-    go_between = subprocess.Popen(argv, stdout=subprocess.DEVNULL)
+    go_between = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     threading.Thread(target=go_between.wait, daemon=True).start()
