@@ -10,6 +10,7 @@ from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, tell, tell_steps, write_json
 from jupyter_pty.cli.parsing import check_required, parse_words
 from jupyter_pty.cli.subcommand import COMMON, GROUPS
+from jupyter_pty.cli.subcommands.overview import overview
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import with_option_named
@@ -40,7 +41,7 @@ def _report_failure(argv: list[str]) -> int:
         if invocation is None:
             return 0
         as_json, url = invocation.json, invocation.url
-        return SUBCOMMANDS[name].action(invocation)
+        return (SUBCOMMANDS[name].action if name else overview)(invocation)
     except BrokenPipeError:
         raise
     except Exception as cause:
@@ -78,19 +79,20 @@ def _read(name: str, words: list[str]) -> Invocation | None:
 
         complete(words, SUBCOMMANDS)
         return None
-    is_group = name in ("", "help", *GROUPS)
-    if name == "help" and words:
-        return _read(*_split([*words, "--help"]))
-    if not (is_group or name in SUBCOMMANDS):
-        raise _unknown_subcommand(name)
-    own = {} if is_group else SUBCOMMANDS[name].parameters
+    if name == "help":
+        topic = _split(words)[0]
+        if topic not in ("", "all", "help", *GROUPS, *SUBCOMMANDS):
+            raise _unknown_subcommand(topic, [])
+        _print_help(topic)
+        return None
+    if name not in ("", *GROUPS, *SUBCOMMANDS):
+        raise _unknown_subcommand(name, words)
+    own = SUBCOMMANDS[name].parameters if name in SUBCOMMANDS else {}
     arguments = parse_words(
         name or "jupyter pty", {**own, **COMMON}, words, takes_vector=name == "start"
     )
-    if is_group or arguments.pop("help", False):
-        from jupyter_pty.cli.help import print_help
-
-        print_help("" if name == "help" else name, SUBCOMMANDS)
+    if name in GROUPS or arguments.pop("help", False):
+        _print_help(name)
         return None
     check_required(name, own, arguments)
     return Invocation(
@@ -101,16 +103,29 @@ def _read(name: str, words: list[str]) -> Invocation | None:
     )
 
 
-def _unknown_subcommand(name: str) -> PtyError:
-    import difflib
+def _print_help(topic: str) -> None:
+    from jupyter_pty.cli.help import print_help
 
-    near = (
-        [OPERATIONS[name].subcommand]
-        if name in OPERATIONS
-        else difflib.get_close_matches(name, SUBCOMMANDS)
-    )
-    advice = f"Did you mean {near[0]!r}? " if near else ""
-    return PtyError("invalid", f"There is no subcommand {name[:80]!r}. {advice}--help lists them.")
+    print_help(topic, SUBCOMMANDS)
+
+
+def _unknown_subcommand(name: str, words: list[str]) -> PtyError:
+    import difflib
+    import shutil
+
+    from jupyter_pty.cli.topics import SYNONYMS
+
+    meanings = {each: each for each in SUBCOMMANDS} | SYNONYMS
+    meanings |= {each.name: each.subcommand for each in OPERATIONS.values()}
+    near = difflib.get_close_matches(name, meanings, n=1, cutoff=0.7)
+    near = near or [each for each in SUBCOMMANDS if each.startswith(name)]
+    if name not in meanings and shutil.which(name):
+        advice = f"To run that program: jupyter pty run {name[:80]}{' ...' * bool(words)}"
+    elif near:
+        advice = f"Did you mean {meanings[near[0]]!r}? --help lists them."
+    else:
+        advice = "--help lists them."
+    return PtyError("invalid", f"There is no subcommand {name[:80]!r}. {advice}")
 
 
 def _unexpected(error: Exception) -> PtyError:

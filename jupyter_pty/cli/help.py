@@ -1,131 +1,167 @@
-"""The subcommands as a cyclopts app, which draws the help and works out completions.
+"""The overview, the list of all subcommands, and each one's own help."""
 
-It parses no call: importing cyclopts takes longer than all the rest of one.
-"""
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, get_args, get_origin
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, get_origin
-
-import cyclopts
-
-from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, takes_command
-from jupyter_pty.cli.render.wording import in_cli_terms
+from jupyter_pty.cli.invocation import write
+from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, positionals, takes_command
 from jupyter_pty.cli.subcommand import COMMON, GROUPS, Subcommand
-from jupyter_pty.ops.operation import Parameter
+from jupyter_pty.cli.topics import EVERYDAY, EXAMPLES, by_heading
+from jupyter_pty.ops.operation import REQUIRED, Parameter
+from jupyter_pty.ops.spelling import option_name
 from jupyter_pty.ops.table import OPERATIONS
 
-Completers = Mapping[str, Callable[[Any], Iterable[str]]]
-"""By a parameter's name, or by its subcommand's and its own, as in `mcp-config client`."""
+Subcommands = Mapping[str, Subcommand]
 
-_ABOUT = """Persistent, searchable terminals, shared by people, notebooks and AI agents.
-
-Every subcommand takes `--help`, `--json`, `--url` and `--token`."""
-_SHORT = {name: short for short, name in SHORT_OPTIONS.items()}
-_OTHERS = cyclopts.Group("Host and set-up", sort_key=100)
-_MODULES = {
-    "Running and reading": "commands starting reading searching attach",
-    "Terminals": "terminals",
-    "Checkpoints": "checkpoints",
-    "Watches, notifications, events and the inspector": "watches notifiers events inspector",
-    "Workspaces and sandboxes": "workspaces sandboxes",
-    "Export, import and replay": "transfer replay",
-    "JupyterLab": "panes",
-    "Agents": "tokens mcp mcp-config schema skill",
-}
-"""Under each heading: modules of `ops`, and subcommands that are no operation."""
-_HEADINGS = {
-    name: group
-    for place, (heading, names) in enumerate(_MODULES.items())
-    for group in [cyclopts.Group(heading, sort_key=place)]
-    for name in names.split()
-}
-_OWN_OPTIONS = cyclopts.Group("Options", sort_key=0)
-_COMMON_OPTIONS = cyclopts.Group("For every subcommand", sort_key=1)
+_SHORT = {name: f"{short}, " for short, name in SHORT_OPTIONS.items()}
+_WIDEST, _WIDEST_NAME, _NARROWEST_TEXT = 100, 30, 24
 
 
-def print_help(name: str, subcommands: Mapping[str, Subcommand]) -> None:
-    shown = [subcommands[name]] if name in subcommands else subcommands.values()
-    build_app("jupyter pty", shown, {}).help_print(name.split())
+def print_help(topic: str, subcommands: Subcommands) -> None:
+    """The topic is a subcommand, a group such as `host`, `all`, or empty."""
+    if topic in subcommands:
+        lines = _one(subcommands[topic], subcommands)
+    elif topic in GROUPS:
+        members = [each for each in subcommands.values() if each.name.startswith(f"{topic} ")]
+        lines = iter([GROUPS[topic], *_summaries("Subcommands", members)])
+    elif topic == "all":
+        groups = by_heading(subcommands.values())
+        lines = (line for heading in groups for line in _summaries(heading, groups[heading]))
+    else:
+        lines = _overview(subcommands)
+    write("\n".join(lines).strip() + "\n")
 
 
-def build_app(
-    program: str, subcommands: Iterable[Subcommand], completers: Completers
-) -> cyclopts.App:
-    settings: dict[str, Any] = {"help_flags": [], "version_flags": [], "help_format": "markdown"}
-    app = cyclopts.App(
-        name=program, help=_ABOUT, usage=f"{program} SUBCOMMAND [OPTIONS]", **settings
+def _overview(subcommands: Subcommands) -> Iterator[str]:
+    yield _filled("Persistent, searchable terminals, shared by people, notebooks and AI agents.")
+    yield _heading("Usage") + " jupyter pty [SUBCOMMAND] [OPTIONS]"
+    yield _filled("With no subcommand, it shows your jobs and terminals.")
+    yield _heading("Everyday subcommands, each with an example")
+    width = max(map(len, EVERYDAY.values()))
+    yield from _columns(
+        (name, f"{about:{width}}  {name} {EXAMPLES[name][0]}") for name, about in EVERYDAY.items()
     )
-    for name, about in GROUPS.items():
-        usage = f"{program} {name} SUBCOMMAND [OPTIONS]"
-        app.command(cyclopts.App(name=name, help=about, usage=usage, group=_OTHERS, **settings))
-    modules = {
-        each.subcommand: each.function.__module__.rpartition(".")[2] for each in OPERATIONS.values()
-    }
-    for place, subcommand in enumerate(subcommands):
-        group, _, name = subcommand.name.rpartition(" ")
-        (app[group] if group else app).command(
-            _stand_in(subcommand, completers),
-            name=name,
-            help=in_cli_terms(subcommand.description),
-            usage=_usage(program, subcommand),
-            group=_HEADINGS.get(modules.get(subcommand.name, subcommand.name), _OTHERS),
-            sort_key=place,
-            **settings,
-        )
-    return app
+    yield _heading("More subcommands")
+    yield from _columns(
+        (heading, _names(each for each in members if each.name not in EVERYDAY))
+        for heading, members in by_heading(subcommands.values()).items()
+    )
+    yield _heading("Learn more")
+    yield from _columns(
+        [
+            ("jupyter pty SUBCOMMAND --help", "Its options and examples"),
+            ("jupyter pty help all", "What each subcommand does"),
+        ]
+    )
 
 
-def _positionals(subcommand: Subcommand) -> list[Parameter]:
-    positionals = [each for each in subcommand.parameters.values() if each.positional]
-    return positionals[:1] if takes_command(subcommand.parameters) else positionals
+def _summaries(heading: str, members: Iterable[Subcommand]) -> Iterator[str]:
+    yield _heading(heading)
+    yield from _columns(
+        (each.name, in_cli_terms(each.description.partition("\n")[0], each)) for each in members
+    )
 
 
-def _usage(program: str, subcommand: Subcommand) -> str:
-    names = [
-        each.name.upper() if each.default is inspect.Parameter.empty else f"[{each.name.upper()}]"
-        for each in _positionals(subcommand)
-    ]
-    rest = "..." if takes_command(subcommand.parameters) else ""
-    return " ".join([program, subcommand.name, "[OPTIONS]", *names]) + rest
+def _one(subcommand: Subcommand, subcommands: Subcommands) -> Iterator[str]:
+    name, bare = subcommand.name, positionals(subcommand.parameters)
+    yield "\n\n".join(map(_filled, in_cli_terms(subcommand.description, subcommand).split("\n\n")))
+    words = (each.name.upper() for each in bare if each.default is REQUIRED)
+    optional = (f"[{each.name.upper()}]" for each in bare if each.default is not REQUIRED)
+    usage = " ".join([f"jupyter pty {name} [OPTIONS]", *words, *optional])
+    yield f"{_heading('Usage')} {usage}{'...' * takes_command(subcommand.parameters)}"
+    if name in EXAMPLES:
+        yield _heading("Examples")
+        yield from (f"  jupyter pty {name} {words}" for words in EXAMPLES[name])
+    options = [each for each in subcommand.parameters.values() if each not in bare]
+    for heading, parameters in (
+        ("Arguments", bare),
+        ("Options", options),
+        ("For every subcommand", COMMON.values()),
+    ):
+        if rows := [(_form(each, each in bare), _about(each, subcommand)) for each in parameters]:
+            yield _heading(heading)
+            yield from _columns(rows)
+    group = next(each for each in by_heading(subcommands.values()).values() if subcommand in each)
+    yield _heading("See also")
+    yield _filled(_names(each for each in group if each is not subcommand), "  ")
 
 
-def _stand_in(subcommand: Subcommand, completers: Completers) -> Callable[..., None]:
-    """A function with the subcommand's signature, which is all that cyclopts looks at."""
-
-    def function() -> None: ...
-
-    parameters = [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.POSITIONAL_OR_KEYWORD
-            if parameter in _positionals(subcommand)
-            else inspect.Parameter.KEYWORD_ONLY,
-            default=parameter.default,
-            annotation=_annotation(
-                parameter, completers.get(f"{subcommand.name} {name}") or completers.get(name)
-            ),
-        )
-        for name, parameter in {**subcommand.parameters, **COMMON}.items()
-    ]
-    vars(function)["__signature__"] = inspect.Signature(parameters)
-    function.__annotations__ = {each.name: each.annotation for each in parameters}
-    return function
-
-
-def _annotation(parameter: Parameter, completer: Callable[[Any], Iterable[str]] | None) -> Any:
-    kind, help = bare_type(parameter.annotation), in_cli_terms(parameter.help)
+def _form(parameter: Parameter, is_bare: bool) -> str:
+    """Such as `-t, --terminal TERMINAL`."""
+    name, kind = parameter.name, bare_type(parameter.annotation)
+    option = _SHORT.get(name, "") + option_name(name)
+    if is_bare:
+        return f"{name.upper()}, {option}"
+    if kind is bool:
+        return option if parameter.default is False else f"--[no-]{option[2:]}"
     if get_origin(kind) is dict:
-        kind, help = str, f"{help} NAME=VALUE, repeated."
-    elif get_origin(kind) is list:
-        kind, help = str, f"{help} Repeat it for more."
-    has_negative = kind is bool and parameter.default is not False
-    settings = cyclopts.Parameter(
-        help=help,
-        alias=_SHORT.get(parameter.name, ()),
-        negative=None if has_negative else (),
-        show_default=bool(parameter.default),
-        group=_COMMON_OPTIONS if parameter.name in COMMON else _OWN_OPTIONS,
-        completer=completer,
+        return f"{option} NAME=VALUE"
+    return f"{option} {'N' if kind in (int, float) else name.rpartition('_')[2].upper()}"
+
+
+def _about(parameter: Parameter, subcommand: Subcommand) -> str:
+    kind, parts = bare_type(parameter.annotation), [in_cli_terms(parameter.help, subcommand)]
+    if get_origin(kind) in (list, dict):
+        parts.append("Repeat it for more.")
+    if get_origin(kind) is Literal and not all(each in parts[0] for each in get_args(kind)):
+        parts.append(f"One of: {', '.join(get_args(kind))}.")
+    if parameter.default and parameter.default is not REQUIRED:
+        default = parameter.default
+        parts.append(f"Default: {'on' if default is True else default}.")
+    return " ".join(parts)
+
+
+def in_cli_terms(text: str, subcommand: Subcommand) -> str:
+    """An operation's documentation, with subcommands and options in place of Python's names."""
+
+    def respell(found: re.Match[str]) -> str:
+        name = found[1] or found[2]
+        if name in OPERATIONS:
+            return f"`{OPERATIONS[name].subcommand}`"
+        return option_name(name) if name in subcommand.parameters else found[0]
+
+    return re.sub(r"`(\w+)`|\b(\w+_\w+)\b", respell, text).replace("project's", "folder's")
+
+
+def _names(subcommands: Iterable[Subcommand]) -> str:
+    return ", ".join(dict.fromkeys(each.name.split()[0] for each in subcommands))
+
+
+def _columns(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """A name that is too wide has its text below it."""
+    rows = list(rows)
+    widest = min(_WIDEST_NAME, _width() - _NARROWEST_TEXT)
+    width = max((len(name) for name, _ in rows if len(name) <= widest), default=0) + 2
+    for name, text in rows:
+        filled = _filled(text, " " * (width + 2))
+        gap = filled[len(name) + 2 :] if len(name) < width - 1 else f"\n{filled}"
+        yield f"  {_styled(name, '36')}{gap}"
+
+
+def _filled(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text,
+        _width(),
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+        break_long_words=False,
     )
-    return Annotated[kind, settings]
+
+
+def _heading(text: str) -> str:
+    return "\n" + _styled(f"{text}:", "1")
+
+
+def _styled(text: str, code: str) -> str:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return text if is_plain or not sys.stdout.isatty() else f"\x1b[{code}m{text}\x1b[0m"
+
+
+def _width() -> int:
+    return min(_WIDEST, shutil.get_terminal_size().columns)

@@ -83,6 +83,12 @@ def takes_command(parameters: Parameters) -> bool:
     return next(iter(parameters), None) == "command"
 
 
+def positionals(parameters: Parameters) -> list[Parameter]:
+    """Those that need no name. A command takes all the words that are left."""
+    found = [each for each in parameters.values() if each.positional]
+    return found[:1] if takes_command(parameters) else found
+
+
 def takes_value(parameters: Parameters, option: str) -> bool:
     """Whether the next word belongs to this option."""
     name = SHORT_OPTIONS.get(option, option[2:].replace("-", "_"))

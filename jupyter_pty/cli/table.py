@@ -91,7 +91,7 @@ _TABLE = (
     _own(
         "attach",
         viewing.attach,
-        Parameter("terminal", str, None, True, "Name or id. Default: this project's."),
+        Parameter("terminal", str, None, True, "Name or id."),
         flag("read_only", "Only watch: send no keys, and leave its size alone."),
         _DETACH_KEY,
     ),

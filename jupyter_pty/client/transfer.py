@@ -67,7 +67,7 @@ class FileCall:
 
     def _import(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if "path" not in arguments:
-            raise PtyError("invalid", "import_terminal needs the argument 'path'.")
+            raise PtyError("invalid", "The call needs the argument 'path'.", argument="path")
         path = _resolve(arguments["path"], self._caller.cwd)
         with _reading(path) as file:
             size = os.fstat(file.fileno()).st_size

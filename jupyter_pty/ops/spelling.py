@@ -37,7 +37,8 @@ def _words(step: Step) -> list[str]:
     left = step.arguments | ({step.needs: step.needs.upper()} if step.needs else {})
     bare = []
     for name, parameter in OPERATIONS[step.operation].parameters.items():
-        if not (parameter.positional and type(left.get(name)) in (str, int)):
+        is_simple = parameter.positional and type(left.get(name)) in (str, int)
+        if not is_simple or (name == "terminal" and bare):
             break
         bare.append(str(left.pop(name)))
     options = [word for name, value in left.items() for word in _option(name, value)]

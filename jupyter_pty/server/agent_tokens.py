@@ -33,6 +33,7 @@ async def identify(client: AsyncClient, secret: str) -> AgentToken:
             raise PtyError("forbidden", _UNKNOWN) from None
         # The cause names files, and this caller is not authenticated yet.
         raise PtyError(
-            "unavailable", "The token cannot be checked. `jupyter pty health` there says why."
+            "unavailable",
+            "The token cannot be checked. The health report of the server's host says why.",
         ) from None
     return token

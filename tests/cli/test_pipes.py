@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,7 +11,12 @@ import pytest
 
 from jupyter_pty import Client, __version__
 from jupyter_pty.cli import main
+from jupyter_pty.cli.parsing import check_required, parse_words
+from jupyter_pty.cli.subcommand import COMMON
 from jupyter_pty.cli.table import SUBCOMMANDS
+from jupyter_pty.cli.topics import EXAMPLES
+from jupyter_pty.ops.arguments import check_arguments
+from jupyter_pty.ops.table import OPERATIONS
 from tests.support.hosts import eventually
 from tests.support.shells import MAIN_SHELLS, in_shells
 
@@ -79,7 +85,7 @@ def test_run_says_how_to_reach_what_it_leaves(cli, client):
     assert cli("wait", "-t", "a b", "--timeout", "0")[0] == 124
     status, _, err = cli("run", "-t", "a b", "true")
     assert status == 125
-    assert "use `send` and `wait`" in err
+    assert ": jupyter pty wait -t 'a b'\n" in err
     status, _, err = cli("run", "--timeout", "0.1", "sleep 99")
     assert status == 124
     assert "goes on" in err
@@ -152,6 +158,9 @@ def test_a_broken_pipe_is_quiet(start, client):
     ("words", "status", "code", "cause"),
     [
         (["lst"], 2, "invalid", "Did you mean 'list'?"),
+        (["logs"], 2, "invalid", "Did you mean 'read'?"),
+        (["serach", "x"], 2, "invalid", "Did you mean 'search'?"),
+        (["sleep", "1"], 2, "invalid", "jupyter pty run sleep"),
         (["host", "start"], 2, "invalid", "no subcommand 'host start'"),
         (["status", "a\nb"], 1, "not_found", "a\\nb"),
         (["new", "--cols", "0"], 2, "invalid", "cols"),
@@ -161,11 +170,11 @@ def test_a_broken_pipe_is_quiet(start, client):
         (["host", "stop", "--url", "nonsense"], 2, "invalid", "this machine"),
     ],
 )
-def test_an_error_is_one_line(client, capsys, words, status, code, cause):
+def test_an_error_is_one_line_and_its_steps(client, capsys, words, status, code, cause):
     assert main(["--json", *words]) == status
     out, err = capsys.readouterr()
     assert json.loads(out)["code"] == code
-    assert err.count("\n") == 1
+    assert err.count("\n") == 1 + len(json.loads(out).get("steps", []))
     assert cause in err
 
 
@@ -205,15 +214,32 @@ def test_health_says_what_is_wrong(cli, own_host):
 
 
 def test_every_subcommand_has_help(capsys):
-    assert main([]) == 0
+    assert main(["--help"]) == 0
     overview = capsys.readouterr().out
+    assert max(map(len, overview.splitlines())) <= 80
+    assert main(["help", "all"]) == 0
+    summaries = capsys.readouterr().out
     for name, subcommand in SUBCOMMANDS.items():
-        assert f" {name.split()[0]} " in overview
+        assert name.split()[0] in overview.replace(",", " ").split()
+        assert f"\n  {name} " in summaries
         assert main([*name.split(), "--help"]) == 0
         shown = capsys.readouterr().out
         assert f"jupyter pty {name} [OPTIONS]" in shown
         for parameter in subcommand.parameters:
-            assert f"--{parameter.replace('_', '-')}" in shown
+            assert f"--{parameter.replace('_', '-')}" in shown.replace("[no-]", "")
+        assert not [tool for tool in OPERATIONS if "_" in tool and tool in shown]
+
+
+def test_every_example_in_the_help_parses():
+    for name, examples in EXAMPLES.items():
+        operation, parameters = SUBCOMMANDS[name].operation, SUBCOMMANDS[name].parameters
+        for example in examples:
+            given = parse_words(name, parameters | COMMON, shlex.split(example))
+            check_required(name, parameters, given)
+            if operation:
+                check_arguments(
+                    operation, {k: given[k] for k in given if k in operation.parameters}
+                )
 
 
 def test_every_way_in_gives_the_version():

@@ -1,6 +1,7 @@
 import dataclasses
 import io
 import re
+from datetime import datetime
 from types import UnionType
 from typing import Literal, Union, get_args, get_origin
 
@@ -58,7 +59,7 @@ def test_matches_read_like_grep():
 
 def test_a_record_stays_on_its_line():
     command = sample(models.Command, terminal="t", cwd="/", command="a\tb\nc", exit_code=None)
-    line = "3\tt\tperson\t\t1.500\t1.500\t/\ta\\tb\\nc\n"
+    line = f"3\tt\tperson\t\t{datetime.fromtimestamp(1)}\t1.500\t/\ta\\tb\\nc\n"
     assert plain(models.Commands(commands=[command])) == line
 
 

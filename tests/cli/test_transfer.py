@@ -9,7 +9,7 @@ from tests.transfer.files import VERSION_1, bundle, cast, contents, imported
 def test_a_terminal_goes_through_a_pipe(client, cli, tmp_path):
     status, out, err = cli("import", VERSION_1)
     assert (status, out) == (0, "sample\n")
-    assert "`review`" in err
+    assert "Review it: jupyter pty review " in err
     command = "set -o pipefail; jupyter-pty export sample - | jupyter-pty import --json -"
     done = subprocess.run(["bash", "-c", command], capture_output=True, check=True)
     assert json.loads(done.stdout)["name"] == "sample-2"

@@ -1,6 +1,7 @@
 """The real script, on a real pty."""
 
 import os
+import re
 import signal
 
 import psutil
@@ -132,6 +133,31 @@ def test_read_only_sends_no_keys_and_no_size(person, client):
     client.send_input("theirs", "t")
     assert "mine" not in client.read_output("t").text
     assert client.terminal_status("t").cols == 60
+
+
+def test_the_overview_and_the_choice_of_a_terminal(person, cli, own_host):
+    ann = person("jupyter-pty; read; jupyter-pty; jupyter-pty attach; jupyter-pty attach", rows=50)
+    ann.sees("No terminals yet.")
+    with Client() as client:
+        client.create_terminal("gone", program="true")
+        client.wait_for_output(terminal="gone", until="exited")
+        job = client.start_command("echo epoch 1; sleep 99", "train")
+        eventually(lambda: client.list_jobs())
+        ann.type("\r")
+        ann.sees("Enter for a shell in this folder:")
+        shown = ann.screen.text()
+        assert re.search(rf"Jobs.*{job.command_id} +train.*Terminals.*train +busy", shown, re.S)
+        assert "1 ended terminal" in shown
+        assert [row.split("\t")[0] for row in cli()[1].splitlines()] == ["job", "terminal"]
+        ann.type("2\r")
+        ann.sees("There is no '2'")
+        ann.type("1\r")
+        eventually(lambda: client.terminal_status("train").viewers)
+        ann.type(DETACH)
+        ann.sees("Detached from 'train'")
+        ann.type("\r")
+        eventually(lambda: [each for each in client.list_terminals() if each.viewers])
+        assert client.terminal_status().viewers == 1
 
 
 def test_attach_refuses_its_own_terminal(client):

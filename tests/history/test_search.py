@@ -98,7 +98,7 @@ async def test_a_deadline_ends_a_page_early(history, small_blocks):
 
 @pytest.mark.parametrize("page", ["", "2", "x.y.z", "1.2.", f"{'f' * 40}.1.a"])
 async def test_a_bad_page_is_refused(history, page):
-    with pytest.raises(PtyError, match="next_page") as caught:
+    with pytest.raises(PtyError, match="not one that a search gave") as caught:
         await search(history, "a", page=page)
     assert caught.value.code == "invalid"
 

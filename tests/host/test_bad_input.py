@@ -51,7 +51,7 @@ REFUSALS = [
     ("wait_for_output", {"terminal": "live", "pattern": "(", "regex": True}, "invalid", ")"),
     ("wait_for_output", {"terminal": "live", "until": "done"}, "invalid", "'finished'"),
     ("read_output", {"terminal": "live", "command_id": 10**9}, "not_found", "1000000000"),
-    ("read_output", {"terminal": "live", "offset": 3}, "invalid", "'since'"),
+    ("read_output", {"terminal": "live", "offset": 3}, "invalid", "An offset continues"),
     ("read_output", {"terminal": "live", "checkpoint": "x"}, "not_found", "'x'"),
     ("read_screen", {"terminal": "live", "format": "png"}, "invalid", "'html'"),
     ("search_output", {"query": "[", "regex": True}, "invalid", "]"),

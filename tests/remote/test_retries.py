@@ -43,7 +43,7 @@ def test_a_command_whose_reply_is_lost_runs_once(call, proxy, client, tmp_path):
 def test_input_whose_reply_is_lost_is_not_typed_again(call, proxy, client):
     call("run_command", command="cat", terminal="t")
     proxy.loses_reply_to = "/input"
-    with pytest.raises(PtyError, match="send_input may or may not have happened"):
+    with pytest.raises(PtyError, match="The call may or may not have happened"):
         call("send_input", text="once", terminal="t")
     assert sum("/input" in line for line in proxy.requests) == 1
 

@@ -113,7 +113,7 @@ def test_bad_sandboxes_are_refused(client, make_sandbox, isolated):
         ("x", "bubblewrap", {"host": "h"}, "invalid", "has no 'host'"),
         ("x y", "ssh", {}, "invalid", "one destination"),
         ("x", "ssh", {"host": "-oProxyCommand=x"}, "invalid", "one destination"),
-        ("x", "command", {}, "invalid", "needs 'argv'"),
+        ("x", "command", {}, "invalid", "as its argv"),
         ("x", "command", {"argv": ["no-such-relay"]}, "invalid", "'no-such-relay'"),
         ("x", "jail", {}, "invalid", "kind"),
     ]:

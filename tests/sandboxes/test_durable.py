@@ -15,6 +15,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import restart_host
+from jupyter_pty.ops.spelling import as_subcommand
 from tests.conftest import make_home
 from tests.support import needs
 from tests.support.counters import Counter, numbers
@@ -202,7 +203,7 @@ def test_a_question_on_reconnecting_is_asked_of_a_person_once(client, make_sandb
     client.run_command("K=7", "t")
     sshd.cut()
     eventually(lambda: client.terminal_status("t").needs_login)
-    assert "jupyter pty reconnect box" in client.terminal_status("t").condition
+    assert [*map(as_subcommand, client.terminal_status("t").steps)] == ["jupyter pty reconnect box"]
 
     asking = client.reconnect_sandbox("box").terminal
     assert client.wait_for_output(terminal=asking).password

@@ -52,7 +52,7 @@ def test_a_copy_is_the_same_and_nothing_runs_twice(client, workspaces, tmp_path)
         (client.restart_terminal, ("t-2",)),
         (client.restore_checkpoint, ("middle", "t-2")),
     ]:
-        assert "accept_import" in refusal(call, *arguments).message
+        assert refusal(call, *arguments).steps[-1].operation == "accept_import"
     assert client.broadcast("true", terminals=["t-2"])[0].error.code == "forbidden"
     assert [each.name for each in client.list_workspaces()] == ["lab"]
 

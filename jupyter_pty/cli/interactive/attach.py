@@ -16,6 +16,7 @@ from jupyter_pty.client.streams.opening import Options
 from jupyter_pty.client.streams.reconnecting import ReconnectingStream
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.steps import Step
 
 _LAST_OUTPUT = 0.3
 """An exit is reported ahead of the last output, so read on until this much silence."""
@@ -29,16 +30,24 @@ def attach_to(
 ) -> int:
     client = invocation.client
     detach_pattern(detach_key)  # A bad key is refused before a terminal is made.
+    if terminal is None:
+        from jupyter_pty.cli.interactive.choosing import choose_terminal
+
+        terminal = choose_terminal(client, may_be_new=not read_only)
     if terminal is None and not read_only:
         found = _find_or_create(client, None)
+        if found.state != "running":
+            found = client.restart_terminal(found.id)
     else:
         found = client.terminal_status(terminal)
     invocation.refuse_own_terminal(found)
     if found.state != "running":
+        there = {"terminal": found.name}
         raise PtyError(
             "conflict",
-            f"{found.name!r} has ended. restart_terminal starts it again, and read_output gives "
-            "what it printed.",
+            f"{found.name!r} has ended.",
+            Step("Restart it", "restart_terminal", there),
+            Step("Read what it printed", "read_output", there),
         )
     ended, found = use_on_tty(client, found, detach_key, read_only=read_only)
     if not ended:

@@ -6,6 +6,7 @@ from typing import Any
 from jupyter_pty import models
 from jupyter_pty.cli.render import jobs, sparklines
 from jupyter_pty.cli.render.records import (
+    INSTANTS,
     activity,
     as_text,
     cells_of,
@@ -61,7 +62,7 @@ def plain(result: object) -> str:
         case models.Listing():
             return _rows(map(_cells, result))
         case _:
-            return _rows(fields_of(result))
+            return _rows((name, _dated(name, value)) for name, value in fields_of(result))
 
 
 def _cells(record: object) -> Iterable[Any]:
@@ -72,7 +73,7 @@ def _cells(record: object) -> Iterable[Any]:
         case models.Command() as each:
             return (
                 *(each.id, each.terminal, each.source, each.exit_code),
-                *(each.started, each.duration, each.cwd, each.command),
+                *(models.clock(each.started), each.duration, each.cwd, each.command),
             )
         case models.Job() as each:
             return (
@@ -81,11 +82,13 @@ def _cells(record: object) -> Iterable[Any]:
                 *(each.peak_memory, jobs.variables(each), each.command, each.last_line),
             )
         case models.Checkpoint() as each:
-            return each.label, each.id, each.terminal, each.line, each.created, each.cwd, each.note
+            created = models.clock(each.created)
+            return each.label, each.id, each.terminal, each.line, created, each.cwd, each.note
         case models.Event() as each:
             return (
-                *(each.id, each.time, each.terminal, each.kind, each.action, each.source),
-                *(each.label, each.line, each.exit_code, each.dropped, each.text, each.capture),
+                *(each.id, models.clock(each.time), each.terminal, each.kind, each.action),
+                *(each.source, each.label, each.line, each.exit_code, each.dropped),
+                *(each.text, each.capture),
             )
         case models.Watch() as each:
             return (
@@ -97,7 +100,12 @@ def _cells(record: object) -> Iterable[Any]:
         case models.Sandbox() as each:
             return each.name, each.kind, reach(each), *each.members
         case _:
-            return cells_of(record).values()
+            return (_dated(name, value) for name, value in cells_of(record).items())
+
+
+def _dated(name: str, value: Any) -> Any:
+    is_instant = name.rpartition(".")[2] in INSTANTS and isinstance(value, int | float)
+    return models.clock(value) if is_instant else value
 
 
 def _by_terminal(broadcast: models.Broadcast) -> Iterator[str]:

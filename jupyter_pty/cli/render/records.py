@@ -7,6 +7,14 @@ from typing import Any
 
 from jupyter_pty import models
 
+INSTANTS = frozenset(
+    {
+        *("created", "started", "saved", "time", "disconnected_since"),
+        *("last_activity", "last_match", "last_used", "last_sent"),
+    }
+)
+"""The fields that hold a Unix time."""
+
 
 def fields_of(record: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value by its name. One that is nested has a name such as `counts.lines`."""

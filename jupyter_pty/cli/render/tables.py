@@ -10,6 +10,7 @@ from rich.text import Text
 from jupyter_pty import models
 from jupyter_pty.cli.render import wording
 from jupyter_pty.cli.render.records import (
+    INSTANTS,
     activity,
     as_text,
     cells_of,
@@ -21,12 +22,7 @@ from jupyter_pty.cli.render.records import (
 
 _STATE_STYLES = {"busy": "yellow", "idle": "green", "exited": "dim", "lost": "red"}
 _UNITS = {
-    **dict.fromkeys(
-        ["created", "started", "saved", "last_activity", "last_match", "last_used", "time"],
-        wording.ago,
-    ),
-    "disconnected_since": wording.ago,
-    "last_sent": wording.ago,
+    **dict.fromkeys(INSTANTS, wording.ago),
     **dict.fromkeys(["min_duration", "duration", "uptime"], wording.duration),
     **dict.fromkeys(["bytes", "history_bytes"], wording.size),
 }
@@ -50,8 +46,10 @@ _FREE_TEXT = frozenset(
 """The columns that give way on a narrow screen. Names stay whole, so that they can be copied."""
 
 
-def listing(records: Sequence[Any]) -> Table:
+def listing(records: Sequence[Any], *, numbered: bool = False) -> Table:
     rows = [{name: _cell(name, value) for name, value in _row_of(each).items()} for each in records]
+    if numbered:
+        rows = [{"#": Text(str(number), "cyan")} | row for number, row in enumerate(rows, 1)]
     names = [name for name in rows[0] if any(row.get(name) for row in rows)]
     table = Table(box=None, pad_edge=False, header_style="bold")
     for name in names:

@@ -3,8 +3,6 @@
 import re
 import time
 
-from jupyter_pty.ops.table import OPERATIONS
-
 # Beside C0 and C1: the marks that reorder text, and the halves that cannot be encoded.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -40,14 +38,3 @@ def size(count: float) -> str:
         if count >= length:
             return f"{count / length:.1f} {unit}"
     return f"{count:.0f} B"
-
-
-def in_cli_terms(message: str) -> str:
-    """Turn operations' names into subcommands. Quoted text is the user's, and is left alone."""
-    names = "|".join(
-        name for name in OPERATIONS if "_" in name
-    )  # `broadcast` is plain English too.
-    pattern = rf"`[^`]*`|(?<!\w)'[^']*'|\b({names})\b"
-    return re.sub(
-        pattern, lambda at: f"`{OPERATIONS[at[1]].subcommand}`" if at[1] else at[0], message
-    )

@@ -10,7 +10,10 @@ DETACH_KEY = "C-\\"
 
 
 def attach(invocation: Invocation) -> int:
-    """Use a terminal from this one. `Ctrl-\\` detaches, and leaves it running."""
+    """Use a terminal from this one. `Ctrl-\\` detaches, and leaves it running.
+
+    With no name, it asks which. If no other runs, it opens a shell in this folder.
+    """
     if os.name != "posix":
         invocation.client.health_report()  # The launcher says best why there is no local host.
     if invocation.json or not (has_keyboard() and sys.stdout.isatty()):
@@ -28,9 +31,7 @@ def replay(invocation: Invocation) -> int:
     Space pauses, `+` and `-` change the speed, `]` skips to the next checkpoint and `q` leaves.
     """
     if invocation.json or os.name != "posix" or not (has_keyboard() and sys.stdout.isatty()):
-        raise PtyError(
-            "invalid", "replay needs a POSIX tty. read_recording gives its frames as data."
-        )
+        raise PtyError("invalid", "replay needs a POSIX tty. `recording` gives its frames as data.")
     if invocation.arguments.get("speed", 1) < 0.001:
         raise PtyError("invalid", "--speed takes a number of 0.001 or more.")
     from jupyter_pty.cli.interactive.replay import play

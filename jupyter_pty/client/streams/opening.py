@@ -122,7 +122,9 @@ def _through_server(host: "RemoteHost", caller: Caller) -> dict[str, Any]:
 def _check_unconfined(caller: Caller) -> None:
     """A stream tells the host nothing of a sandbox."""
     if caller.sandbox is not None:
-        raise PtyError("forbidden", "A confined agent has no streams. Use read_output.")
+        raise PtyError(
+            "forbidden", "A confined agent has no streams. It can read the output instead."
+        )
 
 
 def _refusal(client: Connection, error: Exception) -> PtyError:

@@ -30,7 +30,7 @@ class Watches:
 
     def add(self, caller: Caller, owner: Owner, **fields: Any) -> models.Watch:
         if owner is not None and fields["workspace"] is not None:
-            raise PtyError("invalid", "Give either 'terminal' or 'workspace', not both.")
+            raise PtyError("invalid", "Give either a terminal or a workspace, not both.")
         if owner is None and caller.sandbox is not None:
             raise PtyError("forbidden", "A confined agent watches single terminals: name one.")
         new = records.checked(**fields, by_agent=caller.source == "agent")
