@@ -243,6 +243,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         secret = client.create_token("own").token
         step("identify_token", {"secret": secret}, user_only, {"name": "own"})
         client.revoke_token("own")
+        step("note_session", {"session": "unknown"}, user_only, {"terminals": []})
         step("list_tokens", {}, user_only, {"tokens.0.name": "k"})
         step("revoke_token", {"name": "k"}, user_only, {"tokens": []})
 

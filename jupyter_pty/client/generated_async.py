@@ -1485,6 +1485,18 @@ class AsyncOperations:
         arguments = dict(secret=secret, **unknown)
         return cast(models.AgentToken, await self.call("identify_token", arguments))
 
+    async def note_session(
+        self, session: str, *, ended: bool = True, **unknown: Never
+    ) -> models.AgentSession:
+        """Say that an agent's session has ended, so that the next of its client gets its shell.
+
+        Args:
+            session: Its Mcp-Session-Id.
+            ended: False if it is back.
+        """
+        arguments = dict(session=session, ended=ended, **unknown)
+        return cast(models.AgentSession, await self.call("note_session", arguments))
+
     async def redact_output(
         self,
         terminal: str = "*",

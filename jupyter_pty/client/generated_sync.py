@@ -1479,6 +1479,18 @@ class Operations:
         arguments = dict(secret=secret, **unknown)
         return cast(models.AgentToken, self.call("identify_token", arguments))
 
+    def note_session(
+        self, session: str, *, ended: bool = True, **unknown: Never
+    ) -> models.AgentSession:
+        """Say that an agent's session has ended, so that the next of its client gets its shell.
+
+        Args:
+            session: Its Mcp-Session-Id.
+            ended: False if it is back.
+        """
+        arguments = dict(session=session, ended=ended, **unknown)
+        return cast(models.AgentSession, self.call("note_session", arguments))
+
     def redact_output(
         self,
         terminal: str = "*",

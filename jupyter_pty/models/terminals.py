@@ -91,6 +91,8 @@ class Terminal:
     """The niceness, limits or CPUs of its creator's that it could not be given, and the remedy."""
     nested: NestedShell | None = None
     """The nested shell that it is in."""
+    background: list[str] = field(default_factory=list)
+    """In a listing or a status: the commands that have left something running, as with `&`."""
 
 
 @dataclass(kw_only=True)

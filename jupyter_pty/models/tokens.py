@@ -1,4 +1,4 @@
-"""Agents' tokens."""
+"""Agents' tokens and sessions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -38,3 +38,11 @@ class AgentTokens(Listing[AgentToken]):
 
     def _items(self) -> Sequence[AgentToken]:
         return self.tokens
+
+
+@dataclass(kw_only=True)
+class AgentSession:
+    """One run of an agent's client."""
+
+    terminals: list[str]
+    """Its default terminal in each project."""

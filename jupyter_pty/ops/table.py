@@ -13,6 +13,7 @@ from jupyter_pty.ops import (
     reading,
     sandboxes,
     searching,
+    sessions,
     starting,
     terminals,
     tokens,
@@ -156,6 +157,9 @@ _TABLE = (
     ),
     Operation(
         tokens.identify_token, "POST", "/identify-token", "identify-token", "read", for_agents=False
+    ),
+    Operation(
+        sessions.note_session, "POST", "/note-session", "note-session", "write", for_agents=False
     ),
     Operation(reading.redact_output, "POST", f"{_ONE}/redact", "redact", "write"),
     Operation(health.health_report, "GET", "/health", "health", "read"),

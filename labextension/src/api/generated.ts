@@ -72,6 +72,7 @@ export interface Terminal {
   steps: Step[];
   shortfall: string | null;
   nested: NestedShell | null;
+  background: string[];
 }
 
 export interface Checkpoint {
@@ -446,6 +447,10 @@ export interface NewToken {
 
 export interface AgentTokens {
   tokens: AgentToken[];
+}
+
+export interface AgentSession {
+  terminals: string[];
 }
 
 export interface Exported {
@@ -1219,6 +1224,13 @@ export interface Operations {
     };
     result: AgentToken;
   };
+  note_session: {
+    arguments: {
+      session: string;
+      ended?: boolean;
+    };
+    result: AgentSession;
+  };
   redact_output: {
     arguments: {
       terminal?: string;
@@ -1310,6 +1322,7 @@ export const ROUTES = {
   list_tokens: ['GET', '/tokens'],
   revoke_token: ['DELETE', '/tokens/{name}'],
   identify_token: ['POST', '/identify-token'],
+  note_session: ['POST', '/note-session'],
   redact_output: ['POST', '/terminals/{terminal}/redact'],
   health_report: ['GET', '/health'],
 } as const;
