@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
+_MOST_IN_LINE_MODE = 2**13
+"""A tty that holds unread lines takes less than this, so the rest arrives once it is being read."""
 _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _MAY_BE_SYNTAX = re.compile(rb"[^\w\\.,/:+-]")
 _OCTAL = [b"\\0%03o" % byte for byte in range(256)]
@@ -64,11 +66,12 @@ class Dialect:
         )
         if not (self.may_cut_lines or self.reads_lines):
             return b"#%s~" % text
+        rest = b""
         if self.may_cut_lines and len(text) > _PAYLOAD_LINE:
             # A line that went astray must do nothing, and at zsh's prompt `#` starts no comment.
-            text = as_one_word(text)
+            text, rest = as_one_word(text[:_MOST_IN_LINE_MODE]), text[_MOST_IN_LINE_MODE:]
         pieces = [text[at : at + _PAYLOAD_LINE] for at in range(0, len(text), _PAYLOAD_LINE)]
-        return b"#%s~" % b"\n#".join(pieces) + b"\n" * self.reads_lines
+        return b"#%s%s~" % (b"\n#".join(pieces), rest) + b"\n" * self.reads_lines
 
     def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
         """A command that sets or unsets variables, and goes to a folder, and leaves `$?` alone."""
