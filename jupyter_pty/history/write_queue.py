@@ -13,7 +13,8 @@ from jupyter_pty.history import faults
 from jupyter_pty.history.batches import Batch
 from jupyter_pty.history.blocks import Block
 
-COMMIT_DELAY = 0.035
+COMMIT_DELAY = 0.25
+"""Until then the spool has the output, and a reply that reports it does not wait that long."""
 # This much is worth a commit of its own, which then overlaps with the reading of more.
 EAGER_BYTES = 1 << 20
 

@@ -10,12 +10,13 @@ from collections.abc import Callable
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import History
+from jupyter_pty.history.write_queue import COMMIT_DELAY, EAGER_BYTES
 from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.host.shared.changes import in_background
 
 log = logging.getLogger(__name__)
 
-_ACKNOWLEDGE_EVERY, _RETRY_DELAY = 0.05, 1.0
+_LOOK_EVERY, _RETRY_DELAY = 0.05, 1.0
 _MOST_UNSTORED = 2**23
 """While the disk refuses writes, a spool holds this much. Beyond it, jobs must run on."""
 
@@ -56,9 +57,11 @@ class Commits:
             del self._changed[terminal_id]
 
     async def _acknowledge(self) -> None:
-        delay = _ACKNOWLEDGE_EVERY
         while self._read:
-            await asyncio.sleep(delay)
+            for _ in range(round(COMMIT_DELAY / _LOOK_EVERY)):
+                await asyncio.sleep(_LOOK_EVERY)
+                if any(each.offset > each.acknowledged + EAGER_BYTES for each in self._read):
+                    break
             offsets, self._read = {stream: stream.offset for stream in self._read}, set()
             is_stored = await self.commit()
             for stream, offset in offsets.items():
@@ -66,5 +69,6 @@ class Commits:
                     stream.acknowledge(offset)
                 elif not stream.exit.done():
                     self._read.add(stream)
-            delay = _ACKNOWLEDGE_EVERY if is_stored else _RETRY_DELAY
+            if not is_stored:
+                await asyncio.sleep(_RETRY_DELAY)
         self._acknowledging = None
