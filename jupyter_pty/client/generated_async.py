@@ -856,6 +856,16 @@ class AsyncOperations:
         arguments = dict(pane=pane, **unknown)
         return cast(models.Panes, await self.call("close_pane", arguments))
 
+    async def follow_rename(self, path: str, to: str, **unknown: Never) -> models.Panes:
+        """Point panes and saved layouts at the new name of a file or folder. It renames nothing.
+
+        Args:
+            path: Its old path.
+            to: Its new one.
+        """
+        arguments = dict(path=path, to=to, **unknown)
+        return cast(models.Panes, await self.call("follow_rename", arguments))
+
     async def save_layout(self, name: str, **unknown: Never) -> models.Layout:
         """Save the grid under a name, in place of any layout of that name.
 

@@ -850,6 +850,16 @@ class Operations:
         arguments = dict(pane=pane, **unknown)
         return cast(models.Panes, self.call("close_pane", arguments))
 
+    def follow_rename(self, path: str, to: str, **unknown: Never) -> models.Panes:
+        """Point panes and saved layouts at the new name of a file or folder. It renames nothing.
+
+        Args:
+            path: Its old path.
+            to: Its new one.
+        """
+        arguments = dict(path=path, to=to, **unknown)
+        return cast(models.Panes, self.call("follow_rename", arguments))
+
     def save_layout(self, name: str, **unknown: Never) -> models.Layout:
         """Save the grid under a name, in place of any layout of that name.
 

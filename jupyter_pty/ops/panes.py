@@ -1,5 +1,6 @@
 """The grid of panes in JupyterLab, its saved layouts, and links into the browser."""
 
+import os
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlencode
 
@@ -93,6 +94,23 @@ async def arrange_panes(
         focused: A pane's id.
     """
     grid.arrange(tree, revision, focused)
+    return grid.describe(caller)
+
+
+async def follow_rename(
+    layouts: "LayoutsService", grid: "Grid", caller: Caller, path: str, to: str
+) -> Panes:
+    """Point panes and saved layouts at the new name of a file or folder. It renames nothing.
+
+    Args:
+        path: Its old path.
+        to: Its new one.
+    """
+    old, new = (
+        os.path.normpath(os.path.join(caller.cwd, os.path.expanduser(each))) for each in (path, to)
+    )
+    grid.follow_rename(old, new)
+    layouts.follow_rename(old, new)
     return grid.describe(caller)
 
 

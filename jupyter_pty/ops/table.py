@@ -78,6 +78,7 @@ _TABLE = (
     Operation(panes.arrange_panes, "PATCH", "/panes", "arrange-panes", "write"),
     Operation(panes.focus_pane, "POST", "/panes/{pane}/focus", "focus-pane", "write"),
     Operation(panes.close_pane, "DELETE", "/panes/{pane}", "close-pane", "write"),
+    Operation(panes.follow_rename, "POST", "/renames", "follow-rename", "write", for_agents=False),
     Operation(panes.save_layout, "POST", "/layouts", "save-layout", "write"),
     Operation(panes.load_layout, "POST", "/layouts/{name}/load", "load-layout", "execute"),
     Operation(panes.list_layouts, "GET", "/layouts", "layouts", "read"),

@@ -36,7 +36,7 @@ def test_opening_focusing_and_closing(client, tmp_path):
     client.open_pane(path="f.py", kind="editor", direction="tab")
     grid = client.open_pane(path=".", beside=first, direction="left")
     assert shape(grid) == ("row", "files", "a", ("column", "b", "viewer+editor"))
-    assert grid.tree["sizes"] == [0.25, 0.25, 0.5]
+    assert grid.tree["sizes"] == pytest.approx([1 / 3] * 3)
     again = client.open_pane(path="f.py", line=9)
     assert (shape(again), again.focused) == (shape(grid), grid[3].id)
     assert (again[3].path, again[3].line) == (str(tmp_path / "f.py"), 9)
@@ -55,7 +55,8 @@ def test_the_grid_takes_64_panes(client, tmp_path):
         client.open_pane(path=f"{number}.py")
     with pytest.raises(PtyError, match="64 panes") as refusal:
         client.open_pane(path="64.py")
-    assert (refusal.value.code, len(client.list_panes())) == ("limit", 64)
+    assert refusal.value.code == "limit"
+    assert client.list_panes().tree["sizes"] == pytest.approx([1 / 64] * 64)
 
 
 def test_arranging_and_its_refusals(client, tmp_path):
@@ -106,6 +107,18 @@ def test_a_layout_reattaches_or_opens_fresh_shells_and_runs_nothing(client, tmp_
     assert (tmp_path / "ran").read_text() == "x\nx\n"
     assert [layout.name for layout in client.list_layouts()] == ["work"]
     assert list(client.remove_layout("work")) == []
+
+
+def test_panes_and_layouts_follow_a_renamed_folder(client, tmp_path):
+    for folder in ("src", "src2"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "f.py").touch()
+        client.open_pane(path=f"{folder}/f.py")
+    client.save_layout("work")
+    paths = [str(tmp_path / name) for name in ("lib/f.py", "src2/f.py")]
+    assert [pane.path for pane in client.follow_rename("src/", "lib")] == paths
+    restart_host()
+    assert [pane.path for pane in client.load_layout("work")] == paths
 
 
 def test_a_link_names_a_running_server_or_says_how_to_start_one(client, own_host):

@@ -24,6 +24,16 @@ class Content(TypedDict):
     line: int | None
 
 
+def renamed(panes: dict[str, Content], old: str, new: str) -> dict[str, Content]:
+    """The panes, once a file or folder has moved."""
+    moved: dict[str, Content] = {
+        pane: {**content, "path": new + path.removeprefix(old)}
+        for pane, content in panes.items()
+        if (path := content["path"]) and f"{path}/".startswith(f"{old}/")
+    }
+    return panes | moved
+
+
 class Grid:
     def __init__(self, services: Services, terminals: Terminals) -> None:
         self._services, self._terminals = services, terminals
@@ -106,6 +116,11 @@ class Grid:
         for pane, content in list(self._panes.items()):
             if content["terminal_id"] == terminal.record.id:
                 self.close(pane)
+
+    def follow_rename(self, old: str, new: str) -> None:
+        if (panes := renamed(self._panes, old, new)) != self._panes:
+            self._panes = panes
+            self._changed()
 
     def arrange(self, tree: Any, revision: int, focused: str | None) -> None:
         parsed = grid_tree.parse(tree)

@@ -60,16 +60,28 @@ def pane_ids(node: Node | None) -> Iterator[str]:
 
 
 def with_pane(node: Node | None, pane: str, beside: str, direction: Direction) -> Node:
+    """A pane that joins a row or column gets an equal share, to which all the others give."""
     new = Tabs(panes=[pane])
     axis: Literal["row", "column"] = "row" if direction in ("left", "right") else "column"
 
-    def place(tabs: Tabs) -> Node:
-        if direction == "tab":
-            return Tabs(panes=[*tabs.panes, pane], current=len(tabs.panes))
-        pair: list[Node] = [new, tabs] if direction in ("left", "above") else [tabs, new]
-        return Split(direction=axis, children=pair, sizes=[0.5, 0.5])
+    def place(node: Node) -> Node:
+        if beside not in pane_ids(node):
+            return node
+        if isinstance(node, Tabs):
+            if direction == "tab":
+                return Tabs(panes=[*node.panes, pane], current=len(node.panes))
+            node = Split(direction=axis, children=[node], sizes=[1])
+        children, sizes = list(node.children), _shares(node.sizes)
+        index = next(index for index, child in enumerate(children) if beside in pane_ids(child))
+        if direction != "tab" and node.direction == axis and isinstance(children[index], Tabs):
+            index += direction in ("right", "below")
+            sizes.insert(index, 1 / len(children))
+            children.insert(index, new)
+        else:
+            children[index] = place(children[index])
+        return Split(direction=node.direction, children=children, sizes=_shares(sizes))
 
-    return (node and _replace(node, beside, place)) or new
+    return place(node) if node else new
 
 
 def without_pane(node: Node, pane: str) -> Node | None:

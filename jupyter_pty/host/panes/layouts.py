@@ -7,7 +7,7 @@ from typing import Any
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.panes.grid import Grid
+from jupyter_pty.host.panes.grid import Grid, renamed
 from jupyter_pty.host.places.launch import nearest_folder
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal import access
@@ -64,6 +64,11 @@ class Layouts:
     def remove(self, name: str) -> None:
         self._find(name)
         del self._saved[name]
+        self._changed()
+
+    def follow_rename(self, old: str, new: str) -> None:
+        for layout in self._saved.values():
+            layout["grid"]["panes"] = renamed(layout["grid"]["panes"], old, new)
         self._changed()
 
     async def _revive(self, old_id: str, old: dict[str, Any], caller: Caller) -> HostedTerminal:

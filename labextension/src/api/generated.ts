@@ -936,6 +936,13 @@ export interface Operations {
     };
     result: Panes;
   };
+  follow_rename: {
+    arguments: {
+      path: string;
+      to: string;
+    };
+    result: Panes;
+  };
   save_layout: {
     arguments: {
       name: string;
@@ -1283,6 +1290,7 @@ export const ROUTES = {
   arrange_panes: ['PATCH', '/panes'],
   focus_pane: ['POST', '/panes/{pane}/focus'],
   close_pane: ['DELETE', '/panes/{pane}'],
+  follow_rename: ['POST', '/renames'],
   save_layout: ['POST', '/layouts'],
   load_layout: ['POST', '/layouts/{name}/load'],
   list_layouts: ['GET', '/layouts'],
