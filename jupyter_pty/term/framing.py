@@ -9,13 +9,20 @@ every viewer read a stream alike, and a sequence can be found or removed with a 
 """
 
 import codecs
+import io
 import re
 
 MAX_STRING = 8192
+MAX_IMAGE = 2**24
 
 CSI = r"\[[<=>?]?[0-9:;]{0,256}+[ -/]{0,2}+[@-~]"
+_SIXEL, _FILE = r"P[0-9;]{0,12}+q", r"\]1337;File(?:Part)?="
+IMAGE_START = re.compile(f"{_SIXEL}|{_FILE}")
+# An image may be long, and its encoder may break it into lines.
+_IMAGE_DATA = rf"[ -~\r\n]{{0,{MAX_IMAGE}}}+"
 STRING = (
-    rf"\][^\x00-\x1f]{{0,{MAX_STRING}}}+(?:\x07|\x1b\\)"
+    rf"{_SIXEL}{_IMAGE_DATA}\x1b\\|{_FILE}{_IMAGE_DATA}(?:\x07|\x1b\\)"
+    rf"|\][^\x00-\x1f]{{0,{MAX_STRING}}}+(?:\x07|\x1b\\)"
     rf"|[PX^_][^\x00-\x1f]{{0,{MAX_STRING}}}+\x1b\\"
 )
 _SHORT = r"[ -/]{1,2}[0-~]|[0-OQ-WYZ\\`-~]"
@@ -37,12 +44,14 @@ _IGNORED = re.compile(r"[\x7f-\x9f]")
 class Framer:
     def __init__(self) -> None:
         self._sequence = ""
+        self._image: io.StringIO | None = None
+        """If that sequence begins an image, what has followed. It is read once, at its end."""
         self._character = b""
 
     @property
     def unfinished(self) -> bytes:
         """The sequence or character that the stream stopped in."""
-        return self._sequence.encode() + self._character
+        return self._held().encode() + self._character
 
     def feed(self, data: bytes) -> str:
         whole, controls = self.cut(data)
@@ -50,16 +59,26 @@ class Framer:
 
     def cut(self, data: bytes) -> tuple[str, str]:
         """The text before an unfinished sequence, not yet `mended`, and the controls in that."""
-        text = self._sequence + self._decode(data)
+        text = self._decode(data)
+        if self._image and "\x1b" not in text and _UNFINISHED.fullmatch(self._sequence[:2] + text):
+            if self._image.tell() <= MAX_IMAGE:
+                self._image.write(text)
+            return "", ""
+        text = self._held() + text
         if "\x1b" not in text:
             return text, ""
         start = _unfinished_start(text)
         controls, rest = _separate_controls(text[start:])
-        if len(rest) > 2 * MAX_STRING:
+        is_image = IMAGE_START.match(rest, 1)
+        if len(rest) > (most := 2 * (MAX_IMAGE if is_image else MAX_STRING)):
             # What remains is still too long, so it is dropped when it ends.
-            rest = rest[: 2 * MAX_STRING] + ("\x1b" if rest.endswith("\x1b") else "")
+            rest = rest[:most] + ("\x1b" if rest.endswith("\x1b") else "")
         self._sequence = rest
+        self._image = io.StringIO(newline="") if is_image and rest[-1] != "\x1b" else None
         return text[:start], controls
+
+    def _held(self) -> str:
+        return self._sequence + self._image.getvalue() if self._image else self._sequence
 
     def _decode(self, data: bytes) -> str:
         data = self._character + data

@@ -3,10 +3,13 @@
 import re
 
 from jupyter_pty.term.framing import STRING, Framer
+from jupyter_pty.term.images import ImageReader, Size
 
 # A terminal with one of these on writes reports unasked, the first of them at once:
 # focus, colour scheme, visibility and size.
 REPORTING_MODES = frozenset({1004, 2031, 2033, 2048})
+# With this one, a sixel image would not move the cursor as it does on the host's screen.
+_WITHHELD_MODES = REPORTING_MODES | {80}
 
 _QUERY = "|".join(
     [
@@ -34,19 +37,21 @@ class QueryFilter:
     """For the output on its way to one viewer. Pass that viewer's snapshot through it too, since
     the snapshot may end with the first half of a query."""
 
-    def __init__(self) -> None:
-        self._framer = Framer()
+    def __init__(self, *, shows_images: bool = False) -> None:
+        self._framer, self._images, self._shows_images = Framer(), ImageReader(), shows_images
 
-    def feed(self, data: bytes) -> bytes:
+    def feed(self, data: bytes, size: Size = (80, 24)) -> bytes:
+        """`size` is the terminal's, to which images are fitted."""
         text = self._framer.feed(data).replace("\x05", "")
         if "\x1b" in text:
-            text = _SUSPECT.sub(_harmless_part, text)
+            text = _SUSPECT.sub(lambda match: self._harmless_part(match, size), text)
         return text.encode()
 
-
-def _harmless_part(match: re.Match[str]) -> str:
-    if match["string"]:
-        return match[0] if _HARMLESS_STRING.fullmatch(match["string"]) else ""
-    modes = (match["modes"] or "").split(";")
-    kept = [mode for mode in modes if mode.isdigit() and int(mode) not in REPORTING_MODES]
-    return f"\x1b[?{';'.join(kept)}h" if kept else ""
+    def _harmless_part(self, match: re.Match[str], size: Size) -> str:
+        if string := match["string"]:
+            if image := self._images.read(string, size):
+                return (self._shows_images and image.sequence) or image.stand_in
+            return match[0] if _HARMLESS_STRING.fullmatch(string) else ""
+        modes = (match["modes"] or "").split(";")
+        kept = [mode for mode in modes if mode.isdigit() and int(mode) not in _WITHHELD_MODES]
+        return f"\x1b[?{';'.join(kept)}h" if kept else ""

@@ -179,6 +179,14 @@ def test_an_unterminated_string_hides_a_bounded_amount():
         assert whole(fed(longest + rest)) == whole(split) == shown
 
 
+@pytest.mark.parametrize("opening", ["\x1bP0;1q", "\x1b]1337;File=inline=1:"])
+def test_an_image_of_any_length_leaves_no_text_but_one_that_broke_off_ends(opening):
+    transcript = fed(f"a{opening[:3]}")
+    transcript.feed(f"{opening[3:]}{'A' * 3 * STRING_LIMIT}\x1b\\b".encode())
+    assert whole(transcript) == "ab"
+    assert whole(fed(opening + "so " * (STRING_LIMIT // 3) + "it goes on")).endswith("it goes on")
+
+
 @pytest.mark.parametrize(
     "clear", ["\x1b[H\x1b[2J\x1b[3J", "\x1b[2J\x1b[H", "\x1b[H\x1b[J", "\x1bc"]
 )

@@ -74,6 +74,8 @@ class Recorder:
         self.tap: Tap | None = None
         self.previews: list[Callable[[bytes], None]] = []
         """Each gets short output, such as a key's echo, just before it is recorded."""
+        self.image_viewers: list[object] = []
+        """Those that watch, and show inline images."""
         self.repaints = 0
         """Viewers draw everything anew when this changes."""
         self._screen: LateScreen | None = None
@@ -134,6 +136,7 @@ class Recorder:
             self.tap.wrote(data, line)
         self.changes.notify()
         try:
+            self.screen.offers_sixel = bool(self.image_viewers)
             return self.screen.feed(data)
         except Exception:  # The screen can be drawn again, and must not cost a command its end.
             log.exception("The screen failed, and is blank until the program draws it again")

@@ -7,7 +7,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.output import hiding
 from jupyter_pty.host.terminal.hosted import HostedTerminal
-from jupyter_pty.term.framing import Framer
+from jupyter_pty.term.framing import IMAGE_START, MAX_IMAGE, Framer
 from jupyter_pty.term.queries import QueryFilter
 
 _SAME_FRAME = 0.01
@@ -44,11 +44,18 @@ async def page(
         reached = chunk.offset + len(data)
         if chunk.size:
             frames.append(models.Frame(time=chunk.time, text="", size=list(chunk.size)))
-        elif text := queries.feed(framer.feed(hidden).encode()).decode():
+        elif text := queries.feed(
+            framer.feed(hidden).encode(), (record.cols, record.rows)
+        ).decode():
             if frames and frames[-1].text and chunk.time - frames[-1].time < _SAME_FRAME:
                 frames[-1].text += text
             else:
                 frames.append(models.Frame(time=chunk.time, text=text))
+    is_one_image = len(framer.unfinished) == len(raw) and IMAGE_START.match(
+        raw[1:32].decode("latin-1")
+    )
+    if reached < end and is_one_image and max_bytes <= MAX_IMAGE:  # Or its rest would show as text.
+        return await page(terminal, caller, command, offset, 4 * max_bytes)
     # The next page starts with the sequence or character in which this one stops.
     if reached < end and len(framer.unfinished) < len(raw) and raw.endswith(framer.unfinished):
         reached -= len(framer.unfinished)

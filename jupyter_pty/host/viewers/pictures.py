@@ -5,12 +5,14 @@ from jupyter_pty.host.output.recorder import ENTER_ALTERNATE, REPLAY_BYTES
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 
 
-async def picture(terminal: HostedTerminal, command: CommandRecord | None) -> bytes:
+async def picture(
+    terminal: HostedTerminal, command: CommandRecord | None, *, images: bool
+) -> bytes:
     """Of the whole terminal or of one command, as of the moment of this call."""
     recorder = terminal.recorder
     if command is None:
         if terminal.live is not None:
-            return recorder.screen.snapshot()
+            return recorder.screen.snapshot(images=images)
         return await recorder.recent_lines(0, recorder.size)
     is_running = command.end_byte is None and terminal.live is not None
     start, end = command.first_byte, recorder.size if command.end_byte is None else command.end_byte

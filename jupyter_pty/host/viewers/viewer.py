@@ -53,15 +53,16 @@ class Viewer:
         send: Send,
         *,
         acknowledges: bool,
+        shows_images: bool = False,
     ) -> None:
         self._terminal, self._recorder, self._command = terminal, terminal.recorder, command
         self._caller, self._write = dataclasses.replace(caller, reads_only=True), send
         self._exact = offset is not None
         """It gets every byte, however far it falls behind."""
         self._position = offset
-        self._acknowledges = acknowledges
+        self._acknowledges, self._shows_images = acknowledges, shows_images
         self._sent = self._acknowledged = 0
-        self._filter = QueryFilter()
+        self._filter = QueryFilter(shows_images=shows_images)
         self._status: object = None
         self._repaints = self._recorder.repaints
         self._marked = _Edge(0, False, 0)
@@ -85,6 +86,9 @@ class Viewer:
             if self._command is None and not self._exact and self._hider is None:
                 self._recorder.previews.append(self._preview)
                 leaving.callback(self._recorder.previews.remove, self._preview)
+            if self._shows_images:
+                self._recorder.image_viewers.append(self)
+                leaving.callback(self._recorder.image_viewers.remove, self)
             await self._follow()
 
     def _preview(self, data: bytes) -> None:
@@ -93,7 +97,7 @@ class Viewer:
             return
         if not self._is_congested and self._next_edge() is None:
             self._position += len(data)
-            if shown := self._filter.feed(data):
+            if shown := self._filtered(data):
                 self._sent += len(shown)
                 self._previewing = self._send(shown)
 
@@ -122,6 +126,9 @@ class Viewer:
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
         check_access(self._terminal, self._caller)  # It may have been closed to agents since.
         return self._write(message)
+
+    def _filtered(self, data: bytes) -> bytes:
+        return self._filter.feed(data, (self._terminal.record.cols, self._terminal.record.rows))
 
     @property
     def _hider(self) -> Hider | None:
@@ -171,7 +178,7 @@ class Viewer:
             await self._terminal.services.commit()
             if offset != counted:
                 await self._send({"type": "skip", "offset": offset})
-        await self._send_bytes(shown if self._exact else self._filter.feed(shown))
+        await self._send_bytes(shown if self._exact else self._filtered(shown))
         if self._exact and len(shown) != len(data):
             await self._send({"type": "skip", "offset": offset + len(data)})
         return True
@@ -215,12 +222,12 @@ class Viewer:
                 glimpse_due = time.monotonic() + _SKIP_PAUSE
 
     async def _repaint(self, *, glimpse: bool = False) -> None:
-        self._filter, self._wants_the_end = QueryFilter(), False
+        self._filter, self._wants_the_end = QueryFilter(shows_images=self._shows_images), False
         line, end = self._recorder.transcript.cursor_line, self._extent()[1]
         if glimpse and self._command is None and self._terminal.live is not None:
             drawing = self._recorder.screen.snapshot(scrollback=False)
         else:
-            drawing = await picture(self._terminal, self._command)
+            drawing = await picture(self._terminal, self._command, images=self._shows_images)
         if hider := self._hider:
             drawing = hider.part(CUT, drawing, CUT)
         self._position = end
@@ -236,7 +243,7 @@ class Viewer:
                 "line": line,
             }
         )
-        await self._send_bytes(self._filter.feed(drawing))
+        await self._send_bytes(self._filtered(drawing))
 
     async def _send_bytes(self, data: bytes) -> None:
         if data:

@@ -38,7 +38,9 @@ class Tty:
 
     def resize(self, cols: int, rows: int) -> None:
         if not self._closed:
-            fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, cols, 0, 0))
+            # Programs fit images to the size in pixels, of which a cell has 8 by 16.
+            size = struct.pack("HHHH", rows, cols, 8 * cols, 16 * rows)
+            fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, size)
 
     def modes(self) -> Modes:
         if self._closed:

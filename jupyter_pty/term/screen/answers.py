@@ -12,6 +12,8 @@ FIXED_ANSWERS = {
     "5n": "\x1b[0n",
     ">q": f"\x1bP>|jupyter-pty({__version__})\x1b\\",
 }
+ATTRIBUTES_WITH_SIXEL = "\x1b[?62;4;9;22c"
+SIXEL_COLOURS = 256
 
 # Text, background and cursor in JupyterLab's default theme.
 _DEFAULT_COLOURS = {10: (0, 0, 0), 11: (255, 255, 255), 12: (0, 0, 0)}

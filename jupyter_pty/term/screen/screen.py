@@ -3,7 +3,13 @@
 import re
 
 from jupyter_pty.term.framing import STRING, Framer, mended
-from jupyter_pty.term.screen.answers import FIXED_ANSWERS, answer_string
+from jupyter_pty.term.images import CELL_HEIGHT, CELL_WIDTH, ImageReader, RecentImages
+from jupyter_pty.term.screen.answers import (
+    ATTRIBUTES_WITH_SIXEL,
+    FIXED_ANSWERS,
+    SIXEL_COLOURS,
+    answer_string,
+)
 from jupyter_pty.term.screen.flood import NOT_SIMPLE
 from jupyter_pty.term.screen.grid import Grid, join_wrapped
 from jupyter_pty.term.screen.modes import Modes
@@ -28,6 +34,9 @@ class Screen:
         self._modes = Modes()
         self._unwritten: list[str] = []
         self._answers: list[str] = []
+        self._image_reader, self._images = ImageReader(), RecentImages()
+        self.offers_sixel = False
+        """Told of it, programs send images in place of text that any viewer could show."""
 
     @property
     def cols(self) -> int:
@@ -95,9 +104,11 @@ class Screen:
                 lines.pop()
         return lines
 
-    def snapshot(self, *, scrollback: bool = True) -> bytes:
+    def snapshot(self, *, scrollback: bool = True, images: bool = False) -> bytes:
         """Output that brings a reset terminal of this size to this state, ready for live bytes."""
         drawing = repaint(self._grid.picture(scrollback=scrollback), self._cols, self._rows)
+        if images:
+            drawing = self._images.drawn_into(drawing)
         return (drawing + self._modes.sequences()).encode() + self._framer.unfinished
 
     def close(self) -> None:
@@ -110,12 +121,15 @@ class Screen:
     def _handle(self, match: re.Match[str]) -> str:
         """Act on a sequence, and return what the grid gets in its place."""
         if match["string"]:
+            if image := self._image_reader.read(match["string"], (self._cols, self._rows)):
+                self._images.add(image)
+                return image.stand_in
             self._answers.append(answer_string(match["string"]))
         elif match["short"] == "c":
             self._modes = Modes()
             return match[0]
         elif match["short"] == "Z":
-            self._answers.append(FIXED_ANSWERS["c"])
+            self._answers.append(self._answer("", 0, "c"))
         elif match["short"]:
             return self._modes.set_keypad(match["short"] == "=")
         elif ":" not in match["numbers"]:
@@ -135,6 +149,11 @@ class Screen:
                 return f"{self._modes.soft_reset()}\x1b[{row + 1};{col + 1}H"
             case " q" if numbers[0] <= 6:
                 self._modes.cursor_shape = numbers[0]
+            case "?S" if self.offers_sixel and numbers[1:2] in ([1], [4]):
+                width, height = self._cols * CELL_WIDTH, self._rows * CELL_HEIGHT
+                limits = {1: f"0;{SIXEL_COLOURS}", 2: f"0;{width};{height}"}
+                if limit := limits.get(numbers[0]):
+                    self._answers.append(f"\x1b[?{numbers[0]};{limit}S")
             # A query has one number. With more it may be our own answer, echoed by the tty.
             case _ if len(numbers) == 1:
                 self._answers.append(self._answer(prefix, numbers[0], final))
@@ -148,6 +167,12 @@ class Screen:
                 return f"\x1b[{prefix}{row + 1};{col + 1}R"
             case "" | "?", _, "$p":
                 return f"\x1b[{prefix}{number};{self._modes.report(number, private=bool(prefix))}$y"
+            case "", 0, "c" if self.offers_sixel:
+                return ATTRIBUTES_WITH_SIXEL
+            case "", 14, "t":
+                return f"\x1b[4;{self._rows * CELL_HEIGHT};{self._cols * CELL_WIDTH}t"
+            case "", 16, "t":
+                return f"\x1b[6;{CELL_HEIGHT};{CELL_WIDTH}t"
             case "", 18, "t":
                 return f"\x1b[8;{self._rows};{self._cols}t"
         return FIXED_ANSWERS.get(f"{prefix}{number or ''}{final}", "")

@@ -7,12 +7,14 @@ screen can be searched for without parsing what comes before it.
 import codecs
 import re
 
+from jupyter_pty.term.framing import IMAGE_START
 from jupyter_pty.term.transcript import bulk, frames
 from jupyter_pty.term.transcript.controls import Controls
 from jupyter_pty.term.transcript.grid import Grid
 
 STRING_LIMIT = 1024 * 1024
 STRING_MARK = "[escape sequence cut]"
+_OPENING = 16
 # Well under the limits on a string and on a line, which the fast path therefore need not check.
 _BATCH = 256 * 1024
 # How many characters to read before trying the fast paths again, after they found nothing.
@@ -54,6 +56,8 @@ class Parser:
         # Inside an OSC, DCS or similar string: how much more of it to drop, and which kind it is.
         self._string_left = 0
         self._is_osc = False
+        self._opening = ""
+        """The string's first characters, for as long as it may be an image."""
 
     @property
     def alternate(self) -> bool:
@@ -131,7 +135,7 @@ class Parser:
                 controls.escape(token[kind])
             elif kind == "string":
                 self._string_left = STRING_LIMIT + 1  # With its end.
-                self._is_osc = token[kind] == "]"
+                self._is_osc, self._opening = token[kind] == "]", token[kind]
                 return token.end()
             elif token.end() == len(text):
                 self._incomplete = token[0]
@@ -140,9 +144,16 @@ class Parser:
     def _skip_string(self, text: str, start: int) -> int:
         stop = min(start + self._string_left, len(text))
         if end := (_OSC_END if self._is_osc else _STRING_END).search(text, start, stop):
-            self._string_left = 0
+            self._string_left, self._opening = 0, ""
             return end.start()
         self._string_left -= stop - start
+        if (
+            self._opening
+        ):  # An image's data has no blanks, unlike the text after one that broke off.
+            is_text = text.find(" ", start, stop) >= 0
+            self._opening = "" if is_text else (self._opening + text[start:stop])[:_OPENING]
+        if not self._string_left and IMAGE_START.match(self._opening):
+            self._string_left = STRING_LIMIT
         if self._string_left:
             return stop
         self._grid.print(STRING_MARK)

@@ -19,6 +19,9 @@ from jupyter_pty.version import __version__
         ("\x1b[?2027$p", "\x1b[?2027;0$y"),
         ("\x1b[4$p", "\x1b[4;2$y"),
         ("\x1b[>0q", f"\x1bP>|jupyter-pty({__version__})\x1b\\"),
+        ("\x1b[14t", "\x1b[4;48;80t"),
+        ("\x1b[16t", "\x1b[6;16;8t"),
+        ("\x1b[?2;1;0S", ""),
         ("\x1b[18t", "\x1b[8;3;10t"),
         ("\x1b]10;?\x07", "\x1b]10;rgb:0000/0000/0000\x07"),
         ("\x1b]11;?\x1b\\", "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"),
@@ -36,6 +39,14 @@ def test_the_screen_answers_and_no_viewer_is_asked(show, query, answer):
     assert screen.feed(query.encode()) == answer.encode()
     assert screen.snapshot() == show("").snapshot()
     assert QueryFilter().feed(query.encode()) == b""
+
+
+def test_sixel_is_offered_with_its_limits_only_if_it_would_be_seen(show):
+    screen = show("")
+    screen.offers_sixel = True
+    answers = screen.feed(b"\x1b[c\x1b[?1;1;0S\x1b[?2;4S")
+    assert answers == b"\x1b[?62;4;9;22c\x1b[?1;0;256S\x1b[?2;0;80;48S"
+    assert screen.feed(answers) == b""
 
 
 def test_each_answer_is_of_the_moment_of_its_query(show):
