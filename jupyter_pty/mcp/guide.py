@@ -2,10 +2,8 @@
 
 INSTRUCTIONS = (
     "Persistent terminals, shared with the user. Start with run_command; it needs no set-up. "
-    "A timeout stops nothing: go on with wait_for_output. Answer prompts and drive REPLs or "
-    "editors with send_input. Give a server or long job its own `terminal`. All output is kept, "
-    "so use search_output or read_output instead of running a command again. Leave passwords to "
-    "the user."
+    "All output is kept, so use search_output or read_output instead of running a command again. "
+    "Leave passwords to the user."
 )
 
 USAGE = """\
@@ -17,8 +15,8 @@ can watch them and type in them.
 ## Run a command
 
 Call `run_command`. It makes the terminal if need be; without `terminal` it uses this project's.
-Folder, variables and functions last. Send scripts and heredocs as they are. There is no need for
-`| tail`, `| cat` or an echo of the exit code.
+Folder, variables and functions last; `cwd` is for one command only. Send scripts and heredocs as
+they are. There is no need for `| tail`, `| cat` or an echo of the exit code.
 
 | The reply starts with | Do this |
 | --- | --- |
@@ -31,10 +29,10 @@ Folder, variables and functions last. Send scripts and heredocs as they are. The
 
 ## Servers and long jobs
 
-Give each a `terminal` of its own and `timeout=0`. Then `wait_for_output` with a `pattern` such as
-`Listening on`. Do not poll with `sleep`. `send_signal` interrupts the job and keeps the shell;
-`kill_terminal` ends both. Do not stop what the user started unless they ask. `wait_for_jobs` waits
-for any or all of several.
+Give each a `terminal` of its own, and `until="Listening on"` or `timeout=0`. Later, call
+`wait_for_output` with a `pattern`; do not poll with `sleep`. `send_signal` interrupts the job,
+keeps the shell and gives the effect; `kill_terminal` ends both. Do not stop what the user started
+unless they ask. `list_jobs` shows several, and `wait_for_jobs` waits for any or all.
 
 ## ssh, sudo and containers
 
@@ -44,15 +42,17 @@ that shell, until you run `exit`. One that the user opened is theirs until they 
 ## REPLs and full-screen programs
 
 Start the program with `run_command`, then use `send_input`: `text` for a line, `keys` for such as
-`["Escape"]`, `["C-c"]` or `["Down", "Enter"]`. In a full-screen program the reply holds the screen,
-and text gets no Enter unless you ask. `read_screen` looks again. `send_input` returns at the next
-prompt, so give a slow line a longer `timeout`.
+`["C-c"]`, `["Down", "Enter"]` or, with text among them, `["iHello<Escape>:wq<Enter>"]`. In a
+full-screen program the reply holds the screen, where `<cursor>` marks the cursor, and text gets no
+Enter unless you ask. `read_screen` looks again. `send_input` returns at the next prompt, so give a
+slow line a longer `timeout`.
 
 ## Long output
 
-A long reply keeps its head and tail, and its last line gives the call that reads the rest.
+A long reply keeps its head, its tail and the lines between that look like errors, and gives the
+call that reads the rest. Repeated lines are shown once with a count; `read_output` is exact.
 `search_output` finds a line in everything ever printed, and `list_commands` shows what was run, by
-whom and with what exit code. `add_checkpoint` marks a moment to read from later.
+whom and with what exit code.
 
 ## Watches
 

@@ -68,7 +68,9 @@ BRIEFS = {
             "offset": "As a reply gives it.",
         },
     ),
-    "read_screen": Brief("Show a terminal's screen.", {"terminal": ""}),
+    "read_screen": Brief(
+        "Show a terminal's screen.", {"terminal": "", "format": "ansi shows what is highlighted."}
+    ),
     "search_output": Brief(
         "Search all that terminals ever printed, this project's first.",
         {

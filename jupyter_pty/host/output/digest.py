@@ -18,6 +18,7 @@ MOST_LINES = 1800
 _BATCH_CHARS = 2**18
 _LEAST_SAVING = 60
 _LEAST_ENDS = 1500
+_HEAD_SHARE = 0.2
 _REPEATS = re.compile(r"^((?:.*\n){1,4}?)\1{3,}+", re.MULTILINE)
 
 _SCAN_SECONDS = 3.0
@@ -49,7 +50,7 @@ async def digest(lines: Lines, first: int, last: int, most: int) -> Excerpt:
         return Excerpt(text)
     room = most * 3 // 4
     if not is_whole or len(text) > 3 * most:  # Most of it is lost either way, as of a log.
-        room = min(room, max(most // 4, _LEAST_ENDS))
+        room = min(room, max(most // 6, _LEAST_ENDS))
     return await ends_with_errors(lines, first, last, room, most // 4)
 
 
@@ -58,7 +59,7 @@ async def ends_with_errors(
 ) -> Excerpt:
     chars = room
     while True:
-        ends = await lines.ends(first, last, last, first, chars)
+        ends = await lines.ends(first, last, last, first, chars, _HEAD_SHARE)
         if (share := _share(ends.text, room)) <= 1:
             break
         chars = int(0.95 * chars / share)

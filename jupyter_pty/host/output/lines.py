@@ -82,12 +82,18 @@ class Lines:
         return await self.ends(first, last, last, first, max_chars)
 
     async def ends(
-        self, first: int, head_last: int, last: int, tail_first: int, max_chars: int
+        self,
+        first: int,
+        head_last: int,
+        last: int,
+        tail_first: int,
+        max_chars: int,
+        head_share: float = _HEAD_SHARE,
     ) -> Excerpt:
         """As much as fits of the lines up to `head_last`, and of those from `tail_first`."""
         has_notice = max_chars >= 2 * _ROOM_FOR_NOTICE
         room = max_chars - _ROOM_FOR_NOTICE * has_notice
-        head = await self.head(first, head_last, int(room * _HEAD_SHARE))
+        head = await self.head(first, head_last, int(room * head_share))
         omitted_first = first + head.count("\n")
         tail, whole = await self.tail(max(tail_first, omitted_first), last, room - len(head))
         omitted = last - whole - omitted_first + 1
