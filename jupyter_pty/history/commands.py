@@ -92,10 +92,10 @@ def by_id(db: sqlite3.Connection, command_id: int) -> CommandRecord | None:
     return _first(db, "id = ?", command_id) if command_id.bit_length() < 64 else None
 
 
-def by_request(db: sqlite3.Connection, terminal_id: str, request_id: str) -> CommandRecord | None:
+def by_request(db: sqlite3.Connection, terminal_id: str, request_id: str) -> list[CommandRecord]:
     clauses = "terminal = ? AND request = ? ORDER BY id DESC"
     alike = _all(db, clauses, terminal_id, _checksum(request_id))
-    return next((record for record in alike if record.request_id == request_id), None)
+    return [record for record in alike if record.request_id == request_id]
 
 
 def at_line(db: sqlite3.Connection, terminal_id: str, line: int) -> CommandRecord | None:

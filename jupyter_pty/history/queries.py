@@ -117,7 +117,7 @@ class Queries:
         found = await self._across(lambda db: commands.by_id(db, command_id))
         return next(filter(None, found), None)
 
-    async def find_request(self, terminal_id: str, request_id: str) -> CommandRecord | None:
+    async def find_requests(self, terminal_id: str, request_id: str) -> list[CommandRecord]:
         return await self._about(terminal_id, commands.by_request, request_id)
 
     async def command_at(self, terminal_id: str, line: int) -> CommandRecord | None:

@@ -1,7 +1,7 @@
 """What history keeps about terminals and commands, besides their output."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from jupyter_pty.models import AgentAccess, EventKind, Source, TerminalState
 
@@ -22,6 +22,48 @@ class Visit(TypedDict):
     shell: int
     """The command that opened it."""
     first_command: int | None
+
+
+@dataclass(kw_only=True)
+class Bookmark:
+    """Where one agent stands in a terminal."""
+
+    command: int | None = None
+    """The one that it means when it names none: the last that it sent, typed into or waited for."""
+    was_sent: bool = False
+    """That came from its `run_command`, and so it does not type its commands at the prompt."""
+    told: Literal["running", "ready", "asking", "ended"] | None = None
+    """How that stood in its last reply. `ready` is a server that has printed what was awaited."""
+    has_asked: bool = False
+    line: int = 0
+    """It has been given the output up to here."""
+    unsearched: list[int] = field(default_factory=list)
+    """The first and last of the lines before that in which a pattern still counts."""
+    was_glance: bool = False
+    """Its last call only launched a command or typed, so a pattern counts from there."""
+    heard: int = 0
+    """The latest command of someone else's of which it knows."""
+    folder: int | None = None
+    """A checksum of the one that it takes the shell to be in."""
+    access: AgentAccess | None = None
+    jobs: list[int] = field(default_factory=list)
+    """Its commands that have left something running."""
+    last_stray: int = 0
+
+    # What it has yet to be told.
+    missed: list[int] = field(default_factory=list)
+    """An earlier command whose end it has not seen, and its `line` then."""
+    others: int = 0
+    last_other: int | None = None
+    """Of that many commands of others."""
+    typist: str | None = None
+    has_moved: bool = False
+    strays: list[list[int]] = field(default_factory=list)
+    """Output of background jobs: the first and last line, and the length of the prompt before."""
+
+    @property
+    def believes_it_runs(self) -> bool:
+        return self.told not in (None, "ended")
 
 
 class JobNote(TypedDict, total=False):
@@ -94,6 +136,8 @@ class TerminalRecord:
     why_ended: str | None = None
     notice: Notice | None = None
     visits: list[Visit] = field(default_factory=list)
+    bookmarks: dict[str, Bookmark] = field(default_factory=dict)
+    """By the agent's name."""
     jobs: dict[str, JobNote] = field(default_factory=dict)
     """Its latest, by the command's id."""
     held_import: HeldImport | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jupyter_pty.history import commands
-from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.history.records import Bookmark, CommandRecord, TerminalRecord
 
 SAVE = (
     "INSERT INTO terminals VALUES (?, ?)"
@@ -32,7 +32,7 @@ def to_json(record: TerminalRecord) -> str:
     """All but the inherited variables, which are large and seldom change."""
     fields = vars(record).copy()
     del fields["inherited_env"]
-    return json.dumps(fields, check_circular=False)
+    return json.dumps(fields, check_circular=False, default=vars)
 
 
 def from_fields(fields: dict[str, Any]) -> TerminalRecord:
@@ -43,6 +43,7 @@ def from_fields(fields: dict[str, Any]) -> TerminalRecord:
         fields["held_import"] = old.get("import")
         if "live" in old:
             fields["process"] = {"version_0_1": old["live"], "screen": old.get("screen")}
+    fields["bookmarks"] = {name: Bookmark(**m) for name, m in fields.get("bookmarks", {}).items()}
     return TerminalRecord(**fields)
 
 

@@ -15,6 +15,7 @@ from jupyter_pty.client import AsyncClient
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.arguments import mend_arguments
+from jupyter_pty.mcp.order import in_turn
 from jupyter_pty.mcp.replies import reply_for
 from jupyter_pty.mcp.steps import tool_advice
 from jupyter_pty.mcp.text import excess, size
@@ -94,7 +95,10 @@ class Agent:
         return None
 
     async def _ask(self, name: str, arguments: Mapping[str, Any]) -> Any:
-        return await self.client.call(name, arguments, caller=self.caller)
+        if name != "run_command":
+            return await self.client.call(name, arguments, caller=self.caller)
+        async with in_turn(self.caller, arguments) as arguments:
+            return await self.client.call(name, arguments, caller=self.caller)
 
 
 def _most_bytes(operation: Operation, arguments: Mapping[str, Any]) -> int:

@@ -17,14 +17,17 @@ from jupyter_pty.mcp import limits
 from jupyter_pty.mcp.confinement import SANDBOX_ID
 from jupyter_pty.mcp.sdk import Json, Request, protocol_error
 from jupyter_pty.mcp.server import reporting_progress, server_for
+from jupyter_pty.mcp.sessions import SESSION_ID
 from jupyter_pty.mcp.tools import ToolSet, manifest
 
 _HEADERS = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-06-18"}
 
 
-def build_forwarder(host: RemoteHost, tools: ToolSet, options: Mapping[str, str]) -> Server[Any]:
+def build_forwarder(
+    host: RemoteHost, tools: ToolSet, options: Mapping[str, str], session: str
+) -> Server[Any]:
     """`options` are the query of the MCP address."""
-    headers = dict(_HEADERS)
+    headers = _HEADERS | {SESSION_ID: session}
 
     async def answer(request: Request) -> Json:
         if request.method == "tools/list":

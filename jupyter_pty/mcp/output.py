@@ -146,9 +146,7 @@ def _next_step(outcome: Outcome, terminal: str | None, has_typed: bool) -> str |
     if outcome.state == "starting":
         return f"To wait: {call('wait_for_output', terminal=terminal, command_id=command_id)}"
     if outcome.state == "running":
-        wait = call(
-            "wait_for_output", terminal=terminal, command_id=command_id, since=outcome.cursor
-        )
+        wait = call("wait_for_output", terminal=terminal)
         asking = ". If it shows a question, answer with send_input" * outcome.listening
         return f"To wait: {wait}. To stop it: send_signal{asking}"
     if outcome.state == "lost" and not outcome.login:

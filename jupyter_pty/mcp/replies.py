@@ -127,7 +127,9 @@ def _terminal_line(terminal: models.Terminal) -> str:
     if terminal.agent_access == "read":
         state += ", read-only for you"
     cut_for = span(time.time() - (terminal.disconnected_since or 0))
+    jobs = ", ".join(f"`{one_line(each)}`" for each in terminal.background[:3])
     marks = {
+        f"in the background {jobs}": jobs,
         f"cut off for {cut_for}": not terminal.connected,
         "a person has to log in again": terminal.needs_login,
         f"pending in Slurm ({one_line(terminal.queued or '')})": terminal.queued,
@@ -164,7 +166,7 @@ def _command_line(command: models.Command) -> str:
     where = f"{one_line(command.login)}:" if command.login else ""
     return (
         f"{command.id}. `{one_line(command.command)}` {state} | {command.terminal}, "
-        f"{where}{clipped(command.cwd)}, by {command.source}, "
+        f"{where}{clipped(command.cwd)}, by {one_line(command.client or command.source)}, "
         f"{span(time.time() - command.started)} ago"
     )
 

@@ -22,14 +22,17 @@ from jupyter_pty.version import __version__
 _MOST_COMPLETIONS = 100
 
 
-def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
+def build_server(seated: Agent, tools: ToolSet) -> Server[Any]:
+    # Clients list resources as they start, and one that never goes on to work needs no shell.
+    agent = dataclasses.replace(seated, caller=dataclasses.replace(seated.caller, session=None))
+
     async def answer(request: Request) -> Json:
         params = request.params
         match request.method:
             case "tools/list":
                 return manifest(tools)
             case "tools/call":
-                named = _named(agent, request.client)
+                named = _named(seated, request.client)
                 async with reporting_progress(request.report_progress):
                     return await _tool_result(
                         named, tools, params["name"], params.get("arguments", {})
@@ -45,7 +48,8 @@ def build_server(agent: Agent, tools: ToolSet) -> Server[Any]:
             case "prompts/list":
                 return {"prompts": prompts.PROMPTS}
             case "prompts/get":
-                text = await prompts.prompt_text(agent, params["name"], params.get("arguments", {}))
+                named = _named(seated, request.client)
+                text = await prompts.prompt_text(named, params["name"], params.get("arguments", {}))
                 return {"messages": [{"role": "user", "content": _text(text)}]}
             case "completion/complete":
                 return {"completion": {"values": await _completions(agent, params["argument"])}}

@@ -15,6 +15,7 @@ from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.forwarding import build_forwarder
 from jupyter_pty.mcp.server import build_server
+from jupyter_pty.mcp.sessions import new_session, stay_present
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models.names import name_for_path
 
@@ -44,26 +45,40 @@ async def _serve(
     client: str | None,
     sandbox: str | None,
 ) -> None:
-    host = connection.host
+    host, session = connection.host, new_session()
     if isinstance(host, LocalHost):
-        caller = _caller(_folder(project), client)
+        caller = _caller(_folder(project), client, session)
         if sandbox is not None:
             caller = await confined(connection, caller, sandbox, caller.cwd)
         server = build_server(Agent(connection, caller), tools)
     elif sandbox is not None or host.has_agent_token:
         given = {"project": project, "client": client, "sandbox": sandbox}
-        server = build_forwarder(host, tools, {k: v for k, v in given.items() if v is not None})
+        options = {name: value for name, value in given.items() if value is not None}
+        server = build_forwarder(host, tools, options, session)
     else:
         host.project = project
-        agent = Agent(connection, _caller(_folder(None), client))
+        agent = Agent(connection, _caller(_folder(None), client, session))
         server = build_server(agent, tools)
     async with connection, stdio_server() as (reader, writer):
+        staying = (
+            None
+            if isinstance(host, LocalHost)
+            else asyncio.create_task(stay_present(host, session))
+        )
         await server.run(reader, writer, server.create_initialization_options())
+        if staying is not None:
+            staying.cancel()
 
 
-def _caller(folder: str, client: str | None) -> Caller:
+def _caller(folder: str, client: str | None, session: str) -> Caller:
     return Caller(
-        source="agent", client=client, terminal=name_for_path(folder), cwd=folder, env=_variables()
+        source="agent",
+        client=client,
+        session=session,
+        session_pid=os.getpid(),
+        terminal=name_for_path(folder),
+        cwd=folder,
+        env=_variables(),
     )
 
 

@@ -7,12 +7,14 @@ from jupyter_pty.models import AgentAccess, Deleted, Terminal, Terminals, Termin
 from jupyter_pty.ops.types import Cols, Rows
 
 if TYPE_CHECKING:
+    from jupyter_pty.host.commands.starting import Starter
+    from jupyter_pty.host.jobs.monitor import Monitor
     from jupyter_pty.host.registries.workspaces import Workspaces
     from jupyter_pty.host.terminal.terminals import Terminals as TerminalsService
 
 
 async def create_terminal(
-    terminals: "TerminalsService",
+    starter: "Starter",
     caller: Caller,
     name: str | None = None,
     *,
@@ -42,7 +44,7 @@ async def create_terminal(
         sandbox: To run in. Default: this machine.
         record: False keeps it off the disk.
     """
-    terminal = await terminals.create(
+    return await starter.create(
         caller,
         name,
         shell=shell,
@@ -56,11 +58,11 @@ async def create_terminal(
         workspace=workspace or None,
         sandbox=sandbox or None,
     )
-    return terminals.describe(terminal)
 
 
 async def list_terminals(
     workspaces: "Workspaces",
+    jobs: "Monitor",
     terminals: "TerminalsService",
     caller: Caller,
     *,
@@ -77,18 +79,22 @@ async def list_terminals(
         workspaces.find(workspace)
     seen = terminals.seen_by(caller, None if workspace is None else ("workspace", workspace))
     found = map(terminals.describe, seen)
-    return Terminals(terminals=[each for each in found if state in (None, each.state)])
+    chosen = [each for each in found if state in (None, each.state)]
+    await jobs.fill_in_background(chosen)
+    return Terminals(terminals=chosen)
 
 
 async def terminal_status(
-    terminals: "TerminalsService", caller: Caller, terminal: str | None = None
+    terminals: "TerminalsService", jobs: "Monitor", caller: Caller, terminal: str | None = None
 ) -> Terminal:
     """Describe one terminal.
 
     Args:
         terminal: Name or id. Default: this project's.
     """
-    return terminals.describe(terminals.find(terminal, caller))
+    status = terminals.describe(terminals.find(terminal, caller))
+    await jobs.fill_in_background([status])
+    return status
 
 
 async def configure_terminal(

@@ -13,6 +13,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Source
 from jupyter_pty.models.names import name_for_path
 from jupyter_pty.secrets import is_secret
+from jupyter_pty.server.sessions import session_id
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
@@ -43,6 +44,7 @@ def caller_of(
     return Caller(
         source=source,
         client=(client or _header(handler, "X-Pty-Client"))[:_LONGEST_CLIENT] or None,
+        session=session_id(handler) or None,
         terminal=_header(handler, "X-Pty-Terminal") or name_for_path(project),
         cwd=project,
         env=env,

@@ -13,17 +13,20 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from jupyter_server.auth import User
 from tornado.iostream import StreamClosedError
+from tornado.web import HTTPError
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.client import bodies
+from jupyter_pty.client import AsyncClient, bodies
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.confinement import SANDBOX_ID, confined
+from jupyter_pty.mcp.sessions import KEEP_ALIVE
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models import AgentToken
 from jupyter_pty.ops.operation import Effect
 from jupyter_pty.server import agent_tokens
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
+from jupyter_pty.server.sessions import Sessions, session_id
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
@@ -34,8 +37,35 @@ Message = MutableMapping[str, Any]
 class McpHandler(GuardedHandler):
     _agent_token: AgentToken | None = None
 
+    def initialize(self, client: AsyncClient, sessions: Sessions) -> None:  # type: ignore[override]
+        super().initialize(client)
+        self._sessions = sessions
+
     async def post(self) -> None:
         await self.while_connected(self._answer())
+
+    async def get(self) -> None:
+        """A stream with no messages, whose end shows that its client has gone."""
+        self._track_activity = False
+        await self.while_connected(self._stay(await self._known_session()))
+
+    async def delete(self) -> None:
+        await self._sessions.note(await self._known_session(), has_ended=True)
+        self.set_status(204)
+
+    async def _known_session(self) -> str:
+        if not (session := session_id(self)):
+            raise HTTPError(405)
+        await self.authorize("read")
+        return session
+
+    async def _stay(self, session: str) -> None:
+        self.set_header("Content-Type", "text/event-stream")
+        self.set_header("X-Accel-Buffering", "no")
+        async with self._sessions.present(session):
+            while True:
+                await self._send({"type": "http.response.body", "body": b": here\n\n"})
+                await asyncio.sleep(KEEP_ALIVE)
 
     def allowed_methods(self) -> list[str]:
         return ["POST"]
@@ -54,9 +84,12 @@ class McpHandler(GuardedHandler):
     async def _answer(self) -> None:
         bodies.check_size(self.request.body)
         tools, client, sandbox = self._options()
-        caller = await self._caller(client, sandbox)
-        # Loading the SDK takes a second, for which no kernel or terminal should have to wait.
-        await asyncio.to_thread(importlib.import_module, "jupyter_pty.mcp.server")
+        async with self._sessions.arriving:
+            session = await self._sessions.of(self)
+            # Loading the SDK takes a second, for which no kernel or terminal should have to wait.
+            await asyncio.to_thread(importlib.import_module, "jupyter_pty.mcp.server")
+        caller = await self._caller(client or session.client, sandbox)
+        caller = dataclasses.replace(caller, session=session.id, session_pid=session.pid)
         from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
         from mcp.server.transport_security import TransportSecuritySettings
 
@@ -128,6 +161,8 @@ class McpHandler(GuardedHandler):
             self.set_status(message["status"])
             for name, value in message["headers"]:
                 self.set_header(name.decode("latin-1"), value)
+            if "json" in self._headers.get("Content-Type", ""):
+                self._sessions.note_plain_reply(self)
         elif body := message.get("body"):
             self.write(body)
             with contextlib.suppress(StreamClosedError):

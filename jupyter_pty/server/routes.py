@@ -12,6 +12,7 @@ from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.rest import OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.saved import SavedOutputHandler
+from jupyter_pty.server.sessions import Sessions
 from jupyter_pty.server.stream import FeedHandler, StreamHandler
 
 _API = "/pty/api"
@@ -34,7 +35,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         by_route.setdefault(operation.route, {})[operation.method] = operation
     shared = {"client": client}
     return [
-        ("/pty/mcp/?", McpHandler, shared),
+        ("/pty/mcp/?", McpHandler, {**shared, "sessions": Sessions()}),
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
         (_pattern("/terminals/{terminal}/commands/{command_id}/saved"), SavedOutputHandler, shared),

@@ -120,7 +120,7 @@ async def test_the_commands_of_version_1_are_all_kept_and_can_be_erased(path, re
         for id_, text in reversed(texts.items())
     ]
     assert await history.list_commands(limit=999) == records
-    assert await history.find_request("c", texts[50]) == records[-50]
+    assert await history.find_requests("c", texts[50]) == [records[-50]]
     await history.delete_terminal("a")
     assert (b"<a>" in on_disk(path), b"<b>" in on_disk(path)) == (False, True)
     assert await history.list_commands(limit=999) == [r for r in records if r.terminal_id != "a"]

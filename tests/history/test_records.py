@@ -49,8 +49,8 @@ async def test_a_command_is_kept_and_updated(history, reopen):
     history.save_command(ended)
     history = reopen()
     assert await history.get_command(running.id) == ended
-    assert await history.find_request("a", odd) == ended
-    assert await history.find_request("b", odd) is None
+    assert await history.find_requests("a", odd) == [ended]
+    assert await history.find_requests("b", odd) == []
     assert await history.get_command(running.id + 1) is None
     assert await history.get_command(10**30) is None
     assert await history.count_commands() == 1

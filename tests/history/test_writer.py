@@ -143,10 +143,10 @@ async def test_nothing_of_a_deleted_terminal_is_retried(history, path, monkeypat
 async def test_a_request_id_is_found_before_and_after_its_commit(history, reopen):
     old = save_command(history, request_id="old")
     history = reopen()
-    assert await history.find_request("a", "old") == old
-    assert await history.find_request("a", "new") is None
+    assert await history.find_requests("a", "old") == [old]
+    assert await history.find_requests("a", "new") == []
     new = save_command(history, request_id="new")
-    assert await history.find_request("a", "new") == new
+    assert await history.find_requests("a", "new") == [new]
 
 
 async def test_once_it_is_quiet_the_log_is_cut_and_the_writer_rests(history, path, monkeypatch):

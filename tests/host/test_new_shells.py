@@ -24,7 +24,7 @@ def test_the_command_after_an_exit_is_told_once(shell):
     first = shell.run('echo "<$K>"', request_id="r")
     assert first.output == "<>\n"
     assert first.notice == f"This shell is new, since the last one exited with code 2. {NOT_KEPT}"
-    assert shell.run('echo "<$K>"', request_id="r").notice == first.notice
+    assert shell.run('echo "<$K>"', request_id="r").notice.startswith(first.notice)
     assert shell.run("true").notice is None
     assert shell.transcript().count(f"[{first.notice}]\n") == 1
 

@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from tests.mcp.agents import body, over_http
+from tests.mcp.agents import over_http
 from tests.support import needs
 
 
@@ -64,9 +64,8 @@ async def test_a_python_repl_survives_an_interrupt(jupyter):
         assert "send_input" in await model.refused("run_command", terminal="t", command="ls")
         await model("send_input", terminal="t", text="import time; print(6*7); time.sleep(99)")
         asleep = await model("wait_for_output", terminal="t", pattern="42")
-        assert re.match(r"Matched\. Still running in t .*\n(.*\n)?42\n", asleep)
+        assert re.match(r"Matched(\.| line \d+: 42 \|) Still running in t ", asleep)
         await model("send_input", terminal="t", keys=["C-c"])
         await model("wait_for_output", terminal="t", pattern="KeyboardInterrupt")
-        await model("send_input", terminal="t", text="1+1")
-        assert "\n2\n" in "\n" + body(await model("wait_for_output", terminal="t"))
+        assert "\n2\n" in await model("send_input", terminal="t", text="1+1", timeout=30)
         await leave(model, keys=["C-d"])

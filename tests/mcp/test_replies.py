@@ -85,7 +85,7 @@ async def test_what_a_wide_output_leaves_out_can_be_read(wide, client, count, to
     async with in_process() as model:
         reply = await model("run_command", command=command)
         if tool == "wait_for_output":
-            reply = await model(tool)
+            reply = await model(tool, command_id=client.terminal_status().command_id)
         rest = await read_to_the_end(model, await model.follow(reply, "read_output"))
     head, omitted, tail = re.split(r"\[… (\d+) lines omitted …\]\n", body(reply))
     assert notes(reply)[0].startswith(f"[{omitted} lines left out")

@@ -10,7 +10,7 @@ from jupyter_pty.mcp.arguments import mend_arguments
 from jupyter_pty.mcp.listing import BRIEFS
 from jupyter_pty.mcp.tools import manifest
 from jupyter_pty.ops.table import OPERATIONS
-from tests.mcp.agents import body, in_process, over_http
+from tests.mcp.agents import in_process, over_http
 
 PORTABLE = {"type", "description", "enum", "default", "items", "additionalProperties"}
 
@@ -89,8 +89,8 @@ async def test_loose_arguments_work(client):
     async with in_process() as model:
         await model("create_terminal", name=7, env='{"A": 1}', cols="50", rows="", shell=None)
         await model("run_command", terminal=7, command="read; echo $A $COLUMNS", timeout="25")
-        await model("send_input", terminal="7", text="", keys="", enter="null")
-        assert body(await model("wait_for_output", terminal=7, regex="false")).endswith("1 50\n")
+        sent = await model("send_input", terminal="7", text="", keys="", enter="null")
+        assert "1 50\n" in sent + await model("wait_for_output", terminal=7, regex="false")
 
 
 @pytest.mark.parametrize(

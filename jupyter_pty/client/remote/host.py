@@ -69,6 +69,8 @@ class RemoteHost:
         headers = {"X-Pty-Source": caller.source, **self.login()}
         if caller.client:
             headers["X-Pty-Client"] = quote(caller.client)
+        if caller.session:
+            headers["Mcp-Session-Id"] = caller.session
         if caller.hides_secrets:
             headers["X-Pty-Hide-Secrets"] = "true"
         if self.project is None:

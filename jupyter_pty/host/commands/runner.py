@@ -7,25 +7,28 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands import beside, turns
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.commands.waits import Waits
 from jupyter_pty.host.link import signals
+from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.places.launch import check_command
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled
-from jupyter_pty.models.names import is_id
+from jupyter_pty.models.names import free_name, is_id, is_unique
 from jupyter_pty.steps import Step
 from jupyter_pty.term.keys import text_in
 from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.session import Phase
 
-_LONGEST_QUOTE = 200
 _MOST_GREETING = 8000
 _TIME_TO_BEGIN = 3.0
 """Even a call that does not wait gives a new shell this long, so that it can say `running`."""
+_PATIENCE, _PATIENCE_WITH_A_SERVER = 30.0, 2.0
+"""Seconds for which a call with no timeout waits for its turn; and any call, behind a server."""
 
 
 class Runner:
@@ -54,10 +57,16 @@ class Runner:
         began = time.monotonic()
         name = caller.terminal if name is None else name
         terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
-        terminal = terminal or await self._terminals.create(
-            caller, name, unless_it_exists=True, in_passing=True
+        terminal = terminal or await beside.create(
+            self._terminals, caller, name, unless_it_exists=True, in_passing=True
         )
-        command = await self._hand_in(terminal, caller, text, request_id, cwd)
+        give_up = began + (_PATIENCE if timeout is None else timeout)
+        while True:
+            try:
+                command, is_retry = await self._hand_in(terminal, caller, text, request_id, cwd)
+                break
+            except turns.BehindItsOwn as behind:
+                await self._await_turn(terminal, caller, behind.running, give_up)
         if timeout is not None:
             if timeout < _TIME_TO_BEGIN:
                 await terminal.recorder.changes.until(
@@ -66,7 +75,21 @@ class Runner:
             timeout = max(0, began + timeout - time.monotonic())
         waits = Waits(terminal, caller)
         outcome = await waits.after_start(command, ready, timeout=timeout, max_chars=max_chars)
+        if is_retry and not is_unique(request_id):
+            _with_notice(outcome, "This is a retry: the request id is known, so nothing ran again.")
         return _with_notice(outcome, terminal.take_notice(caller, command.id))
+
+    async def _await_turn(
+        self, terminal: HostedTerminal, caller: Caller, running: CommandRecord, give_up: float
+    ) -> None:
+        left, mark = give_up - time.monotonic(), bookmarks.of(terminal.record, caller)
+        if mark is not None and mark.told == "ready":
+            left = min(left, _PATIENCE_WITH_A_SERVER)
+        ahead = await Waits(terminal, caller).wait(running, timeout=max(0, left), max_chars=1)
+        if ahead.is_under_way and not (ahead.at_shell_prompt and left > 0):
+            name, asks = free_name(terminal.name, self._terminals), ahead.state == "waiting_input"
+            name = free_name("side", self._terminals) if terminal.name == caller.terminal else name
+            raise turns.behind_its_own(terminal, caller, running, name, asks=asks)
 
     @uninterrupted
     async def enter_shell(self, caller: Caller, name: str | None, *, hand_over: bool) -> Outcome:
@@ -102,8 +125,10 @@ class Runner:
         max_chars: int,
     ) -> Outcome:
         terminal = self._terminals.find(name, caller)
-        await _type(terminal, caller, text, keys, enter)
-        outcome = await Waits(terminal, caller).after_input(timeout=timeout, max_chars=max_chars)
+        running = await _type(terminal, caller, text, keys, enter)
+        outcome = await Waits(terminal, caller).after_input(
+            running, timeout=timeout, max_chars=max_chars
+        )
         return _with_notice(outcome, terminal.take_notice(caller))
 
     async def send_signal(
@@ -111,6 +136,8 @@ class Runner:
     ) -> Signalled:
         terminal = self._terminals.find(name, caller)
         number, relay = signals.parse_signal(signal), None
+        await turns.check_target(terminal, caller, is_for_prompt=True)
+        await _refuse_for_background(terminal, caller, number)
         effect = Waits(terminal, caller).before_signal()
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await terminal.until_reached()
@@ -135,12 +162,15 @@ class Runner:
         text: str,
         request_id: str | None,
         cwd: str | None,
-    ) -> CommandRecord:
+    ) -> tuple[CommandRecord, bool]:
+        """The command, and whether an earlier call had already brought it."""
         async with terminal.lock:
             check_access(terminal, caller)
             known_id = None if caller.is_new_request else request_id
-            if known_id is not None and (earlier := await retried(terminal, known_id, text)):
-                return earlier
+            if known_id is not None and (
+                earlier := await retried(terminal, caller, known_id, text)
+            ):
+                return earlier, True
             visits = Visits(terminal, caller)
             text = await visits.admit(text)
             if terminal.live is None:
@@ -165,8 +195,11 @@ class Runner:
                 shell is not None and not shell.has_waiting_command and await shell.line_is_empty()
             )
             visits.refuse_if_ended()
-            if terminal.commands.current is not None or shell is None:
-                raise _busy(terminal)
+            running = terminal.commands.current
+            if running and shell and caller.source == "agent" and bookmarks.is_by(running, caller):
+                raise turns.BehindItsOwn(running)
+            if running is not None or shell is None:
+                raise turns.busy(terminal, caller)
             if shell is not terminal.require_live().shell or (
                 not is_empty and shell.phase is Phase.PROMPT
             ):
@@ -184,10 +217,11 @@ class Runner:
                         "Drop the line", "send_input", {"terminal": terminal.name, "keys": ["C-c"]}
                     ),
                 )
+            terminal.keyboard.note_stray_output(live)
             command = terminal.commands.add(text, (caller.source, caller.client), request_id, cwd)
             visits.note_command(command)
             shell.offer()  # Or else its next prompt does.
-            return command
+            return command, False
 
 
 async def _enter(terminal: HostedTerminal, caller: Caller, *, vouched: bool = False) -> None:
@@ -205,7 +239,7 @@ async def _enter(terminal: HostedTerminal, caller: Caller, *, vouched: bool = Fa
         if failure := await nesting.enter(found):
             visits.refuse_if_ended()
             visits.forget(opener.id)
-            raise _busy(terminal, f"It looks like a nested shell, but {failure}. ")
+            raise turns.busy(terminal, caller, f"It looks like a nested shell, but {failure}. ")
     if not vouched:
         visits.check_right()
 
@@ -217,18 +251,19 @@ def _with_notice(outcome: Outcome, notice: str | None) -> Outcome:
 
 async def _type(
     terminal: HostedTerminal, caller: Caller, text: str | None, keys: list[str], enter: bool | None
-) -> None:
-    """It waits until the input would reach the job, and not our hooks."""
+) -> CommandRecord | None:
+    """It waits until the input would reach the job, and not our hooks. Gives that job."""
     if text is None and not keys and not enter:
         raise PtyError("invalid", "There is nothing to send. Give text, keys or Enter.")
     sender = caller.source, caller.client
     terminal.require_live()
     if not await terminal.ready_for(b"".join(terminal.keyboard.encode(text, keys, enter)), sender):
-        return
+        return None
     live, visits = terminal.require_live(), Visits(terminal, caller)
     words = (text or "") + text_in(keys)
     if words and await visits.admit(words) != words:
-        return
+        return None
+    await turns.check_target(terminal, caller, is_for_prompt=not text and keys == ["C-c"])
     if enter is None and text and not keys and live.has_asked_for_password:
         enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
     parts = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.
@@ -242,31 +277,47 @@ async def _type(
         )
     terminal.keyboard.note(words)
     visits.note_input(leaves=data == b"\x04" or recognition.leaves(words))
+    running = terminal.commands.current
     await terminal.keyboard.send_parts(live, parts, sender)
+    return running
 
 
-async def retried(terminal: HostedTerminal, request_id: str, text: str) -> CommandRecord | None:
-    latest = terminal.commands.latest
-    earlier: CommandRecord | None = latest
-    if latest is not None and latest.request_id != request_id:
-        earlier = await terminal.services.history.find_request(terminal.record.id, request_id)
+async def _refuse_for_background(
+    terminal: HostedTerminal, caller: Caller, number: signals.Signal
+) -> None:
+    """At a prompt the shell would get it, and an agent would take its job to be stopped."""
+    live = terminal.require_live()
+    if caller.source != "agent" or not live.is_left_alone or not live.link.sight.has_jobs:
+        return
+    usage = await live.link.usage(is_shell=True)
+    if usage and usage[1] and terminal.commands.current is None:
+        jobs = (
+            f"{turns.quoted(terminal, caller, job.command, 60)}, which "
+            f"`kill -{number.name[3:]} -- -{job.pid}` reaches"
+            for job in usage[1][:5]
+        )
+        raise PtyError(
+            "conflict",
+            f"Nothing was signalled, since no command runs. In the background: {'; '.join(jobs)}.",
+        )
+
+
+async def retried(
+    terminal: HostedTerminal, caller: Caller, request_id: str, text: str
+) -> CommandRecord | None:
+    """An id that a caller has chosen is that caller's alone."""
+
+    def is_it(command: CommandRecord) -> bool:
+        is_callers = is_unique(request_id) or bookmarks.is_by(command, caller)
+        return command.request_id == request_id and is_callers
+
+    earlier = terminal.commands.latest
+    if earlier is not None and not is_it(earlier):
+        alike = await terminal.services.history.find_requests(terminal.record.id, request_id)
+        earlier = next(filter(is_it, alike), None)
     if earlier is not None and earlier.command != text:
         raise PtyError(
             "conflict",
             f"The request id {request_id[:80]!r} belongs to another command. Use a new one.",
         )
     return earlier
-
-
-def _busy(terminal: HostedTerminal, remark: str = "") -> PtyError:
-    running = terminal.commands.current
-    text = running.command if running else terminal.record.shell
-    quoted = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
-    there = {"terminal": terminal.name}
-    return PtyError(
-        "busy",
-        f"{terminal.name!r} is running `{quoted}`. {remark}Another terminal can run yours now.",
-        Step("Wait for it", "wait_for_output", there),
-        Step("Type into it", "send_input", there | {"enter": True}, needs="text"),
-        Step("Stop it", "send_signal", there),
-    )

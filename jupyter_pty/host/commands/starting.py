@@ -3,27 +3,22 @@
 import asyncio
 import dataclasses
 import itertools
-import re
 from typing import Any
 
-from jupyter_pty import models, secrets
+from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.commands import variables
+from jupyter_pty.host.commands import beside
 from jupyter_pty.host.commands.runner import Runner, retried
 from jupyter_pty.host.places import launch
-from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.shared.changes import uninterrupted
-from jupyter_pty.host.terminal import access, description
+from jupyter_pty.host.terminal import description
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models.names import is_id
 
 _TIME_TO_START = 5.0
 _FIRST_OUTPUT = 2000
-# In a sandbox, these came with one login or one Slurm job, and the next gets its own.
-_OF_A_LOGIN = re.compile(r"(SSH|XDG_SESSION|SLURMD?|SRUN|PMIX?)_.*|HOSTNAME|KRB5CCNAME")
-_OF_A_SLURM_JOB = re.compile(r".*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK|TMPDIR")
 
 
 class Starter:
@@ -46,13 +41,20 @@ class Starter:
         if name is not None and (is_id(name) or name in self._terminals):
             terminal = self._terminals.find(name, caller)
             _check_place(terminal, place)
-            await self._renew(terminal, caller, command, request_id)
+            standing = await beside.of_agent(self._terminals, caller, terminal.record.sandbox)
+            await self._renew(
+                terminal, standing.creator if standing else caller, command, request_id
+            )
         else:
             async with self._naming:
                 numbered = (f"job-{number}" for number in itertools.count(1))
                 free = next(each for each in numbered if each not in self._terminals)
-                terminal = await self._terminals.create(
-                    caller, free if name is None else name, in_passing=True, **place
+                terminal = await beside.create(
+                    self._terminals,
+                    caller,
+                    free if name is None else name,
+                    in_passing=True,
+                    **place,
                 )
         return await self._runner.run(
             caller,
@@ -68,7 +70,7 @@ class Starter:
     ) -> None:
         """A new shell, so that nothing is left of the last job's folder and variables."""
         async with terminal.lock:
-            if request_id and await retried(terminal, request_id, command):
+            if request_id and await retried(terminal, caller, request_id, command):
                 return
             if live := terminal.live:  # What its rc files run for a moment is no job.
                 await terminal.recorder.changes.until(lambda: not live.is_starting, _TIME_TO_START)
@@ -84,37 +86,20 @@ class Starter:
                 )
             await self._terminals.start_again(terminal, caller, program=None, fresh=True)
 
+    async def create(self, caller: Caller, name: str | None, **options: Any) -> models.Terminal:
+        return description.describe(await beside.create(self._terminals, caller, name, **options))
+
     async def copy(
         self, source: HostedTerminal, name: str | None, caller: Caller
     ) -> models.Restored:
-        access.check_accepted(source)
-        record, now = source.record, await variables.exported(source)
-        profile, missing = profile_of(record, source.services.workspaces).env, []
-        if record.sandbox is None:
-            if source.last_variables is None:  # Secrets that did not outlive a host are empty.
-                now = {key: value or caller.env.get(key, "") for key, value in now.items()}
-            caller = dataclasses.replace(caller, env=now, path_first=None, keeps_env=True)
-            beneath = now | profile
-        else:
-            beneath = source.inheritance.beneath_profile() | profile
-            now = {
-                key: value
-                for key, value in now.items()
-                if not _OF_A_LOGIN.fullmatch(key)
-                if not ("SLURM_JOB_ID" in now and _OF_A_SLURM_JOB.fullmatch(key))
-            }
-        changed = {key: value for key, value in now.items() if beneath.get(key) != value}
-        # A profile is stored, so it gets no secret that it did not have.
-        for key in sorted(changed.keys() - profile.keys()):
-            if secrets.is_secret(key, changed[key]):
-                missing.append(key)
-                del changed[key]
+        record = source.record
+        caller, cwd, env, missing = await beside.standing_of(source, caller)
         copy = await self._terminals.create(
             caller,
             name,
             shell=record.shell if record.program is None else None,
-            cwd=source.cwd() if record.sandbox else launch.nearest_folder(source.cwd()),
-            env=record.env | changed,
+            cwd=cwd,
+            env=env,
             workspace=record.workspace,
             sandbox=record.sandbox,
             private=record.private,

@@ -11,6 +11,7 @@ from jupyter_pty.host.commands.matcher import Matcher
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
+from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.output.digest import digest
 from jupyter_pty.host.output.glance import glance
 from jupyter_pty.host.output.lines import Lines
@@ -30,6 +31,7 @@ _BESIDE_SCREEN = 1500
 class Waits:
     def __init__(self, terminal: HostedTerminal, caller: Caller) -> None:
         self._terminal, self._caller = terminal, caller
+        self._mark = bookmarks.of(terminal.record, caller)
 
     async def wait(
         self,
@@ -43,10 +45,11 @@ class Waits:
         timeout: float | None,
         max_chars: int,
     ) -> Outcome:
-        wait = _Wait(self._terminal, self._caller, command, since)
+        meant = None if command else await self._meant()
+        wait = _Wait(self._terminal, self._caller, command, since, meant=meant)
         if pattern is not None:
             wait.look_for(Pattern(pattern, regex=regex))
-        if until == "output" and since is None:
+        if until == "output" and since is None and wait.seen is None:
             wait.since = self._terminal.recorder.transcript.settled
         reason = await wait.poll(lambda: wait.reason(until, quiet_for), timeout)
         return await wait.outcome(reason, max_chars)
@@ -66,7 +69,9 @@ class Waits:
 
     def before_signal(self) -> Callable[[float, int], Awaitable[Outcome]]:
         """The wait for its effect, which has to know the command before that ends."""
-        since = self._terminal.recorder.transcript.settled
+        since, running = self._terminal.recorder.transcript.settled, self._terminal.commands.current
+        if running is not None and self._mark is not None:
+            since = max(self._mark.line, running.first_line - 1)
         wait = _Wait(self._terminal, self._caller, None, since, only_new_commands=True)
 
         async def effect(timeout: float, max_chars: int) -> Outcome:
@@ -74,10 +79,21 @@ class Waits:
 
         return effect
 
-    async def after_input(self, *, timeout: float, max_chars: int) -> Outcome:
-        wait = _Wait(self._terminal, self._caller, None, None, only_new_commands=True)
+    async def after_input(
+        self, typed_into: CommandRecord | None, *, timeout: float, max_chars: int
+    ) -> Outcome:
+        meant = typed_into if self._mark else None
+        wait = _Wait(self._terminal, self._caller, None, None, meant=meant, only_new_commands=True)
         reason = await wait.poll(wait.input_settled, timeout)
         return await wait.outcome(reason, max_chars)
+
+    async def _meant(self) -> CommandRecord | None:
+        """An agent means its own command. One that only watches moves on as each ends."""
+        if self._mark is None:
+            return None
+        command = await self._terminal.commands.find(self._mark.command)
+        is_own = command is not None and bookmarks.is_by(command, self._caller)
+        return command if is_own or self._mark.told != "ended" else None
 
 
 class _Wait:
@@ -90,16 +106,26 @@ class _Wait:
         command: CommandRecord | None,
         since: int | None,
         *,
+        meant: CommandRecord | None = None,
         only_new_commands: bool = False,
     ) -> None:
+        """With `meant`, it follows that or a later one of the caller's, and no one else's."""
         self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
         self._named = command is not None
-        self._command = command or self._commands.current
+        self._meant, self._is_for_input = meant, only_new_commands
+        mark = None if self._named else bookmarks.of(terminal.record, caller)
+        self._command = command or self._if_meant(self._commands.current)
+        if mark is not None and mark.told != "ended":
+            self._command = self._command or meant
+        self._mark = mark if since is None else None
+        self.seen = self._mark.line if self._mark else None
         self._old = self._commands.latest if only_new_commands and not self._command else None
         self._typed = None if self._named or since is not None else terminal.keyboard.last
         self.since = since
         self._began = time.monotonic()
         self._matcher: Matcher | None = None
+        self._earlier: list[tuple[int, int]] = []
+        """Lines before the bookmark in which the pattern counts too."""
         self._match: tuple[int, str] | None = None
         self._waiting: Waiting | None = None
         self._visits, self._at_shell_prompt = Visits(terminal, caller), False
@@ -110,6 +136,16 @@ class _Wait:
     def look_for(self, pattern: Pattern) -> None:
         terminal = self._terminal
         self._matcher = Matcher(pattern, terminal.services.history, terminal.record.id)
+        if (mark := self._mark) is None or (command := self.command) is None:
+            return
+        first, last = mark.unsearched or (1, 0)
+        # Where no new line can come, the agent can only mean one that it has been given.
+        if self._finished and not self._has_jobs:
+            first, last = 1, min(mark.line, command.last_line or 0)
+        elif mark.was_glance:
+            first, last = self._last_input.line if self._last_input else 1, mark.line
+        if (first := max(first, command.first_line)) <= last:
+            self._earlier = [(first, last)]
 
     async def poll(
         self, check: Callable[[], Awaitable[Reason | None]], timeout: float | None
@@ -119,7 +155,7 @@ class _Wait:
             seen = recorder.changes.count
             if self._terminal.deleted:
                 raise PtyError("not_found", f"{self._terminal.name!r} was deleted during the wait.")
-            self._command = self._command or self._commands.current
+            self._command = self._command or self._if_meant(self._commands.current)
             self._refuse_if_dropped()
             if reason := await check():
                 return reason
@@ -137,12 +173,12 @@ class _Wait:
             # A match must not confirm to an agent what is hidden from it.
             is_agent, terminal = self._caller.source == "agent", self._terminal
             lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
-            first, last = self._range(lines, beyond=not self._named)
-            self._match = await self._matcher.advance(lines, first, last, self._last_input)
-            if self._match is not None:
-                return "matched"
-            if self._matcher.behind:
-                return None
+            for first, last in [*self._earlier, self._range(lines, beyond=not self._named)]:
+                self._match = await self._matcher.advance(lines, first, last, self._last_input)
+                if self._match is not None:
+                    return "matched"
+                if self._matcher.behind:
+                    return None
         if until == "output" and self._has_new_lines():
             return "output"
         if until == "quiet" and self._silence >= quiet_for:
@@ -209,7 +245,7 @@ class _Wait:
         at_shell_prompt = state == "waiting_input" and self._at_shell_prompt
         if at_shell_prompt and command is not None:
             self._visits.note(command.id)
-        full_screen = live is not None and terminal.recorder.transcript.alternate
+        full_screen = live and terminal.recorder.transcript.alternate and not self._is_overtaken
         outcome = Outcome(
             terminal=terminal.name,
             command_id=command.id if command else None,
@@ -254,7 +290,23 @@ class _Wait:
         if self._command is not None:
             # A record that came from history is a copy, and only the log's own is kept current.
             return latest if latest and latest.id == self._command.id else self._command
+        if self._meant is not None:
+            return self._if_meant(latest) or self._meant
         return None if latest is self._old or self._is_entering else latest
+
+    def _if_meant(self, command: CommandRecord | None) -> CommandRecord | None:
+        if command is None or self._meant is None or command.id == self._meant.id:
+            return command
+        return command if bookmarks.is_by(command, self._caller) else None
+
+    @property
+    def _is_overtaken(self) -> bool:
+        """Someone else's command has come after the one that it means."""
+        return self._meant is not None and self.command is not self._commands.latest
+
+    @property
+    def _has_jobs(self) -> bool:
+        return self._terminal.live is not None and self._terminal.live.link.sight.has_jobs
 
     @property
     def _is_entering(self) -> bool:
@@ -265,7 +317,9 @@ class _Wait:
         command, live = self.command, self._terminal.live
         if self._is_entering if command is None else command.duration is None:
             return False
-        return bool(self._command) or not (live and live.shell and live.shell.is_entered)
+        return bool(self._command or self._meant) or not (
+            live and live.shell and live.shell.is_entered
+        )
 
     @property
     def _silence(self) -> float:
@@ -279,6 +333,8 @@ class _Wait:
         command, typed = self.command, self._typed
         if typed is None or (command is not None and typed.time < command.started):
             return None
+        if self._is_overtaken and not self._is_for_input:
+            return None
         return typed if self._commands.begun else None
 
     def _range(self, lines: Lines, *, beyond: bool) -> tuple[int, int]:
@@ -288,17 +344,30 @@ class _Wait:
         if command is not None and command.last_line is None and not self._commands.begun:
             return first, last
         typed = self._last_input
-        if beyond or (typed and command and typed.time > command.started + _duration(command)):
+        beyond |= bool(typed and command and typed.time > command.started + _duration(command))
+        if beyond and not self._is_overtaken:
             last = lines.total
+        elif (
+            beyond and self._matcher and self.seen is not None and max(first - 1, self.seen) >= last
+        ):
+            # It has all of its own command's lines, and its jobs' come after the other's.
+            other = self._commands.latest
+            if other is not None and other.last_line is not None:
+                first, last = other.last_line + 1, lines.total
         if self.since is not None:
             first = max(first, self.since + 1) if self._named else self.since + 1
+        elif self.seen is not None and command is not None:
+            first = max(first, self.seen + 1)
+            if typed is not None and self._is_for_input:
+                first = min(first, self._redrawn or typed.line)
         elif typed is not None:
             first = self._redrawn or typed.line
         return min(first, last + 1), last
 
     async def _look_for_redrawing(self) -> None:
         typed = self._last_input
-        if typed is not None and self._final_at_look < typed.line - 1:
+        is_news = self.seen is None or self._is_for_input or not self._finished
+        if typed is not None and is_news and self._final_at_look < typed.line - 1:
             lines = self._terminal.recorder.lines()
             self._redrawn, self._final_at_look = await typed.first_redrawn(lines), lines.final
 
@@ -320,8 +389,9 @@ class _Wait:
         if self._named or (self._matcher is None and until != "output"):
             return True
         # A job that it left in the background may yet print what is awaited.
-        live = self._terminal.live
-        return self._command is not None and not (live and live.link.sight.has_jobs)
+        if self._is_overtaken and self._commands.current is not None:
+            return True
+        return (self._command is not None or self._is_overtaken) and not self._has_jobs
 
     @property
     def _has_just_begun(self) -> bool:

@@ -12,6 +12,7 @@ from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.agents.news import News
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.terminal.access import check_access, check_unconfined
 from jupyter_pty.ops.arguments import check_arguments
@@ -66,6 +67,7 @@ class JsonHandler(RequestHandler):
 class Operations:
     def __init__(self, host: Host, traffic: Traffic) -> None:
         self._host, self._traffic = host, traffic
+        self._news = News(host.terminals, host.jobs)
 
     async def answer(self, name: str, body: bytes) -> tuple[int, object]:
         """The reply's status and its body."""
@@ -124,6 +126,8 @@ class Operations:
             await self._host.watches.mention(result, caller, terminal)
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
+        is_launch = "command" in arguments and arguments.get("timeout", 0) == 0
+        await self._news.add_to(result, caller, is_glance=is_launch or name == "send_input")
         return secrets.shown_to(caller, result)
 
     def _check_sandbox(self, caller: Caller) -> None:

@@ -17,7 +17,7 @@ from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.models import Job, JobSettings
+from jupyter_pty.models import Job, JobSettings, Terminal
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,18 @@ class Monitor:
             for gauge in tracker.background.values()
             if gauge.command
         )
+
+    async def fill_in_background(self, terminals: list[Terminal]) -> None:
+        async def fill_in(terminal: Terminal, tracker: Tracker) -> None:
+            live = tracker.terminal.live
+            if live is not None and live.link.sight.has_jobs:
+                if not terminal.busy:  # Or else a listing would look at every job of the host.
+                    await tracker.look()
+                commands = (each.command for each in tracker.background.values())
+                terminal.background = list(dict.fromkeys(c.command for c in commands if c))
+
+        found = ((each, self.trackers.get(each.id)) for each in terminals)
+        await asyncio.gather(*(fill_in(each, t) for each, t in found if t and t.is_following))
 
     async def as_job(self, terminal: HostedTerminal, command: CommandRecord) -> CommandRecord:
         """With what it has gone on to print in the background."""

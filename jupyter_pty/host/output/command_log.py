@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.journal import Journal, Sender
@@ -60,6 +61,12 @@ class CommandLog:
         """The command that runs, or that waits for the shell to take it."""
         return self.latest if self.latest and self.latest.duration is None else None
 
+    async def find(self, command_id: int | None) -> CommandRecord | None:
+        for command in (self.latest, *reversed(self.recent)):
+            if command is not None and command.id == command_id:
+                return command
+        return None if command_id is None else await self._history.get_command(command_id)
+
     def lines_of(self, command: CommandRecord, lines: Lines) -> tuple[int, int]:
         """The first and last line of a command's output so far."""
         if command.last_line is not None:
@@ -91,6 +98,7 @@ class CommandLog:
             first_line=line,
             first_byte=self._recorder.size,
         )
+        bookmarks.note_command(self._terminal, self.latest, self.folder)
         self._save(self.latest)
         return self.latest
 
@@ -99,6 +107,7 @@ class CommandLog:
         self.latest, self.begun = command, False
         self._terminal.source, self._terminal.client = command.source, command.client
         self._secrets.learn(self._terminal, assigned_in(command.command))
+        bookmarks.note_command(self._terminal, command, self.folder)
         self._save(command)
 
     def begin(self, echo_line: int | None = None) -> None:
@@ -142,6 +151,7 @@ class CommandLog:
         command.last_line = max(recorder.transcript.final, command.first_line - 1)
         command.duration = max(0.0, recorder.now - command.started)
         command.exit_code = self.last_exit_code = exit_code
+        bookmarks.note_end(self._terminal, command, command.end_cwd or self.folder)
         command.end_cwd = self.folder
         self._save(command)
         self._journal.add_for_command("command", "finished", command)

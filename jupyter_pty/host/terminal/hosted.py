@@ -59,7 +59,7 @@ class HostedTerminal:
         self.commands = CommandLog(
             record, self.recorder, services.history, services.journal, services.secrets, latest
         )
-        self.keyboard = Keyboard(record, self.recorder, services.journal)
+        self.keyboard = Keyboard(record, self.recorder, self.commands, services.journal)
         self.live: TerminalProcess | None = None
         self._told_of_risk: dict[Sender, int] = {}
         self.ending: asyncio.Task[None] | None = None
@@ -250,6 +250,7 @@ class HostedTerminal:
             return begun
         await self.services.keeper.revive()
         label = vars(record) | {"state": "running", "process": process_state.dump(state)}
+        del label["bookmarks"]
         size, depth = (record.cols, record.rows), state.shell_depth
         child = await self.services.keeper.spawn(record.id, launch, size, label, depth)
         return child, launch.inside

@@ -7,6 +7,8 @@ from itertools import chain, repeat
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.output import bookmarks
+from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.journal import Journal, Sender
@@ -60,7 +62,10 @@ class _Burst:
 
 
 class Keyboard:
-    def __init__(self, record: TerminalRecord, recorder: Recorder, journal: Journal) -> None:
+    def __init__(
+        self, record: TerminalRecord, recorder: Recorder, commands: CommandLog, journal: Journal
+    ) -> None:
+        self._commands = commands
         self._record, self._recorder, self._journal = record, recorder, journal
         self._burst: _Burst | None = None
         self.last: Typed | None = None
@@ -115,6 +120,8 @@ class Keyboard:
                 )
 
     def send(self, live: TerminalProcess, data: bytes, sender: Sender) -> None:
+        self.note_stray_output(live)
+        bookmarks.note_input(self._record, sender, self._commands.current)
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
         if live.view.modes().lines:
@@ -130,6 +137,14 @@ class Keyboard:
             self._record.source, self._record.client = sender
             self._journal.changes.notify()
         self._burst.size += len(data)
+
+    def note_stray_output(self, live: TerminalProcess) -> None:
+        """Once anything is typed, a background job's lines cannot be told from the echo."""
+        if self._record.bookmarks and live.shell is not None and live.is_left_alone:
+            prompt, last = live.shell.session.prompt, self._recorder.transcript.cursor_line - 1
+            if last >= prompt.line:
+                length = len(prompt.prefixes.get(prompt.line, ""))
+                bookmarks.note_stray(self._record, prompt.line, last, length)
 
     def end_burst(self) -> None:
         """Write down who has sent how much."""

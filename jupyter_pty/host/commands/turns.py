@@ -1,0 +1,90 @@
+"""Whose command a terminal runs, and what that leaves another call to do."""
+
+from jupyter_pty.caller import Caller
+from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.output import bookmarks
+from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.steps import Step
+
+_LONGEST_QUOTE = 200
+
+
+class BehindItsOwn(Exception):
+    """An agent's command has to wait for that agent's last one."""
+
+    def __init__(self, running: CommandRecord) -> None:
+        self.running = running
+
+
+def busy(terminal: HostedTerminal, caller: Caller, remark: str = "") -> PtyError:
+    running, there = terminal.commands.current, {"terminal": terminal.name}
+    text = quoted(terminal, caller, running.command if running else terminal.record.shell)
+    if running is None or bookmarks.is_by(running, caller):
+        whose = ""
+        steps = [
+            Step("Wait for it", "wait_for_output", there),
+            Step("Type into it", "send_input", there | {"enter": True}, needs="text"),
+            Step("Stop it", "send_signal", there),
+        ]
+    else:
+        whose = f" for {bookmarks.name_of((running.source, running.client))}"
+        steps = [Step("Wait for it", "wait_for_output", there | {"command_id": running.id})]
+        if mark := bookmarks.of(terminal.record, caller):
+            mark.heard = running.id
+    return PtyError(
+        "busy",
+        f"{terminal.name!r} is running {text}{whose}. {remark}Another terminal can run yours now.",
+        *steps,
+    )
+
+
+def behind_its_own(
+    terminal: HostedTerminal, caller: Caller, running: CommandRecord, beside: str, *, asks: bool
+) -> PtyError:
+    there = {"terminal": terminal.name}
+    return PtyError(
+        "conflict",
+        f"Nothing was run: your own {quoted(terminal, caller, running.command)} "
+        f"{'waits for input' if asks else 'still runs'} there.",
+        Step("Run it in a new terminal", "run_command", {"terminal": beside}, needs="command"),
+        Step("Answer", "send_input", there, needs="text")
+        if asks
+        else Step("Or wait", "wait_for_output", there),
+    )
+
+
+async def check_target(terminal: HostedTerminal, caller: Caller, *, is_for_prompt: bool) -> None:
+    """Refuse an agent's keys or signal if the program that they were meant for has ended.
+
+    `is_for_prompt`: they do no harm at an idle prompt, as Ctrl-C does not.
+    """
+    mark, commands = bookmarks.of(terminal.record, caller), terminal.commands
+    if mark is None or mark.command is None:
+        return
+    # Once is not enough to refuse, since the second of two calls would then get through.
+    if not (mark.told == "asking" or (mark.was_sent and (mark.believes_it_runs or mark.has_asked))):
+        return
+    meant = await commands.find(mark.command)
+    if meant is None or meant.duration is None:
+        return
+    if commands.nested is not None and commands.nested.command_id == meant.id:
+        return
+    if is_for_prompt if commands.current is None else commands.current.id <= mark.heard:
+        return
+    there = {"terminal": terminal.name}
+    raise PtyError(
+        "conflict",
+        f"Nothing was sent: {quoted(terminal, caller, meant.command)}, which it was meant for, "
+        "has ended.",
+        *[Step("See how", "wait_for_output", there)] * mark.believes_it_runs,
+        Step("Run a command", "run_command", there, needs="command"),
+    )
+
+
+def quoted(terminal: HostedTerminal, caller: Caller, text: str, most: int = _LONGEST_QUOTE) -> str:
+    """Secrets are hidden before the cut, after which they might not be known."""
+    if hider := terminal.hider_for(caller):
+        text = hider.text(text)
+    text = " ".join(text.split())
+    return f"`{text[:most]}{'…' * (len(text) > most)}`"
