@@ -78,8 +78,7 @@ async def list_terminals(
     if workspace is not None and caller.sandbox is None:
         workspaces.find(workspace)
     seen = terminals.seen_by(caller, None if workspace is None else ("workspace", workspace))
-    found = map(terminals.describe, seen)
-    chosen = [each for each in found if state in (None, each.state)]
+    chosen = [terminals.describe(each) for each in seen if state in (None, each.state)]
     await jobs.fill_in_background(chosen)
     return Terminals(terminals=chosen)
 

@@ -47,8 +47,8 @@ class Triggers:
             self._note(terminal, job.command_id, "waiting", "It waits for input.", hold=hold)
 
     def on_event(self, event: EventRecord) -> None:
-        loaded = (each for each in self._terminals.loaded if each.record.id == event.terminal_id)
-        if event.kind in ("tool", "agent") or (terminal := next(loaded, None)) is None:
+        terminal = self._terminals.if_loaded(event.terminal_id)
+        if event.kind in ("tool", "agent") or terminal is None:
             return
         current = terminal.commands.current
         if isinstance(event, WatchEventRecord):

@@ -18,7 +18,7 @@ from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.models import AgentAccess
 
 Key = tuple[str, object]
-"""A field and its value, such as `("workspace", "web")`. `_keys` has them all."""
+"""A field and its value, such as `("workspace", "web")`. `_FIELDS` has them all."""
 
 CLOSED: Key = ("agent_access", "none")
 PINNED: Key = ("pinned", True)
@@ -28,17 +28,18 @@ WITH_WATCHES: Key = ("own", True)
 WITH_MATCHES: Key = ("tallies", True)
 
 
-def _keys(record: TerminalRecord, latest: CommandRecord | None) -> tuple[Key, ...]:
-    keys: list[Key] = [
-        ("agent_access", record.agent_access == "none" and "none"),
-        ("pinned", record.pinned),
-        ("private", record.private),
-        ("workspace", record.workspace),
-        ("sandbox", record.sandbox),
-        ("request_id", latest and latest.request_id),
-        *((part, bool(record.watches.get(part))) for part in ("alerts", "own", "tallies")),
-    ]
-    return tuple(key for key in keys if key[1])
+_FIELDS: dict[str, Callable[[TerminalRecord, CommandRecord | None], object]] = {
+    "agent_access": lambda record, _: record.agent_access == "none" and "none",
+    "pinned": lambda record, _: record.pinned,
+    "private": lambda record, _: record.private,
+    "workspace": lambda record, _: record.workspace,
+    "sandbox": lambda record, _: record.sandbox,
+    "request_id": lambda _, latest: latest and latest.request_id,
+    "alerts": lambda record, _: bool(record.watches.get("alerts")),
+    "own": lambda record, _: bool(record.watches.get("own")),
+    "tallies": lambda record, _: bool(record.watches.get("tallies")),
+}
+"""Each one's value, from a terminal's record and its latest command. A false one makes no key."""
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Entry:
     """It has a compressed copy, since history may be damaged, full or without its secrets."""
 
     __slots__ = (
-        *("id", "name", "created", "last_activity", "agent_access", "sandbox", "pinned"),
+        *("id", "name", "state", "created", "last_activity", "agent_access", "sandbox", "pinned"),
         *("cwd", "lines", "keys", "_watches", "_packed"),
     )
 
@@ -65,9 +66,10 @@ class Entry:
         self.id, self.name, self.sandbox = record.id, record.name, record.sandbox
         self.created, self.last_activity = record.created, record.last_activity
         self.agent_access: AgentAccess = record.agent_access
-        self.pinned, self.cwd = record.pinned, record.cwd
+        self.state, self.pinned, self.cwd = record.state, record.pinned, record.cwd
         self.lines = extent.lines + count_lines(extent.tail)
-        self.keys = _keys(record, extent.last_command)
+        values = ((name, read(record, extent.last_command)) for name, read in _FIELDS.items())
+        self.keys = tuple(key for key in values if key[1])
         is_read_often = {WITH_ALERTS, WITH_WATCHES, WITH_MATCHES}.intersection(self.keys)
         self._watches = record.watches if is_read_often else None
         self._packed = zlib.compress(pickle.dumps(ended), 1)
@@ -106,6 +108,9 @@ class Index:
         """All that run are among them."""
         return list(self._loaded.values())
 
+    def if_loaded(self, terminal_id: str | None) -> HostedTerminal | None:
+        return self._loaded.get(terminal_id or "")
+
     def everything(self) -> list[Listed]:
         return list(self._listed.values())
 
@@ -118,7 +123,8 @@ class Index:
     def having(self, key: Key) -> list[Listed]:
         """Oldest first."""
         found: list[Listed] = [*self._unloaded.get(key, {}).values()]
-        found += [t.record for t in self.loaded if key in _keys(t.record, t.commands.latest)]
+        read, wanted = _FIELDS[key[0]], key[1]
+        found += [t.record for t in self.loaded if read(t.record, t.commands.latest) == wanted]
         return sorted(found, key=lambda each: each.created)
 
     def peek(self, listed: Listed) -> HostedTerminal | Ended:
