@@ -49,6 +49,8 @@ class Bookmark:
     jobs: list[int] = field(default_factory=list)
     """Its commands that have left something running."""
     last_stray: int = 0
+    screen: int | None = None
+    """A checksum of the one that its last reply held."""
 
     # What it has yet to be told.
     missed: list[int] = field(default_factory=list)

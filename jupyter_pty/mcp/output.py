@@ -27,7 +27,9 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
         # A call that names no command may also return other commands' output.
         within = outcome.command_id if arguments.keys() & {"command", "command_id"} else None
         notes.append(_omission(outcome, None if within else terminal, command_id=within))
-    if outcome.screen is not None:
+    if outcome.same_screen:
+        notes.append("The screen has not changed")
+    elif outcome.screen is not None:
         room = most - _ROOM_FOR_NOTES - size(body)
         rows, cut = screen_rows(outcome.screen, outcome.caret, outcome.terminal, room)
         body += "\n" * (body[-1:] not in ("", "\n")) + f"--- screen ---\n{rows}"
@@ -42,9 +44,9 @@ def outcome_reply(outcome: Outcome, arguments: Mapping[str, Any], most: int) -> 
 
 def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
     same = {name: arguments.get(name) for name in ("command_id", "raw", "times")}
-    notes = _news(output) + (
-        [_omission(output, output.terminal, **same)] if output.omitted_lines else []
-    )
+    notes = _news(output)
+    if output.omitted_lines:
+        notes.append(_omission(output, output.terminal, **same))
     if output.next_offset is None:
         place: dict[str, Any] = {"since": output.cursor}
     else:
@@ -60,6 +62,7 @@ def output_reply(output: Output, arguments: Mapping[str, Any]) -> Reply:
 
 def screen_reply(screen: Screen, arguments: Mapping[str, Any], most: int) -> Reply:
     status = f"Screen of {screen.terminal}" + ", full-screen program" * screen.alternate
+    status += ", unchanged" * screen.same_screen
     room = most - _ROOM_FOR_NOTES - size("".join(_news(screen)))
     caret = screen.caret if arguments.get("format", "text") == "text" else None
     rows, cut = screen_rows(screen.text, caret, screen.terminal, room)
@@ -107,6 +110,8 @@ def _pattern(arguments: Mapping[str, Any]) -> str:
 def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:
     if isinstance(outcome, Signalled) and outcome.relay:
         return f"Sent {outcome.signal} to {one_line(outcome.relay, 80)} itself. "
+    if isinstance(outcome, Signalled) and outcome.is_under_way:
+        return f"Sent {outcome.signal}. "
     if outcome.reason == "matched" and (outcome.match or "") in outcome.output:
         return "Matched. "
     if outcome.reason == "matched":
@@ -138,7 +143,7 @@ def _next_step(outcome: Outcome, terminal: str | None, has_typed: bool) -> str |
         return None
     if has_typed and (outcome.state == "waiting_input" or outcome.screen is not None):
         return None
-    if outcome.state == "waiting_input" and outcome.listening:
+    if outcome.state == "waiting_input" and outcome.listening and not outcome.screen:
         wait = call("wait_for_output", terminal=terminal, until="finished")
         return f"Type with {typing}. If it is only at work: {wait}"
     if outcome.state == "waiting_input" or (outcome.state == "running" and outcome.screen):

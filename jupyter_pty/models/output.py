@@ -51,6 +51,8 @@ class Outcome:
     """The screen's text, while a full-screen program is up."""
     caret: Caret | None = None
     """On that screen."""
+    same_screen: bool = False
+    """For an agent: its last reply held this very screen."""
     password: bool = False
     """The program waits for input that it will not echo."""
     listening: bool = False
@@ -153,6 +155,8 @@ class Screen:
     rows: int
     alternate: bool
     """A full-screen program is up."""
+    same_screen: bool = False
+    """As in an `Outcome`."""
     condition: str | None = None
     """As in an `Outcome`."""
     steps: list[Step] = field(default_factory=list)

@@ -173,9 +173,14 @@ async def test_a_message_is_written_in_vim_in_one_call(tmp_path):
         typed = await model(
             "send_input", keys=["i训练 <b><lt>Tab><Escape>OFirst<Escape>j0l"], timeout=30
         )
+        same = [await model("wait_for_output"), await model("read_screen")]
+        moved = await model("send_input", keys="l", timeout=30)
         ended = await model("send_input", keys=":wq<Enter>", timeout=30)
     assert re.search(r"screen ---\n<cursor>\n\[… \d+ rows of ~ …\]\n", opened)
     assert "First\n训<cursor>练 <b><Tab>\n" in typed
+    assert ("First" in same[0], notes(same[0])[0]) == (False, "[The screen has not changed]")
+    assert ", unchanged\nFirst\n" in same[1]
+    assert "训练<cursor> <b>" in moved
     assert ended.startswith("Exit 0 ")
     assert (tmp_path / "message").read_text() == "First\n训练 <b><Tab>\n"
 

@@ -96,7 +96,7 @@ async def test_loose_arguments_work(client):
 @pytest.mark.parametrize(
     ("tool", "arguments", "message"),
     [
-        ("run_command", {"comand": "ls"}, "invalid: .*no argument 'comand'. It takes: command"),
+        ("run_command", {"comand": "ls"}, "invalid: .*no argument 'comand'. .* takes: command"),
         ("run_command", {"command": "ls", "timeout": "soon"}, "invalid: Bad 'timeout'"),
         ("create_terminal", {"env": "A=1"}, "invalid: Bad 'env'"),
         ("read_screen", {"terminal": "none"}, "not_found: .*'none'"),

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import zlib
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
@@ -40,6 +41,8 @@ class News:
             if isinstance(shown, Shown) and (terminal := self._terminals.get(shown.terminal)):
                 briefing = _Briefing(terminal, caller, shown, self._jobs)
                 await briefing.give()
+                if shown is result:
+                    briefing.compare_screen()
                 if isinstance(shown, models.Outcome):
                     briefing.mark.was_glance = is_glance
                 terminal.save()
@@ -70,6 +73,18 @@ class _Briefing:
         ]
         field = "notice" if isinstance(shown, models.Outcome) else "alerts"
         setattr(shown, field, " ".join(filter(None, [getattr(shown, field), *items])) or None)
+
+    def compare_screen(self) -> None:
+        """Colours count, since a menu may move nothing but its highlight."""
+        shown, before = self._shown, self.mark.screen
+        if isinstance(shown, models.Output):
+            return
+        text = shown.text if isinstance(shown, models.Screen) else shown.screen
+        self.mark.screen = None
+        if text is not None:
+            look = f"{text}{shown.caret}{self._terminal.recorder.screen.ansi()}"
+            self.mark.screen = zlib.crc32(look.encode(errors="replace"))
+            shown.same_screen = self.mark.screen == before
 
     async def _missed_end(self) -> str | None:
         missed, self.mark.missed = self.mark.missed, []

@@ -264,6 +264,7 @@ export interface Outcome {
   duration: number | null;
   screen: string | null;
   caret: Caret | null;
+  same_screen: boolean;
   password: boolean;
   listening: boolean;
   shell_ended: boolean;
@@ -315,6 +316,7 @@ export interface Screen {
   cols: number;
   rows: number;
   alternate: boolean;
+  same_screen: boolean;
   condition: string | null;
   steps: Step[];
   alerts: string | null;
