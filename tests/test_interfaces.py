@@ -261,6 +261,8 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
 
         box = {"name": "box", "kind": "command", "argv": ["env", "A=b c"]}
         step("create_sandbox", box, "box", {"argv": ["env", "A=b c"]})
+        step("configure_sandbox", {"name": "box", "argv": ["env"]}, user_only, {"argv": ["env"]})
+        step("preview_variables", {"text": "A='b c'"}, user_only, {"env": {"A": "b c"}})
         step("list_sandboxes", {}, "box", {"sandboxes.0.kind": "command"})
         step("test_sandbox", {"name": "box"}, "machine", {"problem": None})
         step("reconnect_sandbox", {"name": "box"}, user_only, {"terminal": None})

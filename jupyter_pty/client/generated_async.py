@@ -718,12 +718,12 @@ class AsyncOperations:
     ) -> models.Restored:
         """Open a new terminal with a checkpoint's folder and variables.
 
-        It runs nothing. Files and processes are not rolled back.
+        It is in the same workspace, and runs nothing. Files and processes are not rolled back.
 
         Args:
             checkpoint: Label or id.
             terminal: Name or id. Default: this project's.
-            name: Of the new terminal. Default: a free one.
+            name: Of the new terminal. Default: such as train-at-before.
         """
         arguments = dict(checkpoint=checkpoint, terminal=terminal, name=name, **unknown)
         return cast(models.Restored, await self.call("restore_checkpoint", arguments))
@@ -1014,6 +1014,28 @@ class AsyncOperations:
         arguments = dict(name=name, **unknown)
         return cast(models.Workspaces, await self.call("remove_workspace", arguments))
 
+    async def preview_variables(
+        self,
+        text: str,
+        *,
+        terminal: str | None = None,
+        workspace: str | None = None,
+        sandbox: str | None = None,
+        **unknown: Never,
+    ) -> models.Variables:
+        """Read the text of a .env file, with its quotes, $NAME and ~. This changes nothing.
+
+        Args:
+            text: NAME=value, one to a line.
+            terminal: Take $NAME from its shell. Default: from the caller.
+            workspace: Take it from a live member, or else from the profile and the caller.
+            sandbox: Take it from a terminal that runs there.
+        """
+        arguments = dict(
+            text=text, terminal=terminal, workspace=workspace, sandbox=sandbox, **unknown
+        )
+        return cast(models.Variables, await self.call("preview_variables", arguments))
+
     async def broadcast(
         self,
         command: str,
@@ -1094,6 +1116,52 @@ class AsyncOperations:
             **unknown,
         )
         return cast(models.Sandbox, await self.call("create_sandbox", arguments))
+
+    async def configure_sandbox(
+        self,
+        name: str,
+        *,
+        writable: list[str] | None = None,
+        readable: list[str] | None = None,
+        network: bool | None = None,
+        gpus: bool | None = None,
+        host: str | None = None,
+        options: list[str] | None = None,
+        argv: list[str] | None = None,
+        ssh_options: list[str] | None = None,
+        idle_minutes: float | None = None,
+        **unknown: Never,
+    ) -> models.Sandbox:
+        """Change a sandbox. It keeps its kind, its home folder, its tokens and its ended terminals.
+
+        While a terminal runs in it, only what slurm asks for later jobs can change.
+
+        Args:
+            name: The sandbox's.
+            writable: bubblewrap: the folders that can be changed.
+            readable: bubblewrap: paths to show read-only, besides the system's.
+            network: bubblewrap: share this machine's network.
+            gpus: bubblewrap: give it this machine's GPUs.
+            host: ssh: the destination. slurm: the login node; empty for this machine.
+            options: ssh: more of its arguments. slurm: those of sbatch.
+            argv: command: the words before the shell.
+            ssh_options: slurm: more arguments for the ssh to `host`.
+            idle_minutes: slurm: a shell that is idle for this long ends its job.
+        """
+        arguments = dict(
+            name=name,
+            writable=writable,
+            readable=readable,
+            network=network,
+            gpus=gpus,
+            host=host,
+            options=options,
+            argv=argv,
+            ssh_options=ssh_options,
+            idle_minutes=idle_minutes,
+            **unknown,
+        )
+        return cast(models.Sandbox, await self.call("configure_sandbox", arguments))
 
     async def list_sandboxes(self, **unknown: Never) -> models.Sandboxes:
         """List the sandboxes, with their terminals."""

@@ -5,6 +5,7 @@ from jupyter_pty.host.agents.seats import Seats
 from jupyter_pty.host.commands.archive import Archive
 from jupyter_pty.host.commands.broadcast import Broadcaster
 from jupyter_pty.host.commands.checkpoints import Checkpoints
+from jupyter_pty.host.commands.expanding import Expander
 from jupyter_pty.host.commands.gathering import Gatherer
 from jupyter_pty.host.commands.retries import Retries
 from jupyter_pty.host.commands.runner import Runner
@@ -101,6 +102,7 @@ class Host:
         self.job_table = JobTable(self.terminals, self.jobs, self.watches)
         self.workspaces.on_remove.append(self.watches.forget_workspace)
         self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner, self.watches)
+        self.expander = Expander(self.services, self.terminals)
         self.starter = Starter(self.terminals, self.runner)
         self.gatherer = Gatherer(
             self.terminals, self.workspaces, self.runner, self.watches, self.jobs.has_left_running

@@ -81,6 +81,8 @@ class Answer:
 
     answer: str
     model: str
+    cut_off: bool
+    """The model stopped before the end, as at its limit of tokens."""
 
 
 @dataclass(kw_only=True)

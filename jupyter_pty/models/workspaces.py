@@ -35,6 +35,17 @@ class Workspaces(Listing[Workspace]):
 
 
 @dataclass(kw_only=True)
+class Variables:
+    """What the text of a `.env` file comes to."""
+
+    env: dict[str, str]
+    shown: dict[str, str]
+    """The same, with secrets masked."""
+    notice: str
+    """Whose values were used, and which variables are not set."""
+
+
+@dataclass(kw_only=True)
 class WorkspaceStatus(Workspace):
     """A workspace, with how each of its terminals stands."""
 

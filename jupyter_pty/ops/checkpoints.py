@@ -87,12 +87,12 @@ async def restore_checkpoint(
 ) -> Restored:
     """Open a new terminal with a checkpoint's folder and variables.
 
-    It runs nothing. Files and processes are not rolled back.
+    It is in the same workspace, and runs nothing. Files and processes are not rolled back.
 
     Args:
         checkpoint: Label or id.
         terminal: Name or id. Default: this project's.
-        name: Of the new terminal. Default: a free one.
+        name: Of the new terminal. Default: such as train-at-before.
     """
     target = await checkpoints.owner(checkpoint, terminal, caller)
     return await checkpoints.restore(target, checkpoint, name, caller)

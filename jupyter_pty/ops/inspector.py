@@ -30,7 +30,7 @@ async def ask_inspector(
         earlier: For a follow-up: the questions and answers so far, in turn.
     """
     pieces: list[str] = []
-    model = await inspector.ask(
+    ending = await inspector.ask(
         caller,
         pieces.append,
         question=question,
@@ -39,7 +39,7 @@ async def ask_inspector(
         text=text,
         earlier=earlier,
     )
-    return Answer(answer="".join(pieces), model=model)
+    return Answer(answer="".join(pieces), **ending._asdict())
 
 
 async def preview_question(

@@ -60,6 +60,52 @@ async def create_sandbox(
     )
 
 
+async def configure_sandbox(
+    sandboxes: "SandboxesService",
+    caller: Caller,
+    name: str,
+    *,
+    writable: list[str] | None = None,
+    readable: list[str] | None = None,
+    network: bool | None = None,
+    gpus: bool | None = None,
+    host: str | None = None,
+    options: list[str] | None = None,
+    argv: list[str] | None = None,
+    ssh_options: list[str] | None = None,
+    idle_minutes: float | None = None,
+) -> Sandbox:
+    """Change a sandbox. It keeps its kind, its home folder, its tokens and its ended terminals.
+
+    While a terminal runs in it, only what slurm asks for later jobs can change.
+
+    Args:
+        name: The sandbox's.
+        writable: bubblewrap: the folders that can be changed.
+        readable: bubblewrap: paths to show read-only, besides the system's.
+        network: bubblewrap: share this machine's network.
+        gpus: bubblewrap: give it this machine's GPUs.
+        host: ssh: the destination. slurm: the login node; empty for this machine.
+        options: ssh: more of its arguments. slurm: those of sbatch.
+        argv: command: the words before the shell.
+        ssh_options: slurm: more arguments for the ssh to `host`.
+        idle_minutes: slurm: a shell that is idle for this long ends its job.
+    """
+    return sandboxes.configure(
+        caller,
+        name,
+        writable=writable,
+        readable=readable,
+        network=network,
+        gpus=gpus,
+        host=host,
+        options=options,
+        argv=argv,
+        ssh_options=ssh_options,
+        idle_minutes=idle_minutes,
+    )
+
+
 async def list_sandboxes(sandboxes: "SandboxesService", caller: Caller) -> Sandboxes:
     """List the sandboxes, with their terminals."""
     return sandboxes.listing(caller)

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.models import Broadcast, Workspace, Workspaces, WorkspaceStatus
+from jupyter_pty.models import Broadcast, Variables, Workspace, Workspaces, WorkspaceStatus
 from jupyter_pty.ops.types import MaxChars, Seconds
 
 if TYPE_CHECKING:
     from jupyter_pty.host.commands.broadcast import Broadcaster
+    from jupyter_pty.host.commands.expanding import Expander
     from jupyter_pty.host.registries.workspaces import Workspaces as WorkspacesService
 
 
@@ -122,6 +123,26 @@ async def remove_workspace(
     """
     await workspaces.remove(name, caller)
     return workspaces.listing(caller)
+
+
+async def preview_variables(
+    expander: "Expander",
+    caller: Caller,
+    text: str,
+    *,
+    terminal: str | None = None,
+    workspace: str | None = None,
+    sandbox: str | None = None,
+) -> Variables:
+    """Read the text of a .env file, with its quotes, $NAME and ~. This changes nothing.
+
+    Args:
+        text: NAME=value, one to a line.
+        terminal: Take $NAME from its shell. Default: from the caller.
+        workspace: Take it from a live member, or else from the profile and the caller.
+        sandbox: Take it from a terminal that runs there.
+    """
+    return await expander.preview(caller, text, terminal, workspace, sandbox)
 
 
 async def broadcast(

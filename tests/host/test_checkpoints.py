@@ -66,6 +66,21 @@ def test_restore_opens_a_new_terminal_and_runs_nothing(shell, client, home, tmp_
     assert shell.result("echo $A") == ("2\n", 0)
 
 
+def test_a_restored_terminal_follows_its_workspace_and_is_named_after_both(client, tmp_path):
+    startup = [f"echo x >> {tmp_path}/ran"]
+    client.create_workspace("w", env={"A": "1", "B": "1", "W_TOKEN": "s"}, startup_commands=startup)
+    client.create_terminal("train", workspace="w")
+    client.run_command("B=own", "train")
+    checkpoint = client.add_checkpoint("good / run", "train")
+    first, second = (client.restore_checkpoint(checkpoint.id) for _ in range(2))
+    assert (first.name, second.name) == ("train-at-good-run", "train-at-good-run-2")
+    assert (first.workspace, "W_TOKEN" in first.notice) == ("w", False)
+    client.configure_workspace("w", set_env={"A": "2", "B": "2"})
+    assert client.run_command("echo $A $B $W_TOKEN", first.id).output == "2 own s\n"
+    assert (tmp_path / "ran").read_text() == "x\n"
+    client.remove_workspace("w")
+
+
 def test_listing_removing_and_repeated_labels(client):
     client.run_command("true", "a")
     older = client.add_checkpoint("same", "a")

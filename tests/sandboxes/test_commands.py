@@ -150,3 +150,17 @@ def test_a_workspace_is_applied_and_left_inside(client, make_sandbox, tmp_path, 
     client.configure_terminal("t", workspace="")
     path = client.run_command("printenv PATH", "t")
     assert (path.exit_code, "/usr/bin" in path.output, "/w:" in path.output) == (0, True, False)
+
+
+def test_a_sandbox_changes_only_while_nothing_runs_in_it(client, make_sandbox):
+    script = make_sandbox("command").argv
+    client.create_terminal("t", sandbox="box")
+    changed = ["env", "K=new", *script]
+    with pytest.raises(PtyError, match="used by the terminal 't'"):
+        client.configure_sandbox("box", argv=changed)
+    with pytest.raises(PtyError, match="has no 'host'"):
+        client.configure_sandbox("box", host="gpu1")
+    assert client.configure_sandbox("box", argv=script).argv == script
+    client.kill_terminal("t")
+    client.configure_sandbox("box", argv=changed)
+    assert client.run_command("echo $K", "t").output == "new\n"

@@ -45,7 +45,7 @@ def test_it_sends_just_what_the_preview_shows_and_stores_nothing(client, model):
 
     model.will_send(": a comment\n\n", chunk(), chunk("Because "), chunk("é zq82"), END)
     answer = client.ask_inspector("Why, zq81?", command_id=failed.command_id)
-    assert (answer.answer, answer.model) == ("Because é zq82", "tiny-1")
+    assert (answer.answer, answer.model, answer.cut_off) == ("Because é zq82", "tiny-1", False)
     body = {"model": "tiny", "stream": True, "messages": [*map(vars, preview.messages)]}
     assert model.requests == [("/v1/chat/completions", f"Bearer {KEY}", body)]
     assert preview.text in body["messages"][1]["content"]
@@ -55,6 +55,12 @@ def test_it_sends_just_what_the_preview_shows_and_stores_nothing(client, model):
     stored = b"".join(path.read_bytes() for path in files)
     assert b"(exit 3)" in stored
     assert not [text for text in (b"zq81", b"zq82", KEY.encode()) if text in stored]
+
+
+def test_an_answer_that_reached_the_models_limit_says_so(client, model):
+    model.will_send(chunk("Because"), chunk(finish="length"), "data: [DONE]\n\n")
+    answer = client.ask_inspector("Why?", text="boom")
+    assert (answer.answer, answer.cut_off) == ("Because", True)
 
 
 def test_a_follow_up_and_a_server_that_does_not_stream(client, model):

@@ -6,6 +6,8 @@ from jupyter_pty.cli.render.records import trouble
 from jupyter_pty.cli.render.wording import counted, one_line
 from jupyter_pty.steps import Step, distinct
 
+CUT_OFF = "The model cut this answer off before its end."
+
 
 def footnote(result: object) -> str | None:
     """One line. `plain` leaves it out, so that a pipe gets only data."""
@@ -41,6 +43,8 @@ def footnote(result: object) -> str | None:
             note = "The inspector is off: inspector_url is not set."
         case models.Question():
             note = f"`ask` would send this to {result.model} at {result.endpoint}."
+        case models.Answer(cut_off=True):
+            note = CUT_OFF
         case models.NewToken():
             note = "It is shown only this once."
         case models.Broadcast():

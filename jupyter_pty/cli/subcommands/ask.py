@@ -2,7 +2,8 @@
 
 import json
 
-from jupyter_pty.cli.invocation import Invocation, write
+from jupyter_pty.cli.invocation import Invocation, tell, write
+from jupyter_pty.cli.render.footnotes import CUT_OFF
 from jupyter_pty.cli.render.wording import harmless
 from jupyter_pty.errors import PtyError
 
@@ -34,3 +35,5 @@ def _print_answer(invocation: Invocation) -> None:
             write("\n")
     if frame["type"] == "error":
         raise PtyError.from_json(frame)
+    if frame["cut_off"]:
+        tell(CUT_OFF)

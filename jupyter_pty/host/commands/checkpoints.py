@@ -1,8 +1,10 @@
 """Taking checkpoints, comparing them, and opening a terminal from one."""
 
+import asyncio
 import dataclasses
 import itertools
 import os
+import re
 import time
 
 from jupyter_pty import models, secrets
@@ -15,6 +17,7 @@ from jupyter_pty.host.commands.archive import describe_command
 from jupyter_pty.host.terminal import access, description
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models import names
 
 _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000
 
@@ -23,6 +26,7 @@ class Checkpoints:
     def __init__(self, history: History, terminals: Terminals) -> None:
         self._history, self._terminals = history, terminals
         self.revision = 0
+        self._naming = asyncio.Lock()
 
     async def add(
         self, terminal: HostedTerminal, label: str | None, note: str
@@ -116,26 +120,38 @@ class Checkpoints:
         access.check_accepted(terminal)
         record = await self.find(terminal, wanted)
         sandbox, inherited = terminal.record.sandbox, {}
+        workspace = terminal.record.workspace if caller.sandbox is None else None
+        shared = terminal.services.workspaces.find(workspace).env if workspace else {}
         if sandbox is None:  # The way into a sandbox needs the caller's whole environment.
             inherited = {key: caller.env[key] for key in record.secrets if key in caller.env}
             caller = dataclasses.replace(caller, env=inherited, path_first=None)
-        restored = await self._terminals.create(
-            caller,
-            name,
-            sandbox=sandbox,
-            private=terminal.record.private,
-            shell=terminal.record.shell,
-            cwd=record.cwd,
-            env=record.env,
-            cols=terminal.record.cols,
-            rows=terminal.record.rows,
-        )
+        async with self._naming:
+            free = names.free_name(_name_for(terminal, record), self._terminals)
+            restored = await self._terminals.create(
+                caller,
+                free if name is None else name,
+                sandbox=sandbox,
+                private=terminal.record.private,
+                shell=terminal.record.shell,
+                cwd=record.cwd,
+                # What it has from its workspace goes on following that.
+                env={key: value for key, value in record.env.items() if shared.get(key) != value},
+                cols=terminal.record.cols,
+                rows=terminal.record.rows,
+            )
+        if workspace is not None:  # Joined only now, or its startup commands would run.
+            await self._terminals.configure(restored, caller, workspace=workspace)
         notice = (
             "Only the folder and variables are restored: files and processes are not rolled back."
         )
-        if missing := sorted(set(record.secrets) - set(inherited)):
+        if missing := sorted(set(record.secrets) - {*inherited, *shared}):
             notice += f" These secrets were not stored, so set them again: {', '.join(missing)}."
         return models.Restored(**vars(description.describe(restored)), notice=notice)
+
+
+def _name_for(terminal: HostedTerminal, checkpoint: CheckpointRecord) -> str:
+    label = re.sub(r"[^\w.]+", "-", checkpoint.label).strip("-")[:20]
+    return f"{terminal.name[:40]}-at-{label or 'checkpoint'}"
 
 
 async def _now(terminal: HostedTerminal, label: str, note: str) -> CheckpointRecord:

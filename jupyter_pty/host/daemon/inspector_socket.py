@@ -12,13 +12,14 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.daemon.outgoing import send_now
 from jupyter_pty.host.daemon.requests import check_operation
+from jupyter_pty.host.inspector.endpoint import Ending
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.table import ASK
 
 
 class AnswerHandler(WebSocketHandler):
-    def initialize(self, ask: Callable[..., Awaitable[str]]) -> None:
+    def initialize(self, ask: Callable[..., Awaitable[Ending]]) -> None:
         self._ask = ask
         self._answering: asyncio.Task[None] | None = None
 
@@ -37,16 +38,16 @@ class AnswerHandler(WebSocketHandler):
         try:
             check_operation(ASK, caller)
             arguments = check_arguments(ASK, _arguments(message))
-            model = await self._ask(
+            ending = await self._ask(
                 caller, lambda text: self._send(type="text", text=text), **arguments
             )
-            self._send(type="end", model=model)
+            self._send(type="end", **ending._asdict())
         except PtyError as error:
             self._send(type="error", **error.to_json())
         finally:
             self.close(1000)
 
-    def _send(self, **frame: str) -> None:
+    def _send(self, **frame: object) -> None:
         send_now(self, frame)
 
 

@@ -5,7 +5,7 @@ import importlib
 import json
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from jupyter_pty.errors import PtyError
@@ -20,12 +20,19 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _MOST_ANSWER_CHARS = 200_000
 _MOST_BODY_BYTES = 2**21
 _QUOTED_CHARS = 300
+_CUT_OFF = ("length", "content_filter")
 _ADVICE = {
     401: "Check inspector_key.",
     403: "Check inspector_key.",
     404: "Check inspector_model, and inspector_url, which usually ends in /v1.",
     429: "Try again later.",
 }
+
+
+class Ending(NamedTuple):
+    model: str
+    """The name of the one that answered."""
+    cut_off: bool
 
 
 class Endpoint:
@@ -48,8 +55,8 @@ class Endpoint:
         self._url = url._replace(path=url.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE)
         self.shown = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{self._url.path}"
 
-    async def complete(self, messages: list[Message], on_text: Callable[[str], object]) -> str:
-        """Stream an answer. The result is the name of the model that gave it."""
+    async def complete(self, messages: list[Message], on_text: Callable[[str], object]) -> Ending:
+        """Stream an answer."""
         # Most hosts never ask, so they do not pay for this import.
         try:
             await asyncio.to_thread(importlib.import_module, "httpx2")
@@ -81,7 +88,7 @@ class Endpoint:
             problem = f"broke off ({self._quoted(error)}). Try again."
         raise self._failure(problem)
 
-    async def _read(self, response: "httpx2.Response", on_text: Callable[[str], object]) -> str:
+    async def _read(self, response: "httpx2.Response", on_text: Callable[[str], object]) -> Ending:
         import httpx2
 
         if not response.is_success:
@@ -90,31 +97,31 @@ class Endpoint:
             advice = _ADVICE.get(response.status_code, advice)
             raise self._failure(f"answered {response.status_code}: {cause}. {advice}".strip())
         if "text/event-stream" not in response.headers.get("content-type", ""):
-            model, text, _ = self._parse(await _body(response))  # Some servers do not stream.
+            model, text, reason = self._parse(await _body(response))  # Not every server streams.
             if not text:
                 raise self._failure("gave an empty answer. Try again, or try another model.")
             on_text(text)
-            return model
-        model, size, ended = self.model, 0, False
+            return Ending(model, reason in _CUT_OFF)
+        model, size, reason = self.model, 0, ""
         async for event in httpx2.EventSource(response):
             if event.data.strip() == "[DONE]":
-                ended = True
+                reason = reason or "stop"
                 break
             if event.data:
                 model, text, last = self._parse(event.data)
-                size, ended = size + len(text), ended or last
+                size, reason = size + len(text), reason or last
                 if size > _MOST_ANSWER_CHARS:
                     raise self._failure(f"went on past {_MOST_ANSWER_CHARS:,} characters.")
                 if text:
                     on_text(text)
-        if not ended:
+        if not reason:
             raise self._failure("broke off before the answer's end. Try again.")
         if not size:
             raise self._failure("gave an empty answer. Try again, or try another model.")
-        return model
+        return Ending(model, reason in _CUT_OFF)
 
-    def _parse(self, data: str) -> tuple[str, str, bool]:
-        """A chunk's model and text, and whether the answer ends with it."""
+    def _parse(self, data: str) -> tuple[str, str, str]:
+        """A chunk's model and text, and why the answer ends with it, if it does."""
         try:
             chunk = json.loads(data)
             if chunk.get("error"):
@@ -122,7 +129,7 @@ class Endpoint:
             choice = (chunk["choices"] or [{}])[0]
             text = (choice.get("delta") or choice.get("message") or {}).get("content") or ""
             model = str(chunk.get("model") or self.model)
-            return model, text.encode(errors="replace").decode(), bool(choice.get("finish_reason"))
+            return model, text.encode(errors="replace").decode(), choice.get("finish_reason") or ""
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise self._failure(
                 f"sent no chat completion but {self._quoted(data)!r}. Check inspector_url."

@@ -7,7 +7,7 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.inspector.endpoint import Endpoint
+from jupyter_pty.host.inspector.endpoint import Ending, Endpoint
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Message, Question
@@ -35,8 +35,8 @@ class Inspector:
             endpoint=endpoint.shown or None, model=endpoint.model, text=text, messages=messages
         )
 
-    async def ask(self, caller: Caller, on_text: Callable[[str], object], **asked: Any) -> str:
-        """Hand over the answer piece by piece. The result is the model's name."""
+    async def ask(self, caller: Caller, on_text: Callable[[str], object], **asked: Any) -> Ending:
+        """Hand over the answer piece by piece."""
         endpoint = await _endpoint()
         if not endpoint.shown:
             raise PtyError(

@@ -1,6 +1,7 @@
-"""Creating, listing and removing sandboxes."""
+"""Creating, changing, listing and removing sandboxes."""
 
 import asyncio
+import dataclasses
 import math
 import os
 import re
@@ -56,26 +57,45 @@ class Sandboxes:
     ) -> models.Sandbox:
         self._store.check_free(name)
         given = {key: values[key] for key in values if values[key] or type(values[key]) is float}
-        if foreign := sorted(given.keys() - _ARGUMENTS[kind]):
+        blank = SandboxRecord(id=f"s-{os.urandom(4).hex()}", name=name, kind=kind, cwd=caller.cwd)
+        record = self._with(blank, caller, given)
+        self._disown(name)  # A crash may have cut the removal of the last one short.
+        self._store.save(record)
+        return self._describe(record, caller)
+
+    def configure(self, caller: Caller, name: str, **values: Any) -> models.Sandbox:
+        record = self.find(name)
+        given = {key: value for key, value in values.items() if value is not None}
+        changed = vars(self._with(record, caller, given))
+        for_new_jobs = ("options", "idle_minutes") if record.kind == "slurm" else ()
+        if any(changed[key] != vars(record)[key] for key in changed if key not in for_new_jobs):
+            # A terminal that runs would keep what it could reach, or lose the way to its machine.
+            _check_unused(name, self._live_users(name))
+            self._services.remotes.forget(record)
+        vars(record).update(changed)  # In place, since a login that stays holds this record.
+        self._store.save(record)
+        return self._describe(record, caller)
+
+    def _with(self, old: SandboxRecord, caller: Caller, given: dict[str, Any]) -> SandboxRecord:
+        """A checked copy."""
+        if foreign := sorted(given.keys() - _ARGUMENTS[old.kind]):
             raise PtyError(
                 "invalid",
-                f"A sandbox of kind {kind!r} has no {foreign[0]!r}. "
-                f"It takes: {', '.join(_ARGUMENTS[kind]).replace('_', ' ')}.",
+                f"A sandbox of kind {old.kind!r} has no {foreign[0]!r}. "
+                f"It takes: {', '.join(_ARGUMENTS[old.kind]).replace('_', ' ')}.",
                 argument=foreign[0],
             )
-        if kind == "ssh":
-            given.setdefault("host", name)
-        record = SandboxRecord(
-            id=f"s-{os.urandom(4).hex()}", name=name, kind=kind, cwd=caller.cwd, **given
-        )
+        record = dataclasses.replace(old, **given)
+        record.host = record.host or (record.name if record.kind == "ssh" else None)
         _check(record)
+        # No shell stands between these and ssh, which takes the `~` of `-F ~/config` as it is.
+        own = "options" if record.kind == "ssh" else "ssh_options"
+        setattr(record, own, [*map(os.path.expanduser, getattr(record, own))])
         hidden = bubblewrap.hidden_paths(self._services.folder, caller.env)
         record.writable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.writable]
         record.readable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.readable]
         sandbox_plan.find_program(record, caller.env)
-        self._disown(name)  # A crash may have cut the removal of the last one short.
-        self._store.save(record)
-        return self._describe(record, caller)
+        return record
 
     async def reconnect(self, caller: Caller, name: str) -> models.SandboxLogin:
         if self.find(name).kind == "bubblewrap":
@@ -106,22 +126,17 @@ class Sandboxes:
 
     async def remove(self, name: str) -> None:
         record = self.find(name)
-        users = [
-            f"the terminal {t.name!r}"
-            for t in self._terminals.loaded
-            if t.live is not None and t.record.sandbox == name
-        ]
         workspaces = self._services.workspaces.in_order()
-        users += [f"the workspace {each.name!r}" for each in workspaces if each.sandbox == name]
-        if users:
-            raise PtyError(
-                "conflict",
-                f"The sandbox {name!r} is used by {users[0]}. End or change that first.",
-            )
+        users = [f"the workspace {each.name!r}" for each in workspaces if each.sandbox == name]
+        _check_unused(name, self._live_users(name) + users)
         self._disown(name)
         self._store.remove(name)
         self._services.remotes.forget(record)
         await asyncio.to_thread(_remove_folder, record.own_files(self._services.folder))
+
+    def _live_users(self, name: str) -> list[str]:
+        live = (each for each in self._terminals.loaded if each.live is not None)
+        return [f"the terminal {each.name!r}" for each in live if each.record.sandbox == name]
 
     def _disown(self, name: str) -> None:
         """Tokens and terminals know a sandbox by its name, and must not pass to the next of it."""
@@ -134,6 +149,13 @@ class Sandboxes:
         shown = {key: value for key, value in vars(record).items() if key != "cwd"}
         members = [each.name for each in self._terminals.seen_by(caller, ("sandbox", record.name))]
         return models.Sandbox(**shown, members=members)
+
+
+def _check_unused(name: str, users: list[str]) -> None:
+    if users:
+        raise PtyError(
+            "conflict", f"The sandbox {name!r} is used by {users[0]}. End or change that first."
+        )
 
 
 def _check(record: SandboxRecord) -> None:

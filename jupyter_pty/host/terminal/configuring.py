@@ -1,7 +1,7 @@
 """`configure_terminal`: everything is checked before anything changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -16,13 +16,13 @@ from jupyter_pty.models import AgentAccess
 class Changes:
     """None leaves a value as it is."""
 
-    name: str | None
-    set_env: dict[str, str]
-    unset_env: list[str]
-    startup_commands: list[str] | None
-    workspace: str | None
-    agent_access: AgentAccess | None
-    pinned: bool | None
+    name: str | None = None
+    set_env: dict[str, str] = field(default_factory=dict)
+    unset_env: list[str] = field(default_factory=list)
+    startup_commands: list[str] | None = None
+    workspace: str | None = None
+    agent_access: AgentAccess | None = None
+    pinned: bool | None = None
 
 
 async def configure(

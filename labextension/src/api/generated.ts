@@ -548,6 +548,7 @@ export interface Alerts {
 export interface Answer {
   answer: string;
   model: string;
+  cut_off: boolean;
 }
 
 export interface Message {
@@ -574,6 +575,12 @@ export interface Workspace {
 
 export interface Workspaces {
   workspaces: Workspace[];
+}
+
+export interface Variables {
+  env: Record<string, string>;
+  shown: Record<string, string>;
+  notice: string;
 }
 
 export interface WorkspaceStatus extends Workspace {
@@ -1019,6 +1026,15 @@ export interface Operations {
     };
     result: Workspaces;
   };
+  preview_variables: {
+    arguments: {
+      text: string;
+      terminal?: string | null;
+      workspace?: string | null;
+      sandbox?: string | null;
+    };
+    result: Variables;
+  };
   broadcast: {
     arguments: {
       command: string;
@@ -1038,6 +1054,21 @@ export interface Operations {
       readable?: string[] | null;
       network?: boolean;
       gpus?: boolean;
+      host?: string | null;
+      options?: string[] | null;
+      argv?: string[] | null;
+      ssh_options?: string[] | null;
+      idle_minutes?: number | null;
+    };
+    result: Sandbox;
+  };
+  configure_sandbox: {
+    arguments: {
+      name: string;
+      writable?: string[] | null;
+      readable?: string[] | null;
+      network?: boolean | null;
+      gpus?: boolean | null;
       host?: string | null;
       options?: string[] | null;
       argv?: string[] | null;
@@ -1304,8 +1335,10 @@ export const ROUTES = {
   configure_workspace: ['PATCH', '/workspaces/{name}'],
   apply_workspace: ['POST', '/workspaces/{name}/apply'],
   remove_workspace: ['DELETE', '/workspaces/{name}'],
+  preview_variables: ['POST', '/variables/preview'],
   broadcast: ['POST', '/broadcast'],
   create_sandbox: ['POST', '/sandboxes'],
+  configure_sandbox: ['PATCH', '/sandboxes/{name}'],
   list_sandboxes: ['GET', '/sandboxes'],
   test_sandbox: ['POST', '/sandboxes/{name}/test'],
   list_ssh_hosts: ['GET', '/ssh-hosts'],
