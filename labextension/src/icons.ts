@@ -29,4 +29,18 @@ export const plotIcon = filled(
   'M3 3h2v16h16v2H3zm4 11 4-6 4 3 4-6 1.7 1.1-5.2 7.8-4-3-2.8 4.2z',
 );
 
+export const workspaceIcon = filled(
+  'workspace',
+  'M12 3 2 8.5 12 14l10-5.5zM4.1 12.3 2 13.5 12 19l10-5.5-2.1-1.2L12 16.7z',
+);
+
+export const sandboxIcon = filled(
+  'sandbox',
+  'M3 4h18v7H3zm2 2v3h14V6zM3 13h18v7H3zm2 2v3h14v-3zm1.5-8.3h2v1.6h-2zm0 9h2v1.6h-2z',
+);
+
+export const notifierIcon = filled('notifier', 'M2 21l21-9L2 3v7l15 2-15 2z');
+
+export const backIcon = filled('back', 'M20 11H7.8l5.6-5.6L12 4l-8 8 8 8 1.4-1.4L7.8 13H20z');
+
 export const checkpointIcon = filled('checkpoint', 'M5 3h15l-3.5 5L20 13H7v8H5z');

@@ -14,6 +14,7 @@ import history from './history';
 import inspector from './inspector';
 import manage from './manage';
 import notifiers from './notifiers';
+import { noticesPlugin } from './notices';
 import panel from './panel';
 import plots from './plots';
 import replay from './replay';
@@ -92,6 +93,7 @@ export default [
   widgets,
   clicks,
   settings,
+  noticesPlugin,
   ...api,
   ...tabs,
   ...manage,

@@ -53,12 +53,12 @@ describe('Rows', () => {
     expect(press()).toBe('remove b');
   });
 
-  it("gives a removed row's focus to no other row", () => {
-    const rows = rowsOf('a', 'b');
-    rows.moveTo(0);
-    rows.show([row('b')]);
-    expect(document.activeElement).toBe(rows.node);
-    expect(press('ArrowDown')).toBe('open b');
+  it("gives a removed row's focus to the body of the next, and not to its button", () => {
+    const rows = rowsOf('a', 'b', 'c');
+    rows.moveTo(1);
+    press('ArrowRight');
+    rows.show([row('a'), row('c')]);
+    expect(press()).toBe('open c');
   });
 
   it('leaves a focus that is elsewhere alone', () => {

@@ -2,38 +2,23 @@
 
 import { expect, it } from 'vitest';
 
-import { parseVariables, profileChanges, profileFields } from '../src/manage/profile';
+import { joinWords, splitWords } from '../src/sandboxes/fields';
 import { describeDuration, shorten } from '../src/wording';
 
-const PROFILE = {
-  env: { KEPT: 'a=b', API_TOKEN: '***', CERTIFICATE: 'one\ntwo', OLD: '1' },
-  startup_commands: ['if true; then\n  ls\nfi'],
-};
-
-it('reads variables with empty values, equals signs and blank lines', () => {
-  expect(parseVariables('A=1\n\n  B=x=y \nC=')).toEqual({ A: '1', B: 'x=y ', C: '' });
+it.each([
+  ['-F /a/config \n-p 22 ', ['-F', '/a/config', '-p', '22']],
+  [
+    `-o 'ProxyCommand=ssh -W %h' a\\ b "c \\"d\\"" ''`,
+    ['-o', 'ProxyCommand=ssh -W %h', 'a b', 'c "d"', ''],
+  ],
+  [`it\\'s \\\n {}`, ["it's", '{}']],
+])('splits %j as a shell does, and joins it again', (text, words) => {
+  expect(splitWords(text)).toEqual(words);
+  expect(splitWords(joinWords(words))).toEqual(words);
 });
 
-it('names the line that is no variable', () => {
-  expect(() => parseVariables('A=1\nexport B=2')).toThrow('“export B=2” is not');
-});
-
-it('changes nothing when a profile is saved as it was shown', () => {
-  const { variables, startup } = profileFields(PROFILE);
-  expect(profileChanges(PROFILE, { variables: variables.value, startup: startup.value })).toEqual({
-    set_env: {},
-    unset_env: [],
-    startup_commands: null,
-  });
-});
-
-it("sends what was edited, but neither a secret's mask nor a value that was not shown", () => {
-  const edited = { variables: 'KEPT=a=b\nAPI_TOKEN=***\nNEW=2', startup: '' };
-  expect(profileChanges(PROFILE, edited)).toEqual({
-    set_env: { NEW: '2' },
-    unset_env: ['OLD'],
-    startup_commands: [],
-  });
+it('refuses a quote that is not closed', () => {
+  expect(() => splitWords('-o "a b')).toThrow('A quote is not closed');
 });
 
 it.each([

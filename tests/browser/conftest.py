@@ -8,8 +8,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.lab import Lab
+from tests.browser.panel import Panel, service
 from tests.browser.server import UNUSED_PLUGINS, lab_server_in, leave_out
 from tests.support import needs
+from tests.support.hosts import remove_places
 
 ASSETS = Path(__file__).parents[2] / "labextension/assets.py"
 CHROMIUM_OPTIONS = [
@@ -63,6 +65,17 @@ def lab(shared_lab, client):
     errors = [each for each in shared_lab.end_test() if not any(id in each for id in earlier)]
     earlier[:] = [terminal.id for terminal in client.list_terminals()]
     assert errors == []
+
+
+@pytest.fixture
+def panel(lab, client):
+    # The page may not have heard yet that the last test's terminals are gone.
+    lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
+    panel = Panel(lab)
+    yield panel
+    panel.turn_to("")
+    panel.filter.fill("")
+    remove_places(client)
 
 
 @pytest.fixture

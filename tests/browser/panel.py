@@ -15,12 +15,16 @@ class Panel:
         self.page = lab.page
         self.node = self.page.locator("#jp-pty-panel")
         self.names = self.node.locator("[role=option] .jp-pty-item-name")
-        self.filter = self.node.get_by_label("Filter terminals")
-        lab.command("pty:show-panel")
+        self.filter = self.node.get_by_label("Search terminals and output")
+        self._lab = lab
+        self.turn_to("")
+
+    def turn_to(self, name):
+        self._lab.command("pty:show-panel", page=name)
 
     def row(self, name):
         named = self.page.get_by_text(name, exact=True).and_(self.page.locator(".jp-pty-item-name"))
-        return self.node.locator(".jp-pty-item").filter(has=named)
+        return self.node.locator(".jp-pty-item:visible").filter(has=named)
 
     def button(self, name, title):
         self.row(name).hover()
@@ -28,15 +32,6 @@ class Panel:
 
     def press(self, name, button):
         self.button(name, button).click()
-
-    @contextmanager
-    def section(self, label):
-        title = self.node.locator(".jp-AccordionPanel-title").get_by_text(label, exact=True)
-        title.click()
-        try:
-            yield
-        finally:
-            title.click()
 
     def choose(self, name, item):
         self.row(name).click(button="right")

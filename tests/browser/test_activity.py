@@ -9,17 +9,21 @@ from playwright.sync_api import expect
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
+from tests.browser.keys import push
 from tests.support import needs
 
 MANUAL = Path(__file__).parents[2] / "docs/jupyterlab.md"
 NAME = "<b>Robo"
 
 
-def test_the_feed_shows_what_an_agent_does_and_leads_to_the_output(lab, client):
+def test_the_feed_shows_what_an_agent_does_and_leads_to_the_output(lab, client, panel):
     client.run_command("echo scripted", "work")
+    count = panel.node.get_by_role("button", name="Agent Activity")
     with Client(caller=Caller.here("agent", NAME)) as agent:
         agent.read_screen("work")
-        lab.command("pty:activity")
+        expect(count).to_have_text(re.compile(r"\d"))
+        push(count)
+        expect(count).to_have_text("Agent Activity")
         feed = lab.page.locator("#pty-activity")
         rows = feed.get_by_role("listitem").filter(has_text="work")
         expect(rows).to_contain_text([f"{NAME} used read_screen"])

@@ -4,26 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panel import (
-    Panel,
     Tab,
     answer,
     double_click,
     open_tab,
     options,
     requests,
-    service,
 )
 from tests.sandboxes.conftest import without_python
-from tests.support.hosts import remove_places
-
-
-@pytest.fixture
-def panel(lab, client):
-    lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
-    panel = Panel(lab)
-    yield panel
-    panel.filter.fill("")
-    remove_places(client)
 
 
 def states(client):
@@ -32,15 +20,13 @@ def states(client):
 
 def test_the_keys_pass_over_a_selected_terminal_that_the_filter_hides(lab, client, panel):
     _, wanted = client.create_terminal("job-12"), client.create_terminal("job-13")
-    keyboard, checkpoints = lab.page.keyboard, panel.node.get_by_text("Checkpoints: job-12")
+    keyboard = lab.page.keyboard
 
     def aim_past_job_12():
         panel.filter.fill("")
         panel.row("job-12").click()
-        expect(checkpoints).to_be_visible()
         expect(lab.page.locator(".jp-pty-pane textarea:focus")).to_have_count(1)
         panel.filter.fill("job-13")
-        expect(checkpoints).to_have_count(0)
         keyboard.press("Enter")
 
     aim_past_job_12()
@@ -68,18 +54,6 @@ def test_a_selected_terminal_that_ends_out_of_the_list_is_selected_no_more(lab, 
             keyboard.press(key)
         expect(lab.page.locator(".jp-Dialog input")).to_have_value("older")
         answer(lab.page, "Cancel")
-
-
-def test_the_focus_stays_with_its_row_when_another_is_added_above(lab, client, panel):
-    client.create_terminal("job")
-    client.add_checkpoint("first", "job")
-    expect(panel.names).to_have_text(["job"])
-    panel.node.get_by_role("listbox").focus()
-    panel.row("first").locator(".jp-pty-item-text").focus()
-    lab.page.keyboard.press("Tab")
-    client.add_checkpoint("second", "job")
-    expect(panel.row("second")).to_be_visible()
-    expect(panel.node.get_by_title("Restore first")).to_be_focused()
 
 
 def test_a_double_click_on_kill_spares_the_row_that_slides_under_it(lab, client, panel):
@@ -115,22 +89,24 @@ def test_a_double_click_opens_one_terminal(lab, client, panel):
     client.add_checkpoint("before", "job")
     client.create_sandbox("box", kind="command", argv=["env"])
     expect(panel.names).to_have_text(["job"])
-    panel.node.get_by_role("listbox").focus()
     with requests(lab.page, "/restore") as restores:
+        panel.turn_to("checkpoints")
         panel.button("before", "Restore before").dblclick()
-        expect(panel.names).to_have_count(2)
-    lab.page.locator(".Toastify__toast").get_by_title("Hide notification").click()
-    with requests(lab.page, "/terminals") as creations, panel.section("Sandboxes"):
+        lab.eventually(lambda: len(states(client)) == 2)
+    with requests(lab.page, "/terminals") as creations:
+        panel.turn_to("sandboxes")
         panel.row("box").get_by_text("box").dblclick()
-        expect(panel.names).to_have_count(3)
-        panel.node.locator("[data-command='pty:create']").first.dblclick()
+        lab.eventually(lambda: len(states(client)) == 3)
+        panel.turn_to("")
+        panel.node.get_by_role("button", name="New Terminal").dblclick()
         expect(panel.names).to_have_count(4)
     assert (len(restores), len(creations)) == (1, 2)
 
 
 def test_enter_that_is_held_down_acts_once(lab, client, panel):
     client.create_workspace("group")
-    with panel.section("Workspaces"), requests(lab.page, "/apply") as applied:
+    panel.turn_to("workspaces")
+    with requests(lab.page, "/apply") as applied:
         panel.button("group", "Apply the profile").focus()
         for _ in range(3):
             lab.page.keyboard.down("Enter")

@@ -4,9 +4,18 @@ import pytest
 from playwright.sync_api import expect
 
 from jupyter_pty.client.control import restart_host
-from tests.browser.panel import answer
+from tests.browser.keys import push
+from tests.browser.panel import open_tab
 
 NANS = "seq -f 'step %g loss=nan' 100 600"
+COVERED = """view => {
+    const toasts = document.querySelector('.Toastify__toast-container').getBoundingClientRect();
+    return [...view.querySelectorAll('button, input')].filter(control => {
+        const { left, right, top, bottom } = control.getBoundingClientRect();
+        return right > toasts.left && left < toasts.right
+            && bottom > toasts.top && top < toasts.bottom;
+    }).map(control => control.outerHTML);
+}"""
 
 
 @pytest.fixture(autouse=True)
@@ -54,19 +63,30 @@ def test_an_open_page_counts_on_and_follows_what_is_read_elsewhere(lab, client):
     expect(alert).to_have_count(0)
 
 
-def test_many_alerts_wait_their_turn_and_a_double_click_reads_one(lab, client):
+def test_many_alerts_are_counted_cover_no_control_and_are_read_one_by_one(lab, client, panel):
+    def unread():
+        return [each.terminal for each in client.list_alerts()]
+
     client.add_watch("hit")
-    for number in range(7):
-        client.run_command("echo hit", f"job-{number}")
-    expect(toasts(lab, "2 more unread alerts")).to_be_visible()
-    expect(toasts(lab, "hit in job-")).to_have_count(5)
-    toasts(lab, "hit in job-6").get_by_role("button", name="Dismiss").dblclick()
-    expect(toasts(lab, "hit in job-1")).to_be_visible()
-    toasts(lab, "1 more unread alert").get_by_role("button", name="Dismiss").click()
-    left = [f"job-{number}" for number in range(1, 6)]
-    lab.eventually(lambda: [each.terminal for each in client.list_alerts()] == left)
-    client.delete_terminal("job-5")
-    expect(toasts(lab, "hit in job-")).to_have_count(4)
+    for name in "abcde":
+        client.run_command("echo hit", name)
+    expect(toasts(lab, "3 more unread alerts")).to_be_visible()
+    expect(toasts(lab, "hit in ")).to_have_count(2)
+    tab = open_tab(lab, client.terminal_status("a"))
+    lab.command("pty:find")
+    lab.eventually(lambda: tab.node.evaluate(COVERED) == [])
+
+    toasts(lab, "hit in e").get_by_role("button", name="Dismiss").dblclick()
+    expect(toasts(lab, "hit in c")).to_be_visible()
+    assert unread() == [*"abcd"]
+    lab.page.keyboard.press("Control+Alt+p")
+    push(panel.node.get_by_role("button", name="Alerts 4"))
+    client.delete_terminal("d")
+    expect(panel.node.locator(".jp-pty-alert-list .jp-pty-item")).to_have_count(3)
+    lab.assert_accessible("#jp-pty-panel")
+    lab.page.keyboard.press("Enter")
+    lab.eventually(lambda: unread() == [])
+    expect(toasts(lab, "")).to_have_count(0)
 
 
 def test_an_alert_in_a_pane_is_read_by_a_click_there(lab, client):
@@ -82,14 +102,3 @@ def test_an_alert_in_a_pane_is_read_by_a_click_there(lab, client):
     lab.eventually(lambda: [each.terminal for each in client.list_alerts()] == ["a"])
     toasts(lab, "boom in a").get_by_role("button", name="Show").click()
     expect(viewer).to_have_text("boom 1")
-
-
-def test_a_patterns_spaces_are_kept(lab, client):
-    page = lab.page
-    page.evaluate("void jupyterapp.commands.execute('pty:add-watch')")
-    page.locator(".jp-Dialog").get_by_label("Pattern").fill(" nan ")
-    answer(page, "Add")
-    lab.eventually(lambda: client.list_watches()[-1].pattern == " nan ")
-    client.run_command("echo finance; echo loss nan here", "train")
-    expect(toasts(lab, "in train: loss nan here")).to_be_visible()
-    assert client.list_watches()[-1].matches == 1

@@ -1,17 +1,9 @@
 """The side panel, and the other places in Lab from which terminals are managed."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.panel import HTML, Panel, Tab, answer, options, service
-
-
-@pytest.fixture
-def panel(lab):
-    # The page may not have heard yet that the last test's terminals are gone.
-    lab.page.wait_for_function(f"{service('IPtyModel')}.terminals.size === 0")
-    yield Panel(lab)
-    lab.command("application:toggle-left-area")
+from tests.browser.keys import accept, fill, go_to, pick
+from tests.browser.panel import HTML, Tab, answer, options
 
 
 def only_terminal(lab, client):
@@ -19,11 +11,10 @@ def only_terminal(lab, client):
     return terminal
 
 
-def test_the_list_follows_the_host(lab, client, panel):
+def test_the_list_follows_the_host_and_one_field_searches(lab, client, panel):
     expect(panel.node.get_by_text("No terminals yet")).to_be_visible()
-    for tool in ("search", "history", "activity", "grid"):
-        expect(panel.node.locator(f"[data-command='pty:{tool}']")).to_be_visible()
-    client.run_command("(exit 3)", HTML)
+    lab.assert_accessible("#jp-pty-panel")
+    client.run_command("echo NEE''DLE; (exit 3)", HTML)
     expect(panel.row(HTML).locator(".jp-pty-item-exit")).to_have_text("exit 3")
     expect(panel.row(HTML).locator(".jp-pty-item-user")).to_have_text("Script")
     expect(panel.node.get_by_text("No terminals yet")).to_be_hidden()
@@ -33,6 +24,9 @@ def test_the_list_follows_the_host(lab, client, panel):
     expect(panel.row("job")).to_have_attribute("data-state", "busy")
     expect(panel.row("job").locator(".jp-pty-item-place")).to_have_text(f"deepread -p '{HTML}'")
     expect(panel.names).to_have_text(["job", HTML])
+    job = panel.node.locator(".jp-pty-job", has_text="read -p")
+    expect(job).to_contain_text("waits for input")
+    lab.assert_accessible("#jp-pty-panel")
     expect(panel.node.locator("img")).to_have_count(0)
 
     client.kill_terminal("job")
@@ -40,32 +34,41 @@ def test_the_list_follows_the_host(lab, client, panel):
     with options(lab, showEnded=False):
         expect(panel.names).to_have_text([HTML])
 
-    field = panel.node.get_by_label("Filter terminals")
-    field.fill("DEEP")
+    keyboard = lab.page.keyboard
+    panel.filter.fill("DEEP")
     expect(panel.names).to_have_text(["job"])
-    field.fill("nothing of the kind")
-    expect(panel.node.get_by_text("No terminal matches")).to_be_visible()
-    field.fill("")
+    panel.filter.fill("needle")
+    expect(panel.node).to_contain_text("No terminal matches")
+    expect(job).to_have_count(0)
+    expect(panel.node.locator("mark")).to_have_text(["NEEDLE"])
+    lab.assert_accessible("#jp-pty-panel")
+    keyboard.press("ArrowDown")
+    keyboard.press("Enter")
+    expect(lab.page.locator(".jp-pty-line.jp-mod-marked")).to_have_text("NEEDLE")
+    panel.node.get_by_role("button", name="See All").press("Enter")
+    expect(lab.page.locator("#pty-search mark")).to_have_text(["NEEDLE"])
 
 
 def test_the_dialog_keeps_what_was_typed_until_it_is_right(lab, client, panel):
-    panel.node.locator("[data-command='pty:create-with-options']").click()
-    dialog = lab.page.locator(".jp-Dialog")
-    typed = {"Name": "made", "Shell": "sh", "Folder": lab.folder.name, "Variables": "GREETING"}
-    for label, value in typed.items():
-        dialog.get_by_label(label).fill(value)
-    dialog.get_by_role("button", name="Create").click()
-    expect(dialog.get_by_role("alert")).to_contain_text("NAME=value")
-    dialog.get_by_label("Variables").fill("GREETING=a=b")
-    answer(lab.page, "Create")
+    page, dialog = lab.page, lab.page.locator(".jp-Dialog")
+    go_to(panel, "New Terminal with Options")
+    private = "Private: never written to disk"
+    fill(page, Name="made", Shell="sh", Folder=lab.folder.name, Variables="HI", History=private)
+    expect(dialog.get_by_role("status")).to_contain_text("is not NAME=value")
+    dialog.get_by_label("Name", exact=True).press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("is not NAME=value")
+    assert all("400" in error for error in lab.take_errors())
+    fill(page, Variables="HI=a=b")
+    accept(page, "Create")
 
     terminal = only_terminal(lab, client)
     assert (terminal.name, terminal.cwd) == ("made", str(lab.folder))
     assert terminal.shell.split("/")[-1] == "sh"
-    tab = Tab(lab.page, terminal)
+    expect(panel.row("made").locator(".jp-pty-item-tag")).to_have_text("private")
+    tab = Tab(page, terminal)
     expect(tab.node.locator("textarea")).to_be_focused()
     expect(tab.state).to_have_text("Ready")
-    lab.page.keyboard.type('echo "<$GREETING>"\n')
+    page.keyboard.type('echo "<$HI>"\n')
     tab.shows("<a=b>")
 
 
@@ -129,27 +132,34 @@ def test_the_keyboard_is_enough(lab, client, panel):
     expect(tab.node.get_by_role("button", name="Find in terminal")).to_be_focused()
 
 
-def test_checkpoints(lab, client, panel):
-    client.run_command("export STAGE=one", "job")
-    panel.choose("job", "Add Checkpoint")
-    lab.page.get_by_label("Label", exact=True).fill("before")
-    lab.page.locator(".jp-Dialog").get_by_label("Note").fill(HTML)
-    answer(lab.page, "Add")
-    expect(panel.row("before")).to_contain_text(HTML)
-    client.run_command("export STAGE=two", "job")
-    client.add_checkpoint("after", "job")
+def test_the_keyboard_keeps_its_place_after_a_kill_or_a_delete(lab, client, panel):
+    page, listbox = lab.page, panel.node.get_by_role("listbox")
+    terminals = [client.create_terminal(name) for name in "dcba"]
+    expect(panel.names).to_have_text([*"abcd"])
+    for terminal in (terminals[0], terminals[2]):
+        lab.command("pty:open", terminal=terminal.id)
+    expect(Tab(page, terminals[2]).node.locator("textarea")).to_be_focused()
+    selected = listbox.locator("[aria-selected] .jp-pty-item-name")
+    for key in ("Control+Alt+p", "Delete"):
+        page.keyboard.press(key)
+    accept(page, "Delete", saying="“b”")
+    expect(page.locator(".jp-pty-pane")).to_have_count(1)
+    expect(selected).to_have_text("c")
+    page.keyboard.press("Shift+F10")
+    pick(page, "Kill")
+    expect(panel.names).to_have_text([*"adc"])
+    expect(selected).to_have_text("d")
+    expect(listbox).to_be_focused()
 
-    panel.row("before").get_by_text("before").click()
-    expect(lab.page.locator(".jp-pty-transcript")).to_contain_text("export STAGE=two")
-    panel.press("after", "Remove after")
-    answer(lab.page, "Remove")
-    expect(panel.row("after")).to_have_count(0)
-    panel.press("before", "Restore before")
-    expect(panel.names).to_have_count(2)
-    restored = list(client.list_terminals())[-1]
-    assert client.run_command("echo $STAGE", restored.id).output == "one\n"
-    expect(panel.node.get_by_text("None yet")).to_be_visible()
-    lab.page.locator(".Toastify__toast").get_by_title("Hide notification").click()
+
+def test_a_refusal_offers_its_next_step_as_a_button(lab, client, panel):
+    terminal = client.create_terminal("job")
+    client.kill_terminal("job")
+    expect(panel.row("job")).to_have_attribute("data-state", "exited")
+    lab.command("pty:interrupt", terminal=terminal.id)
+    accept(lab.page, "Restart", saying="ended")
+    expect(panel.row("job")).to_have_attribute("data-state", "idle")
+    assert ["409" in error for error in lab.take_errors()] == [True]
 
 
 def test_the_launcher_the_file_browser_the_palette_and_the_running_tab(lab, client, panel):
@@ -184,7 +194,7 @@ def test_the_launcher_the_file_browser_the_palette_and_the_running_tab(lab, clie
 
 
 def test_connecting_an_agent_and_the_settings_editor(lab, panel):
-    panel.node.get_by_text("Connect an Agent", exact=True).click()
+    panel.node.get_by_text("Connect an Agent…", exact=True).click()
     dialog = lab.page.locator(".jp-Dialog")
     dialog.get_by_label("Copy the address").click()
     address = f"{lab.server.url}pty/mcp"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.keys import go_to
 from tests.browser.panel import HTML, Panel, answer
 from tests.support import needs
 from tests.support.made_up import VALUE
@@ -24,7 +25,7 @@ STORY = cast(
 
 def upload(panel, name, content):
     with panel.page.expect_file_chooser() as chooser:
-        panel.node.get_by_title("Import a bundle or an asciicast").click()
+        go_to(panel, "Import a Terminal")
     chooser.value.set_files({"name": name, "mimeType": "application/x-unknown", "buffer": content})
 
 

@@ -21,6 +21,8 @@ export class ActivityFeed extends FilteredList {
   constructor(
     model: IPtyModel,
     private readonly openOutput: OpenOutput,
+    /** Called with the id of the newest event that it shows. */
+    private readonly onSeen: (id: number) => void,
   ) {
     super(model, PAGE_SIZE);
     this.addClass('jp-pty-activity');
@@ -60,6 +62,9 @@ export class ActivityFeed extends FilteredList {
         version: JSON.stringify([event.id, event.terminal, event.text]),
         render: () => this.render(event),
       }));
+    if (!terminal) {
+      this.onSeen(this.events.at(-1)?.id ?? 0);
+    }
     const ifEmpty = 'What agents do shows here as it happens.';
     this.presentNewest(rows, this.events.length, counted(rows.length, 'event'), ifEmpty);
   }

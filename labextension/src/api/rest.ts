@@ -4,12 +4,15 @@ import { URLExt } from '@jupyterlab/coreutils';
 import { ServerConnection } from '@jupyterlab/services';
 
 import { ROUTES } from './generated';
-import type { Imported, Operations } from './generated';
+import type { Imported, Operations, Step } from './generated';
 
 export type Operation = keyof Operations;
 /** Those that are undefined or null are left out, and so take their defaults. */
 export type Arguments<Name extends Operation> = Operations[Name]['arguments'];
 export type Result<Name extends Operation> = Operations[Name]['result'];
+
+/** For a call that the page repeats by itself: it must not keep an idle server from being culled. */
+export const PASSIVE = { no_track_activity: 1 };
 
 export class PtyError extends Error {
   override name = 'PtyError';
@@ -18,6 +21,9 @@ export class PtyError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    readonly steps: Step[] = [],
+    /** The one at fault. */
+    readonly argument?: string,
   ) {
     super(message);
   }
@@ -34,7 +40,9 @@ export function callOperation<Name extends Operation>(
     return send(server, addressOf(server.baseUrl, name, args), { method, signal });
   }
   const [url, others] = fillRoute(server.baseUrl, name, args);
-  return send(server, url, { method, signal, body: JSON.stringify(Object.fromEntries(others)) });
+  const query = others.delete('no_track_activity') ? '?no_track_activity=1' : '';
+  const body = JSON.stringify(Object.fromEntries(others));
+  return send(server, url + query, { method, signal, body });
 }
 
 /** The file is the request's body, which the browser reads as it sends. */
@@ -107,8 +115,8 @@ async function send<Reply>(
   const body: unknown = await response.json().catch(() => null);
   init.signal?.throwIfAborted();
   if (!response.ok || body === null) {
-    const { code, message } = (body ?? {}) as { code?: string; message?: string };
-    throw new PtyError(code ?? 'unavailable', message ?? `The server answered ${response.status}.`);
+    const { code = 'unavailable', message, steps, argument } = (body ?? {}) as Partial<PtyError>;
+    throw new PtyError(code, message ?? `The server answered ${response.status}.`, steps, argument);
   }
   return body as Reply;
 }

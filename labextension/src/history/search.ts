@@ -9,6 +9,7 @@ import { textField, Toggle } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
 import { entry, FilteredList } from '../lists/filtered';
 import type { OpenOutput } from '../lists/filtered';
+import type { Row } from '../lists/rows';
 
 const PAGE_SIZE = 50;
 /** Characters kept before the first hit, so that the hit is in view. */
@@ -64,15 +65,7 @@ export class SearchList extends FilteredList {
   }
 
   private showMatches(wantsMore: boolean): void {
-    const rows = this.matches.map((match) => ({
-      key: `${match.terminal} ${match.line}`,
-      version: JSON.stringify([match.text, match.spans]),
-      render: () =>
-        entry(
-          [highlighted(match), details(match.terminal, `line ${match.line}`, clock(match.time))],
-          () => this.openOutput(match.terminal, match.line),
-        ),
-    }));
+    const rows = this.matches.map((match) => hitRow(match, this.openOutput));
     const count = counted(rows.length, 'match', 'matches');
     if (this.nextPage === null) {
       this.present(rows, rows.length ? count : 'No matches.');
@@ -82,11 +75,26 @@ export class SearchList extends FilteredList {
   }
 }
 
-function highlighted({ text, spans }: Match): HTMLElement {
+export function hitRow(match: Match, openOutput: OpenOutput, lead = LEAD): Row {
+  return {
+    key: `${match.terminal} ${match.line}`,
+    version: JSON.stringify([match.text, match.spans]),
+    render: () =>
+      entry(
+        [
+          highlighted(match, lead),
+          details(match.terminal, `line ${match.line}`, clock(match.time)),
+        ],
+        () => openOutput(match.terminal, match.line),
+      ),
+  };
+}
+
+function highlighted({ text, spans }: Match, lead: number): HTMLElement {
   // The host counts code points, where a string's indices count UTF-16 units.
   const characters = Array.from(text);
   const part = (start: number, end?: number) => characters.slice(start, end).join('');
-  let done = Math.max(0, (spans[0]?.[0] ?? 0) - LEAD);
+  let done = Math.max(0, (spans[0]?.[0] ?? 0) - lead);
   const node = element('span', 'jp-pty-entry-code', done ? '…' : '');
   for (const [start = 0, end = 0] of spans) {
     node.append(part(done, start), element('mark', '', part(start, end)));

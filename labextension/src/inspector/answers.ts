@@ -9,7 +9,12 @@ export interface Asked extends Arguments<'ask_inspector'> {
   earlier: string[];
 }
 
-type Frame = { type: 'text'; text: string } | { type: 'end' } | { type: 'error'; message: string };
+export type Ending = 'whole' | 'stopped' | 'cut off';
+
+type Frame =
+  | { type: 'text'; text: string }
+  | { type: 'end'; cut_off: boolean }
+  | { type: 'error'; message: string };
 
 /** Resolves at the answer's end, or when it is stopped. It never connects twice. */
 export function streamAnswer(
@@ -17,12 +22,12 @@ export function streamAnswer(
   asked: Asked,
   onText: (text: string) => void,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<Ending> {
   return new Promise((resolve, reject) => {
     const socket = openSocket(server, 'inspector/stream');
     signal.addEventListener('abort', () => {
       socket.close();
-      resolve();
+      resolve('stopped');
     });
     socket.onopen = () => socket.send(JSON.stringify(asked));
     socket.onmessage = ({ data }: MessageEvent<string>) => {
@@ -30,7 +35,7 @@ export function streamAnswer(
       if (frame.type === 'text') {
         onText(frame.text);
       } else if (frame.type === 'end') {
-        resolve();
+        resolve(frame.cut_off ? 'cut off' : 'whole');
       } else {
         reject(new Error(frame.message));
       }

@@ -6,7 +6,7 @@ import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
-import { reportFailure } from '../failures';
+import { confirm } from '../manage/form';
 import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
 import { showBeside } from '../watches/beside';
@@ -33,13 +33,16 @@ const inspector: JupyterFrontEndPlugin<void> = {
       label: ({ terminal }) =>
         terminal ? 'Ask About the Last Command…' : 'Ask About Selected Terminal Output…',
       icon: ({ isPalette }) => (isPalette ? undefined : inspectorIcon),
-      /** Gives the pane, or null if it is in use and `activate` is false. */
+      /** Gives the pane, or null if it is in use and stays as it is. */
       async execute(args) {
         const activate = args.activate !== false;
         const [heading, text] = await subjectOf(model, args, selection);
         if (!pane || pane.isDisposed) {
           pane = new InspectorPane(model, app.serviceManager.serverSettings);
         } else if (!activate && (pane.isInUse || !pane.isVisible)) {
+          return null;
+        } else if (pane.isInUse && !(await mayReplace(pane))) {
+          showBeside(app, pane, true);
           return null;
         }
         pane.present(heading, text);
@@ -51,12 +54,22 @@ const inspector: JupyterFrontEndPlugin<void> = {
     for (const selector of OUTPUT_AS_TEXT.split(', ')) {
       app.contextMenu.addItem({ command, selector, rank: 0 });
     }
-    const section = new SubjectList(model, commands);
-    panel?.addSection('Inspector', section, 'Ask about the selected output', () => {
-      commands.execute(command).catch(reportFailure);
+    panel?.addPage({
+      name: 'inspector',
+      label: 'Inspector',
+      icon: inspectorIcon,
+      list: new SubjectList(model, commands),
+      action: ['Ask About Selected Output…', () => commands.execute(command)],
     });
   },
 };
+
+function mayReplace({ hasConversation }: InspectorPane): Promise<boolean> {
+  const loss = hasConversation
+    ? 'The conversation in the inspector'
+    : 'What you wrote in the inspector';
+  return confirm('Ask About Other Output?', `${loss} is not stored, and would be lost.`, 'Replace');
+}
 
 async function subjectOf(
   model: IPtyModel,

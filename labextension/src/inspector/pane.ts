@@ -9,20 +9,25 @@ import { element } from '../dom';
 import { textButton } from '../lists/controls';
 import { messageOf } from '../wording';
 import { streamAnswer } from './answers';
-import type { Asked } from './answers';
+import type { Asked, Ending } from './answers';
 import { inspectorIcon } from './icon';
 
 export const OFF =
-  'The inspector is off, so nothing is sent anywhere. To ask questions, set inspector_url to an ' +
-  'OpenAI-compatible endpoint in jupyter_pty_config.json.';
+  'The inspector is off. To ask your own language model about output, set inspector_url to an ' +
+  'OpenAI-compatible endpoint in ~/.jupyter/jupyter_pty_config.json.';
 const USUAL_QUESTION = 'What went wrong, and how do I fix it?';
+const UNFINISHED: Record<Exclude<Ending, 'whole'> | 'broken', string> = {
+  stopped: 'You stopped this answer before its end.',
+  'cut off': 'The model cut this answer off before its end. Ask it to go on.',
+  broken: 'This answer broke off before its end.',
+};
 
 export class InspectorPane extends Widget {
   private readonly heading = element('div', 'jp-pty-inspector-heading');
   private readonly text = field('Output to ask about', 'Paste some output, or select it and ask.');
   private readonly turns = element('div', 'jp-pty-inspector-turns');
   private readonly problem = element('div', 'jp-pty-inspector-problem');
-  private readonly question = field('Question', 'Ask a question');
+  private readonly question = field('Question', 'Enter sends. Shift-Enter starts a new line.');
   private readonly button = textButton('Send', () => void this.sendOrStop());
   private readonly destination = element('span', 'jp-pty-inspector-destination');
   private readonly request = element('pre');
@@ -50,11 +55,24 @@ export class InspectorPane extends Widget {
     this.text.classList.add('jp-pty-inspector-text');
     this.text.wrap = 'off';
     this.turns.setAttribute('role', 'log');
+    this.turns.tabIndex = this.request.tabIndex = 0;
     this.problem.setAttribute('role', 'alert');
     this.button.disabled = true;
     const send = element('div', 'jp-pty-inspector-send', this.button, this.destination);
     const { heading, text, turns, problem, question, details } = this;
     this.node.append(heading, text, turns, problem, question, send, details);
+    question.addEventListener('keydown', (event) => {
+      if (event.key === 'Enter' && !event.shiftKey && !event.isComposing) {
+        event.preventDefault();
+        if (!this.answering && question.value.trim()) {
+          this.button.click();
+        }
+      }
+    });
+    // The settings may have changed while the person was elsewhere.
+    for (const type of ['focusin', 'pointerenter']) {
+      this.node.addEventListener(type, () => this.shownEndpoint ?? void this.showRequest());
+    }
     details.addEventListener('toggle', () => void this.showRequest());
     this.node.addEventListener('input', () => {
       this.isEdited = true;
@@ -66,7 +84,11 @@ export class InspectorPane extends Widget {
 
   /** It holds something of the person's own, which a capture must not replace unasked. */
   get isInUse(): boolean {
-    return this.isEdited || this.answering !== null || this.earlier.length > 0;
+    return this.isEdited || this.hasConversation;
+  }
+
+  get hasConversation(): boolean {
+    return this.turns.hasChildNodes();
   }
 
   present(heading: string, text: string): void {
@@ -87,7 +109,7 @@ export class InspectorPane extends Widget {
   }
 
   protected override onActivateRequest(): void {
-    this.question.focus();
+    (this.question.hidden ? this.text : this.question).focus();
     this.question.select();
     void this.showRequest();
   }
@@ -133,10 +155,12 @@ export class InspectorPane extends Widget {
     turns.append(question, answer);
     this.problem.textContent = this.question.value = '';
     this.button.textContent = 'Stop';
+    let ending: Ending | 'broken' = 'broken';
     try {
       await this.checkDestination(asked);
       if (!answering.signal.aborted) {
-        await streamAnswer(this.server, asked, (text) => this.add(answer, text), answering.signal);
+        const add = (text: string) => this.add(answer, text);
+        ending = await streamAnswer(this.server, asked, add, answering.signal);
       }
     } catch (error) {
       this.problem.textContent = messageOf(error);
@@ -148,6 +172,9 @@ export class InspectorPane extends Widget {
     this.button.textContent = 'Send';
     if (answer.textContent) {
       this.earlier = [...asked.earlier, asked.question, answer.textContent];
+      if (ending !== 'whole') {
+        this.add(answer, element('p', 'jp-pty-inspector-unfinished', UNFINISHED[ending]));
+      }
     } else {
       [question, answer].forEach((node) => node.remove());
       this.question.value ||= asked.question;
@@ -163,7 +190,7 @@ export class InspectorPane extends Widget {
     }
   }
 
-  private add(answer: HTMLElement, text: string): void {
+  private add(answer: HTMLElement, text: Node | string): void {
     const { turns } = this;
     const isAtEnd = turns.scrollHeight - turns.scrollTop - turns.clientHeight < 40;
     const isFirst = !answer.firstChild;

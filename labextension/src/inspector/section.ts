@@ -4,7 +4,7 @@ import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Event } from '../api/generated';
+import { PASSIVE } from '../api/rest';
 import { clock } from '../lists/format';
 import type { Row } from '../lists/rows';
 import { item, Section } from '../panel/section';
@@ -21,20 +21,22 @@ interface Subject {
 }
 
 export class SubjectList extends Section {
+  /** Nothing tells of a change to the settings, so it asks again while it is in sight. */
+  protected override readonly rest = 2000;
+
   constructor(
     model: IPtyModel,
     private readonly commands: CommandRegistry,
   ) {
     super(model, 'inspector', 'jp-pty-subject-list');
-    model.eventsReceived.connect((_, events) => events.some(isNews) && this.refresh(), this);
   }
 
   protected async load(signal: AbortSignal): Promise<void> {
     const { model } = this;
     const [setup, { commands }, events] = await Promise.all([
-      model.call('preview_question', { text: '' }, signal),
-      model.call('list_commands', { failed: true, limit: MOST_ROWS }, signal),
-      listWatchEvents(model, { limit: 5 * MOST_ROWS }, signal),
+      model.call('preview_question', { text: '', ...PASSIVE }, signal),
+      model.call('list_commands', { failed: true, limit: MOST_ROWS, ...PASSIVE }, signal),
+      listWatchEvents(model, { limit: 5 * MOST_ROWS, ...PASSIVE }, signal),
     ]);
     const subjects: Subject[] = [
       ...commands.map(({ id, command, terminal, exit_code, started, duration }) => ({
@@ -54,17 +56,19 @@ export class SubjectList extends Section {
     ];
     const rows = subjects.sort((a, b) => b.time - a.time).slice(0, MOST_ROWS);
     const status = setup.endpoint
-      ? `Asks ${setup.model || 'the model'} at ${setup.endpoint}.`
+      ? `Questions go to ${setup.model || 'the model'} at ${setup.endpoint}, once you send them.`
       : OFF;
     const hint = rows.length ? '' : ' Failed commands and captures are listed here.';
     this.present(
       rows.map((subject) => this.row(subject)),
       status + hint,
     );
+    this.refresh();
   }
 
   private row({ name, place, time, args }: Subject): Row {
     return item(JSON.stringify(args), {
+      version: JSON.stringify([name, place]),
       name,
       note: clock(time),
       place: [place],
@@ -72,10 +76,4 @@ export class SubjectList extends Section {
       open: () => this.commands.execute(CommandIDs.inspect, args),
     });
   }
-}
-
-function isNews({ kind, action, exit_code }: Event): boolean {
-  return kind === 'command'
-    ? action === 'finished' && exit_code !== 0
-    : ['captured', 'renamed', 'deleted', 'redacted'].includes(action);
 }

@@ -16,16 +16,18 @@ export function jobRow(job: Job, open: () => void): Row {
     const [figures, used] = [metrics(job), usage(job)];
     const says = figures.length && job.state !== 'waiting_input' ? figures : [job.last_line];
     const fired = job.watches.map((label) => element('span', 'jp-pty-failed', `${label} `));
+    const runs = job.silent_for !== null;
     node.dataset.state = job.state;
     node.toggleAttribute('data-matched', fired.length > 0);
-    node.style.setProperty('--pty-done', String(job.silent_for === null ? 0 : (job.progress ?? 0)));
+    node.toggleAttribute('data-progress', runs && job.progress !== null);
+    node.style.setProperty('--pty-done', String(job.progress ?? 0));
     const button = node.firstElementChild as HTMLElement;
     button.replaceChildren(
       element('span', 'jp-pty-job-name', variables.join(' ') || command),
       element('span', 'jp-pty-job-state', standing(job)),
       element('span', 'jp-pty-job-says', ...fired, ...says),
+      element('span', 'jp-pty-job-usage', [job.terminal, ...(runs ? used : [])].join(' · ')),
       element('span', 'jp-pty-job-time', span(job.duration)),
-      element('span', 'jp-pty-job-usage', [...used, job.terminal].join(' · ')),
     );
     const lines = [
       command,
@@ -34,6 +36,7 @@ export function jobRow(job: Job, open: () => void): Row {
       standing(job),
       ...job.watches,
       ...used,
+      ...(job.peak_memory ? [`peak ${size(job.peak_memory)}`] : []),
     ];
     button.title = [...lines, job.last_line].join('\n').trim();
     return node;
@@ -80,11 +83,10 @@ function metrics({ metrics, variables }: Job): HTMLElement[] {
     );
 }
 
-function usage({ cpu_percent, memory, peak_memory, gpu_memory, gpu_percent }: Job): string[] {
+function usage({ cpu_percent, memory, gpu_memory, gpu_percent }: Job): string[] {
   return [
     cpu_percent === null ? '' : `CPU ${Math.round(cpu_percent)}%`,
     memory ? size(memory) : '',
     gpu_memory ? `GPU ${Math.round(gpu_percent ?? 0)}% ${size(gpu_memory)}` : '',
-    peak_memory ? `peak ${size(peak_memory)}` : '',
   ].filter(Boolean);
 }

@@ -46,6 +46,14 @@ export abstract class FilteredList extends List {
     this.refilter();
   }
 
+  lookFor(text: string): void {
+    const input = this.filters.querySelector('input');
+    if (input) {
+      input.value = text;
+      this.refilter();
+    }
+  }
+
   /** Shows one page more. */
   protected extend(signal: AbortSignal): Promise<void> | void {
     this.limit = Math.min(2 * this.limit, HOST_LIMIT);

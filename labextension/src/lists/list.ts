@@ -1,5 +1,6 @@
 /** A list of what the host holds. It loads only while it can be seen, and one request at a time. */
 
+import { Signal } from '@lumino/signaling';
 import { Widget } from '@lumino/widgets';
 
 import type { IPtyModel } from '../api/model';
@@ -7,6 +8,7 @@ import { messageOf } from '../wording';
 import type { Row, Rows } from './rows';
 
 export abstract class List<Kind extends Rows = Rows> extends Widget {
+  readonly presented = new Signal<this, void>(this);
   /** Milliseconds between loads while news keeps coming. */
   protected readonly rest: number = 0;
   private isStale = true;
@@ -15,7 +17,7 @@ export abstract class List<Kind extends Rows = Rows> extends Widget {
   /** The subclass puts `rows` and `status` in their places. */
   constructor(
     protected readonly model: IPtyModel,
-    protected readonly rows: Kind,
+    readonly rows: Kind,
     private readonly status: HTMLElement,
   ) {
     super();
@@ -32,9 +34,12 @@ export abstract class List<Kind extends Rows = Rows> extends Widget {
 
   protected present(rows: Row[], status: string): void {
     this.rows.show(rows);
-    this.status.textContent = status;
+    if (this.status.textContent !== status) {
+      this.status.textContent = status; // A screen reader would say it again.
+    }
     this.toggleClass('jp-mod-empty', rows.length === 0);
     this.removeClass('jp-mod-failed');
+    this.presented.emit();
   }
 
   /** What the host holds has changed. A request is let finish, or steady news would abort each. */

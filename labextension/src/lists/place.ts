@@ -39,22 +39,26 @@ interface ListCommand {
   create: () => FilteredList;
 }
 
-/** The command takes an optional `terminal`, to which it narrows the list. */
+/** The command takes an optional `terminal` and `query`, to which it narrows the list. */
 export function addListCommand(
   { app, model, palette, restorer }: Surroundings,
   { command, label, title, icon, create }: ListCommand,
 ): void {
   const id = command.replace(':', '-');
   const tracker = new WidgetTracker<FilteredList>({ namespace: id });
+  const properties = { terminal: { type: 'string' }, query: { type: 'string' } };
   app.commands.addCommand(command, {
     label,
     caption: label,
     icon: ({ isPalette }) => (isPalette ? undefined : icon),
-    describedBy: { args: { type: 'object', properties: { terminal: { type: 'string' } } } },
-    execute: async ({ terminal }) => {
+    describedBy: { args: { type: 'object', properties } },
+    execute: async ({ terminal, query }) => {
       const list = tracker.find(() => true) ?? create();
-      if (typeof terminal === 'string') {
-        list.narrowTo(model.find(terminal)?.id ?? null);
+      if (typeof terminal === 'string' || typeof query === 'string') {
+        list.narrowTo(model.find(terminal as string)?.id ?? null);
+      }
+      if (typeof query === 'string') {
+        list.lookFor(query);
       }
       if (tracker.has(list)) {
         reveal(app, list);

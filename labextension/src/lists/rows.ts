@@ -22,16 +22,20 @@ const SIDEWAYS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1
 
 /** The arrow keys move the focus. Tab stops only in the current row. */
 export class Rows {
-  /** Called for Up in the first row. */
+  /** Called for Up in the first row, and for Down in the last. */
   leaveUpwards?: () => void;
+  leaveDownwards?: () => void;
   /** The key of the row from which the keys go on. */
   protected current: string | null = null;
+  /** Where that row is, or was before it went. */
+  private place = 0;
   private shown = new Map<string, { version: unknown; node: HTMLElement }>();
 
   constructor(readonly node: HTMLElement) {
     node.tabIndex = -1;
     node.addEventListener('keydown', (event) => this.onKey(event));
     node.addEventListener('focusin', ({ target }) => this.onFocus(this.keyAt(target)));
+    node.addEventListener('focus', () => this.resume());
   }
 
   get keys(): string[] {
@@ -63,7 +67,7 @@ export class Rows {
         this.node.insertBefore(node, next);
       }
     }
-    this.markCurrent();
+    this.setCurrent(this.current);
     restoreFocus();
   }
 
@@ -86,7 +90,13 @@ export class Rows {
 
   setCurrent(key: string | null): void {
     this.current = key;
+    this.place = this.nodeOf(key) ? this.keys.indexOf(key as string) : this.place;
     this.markCurrent();
+  }
+
+  /** The focus has come to the list as a whole. */
+  protected resume(): void {
+    this.moveTo(this.place);
   }
 
   protected enter(key: string): void {
@@ -108,7 +118,7 @@ export class Rows {
     controlsOf(row).forEach((control) => (control.tabIndex = 0));
   }
 
-  /** If its row has gone, the focus goes to the list: Enter must not act on another row. */
+  /** If its row has gone, the focus goes to the body of the next, and never to its Remove. */
   protected noteFocus(): () => void {
     const focused = document.activeElement as HTMLElement | null;
     const key = this.keyAt(focused);
@@ -116,7 +126,6 @@ export class Rows {
     return () => {
       if (key !== undefined && document.activeElement !== focused) {
         const controls = controlsOf(this.nodeOf(key));
-        controls[0]?.focus(); // A row's further buttons may show only while it has the focus.
         (controls[index] ?? controls[0] ?? this.node).focus();
       }
     };
@@ -124,10 +133,13 @@ export class Rows {
 
   private onKey(event: KeyboardEvent): void {
     const [step, sideways] = [STEPS[event.key], SIDEWAYS[event.key]];
-    const index = this.keys.findIndex((key) => key === this.current);
+    // A row that has gone lies just before the one that took its place.
+    const index = this.place - Number(!this.nodeOf(this.current) && (step ?? 0) > 0);
     const controls = controlsOf(this.nodeOf(this.current)).filter(({ tabIndex }) => tabIndex === 0);
     if (step === -1 && index === 0 && this.leaveUpwards) {
       this.leaveUpwards();
+    } else if (step === 1 && index === this.shown.size - 1 && this.leaveDownwards) {
+      this.leaveDownwards();
     } else if (step !== undefined) {
       this.moveTo(index + step);
     } else if (sideways !== undefined) {
@@ -160,8 +172,13 @@ export class Listbox extends Rows {
     this.nodeOf(this.current)?.scrollIntoView({ block: 'nearest' });
   }
 
+  protected override resume(): void {
+    // It keeps the focus itself.
+  }
+
   protected override enter(key: string): void {
     this.onPick(key);
+    this.node.focus();
     this.reveal();
   }
 
@@ -192,5 +209,5 @@ export class Listbox extends Rows {
 }
 
 function controlsOf(row: Element | null | undefined): HTMLElement[] {
-  return [...(row?.querySelectorAll<HTMLElement>('button, input') ?? [])];
+  return [...(row?.querySelectorAll<HTMLElement>('button, input, pre[tabindex]') ?? [])];
 }

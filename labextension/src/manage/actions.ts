@@ -1,16 +1,14 @@
 /** What a person can do to a terminal, with the questions that come first. */
 
-import { Notification } from '@jupyterlab/apputils';
-
 import type { IPtyModel } from '../api/model';
 import type { Arguments } from '../api/rest';
 import type { AgentAccess, Checkpoint, Terminal } from '../api/generated';
+import { tell } from '../notices';
 import type { Options } from '../options';
 import type { TerminalTabs } from '../tabs/tabs';
 import { jobWarning } from './ending';
 import { confirm, fillIn } from './form';
-import { NO_PROFILE, parseVariables, profileChanges, profileFields } from './profile';
-import { sandboxField, workspaceField } from './profile';
+import { ProfileForm, sandboxField, workspaceField } from './profile';
 
 export class TerminalActions {
   constructor(
@@ -31,6 +29,7 @@ export class TerminalActions {
   async createWithOptions(here: string): Promise<void> {
     const { model } = this;
     const usual = this.options.current.shell;
+    const profile = new ProfileForm(model);
     const terminal = await fillIn({
       title: 'New Persistent Terminal',
       accept: 'Create',
@@ -39,14 +38,15 @@ export class TerminalActions {
         workspace: await workspaceField(model, null),
         sandbox: await sandboxField(model, null, "This machine, or the workspace's"),
         shell: { label: 'Shell', value: usual, placeholder: 'Your default shell' },
-        folder: { label: 'Folder', value: here, placeholder: "The server's root" },
-        variables: profileFields(NO_PROFILE).variables,
+        cwd: { label: 'Folder', value: here, placeholder: "The server's root" },
+        variables: profile.fields.variables,
         record: {
           label: 'History',
           choices: { true: 'Kept', false: 'Private: never written to disk' },
         },
       },
-      submit({ name, workspace, sandbox, shell, folder, variables, record }) {
+      async submit(values) {
+        const { name, workspace, sandbox, shell, cwd, record } = values;
         // A workspace or a sandbox has its own defaults, which what was only filled in gives way to.
         const chosen = (value: string, filledIn: string) =>
           ((workspace || sandbox) && value === filledIn ? '' : value) || null;
@@ -55,8 +55,8 @@ export class TerminalActions {
           workspace,
           sandbox,
           shell: chosen(shell, usual),
-          cwd: chosen(folder, here),
-          env: parseVariables(variables),
+          cwd: chosen(cwd, here),
+          env: (await profile.changes(values)).set_env,
           record: record === 'true',
         });
       },
@@ -68,20 +68,21 @@ export class TerminalActions {
 
   async editProfile(terminal: Terminal): Promise<void> {
     const pruning = { false: 'Pruned when space runs out', true: 'Pinned: never pruned' };
+    const profile = new ProfileForm(this.model, terminal, { terminal: terminal.id });
     await fillIn({
       title: `Profile of “${terminal.name}”`,
       accept: 'Save',
       fields: {
         workspace: await workspaceField(this.model, terminal.workspace),
-        ...profileFields(terminal),
+        ...profile.fields,
         pinned: { label: 'History', value: String(terminal.pinned), choices: pruning },
       },
-      submit: ({ workspace, pinned, ...texts }) =>
+      submit: async ({ workspace, pinned, ...texts }) =>
         this.model.call('configure_terminal', {
           terminal: terminal.id,
           workspace,
           pinned: pinned === 'true',
-          ...profileChanges(terminal, texts),
+          ...(await profile.changes(texts)),
         }),
     });
   }
@@ -104,19 +105,23 @@ export class TerminalActions {
     await this.model.call('hand_over_shell', { terminal: id });
     const { nested } = await this.model.call('terminal_status', { terminal: id });
     const lacking = agent_access === 'full' ? '' : ' Agents also need full access to it.';
-    Notification.info(`Others may now run commands as ${nested?.login} in ${name}.${lacking}`, {
-      autoClose: 8000,
-    });
+    await tell(
+      'Handed Over',
+      `Others may now run commands as ${nested?.login} in ${name}.${lacking}`,
+    );
   }
 
   async interrupt(terminal: Terminal): Promise<void> {
-    await this.model.call('send_signal', { terminal: terminal.id, signal: 'INT' });
+    await this.model.call('send_signal', { terminal: terminal.id, signal: 'INT', timeout: 0 });
   }
 
-  async kill(terminal: Terminal): Promise<void> {
-    if (await this.mayEnd(terminal, 'Kill')) {
+  /** False if the person thinks better of it. */
+  async kill(terminal: Terminal): Promise<boolean> {
+    const isMeant = await this.mayEnd(terminal, 'Kill');
+    if (isMeant) {
       await this.model.call('kill_terminal', { terminal: terminal.id });
     }
+    return isMeant;
   }
 
   async restart(terminal: Terminal): Promise<void> {
@@ -128,37 +133,45 @@ export class TerminalActions {
     }
   }
 
-  async delete(terminal: Terminal): Promise<void> {
+  async delete(terminal: Terminal): Promise<boolean> {
     const loss = 'All of its output, commands and checkpoints will be erased for good.';
     const warning = await jobWarning(this.model, terminal);
-    if (await confirm(`Delete “${terminal.name}”?`, `${warning} ${loss}`, 'Delete')) {
+    const isMeant = await confirm(`Delete “${terminal.name}”?`, `${warning} ${loss}`, 'Delete');
+    if (isMeant) {
       await this.model.call('delete_terminal', { terminal: terminal.id });
     }
+    return isMeant;
   }
 
-  async addCheckpoint(terminal: Terminal): Promise<void> {
+  async addCheckpoint(likely: Terminal | undefined): Promise<void> {
+    const newestFirst = [...this.model.terminals.values()].reverse();
+    if (!newestFirst.length) {
+      throw new Error('A checkpoint marks a moment in a terminal. Start one first.');
+    }
+    const choices = Object.fromEntries(newestFirst.map(({ id, name }) => [id, name]));
     await fillIn({
-      title: `Add a Checkpoint to “${terminal.name}”`,
+      title: 'Add a Checkpoint',
       accept: 'Add',
-      fields: { label: { label: 'Label', placeholder: 'Automatic' }, note: { label: 'Note' } },
-      submit: ({ label, note }) =>
-        this.model.call('add_checkpoint', { terminal: terminal.id, label: label || null, note }),
+      fields: {
+        label: { label: 'Label', placeholder: 'Automatic' },
+        note: { label: 'Note' },
+        terminal: { label: 'Terminal', value: likely?.id, choices },
+      },
+      submit: ({ terminal, label, note }) =>
+        this.model.call('add_checkpoint', { terminal, label: label || null, note }),
     });
   }
 
-  async restoreCheckpoint(terminal: Terminal, { id }: Checkpoint): Promise<void> {
-    const restored = await this.model.call('restore_checkpoint', {
-      terminal: terminal.id,
-      checkpoint: id,
-    });
+  async restoreCheckpoint({ id }: Checkpoint): Promise<void> {
+    const restored = await this.model.call('restore_checkpoint', { checkpoint: id });
+    await tell(`Restored as “${restored.name}”`, restored.notice);
     this.tabs.open(restored.id);
-    Notification.info(restored.notice, { autoClose: 8000 });
   }
 
-  async removeCheckpoint(terminal: Terminal, { id, label }: Checkpoint): Promise<void> {
+  async removeCheckpoint({ id, label }: Checkpoint): Promise<void> {
     const loss = 'Its screen, folder and variables will be forgotten. The output stays.';
     if (await confirm(`Remove the checkpoint “${label}”?`, loss, 'Remove')) {
-      await this.model.call('remove_checkpoint', { checkpoint: id, terminal: terminal.id });
+      await this.model.call('remove_checkpoint', { checkpoint: id });
     }
   }
 

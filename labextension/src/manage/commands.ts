@@ -41,8 +41,10 @@ export function addCreatingCommands({ app, actions, palette, fileBrowser }: ICom
     execute: (args) => actions.create(folderOf(args)).catch(reportFailure),
   });
   commands.addCommand(CommandIDs.createWithOptions, {
-    label: ({ isMenu }) =>
-      isMenu ? 'Persistent Terminal…' : 'New Persistent Terminal with Options…',
+    label: ({ isMenu, isPalette }) =>
+      isMenu
+        ? 'Persistent Terminal…'
+        : `New ${isPalette ? 'Persistent ' : ''}Terminal with Options…`,
     caption: 'Start a terminal with a name, workspace, sandbox, shell, folder or variables',
     icon: ({ isMenu, isPalette }) => (isPalette ? undefined : isMenu ? ptyIcon : optionsIcon),
     execute: (args) => actions.createWithOptions(folderOf(args)),
@@ -84,7 +86,7 @@ export function addTerminalCommands({ app, model, tabs, actions, palette }: ICom
     command: string,
     [label, paletteLabel]: [string, string],
     icon: LabIcon,
-    action: (terminal: Terminal) => Promise<void>,
+    action: (terminal: Terminal) => Promise<unknown>,
     applies: (terminal: Terminal) => boolean = () => true,
   ): void {
     app.commands.addCommand(command, {

@@ -19,7 +19,7 @@ export async function showConnectDialog(baseUrl: string): Promise<void> {
     element('p', '', 'Give your MCP client this command. It needs no token.'),
     copyable('jupyter pty mcp', 'the command'),
     element('h3', '', 'From anywhere else'),
-    element('p', '', 'Give it this address, and a bearer token from the panel’s Agent Tokens.'),
+    element('p', '', 'Give it this address, and a bearer token from More ▸ Agent Tokens.'),
     copyable(mcpAddress(baseUrl), 'the address'),
     element('h3', '', 'A configuration to paste'),
     element('p', '', 'Also for claude-desktop, cline, codex, cursor, gemini, opencode and vscode.'),

@@ -1,26 +1,15 @@
-/** A dialog of text fields that comes back, with what was typed, until the host accepts it. */
+/** A dialog of fields that stays open, with what was typed, until the host accepts it. */
 
 import { Dialog, showDialog } from '@jupyterlab/apputils';
-import { UUID } from '@lumino/coreutils';
 import { Widget } from '@lumino/widgets';
 
+import { PtyError } from '../api/model';
 import { element } from '../dom';
+import { waysOf } from '../failures';
+import { textButton } from '../lists/controls';
 import { messageOf } from '../wording';
-
-export interface IField {
-  label: string;
-  value?: string;
-  placeholder?: string;
-  isMultiline?: boolean;
-  /** Is shown as dots. */
-  isSecret?: boolean;
-  /** Spaces at its ends are part of the value. */
-  keepsSpaces?: boolean;
-  /** Makes it a choice among these values, each with its label. */
-  choices?: Record<string, string>;
-  /** Offered while one types. */
-  suggestions?: string[];
-}
+import { Field } from './field';
+import type { IField } from './field';
 
 export interface IForm<Name extends string, Result> {
   title: string;
@@ -33,38 +22,9 @@ export interface IForm<Name extends string, Result> {
 export async function fillIn<Name extends string, Result>(
   form: IForm<Name, Result>,
 ): Promise<Result | null> {
-  const fields = Object.entries<IField>(form.fields).map(([name, field]) => ({
-    name,
-    keepsSpaces: field.keepsSpaces,
-    ...fieldNodes(field),
-  }));
-  const problem = element('div', 'jp-pty-problem');
-  problem.setAttribute('role', 'alert');
-  for (;;) {
-    const node = element('div', 'jp-pty-form', problem, ...fields.map(({ label }) => label));
-    const first = fields[0]?.input;
-    if (first instanceof HTMLInputElement) {
-      first.select();
-    }
-    const { button } = await showDialog({
-      title: form.title,
-      body: new Widget({ node }),
-      focusNodeSelector: 'input, select, textarea',
-      buttons: [Dialog.cancelButton(), Dialog.okButton({ label: form.accept })],
-    });
-    if (!button.accept) {
-      return null;
-    }
-    try {
-      const values = fields.map(({ name, keepsSpaces, input: { value } }) => [
-        name,
-        keepsSpaces ? value : value.trim(),
-      ]);
-      return await form.submit(Object.fromEntries(values) as Record<Name, string>);
-    } catch (error) {
-      problem.textContent = messageOf(error);
-    }
-  }
+  const dialog = new FormDialog(form);
+  await dialog.launch();
+  return dialog.attempt;
 }
 
 /** Enter alone cancels: what these ask about cannot be undone. */
@@ -73,29 +33,81 @@ export async function confirm(title: string, body: string, accept: string): Prom
   return (await showDialog({ title, body, buttons, defaultButton: 0 })).button.accept;
 }
 
-function fieldNodes(field: IField) {
-  const { label, value = '', placeholder = '', isMultiline, choices, suggestions = [] } = field;
-  if (choices) {
-    const options = Object.entries(choices).map(
-      ([key, text]) => new Option(text, key, false, key === value),
+const CANCEL = 0;
+
+class FormDialog<Name extends string, Result> extends Dialog<unknown> {
+  /** The latest. One that is on its way when the dialog is closed cannot be called back. */
+  attempt: Promise<Result | null> = Promise.resolve(null);
+  private readonly fields: Map<string, Field>;
+  private readonly problem = element('div', 'jp-pty-problem');
+
+  constructor(private readonly form: IForm<Name, Result>) {
+    const entries = Object.entries<IField>(form.fields);
+    const fields = new Map(entries.map(([name, field]) => [name, new Field(field)]));
+    const node = element('div', 'jp-pty-form', ...[...fields.values()].map((each) => each.node));
+    super({
+      title: form.title,
+      body: new Widget({ node }),
+      focusNodeSelector: 'input, select, textarea',
+      buttons: [Dialog.cancelButton(), Dialog.okButton({ label: form.accept })],
+    });
+    this.fields = fields;
+    this.node.setAttribute('aria-label', form.title);
+    this.problem.setAttribute('role', 'alert');
+    node.append(this.problem);
+    node.querySelector('input')?.select();
+    const preview = () => fields.forEach((field) => field.preview(this.values));
+    node.addEventListener('input', preview);
+    preview();
+  }
+
+  override resolve(index?: number): void {
+    if (index === CANCEL) {
+      this.reject();
+    } else if (this.node.ariaBusy !== 'true') {
+      this.attempt = this.submit();
+    }
+  }
+
+  /** Enter is a new line in a box of several, and presses the button of a next step. */
+  override handleEvent(event: Event): void {
+    const { key, ctrlKey, metaKey, target } = event as KeyboardEvent;
+    if (key !== 'Enter' || !(target as Element).matches('textarea, .jp-pty-problem button')) {
+      super.handleEvent(event);
+    } else if (ctrlKey || metaKey) {
+      this.resolve();
+    }
+  }
+
+  private get values(): Record<Name, string> {
+    const pairs = [...this.fields].map(([name, field]) => [name, field.value]);
+    return Object.fromEntries(pairs) as Record<Name, string>;
+  }
+
+  private async submit(): Promise<Result | null> {
+    this.node.ariaBusy = 'true';
+    this.problem.replaceChildren();
+    try {
+      const result = await this.form.submit(this.values);
+      super.resolve();
+      return result;
+    } catch (error) {
+      this.refuse(error);
+      return null;
+    } finally {
+      this.node.ariaBusy = 'false';
+    }
+  }
+
+  private refuse(error: unknown): void {
+    const { steps = [], argument = '' } = error instanceof PtyError ? error : {};
+    const buttons = [...waysOf(steps)].map(([label, take]) =>
+      textButton(label, () => {
+        this.reject();
+        take();
+      }),
     );
-    const input = element('select', 'jp-mod-styled', ...options);
-    input.setAttribute('aria-label', label);
-    return { input, label: element('label', '', element('span', '', label), input) };
+    this.problem.replaceChildren(element('p', '', messageOf(error)), ...buttons);
+    this.fields.get(argument)?.input.focus();
   }
-  const input = element(isMultiline ? 'textarea' : 'input', 'jp-mod-styled');
-  input.value = value;
-  input.placeholder = placeholder;
-  input.spellcheck = false;
-  if (field.isSecret) {
-    input.setAttribute('type', 'password');
-    input.autocomplete = 'new-password';
-  }
-  const node = element('label', '', element('span', '', label), input);
-  if (suggestions.length) {
-    const list = element('datalist', '', ...suggestions.map((each) => new Option('', each)));
-    input.setAttribute('list', (list.id = `pty-suggestions-${UUID.uuid4()}`));
-    node.append(list);
-  }
-  return { input, label: node };
 }

@@ -7,6 +7,7 @@ import { Token } from '@lumino/coreutils';
 
 import { CommandIDs } from '../api/commands';
 import { IPtyModel } from '../api/model';
+import { takeStepsWith } from '../failures';
 import { IOptions, optionsPlugin } from '../options';
 import type { Options } from '../options';
 import { ITerminalTabs } from '../tabs/tabs';
@@ -37,6 +38,7 @@ const commands: JupyterFrontEndPlugin<TerminalActions> = {
     launcher: ILauncher | null,
     browsers: IFileBrowserFactory | null,
   ) {
+    takeStepsWith(app.commands);
     const actions = new TerminalActions(model, tabs, options);
     if (model.enabled) {
       const fileBrowser = () => browsers?.tracker.currentWidget ?? null;

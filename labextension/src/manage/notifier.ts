@@ -7,6 +7,7 @@ import type { Widget } from '@lumino/widgets';
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Event, Terminal } from '../api/generated';
+import { isDrawn } from '../notices';
 import type { Options } from '../options';
 import { describeEnd, describeSender, shorten } from '../wording';
 
@@ -126,12 +127,6 @@ export class Notifier {
 function isStockTabOf({ stock }: Terminal, tab: Widget): boolean {
   const { content } = tab as { content?: { session?: { name?: string } } };
   return stock !== null && stock.replace(/@\w+$/, '') === content?.session?.name;
-}
-
-/** A tab behind another keeps its size: Lab hides it by `content-visibility`, or by a scale. */
-function isDrawn(node: Element): boolean {
-  const isVisible = 'checkVisibility' in Element.prototype ? node.checkVisibility() : true;
-  return isVisible && node.getBoundingClientRect().height > 0;
 }
 
 function isRunning(terminal: Terminal | undefined, commandId: number | null): boolean {

@@ -7,6 +7,7 @@ import { PALETTE_CATEGORY } from '../api/commands';
 import type { Notifier } from '../api/generated';
 import { IPtyModel } from '../api/model';
 import { reportFailure } from '../failures';
+import { notifierIcon } from '../icons';
 import { fillIn } from '../manage/form';
 import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
@@ -55,10 +56,16 @@ const notifiers: JupyterFrontEndPlugin<void> = {
     if (!panel) {
       return;
     }
-    const add = () => void addNotifier(model).catch(reportFailure);
-    app.commands.addCommand(ADD, { label: 'New Notifier…', execute: add });
+    const add = () => addNotifier(model).catch(reportFailure);
+    app.commands.addCommand(ADD, { label: 'New Notifier…', execute: () => void add() });
     palette?.addItem({ command: ADD, category: PALETTE_CATEGORY });
-    panel.addSection('Notifiers', new NotifierList(model), 'New notifier', add);
+    panel.addPage({
+      name: 'notifiers',
+      label: 'Notifiers',
+      icon: notifierIcon,
+      list: new NotifierList(model),
+      action: ['New Notifier…', add],
+    });
   },
 };
 

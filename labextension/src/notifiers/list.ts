@@ -10,7 +10,8 @@ import { confirm } from '../manage/form';
 import { item, Section } from '../panel/section';
 
 const NO_NOTIFIER =
-  'No notifiers. Add one with + to hear by Slack, ntfy, Telegram or mail when a job needs you.';
+  'No notifiers yet. One tells you by Slack, ntfy, Telegram or mail when a job ends or needs ' +
+  'you, even with the browser closed.';
 
 export class NotifierList extends Section {
   constructor(model: IPtyModel) {

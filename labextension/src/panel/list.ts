@@ -1,6 +1,6 @@
 /** The list of terminals, which the page already holds. */
 
-import { Signal } from '@lumino/signaling';
+import type { CommandRegistry } from '@lumino/commands';
 
 import { CommandIDs } from '../api/commands';
 import type { Terminal } from '../api/generated';
@@ -9,39 +9,57 @@ import { element } from '../dom';
 import { List } from '../lists/list';
 import { Listbox } from '../lists/rows';
 import type { Options } from '../options';
+import { TerminalMenu } from './menu';
+import { quietButton } from './parts';
 import { terminalRow } from './row';
 import type { IRowActions } from './row';
 
-const NO_MATCH = 'No terminal matches. Clear the filter to see them all.';
+const WELCOME =
+  'No terminals yet. Those that you, your notebooks and your agents start are listed here, ' +
+  'and keep running when Jupyter stops.';
+const NO_MATCH = 'No terminal matches.';
 const ALL_HIDDEN = 'Every terminal has ended, and the settings hide those.';
 const KEY_COMMANDS: Partial<Record<string, string>> = {
   Enter: CommandIDs.open,
   F2: CommandIDs.rename,
   Delete: CommandIDs.delete,
 };
+/** Each takes its row away, and gives true unless the person thinks better of it. */
+const ENDINGS: string[] = [CommandIDs.kill, CommandIDs.delete];
 
 export class TerminalList extends List<Listbox> {
-  readonly selectionChanged = new Signal<this, void>(this);
   private selectedId: string | null = null;
   private filter = '';
+  /** The terminal that the person is ending from this list, as it was, and its place. */
+  private leaving: { terminal: Terminal; index: number } | null = null;
+  private readonly connect: HTMLElement;
+  private readonly actions: IRowActions;
 
   constructor(
     model: IPtyModel,
+    commands: CommandRegistry,
     private readonly options: Options,
-    private readonly actions: IRowActions,
-    private readonly welcome: HTMLElement,
   ) {
     const [box, status] = [element('div', 'jp-pty-items'), element('p')];
     super(model, new Listbox(box, 'Terminals', (id) => this.select(id)), status);
+    const menu = new TerminalMenu(commands, () => this.focus());
+    this.actions = {
+      execute: (command, terminal) => void commands.execute(command, { terminal }),
+      showMenu: (id, x, y) => menu.open(id, x, y),
+    };
+    this.connect = quietButton(['Connect an Agent…'], () => {
+      void commands.execute(CommandIDs.connectAgent);
+    });
     this.addClass('jp-pty-section');
-    this.node.append(box, welcome, element('div', 'jp-pty-vacant', status));
+    this.node.append(box, element('div', 'jp-pty-vacant', status, this.connect));
     box.addEventListener('click', (event) => this.onClick(event));
     box.addEventListener('contextmenu', (event) => this.onContextMenu(event));
     box.addEventListener('keydown', (event) => this.onKey(event));
     box.addEventListener('focus', () => this.select(this.selected?.id ?? this.rows.keys[0]));
+    commands.commandExecuted.connect((_, executed) => void this.onExecuted(executed), this);
     model.terminalsChanged.connect(() => this.refresh(), this);
     model.connectionChanged.connect(() => this.refresh(), this);
-    options.changed.connect(() => this.onCriteriaChanged(), this);
+    options.changed.connect(() => this.refresh(), this);
   }
 
   /** None while the list leaves it out, so that nothing acts on a terminal unseen. */
@@ -51,23 +69,23 @@ export class TerminalList extends List<Listbox> {
   }
 
   select(terminalId: string | undefined): void {
-    if (terminalId !== undefined && terminalId !== this.selectedId) {
+    if (terminalId !== undefined) {
       this.selectedId = terminalId;
       this.rows.setCurrent(terminalId);
-      this.selectionChanged.emit();
     }
   }
 
   setFilter(text: string): void {
-    this.filter = text.trim().toLowerCase();
-    this.onCriteriaChanged();
+    this.filter = text.toLowerCase();
+    this.refresh();
   }
 
-  focus(): void {
-    const box = this.rows.node;
+  /** False if it has no row in sight. */
+  focus(): boolean {
     this.load();
-    (box.hidden ? this.welcome.querySelector('button') : box)?.focus();
+    this.rows.node.focus();
     this.rows.reveal();
+    return document.activeElement === this.rows.node;
   }
 
   /** Live ones first, then the newest. Sorting by activity would move rows under the pointer. */
@@ -78,21 +96,42 @@ export class TerminalList extends List<Listbox> {
       .filter((terminal) => this.isListed(terminal))
       .sort((one, other) => rank(one) - rank(other) || other.created - one.created)
       .map((terminal) => terminalRow(terminal, this.actions));
-    const whyNone = this.filter ? NO_MATCH : ALL_HIDDEN;
-    this.present(rows, terminals.size && !rows.length ? whyNone : '');
+    const whyNone = !terminals.size ? WELCOME : this.filter ? NO_MATCH : ALL_HIDDEN;
+    this.present(rows, rows.length || !connected ? '' : whyNone);
     this.rows.node.hidden = rows.length === 0;
-    this.welcome.hidden = terminals.size > 0 || !connected;
+    this.connect.hidden = terminals.size > 0;
+    this.keepPlace();
   }
 
-  private onCriteriaChanged(): void {
-    this.refresh();
-    this.selectionChanged.emit();
+  private async onExecuted({ id, args, result }: CommandRegistry.ICommandExecutedArgs) {
+    const terminal = this.model.terminals.get(args.terminal as string);
+    if (terminal && ENDINGS.includes(id) && this.node.contains(document.activeElement)) {
+      const leaving = (this.leaving = { terminal, index: this.rows.keys.indexOf(terminal.id) });
+      if (!(await result) && this.leaving === leaving) {
+        this.leaving = null;
+      }
+    }
   }
 
-  private isListed({ name, command, cwd, client, state }: Terminal): boolean {
+  /** Lab gives the keyboard to the next tab when it closes that of a deleted terminal. */
+  private keepPlace(): void {
+    if (this.leaving) {
+      const { terminal, index } = this.leaving;
+      if (this.model.terminals.get(terminal.id)?.state !== terminal.state) {
+        this.leaving = null;
+        this.rows.moveTo(index);
+        if (this.rows.node.hidden) {
+          this.rows.leaveUpwards?.();
+        }
+      }
+    }
+  }
+
+  private isListed({ name, command, cwd, client, workspace, sandbox, state }: Terminal): boolean {
+    const texts = [name, command, cwd, client, workspace, sandbox];
     return (
       (state === 'running' || this.options.current.showEnded) &&
-      [name, command, cwd, client].some((text) => text?.toLowerCase().includes(this.filter))
+      texts.some((text) => text?.toLowerCase().includes(this.filter))
     );
   }
 

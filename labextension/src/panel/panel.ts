@@ -1,58 +1,47 @@
-/** The side panel: its toolbar, its notice, the jobs, the terminals and one terminal's checkpoints. */
+/** The side panel: its home, the pages that plugins add, the menu of those, and the counts. */
 
-import { addIcon, CommandToolbarButton, PanelWithToolbar } from '@jupyterlab/ui-components';
-import { SidePanel, Toolbar, ToolbarButton } from '@jupyterlab/ui-components';
+import { caretDownIcon, MenuSvg } from '@jupyterlab/ui-components';
+import type { LabIcon } from '@jupyterlab/ui-components';
 import type { CommandRegistry } from '@lumino/commands';
-import { AccordionPanel, Widget } from '@lumino/widgets';
-import type { PanelLayout } from '@lumino/widgets';
+import { Signal } from '@lumino/signaling';
+import { Panel, Widget } from '@lumino/widgets';
 
 import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
+import { repeatable } from '../clicks';
 import { element } from '../dom';
-import { plotIcon, ptyIcon } from '../icons';
-import { JobList } from '../jobs/list';
-import type { TerminalActions } from '../manage/actions';
+import { ptyIcon } from '../icons';
 import type { Options } from '../options';
-import { CheckpointList } from './checkpoints';
-import { TerminalList } from './list';
-import { TerminalMenu } from './menu';
-import { emptyState, textButton } from './parts';
+import { Home } from './home';
+import { Page } from './page';
+import type { IPage } from './page';
+import { picture, quietButton } from './parts';
 
-const TOOLS = [
-  CommandIDs.search,
-  CommandIDs.history,
-  CommandIDs.activity,
-  CommandIDs.grid,
-  CommandIDs.import,
-  CommandIDs.connectAgent,
+/** In groups: a command's id, or else the name of a page. */
+const MENU = [
+  [CommandIDs.createWithOptions, CommandIDs.import],
+  [CommandIDs.history, CommandIDs.grid],
+  ['workspaces', 'sandboxes', 'checkpoints'],
+  ['watches', 'notifiers', 'inspector'],
+  [CommandIDs.connectAgent, 'tokens'],
 ];
-/** In pixels: two rows and a half, so that it shows that there are more. */
-const LEAST_SECTION_HEIGHT = 110;
-const WELCOME =
-  'No terminals yet. Those that you, your notebooks and your agents start are listed here, ' +
-  'and keep running when Jupyter stops.';
 const HOST_AWAY =
   'The terminal host or the Jupyter server is away. Jobs usually run on, and this list may be ' +
   'out of date. Reconnecting…';
+export const MOST_COUNTED = 99;
 
-export class TerminalPanel extends SidePanel {
-  readonly list: TerminalList;
-  private readonly jobs: JobList;
-  private readonly terminalSection = new PanelWithToolbar();
-  private readonly checkpoints: CheckpointList;
-  private readonly checkpointSection = new PanelWithToolbar();
+export class TerminalPanel extends Panel {
+  readonly home: Home;
+  readonly pages = new Map<string, Page>();
+  readonly pageAdded = new Signal<this, string>(this);
+  private shown: Home | Page;
+  private readonly menu: MenuSvg;
   private readonly notice = element('div', 'jp-pty-away');
-  private readonly filter = element('input', 'jp-pty-filter');
-  private readonly addCheckpoint = new ToolbarButton({
-    icon: addIcon,
-    tooltip: 'Add a checkpoint',
-    onClick: () => this.execute(CommandIDs.addCheckpoint, this.list.selected?.id),
-  });
+  private readonly counts = element('div', 'jp-pty-counts');
 
   constructor(
     private readonly model: IPtyModel,
     private readonly commands: CommandRegistry,
-    actions: TerminalActions,
     options: Options,
   ) {
     super();
@@ -62,141 +51,79 @@ export class TerminalPanel extends SidePanel {
     this.title.caption = 'Persistent Terminals';
     this.node.setAttribute('role', 'region');
     this.node.setAttribute('aria-label', this.title.caption);
-    const menu = new TerminalMenu(commands, () => this.list.focus());
-    this.list = new TerminalList(
-      model,
-      options,
-      {
-        execute: (command, id) => this.execute(command, id),
-        showMenu: (id, x, y) => menu.open(id, x, y),
-      },
-      emptyState(
-        WELCOME,
-        textButton('New Terminal', () => this.execute(CommandIDs.create)),
-        textButton('Connect an Agent', () => this.execute(CommandIDs.connectAgent)),
-      ),
-    );
-    this.jobs = new JobList(model, ({ terminal }) => this.execute(CommandIDs.open, terminal));
-    this.checkpoints = new CheckpointList(model, commands, actions);
-    this.addHead();
-    this.addSections();
-    this.list.selectionChanged.connect(() => this.showSelected(), this);
-    model.terminalsChanged.connect(() => this.showSelected(), this);
+    this.notice.setAttribute('role', 'status');
+    this.menu = new MenuSvg({ commands });
+    this.menu.addClass('jp-ThemedContainer');
+    this.shown = this.home = new Home(model, commands, options, this.menuButton());
+    this.addWidget(new Widget({ node: this.notice }));
+    this.addWidget(this.home);
+    this.addWidget(new Widget({ node: this.counts }));
     model.connectionChanged.connect(() => this.showConnection(), this);
     void model.ready.then(() => this.showConnection());
-    this.showSelected();
   }
 
-  /** To be called once every plugin has added its commands, since some may be disabled. */
-  addTools(): void {
-    const { commands, toolbar } = this;
-    const add = (id: string) =>
-      toolbar.addItem(id, new CommandToolbarButton({ commands, id, label: '' }));
-    [CommandIDs.create, CommandIDs.createWithOptions].forEach(add);
-    toolbar.addItem('spacer', Toolbar.createSpacerItem());
-    TOOLS.filter((id) => commands.hasCommand(id)).forEach(add);
+  addPage(parts: IPage): void {
+    const page = new Page(parts, this.menuButton(), () => this.turnTo(undefined));
+    this.pages.set(parts.name, page);
+    this.insertWidget(this.widgets.length - 1, page);
+    this.pageAdded.emit(parts.name);
   }
 
-  /** A further section, closed at first, with a + that runs `onAdd`. */
-  addSection(label: string, body: Widget, tooltip: string, onAdd: () => void): void {
-    const section = new PanelWithToolbar();
-    section.title.label = label;
-    section.addWidget(body);
-    section.toolbar.addItem('add', new ToolbarButton({ icon: addIcon, tooltip, onClick: onAdd }));
-    this.addWidget(section);
-    if (this.content instanceof AccordionPanel) {
-      this.content.collapse(this.widgets.length - 1);
-    }
+  /** A button at the foot. The result sets its count. */
+  addCount(label: string, icon: LabIcon, onClick: () => void): (count: number) => void {
+    const badge = element('span', 'jp-pty-count');
+    const button = quietButton([picture(icon), label, ' ', badge], onClick);
+    button.dataset.counts = label;
+    this.counts.append(button);
+    return (count) => {
+      badge.textContent = count > MOST_COUNTED ? `${MOST_COUNTED}+` : String(count || '');
+    };
+  }
+
+  /** To the page of that name, or else home. */
+  turnTo(name: string | undefined): void {
+    this.shown.hide();
+    this.shown = this.pages.get(name ?? '') ?? this.home;
+    this.shown.show();
+    this.shown.focus();
   }
 
   protected override onActivateRequest(): void {
-    this.list.focus();
+    this.shown.focus();
   }
 
-  private addHead(): void {
-    const { filter, notice } = this;
-    notice.setAttribute('role', 'status');
-    filter.type = 'search';
-    filter.placeholder = 'Filter terminals';
-    filter.title = 'By name, command, folder or agent';
-    filter.setAttribute('aria-label', filter.placeholder);
-    filter.addEventListener('input', () => this.list.setFilter(filter.value));
-    filter.addEventListener('keydown', (event) => {
-      if (event.key === 'ArrowDown' || event.key === 'Enter') {
-        event.preventDefault();
-        this.list.focus();
+  private menuButton(): HTMLElement {
+    const button = quietButton(['More', picture(caretDownIcon)], () => this.openMenu(button));
+    button.setAttribute('aria-haspopup', 'menu');
+    return repeatable(button);
+  }
+
+  /** Lumino leaves out the items of commands that are not registered. */
+  private openMenu(button: HTMLElement): void {
+    const { menu } = this;
+    menu.clearItems();
+    for (const group of MENU) {
+      for (const name of group) {
+        if (this.pages.has(name)) {
+          menu.addItem({ command: CommandIDs.showPanel, args: { page: name } });
+        } else if (this.commands.hasCommand(name)) {
+          menu.addItem({ command: name });
+        }
       }
-    });
-    const head = new Widget({ node: element('div', 'jp-pty-panel-head', filter, notice) });
-    const { toolbar } = this;
-    const layout = this.layout as PanelLayout;
-    layout.insertWidget(layout.widgets.indexOf(toolbar) + 1, head);
-  }
-
-  private addSections(): void {
-    const { terminalSection } = this;
-    const jobSection = new PanelWithToolbar();
-    jobSection.title.label = 'Jobs';
-    jobSection.addWidget(this.jobs);
-    const plot = () => this.execute(CommandIDs.plot);
-    const tooltip = 'Plot the latest runs';
-    jobSection.toolbar.addItem(
-      'plot',
-      new ToolbarButton({ icon: plotIcon, tooltip, onClick: plot }),
-    );
-    this.addWidget(jobSection);
-    terminalSection.title.label = 'Terminals';
-    terminalSection.addWidget(this.list);
-    this.checkpointSection.addWidget(this.checkpoints);
-    this.checkpointSection.toolbar.addItem('add', this.addCheckpoint);
-    this.addWidget(terminalSection);
-    this.addWidget(this.checkpointSection);
-    if (this.content instanceof AccordionPanel) {
-      this.content.expansionToggled.connect((accordion, index) => {
-        this.makeRoomFor(accordion, index);
-        this.shareHeight();
-      }, this);
-      this.shareHeight();
+      menu.addItem({ type: 'separator' });
     }
-  }
-
-  /** In a low window, a section that opens closes the others, but for the terminals. */
-  private makeRoomFor(accordion: AccordionPanel, index: number): void {
-    const open = this.widgets.flatMap(({ isHidden }, each) => (isHidden ? [] : [each]));
-    const titles = accordion.titles.reduce((sum, { offsetHeight }) => sum + offsetHeight, 0);
-    const room = accordion.node.offsetHeight - titles;
-    if (titles && open.includes(index) && room < open.length * LEAST_SECTION_HEIGHT) {
-      const kept = [index, this.widgets.indexOf(this.terminalSection)];
-      open.filter((each) => !kept.includes(each)).forEach((each) => accordion.collapse(each));
-    }
-  }
-
-  /** Lumino would open a section at the height that it last had, which at first is none. */
-  private shareHeight(): void {
-    const shares = this.widgets.map((section) =>
-      section.isHidden ? 0 : section === this.checkpointSection ? 3 : 7,
-    );
-    if (this.content instanceof AccordionPanel) {
-      this.content.setRelativeSizes(shares);
-    }
-  }
-
-  private showSelected(): void {
-    const { selected } = this.list;
-    this.checkpoints.setTerminal(selected);
-    this.addCheckpoint.enabled = selected !== undefined;
-    this.checkpointSection.title.label = selected ? `Checkpoints: ${selected.name}` : 'Checkpoints';
+    const giveBack = () => {
+      menu.aboutToClose.disconnect(giveBack);
+      button.focus();
+    };
+    menu.aboutToClose.connect(giveBack);
+    const { left, bottom } = button.getBoundingClientRect();
+    menu.open(left, bottom);
   }
 
   private showConnection(): void {
     const { connected, refusal } = this.model;
     this.notice.textContent = connected ? '' : (refusal ?? HOST_AWAY);
     this.toggleClass('jp-pty-mod-away', !connected);
-    // The notice takes room from the sections, which Lumino lays out by hand.
-    this.content.fit();
-  }
-
-  private execute(command: string, terminal?: string): void {
-    void this.commands.execute(command, { terminal });
   }
 }

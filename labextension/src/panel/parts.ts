@@ -1,4 +1,4 @@
-/** Small pieces that the sections of the panel use. */
+/** Small pieces that the parts of the panel use. */
 
 import type { LabIcon } from '@jupyterlab/ui-components';
 
@@ -6,21 +6,29 @@ import { element, toolButton } from '../dom';
 
 const drawn = new Map<LabIcon, HTMLElement>();
 
-export function actionButton(label: string, icon: LabIcon, onClick: () => void): HTMLButtonElement {
-  // LabIcon is slow to draw, and a long list has hundreds of these.
-  const face = drawn.get(icon) ?? icon.element({ tag: 'span' });
+/** LabIcon is slow to draw, and a long list has hundreds. */
+export function picture(icon: LabIcon): Node {
+  const face = drawn.get(icon) ?? icon.element({ tag: 'span', className: 'jp-pty-picture' });
+  face.setAttribute('aria-hidden', 'true');
   drawn.set(icon, face);
-  const button = toolButton(label, face.cloneNode(true), onClick);
+  return face.cloneNode(true);
+}
+
+export function actionButton(label: string, icon: LabIcon, onClick: () => void): HTMLButtonElement {
+  const button = toolButton(label, picture(icon), onClick);
   button.className = 'jp-pty-action';
   return button;
 }
 
+/** The one thing that a view asks for most. */
 export function textButton(label: string, onClick: () => void): HTMLButtonElement {
-  const button = element('button', 'jp-mod-styled jp-mod-accept', label);
+  const button = element('button', 'jp-pty-primary', label);
   button.addEventListener('click', onClick);
   return button;
 }
 
-export function emptyState(text: string, ...buttons: HTMLElement[]): HTMLElement {
-  return element('div', 'jp-pty-vacant', element('p', '', text), ...buttons);
+export function quietButton(content: (Node | string)[], onClick: () => void): HTMLButtonElement {
+  const button = element('button', 'jp-pty-quiet', ...content);
+  button.addEventListener('click', onClick);
+  return button;
 }

@@ -1,10 +1,11 @@
-/** A list as one of the panel's sections, and the row that they all use. */
+/** A list in the panel, and the row that they all use. */
 
 import type { LabIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import { element } from '../dom';
-import { reportFailure } from '../failures';
+import { reporting } from '../failures';
+import type { Act } from '../failures';
 import { rowButton } from '../lists/controls';
 import { List } from '../lists/list';
 import { Rows } from '../lists/rows';
@@ -13,17 +14,19 @@ import { actionButton } from './parts';
 
 export abstract class Section extends List {
   /** `subject` is the name under which the model announces changes to it. */
-  constructor(model: IPtyModel, subject: string, className: string) {
+  constructor(model: IPtyModel, subject: string, className: string, tag: 'div' | 'ul' = 'div') {
     const status = element('p');
-    super(model, new Rows(element('div', 'jp-pty-rows')), status);
+    super(model, new Rows(element(tag, 'jp-pty-rows')), status);
     this.addClass('jp-pty-section');
     this.addClass(className);
     this.node.append(this.rows.node, element('div', 'jp-pty-vacant', status));
     model.listChanged.connect((_, changed) => changed === subject && this.refresh(), this);
   }
-}
 
-type Act = () => Promise<unknown>;
+  focus(): void {
+    this.rows.moveTo(0);
+  }
+}
 
 interface IItem {
   name: string;
@@ -37,13 +40,15 @@ interface IItem {
   /** At the left. */
   lead?: HTMLElement;
   className?: string;
+  /** As that of a `Row`. */
+  version?: unknown;
 }
 
 /** What fails in `open` or an action is reported to the person. */
 export function item(key: string, parts: IItem): Row {
   const { name, note, place, tooltip, open, actions = [], lead = '', className = '' } = parts;
-  const reported = (act: Act) => () => void act().catch(reportFailure);
   const render = () => {
+    const reported = (act: Act) => () => void keepingFocus(row.parentElement, act);
     const content = [
       element('span', 'jp-pty-item-name', name),
       element('span', 'jp-pty-item-user', note),
@@ -53,7 +58,16 @@ export function item(key: string, parts: IItem): Row {
     text.title = tooltip;
     const buttons = actions.map(([label, icon, act]) => actionButton(label, icon, reported(act)));
     const tail = buttons.length ? element('div', 'jp-pty-item-actions', ...buttons) : '';
-    return element('div', `jp-pty-item ${className}`, lead, text, tail);
+    const row = element('div', `jp-pty-item ${className}`, lead, text, tail);
+    return row;
   };
-  return { key, render };
+  return { key, version: parts.version, render };
+}
+
+/** A dialog gives the focus back to the button that opened it, which may be gone by then. */
+async function keepingFocus(list: HTMLElement | null, act: Act): Promise<void> {
+  await reporting(act);
+  if (document.activeElement === document.body) {
+    list?.focus();
+  }
 }

@@ -1,4 +1,4 @@
-/** Creating, testing and removing a sandbox. */
+/** Creating, editing, testing and removing a sandbox. */
 
 import { Dialog, Notification, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
@@ -7,8 +7,7 @@ import type { IPtyModel } from '../api/model';
 import type { Sandbox, SandboxKind } from '../api/generated';
 import { element } from '../dom';
 import { confirm, fillIn } from '../manage/form';
-import type { IField } from '../manage/form';
-import { linesOf } from '../manage/profile';
+import { sandboxFields, toArguments } from './fields';
 
 /** Marks a choice that is a host. No kind has a colon. */
 const HOST = 'host:';
@@ -18,32 +17,6 @@ const KINDS: Record<SandboxKind, string> = {
   ssh: 'Another machine (ssh)',
   command: 'A container, or any other prefix (command)',
   slurm: 'A job on a cluster (slurm)',
-};
-
-const list = (label: string, placeholder: string): IField => ({
-  label: `${label}, one to a line`,
-  placeholder,
-  isMultiline: true,
-});
-
-const FIELDS: Record<SandboxKind, Record<string, IField>> = {
-  bubblewrap: {
-    writable: list('Writable folders', "Absolute, or from the server's root"),
-    readable: list('Read-only paths', "Besides the system's, such as ~/miniconda3"),
-    network: { label: 'Network', choices: { false: 'Off', true: "This machine's" } },
-    gpus: { label: 'GPUs', choices: { false: 'None', true: "This machine's" } },
-  },
-  ssh: {
-    host: { label: 'Host', placeholder: 'me@gpu1, or a name from ~/.ssh/config' },
-    options: list("ssh's arguments", '-p\n2222'),
-  },
-  command: { argv: list('The words before the shell', 'docker\nexec\n-it\nbox') },
-  slurm: {
-    host: { label: 'Login node', placeholder: 'As ssh takes it. Empty: this machine' },
-    options: list("sbatch's arguments", '--partition=gpu\n--time=4:00:00'),
-    ssh_options: list("ssh's arguments", '-p\n2222'),
-    idle_minutes: { label: 'Minutes after which an idle shell ends its job', placeholder: '15' },
-  },
 };
 
 export async function createSandbox(model: IPtyModel): Promise<void> {
@@ -67,30 +40,23 @@ export async function createSandbox(model: IPtyModel): Promise<void> {
 }
 
 function askDetails(model: IPtyModel, kind: SandboxKind, hosts: string[]): Promise<Sandbox | null> {
-  const fields: Record<string, IField> = { name: { label: 'Name' }, ...FIELDS[kind] };
-  if (fields.host) {
-    fields.host = { ...fields.host, suggestions: hosts };
-  }
-  return fillIn({
+  return fillIn<string, Sandbox>({
     title: `New Sandbox: ${KINDS[kind]}`,
     accept: 'Create',
-    fields,
-    submit({ name = '', host, network, gpus, idle_minutes, ...lists }) {
-      const minutes = idle_minutes ? Number(idle_minutes) : undefined;
-      if (minutes !== undefined && !Number.isFinite(minutes)) {
-        throw new Error(`“${idle_minutes}” is not a number of minutes.`);
-      }
-      const entries = Object.entries(lists).map(([key, text]) => [key, linesOf(text)] as const);
-      const switches = { network: network === 'true', gpus: gpus === 'true' };
-      const login = kind === 'slurm' && !host ? undefined : host;
-      const place = {
-        host: login,
-        idle_minutes: minutes,
-        ...switches,
-        ...Object.fromEntries(entries),
-      };
-      return model.call('create_sandbox', { name, kind, ...place });
-    },
+    fields: { name: { label: 'Name' }, ...sandboxFields(kind, hosts) },
+    submit: ({ name = '', ...values }) =>
+      model.call('create_sandbox', { name, kind, ...toArguments(values) }),
+  });
+}
+
+export async function editSandbox(model: IPtyModel, sandbox: Sandbox): Promise<void> {
+  const [{ name, kind }, { hosts }] = [sandbox, await model.call('list_ssh_hosts', {})];
+  const names = hosts.map((host) => host.name);
+  await fillIn({
+    title: `Sandbox “${name}”: ${KINDS[kind]}`,
+    accept: 'Save',
+    fields: sandboxFields(kind, names, sandbox),
+    submit: (values) => model.call('configure_sandbox', { name, ...toArguments(values) }),
   });
 }
 

@@ -1,4 +1,4 @@
-/** The plugin of the panel's section of sandboxes. */
+/** The plugin of the panel's page of sandboxes. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
@@ -8,6 +8,7 @@ import { IPtyModel } from '../api/model';
 import { reportFailure } from '../failures';
 import { ITerminalActions } from '../manage';
 import type { TerminalActions } from '../manage/actions';
+import { sandboxIcon } from '../icons';
 import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
 import { createSandbox } from './dialogs';
@@ -40,10 +41,19 @@ const sandboxes: JupyterFrontEndPlugin<void> = {
     if (!panel) {
       return;
     }
-    const create = () => void createSandbox(model).catch(reportFailure);
-    app.commands.addCommand(CommandIDs.createSandbox, { label: 'New Sandbox…', execute: create });
+    const create = () => createSandbox(model).catch(reportFailure);
+    app.commands.addCommand(CommandIDs.createSandbox, {
+      label: 'New Sandbox…',
+      execute: () => void create(),
+    });
     palette?.addItem({ command: CommandIDs.createSandbox, category: PALETTE_CATEGORY });
-    panel.addSection('Sandboxes', new SandboxList(model, actions), 'New sandbox', create);
+    panel.addPage({
+      name: 'sandboxes',
+      label: 'Sandboxes',
+      icon: sandboxIcon,
+      list: new SandboxList(model, actions),
+      action: ['New Sandbox…', create],
+    });
   },
 };
 

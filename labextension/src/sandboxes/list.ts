@@ -1,16 +1,17 @@
 /** The sandboxes. A click opens a terminal in one. */
 
-import { addIcon, checkIcon, deleteIcon } from '@jupyterlab/ui-components';
+import { checkIcon, deleteIcon, editIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import type { Sandbox } from '../api/generated';
 import type { TerminalActions } from '../manage/actions';
 import type { Row } from '../lists/rows';
 import { item, Section } from '../panel/section';
-import { removeSandbox, testSandbox } from './dialogs';
+import { editSandbox, removeSandbox, testSandbox } from './dialogs';
 
 const NONE =
-  'None yet. Add one with + to run terminals in isolation, on another machine, in a container or as Slurm jobs.';
+  'No sandboxes yet. One runs terminals in isolation, on another machine, in a container or ' +
+  'as Slurm jobs.';
 
 export class SandboxList extends Section {
   constructor(
@@ -28,15 +29,14 @@ export class SandboxList extends Section {
 
   private row(sandbox: Sandbox): Row {
     const { id, name, kind } = sandbox;
-    const open = () => this.actions.createIn({ sandbox: name });
     return item(id, {
       name,
       note: kind,
       place: [describe(sandbox)],
       tooltip: `Open a terminal here\n${describe(sandbox)}`,
-      open,
+      open: () => this.actions.createIn({ sandbox: name }),
       actions: [
-        [`New terminal in ${name}`, addIcon, open],
+        [`Edit ${name}`, editIcon, () => editSandbox(this.model, sandbox)],
         [`Test ${name}`, checkIcon, () => testSandbox(this.model, sandbox)],
         [`Remove ${name}`, deleteIcon, () => removeSandbox(this.model, sandbox)],
       ],

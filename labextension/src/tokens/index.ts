@@ -2,6 +2,7 @@
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
+import { lockIcon } from '@jupyterlab/ui-components';
 
 import { PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
@@ -24,10 +25,16 @@ const tokens: JupyterFrontEndPlugin<void> = {
       return;
     }
     const { baseUrl } = app.serviceManager.serverSettings;
-    const create = () => void createToken(model, baseUrl).catch(reportFailure);
-    app.commands.addCommand(CREATE, { label: 'New Agent Token…', execute: create });
+    const create = () => createToken(model, baseUrl).catch(reportFailure);
+    app.commands.addCommand(CREATE, { label: 'New Agent Token…', execute: () => void create() });
     palette?.addItem({ command: CREATE, category: PALETTE_CATEGORY });
-    panel.addSection('Agent Tokens', new TokenList(model), 'New agent token', create);
+    panel.addPage({
+      name: 'tokens',
+      label: 'Agent Tokens',
+      icon: lockIcon,
+      list: new TokenList(model),
+      action: ['New Token…', create],
+    });
   },
 };
 

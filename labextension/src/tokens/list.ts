@@ -10,7 +10,8 @@ import { item, Section } from '../panel/section';
 import { revokeToken } from './dialogs';
 
 const NO_TOKEN =
-  'No tokens. Add one with + to let an agent use terminals without giving it your Jupyter token.';
+  'No tokens yet. One lets an agent on another machine use terminals without your Jupyter ' +
+  'token, and can confine it to a sandbox.';
 
 export class TokenList extends Section {
   constructor(model: IPtyModel) {

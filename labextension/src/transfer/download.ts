@@ -1,12 +1,13 @@
 /** Asks for a format, and has the browser fetch the export, which it then streams to its disk. */
 
-import { Dialog, Notification, showDialog } from '@jupyterlab/apputils';
+import { Dialog, showDialog } from '@jupyterlab/apputils';
 import { Widget } from '@lumino/widgets';
 
 import type { Exported, Terminal } from '../api/generated';
 import { addressOf } from '../api/rest';
 import type { Arguments } from '../api/rest';
 import { element } from '../dom';
+import { tell } from '../notices';
 
 const FORMATS: [args: Arguments<'export_terminal'>, label: string, use: string][] = [
   [{ format: 'bundle' }, 'Bundle', 'Everything, to import elsewhere'],
@@ -53,6 +54,6 @@ async function tellOfSecrets(href: string): Promise<void> {
   await response.body?.cancel();
   const exported = JSON.parse(response.headers.get('X-Pty-Export') ?? 'null') as Exported | null;
   if (exported?.hidden) {
-    Notification.info(exported.notice, { autoClose: 10_000 });
+    await tell('Secrets Were Hidden', exported.notice);
   }
 }

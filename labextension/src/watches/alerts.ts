@@ -10,7 +10,7 @@ import { counted } from '../lists/format';
 import { shorten } from '../wording';
 
 /** More at once would bury the page. One further notification counts the rest. */
-const MOST_NOTICES = 5;
+const MOST_NOTICES = 2;
 const REST = 'rest';
 /** Lab cuts a message there. */
 const LONGEST_MESSAGE = 140;
@@ -27,7 +27,8 @@ export interface IAlertPlaces {
   /** Whether it needs no notification now, since a pane shows it or is about to. */
   isInPane(alert: Alert): boolean;
   show(alert: Alert): void;
-  listMatches(watch?: string): void;
+  listMatches(watch: string): void;
+  listAlerts(): void;
 }
 
 export class AlertNotices {
@@ -135,10 +136,10 @@ export class AlertNotices {
   private summary(alerts: Alert[]): IContent {
     const list = (event: MouseEvent) => {
       event.preventDefault(); // They stay unread.
-      this.places.listMatches();
+      this.places.listAlerts();
     };
     const message = counted(alerts.length, 'more unread alert');
-    return { message, actions: [{ label: 'All matches', callback: list }, DISMISS], alerts };
+    return { message, actions: [{ label: 'All alerts', callback: list }, DISMISS], alerts };
   }
 }
 

@@ -3,7 +3,7 @@
 import type { IPtyModel } from '../api/model';
 import type { Route, Watch } from '../api/generated';
 import { fillIn } from '../manage/form';
-import type { IField } from '../manage/form';
+import type { IField } from '../manage/field';
 
 const KINDS = {
   text: 'Text',

@@ -16,6 +16,7 @@ import { watchIcon } from './icon';
 import { MatchList } from './matches';
 import { Router } from './router';
 import { WatchList } from './section';
+import { addAlerts } from './unread';
 import { WatchCommandIDs } from './events';
 import { CaptureViewers } from './viewer';
 
@@ -53,10 +54,18 @@ const watches: JupyterFrontEndPlugin<void> = {
     for (const command of [CommandIDs.addWatch, WatchCommandIDs.matches]) {
       palette?.addItem({ command, category: PALETTE_CATEGORY, args: { isPalette: true } });
     }
-    panel?.addSection('Watches', new WatchList(model, commands), 'Add a watch', () => {
-      void commands.execute(CommandIDs.addWatch);
-    });
-    void app.restored.then(() => new Router(app, model).start());
+    const router = new Router(app, model);
+    void app.restored.then(() => router.start());
+    if (panel) {
+      panel.addPage({
+        name: 'watches',
+        label: 'Watches',
+        icon: watchIcon,
+        list: new WatchList(model, commands),
+        action: ['Add Watch…', () => commands.execute(CommandIDs.addWatch)],
+      });
+      addAlerts(panel, model, router);
+    }
   },
 };
 

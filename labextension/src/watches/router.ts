@@ -22,7 +22,7 @@ const MOST_PANES = 5;
 const GRACE_MS = 3000;
 
 export class Router implements IAlertPlaces {
-  private readonly notices: AlertNotices;
+  readonly notices: AlertNotices;
   /** For each pane, the watch and terminal whose match it shows, until the person turns to it. */
   private readonly panes = new Map<Widget, string | null>();
   /** By an alert's id, whether its pane has had its time. */
@@ -63,8 +63,12 @@ export class Router implements IAlertPlaces {
     this.open(alert).catch(reportFailure);
   }
 
-  listMatches(watch?: string): void {
+  listMatches(watch: string): void {
     this.app.commands.execute(WatchCommandIDs.matches, { watch }).catch(reportFailure);
+  }
+
+  listAlerts(): void {
+    void this.app.commands.execute(CommandIDs.showPanel, { page: 'alerts' });
   }
 
   /** In its pane, or in the transcript if the match has no event any more, or no capture yet. */

@@ -14,7 +14,7 @@ import { item, Section } from '../panel/section';
 import { editWatch } from './form';
 import { isWatchEvent, WatchCommandIDs } from './events';
 
-const NO_WATCH = 'None yet. Add one with + to be told when a line such as “loss=nan” appears.';
+const NO_WATCH = 'No watches yet. One tells you when a line such as “loss=nan” appears.';
 
 export class WatchList extends Section {
   constructor(

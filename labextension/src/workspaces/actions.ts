@@ -1,46 +1,54 @@
 /** What a person can do to a workspace, with the questions that come first. */
 
+import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { Notification } from '@jupyterlab/apputils';
 
+import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Terminal, Workspace } from '../api/generated';
+import { reveal } from '../lists/place';
 import type { TerminalActions } from '../manage/actions';
 import { confirm, fillIn } from '../manage/form';
-import { linesOf, NO_PROFILE, parseVariables } from '../manage/profile';
-import { profileChanges, profileFields, sandboxField } from '../manage/profile';
-import { broadcast } from './broadcast';
+import { ProfileForm, sandboxField } from '../manage/profile';
+import { BroadcastView } from './broadcast';
 
 export class WorkspaceActions {
+  /** By workspace. */
+  private readonly broadcasts = new Map<string, BroadcastView>();
+
   constructor(
+    private readonly app: JupyterFrontEnd,
     private readonly model: IPtyModel,
     private readonly terminals: TerminalActions,
   ) {}
 
   async create(): Promise<void> {
+    const profile = new ProfileForm(this.model);
     await fillIn({
       title: 'New Workspace',
       accept: 'Create',
-      fields: { name: { label: 'Name' }, ...(await this.fields()) },
-      submit: ({ variables, startup, ...others }) =>
-        this.model.call('create_workspace', {
-          ...others,
-          env: parseVariables(variables),
-          startup_commands: linesOf(startup),
-        }),
+      fields: { name: { label: 'Name' }, ...(await this.placeFields()), ...profile.fields },
+      submit: async (values) => {
+        const { name, cwd, shell, sandbox } = values;
+        const { set_env: env, startup_commands } = await profile.changes(values);
+        const workspace = { name, cwd, shell, sandbox, env, startup_commands };
+        return this.model.call('create_workspace', workspace);
+      },
     });
   }
 
   async edit(workspace: Workspace): Promise<void> {
+    const { name } = workspace;
+    const profile = new ProfileForm(this.model, workspace, { workspace: name });
     await fillIn({
-      title: `Workspace “${workspace.name}”`,
+      title: `Workspace “${name}”`,
       accept: 'Save',
-      fields: await this.fields(workspace),
-      submit: ({ variables, startup, ...others }) =>
-        this.model.call('configure_workspace', {
-          name: workspace.name,
-          ...others,
-          ...profileChanges(workspace, { variables, startup }),
-        }),
+      fields: { ...(await this.placeFields(workspace)), ...profile.fields },
+      submit: async (values) => {
+        const { cwd, shell, sandbox } = values;
+        const changes = await profile.changes(values);
+        return this.model.call('configure_workspace', { name, cwd, shell, sandbox, ...changes });
+      },
     });
   }
 
@@ -52,8 +60,16 @@ export class WorkspaceActions {
     await this.model.call('configure_terminal', { terminal: id, workspace: '' });
   }
 
-  broadcast({ name }: Workspace): Promise<void> {
-    return broadcast(this.model, name);
+  broadcast({ name }: Workspace): void {
+    let view = this.broadcasts.get(name);
+    if (!view || view.isDisposed) {
+      view = new BroadcastView(this.model, name, (terminal) => {
+        void this.app.commands.execute(CommandIDs.open, { terminal });
+      });
+      view.id = `pty-broadcast-${encodeURIComponent(name)}`;
+      this.broadcasts.set(name, view);
+    }
+    reveal(this.app, view);
   }
 
   async apply(workspace: Workspace): Promise<void> {
@@ -70,12 +86,11 @@ export class WorkspaceActions {
     }
   }
 
-  private async fields(workspace?: Workspace) {
+  private async placeFields(workspace?: Workspace) {
     return {
       cwd: { label: 'Folder', value: workspace?.cwd ?? '', placeholder: "Each terminal's own" },
       shell: { label: 'Shell', value: workspace?.shell ?? '', placeholder: 'Your default shell' },
       sandbox: await sandboxField(this.model, workspace?.sandbox ?? null, 'This machine'),
-      ...profileFields(workspace ?? NO_PROFILE),
     };
   }
 }

@@ -1,4 +1,4 @@
-/** The plugin of the panel's section of workspaces. */
+/** The plugin of the panel's page of workspaces. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
@@ -8,6 +8,7 @@ import { IPtyModel } from '../api/model';
 import { reportFailure } from '../failures';
 import { ITerminalActions } from '../manage';
 import type { TerminalActions } from '../manage/actions';
+import { workspaceIcon } from '../icons';
 import { ITerminalPanel } from '../panel';
 import type { TerminalPanel } from '../panel/panel';
 import { WorkspaceActions } from './actions';
@@ -29,13 +30,21 @@ const workspaces: JupyterFrontEndPlugin<void> = {
     if (!panel) {
       return;
     }
-    const actions = new WorkspaceActions(model, terminals);
-    const create = () => void actions.create().catch(reportFailure);
+    const actions = new WorkspaceActions(app, model, terminals);
+    const create = () => actions.create().catch(reportFailure);
     const command = CommandIDs.createWorkspace;
-    app.commands.addCommand(command, { label: 'New Terminal Workspace…', execute: create });
+    app.commands.addCommand(command, {
+      label: 'New Terminal Workspace…',
+      execute: () => void create(),
+    });
     palette?.addItem({ command, category: PALETTE_CATEGORY });
-    const list = new WorkspaceList(model, app.commands, actions);
-    panel.addSection('Workspaces', list, 'New workspace', create);
+    panel.addPage({
+      name: 'workspaces',
+      label: 'Workspaces',
+      icon: workspaceIcon,
+      list: new WorkspaceList(model, app.commands, actions),
+      action: ['New Workspace…', create],
+    });
   },
 };
 

@@ -11,7 +11,8 @@ import { item, Section } from '../panel/section';
 import type { WorkspaceActions } from './actions';
 
 const NONE =
-  'None yet. Add one with + to give several terminals the same variables, folder and shell.';
+  'No workspaces yet. One gives several terminals the same variables, folder and shell, and ' +
+  'runs a command in all of them at once.';
 
 export class WorkspaceList extends Section {
   private shown = '';
