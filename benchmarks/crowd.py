@@ -55,10 +55,12 @@ class Crowd:
         self.faults: list[str] = []
         self.given_to: dict[int, str] = {}
         self.restarting = asyncio.Lock()
-        """Of two copies that restart at the same moment, no one can say which is which."""
+        """Of two copies that are both away, no one can say which has come back."""
         self.is_over = False
+        self.leaving: asyncio.Barrier
 
     async def run(self, agents: list[Connect], seconds: float, *, between_kills: float) -> None:
+        self.leaving = asyncio.Barrier(len(agents))
         async with AsyncClient(caller=Caller.here("person")) as person:
             async with asyncio.TaskGroup() as group:
                 for number, connect in enumerate(agents):
@@ -130,6 +132,7 @@ class Script:
                 is_first = False
                 await self._choices.choice(deeds)(self._choices.choice([None, None, *SHARED]))
                 await asyncio.sleep(self._choices.expovariate(1 / crowd.pause))
+            await crowd.leaving.wait()
 
     async def _check_shell(self, is_first: bool) -> None:
         command = f"echo was-$WHO-; WHO={self._name}; (exit {self._code})"
@@ -199,7 +202,7 @@ class Script:
             self._expect(terminal is not None or "the agent" not in reply, reply)
         for who, number in _MARK.findall(reply):
             self._expect(who == self._name, f"another's output: {reply}")
-            crowd.counts["lines given twice"] += int(number) in self._seen
+            self._expect(int(number) not in self._seen, f"a line again: {reply}")
             self._seen.add(int(number))
         if ended := _ENDED.search(reply):
             crowd.counts["exit codes"] += 1

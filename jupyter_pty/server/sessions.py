@@ -8,7 +8,7 @@ good after a restart of Jupyter.
 | Shakes hands, as before 2026-07-28 | `Mcp-Session-Id` | It sends DELETE, or drops its GET stream |
 | Does not, and is on this machine | Its process | That has exited |
 | The same, and keeps cookies | A cookie, as one process may hold many | It has hung up |
-| Any other | One that all such share | Never |
+| Any other | One that all of its name share | It has long been silent |
 """
 
 import asyncio
@@ -62,6 +62,10 @@ class Sessions:
             handler.set_header(SESSION_ID, f"{new_session()}.{quote(name, errors='replace')}")
             return Session("")
         if (pid := await self._pid_behind(handler)) is None:
+            # Claude Code falls back to a handshake. Some clients would give up.
+            is_willing = request.headers.get("User-Agent", "").startswith("claude-code/")
+            if method == "server/discover" and is_willing:
+                raise PtyError("invalid", "Connect with `initialize`, which gives a session.")
             return Session("")
         cookie = handler.get_cookie(_COOKIE, "")[:_LONGEST_ID]
         self._idle_on.pop(cookie, None)

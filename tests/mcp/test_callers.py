@@ -205,7 +205,9 @@ async def test_two_copies_of_a_client_differ_and_one_that_restarts_finds_its_she
     async with connect() as first:
         await first("run_command", command="cd /usr")
         async with connect() as second:
-            assert body(await second("run_command", command="pwd; cd /etc")) == f"{tmp_path}\n"
+            reply = await second("run_command", command="pwd; cd /etc")
+            assert body(reply) == f"{tmp_path}\n"
+            assert f"is new: {name_for_path(str(tmp_path))}-2." in reply
         async with connect() as again:
             assert body(await again("run_command", command="pwd")) == "/etc\n"
         assert body(await first("run_command", command="pwd")) == "/usr\n"

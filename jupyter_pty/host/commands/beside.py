@@ -12,6 +12,7 @@ from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.terminal import access, notices
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.models.names import name_for_path
 
 # In a sandbox, these came with one login or one Slurm job, and the next gets its own.
 _OF_A_LOGIN = re.compile(r"(SSH|XDG_SESSION|SLURMD?|SRUN|PMIX?)_.*|HOSTNAME|KRB5CCNAME")
@@ -79,12 +80,17 @@ async def create(
         cwd = caller.cwd if options.get("cwd") else standing.cwd  # That one is from the project.
         creator = dataclasses.replace(standing.creator, cwd=cwd)
     terminal = await terminals.create(creator, name, **options)
-    if caller.source == "agent" and options.get("in_passing") and name != caller.terminal:
-        notices.post(terminal.record, [_notice(terminal, standing), terminal.record.shortfall], [])
+    if options.get("in_passing") and (notice := _notice(terminal, caller, standing)):
+        notices.post(terminal.record, [notice, terminal.record.shortfall], [])
     return terminal
 
 
-def _notice(terminal: HostedTerminal, standing: Standing | None) -> str:
+def _notice(terminal: HostedTerminal, caller: Caller, standing: Standing | None) -> str | None:
+    if caller.source != "agent":
+        return None
+    if terminal.name == caller.terminal:
+        is_usual = caller.sandbox is not None or terminal.name == name_for_path(caller.cwd)
+        return None if is_usual else f"Your default terminal is new: {terminal.name}."
     if standing is None:
         return f"{terminal.name} is a new terminal."
     but = f", but for {', '.join(standing.missing)}" * bool(standing.missing)
