@@ -31,7 +31,9 @@ def as_html(ansi: str, note: str = "", *, wraps: bool = True) -> str:
     body = "\n" + body if body.startswith("\n") else body
     style = f"margin:0;padding:0;{_WRAPPED if wraps else _UNWRAPPED};{_FONT}"
     footer = note and f'<div class="jp-pty-note" style="opacity:0.7;{_FONT}">{escape(note)}</div>'
-    return f'<div class="jp-pty-output"><pre style="{style}">{body}</pre>{footer}</div>'
+    # Jupyter's classes for colours apply only within the second class.
+    classes = "jp-pty-output jp-RenderedText"
+    return f'<div class="{classes}"><pre style="{style}">{body}</pre>{footer}</div>'
 
 
 def as_text(ansi: str, note: str = "") -> str:

@@ -24,7 +24,7 @@ def saved_size(cell):
 def test_colours_are_kept_and_markup_is_text(kernel):
     cell = kernel.run(r"%pty run printf '\n\e[31m<script>\e[0m\t&\n<b>plain\n'")
     html = cell.data["text/html"]
-    assert html.startswith('<div class="jp-pty-output"><pre ')
+    assert html.startswith('<div class="jp-pty-output jp-RenderedText"><pre ')
     assert f'">\n\n{RED}&lt;script&gt;</span>{" " * 8}&amp;\n&lt;b&gt;plain</pre>' in html
     assert cell.text == "\n<script>\t&\n<b>plain\n"
 

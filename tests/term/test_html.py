@@ -30,16 +30,18 @@ from jupyter_pty.term.html import ansi_to_html
             "color:var(--jp-layout-color0,Canvas);"
             "background-color:var(--jp-content-font-color1,CanvasText)",
         ),
-        ("38;5;231", "color:#ffffff;color:color-mix(in srgb,#ffffff 55%,currentColor)"),
+        ("1;38;5;231", "font-weight:bold"),
+        ("1;38;2;20;20;20", "font-weight:bold"),
     ],
 )
 def test_styles(parameters, css):
-    assert ansi_to_html(f"a\x1b[{parameters}mb\x1b[mc") == f'a<span style="{css}">b</span>c'
+    html = re.sub(' class="[^"]*"', "", ansi_to_html(f"a\x1b[{parameters}mb\x1b[mc"))
+    assert html == f'a<span style="{css}">b</span>c'
 
 
 def test_a_style_spans_lines_and_is_closed_at_the_end():
     html = ansi_to_html("\x1b[1ma\r\n\x1b[0m\x1b[1mb")
-    assert html == '<span style="font-weight:bold">a\nb</span>'
+    assert html == '<span class="ansi-bold" style="font-weight:bold">a\nb</span>'
 
 
 def test_other_sequences_and_controls_are_dropped():
@@ -57,14 +59,16 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("page", ["ffffff", "111111"])
-def test_the_basic_colours_stand_out_on_either_page(page):
-    for index in range(16):
-        colour = re.search("color:#(.{6})", ansi_to_html(f"\x1b[38;5;{index}mx"))[1]
-        darker, lighter = sorted([luminance(colour), luminance(page)])
-        assert (lighter + 0.05) / (darker + 0.05) >= 3, index
+def test_all_colours_stand_out_on_either_page(page):
+    for index in range(256):
+        for colour in re.findall("color:#(.{6})", ansi_to_html(f"\x1b[38;5;{index}mx")):
+            darker, lighter = sorted([luminance(colour), luminance(page)])
+            assert (lighter + 0.05) / (darker + 0.05) >= 3, index
 
 
 @given(st.lists(st.sampled_from([*'<>"&;:m38\x07\x1b', "\x1b[", "\x1b]", "\x1b[31m", "\ud800"])))
 def test_the_only_markup_is_our_spans(pieces):
     html = ansi_to_html("".join(pieces))
-    assert not set(re.sub(r'<span style="[^"<>&]*">([^<]*)</span>', r"\1", html)) & set('<>"\x1b')
+    assert not set(
+        re.sub(r'<span(?: (?:class|style)="[^"<>&]*")+>([^<]*)</span>', r"\1", html)
+    ) & set('<>"\x1b')
