@@ -10,6 +10,7 @@ from jupyter_pty.ops.table import OPERATIONS
 from jupyter_pty.server import inspector, transfer
 from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.mcp import McpHandler
+from jupyter_pty.server.notebook_jobs import NotebookJobsHandler
 from jupyter_pty.server.rest import OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.saved import SavedOutputHandler
 from jupyter_pty.server.sessions import Sessions
@@ -39,6 +40,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
         (_pattern("/terminals/{terminal}/commands/{command_id}/saved"), SavedOutputHandler, shared),
+        (_pattern("/notebook-jobs"), NotebookJobsHandler, shared),
         (_pattern("/events/stream"), FeedHandler, shared),
         *(
             (_pattern(route), handler, options)

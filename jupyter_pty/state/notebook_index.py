@@ -12,6 +12,7 @@ A terminal whose kernel still runs is given to no other.
 """
 
 import contextlib
+import hashlib
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -33,7 +34,8 @@ CREATE TABLE IF NOT EXISTS notebooks (
 );
 CREATE TABLE IF NOT EXISTS moved (kernel TEXT PRIMARY KEY, path BLOB);
 CREATE TABLE IF NOT EXISTS jobs (
-    terminal TEXT PRIMARY KEY, command INTEGER, notebook TEXT, folder BLOB, details TEXT
+    terminal TEXT PRIMARY KEY, command INTEGER, notebook TEXT, folder BLOB, details TEXT,
+    cell_id TEXT, cell_source TEXT
 );
 """
 _MOST_JOBS = 2000
@@ -59,6 +61,9 @@ class JobOrigin(NamedTuple):
     """By the name of its own terminal."""
     folder: str
     details: str
+    cell_id: str = ""
+    cell_source: str = ""
+    """A digest of it."""
 
 
 class NotebookIndex:
@@ -89,6 +94,11 @@ class NotebookIndex:
         row = self._db.execute("SELECT path FROM notebooks WHERE terminal = ?", [terminal])
         return next((os.fsdecode(path) for (path,) in row if path), None)
 
+    def terminals_at(self, path: str) -> set[str]:
+        """Those of the notebook at this path: one for each kernel that it has had at a time."""
+        at = os.fsencode(os.path.realpath(path))
+        return {each.terminal for each in self._latest_first() if each.path == at}
+
     def add(self, terminal: str, path: str) -> None:
         """Give a terminal that no notebook has claimed yet to the one at `path`."""
         self._db.execute(
@@ -116,8 +126,8 @@ class NotebookIndex:
 
     def add_job(self, terminal_id: str, command_id: int, origin: JobOrigin) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?)",
-            [terminal_id, command_id, origin.notebook, os.fsencode(origin.folder), origin.details],
+            "INSERT OR REPLACE INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [terminal_id, command_id, origin.notebook, os.fsencode(origin.folder), *origin[2:]],
         )
         self._db.execute(
             "DELETE FROM jobs WHERE rowid IN "
@@ -129,8 +139,8 @@ class NotebookIndex:
         """The latest of each terminal, by the ids of the terminal and the command."""
         rows = self._db.execute("SELECT * FROM jobs")
         return {
-            (terminal, command): JobOrigin(notebook, os.fsdecode(folder), details)
-            for terminal, command, notebook, folder, details in rows
+            (terminal, command): JobOrigin(notebook, os.fsdecode(folder), *rest)
+            for terminal, command, notebook, folder, *rest in rows
         }
 
     def _latest_first(self) -> list[_Notebook]:
@@ -152,6 +162,10 @@ def open_index() -> Iterator[NotebookIndex]:
     with contextlib.closing(sqlite3.connect(path, timeout=30)) as db, db:
         db.executescript(f"BEGIN IMMEDIATE; {_TABLES}")
         yield NotebookIndex(db)
+
+
+def digest_of(source: str) -> str:
+    return hashlib.sha256(ascii(source).encode()).hexdigest()
 
 
 def is_within(path: str, folder_or_itself: str) -> bool:

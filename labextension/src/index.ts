@@ -1,13 +1,11 @@
 /** The plugins. Each only wires a part of the extension into JupyterLab or Notebook. */
 
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 
 import activity from './activity';
 import api from './api';
-import { MIME_TYPE } from './cell/payload';
-import { TerminalOutput } from './cell/renderer';
+import cell from './cell';
 import { guardClicks } from './clicks';
 import grid from './grid';
 import history from './history';
@@ -29,8 +27,6 @@ import watches from './watches';
 import workspaces from './workspaces';
 
 const TERMINAL_SETTINGS = '@jupyterlab/terminal-extension:plugin';
-/** Ahead of ipywidgets, which has -10. */
-const RENDERER_RANK = -20;
 /** Where jupyter_pty/notebook/static/loader.js looks. The number is that of the widgets' contract. */
 const WIDGETS_KEY = Symbol.for('jupyter-pty:widgets:1');
 
@@ -39,19 +35,6 @@ const service: JupyterFrontEndPlugin<IPtyService> = {
   description: 'Reaches the terminals of jupyter-pty through the Jupyter server.',
   provides: IPtyService,
   activate: () => ({ transport: serverTransport() }),
-};
-
-const outputs: JupyterFrontEndPlugin<void> = {
-  id: 'jupyter-pty:outputs',
-  description: 'Shows live terminals in cell outputs.',
-  autoStart: true,
-  requires: [IPtyService, IRenderMimeRegistry],
-  activate(app, { transport }: IPtyService, rendermime: IRenderMimeRegistry) {
-    const { serverSettings } = app.serviceManager;
-    const createRenderer = () => new TerminalOutput(transport, serverSettings, rendermime);
-    // Being unsafe, it is passed over in an untrusted notebook, which shows the saved text.
-    rendermime.addFactory({ safe: false, mimeTypes: [MIME_TYPE], createRenderer }, RENDERER_RANK);
-  },
 };
 
 const widgets: JupyterFrontEndPlugin<void> = {
@@ -89,12 +72,12 @@ const settings: JupyterFrontEndPlugin<void> = {
 
 export default [
   service,
-  outputs,
   widgets,
   clicks,
   settings,
   noticesPlugin,
   ...api,
+  ...cell,
   ...tabs,
   ...manage,
   ...panel,

@@ -9,21 +9,41 @@ from tests.browser.notebook import wait_for
 from tests.support import needs
 
 
-def test_a_blocked_cell_takes_answers_and_keeps_no_password(lab):
+def test_a_cell_that_asks_takes_the_keyboard_unless_it_is_in_use(lab):
+    password = "read -rsp 'Password: ' p; echo"
     notebook = lab.notebook(
-        "%pty run read -p 'Go on? ' a; read -rsp 'Password: ' p; echo; echo \"$a ${#p}\"", "pass"
+        f"%pty run {wait_for('go')}; {password}",
+        *["\n" * 30] * 3,
+        f"%pty shell on\n!read -p 'Go on? ' a; {password}; echo \"$a ${{#p}}\"",
     )
-    view = notebook.run()
-    view.shows("Go on?")
+    keyboard, view = lab.page.keyboard, notebook.view(4)
+    # Running the last cell leaves the keyboard in a new one.
+    lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 4")
+    notebook.cell(4).focus()
+    keyboard.press("Shift+Enter")
+    expect(view.state).to_have_text("Asking for input")
+    expect(view.node.locator("textarea")).to_be_focused()
     # In command mode these keys would add, cut and delete cells.
-    view.type("yabxdd\n")
-    view.shows("Password:")
-    view.type("opensesame\n")
-
-    expect(notebook.saved()).to_contain_text("yabxdd 10")
-    expect(notebook.cell()).to_be_focused()
-    assert len(notebook.save().cells) == 2
+    keyboard.type("yabxdd\n")
+    expect(view.state).to_have_text("Asking for a password")
+    expect(view.state).to_be_in_viewport()
+    lab.assert_accessible(".jp-pty-cell")
+    keyboard.type("opensesame\n")
+    expect(notebook.saved(4)).to_contain_text("yabxdd 10")
+    expect(notebook.cell(4)).to_be_focused()
+    assert len(notebook.save().cells) == 6
     assert "opensesame" not in notebook.path.read_text()
+
+    view, editor = notebook.run(0), notebook.cell(1).locator(".cm-content")
+    expect(view.state).to_have_text("Running")
+    for key in ("ArrowDown", "Enter", "x"):
+        keyboard.press(key)
+    notebook.release("go")
+    lab.eventually(lambda: keyboard.press("x") or "password" in view.state.inner_text())
+    keyboard.type("end")
+    expect(editor).to_contain_text("xend")
+    view.type("\n")
+    expect(notebook.saved()).to_contain_text("Password:")
 
 
 def test_vim_gets_the_whole_screen_and_every_key(lab, client):

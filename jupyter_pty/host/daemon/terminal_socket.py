@@ -18,6 +18,7 @@ from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.keyboard import MOST_UNSENT
 from jupyter_pty.host.viewers.progress import send_progress
+from jupyter_pty.host.viewers.questions import send_questions
 from jupyter_pty.host.viewers.viewer import Viewer
 from jupyter_pty.models import Source
 from jupyter_pty.ops.types import Cols, Count, Rows
@@ -93,8 +94,9 @@ class StreamHandler(WebSocketHandler):
         self._viewers_changed(terminal)
         self._sending = in_background(self._send_all())
         if options.progress:
-            reporting = in_background(self._send_progress(terminal))
-            self._sending.add_done_callback(lambda _: reporting.cancel())
+            self._report(send_progress(terminal, self._caller, self._command, self._send))
+            if self._command is not None:
+                self._report(send_questions(terminal, self._command, self._send))
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
         terminal = self._terminal
@@ -189,9 +191,16 @@ class StreamHandler(WebSocketHandler):
         finally:
             self.close(1000)
 
-    async def _send_progress(self, terminal: HostedTerminal) -> None:
-        with contextlib.suppress(WebSocketClosedError, PtyError):
-            await send_progress(terminal, self._caller, self._command, self._send)
+    def _report(self, reports: Awaitable[None]) -> None:
+        """Send them beside the output, for as long as that goes on."""
+
+        async def send() -> None:
+            with contextlib.suppress(WebSocketClosedError, PtyError):
+                await reports
+
+        assert self._sending is not None
+        reporting = in_background(send())
+        self._sending.add_done_callback(lambda _: reporting.cancel())
 
     def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
         return send_now(self, self._host.services.secrets.shown_to(self._caller, message))

@@ -55,13 +55,11 @@ export function importFile(
   return send(server, url, { method: 'POST', signal, body: file }, 'application/octet-stream');
 }
 
-/** An ended command as its notebook keeps it, by MIME type. */
-export function readSavedOutput(
+/** One of the routes that serve only this page, and are no operation's. */
+export function readRoute<Reply>(
   server: ServerConnection.ISettings,
-  terminal: string,
-  commandId: number,
-): Promise<Record<string, string>> {
-  const route = `/terminals/${encodeURIComponent(terminal)}/commands/${commandId}/saved`;
+  route: string,
+): Promise<Reply> {
   return send(server, URLExt.join(server.baseUrl, 'pty/api') + route, {});
 }
 

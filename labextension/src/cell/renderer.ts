@@ -4,16 +4,19 @@ import type { IRenderMime, IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import type { ServerConnection } from '@jupyterlab/services';
 import { Panel, Widget } from '@lumino/widgets';
 
-import { readSavedOutput } from '../api/rest';
+import { readRoute } from '../api/rest';
 import { element } from '../dom';
 import type { Transport } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
 import { TerminalView } from '../view/view';
+import { takeKeyboard } from './keyboard';
 import { MIME_TYPE, readPayload } from './payload';
 import type { IPayload } from './payload';
 
 /** A kernel that is still listening sends its own result within this time. */
 const KERNEL_GRACE_MS = 1000;
+/** How far the lines that a save holds may be behind those of a running command. */
+const REFRESH_MS = 2000;
 const FALLBACK_TYPES = ['text/html', 'text/plain'];
 
 export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
@@ -25,6 +28,7 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
   private notice: string | null = null;
   private hasConnected = false;
   private resultTimer: number | undefined;
+  private refreshTimer: number | undefined;
 
   constructor(
     private readonly transport: Transport | null,
@@ -74,18 +78,23 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
       return 'This Jupyter server does not have jupyter-pty enabled, so the output is not live.';
     }
     this.hasConnected = false;
-    this.view = new TerminalView({
+    const view = new TerminalView({
       ...payload,
       transports: [this.transport],
       height: 'output',
       onConnection: (connection) => this.onConnection(connection, payload),
+      onQuestion: (asks) => asks && takeKeyboard(view),
+      onOutput: () => this.refreshSoon(payload),
     });
-    this.live.node.append(this.view.node);
+    this.view = view;
+    this.live.node.append(view.node);
     return null;
   }
 
   private detachView(): void {
     window.clearTimeout(this.resultTimer);
+    window.clearTimeout(this.refreshTimer);
+    this.refreshTimer = undefined;
     this.view?.dispose();
     this.view = null;
   }
@@ -105,20 +114,34 @@ export class TerminalOutput extends Panel implements IRenderMime.IRenderer {
     } else if (connection.kind === 'disconnected' && !this.hasConnected) {
       this.notice = `Terminal ${payload.name} cannot be reached. Trying again…`;
     } else if (connection.kind === 'ended' && !connection.deleted && payload.commandId !== null) {
-      const { terminal, commandId } = payload;
-      const keep = () => void this.keepResult(terminal, commandId);
-      this.resultTimer = window.setTimeout(keep, KERNEL_GRACE_MS);
+      this.resultTimer = window.setTimeout(() => void this.keep(payload, true), KERNEL_GRACE_MS);
     }
     this.showFallback();
   }
 
-  /** Puts the result in place of the payload, as the kernel would have, for the next save. */
-  private async keepResult(terminal: string, commandId: number): Promise<void> {
+  private refreshSoon(payload: IPayload): void {
+    if (payload.commandId !== null) {
+      this.refreshTimer ??= window.setTimeout(() => {
+        this.refreshTimer = undefined;
+        void this.keep(payload, false);
+      }, REFRESH_MS);
+    }
+  }
+
+  /** Puts the lines so far beside the payload, or the result in its place, for the next save. */
+  private async keep({ terminal, commandId }: IPayload, hasEnded: boolean): Promise<void> {
     const { view } = this;
+    const route = `/terminals/${encodeURIComponent(terminal)}/commands/${String(commandId)}/saved`;
     // Where that fails the payload stays, and the next page to show it tries again.
-    const data = await readSavedOutput(this.server, terminal, commandId).catch(() => null);
-    if (data && view === this.view) {
-      this.model?.setData({ data });
+    const saved = await readRoute<Record<string, string>>(this.server, route).catch(() => null);
+    const { model } = this;
+    if (!saved || !model || view !== this.view) {
+      return;
+    }
+    if (hasEnded) {
+      model.setData({ data: saved });
+    } else if (saved['text/plain'] !== model.data['text/plain']) {
+      model.setData({ data: { ...model.data, ...saved } });
     }
   }
 

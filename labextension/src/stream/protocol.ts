@@ -34,6 +34,9 @@ export interface IProgress {
   eta: number | null;
 }
 
+/** What a command waits for, if anything. */
+export type Question = 'input' | 'password' | null;
+
 export interface IEnd {
   exit_code: number | null;
   deleted?: boolean;
@@ -45,6 +48,7 @@ export type HostMessage =
   | ({ type: 'snapshot' } & ISnapshot)
   | { type: 'command'; command: Command; ended: boolean }
   | ({ type: 'progress' } & IProgress)
+  | { type: 'question'; asks: Question }
   | ({ type: 'end' } & IEnd)
   | ({ type: 'error' } & Refusal);
 

@@ -12,6 +12,7 @@ import type {
   ISnapshot,
   IProgress,
   ITerminalStatus,
+  Question,
   Transport,
 } from './protocol';
 
@@ -42,6 +43,7 @@ export interface IStreamListener {
   connection(connection: Connection): void;
   status(status: ITerminalStatus): void;
   progress?(progress: IProgress): void;
+  question?(asks: Question): void;
   keysRefused?(): void;
   snapshot(snapshot: ISnapshot): void;
   command?(command: Command, ended: boolean): void;
@@ -131,6 +133,9 @@ export class TerminalStream {
         break;
       case 'progress':
         this.listener.progress?.(message);
+        break;
+      case 'question':
+        this.listener.question?.(message.asks);
         break;
       case 'end':
         this.dispose();

@@ -2,13 +2,15 @@
 
 import { element, icon, toolButton } from '../dom';
 import { describeProgress } from '../jobs/wording';
-import type { IProgress, ITerminalStatus } from '../stream/protocol';
+import type { IProgress, ITerminalStatus, Question } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
 import { describeReach } from '../wording';
 import { LEAVE_KEY } from './keys';
 
-type Tone = 'idle' | 'running' | 'success' | 'failure' | 'warning';
+type Tone = 'idle' | 'running' | 'asking' | 'success' | 'failure' | 'warning';
 type State = [tone: Tone, text: string];
+
+const QUESTIONS = { input: 'Asking for input', password: 'Asking for a password' };
 
 export class StatusBar {
   readonly node = element('div', 'jp-pty-status');
@@ -31,9 +33,14 @@ export class StatusBar {
     this.progress.textContent = describeProgress(progress);
   }
 
-  show(connection: Connection, status: ITerminalStatus | null, hasFocus: boolean): void {
+  show(
+    connection: Connection,
+    status: ITerminalStatus | null,
+    asks: Question,
+    hasFocus: boolean,
+  ): void {
     const { isCommand } = this;
-    const [tone, text] = stateOf(connection, status, isCommand);
+    const [tone, text] = stateOf(connection, status, asks, isCommand);
     this.node.dataset.tone = tone;
     // A screen reader repeats a status whenever it is written.
     if (this.state.textContent !== text) {
@@ -52,6 +59,7 @@ export class StatusBar {
 function stateOf(
   connection: Connection,
   status: ITerminalStatus | null,
+  asks: Question,
   isCommand: boolean,
 ): State {
   switch (connection.kind) {
@@ -67,6 +75,9 @@ function stateOf(
       const reach = status && describeReach(status);
       if (reach) {
         return ['warning', reach];
+      }
+      if (asks) {
+        return ['asking', QUESTIONS[asks]];
       }
       return isCommand || !status ? ['running', 'Running'] : terminalState(status);
     }

@@ -2,7 +2,7 @@
 
 import type { Command } from '../api/generated';
 import { element } from '../dom';
-import type { Bytes, IProgress, ISnapshot, ITerminalStatus } from '../stream/protocol';
+import type { Bytes, IProgress, ISnapshot, ITerminalStatus, Question } from '../stream/protocol';
 import { TerminalStream } from '../stream/stream';
 import type { Connection, IStreamSource } from '../stream/stream';
 import { Banner } from './banner';
@@ -20,6 +20,9 @@ export interface IViewOptions extends IStreamSource {
   onConnection?: (connection: Connection) => void;
   onStatus?: (status: ITerminalStatus) => void;
   onProgress?: (progress: IProgress) => void;
+  /** Only for one command's view. */
+  onQuestion?: (asks: Question) => void;
+  onOutput?: () => void;
   /** These two are called just as the emulator has parsed the output up to their place in it. */
   onRepainted?: (cursorLine: number) => void;
   onCommand?: (command: Command, ended: boolean) => void;
@@ -37,6 +40,7 @@ export class TerminalView {
   private searchBar: SearchBar | null = null;
   private connection: Connection = { kind: 'connecting' };
   private status: ITerminalStatus | null = null;
+  private asks: Question = null;
   private askedSize = '';
   private unpainted: ISnapshot | null = null;
 
@@ -50,6 +54,7 @@ export class TerminalView {
       connection: (connection) => this.onConnection(connection),
       status: (status) => this.onStatus(status),
       progress: (progress) => this.onProgress(progress),
+      question: (asks) => this.onQuestion(asks),
       keysRefused: () => this.banner.refuseKeys(),
       snapshot: (snapshot) => this.onSnapshot(snapshot),
       command: (command, ended) => this.inTurn(() => options.onCommand?.(command, ended)),
@@ -74,7 +79,10 @@ export class TerminalView {
   }
 
   focus(): void {
-    this.withEmulator(({ xterm }) => xterm.focus());
+    this.withEmulator((emulator) => {
+      this.openIfLaidOut(emulator);
+      emulator.xterm.focus();
+    });
   }
 
   /** If it has the keyboard, gives that to the cell around it, or else to its own frame. */
@@ -177,6 +185,7 @@ export class TerminalView {
 
   private onOutput(data: Bytes, onDrawn: () => void): void {
     this.withEmulator((emulator) => emulator.write(data, onDrawn));
+    this.options.onOutput?.();
     if (this.unpainted) {
       const { line } = this.unpainted;
       this.unpainted = null;
@@ -188,6 +197,7 @@ export class TerminalView {
     this.connection = connection;
     if (connection.kind !== 'live') {
       this.onProgress({ progress: null, eta: null });
+      this.asks = null;
     }
     this.askedSize = '';
     this.showStatus();
@@ -197,6 +207,12 @@ export class TerminalView {
   private onProgress(progress: IProgress): void {
     this.statusBar.showProgress(progress);
     this.options.onProgress?.(progress);
+  }
+
+  private onQuestion(asks: Question): void {
+    this.asks = asks;
+    this.showStatus();
+    this.options.onQuestion?.(asks);
   }
 
   private onStatus(status: ITerminalStatus): void {
@@ -226,6 +242,7 @@ export class TerminalView {
   private showStatus(): void {
     this.node.dataset.connection = this.connection.kind;
     this.banner.show(this.connection.kind === 'live' ? this.status : null);
-    this.statusBar.show(this.connection, this.status, this.viewport.node.matches(':focus-within'));
+    const hasFocus = this.viewport.node.matches(':focus-within');
+    this.statusBar.show(this.connection, this.status, this.asks, hasFocus);
   }
 }
