@@ -28,9 +28,10 @@ class PtyError(Exception):
         self.steps = list(steps)
         self.argument = argument
         """The one at fault, which the message names in single quotes."""
+        self.spell: Spelling = as_python
 
     def __str__(self) -> str:
-        return self.worded(as_python)
+        return self.worded(self.spell)
 
     def worded(self, spell: Spelling) -> str:
         return "\n  ".join([self.message, *advice(self.steps, spell)])

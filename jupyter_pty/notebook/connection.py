@@ -18,7 +18,7 @@ CONNECT_PARAMETERS = {
 }
 
 
-def connect(words: Sequence[str]) -> None:
+def connect(words: Sequence[str], line: str) -> None:
     from jupyter_pty.client.remote.address import token_for
 
     arguments = parse_words("connect", CONNECT_PARAMETERS, words)
@@ -31,7 +31,7 @@ def connect(words: Sequence[str]) -> None:
     count = len(client.list_terminals())  # If this fails, the earlier connection stays.
     client.make_default()
     print(f"Connected to {client.server}, which has {count} terminal{'s' * (count != 1)}.")
-    if written:
+    if written and written in line:
         print(
             "The token is in this cell, and will be saved with the notebook. Take it out: "
             "connect reads JUPYTER_PTY_TOKEN, or else asks.",

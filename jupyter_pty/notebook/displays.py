@@ -9,7 +9,7 @@ from IPython.display import publish_display_data
 
 from jupyter_pty.client.saved import Bundle, as_bundle, ending_note, saved_output
 from jupyter_pty.models import Outcome, Terminal
-from jupyter_pty.notebook.kernel import KernelClient, in_kernel
+from jupyter_pty.notebook.kernel import KernelClient, in_kernel, may_have_extension
 
 MIME_TYPE = "application/vnd.jupyter-pty+json"
 
@@ -72,8 +72,9 @@ class LiveDisplay:
         self._due = 0.0
 
     def progress(self, outcome: Outcome, *, is_watched: bool) -> None:
-        # A page that shows the stream has no use for the fallbacks.
-        if self._shown is None or (not is_watched and time.monotonic() >= self._due):
+        # A page that shows the stream keeps the fallbacks current by itself.
+        is_left_to_page = is_watched and may_have_extension()
+        if self._shown is None or (not is_left_to_page and time.monotonic() >= self._due):
             self._show_running(outcome)
 
     def prompt(self, outcome: Outcome) -> str:
@@ -88,6 +89,10 @@ class LiveDisplay:
         if self._shown is not None or bundle["text/plain"]:
             self._publish(bundle)
 
+    def clear(self) -> None:
+        if self._shown is not None:
+            self._publish({"text/plain": ""})
+
     def _show_running(self, outcome: Outcome) -> None:
         state = outcome.cursor, outcome.output, outcome.screen
         if state != self._shown:
@@ -101,6 +106,24 @@ class LiveDisplay:
 
     def _publish(self, bundle: Bundle) -> None:
         publish(bundle, transient={"display_id": self._id}, update=self._shown is not None)
+
+
+class QuietDisplay:
+    """Shows nothing unless the command asks, and nothing once it has ended."""
+
+    def __init__(self, client: KernelClient, live: LiveDisplay | None) -> None:
+        self._client, self._live = client, live
+
+    def progress(self, outcome: Outcome, *, is_watched: bool) -> None:
+        if self._live and outcome.state == "waiting_input":
+            self._live.progress(outcome, is_watched=is_watched)
+
+    def prompt(self, outcome: Outcome) -> str:
+        return _unfinished_line(as_shown(self._client, outcome))
+
+    def finish(self, outcome: Outcome) -> None:
+        if self._live:
+            self._live.clear()
 
 
 class TextDisplay:

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from jupyter_pty.cli.render.wording import ago
 from jupyter_pty.models import Command, Terminal
-from jupyter_pty.notebook.kernel import KernelClient, left_running
+from jupyter_pty.notebook.kernel import KernelClient, left_running, running_cell
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.results import quote
 from jupyter_pty.notebook.variables import Value
-from jupyter_pty.state.notebook_index import UNUSABLE, JobOrigin, open_index
+from jupyter_pty.state.notebook_index import UNUSABLE, JobOrigin, digest_of, open_index
 
 _MOST_RUNS = 1000
 
@@ -103,7 +103,7 @@ class EarlierJobs:
         shown = self._client.for_display().terminal_status(job.terminal.id).command
         what = f"{quote(shown or 'a job')} in {job.command.cwd}"
         if not any(self._has_run_before(start, each) for each in holders):
-            raise left_running(job.terminal, what, "Run All reattaches to it, ")
+            raise left_running(job.terminal, what, "Run All reattaches to it, and ")
         for each in holders:
             if each.terminal.name == self._client.caller.terminal:
                 self._client.use_shell(self._client.create_spare_shell(each.terminal))
@@ -115,10 +115,12 @@ class EarlierJobs:
             )
 
     def note(self, start: Start, terminal: Terminal, command_id: int) -> None:
-        """Record what a later kernel needs to recognize this command."""
+        """Record what a later kernel or page needs to recognize this command."""
         client = self._client
         if client.identity.notebook and terminal.record:
-            origin = JobOrigin(client.identity.terminal, start.folder, start.details)
+            cell_id, source = running_cell()
+            cell = ("", "") if start.options.captures else (cell_id, digest_of(source))
+            origin = JobOrigin(client.identity.terminal, start.folder, start.details, *cell)
             with contextlib.suppress(*UNUSABLE), open_index() as index:
                 index.add_job(terminal.id, command_id, origin)
 

@@ -7,6 +7,7 @@ import functools
 import itertools
 import os
 import sys
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from IPython.core.getipython import get_ipython
@@ -22,6 +23,7 @@ from jupyter_pty.models.names import is_id
 from jupyter_pty.notebook.identity import Identity, identify
 from jupyter_pty.secrets import MASK
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.steps import Step
 
 if TYPE_CHECKING:
     from jupyter_pty.client.remote.host import RemoteHost
@@ -38,8 +40,21 @@ _FOR_CELLS = {
 # A kernel that a command starts, as papermill does, must not take itself for this one.
 _IDENTITY = {"JPY_SESSION_NAME", "JPY_PARENT_PID"}
 
-_shells: dict[tuple[str | None, str], str] = {}
-"""By server and notebook's terminal name: the terminal that this kernel uses as its shell."""
+
+@dataclass
+class OwnShell:
+    """The terminal that this kernel uses as its shell, and what it last had from the kernel."""
+
+    name: str
+    pid: int | None
+    folder: str | None
+    env: dict[str, str]
+    first_values: dict[str, str | None] = field(default_factory=dict)
+    """Of the variables that the kernel has changed since the terminal began."""
+
+
+_shells: dict[tuple[str | None, str], OwnShell] = {}
+"""By server and notebook's terminal name."""
 
 
 class KernelClient(Client):
@@ -88,12 +103,16 @@ class KernelClient(Client):
         return self.server, self.identity.terminal
 
     @property
+    def own(self) -> OwnShell | None:
+        return _shells.get(self._key)
+
+    @property
     def caller(self) -> Caller:
         here = Caller.here()
         return Caller(
             source="notebook",
             client=self.identity.notebook,
-            terminal=_shells.get(self._key, self.identity.terminal),
+            terminal=self.own.name if self.own else self.identity.terminal,
             cwd=here.cwd,
             env={
                 name: value
@@ -151,6 +170,8 @@ class KernelClient(Client):
             if name is not None and is_id(name):
                 return self.terminal_status(name)  # Raises: an id cannot name a new terminal.
             terminal = place.create(self, own if name is None else name)
+            if terminal.name == own and self.own:  # The earlier one has been deleted.
+                self.use_shell(terminal)
         elif terminal.name == own and self._key not in _shells:
             if job := self.running_job(terminal):
                 if must_be_fresh:
@@ -171,7 +192,8 @@ class KernelClient(Client):
 
     def use_shell(self, terminal: Terminal) -> None:
         """Make it this kernel's default terminal, as it is."""
-        _shells[self._key] = terminal.name
+        caller = self.caller
+        _shells[self._key] = OwnShell(terminal.name, terminal.pid, caller.cwd, caller.env)
 
     def create_spare_shell(self, busy: Terminal) -> Terminal:
         """A terminal like one that is busy, but for its profile's secrets, which are masked."""
@@ -217,6 +239,12 @@ def in_kernel() -> bool:
     return hasattr(get_ipython(), "kernel")
 
 
+def running_cell() -> tuple[str, str]:
+    """The id that the front end gave it, if any, and its source."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId", ""), request.get("content", {}).get("code", "")
+
+
 def is_shutting_down() -> bool:
     """ipykernel's control thread sets this at a restart or a shutdown, also while a cell runs."""
     return bool(getattr(get_ipython(), "exit_now", False))
@@ -250,11 +278,12 @@ def _child_of(pid: int) -> str | None:
 
 
 def left_running(terminal: Terminal, job: str, advice: str = "") -> PtyError:
-    name = terminal.name
-    stop = f"`%pty signal INT {name}` interrupts it, " if terminal.busy else ""
+    which = {"terminal": terminal.name}
     return PtyError(
         "busy",
         f"This notebook's terminal is still running {job} from before this kernel started. "
-        f"{advice}`%pty open {name}` shows it, {stop}and `%pty kill {name}` ends it. To work "
-        "beside it, name another terminal: `%pty run -t NAME ...`.",
+        f"{advice}`%pty open {terminal.name}` shows it.",
+        *[Step("Interrupt it", "send_signal", which)] * terminal.busy,
+        Step("End it", "kill_terminal", which),
+        Step("Work in another terminal", "run_command", {"terminal": "other"}, needs="command"),
     )

@@ -1,17 +1,18 @@
 """`%pty` and `%%pty`, and their place in an IPython shell."""
 
+import functools
 from collections import ChainMap
-from collections.abc import Mapping
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
 
-from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import notifiers, subcommands, syntax, usage
+from jupyter_pty.notebook import bang, notifiers, subcommands, syntax, usage
 from jupyter_pty.notebook.completion import complete_pty
+from jupyter_pty.notebook.expansion import Namespace
+from jupyter_pty.notebook.following import note_cd
 from jupyter_pty.notebook.kernel import KernelClient
-from jupyter_pty.notebook.options import parse_run
-from jupyter_pty.notebook.results import CommandFailed, without_traceback
+from jupyter_pty.notebook.options import parse_run, split_words
+from jupyter_pty.notebook.results import short_errors
 from jupyter_pty.notebook.running import run
 
 
@@ -22,10 +23,8 @@ def register(shell: InteractiveShell) -> None:
         frame = syntax.calling_frame()
         is_used = syntax.uses_result(frame)
         namespace = ChainMap(dict(frame.f_locals) if frame else {}, shell.user_ns)
-        try:
-            result = _dispatch(KernelClient(), line, cell, namespace, shows=not is_used)
-        except (PtyError, CommandFailed, KeyboardInterrupt) as error:
-            raise without_traceback(error) from None
+        with short_errors():
+            result = _dispatch(shell, line, cell, namespace, shows=not is_used)
         return result if is_used else None
 
     pty.__doc__ = usage.overview()
@@ -33,26 +32,43 @@ def register(shell: InteractiveShell) -> None:
     syntax.keep_text_verbatim(shell)
     if complete_pty not in shell.Completer.custom_matchers:
         shell.Completer.custom_matchers.append(complete_pty)
+        _notice_cd(shell)
+
+
+def _notice_cd(shell: InteractiveShell) -> None:
+    original = shell.find_line_magic("cd")
+
+    @functools.wraps(original)
+    def cd(line: str = "") -> None:
+        original(line)
+        note_cd()
+
+    shell.register_magic_function(cd, "line", "cd")
 
 
 def _dispatch(
-    client: KernelClient,
+    shell: InteractiveShell,
     line: str,
     cell: str | None,
-    namespace: Mapping[str, object],
+    namespace: Namespace,
     *,
     shows: bool,
 ) -> object:
+    client = KernelClient()
     subcommand, *others = line.split(maxsplit=1) or [""]
     rest = "".join(others).strip()
     if cell is not None:
-        return run(client, parse_run(rest if subcommand == "run" else line, cell), namespace)
+        return run(
+            client, parse_run(rest if subcommand == "run" else line, namespace, cell), namespace
+        )
     if subcommand in ("", "help", "--help", "-h"):
         print(usage.help_for(rest) if rest else usage.overview())
     elif rest in ("--help", "-h", "?") or (subcommand.endswith("?") and not rest):
         print(usage.help_for(subcommand.rstrip("?")))
     elif subcommand == "run":
-        return run(client, parse_run(rest), namespace)
+        return run(client, parse_run(rest, namespace), namespace)
+    elif subcommand == "shell":
+        bang.switch(shell, split_words(rest))
     elif subcommand == "add-notifier":
         return notifiers.add(client, rest, namespace, shows=shows)
     else:

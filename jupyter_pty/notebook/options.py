@@ -1,4 +1,4 @@
-"""The line of `%pty run` and `%%pty`: options first, then a command that is left as it is."""
+"""The line of `%pty run` and `%%pty`: options first, then the command."""
 
 import re
 import shlex
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.cli.parsing import Parameters, parse_words, takes_value
 from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook.expansion import Namespace, expand_arguments, expand_command
 from jupyter_pty.ops.operation import Parameter
 
 RUN_PARAMETERS = {
@@ -20,6 +21,7 @@ RUN_PARAMETERS = {
         ("background", bool, "Leave the kernel free. Without -t, the job gets its own terminal."),
         ("timeout", float, "Stop waiting after this many seconds. The command runs on."),
         ("no_check", bool, "Raise no error for an exit code other than 0."),
+        ("expand", bool, "Put Python's values in place of {x} and $x, safely quoted."),
         ("var", list[str], "Set this shell variable from Python's. A list becomes an array."),
         ("workspace", str, "Create the terminal in this workspace, or insist that it is there."),
         ("sandbox", str, "The same, for a sandbox."),
@@ -28,7 +30,7 @@ RUN_PARAMETERS = {
     )
 }
 
-_WORD = re.compile(r"""\s*((?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")++)(?=\s|$)""")
+_WORD = re.compile(r"""\s*((?:\{[^{}]*\}|[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")++)(?=\s|$)""")
 
 
 @dataclass
@@ -43,10 +45,16 @@ class RunOptions:
     variables: list[str] = field(default_factory=list)
     max_chars: int = 8000
     request_id: str | None = None
+    expand: bool = False
+    captures: bool = False
+    """The output is for Python alone, so the cell shows it only while the command asks."""
+    keeps_folder: bool = False
+    """The next command begins where this one does."""
 
 
-def parse_run(line: str, cell: str | None = None) -> RunOptions:
-    given = parse_words("run", RUN_PARAMETERS, split_before_command(RUN_PARAMETERS, line))
+def parse_run(line: str, namespace: Namespace, cell: str | None = None) -> RunOptions:
+    words = split_before_command(RUN_PARAMETERS, line, namespace)
+    given = parse_words("run", RUN_PARAMETERS, words)
     check, variables = not given.pop("no_check", False), given.pop("var", [])
     options = RunOptions(**given, check=check, variables=variables)
     if cell is not None:
@@ -56,6 +64,8 @@ def parse_run(line: str, cell: str | None = None) -> RunOptions:
                 f"The line of `%%pty` takes only options. Move {rest!r} to the next line.",
             )
         options.command = cell.removesuffix("\n")
+    if options.expand:
+        options.command = expand_command(options.command, namespace)
     if (options.timeout or 0) < 0 or options.max_chars < 1:
         raise PtyError("invalid", "--timeout takes 0 or more, and --max-chars 1 or more.")
     if not options.command.strip():
@@ -63,22 +73,30 @@ def parse_run(line: str, cell: str | None = None) -> RunOptions:
     return options
 
 
-def split_before_command(parameters: Parameters, line: str) -> list[str]:
+def split_before_command(parameters: Parameters, line: str, namespace: Namespace) -> list[str]:
     """The options word by word, and then the command as one word, with its quotes."""
     words, rest = [], line.strip()
     while rest.startswith("-"):
-        word, rest = _take_word(rest)
+        word, rest = _take_word(rest, namespace)
         if word == "--":
             break
         words.append(word)
         if rest and takes_value(parameters, word):
-            value, rest = _take_word(rest)
+            value, rest = _take_word(rest, namespace)
             words.append(value)
     return [*words, "--", rest] if rest else words
 
 
-def _take_word(text: str) -> tuple[str, str]:
+def split_words(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise PtyError("invalid", f"{error} in {line[:80]!r}. Quote it as in a shell.") from None
+
+
+def _take_word(text: str, namespace: Namespace) -> tuple[str, str]:
     match = _WORD.match(text)
     if match is None:
         raise PtyError("invalid", f"A quote is left open in {text[:80]!r}. Close it.")
-    return shlex.split(match[1])[0], text[match.end() :].lstrip()
+    word = " ".join(split_words(expand_arguments(match[1], namespace, strict=True)))
+    return word, text[match.end() :].lstrip()

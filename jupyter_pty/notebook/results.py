@@ -1,11 +1,14 @@
 """What `%pty run` gives, and what it raises."""
 
-from typing import TypeVar
+import contextlib
+from collections.abc import Iterator
 
+from IPython.utils.text import SList
+
+from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome
 from jupyter_pty.notebook.kernel import KernelClient
-
-Error = TypeVar("Error", bound=BaseException)
+from jupyter_pty.ops.spelling import as_magic, with_option_named
 
 _PAGE = 4_000_000
 
@@ -19,6 +22,11 @@ class RunOutcome(Outcome):
     def __init__(self, outcome: Outcome, server: str | None) -> None:
         super().__init__(**vars(outcome))
         self._server = server
+
+    @property
+    def lines(self) -> SList:
+        """The output with nothing left out, as the list that IPython gives for `!command`."""
+        return SList((self.full_output() if self.omitted_lines else self.output).splitlines())
 
     def full_output(self) -> str:
         """All that the command has printed so far, with nothing left out."""
@@ -57,8 +65,14 @@ def quote(command: str) -> str:
     return f"`{first[:80]}{'…' * bool(more or first[80:])}`"
 
 
-def without_traceback(error: Error) -> Error:
-    """Make IPython show only the message: our own frames would tell the user nothing."""
-    line = f"\x1b[31m{type(error).__name__}\x1b[0m: {error}".removesuffix(": ")
-    vars(error)["_render_traceback_"] = lambda: [line]
-    return error
+@contextlib.contextmanager
+def short_errors() -> Iterator[None]:
+    """IPython then shows the message and the magics to type next, and none of our frames."""
+    try:
+        yield
+    except (PtyError, CommandFailed, KeyboardInterrupt) as error:
+        if isinstance(error, PtyError):
+            error.message, error.spell = with_option_named(error), as_magic
+        lines = [f"\x1b[31m{type(error).__name__}\x1b[0m: {error}".removesuffix(": ")]
+        vars(error)["_render_traceback_"] = lambda: lines
+        raise

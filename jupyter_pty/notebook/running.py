@@ -3,20 +3,24 @@
 import contextlib
 import functools
 import getpass
+import io
 import math
 import os
+import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.client.follow import entered_shell
 from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.models import Command, Outcome, Terminal
 from jupyter_pty.notebook import variables
-from jupyter_pty.notebook.displays import Display, LiveDisplay, TextDisplay, as_shown
+from jupyter_pty.notebook.displays import Display, LiveDisplay, QuietDisplay, TextDisplay, as_shown
 from jupyter_pty.notebook.earlier_jobs import EarlierJobs, Start
+from jupyter_pty.notebook.expansion import Namespace, mentions
+from jupyter_pty.notebook.following import follow_kernel
 from jupyter_pty.notebook.kernel import (
     KernelClient,
     in_kernel,
@@ -28,6 +32,8 @@ from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.relay import relayed_viewers
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome, quote
 from jupyter_pty.ops.spelling import as_magic
+from jupyter_pty.steps import advice
+from jupyter_pty.term.quoting import command_of
 
 _QUICK = 0.15
 """A command that ends within this time never opens a live view."""
@@ -41,12 +47,14 @@ _TIME_TO_ANSWER = 2.0
 """Where no one can answer, a question must stand this long before its command is stopped."""
 
 
-def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, object]) -> RunOutcome:
+def run(client: KernelClient, options: RunOptions, namespace: Namespace) -> RunOutcome:
     values = variables.look_up(options.variables, namespace)
+    notice = follow_kernel(client) if options.terminal is None else None
     earlier, start = EarlierJobs(client), Start.of(client, options, values)
     if job := earlier.reattach(start):
         attached = _Run(client, job.terminal, options, ends_terminal=job.kind == "job")
-        return attached.attach(job.command.id)
+        earlier.note(start, job.terminal, job.command.id)
+        return attached.attach(job.command)
     place = Place(options.workspace, options.sandbox)
     has_own_terminal = options.background and options.terminal is None
     if has_own_terminal:
@@ -56,11 +64,16 @@ def run(client: KernelClient, options: RunOptions, namespace: Mapping[str, objec
             earlier.make_way(start)
         terminal = client.prepare(options.terminal, place, must_be_fresh=True)
     started = _Run(client, terminal, options, ends_terminal=has_own_terminal)
+    started.tell(notice)
     is_copy = has_own_terminal and place == ANYWHERE
+    if is_copy:
+        started.tell(follow_kernel(client, terminal))
     carried = variables.unexported(client, terminal, options.command, values) if is_copy else {}
     if values or carried:
         started.tell(variables.assign(client, terminal, carried | values))
         started.labels = variables.as_labels(values)
+    if not options.expand:
+        started.point_out(set(namespace) - set(values))
     return started.start(functools.partial(earlier.note, start, terminal))
 
 
@@ -71,13 +84,16 @@ class _Run:
         self._client, self._terminal, self._options = client, terminal, options
         self._ends_terminal = ends_terminal
         self._on_running: Callable[[int], None] = lambda _: None
-        self._is_live = in_kernel() and not is_unattended()
+        is_redirected = isinstance(sys.stdout, io.StringIO)  # As by `%%capture`.
+        self._is_live = in_kernel() and not is_unattended() and not is_redirected
+        live = LiveDisplay(client, terminal, options.command) if self._is_live else None
         self._display: Display = (
-            LiveDisplay(client, terminal, options.command) if self._is_live else TextDisplay(client)
+            QuietDisplay(client, live) if options.captures else live or TextDisplay(client)
         )
         # With this id, a call repeated after an interrupt does not run the command twice.
         self._request_id = options.request_id or os.urandom(12).hex()
         self._command_id: int | None = None
+        self._folder = terminal.cwd
         self._began = time.monotonic()
         timeout = 0 if options.background else options.timeout
         self._deadline = self._began + (math.inf if timeout is None else timeout)
@@ -95,13 +111,25 @@ class _Run:
             self._notices.append(notice)
             print(f"[{notice}]")
 
+    def point_out(self, names: set[str]) -> None:
+        """Say so if the command names variables that only Python has."""
+        named = dict(mentions(self._options.command, names))
+        unset, notice = variables.unset_among(self._client, self._terminal, named.values())
+        self.tell(notice)
+        if written := [text for text, name in named.items() if name in unset]:
+            print(
+                f"The shell does not know Python's {', '.join(written)}. To put the "
+                f"value{'s' * (len(written) > 1)} in, add --expand: %pty run --expand …",
+                file=sys.stderr,
+            )
+
     def start(self, on_running: Callable[[int], None]) -> RunOutcome:
         """`on_running` is given the id of a command that does not end at once."""
         self._on_running = on_running
         return self._stay()
 
-    def attach(self, command_id: int) -> RunOutcome:
-        self._command_id = command_id
+    def attach(self, command: Command) -> RunOutcome:
+        self._command_id, self._folder = command.id, command.cwd
         return self._stay()
 
     def _stay(self) -> RunOutcome:
@@ -109,11 +137,11 @@ class _Run:
         self._display.finish(outcome)
         self.tell(outcome.notice)
         if outcome.condition:
-            print(f"[{outcome.condition}]")
+            print(f"[{outcome.condition}]", *advice(outcome.steps, as_magic), sep="\n")
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
         else:
-            self._end_job_terminal()
+            self._tidy_up(outcome)
         result = RunOutcome(outcome, self._client.server)
         result.notice = " ".join(self._notices) or None
         self._raise_if_failed(result)
@@ -236,18 +264,24 @@ class _Run:
                 if _is_over(outcome):
                     if self._is_live:
                         self._display.finish(outcome)
-                    self._end_job_terminal()
+                    self._tidy_up(outcome)
                     return
                 if self._is_live:
                     terminal = self._client.terminal_status(self._terminal.id)
                     self._display.progress(outcome, is_watched=self._is_watched(terminal))
                 time.sleep(2 * _POLL)
 
-    def _end_job_terminal(self) -> None:
+    def _tidy_up(self, outcome: Outcome) -> None:
+        goes_back = self._options.keeps_folder and outcome.cwd != self._folder
+        if not (self._ends_terminal or goes_back):
+            return
+        terminal = self._client.terminal_status(self._terminal.id)
+        if terminal.command_id != self._command_id:
+            return
         if self._ends_terminal:
-            terminal = self._client.terminal_status(self._terminal.id)
-            if terminal.command_id == self._command_id:
-                self._client.end_unless_busy(terminal.id)
+            self._client.end_unless_busy(terminal.id)
+        elif terminal.nested == self._terminal.nested:
+            self._client.run_command(command_of(["cd", self._folder]), terminal.id)
 
     def _raise_if_failed(self, outcome: RunOutcome) -> None:
         command = quote(self._options.command)

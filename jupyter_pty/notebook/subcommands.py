@@ -1,24 +1,22 @@
 """Every subcommand of `%pty` but `run`: calling its operation and showing the result."""
 
 import getpass
-import io
 import os
-import shlex
-from collections.abc import Mapping
 from typing import Any
 
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS, parse_call, parse_words, takes_command
-from jupyter_pty.cli.render import renderable
 from jupyter_pty.client.saved import as_bundle
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Checkpoint, Outcome, Plot, Terminal
 from jupyter_pty.notebook import connection, plots, usage
 from jupyter_pty.notebook.displays import live_payload, publish
+from jupyter_pty.notebook.expansion import Namespace, expand_arguments
+from jupyter_pty.notebook.following import follow_kernel
 from jupyter_pty.notebook.kernel import KernelClient, in_kernel, is_unattended, may_have_extension
-from jupyter_pty.notebook.options import split_before_command
+from jupyter_pty.notebook.options import split_before_command, split_words
 from jupyter_pty.notebook.results import RunOutcome
+from jupyter_pty.notebook.showing import show
 
-_WIDTH = 110
 # In a new kernel these are meant for its own shell, not for the one that the last kernel left.
 _NEED_A_SHELL = {"add_checkpoint", "send_input", "resize_terminal"}
 
@@ -27,17 +25,22 @@ def call(
     client: KernelClient,
     subcommand: str,
     line: str,
-    namespace: Mapping[str, object],
+    namespace: Namespace,
     *,
     shows: bool,
 ) -> object:
+    parameters = usage.parameters_of(subcommand)
+    if takes_command(parameters):
+        words = split_before_command(parameters, line, namespace)
+    else:
+        words = split_words(expand_arguments(line, namespace))
     if subcommand == "open":
-        arguments = parse_words(subcommand, usage.OPEN_PARAMETERS, _split(line))
+        arguments = parse_words(subcommand, usage.OPEN_PARAMETERS, words)
         return _open(client, arguments.get("terminal"))
     if subcommand == "replay":
-        return _replay(parse_words(subcommand, REPLAY_PARAMETERS, _split(line)), shows=shows)
+        return _replay(parse_words(subcommand, REPLAY_PARAMETERS, words), shows=shows)
     if subcommand in ("connect", "disconnect"):
-        (connection.connect if subcommand == "connect" else connection.disconnect)(_split(line))
+        connection.connect(words, line) if subcommand == "connect" else connection.disconnect(words)
         return None
     operation = usage.operation_of(subcommand)
     if operation.name == "create_token" and shows:
@@ -46,12 +49,11 @@ def call(
             "The secret would be saved with the notebook. Use the panel or the CLI, or keep it in "
             "a variable: `new = %pty new-token NAME`, and then `new.token`.",
         )
-    if takes_command(operation.parameters):
-        arguments = parse_call(operation, split_before_command(operation.parameters, line))
-    else:
-        arguments = parse_call(operation, _split(line))
+    arguments = parse_call(operation, words)
     if operation.name in _NEED_A_SHELL and "terminal" not in arguments:
         client.prepare(None)
+    if operation.name in ("add_checkpoint", "copy_terminal") and "terminal" not in arguments:
+        follow_kernel(client)
     if operation.name == "redact_output" and "text" not in arguments:
         arguments |= _text_to_erase(arguments.get("variable"), namespace)
     if operation.name == "plot_metrics" and shows and in_kernel():
@@ -62,11 +64,11 @@ def call(
     elif isinstance(result, Plot) and shows and result.picture and result.curves:
         publish(plots.as_output(result, arguments))
     elif shows:
-        _show(result)
-    return RunOutcome(result, client.server) if isinstance(result, Outcome) else result
+        show(client, operation.name, arguments, result)
+    return RunOutcome(result, client.server) if type(result) is Outcome else result
 
 
-def _text_to_erase(variable: str | None, namespace: Mapping[str, object]) -> dict[str, str | None]:
+def _text_to_erase(variable: str | None, namespace: Namespace) -> dict[str, str | None]:
     """Ask for it, or read it from a variable: text in the cell is saved with the notebook."""
     if variable is None:
         return {} if is_unattended() else {"text": getpass.getpass("The text to erase: ")}
@@ -82,13 +84,6 @@ def _show_checkpoint(client: KernelClient, taken: Checkpoint) -> None:
         publish(as_bundle(shown.screen.rstrip("\n"), heading))
 
 
-def _split(line: str) -> list[str]:
-    try:
-        return shlex.split(line)
-    except ValueError as error:
-        raise PtyError("invalid", f"{error} in {line[:80]!r}. Quote it as in a shell.") from None
-
-
 def _open(client: KernelClient, name: str | None) -> Terminal:
     terminal = client.prepare(None if name is None else client.terminal_status(name).id)
     # The page may have no way of its own to a server that this kernel has connected to.
@@ -98,8 +93,10 @@ def _open(client: KernelClient, name: str | None) -> Terminal:
         widget: Any = TerminalWidget(terminal.id)
         publish(widget._repr_mimebundle_()[0])
     else:
-        screen = client.for_display().read_screen(terminal.id, format="ansi").text.rstrip("\n")
-        bundle = as_bundle(screen, f"the screen of {terminal.name}")
+        bundle = as_bundle("", "the screen of a private terminal is not saved")
+        if terminal.record:
+            screen = client.for_display().read_screen(terminal.id, format="ansi").text
+            bundle = as_bundle(screen.rstrip("\n"), f"the screen of {terminal.name}")
         publish(bundle | live_payload(terminal, None, None))
     return terminal
 
@@ -118,22 +115,3 @@ def _replay(arguments: dict[str, Any], *, shows: bool) -> object:
     if shows:
         publish(widget._repr_mimebundle_()[0])
     return widget
-
-
-def _show(result: object) -> None:
-    from rich.console import Console
-
-    if not in_kernel():
-        Console().print(renderable(result))
-        return
-    drawn = io.StringIO()
-    console = Console(
-        file=drawn,
-        width=_WIDTH,
-        force_jupyter=False,
-        force_terminal=True,
-        color_system="truecolor",
-        no_color=False,
-    )
-    console.print(renderable(result))
-    publish(as_bundle(drawn.getvalue(), wraps=False))

@@ -4,6 +4,7 @@ import difflib
 
 from jupyter_pty.cli.parsing import REPLAY_PARAMETERS
 from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook.bang import SHELL_PARAMETERS
 from jupyter_pty.notebook.connection import CONNECT_PARAMETERS
 from jupyter_pty.notebook.options import RUN_PARAMETERS
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
@@ -15,6 +16,7 @@ OPEN_PARAMETERS = {
     "terminal": Parameter("terminal", str, None, True, "Name or id. Default: this notebook's.")
 }
 OWN_SUBCOMMANDS = {
+    "shell": ("Run `!command` lines in this notebook's terminal.", SHELL_PARAMETERS),
     "open": ("Show a whole live terminal.", OPEN_PARAMETERS),
     "replay": ("Play a terminal or one command back.", REPLAY_PARAMETERS),
     "connect": ("Use a Jupyter server's terminals from here on.", CONNECT_PARAMETERS),
@@ -27,8 +29,8 @@ _RUN = """\
 %%pty [OPTIONS]
 
 Run a command, or the whole cell, in this notebook's shell. Its folder and variables last between
-cells, and you can type into it. The text reaches the shell as it is: nothing of Python's is put
-in place of $x or {x}. `r = %pty run ...` gives the outcome."""
+cells, and you can type into it. The text reaches the shell as it is, unless you give --expand.
+`r = %pty run ...` gives the outcome."""
 
 
 def parameters_of(subcommand: str) -> dict[str, Parameter]:

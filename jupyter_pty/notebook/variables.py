@@ -62,11 +62,9 @@ def as_labels(values: Mapping[str, Value]) -> dict[str, str]:
 
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
     """Set the variables. This may be a new shell's first command, so return its notice."""
-    shell = _shell_of(terminal)
+    shell = shell_of(terminal)
     script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
-    shares_files = client.server is None and not (terminal.sandbox or terminal.nested)
-    deliver = _through_a_file if shares_files else _as_input
-    outcome = deliver(client, terminal, shell, script + b"\n", f"--var {' '.join(values)}")
+    outcome = source(client, terminal, script, f"--var {' '.join(values)}")
     if outcome.exit_code != 0:
         raise PtyError(
             "invalid",
@@ -74,6 +72,33 @@ def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]
             "something to the shell. Give the Python variable another name.",
         )
     return outcome.notice
+
+
+def source(client: KernelClient, terminal: Terminal, script: bytes, remark: str) -> Outcome:
+    """Run a script of which history shows only the remark."""
+    deliver = _through_a_file if shares_files(client, terminal) else _as_input
+    return deliver(client, terminal, shell_of(terminal), script + b"\n", remark)
+
+
+def shares_files(client: KernelClient, terminal: Terminal) -> bool:
+    return client.server is None and not (terminal.sandbox or terminal.nested)
+
+
+def unset_among(
+    client: KernelClient, terminal: Terminal, names: Collection[str]
+) -> tuple[set[str], str | None]:
+    """Those that the shell lacks, and its notice."""
+    inherited = client.caller.env if shares_files(client, terminal) else {}
+    names = {name for name in names if SHELL_NAME.fullmatch(name)} - {*inherited, *terminal.env}
+    # It may still be logging in, and the cell has to show its questions.
+    is_new = terminal.sandbox and terminal.command_id is None
+    if not names or terminal.busy or terminal.condition or is_new:
+        return names, None
+    is_fish = shell_of(terminal) == "fish"
+    form = "(set -q NAME; and echo NAME)" if is_fish else "${NAME+NAME}"
+    words = " ".join(form.replace("NAME", name) for name in sorted(names))
+    outcome = client.run_command(f"echo {words} # which of these the shell has", terminal.id)
+    return names - set(outcome.output.split()), outcome.notice
 
 
 def unexported(
@@ -90,7 +115,7 @@ def unexported(
 
 
 def _read(client: KernelClient, terminal: Terminal, names: Collection[str]) -> dict[str, Value]:
-    shell, memory = _shell_of(terminal), _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+    shell, memory = shell_of(terminal), _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
     form = '[ -z "${NAME+x}" ] || printf "%s\\0" "${NAME[@]}"'
     if shell == "fish":
         form = 'not set -q NAME; or printf "%s\\0" $NAME'
@@ -105,7 +130,7 @@ def _read(client: KernelClient, terminal: Terminal, names: Collection[str]) -> d
     return {name: items[0] if len(items) == 1 else items for name, items in lists.items()}
 
 
-def _shell_of(terminal: Terminal) -> str:
+def shell_of(terminal: Terminal) -> str:
     own = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
     return terminal.nested.shell if terminal.nested else own
 

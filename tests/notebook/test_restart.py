@@ -102,7 +102,7 @@ def test_an_edited_job_waits_for_the_old_one_to_be_stopped(client, tmp_path):
         assert f"in {tmp_path}/a" in kernel.fail(first).error["evalue"]
         message = kernel.fail(f"%pty run cd a\n{job.format(600)}").error["evalue"]
         assert "sleep 500" in message and token[:8] not in message
-        (stop,) = re.findall(r"`(%pty signal.*?)`", message)
+        (stop,) = re.findall(r"Interrupt it: (.*)", message)
         kernel.run(stop)
         client.wait_for_output(terminal=kernel.terminal, until="finished")
         kernel.run(job.format(600))

@@ -42,7 +42,8 @@ def test_the_shell_gets_the_text_unchanged(kernel, client, start):
     command = "awk 'BEGIN{print 1}'; echo ${HOME} {x} $x -t data_?"
     cell = kernel.run(f"x = 'python'\n{start}%pty run {command}")
     assert client.list_commands()[0].command == command
-    assert cell.text.startswith("1\n/") and cell.text.endswith(" {x} -t data_?\n")
+    text = cell.data["text/plain"]
+    assert text.startswith("1\n/") and text.endswith(" {x} -t data_?\n")
 
 
 def test_the_outcome_leads_to_the_full_output(kernel):

@@ -47,3 +47,25 @@ def test_redact_takes_a_python_variable(kernel, client):
     client.run_command("cat other", "t")
     kernel.run(f"leak = open({str(client.caller.cwd)!r} + '/other').read()")
     assert "1 place in the history of t" in kernel.run("%pty redact --variable leak").text
+
+
+def test_a_private_terminal_is_saved_only_where_it_is_named(kernel, client):
+    client.create_workspace("w")
+    client.configure_terminal("t", workspace="w")
+    client.create_terminal("hush", record=False, workspace="w")
+    client.add_watch("hush", terminal="hush")
+    client.add_watch("word")
+    for name in ("t", "hush"):
+        client.run_command(f"echo {name} word; false", name)
+        client.add_checkpoint(name, name)
+    client.open_pane(terminal="hush")
+    lines = "list,search word,history,events,checkpoints,watches,alerts,panes,workspaces,"
+    lines += "workspace w,apply w,wait-jobs --workspace w,broadcast --workspace w sh -c env"
+    for line in lines.split(","):
+        saved = json.dumps(kernel.run(f"%pty {line}").outputs)
+        assert "hush" not in saved and "PRIVATE=" not in saved and "are left out" in saved, line
+    assert "word" not in json.dumps(kernel.run("%pty open hush").outputs)
+    assert "hush word" in kernel.run("%pty search word -t hush").text
+    kernel.run("hits = %pty search 'hush word'")
+    assert kernel.value("hits[0].terminal") == "hush"
+    client.remove_workspace("w")

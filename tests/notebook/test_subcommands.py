@@ -48,7 +48,27 @@ def test_a_checkpoint_leaves_its_screen_and_can_be_compared_and_restored(kernel)
     assert ">red</span>" in html and "checkpoint first" in html and "&lt;all well&gt;" in html
     kernel.run("%pty run export K=7")
     assert "+ K=7" in kernel.run("%pty diff first").text
-    assert "not rolled back" in " ".join(kernel.run("%pty restore first").text.split())
+    restored = " ".join(kernel.run("%pty restore first").text.split())
+    assert restored.startswith("Started ") and "not rolled back" in restored
+    assert len(restored) < 300
+
+
+def test_what_changes_something_says_so_in_a_line_or_two(kernel):
+    lines = "new t --env K=hush,status t,copy t,configure t --pinned,resize t --cols 90,restart t,"
+    lines += "start -t t sleep 99,recording t,watch x --label w,remove-watch w,post-event x,kill t"
+    for line in lines.split(","):
+        text = kernel.run(f"%pty {line}").text
+        assert 0 < len(text.splitlines()) <= 3 and "hush" not in text and "None" not in text, text
+
+
+def test_an_error_gives_the_magic_to_type(kernel):
+    kernel.run("%pty run -t t --timeout 0 sleep 99")
+    error = kernel.fail("%pty run -t t true").error
+    (shown,) = error["traceback"]
+    assert "client." not in shown + error["evalue"]
+    kernel.run(shown.partition("Stop it: ")[2].splitlines()[0])
+    kernel.run("%pty wait -t t\n%pty run -t t true")
+    assert "Bad --limit" in kernel.fail("%pty search x --limit 0").error["evalue"]
 
 
 def test_help_names_every_word(kernel):

@@ -1,0 +1,63 @@
+"""Bringing the kernel's changes of folder and environment, as by `%cd` and `%env`, to its shell.
+
+Only changes travel, so what commands have set in the shell stays.
+"""
+
+import os
+
+from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Terminal
+from jupyter_pty.notebook import variables
+from jupyter_pty.notebook.kernel import KernelClient
+from jupyter_pty.term.quoting import SHELL_NAME, quoted
+
+_TERMINALS_OWN = {"PWD", "OLDPWD", "SHLVL", "_", "TERM", "LINES", "COLUMNS"}
+
+
+def follow_kernel(client: KernelClient, copy: Terminal | None = None) -> str | None:
+    """Update the notebook's shell if it is free, or else a copy of it. Gives the shell's notice."""
+    own, caller = client.own, client.caller
+    terminal = copy or client.own_shell()
+    # The kernel's folder and variables mean nothing on another machine, and may be secret.
+    if not (own and terminal and variables.shares_files(client, terminal)) or terminal.busy:
+        return None
+    before = {name: own.env.get(name) for name, _ in own.env.items() ^ caller.env.items()}
+    own.first_values = before | own.first_values
+    if copy is None and terminal.pid != own.pid:  # A new shell begins as the first one did.
+        before = own.first_values
+    shell = variables.shell_of(terminal)
+    lines = [
+        _change(shell, name, old, caller.env.get(name))
+        for name, old in before.items()
+        if SHELL_NAME.fullmatch(name) and name not in _TERMINALS_OWN
+    ]
+    if moves := caller.cwd not in (own.folder, terminal.cwd):
+        lines.append(f"cd {quoted(caller.cwd, shell)}")
+    notice = None
+    if lines:
+        script = os.fsencode("\n".join(lines))
+        outcome = variables.source(client, terminal, script, "%cd and %env")
+        if moves and outcome.exit_code != 0:
+            raise PtyError("invalid", f"Nothing was run: the shell cannot enter {caller.cwd}.")
+        terminal, notice = client.terminal_status(terminal.id), outcome.notice
+    if copy is None:
+        own.pid, own.folder, own.env = terminal.pid, caller.cwd, caller.env
+    return notice
+
+
+def note_cd() -> None:
+    """`%cd` also counts when the kernel is in that folder already, since the shell may not be."""
+    own = KernelClient().own
+    if own is not None:
+        own.folder = None
+
+
+def _change(shell: str, name: str, old: str | None, new: str | None) -> str:
+    if new is None:
+        return f"set -e {name}" if shell == "fish" else f"unset {name}"
+    value = quoted(new, shell)
+    if name == "PATH" and old and old != new and old in new:
+        # The shell's own has more in it: the kernel's Python, or a venv that a command activated.
+        before, _, after = new.partition(old)
+        value = f'{quoted(before, shell)}"$PATH"{quoted(after, shell)}'
+    return f"set -gx {name} {value}" if shell == "fish" else f"export {name}={value}"
