@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import mcp
-from mcp import types
+import mcp.types as types
 from mcp.server.lowlevel import Server
+from mcp.shared import exceptions
 from pydantic import BaseModel
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 Json = dict[str, Any]
 
 _IS_VERSION_1 = importlib.metadata.version("mcp").startswith("1.")
-_Error: Any = getattr(mcp, "McpError" if _IS_VERSION_1 else "MCPError")
+_Error: Any = getattr(exceptions, "McpError" if _IS_VERSION_1 else "MCPError")
 
 # Each method's request, parameters and result.
 _METHODS: dict[str, tuple[Any, Any, Any]] = {

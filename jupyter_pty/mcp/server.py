@@ -7,7 +7,7 @@ import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any
 
-from mcp import types
+import mcp.types as types
 from mcp.server.lowlevel import Server
 
 from jupyter_pty.errors import PtyError

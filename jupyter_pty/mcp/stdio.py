@@ -13,7 +13,7 @@ from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.confinement import confined
-from jupyter_pty.mcp.forwarding import build_forwarder
+from jupyter_pty.mcp.loading import without_plugins
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.sessions import new_session, stay_present
 from jupyter_pty.mcp.tools import ToolSet
@@ -52,6 +52,8 @@ async def _serve(
             caller = await confined(connection, caller, sandbox, caller.cwd)
         server = build_server(Agent(connection, caller), tools)
     elif sandbox is not None or host.has_agent_token:
+        from jupyter_pty.mcp.forwarding import build_forwarder
+
         given = {"project": project, "client": client, "sandbox": sandbox}
         options = {name: value for name, value in given.items() if value is not None}
         server = build_forwarder(host, tools, options, session)
@@ -59,15 +61,16 @@ async def _serve(
         host.project = project
         agent = Agent(connection, _caller(_folder(None), client, session))
         server = build_server(agent, tools)
-    async with connection, stdio_server() as (reader, writer):
-        staying = (
-            None
-            if isinstance(host, LocalHost)
-            else asyncio.create_task(stay_present(host, session))
-        )
-        await server.run(reader, writer, server.create_initialization_options())
-        if staying is not None:
-            staying.cancel()
+    with without_plugins():  # The caller has its variables by now.
+        async with connection, stdio_server() as (reader, writer):
+            staying = (
+                None
+                if isinstance(host, LocalHost)
+                else asyncio.create_task(stay_present(host, session))
+            )
+            await server.run(reader, writer, server.create_initialization_options())
+            if staying is not None:
+                staying.cancel()
 
 
 def _caller(folder: str, client: str | None, session: str) -> Caller:
