@@ -1,6 +1,7 @@
 """`jupyter pty`. The magics share its parsing and rendering, and need none of the rest."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +13,18 @@ __all__ = ["main"]
 def main(argv: Sequence[str] | None = None) -> int:
     """Carry out a command line, and give its exit status."""
     with loading() if argv is None else contextlib.nullcontext():
+        if argv is None and _runs_a_command_here(sys.argv[1:]):
+            from jupyter_pty.state.starting import start_ahead
+
+            start_ahead()
         from jupyter_pty.cli.dispatch import dispatch
 
     return dispatch(list(sys.argv[1:] if argv is None else argv))
+
+
+def _runs_a_command_here(words: list[str]) -> bool:
+    """A guess, since the parser is not loaded yet. It errs toward no."""
+    if os.name != "posix" or os.environ.get("JUPYTER_PTY_URL"):
+        return False
+    is_plain = not any(word.startswith(("--url", "--help", "-h")) for word in words)
+    return is_plain and len(words) > 1 and words[0] in ("run", "start")

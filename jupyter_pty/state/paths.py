@@ -3,7 +3,6 @@
 import contextlib
 import os
 import socket
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,6 +106,8 @@ def _address(path: Path) -> Iterator[str]:
     if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
         yield str(path)
         return
+    import tempfile  # Few need it, and it would slow the start of every client.
+
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         link = Path(folder) / "state"
         link.symlink_to(path.parent)

@@ -1,6 +1,5 @@
 """Private files, and telling whether a file is still the same one."""
 
-import ctypes
 import os
 import struct
 import sys
@@ -39,6 +38,8 @@ def file_identity(path: str) -> str | None:
 
 
 def _linux_birth(path: str) -> int | None:
+    import ctypes
+
     # Python's `os.stat` has none on Linux, and glibc has `statx` only from 2.28.
     statx = getattr(ctypes.CDLL(None), "statx", None)
     filled = ctypes.create_string_buffer(_STATX.size)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from statistics import median
 
 from jupyter_pty import models
 from jupyter_pty.cli.render.wording import size
@@ -19,7 +18,8 @@ def sparkline(values: Sequence[float], width: int, among: Sequence[float] = ()) 
     for at in range(count):
         part = values[at * len(values) // count : (at + 1) * len(values) // count]
         if all(map(math.isfinite, part)):
-            middle = median(part)
+            ordered, half = sorted(part), len(part) // 2
+            middle = ordered[half] / 2 + ordered[~half] / 2  # `statistics` is slow to import.
             value = max(reversed(part), key=lambda each: abs(each - middle))
             text += _BARS[
                 round((value / 2 - low / 2) / (high / 2 - low / 2 or 1) * (len(_BARS) - 1))

@@ -4,15 +4,13 @@ import json
 import os
 import socket
 import subprocess
-import sys
 import time
 
 from jupyter_pty.client.local import liveness
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.system import peers
-from jupyter_pty.system.files import open_private
+from jupyter_pty.state.starting import spawn_host, take_start_lock
 
 # The host may be exiting, for idleness or a restart, just as it is found.
 _ATTEMPTS = 3
@@ -47,13 +45,9 @@ def connect(folder: StateFolder) -> socket.socket:
 
 def _await_host(folder: StateFolder) -> None:
     """Start one, unless another client or the keeper is doing so, as all would after a crash."""
-    from jupyter_pty.system.daemons import open_locked  # Which Windows cannot import.
-
     give_up = time.monotonic() + _OTHERS_TIME
     while True:
-        folder.make_private()
-        peers.check_contents(folder.root)
-        lock = open_locked(folder.start_lock)
+        lock = take_start_lock(folder)
         try:
             if connection := try_connect(folder):
                 return connection.close()
@@ -62,22 +56,14 @@ def _await_host(folder: StateFolder) -> None:
         finally:
             if lock is not None:
                 os.close(lock)
-        time.sleep(0.02)
+        time.sleep(0.01)
 
 
 def _start_host(folder: StateFolder, lock: int | None) -> None:
     """Return once a host is listening. Of several that start at once, all but one give way."""
-    with open(open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
-        started = subprocess.run(
-            [sys.executable, "-m", "jupyter_pty.host", str(folder.root)],
-            stdin=subprocess.DEVNULL if lock is None else lock,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            cwd="/",
-            start_new_session=True,
-        )
+    said, _ = spawn_host(folder, lock, subprocess.PIPE).communicate()
     # Anything that the interpreter printed on its way up comes before the host's own line.
-    verdict = started.stdout.strip().rpartition(b"\n")[2]
+    verdict = said.strip().rpartition(b"\n")[2]
     if verdict.startswith(b"{"):
         raise PtyError.from_json(json.loads(verdict))
     if verdict != b"ready":
