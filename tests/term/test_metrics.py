@@ -19,10 +19,11 @@ BARS = json.loads((Path(__file__).parents[1] / "fixtures/bars.json").read_text()
 
 def history_of(name):
     """Each progress that shows while the recording plays."""
-    transcript, seen = Transcript(100, 24), []
+    transcript, seen, output = Transcript(100, 24), [], b""
     for piece in re.split(r"(?=\r(?!\n))|(?<=\n)", BARS[name]["output"]):
         transcript.feed(piece.encode())
-        if progress := progress_of(transcript.tail().splitlines()):
+        output += piece.encode()
+        if progress := progress_of(transcript.tail().splitlines(), output):
             seen.append(progress)
     return seen
 
@@ -74,6 +75,8 @@ def test_pip_and_lightning_without_a_count_of_epochs():
         ("Working ━━━━━╺━━━━━  45% 0:00:05 0:00:10", 0.45, None),
         ("Epoch 0/0 ━━━━━╺━━━━━ 1/4 0:00:01 • 0:00:03 1it/s", 0.25, 3),
         ("[ 45%] Building C object a.o", 0.45, None),
+        ("[1/8] a.o\nwarning\n[2/8] b.o\n[3/8] c.o", 0.375, None),
+        ("10%\n20%\n30%", 0.3, None),
         ("Receiving objects:  45% (9/20)", 0.45, None),
         ("[##    ] 30%\n[###   ] 50%", 0.5, None),
         (" 10%|█   | 1/10 [00:01<00:09, 1it/s]\n 20%|██  | 2/10 [00:02<00:08, 1it/s]", 0.2, 8),
@@ -93,6 +96,8 @@ def test_progress_in_words(text, fraction, eta):
         "|  0%   35C    P8    20W / 350W |    500MiB / 24576MiB |      7%      Default |",
         "Training accuracy: 45/50\nProcessing errors: 3/100\nTraining: 93.5% accuracy",
         "Mem [#####     ] 45%\n/dev/sda1 [=====.....] 45%\nCoverage: 85% complete",
+        "[12/29] notes\n[12/30] notes\n[12/31] notes",
+        "91.2%\n93.1%\n93.5%",
         "step 11/10\nstep 0/0\nProgress: 450%",
         "100%|████| 5/5 [00:01<00:00, 5it/s]\nnow training",
         "Downloading ━━━━━━━━━━ 70% 0:00:01\nCooking ━━━━━━━━━━ 10% 0:00:09",

@@ -48,7 +48,7 @@ async def glance(terminal: Terminal, command: CommandRecord, caller: Caller) -> 
 
     end = recorder.size if command.end_byte is None else command.end_byte
     output = await recorder.recording(max(command.first_byte, end - _RECORDING_BYTES), end)
-    printed = progress_of(shown)
+    printed = progress_of(shown, output)
     progress, eta = reported_in(output) or printed, None
     if progress and progress.fraction < 1 and command.duration is None:
         eta = progress.eta

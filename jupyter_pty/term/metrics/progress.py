@@ -1,5 +1,6 @@
 """How far a program says it has got. A number that may mean something else counts for nothing."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -31,15 +32,15 @@ _BARS = _any_of(
 _STATEMENTS = _any_of(
     rf"\[ *{_PERCENT}\]$",  # pytest
     rf"^\[ *{_PERCENT}\] ",  # CMake
-    rf"^\[ *{_COUNT}\] ",  # ninja
     rf"\b(?:step|iter|iteration|batch)[:= ] *\[? *{_COUNT}",
     rf"\b(?:{_DOING})(?: (?!{_MEASURE}\b)\w+)?[:. ]+\[? *(?:{_COUNT})",
     rf"\b(?:{_DOING})[:=. …]+\[? *{_PERCENT}(?! {_MEASURE}\b)",
     rf"{_PERCENT} (?:done|completed?|finished)\b",
     rf"{_COUNT} (?:done|completed?|finished)\b",
     rf"^[\w :]+: +{_PERCENT} \(\d+/\d+\)",  # git
-    rf"^\s*{_PERCENT}$",
 )
+_BARE = _any_of(rf"^\[ *{_COUNT}\] ", rf"^\s*{_PERCENT}$")
+"""ninja's count may be a date, and a percentage a result, until they are seen to move."""
 _EPOCH = re.compile(rf"\b(?<!best )epoch[:= ] *\[? *{_COUNT}", re.IGNORECASE)
 _GAUGE = re.compile(rf"\s*(?:{_MEASURE}|/dev/\S+):? +(?:\[|{_PERCENT})", re.IGNORECASE)
 # Of two clocks in a rich bar, either may be the time that has passed.
@@ -63,19 +64,27 @@ def reported_in(output: bytes) -> Progress | None:
     return Progress(min(int(percent), 100) / 100) if state in b"124" and percent else None
 
 
-def progress_of(lines: Sequence[str]) -> Progress | None:
-    """From a program's last lines, as they stand."""
+def progress_of(lines: Sequence[str], output: bytes = b"") -> Progress | None:
+    """From a program's last lines as they stand, and the raw output that drew them."""
     lines = [line[:_LONGEST_LINE].rstrip() for line in lines if line.strip()]
     lines = [line for line in lines if not _GAUGE.match(line)]
+    is_redrawn = output.count(b"\r") > output.count(b"\r\n")
+    statements = _STATEMENTS + _BARE * (is_redrawn or _counts_up(lines))
     for at in reversed(range(len(lines))):
         if bar := _read(_BARS, lines[at]):
             at, found = _outermost(lines, at, bar)
-        elif not (found := _read(_STATEMENTS, lines[at])) and not _EPOCH.search(lines[at]):
+        elif not (found := _read(statements, lines[at])) and not _EPOCH.search(lines[at]):
             continue
         found = _over_all_epochs(lines[: at + 1], found)
         # One stage is over, and nothing tells how long the next will be.
         return None if found and found.fraction == 1 and at < len(lines) - 1 else found
     return None
+
+
+def _counts_up(lines: list[str]) -> bool:
+    """Whether the last bare numbers rise in even steps."""
+    seen = [each.fraction for line in lines if (each := _read(_BARE, line))][-3:]
+    return len(seen) == 3 and seen[0] < seen[1] and math.isclose(seen[0] + seen[2], 2 * seen[1])
 
 
 def _read(patterns: list[re.Pattern[str]], line: str) -> Progress | None:
