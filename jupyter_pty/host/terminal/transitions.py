@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link import signals
+from jupyter_pty.host.link.far.connection import last_words
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 
 _ENTRY_TIMEOUT = 15.0
@@ -58,9 +59,8 @@ async def enter(terminal: HostedTerminal) -> None:
         raise PtyError(
             "unavailable", f"The sandbox {terminal.record.sandbox!r} cannot be entered. {cause}"
         )
-    said = live.entry.said.decode(errors="replace").strip()
     raise PtyError(
         "unavailable",
         f"The sandbox {terminal.record.sandbox!r} cannot be entered (exit code "
-        f"{terminal.record.exit_code}): {' '.join(said.split()) or 'no reason was given.'}",
+        f"{terminal.record.exit_code}): {last_words(live.entry.said) or 'no reason was given.'}",
     )
