@@ -53,20 +53,20 @@ class Framer:
         """The sequence or character that the stream stopped in."""
         return self._held().encode() + self._character
 
-    def feed(self, data: bytes) -> str:
-        whole, controls = self.cut(data)
-        return mended(whole) + controls
+    @property
+    def is_between(self) -> bool:
+        """Whether there is none."""
+        return not (self._sequence or self._character)
 
-    def cut(self, data: bytes) -> tuple[str, str]:
-        """The text before an unfinished sequence, not yet `mended`, and the controls in that."""
+    def feed(self, data: bytes) -> str:
         text = self._decode(data)
         if self._image and "\x1b" not in text and _UNFINISHED.fullmatch(self._sequence[:2] + text):
             if self._image.tell() <= MAX_IMAGE:
                 self._image.write(text)
-            return "", ""
+            return ""
         text = self._held() + text
         if "\x1b" not in text:
-            return text, ""
+            return text
         start = _unfinished_start(text)
         controls, rest = _separate_controls(text[start:])
         is_image = IMAGE_START.match(rest, 1)
@@ -75,7 +75,7 @@ class Framer:
             rest = rest[:most] + ("\x1b" if rest.endswith("\x1b") else "")
         self._sequence = rest
         self._image = io.StringIO(newline="") if is_image and rest[-1] != "\x1b" else None
-        return text[:start], controls
+        return _IRREGULAR.sub(_mend, text[:start]) + controls
 
     def _held(self) -> str:
         return self._sequence + self._image.getvalue() if self._image else self._sequence
@@ -85,10 +85,6 @@ class Framer:
         text, used = codecs.utf_8_decode(data, "replace", False)
         self._character = data[used:]
         return _IGNORED.sub("", text) if b"\xc2" in data or b"\x7f" in data else text
-
-
-def mended(text: str) -> str:
-    return _IRREGULAR.sub(_mend, text) if "\x1b" in text else text
 
 
 def _unfinished_start(text: str) -> int:

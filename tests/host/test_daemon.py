@@ -235,10 +235,10 @@ def test_a_screen_that_cannot_be_handed_over_is_drawn_from_the_recording(
     broken = """
 from jupyter_pty.term.screen import LateScreen
 
-def snapshot(self):
+def saved(self):
     raise RuntimeError("no snapshot")
 
-LateScreen.snapshot = snapshot
+LateScreen.saved = saved
 """
     in_the_host(monkeypatch, tmp_path, broken)
     client.run_command("echo drawn-$((6*7))", "t")

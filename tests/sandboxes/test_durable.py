@@ -287,9 +287,9 @@ def test_logins_are_few(client, make_sandbox, sshd):
 SLOW_TO_RESUME = """
 import asyncio
 from jupyter_pty.host.output.recorder import Recorder
-async def slowly(self, *screen, later=False, asyncio=asyncio, open=Recorder.open):
+async def slowly(self, *screen, asyncio=asyncio, open=Recorder.open):
     await asyncio.sleep(0.3 * (later and self._record.name == "counter"))
-    await open(self, *screen, later=later)
+    await open(self, *screen)
 Recorder.open = slowly
 """
 

@@ -92,14 +92,10 @@ class Recorder:
         assert self._screen is not None, "only a live terminal has a screen"
         return self._screen
 
-    async def open(self, snapshot: bytes | None = None, *, later: bool = False) -> None:
-        """Get ready for output, going on from the last host's screen or from the recording.
-
-        With `later`, that is drawn only once someone looks.
-        """
-        feed = LateScreen.feed_later if later else LateScreen.feed
+    async def open(self, saved: bytes | None = None) -> None:
+        """Get ready for output, going on from the last host's screen or from the recording."""
         try:
-            self._screen = await self._rebuild_screen(snapshot, feed)
+            self._screen = await self._rebuild_screen(saved)
         except PtyError as error:  # A damaged recording must not keep a job from its host.
             log.error("A screen starts blank: %s", error)
             self._screen = self._blank_screen()
@@ -113,7 +109,10 @@ class Recorder:
 
     async def current_screen(self) -> LateScreen:
         """An ended terminal keeps no screen in memory, so its last one is drawn again."""
-        return self._screen or await self._rebuild_screen(None, LateScreen.feed)
+        if (screen := self._screen) is None:
+            screen = await self._rebuild_screen(None)
+            await asyncio.to_thread(lambda: screen.caret)  # pyte would hold the others up.
+        return screen
 
     def write(self, data: bytes) -> bytes:
         """Record output. The result is the terminal's answer to any queries in it."""
@@ -243,13 +242,11 @@ class Recorder:
     def _blank_screen(self) -> LateScreen:
         return self._screens.new(self._record.cols, self._record.rows)
 
-    async def _rebuild_screen(
-        self, snapshot: bytes | None, feed: Callable[[LateScreen, bytes], object]
-    ) -> LateScreen:
+    async def _rebuild_screen(self, saved: bytes | None) -> LateScreen:
         screen = self._blank_screen()
-        if data := snapshot or await self.recent_lines(0, self.size):
+        if data := saved or await self.recent_lines(0, self.size):
             try:
-                await asyncio.to_thread(feed, screen, data)
+                await asyncio.to_thread(screen.feed, data)
             except Exception:
                 log.exception("The screen cannot be drawn again")
                 return self._blank_screen()

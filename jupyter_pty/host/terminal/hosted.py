@@ -287,7 +287,7 @@ class HostedTerminal:
             self._record_end(None)
             return True
         screen, state.screen = state.screen, None
-        await self.recorder.open(screen, later=True)
+        await self.recorder.open(screen)
         child: Child
         inside = None
         if state.far is None:
@@ -320,7 +320,7 @@ class HostedTerminal:
         if self.live is not None:
             self.keyboard.end_burst()
             self.save()
-            self.live.state.screen = self.recorder.screen.snapshot()
+            self.live.state.screen = self.recorder.screen.saved()
 
     def resize(self, cols: int, rows: int) -> None:
         live = self.require_live()

@@ -11,7 +11,6 @@ from wcwidth import wcwidth
 from jupyter_pty.term.style import SGR
 
 _OTHER_SEQUENCE = re.compile(r"\x1b(?!\[(?:[0-9:;]*+m|[012]?K))(?:\[[ -?]*+|[ -/]*+).", re.DOTALL)
-NOT_SIMPLE = re.compile(r"\x1b(?!\[(?:[0-9:;]{0,256}+m|[012]?K))")
 _WHOLE_SGR = re.compile(r"\x1b\[[0-9:;]*+m")
 # A frame is what lies between two CRs. This kind stays on its row, and may erase the rest of it.
 _FRAME = re.compile(r"(\x1b\[[02]?K)?([^\x00-\x1f]*+)(\x1b\[0?K)?")

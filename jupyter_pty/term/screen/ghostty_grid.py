@@ -2,7 +2,6 @@
 
 import re
 
-from jupyter_pty.term.screen.backlog import Backlog
 from jupyter_pty.term.screen.ghostty_cells import cursor_pen, read_cells, read_row, read_scrollback
 from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
 from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
@@ -10,7 +9,6 @@ from jupyter_pty.term.screen.repaint import restore_cursor
 
 # A read this short means that the program is not flooding, so there is time to tidy up.
 QUIET_WRITE = 1024
-_LONGEST_HELD_LINE = 256  # On average. This bounds the backlog.
 _ROW_BYTES, _WORTH_PACKING = 128, 2**13
 _ORIGIN, _INSERT = 6, 0x8000 | 4  # the top bit marks a mode that is not private
 _REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
@@ -20,38 +18,21 @@ _CHARSET = re.compile(r"\x1b[()].|\x0e")
 
 class GhosttyGrid:
     def __init__(self, cols: int, rows: int, scrollback: int) -> None:
-        self._scrollback, self._rows = scrollback, rows
-        self._native = NativeTerminal(cols, rows)
-        self._native.keep(cols, scrollback + rows)
-        self._backlog = Backlog()
+        self._scrollback = scrollback
+        self._terminal = NativeTerminal(cols, rows)
+        self._terminal.keep(cols, scrollback + rows)
         self._unpacked = 0
 
-    @property
-    def _terminal(self) -> NativeTerminal:
-        """Up to date."""
-        if self._backlog:
-            self._native.write(self._backlog.take())
-        return self._native
-
-    def write(self, text: str, *, simple: bool = False) -> None:
-        self._unpacked += len(text) + _ROW_BYTES * text.count("\n", 0, QUIET_WRITE)
-        if simple and len(text) >= QUIET_WRITE:
-            lines = text.count("\r\n")
-            if lines * _LONGEST_HELD_LINE >= len(text) and (self._backlog or self._is_scrolling()):
-                self._backlog.add(text, lines, self._scrollback + 2 * self._rows)
-                return
-        self._terminal.write(text)
-        if len(text) < QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
+    def write(self, output: bytes) -> None:
+        self._unpacked += len(output) + _ROW_BYTES * output.count(b"\n", 0, QUIET_WRITE)
+        self._terminal.write(output)
+        if len(output) < QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
             self._unpacked = 0
             self._terminal.compress(self._scrollback)
-
-    def _is_scrolling(self) -> bool:
-        return self._native.get("CURSOR_Y") == _region(self._native)[1]
 
     def resize(self, cols: int, rows: int) -> None:
         self._terminal.keep(max(cols, self._terminal.get("COLS")), self._scrollback + rows)
         self._terminal.resize(cols, rows)
-        self._rows = rows
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
         terminal = self._terminal
@@ -70,21 +51,20 @@ class GhosttyGrid:
         tab_stops = [column for column in columns if column]
         if terminal.get("ACTIVE_SCREEN", "int"):
             active = alternate = _page(terminal, 0)
-            terminal.write("\x1b[?47l")
+            terminal.write(b"\x1b[?47l")
             primary = _page(terminal, depth)
-            terminal.write("\x1b[?47h")
+            terminal.write(b"\x1b[?47h")
         else:
             active = primary = _page(terminal, depth)
             alternate = None
-        moving_back = restore_cursor(active.cursor, region[0])
-        terminal.write(f"\x1b[4l{moving_back}\x1b[4h" if terminal.mode(_INSERT) else moving_back)
+        moving_back = restore_cursor(active.cursor, region[0]).encode()
+        terminal.write(b"\x1b[4l%s\x1b[4h" % moving_back if terminal.mode(_INSERT) else moving_back)
         if scrollback:
             terminal.compress(self._scrollback)
         return Picture(primary, alternate, region, tab_stops)
 
     def close(self) -> None:
-        self._backlog.take()
-        self._native.close()
+        self._terminal.close()
 
 
 def _visible(terminal: NativeTerminal) -> list[Row]:
@@ -95,7 +75,7 @@ def _page(terminal: NativeTerminal, scrollback: int) -> Page:
     """Read the active screen, which leaves the cursor where it was last saved."""
     rows = read_scrollback(terminal, scrollback) + _visible(terminal)
     cursor = _cursor(terminal)
-    terminal.write("\x1b8")
+    terminal.write(b"\x1b8")
     return Page(rows, cursor, _cursor(terminal))
 
 

@@ -52,8 +52,7 @@ class NativeTerminal:
         self.read("MODE", mode)
         return bool(mode.value)
 
-    def write(self, text: str) -> None:
-        data = text.encode()
+    def write(self, data: bytes) -> None:
         lib.ghostty_terminal_vt_write(self._handle, data, len(data))
 
     def resize(self, cols: int, rows: int) -> None:

@@ -49,11 +49,8 @@ class Picture(NamedTuple):
 
 
 class Grid(Protocol):
-    def write(self, text: str, *, simple: bool = False) -> None:
-        """Take framed output that has no strings, and no modes but those that move cells.
-
-        `simple` says that it is known to be a simple run, as `flood.py` has it.
-        """
+    def write(self, output: bytes) -> None:
+        """Take framed output that has no strings, and no modes but those that move cells."""
 
     def resize(self, cols: int, rows: int) -> None: ...
 

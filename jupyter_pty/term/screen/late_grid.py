@@ -1,63 +1,83 @@
-"""A grid that keeps its output as text, and has an emulator only once one is needed."""
+"""A grid that keeps its output in a backlog, and has an emulator only once one is needed."""
 
 import time
 import zlib
 from collections.abc import Callable
 
+from jupyter_pty.term.screen.backlog import Backlog
 from jupyter_pty.term.screen.grid import Grid, Picture, Row
-from jupyter_pty.term.screen.screen import Screen
 
-_MOST_HELD = 2**14
-"""Characters. Catching up on this many holds no one up."""
+_MOST_HELD = 2**19
+"""Enough for a scrollback of long lines. Beyond it, as much is drawn as arrives."""
+_LITTLE = 2**14
 
 
 class LateGrid:
-    def __init__(self, make: Callable[[int, int], Grid], cols: int, rows: int) -> None:
-        self._make, self._size = make, (cols, rows)
+    def __init__(
+        self, make: Callable[[int, int, int], Grid], cols: int, rows: int, scrollback: int
+    ) -> None:
+        self._make, self._shape = make, (cols, rows, scrollback)
         self._grid: Grid | None = None
-        self._packed, self._held, self._room = b"", "", _MOST_HELD
+        self._packed, self._packed_size, self._backlog = b"", 0, Backlog(rows, scrollback)
         self.used_at: float | None = None
-        """When the emulator was last used. None while there is none."""
+        """When it was last used. None while it takes little memory."""
 
-    def make_room(self, size: int) -> None:
-        """Hold this much more, until the emulator is first needed."""
-        self._room += size
+    def undrawn(self) -> bytes | None:
+        """Output that gives its whole state, unless an emulator has some of that."""
+        return None if self._grid else self._unpack() + self._backlog.peek()
 
-    def rest(self, snapshot: bytes) -> None:
-        """Give the emulator up, for a snapshot of the screen that it stands behind."""
-        self.close()
-        self._packed = zlib.compress(snapshot, 1)
+    def pack(self) -> None:
+        """Compress what it holds. It has no emulator."""
+        held = self._unpack() + self._backlog.take(self._backlog.size)
+        self._packed, self._packed_size, self.used_at = zlib.compress(held, 1), len(held), None
 
-    def write(self, text: str, *, simple: bool = False) -> None:
-        if self._grid is None and len(self._held) + len(text) <= self._room:
-            self._held += text
-        else:
-            self._awake().write(text, simple=simple)
+    def write(self, output: bytes) -> None:
+        self._backlog.add(output)
+        self._limit_backlog()
+
+    def write_leading_paint(self, output: bytes, start: int) -> int:
+        end = self._backlog.add_leading_paint(output, start)
+        self._limit_backlog()
+        return end
 
     def resize(self, cols: int, rows: int) -> None:
-        self._awake().resize(cols, rows)
-        self._size = cols, rows
+        self._current().resize(cols, rows)
+        self._shape = cols, rows, self._shape[2]
+        self._backlog = self._backlog.resized(*self._shape[1:])
 
     def caret(self, *, from_origin: bool = False) -> tuple[int, int]:
-        return self._awake().caret(from_origin=from_origin)
+        return self._current().caret(from_origin=from_origin)
 
     def visible(self) -> list[Row]:
-        return self._awake().visible()
+        return self._current().visible()
 
     def picture(self, *, scrollback: bool = True) -> Picture:
-        return self._awake().picture(scrollback=scrollback)
+        return self._current().picture(scrollback=scrollback)
 
     def close(self) -> None:
+        """It is blank afterwards."""
         if self._grid is not None:
             self._grid.close()
         self._grid = self.used_at = None
+        self._packed, self._packed_size, self._backlog = b"", 0, Backlog(*self._shape[1:])
 
-    def _awake(self) -> Grid:
+    def _unpack(self) -> bytes:
+        return self._packed and zlib.decompress(self._packed)
+
+    def _limit_backlog(self) -> None:
+        if (excess := self._packed_size + self._backlog.size - _MOST_HELD) > 0:
+            self._draw(excess + _LITTLE // 4)
+        elif self._backlog.size > _LITTLE:
+            self.used_at = time.monotonic()
+
+    def _current(self) -> Grid:
+        return self._draw(self._backlog.size)
+
+    def _draw(self, size: int) -> Grid:
         if self._grid is None:
-            self._grid, self._room = self._make(*self._size), _MOST_HELD
-            packed, held, self._packed, self._held = self._packed, self._held, b"", ""
-            if packed:
-                Screen(self._grid, *self._size).feed(zlib.decompress(packed))
-            self._grid.write(held)
+            self._grid = self._make(*self._shape)
+        if output := self._unpack() + self._backlog.take(size):
+            self._packed, self._packed_size = b"", 0
+            self._grid.write(output)
         self.used_at = time.monotonic()
         return self._grid

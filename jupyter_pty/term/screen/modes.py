@@ -31,11 +31,13 @@ class Modes:
     def set_private(self, number: int, on: bool) -> str:
         if number not in _KNOWN:
             return ""
+        # As in xterm.js, nothing is left of that screen. So all drawn on it can be skipped.
+        wipe = "\x1b[H\x1b[2J" * (number == 1049 and self.alternate and not on)
         for choices in (_ALTERNATE, _MOUSE_EVENTS, _MOUSE_FORMATS):
             if number in choices:
                 self.private -= choices
         (self.private.add if on else self.private.discard)(number)
-        return f"\x1b[?{number}{'h' if on else 'l'}" if number in _FOR_GRID else ""
+        return f"{wipe}\x1b[?{number}{'h' if on else 'l'}" if number in _FOR_GRID else ""
 
     def set_ansi(self, number: int, on: bool) -> str:
         if number not in _KNOWN_ANSI:

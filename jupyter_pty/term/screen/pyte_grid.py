@@ -27,14 +27,12 @@ class PyteGrid:
         self._arrived: list[str] = []
         self._growth = 0
         self._step = BACKLOG_STEP
-        self._all_simple = True
         self._copy: MendedScreen | None = None
 
-    def write(self, text: str, *, simple: bool = False) -> None:
+    def write(self, output: bytes) -> None:
         self._copy = None
-        self._arrived.append(text)
-        self._all_simple &= simple
-        self._growth += len(text) + 64  # a piece costs memory even when it is short
+        self._arrived.append(output.decode())
+        self._growth += len(output) + 64  # a piece costs memory even when it is short
         if self._growth >= self._step:
             self._shorten_backlog()
             if len(self._run) > 4 * self._reach * self._screen.columns:
@@ -95,8 +93,7 @@ class PyteGrid:
         screen, text = self._screen, "".join(self._arrived)
         self._arrived.clear()
         self._growth = 0
-        start = 0 if self._all_simple else flood.simple_run_start(text)
-        self._all_simple = True
+        start = flood.simple_run_start(text)
         self._step = _SLOW_STEP if 2 * start > len(text) else max(BACKLOG_STEP, len(self._run))
         if start:
             interpret(screen, self._run)

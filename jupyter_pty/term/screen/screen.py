@@ -2,7 +2,7 @@
 
 import re
 
-from jupyter_pty.term.framing import STRING, Framer, mended
+from jupyter_pty.term.framing import STRING, Framer
 from jupyter_pty.term.images import CELL_HEIGHT, CELL_WIDTH, ImageReader, RecentImages
 from jupyter_pty.term.screen.answers import (
     ATTRIBUTES_WITH_SIXEL,
@@ -10,7 +10,6 @@ from jupyter_pty.term.screen.answers import (
     SIXEL_COLOURS,
     answer_string,
 )
-from jupyter_pty.term.screen.flood import NOT_SIMPLE
 from jupyter_pty.term.screen.grid import Grid, join_wrapped
 from jupyter_pty.term.screen.modes import Modes
 from jupyter_pty.term.screen.repaint import repaint
@@ -22,8 +21,6 @@ _NOT_FOR_GRID = re.compile(
     rf"(?P<prefix>[<=>?]?)(?P<numbers>[0-9:;]*+)(?P<final>[ -/]*+[@-~])"
     rf"|(?P<string>{STRING})|(?P<short>[c=>Z]))"
 )
-# Nearly all sequences are whole and only draw. Up to the first other one, nothing needs a look.
-_UNCOMMON = re.compile(r"\x1b(?!\[[0-9:;]{0,256}+[@-Z`abdefgmrsu]|\([B0])")
 
 
 class Screen:
@@ -61,20 +58,12 @@ class Screen:
 
     def feed(self, data: bytes) -> bytes:
         """Show a program's output, and return the answers to the queries in it."""
-        text, controls = self._framer.cut(data)
-        other = NOT_SIMPLE.search(text) if "\x1b" in text else None
-        if not (other or controls or "\x0e" in text or "\x0f" in text):
-            self._grid.write(text, simple=True)
-            return b""
-        if other and (uncommon := _UNCOMMON.search(text, other.start())):
-            self._unwritten.append(text[: uncommon.start()])
-            text, done = mended(text[uncommon.start() :]), 0
-            for match in _NOT_FOR_GRID.finditer(text):
-                self._unwritten.append(text[done : match.start()])
-                self._unwritten.append(self._handle(match))
-                done = match.end()
-            text = text[done:]
-        self._unwritten.append(text + controls)
+        text, done = self._framer.feed(data), 0
+        for match in _NOT_FOR_GRID.finditer(text):
+            self._unwritten.append(text[done : match.start()])
+            self._unwritten.append(self._handle(match))
+            done = match.end()
+        self._unwritten.append(text[done:])
         self._write()
         answers, self._answers = self._answers, []
         return "".join(answers).encode()
@@ -115,7 +104,7 @@ class Screen:
         self._grid.close()
 
     def _write(self) -> None:
-        self._grid.write("".join(self._unwritten))
+        self._grid.write("".join(self._unwritten).encode())
         self._unwritten.clear()
 
     def _handle(self, match: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """The screens of one host, which cost little until someone looks at them."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -11,6 +12,10 @@ from jupyter_pty.term.screen.screen import Screen
 MOST_AWAKE = 32
 """A full scrollback takes libghostty about 1 MB, and a tenth of that at rest."""
 _UNUSED = 1.0
+_SEQUENCE_OR_LINE = re.compile(rb"[\r\x1b]|\Z")
+_CURSOR = b"\x1b[?25"
+_LEAST_READ = 256
+"""Other sequences come in clusters, such as a program's modes."""
 
 
 class LateScreen(Screen):
@@ -20,13 +25,33 @@ class LateScreen(Screen):
     def used_at(self) -> float | None:
         return self._grid.used_at
 
-    def feed_later(self, data: bytes) -> None:
-        """Take earlier output, which may never be looked at."""
-        self._grid.make_room(len(data))
-        self.feed(data)
+    def feed(self, data: bytes) -> bytes:
+        """Paint holds no query, so it goes to the backlog unread."""
+        answers, start = [], 0
+        while start < len(data):
+            if len(data) - start > _LEAST_READ and self._framer.is_between:
+                paint, start = start, self._grid.write_leading_paint(data, start)
+                if data.find(b"?", paint) >= 0 and (at := data.rfind(_CURSOR, paint, start)) >= 0:
+                    self._modes.set_private(25, data[at + len(_CURSOR)] == ord("h"))
+            cut = _SEQUENCE_OR_LINE.search(data, start + _LEAST_READ)
+            assert cut is not None
+            answers.append(super().feed(data[start : cut.start()]))
+            start = cut.start()
+        return b"".join(answers)
+
+    def saved(self) -> bytes:
+        """As good as a snapshot for another screen, and far cheaper while nothing is drawn."""
+        if (output := self._grid.undrawn()) is None:
+            return self.snapshot()
+        return output + _CURSOR + b"h" + self._modes.sequences().encode() + self._framer.unfinished
 
     def rest(self) -> None:
-        self._grid.rest(self.snapshot())
+        """Give the emulator up, and compress what there is to draw."""
+        if self._grid.undrawn() is None:
+            snapshot = self.snapshot()
+            self._grid.close()
+            LateScreen(self._grid, self.cols, self.rows).feed(snapshot)
+        self._grid.pack()
 
 
 class Screens:
@@ -40,7 +65,7 @@ class Screens:
         return load_engine(self._wanted)
 
     def new(self, cols: int, rows: int) -> LateScreen:
-        return LateScreen(LateGrid(self._make_grid, cols, rows), cols, rows)
+        return LateScreen(LateGrid(self._make_grid, cols, rows, SCROLLBACK), cols, rows)
 
     def to_rest(self, screens: Iterable[LateScreen], now: float) -> list[LateScreen]:
         """Those that should give their emulators up."""
@@ -51,5 +76,5 @@ class Screens:
         spare = sorted(awake, key=awake.__getitem__)[:-MOST_AWAKE]
         return [screen for screen in spare if awake[screen] <= now - _UNUSED]
 
-    def _make_grid(self, cols: int, rows: int) -> Grid:
-        return self.engine.make_grid(cols, rows, SCROLLBACK)
+    def _make_grid(self, cols: int, rows: int, scrollback: int) -> Grid:
+        return self.engine.make_grid(cols, rows, scrollback)

@@ -1,14 +1,13 @@
 """Each engine skips most of a flood, and must end up as if it had skipped nothing."""
 
-import re
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from jupyter_pty.term.screen import load_engine, pyte_grid
-from tests.term.output_strategies import animations, drawing, garbage, in_pieces
+from jupyter_pty.term.screen import Screens, backlog, late_grid, load_engine, pyte_grid, screens
+from tests.term.output_strategies import animations, drawing, garbage, joined, one_of
 
 PIECES = ["a", "bcd", "日", "0123456789", "\r", "\r", "\r\n", "\r\n", "\n", "\t", "\b"]
 PIECES += ["\x1b[31m", "\x1b[1;44m", "\x1b[39m", "\x1b[m", "\x1b[K", "\x1b[2K", "\x1b[1K"]
@@ -62,24 +61,65 @@ def test_skipping_frames_changes_nothing(setting, animation):
     assert skipping.snapshot() == exact.snapshot()
 
 
-@given(drawing, in_pieces(simple_run.map(str.encode)), drawing)
-def test_skipping_changes_nothing_in_libghostty(setting, pieces, after):
-    pytest.importorskip("pyghostty")
-    snapshots = []
-    for shortest in (0, 10**9):
-        with mock.patch("jupyter_pty.term.screen.ghostty_grid.QUIET_WRITE", shortest):
-            screen = load_engine("ghostty").new(10, 3, scrollback=2)
-            for data in (setting, *pieces, *pieces, after):
-                screen.feed(data)
-            snapshots.append(screen.snapshot())
-    assert snapshots[0] == snapshots[1]
+wipes = one_of(
+    *("\r\n" * 9, "x\r\n" * 9, "\x1b[H\x1b[2J", "\x1b[2J\x1b[H", "\x1b[H\x1b[J", "\x1b[?1049l"),
+    *("\x1b[?1049h", "\x1b[?1049h\x1b[Hx"),
+)
+settings = one_of(
+    *("\x1b[1;2r", "\x1b[1;3r", "\x1b[3;1r", "\x1b[r", "\x1b(0q", "\x1b(B", "\x1b)0\x0e", "\x1b[s"),
+    *("\x1b[u", "\x1b[?47h", "\x1b[?47l", "\x1b[?45h", "\x1b[?25h", "\x1b]8;;x\x07", "\x1b[9;1H"),
+    *("\x1b[6n", "\x7f", "\x85", "\x1b[0m"),
+)
+stretches = joined(wipes | settings, 6) | drawing | garbage | simple_run.map(str.encode)
+steps = stretches | st.sampled_from(["look", "save", (7, 4)])
+
+
+@given(st.lists(steps, min_size=4, max_size=14), st.sampled_from([40, 400, 10**6]), st.booleans())
+@example([b"\x1b[1;2r\x1b[9;1H", b"long\r\n", b"\r\n" * 9, b"\r\n" * 9], 400, False)
+@example([b"\x1b[?1049h", b"\x1b[2;3r\x1b[3;1r\x1b(0\x1b[44m", b"\x1b[H\x1b[2Jq"], 400, False)
+@example([b"\x1b[?1049hx\x1b[?1049l\x1b[?47h"], 400, False)
+def test_a_late_screen_ends_up_as_one_that_draws_everything(engine, steps, most_held, is_cut):
+    with (
+        mock.patch.multiple(screens, SCROLLBACK=2, _LEAST_READ=1 if is_cut else 9),
+        mock.patch.multiple(late_grid, _MOST_HELD=most_held, _LITTLE=4),
+        mock.patch.object(backlog, "_SMALL", 4),
+    ):
+        late, exact = (maker := Screens(engine.name)).new(10, 3), engine.new(10, 3, scrollback=2)
+        for step in [*steps, "save", "look"]:
+            if step == "look":
+                assert late.snapshot() == exact.snapshot()
+            elif step == "save":
+                if late._grid.undrawn() is not None:
+                    saved, late = late.saved(), maker.new(10, 3)
+                    assert late.feed(saved) == b""
+            elif isinstance(step, tuple):
+                late.resize(*step)
+                exact.resize(*step)
+            else:
+                assert late.feed(step) == exact.feed(step)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "\x1b[01m\x1b[Kx.c\x1b[m\x1b[K ‘y’ \x1b]8;;url\x07-Wall\x1b]8;;\x07\r\n",
+        "\x1b[?25l\x1b[1;4r\x1b[H\x1b[2J\x1b(B\x1b[m\x1b[3;2Hcell\x1b[L\x1b[1;5r\x1b[?25h",
+    ],
+)
+def test_a_flood_that_no_one_looks_at_takes_no_emulator(unit):
+    screen = Screens("no such engine").new(20, 5)
+    screen.feed(b"\x1b[?1049h")
+    for _ in range(30):
+        screen.feed(unit.encode() * 1000)
+    assert len(screen.saved()) < len(unit) * 4000
 
 
 def test_most_of_a_flood_never_reaches_libghostty():
     pytest.importorskip("pyghostty")
     from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
 
-    screen = load_engine("ghostty").new(20, 5)
+    screen = (maker := Screens("ghostty")).new(20, 5)
+    assert maker.engine.name == "ghostty"
     real = NativeTerminal.write
     with mock.patch.object(NativeTerminal, "write", autospec=True, side_effect=real) as write:
         screen.feed(b"\x1b[31m")
@@ -98,18 +138,6 @@ def test_packing_keeps_the_whole_scrollback(cols):
         screen.feed(b"\x1b[1G" + b"x\r\n" * count)
         screen.feed(b"$")
         assert len(screen.lines()) == 2005
-
-
-@given(in_pieces(garbage))
-def test_passing_common_sequences_unread_changes_nothing(pieces):
-    def outcome():
-        screen = load_engine("pyte").new(10, 3)
-        return [screen.feed(piece) for piece in pieces], screen.snapshot()
-
-    every = re.compile("\x1b")
-    with mock.patch.multiple("jupyter_pty.term.screen.screen", NOT_SIMPLE=every, _UNCOMMON=every):
-        expected = outcome()
-    assert outcome() == expected
 
 
 @pytest.mark.parametrize(

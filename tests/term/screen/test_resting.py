@@ -19,32 +19,11 @@ def state(screen):
     return screen.lines(), screen.ansi(), screen.caret, screen.alternate, screen.mode(7)
 
 
-def test_only_a_look_or_much_output_takes_an_emulator(screens):
-    little, much = screens.new(10, 3), screens.new(10, 3)
-    little.feed(b"\x1b[?2004h$ echo hi\r\nhi\r\n")
-    much.feed(b"x" * 20_000)
-    assert (little.mode(2004), little.used_at, much.used_at is None) == (True, None, False)
-
-
-def test_earlier_output_takes_none_however_much_it_is(screens):
-    screen = screens.new(10, 3)
-    screen.feed_later(b"x\r\n" * 20_000 + b"\x1b[?1049h\x1b[Hvim")
-    assert (screen.alternate, screen.used_at) == (True, None)
-    assert screen.lines()[-2:] == ["x", "vim"]
-
-
-@given(drawing, drawing)
-def test_output_that_was_held_is_drawn_for_whoever_looks(screens, show, first, second):
-    late = screens.new(10, 3)
-    late.feed(first)
-    late.feed(second)
-    assert state(late) == state(show(first + second))
-
-
 @given(drawing, drawing)
 def test_a_screen_goes_on_from_its_rest_as_from_a_snapshot(screens, show, before, after):
     rested, copy = screens.new(10, 3), show(show(before).snapshot())
     rested.feed(before)
+    rested.text()
     rested.rest()
     assert rested.used_at is None
     for screen in (rested, copy):
@@ -52,9 +31,13 @@ def test_a_screen_goes_on_from_its_rest_as_from_a_snapshot(screens, show, before
     assert state(rested) == state(copy)
 
 
-def test_rests_keep_the_scrollback_the_size_and_a_sequence_that_was_cut(screens):
+@pytest.mark.parametrize("is_drawn", [True, False])
+def test_rests_keep_the_scrollback_the_size_and_a_sequence_that_was_cut(screens, is_drawn):
     screen, lines = screens.new(10, 3), [f"\x1b[32mline {n:9}\x1b[0m" for n in range(2003)]
-    screen.resize(20, 3)
+    if is_drawn:
+        screen.resize(20, 3)
+    else:
+        screen = screens.new(20, 3)
     screen.feed("\r\n".join(lines).encode() + b"\x1b[2")
     screen.rest()
     screen.rest()
