@@ -14,9 +14,10 @@ can watch them and type in them.
 
 ## Run a command
 
-Call `run_command`. It makes the terminal if need be; without `terminal` it uses this project's.
+Call `run_command`. It makes the terminal if need be; without `terminal` it uses your own.
 Folder, variables and functions last; `cwd` is for one command only. Send scripts and heredocs as
-they are. There is no need for `| tail`, `| cat` or an echo of the exit code.
+they are. There is no need for `| tail`, `| cat` or an echo of the exit code. Parallel commands for
+one terminal run in order. A new terminal starts with your default one's folder and variables.
 
 | The reply starts with | Do this |
 | --- | --- |
@@ -25,7 +26,7 @@ they are. There is no need for `| tail`, `| cat` or an echo of the exit code.
 | `Waiting for input` | Answer with `send_input` |
 | `Waiting for a password` | Ask the user to type it in that terminal. Never ask them to tell you |
 | `Lost track` | The shell or its connection died. `run_command` starts another |
-| `busy` | Something else runs there. Wait for it, or name another terminal |
+| `busy` | Someone else's command runs there. Wait for it, or name another terminal |
 
 ## Servers and long jobs
 

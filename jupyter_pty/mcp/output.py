@@ -153,7 +153,8 @@ def _next_step(outcome: Outcome, terminal: str | None, has_typed: bool) -> str |
     if outcome.state == "running":
         wait = call("wait_for_output", terminal=terminal)
         asking = ". If it shows a question, answer with send_input" * outcome.listening
-        return f"To wait: {wait}. To stop it: send_signal{asking}"
+        stop = call("send_signal", terminal=terminal) if terminal else "send_signal"
+        return f"To wait: {wait}. To stop it: {stop}{asking}"
     if outcome.state == "lost" and not outcome.login:
         return "Its history is kept, and run_command starts a new shell there, or connects again"
     if outcome.shell_ended:

@@ -28,6 +28,8 @@ _DESCRIBING = ("terminal_status", "configure_terminal", "resize_terminal")
 def reply_for(result: Any, arguments: Mapping[str, Any], most: int, tool: str = "") -> Reply:
     """Some kinds of reply cut themselves to `most` bytes. The caller cuts the others."""
     match result:
+        case models.Outcome() if tool == "start_command":  # It has named the terminal itself.
+            return outcome_reply(result, {**arguments, "terminal": result.terminal}, most)
         case models.Outcome():
             return outcome_reply(result, arguments, most)
         case models.Output():

@@ -147,15 +147,16 @@ class _Briefing:
         if not isinstance(shown := self._shown, models.Screen):
             start = getattr(shown, "first_line", command.first_line if command else 1)
             strays = [each for each in strays if each[0] < start or each[1] > shown.cursor]
-        lines, found = self._terminal.lines(self._caller), list[str]()
+        lines, found, given = self._terminal.lines(self._caller), list[str](), 0
         for first, last, prompt_length in strays:
             text, whole = await lines.tail(first, last, _STRAY_CHARS)
+            given += whole
             found += text[prompt_length * (whole > last - first) :].splitlines()
         found = [each for each in found if each.strip()]
         if not found:
             return None
         count = sum(last - first + 1 for first, last, _ in strays)
-        if count > len(found):
+        if count > given or len("\n".join(found)) > _STRAY_CHARS:
             rest = self._there | {"since": strays[0][0] - 1}
             self._advise(Step(f"All {count} lines", "read_output", rest))
         quoted = json.dumps("\n".join(found)[-_STRAY_CHARS:], ensure_ascii=False)
