@@ -22,6 +22,7 @@ SHELL_PARAMETERS = {
     "state": Parameter("state", Literal["on", "off"], None, True, "Without it, say which it is.")
 }
 
+_MOVE = re.compile(r"(^|[\s;&|{])(cd|pushd)\b")
 _ONLY_MOVES = re.compile(r"\s*(cd|pushd|popd)\b[^;&|\n]*;?\s*")
 # Through a pipe, programs print what they do for IPython: `ls` gives a name a line, in no colour.
 _PIPED = {
@@ -76,7 +77,8 @@ class _Bang:
         with short_errors():
             options = RunOptions(command, check=False, captures=captures)
             # Notebooks count on `!cd build && make` leaving them where they were.
-            options.keeps_folder = not _ONLY_MOVES.fullmatch(command)
+            if _MOVE.search(command) and not _ONLY_MOVES.fullmatch(command):
+                options.cwd = "."
             if captures:
                 shell = variables.shell_of(client.find(None) or client.prepare(None))
                 options.command = _PIPED.get(shell, _PIPED["sh"]) % command

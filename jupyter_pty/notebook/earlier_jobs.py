@@ -33,7 +33,7 @@ class Start(NamedTuple):
     @classmethod
     def of(cls, client: KernelClient, options: RunOptions, values: dict[str, Value]) -> "Start":
         shell = client.own_shell()
-        details = sorted(values.items()), options.workspace, options.sandbox
+        details = sorted(values.items()), options.workspace, options.sandbox, options.cwd
         digest = hashlib.sha256(ascii(details).encode()).hexdigest() if any(details) else ""
         return cls(options, shell.cwd if shell else client.caller.cwd, digest)
 

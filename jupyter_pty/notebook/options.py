@@ -12,13 +12,16 @@ from jupyter_pty.ops.operation import Parameter
 RUN_PARAMETERS = {
     name: Parameter(name, kind, None, name == "command", help)
     for name, kind, help in (
-        ("command", str, "It reaches the shell as it is."),
+        ("command", str, "Without --expand, it reaches the shell as it is."),
         (
             "terminal",
             str,
             "Or -t. Run in this one, which keeps its state when the kernel restarts.",
         ),
         ("background", bool, "Leave the kernel free. Without -t, the job gets its own terminal."),
+        ("cwd", str, "A folder for this command only."),
+        ("until", str, "Stop waiting once the output has this text. The command runs on."),
+        ("regex", bool, "That text is an RE2 regex."),
         ("timeout", float, "Stop waiting after this many seconds. The command runs on."),
         ("no_check", bool, "Raise no error for an exit code other than 0."),
         ("expand", bool, "Put Python's values in place of {x} and $x, safely quoted."),
@@ -39,6 +42,9 @@ class RunOptions:
     terminal: str | None = None
     workspace: str | None = None
     sandbox: str | None = None
+    cwd: str | None = None
+    until: str | None = None
+    regex: bool = False
     background: bool = False
     check: bool = True
     timeout: float | None = None
@@ -48,8 +54,6 @@ class RunOptions:
     expand: bool = False
     captures: bool = False
     """The output is for Python alone, so the cell shows it only while the command asks."""
-    keeps_folder: bool = False
-    """The next command begins where this one does."""
 
 
 def parse_run(line: str, namespace: Namespace, cell: str | None = None) -> RunOptions:

@@ -15,7 +15,7 @@ from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.client.follow import entered_shell
 from jupyter_pty.client.places import ANYWHERE, Place
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Command, Outcome, Terminal
+from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
 from jupyter_pty.notebook.displays import Display, LiveDisplay, QuietDisplay, TextDisplay, as_shown
 from jupyter_pty.notebook.earlier_jobs import EarlierJobs, Start
@@ -33,7 +33,6 @@ from jupyter_pty.notebook.relay import relayed_viewers
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome, quote
 from jupyter_pty.ops.spelling import as_magic
 from jupyter_pty.steps import advice
-from jupyter_pty.term.quoting import command_of
 
 _QUICK = 0.15
 """A command that ends within this time never opens a live view."""
@@ -54,7 +53,7 @@ def run(client: KernelClient, options: RunOptions, namespace: Namespace) -> RunO
     if job := earlier.reattach(start):
         attached = _Run(client, job.terminal, options, ends_terminal=job.kind == "job")
         earlier.note(start, job.terminal, job.command.id)
-        return attached.attach(job.command)
+        return attached.attach(job.command.id)
     place = Place(options.workspace, options.sandbox)
     has_own_terminal = options.background and options.terminal is None
     if has_own_terminal:
@@ -84,6 +83,7 @@ class _Run:
         self._client, self._terminal, self._options = client, terminal, options
         self._ends_terminal = ends_terminal
         self._on_running: Callable[[int], None] = lambda _: None
+        self._until = options.until
         is_redirected = isinstance(sys.stdout, io.StringIO)  # As by `%%capture`.
         self._is_live = in_kernel() and not is_unattended() and not is_redirected
         live = LiveDisplay(client, terminal, options.command) if self._is_live else None
@@ -93,9 +93,8 @@ class _Run:
         # With this id, a call repeated after an interrupt does not run the command twice.
         self._request_id = options.request_id or os.urandom(12).hex()
         self._command_id: int | None = None
-        self._folder = terminal.cwd
         self._began = time.monotonic()
-        timeout = 0 if options.background else options.timeout
+        timeout = 0 if options.background and options.until is None else options.timeout
         self._deadline = self._began + (math.inf if timeout is None else timeout)
         self._was_watched = False
         self._interrupts = 0
@@ -128,12 +127,13 @@ class _Run:
         self._on_running = on_running
         return self._stay()
 
-    def attach(self, command: Command) -> RunOutcome:
-        self._command_id, self._folder = command.id, command.cwd
+    def attach(self, command_id: int) -> RunOutcome:
+        self._command_id = command_id
         return self._stay()
 
     def _stay(self) -> RunOutcome:
         outcome = self._follow_through_interrupts()
+        self._until = None
         self._display.finish(outcome)
         self.tell(outcome.notice)
         if outcome.condition:
@@ -141,7 +141,7 @@ class _Run:
         if not _is_over(outcome):
             threading.Thread(target=self._follow_from_behind, name="pty-run", daemon=True).start()
         else:
-            self._tidy_up(outcome)
+            self._end_job_terminal()
         result = RunOutcome(outcome, self._client.server)
         result.notice = " ".join(self._notices) or None
         self._raise_if_failed(result)
@@ -172,7 +172,8 @@ class _Run:
     def _follow(self) -> Outcome:
         while True:
             outcome = self._next(max(0, min(_POLL, self._deadline - time.monotonic())))
-            if _is_over(outcome) or time.monotonic() >= self._deadline:
+            is_ready = outcome.reason == "matched"
+            if _is_over(outcome) or is_ready or time.monotonic() >= self._deadline:
                 return outcome
             if entered_shell(self._client, outcome):
                 continue
@@ -192,11 +193,18 @@ class _Run:
         options = self._options
         if self._command_id is not None:
             return self._client.wait_for_output(
-                command_id=self._command_id, timeout=timeout, max_chars=options.max_chars
+                self._until,
+                regex=options.regex,
+                command_id=self._command_id,
+                timeout=timeout,
+                max_chars=options.max_chars,
             )
         outcome = self._client.run_command(
             options.command,
             self._terminal.id,
+            cwd=options.cwd,
+            until=self._until,
+            regex=options.regex,
             timeout=min(timeout, _QUICK),
             max_chars=options.max_chars,
             request_id=self._request_id,
@@ -264,24 +272,18 @@ class _Run:
                 if _is_over(outcome):
                     if self._is_live:
                         self._display.finish(outcome)
-                    self._tidy_up(outcome)
+                    self._end_job_terminal()
                     return
                 if self._is_live:
                     terminal = self._client.terminal_status(self._terminal.id)
                     self._display.progress(outcome, is_watched=self._is_watched(terminal))
                 time.sleep(2 * _POLL)
 
-    def _tidy_up(self, outcome: Outcome) -> None:
-        goes_back = self._options.keeps_folder and outcome.cwd != self._folder
-        if not (self._ends_terminal or goes_back):
-            return
-        terminal = self._client.terminal_status(self._terminal.id)
-        if terminal.command_id != self._command_id:
-            return
+    def _end_job_terminal(self) -> None:
         if self._ends_terminal:
-            self._client.end_unless_busy(terminal.id)
-        elif terminal.nested == self._terminal.nested:
-            self._client.run_command(command_of(["cd", self._folder]), terminal.id)
+            terminal = self._client.terminal_status(self._terminal.id)
+            if terminal.command_id == self._command_id:
+                self._client.end_unless_busy(terminal.id)
 
     def _raise_if_failed(self, outcome: RunOutcome) -> None:
         command = quote(self._options.command)

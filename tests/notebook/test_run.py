@@ -163,6 +163,15 @@ def test_a_timeout_stops_nothing_and_the_output_is_finished_later(kernel, tmp_pa
     assert cell.text == "late\n"
 
 
+def test_a_server_is_started_in_a_folder_and_awaited_until_it_is_ready(kernel, gate):
+    command = f"{gate.command}; echo up in $PWD; sleep 99"
+    cell = kernel.start(f"r = %pty run --background --cwd /usr --until 'up .n' --regex {command}")
+    kernel.until(lambda: cell.outputs)
+    gate.open()
+    kernel.finish(cell)
+    assert kernel.value("(r.state, r.match)") == ("running", "up in /usr")
+
+
 def test_a_background_job_has_a_terminal_of_its_own(kernel, client, tmp_path):
     kernel.run(f"%pty run cd {tmp_path}")
     cell = kernel.run(f"job = %pty run --background {GATE.format('gate')}; pwd; false")
