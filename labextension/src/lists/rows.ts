@@ -90,7 +90,8 @@ export class Rows {
 
   setCurrent(key: string | null): void {
     this.current = key;
-    this.place = this.nodeOf(key) ? this.keys.indexOf(key as string) : this.place;
+    const index = this.keys.findIndex((each) => each === key);
+    this.place = index < 0 ? this.place : index;
     this.markCurrent();
   }
 

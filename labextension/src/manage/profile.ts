@@ -55,7 +55,7 @@ export class ProfileForm {
     };
   }
 
-  private read({ variables = '', workspace, sandbox }: Values, signal?: AbortSignal) {
+  private read({ variables = '', workspace = '', sandbox = '' }: Values, signal?: AbortSignal) {
     const place = { workspace: workspace || null, sandbox: sandbox || null, ...this.place };
     return this.model.call('preview_variables', { text: variables, ...place }, signal);
   }

@@ -1,7 +1,7 @@
 /** The newest lines of output that hold what is in the panel's search field. */
 
 import type { IPtyModel } from '../api/model';
-import type { Match } from '../api/generated';
+import type { Match, Matches } from '../api/generated';
 import { hitRow } from '../history/search';
 import type { OpenOutput } from '../lists/filtered';
 import { Section } from './section';
@@ -34,9 +34,9 @@ export class HitList extends Section {
     let page: string | null = null;
     do {
       const args = { query: this.query, ignore_case: true, limit: MOST_HITS - hits.length, page };
-      const found = await this.model.call('search_output', args, signal);
+      const found: Matches = await this.model.call('search_output', args, signal);
       hits.push(...found.matches);
-      page = found.next_page as string | null;
+      page = found.next_page;
       const rows = hits.map((hit) => hitRow(hit, this.openOutput, LEAD));
       const ifNone = page === null ? 'No terminal has printed that.' : 'Searching…';
       this.present(rows, rows.length ? '' : ifNone);

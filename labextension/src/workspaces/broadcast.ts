@@ -15,6 +15,7 @@ import type { Row } from '../lists/rows';
 import { describeDuration } from '../wording';
 
 const MOST_CHARS = 4000;
+const SCROLLING = /^(Arrow|Page)(Up|Down)$|^(Home|End)$/;
 
 export class BroadcastView extends List {
   protected override readonly rest = 400;
@@ -153,6 +154,12 @@ export class BroadcastView extends List {
     const head = rowButton('jp-pty-result-head', [], () => this.openTerminal(id));
     head.title = 'Open the terminal';
     const output = Object.assign(element('pre'), { tabIndex: 0 });
+    // Here these keys scroll, where the list would go to another row.
+    output.addEventListener('keydown', (event) => {
+      if (SCROLLING.test(event.key)) {
+        event.stopPropagation();
+      }
+    });
     return element('section', '', head, output, element('div', 'jp-pty-steps'));
   }
 }
