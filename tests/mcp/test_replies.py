@@ -137,10 +137,13 @@ async def test_errors_among_the_omitted_lines_are_shown_with_their_numbers(clien
     (tmp_path / "log").write_text("\n".join(log) + "\n")
     async with in_process() as model:
         lone = await model("run_command", command="seq 500000 | sed 's/^250000$/ERROR disk/'")
+        crowd = "seq 9000; ls {a..z}; echo ERROR disk; seq 9000"
+        crowded = await model("run_command", command=crowd)
         reply = await model("run_command", command="cat log")
         command = client.list_commands()[0]
         again = await model("read_output", command_id=command.id)
     assert re.findall(r"\[omitted line \d+\] (.*)", lone) == ["ERROR disk"]
+    assert "] ERROR disk\n[… 17 more of the omitted lines look like errors" in crowded
     assert len(lone) < 2500
     for each in (reply, again):
         assert re.findall(r"\[omitted line (\d+)(.*)", each) == [

@@ -53,7 +53,8 @@ class Gatherer:
         deadline = None if timeout is None else loop.time() + timeout
         while True:
             # All are looked at each time, since one that asked may have been answered.
-            results = {job: await self._look(caller, job, jobs[job], max_chars) for job in jobs}
+            looks = (self._look(caller, job, name, max_chars) for job, name in jobs.items())
+            results = dict(zip(jobs, await asyncio.gather(*looks), strict=True))
             pending = [
                 job
                 for job, result in results.items()

@@ -21,21 +21,26 @@ _LEAST_ENDS = 1500
 _HEAD_SHARE = 0.2
 _REPEATS = re.compile(r"^((?:.*\n){1,4}?)\1{3,}+", re.MULTILINE)
 
-_SCAN_SECONDS = 3.0
+_SCAN_SECONDS = 2.0
 _MOST_ERRORS = 10
 _SHAPE_BYTES = 500
 _DIGITS = b"0123456789"
-# Not `0 errors`, `-Werror`, `error.c` or `test_error PASSED`, which would crowd out the real one.
-_ERROR = "|".join(
+_LEAST_ROOM = 100
+# Not `0 errors`, `-Werror`, `error.c` or `test_error PASSED`.
+_SURE = "|".join(
     [
         r"\b(ERROR|FATAL|FAIL|FAILED|FAILURE|CRITICAL|PANIC|ERR!)([^\w.]|\.\s|\.?$)",
-        r"(^|[\s\[:])(?i:error|fatal|panic)(\[\w+\]| [A-Z]*\d+)?[:\]]",
-        r"\w(Error|Exception)(:|$)",
-        r"^(Traceback |E {3}\S|not ok )|\*\*\* |^\s*(Error|Failed|Killed)\b",
+        r"(^\s*|: |- |\[)(?i:error|fatal|fatal error|panic)(\[\w+\]| [A-Z]*\d+)?(\]|: |:$)",
+        r"^\s*([\w.]*(Error|Exception)(: |$)|Exception in |Traceback |E {3}\S|E: |not ok )",
+        r'(?i:level"?[=:] ?"?(error|fatal))|: \*\*\* |\b(npm error|CMake Error) |\d  +error  ',
+        r"Segmentation fault|undefined reference|panicked at|[Oo]ut of memory|No space left",
+    ]
+)
+_LIKELY = "|".join(
+    [
+        r"^\s*((Error|Failed|Killed)\b|[✗✖×●] )|\w(Error|Exception): ",
         r"[A-Za-z] failed\b|\b[1-9]\d* (failed|errors?)\b|\bfailed to ",
-        r'(?i:level"?[=:] ?"?(error|fatal))',
-        r"Segmentation fault|undefined reference|panicked at|command not found|[Oo]ut of memory",
-        r"No such file or directory|No space left|Permission denied",
+        r"command not found|No such file or directory|Permission denied|Connection refused",
     ]
 )
 
@@ -66,7 +71,7 @@ async def ends_with_errors(
     if ends.omitted_since is None:
         return ends
     omitted = ends.omitted_since + 1, ends.omitted_since + ends.omitted_lines
-    errors = await _errors(lines, *omitted, room_for_errors)
+    errors = await _errors(lines, *omitted, room_for_errors) if room >= _LEAST_ROOM else ""
     head, tail = ends.text[: ends.tail_at], ends.text[ends.tail_at :]
     return replace(ends, text=fold(head) + errors + fold(tail))
 
@@ -93,12 +98,13 @@ class _Kind:
     """Error lines that differ only in their digits."""
 
     line: int
+    is_sure: bool
     count: int = 0
 
 
 @cache
-def _error_pattern() -> Pattern:
-    return Pattern(_ERROR, regex=True)
+def _patterns() -> tuple[Pattern, Pattern]:
+    return Pattern(f"{_SURE}|{_LIKELY}", regex=True), Pattern(_SURE, regex=True)
 
 
 async def _errors(lines: Lines, first: int, last: int, room: int) -> str:
@@ -109,32 +115,30 @@ async def _errors(lines: Lines, first: int, last: int, room: int) -> str:
         text = await lines.exact.forward(first, last, _BATCH_CHARS)
         await asyncio.to_thread(_tally, kinds, text.encode(), first)
         first += max(1, count_lines(text))
-    rows: list[str] = []
-    unshown = 0
-    for kind in kinds.values():
-        if len(rows) == _MOST_ERRORS or unshown:
-            unshown += kind.count
-            continue
+    rows: dict[int, str] = {}
+    unshown = sum(kind.count for kind in kinds.values())
+    for kind in sorted(kinds.values(), key=lambda kind: not kind.is_sure)[:_MOST_ERRORS]:
         shown = await lines.forward(kind.line, kind.line, 1)
-        if (found := _error_pattern().first_line(shown.encode())) is None:
-            continue  # It was within a secret.
-        alike = f", first of {kind.count} alike" * (kind.count > 1)
-        row = f"[omitted line {kind.line}{alike}] {found[1].strip()}\n"
-        room -= len(row.encode(errors="replace"))
-        if room < 0:
-            unshown += kind.count
-        else:
-            rows.append(row)
+        if found := _patterns()[0].first_line(shown.encode()):  # Or it was within a secret.
+            alike = f", first of {kind.count} alike" * (kind.count > 1)
+            row = f"[omitted line {kind.line}{alike}] {found[1].strip()}\n"
+            if (room := room - len(row.encode(errors="replace"))) < 0:
+                break
+            rows[kind.line] = row
+        unshown -= kind.count
+    told = [rows[line] for line in sorted(rows)]
     if unshown:
-        rows.append(f"[… {unshown} more of the omitted lines look like errors …]\n")
+        told.append(f"[… {unshown} more of the omitted lines look like errors …]\n")
     if first <= last:
-        rows.append(f"[… lines {first} to {last} were not searched for errors …]\n")
-    return "".join(rows)
+        told.append(f"[… lines {first} to {last} were not searched for errors …]\n")
+    return "".join(told)
 
 
 def _tally(kinds: dict[bytes, _Kind], data: bytes, line: int) -> None:
-    counted = 0
-    for start, end in _error_pattern().matching_lines(data, 0, len(data)):
+    (likely, sure), counted = _patterns(), 0
+    for start, end in likely.matching_lines(data, 0, len(data)):
         line, counted = line + data.count(b"\n", counted, start), start
         shape = data[start : min(end, start + _SHAPE_BYTES)].translate(None, _DIGITS)
-        kinds.setdefault(shape, _Kind(line)).count += 1
+        if shape not in kinds:
+            kinds[shape] = _Kind(line, any(sure.matching_lines(data, start, end)))
+        kinds[shape].count += 1
