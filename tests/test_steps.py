@@ -65,13 +65,21 @@ def entries(node, tree):
             return {key.value: value for key, value in zip(node.keys, node.values, strict=True)}
         case ast.BinOp():
             return entries(node.left, tree) | entries(node.right, tree)
-    assignments = [
-        each
-        for each in ast.walk(tree)
-        if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == node.id
+    above = [
+        value
+        for target, value in assignments(tree)
+        if ast.unparse(target) == ast.unparse(node) and value.lineno <= node.lineno
     ]
-    above = (each for each in assignments if each.lineno <= node.lineno)
-    return entries(max(above, key=lambda each: each.lineno).value, tree)
+    return entries(max(above, key=lambda value: value.lineno), tree)
+
+
+def assignments(tree):
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=[ast.Tuple() as targets], value=ast.Tuple() as values):
+                yield from zip(targets.elts, values.elts, strict=False)
+            case ast.Assign():
+                yield node.targets[0], node.value
 
 
 def value_of(node, parameter):

@@ -9,14 +9,14 @@ import sys
 from jupyter_pty.cli import statuses
 from jupyter_pty.cli.invocation import Invocation, tell, tell_steps, write_json
 from jupyter_pty.cli.parsing import check_required, parse_words
+from jupyter_pty.cli.slips import point_out_misplaced_terminal, unknown_subcommand
 from jupyter_pty.cli.subcommand import COMMON, GROUPS
 from jupyter_pty.cli.subcommands.overview import overview
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import with_option_named
-from jupyter_pty.ops.table import OPERATIONS
 
-_AS_SUBCOMMAND = {"--version": "version", "--skill": "skill"}
+_AS_SUBCOMMAND = {"--version": "version", "-V": "version", "--skill": "skill"}
 
 
 def dispatch(argv: list[str]) -> int:
@@ -35,12 +35,13 @@ def _report_failure(argv: list[str]) -> int:
     name, words = _split(argv)
     # Until the words have been parsed, this is the best that is known.
     as_json = "--json" in itertools.takewhile("--".__ne__, words)
-    url = None
+    url = os.environ.get("JUPYTER_PTY_URL") or None
     try:
         invocation = _read(name, words)
         if invocation is None:
             return 0
         as_json, url = invocation.json, invocation.url
+        point_out_misplaced_terminal(name, invocation)
         return (SUBCOMMANDS[name].action if name else overview)(invocation)
     except BrokenPipeError:
         raise
@@ -82,14 +83,14 @@ def _read(name: str, words: list[str]) -> Invocation | None:
     if name == "help":
         topic = _split(words)[0]
         if topic not in ("", "all", "help", *GROUPS, *SUBCOMMANDS):
-            raise _unknown_subcommand(topic, [])
+            raise unknown_subcommand(topic, [])
         _print_help(topic)
         return None
     if name not in ("", *GROUPS, *SUBCOMMANDS):
-        raise _unknown_subcommand(name, words)
+        raise unknown_subcommand(name, words)
     own = SUBCOMMANDS[name].parameters if name in SUBCOMMANDS else {}
     arguments = parse_words(
-        name or "jupyter pty", {**own, **COMMON}, words, takes_vector=name == "start"
+        name or "The command", {**own, **COMMON}, words, takes_vector=name == "start"
     )
     if name in GROUPS or arguments.pop("help", False):
         _print_help(name)
@@ -107,25 +108,6 @@ def _print_help(topic: str) -> None:
     from jupyter_pty.cli.help import print_help
 
     print_help(topic, SUBCOMMANDS)
-
-
-def _unknown_subcommand(name: str, words: list[str]) -> PtyError:
-    import difflib
-    import shutil
-
-    from jupyter_pty.cli.topics import SYNONYMS
-
-    meanings = {each: each for each in SUBCOMMANDS} | SYNONYMS
-    meanings |= {each.name: each.subcommand for each in OPERATIONS.values()}
-    near = difflib.get_close_matches(name, meanings, n=1, cutoff=0.7)
-    near = near or [each for each in SUBCOMMANDS if each.startswith(name)]
-    if name not in meanings and shutil.which(name):
-        advice = f"To run that program: jupyter pty run {name[:80]}{' ...' * bool(words)}"
-    elif near:
-        advice = f"Did you mean {meanings[near[0]]!r}? --help lists them."
-    else:
-        advice = "--help lists them."
-    return PtyError("invalid", f"There is no subcommand {name[:80]!r}. {advice}")
 
 
 def _unexpected(error: Exception) -> PtyError:

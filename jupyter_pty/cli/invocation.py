@@ -2,6 +2,8 @@
 
 import dataclasses
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -70,6 +72,19 @@ class Invocation:
         is_for_person = sys.stdout.isatty() and not self.json
         self.show(listing(result) if listing and is_for_person else result)
 
+    def leave(self, outcome: models.Outcome, sentence: str) -> None:
+        """Say how to get back to a command that goes on."""
+        tell(sentence)
+        there = {"terminal": outcome.terminal}
+        attach = shlex.join(
+            ["jupyter", "pty", "attach", *_server(self.url), "-t", outcome.terminal]
+        )
+        print(f"  Watch it: {one_line(attach)}", file=sys.stderr)
+        if outcome.state == "waiting_input":
+            tell_steps([Step("Answer it", "send_input", there, needs="text")], self.url)
+        else:
+            tell_steps([Step("Wait for it", "wait_for_output", there)], self.url)
+
     def refuse_own_terminal(self, terminal: models.Terminal) -> None:
         if terminal.id == os.environ.get("JUPYTER_PTY_TERMINAL"):
             raise PtyError(
@@ -101,11 +116,17 @@ def tell(message: str) -> None:
     print(f"jupyter pty: {one_line(message)}", file=sys.stderr, flush=True)
 
 
-def tell_steps(steps: Iterable[Step], url: str | None = None) -> None:
+def tell_steps(steps: Iterable[Step], url: str | None) -> None:
     """Each as a line to paste, which reaches the same server."""
-    elsewhere = ("--url", url) if url and url != os.environ.get("JUPYTER_PTY_URL") else ()
-    for line in advice(steps, lambda step: as_subcommand(step, elsewhere)):
+    for line in advice(steps, lambda step: as_subcommand(step, _server(url))):
         print(f"  {one_line(line)}", file=sys.stderr, flush=True)
+
+
+def _server(url: str | None) -> tuple[str, ...]:
+    """The option, unless the environment has it. A token in the address stays out."""
+    if url == (os.environ.get("JUPYTER_PTY_URL") or None):
+        return ()
+    return "--url", re.sub(r"\?.*|(?<=//)[^/]*@", "", url or "")
 
 
 def tell_notice(outcome: models.Outcome, earlier: models.Outcome | None = None) -> None:

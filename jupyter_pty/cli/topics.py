@@ -30,7 +30,7 @@ EXAMPLES = {
     "search": ["-i 'out of memory'", "--regex 'loss=(nan|inf)' -t train --context 2"],
     "history": ["--failed", "train --limit 5"],
     "wait": ["-t train 'epoch 10'", "-t train --timeout 600"],
-    "send": ["-t train --enter yes", "-t editor --keys Escape"],
+    "send": ["-t train yes", "-t editor --keys Escape"],
     "signal": ["-t train", "TERM train"],
     "kill": ["train"],
     "wait-jobs": ["lr-0.1 lr-0.01", "--workspace sweep --until any"],
@@ -44,21 +44,6 @@ EXAMPLES = {
     "new-sandbox": ["gpu ssh --host me@gpu-box", "safe bubblewrap --writable ~/project"],
     "export": ["train train.html", "train train.cast"],
     "mcp-config": ["claude-code"],
-}
-
-# What people try first, from other programs.
-SYNONYMS = {
-    **dict.fromkeys(["ls", "terminals", "sessions"], "list"),
-    **dict.fromkeys(["log", "logs", "tail", "cat", "output"], "read"),
-    **dict.fromkeys(["ps", "top"], "jobs"),
-    **dict.fromkeys(["rm", "remove"], "delete"),
-    **dict.fromkeys(["stop", "interrupt", "cancel"], "signal"),
-    **dict.fromkeys(["grep", "find"], "search"),
-    **dict.fromkeys(["open", "connect", "resume", "shell"], "attach"),
-    "exec": "run",
-    "create": "new",
-    "rename": "configure",
-    "send-keys": "send",
 }
 
 _OTHERS = "Host and set-up"

@@ -4,8 +4,6 @@ import shlex
 from itertools import groupby
 from typing import NamedTuple
 
-from wcwidth import wcwidth
-
 from jupyter_pty.mcp.text import fitting, size
 from jupyter_pty.models import Caret
 
@@ -41,6 +39,8 @@ def screen_rows(
 
 
 def _marked(row: str, column: int) -> str:
+    from wcwidth import wcwidth  # Its tables would slow the server's start.
+
     for at, character in enumerate(row):
         width = max(wcwidth(character), 0)
         if column < width:

@@ -79,7 +79,7 @@ def test_a_second_ctrl_c_leaves_a_stubborn_command(start, client):
 def test_run_says_how_to_reach_what_it_leaves(cli, client):
     status, out, err = cli("run", "-t", "a b", "read -p 'Name? ' n; echo hi $n; sleep 99")
     assert (status, out) == (123, "Name? \n")
-    assert "`jupyter pty send -t 'a b' TEXT`" in err
+    assert ": jupyter pty send -t 'a b' TEXT\n" in err
     assert cli("send", "-t", "a b", "Ann")[0] == 0
     assert cli("wait", "hi Ann", "a b")[0] == 0
     assert cli("wait", "-t", "a b", "--timeout", "0")[0] == 124
@@ -111,7 +111,8 @@ def test_reading_and_searching(cli, client):
     counted = "".join(f"{number}\n" for number in range(1, 5001))
     assert cli("read", "--command-id", str(command.command_id)) == (0, counted, "")
     assert cli("read", "-f", "--command-id", str(command.command_id)) == (0, counted, "")
-    assert "left out: read --since 0" in cli("read", "t")[2]
+    assert "left out: read -t t --since 0" in cli("read", "t")[2]
+    assert cli("read", "t", "--tail", "2")[2] == ""
     assert cli("search", "4999") == (0, "t:5000:4999\n", "")
     assert cli("list")[1].split("\t")[:3] == ["t", client.terminal_status("t").id, "idle"]
 

@@ -69,6 +69,21 @@ def test_raw_output_keeps_its_colours_only():
     assert drawn(output) == "\x1b[31mred\x1b[0m\n99%\n"
 
 
+def test_a_narrow_table_of_jobs_drops_columns_and_does_not_wrap():
+    numbers = {"memory": 2**30, "peak_memory": 2**31, "cpu_percent": 99, "metrics": {"loss": 0.25}}
+    job = models.Job(
+        command_id=1, terminal="train", command="x", state="running", duration=9, **numbers
+    )
+    console = Console(file=io.StringIO(), width=52)
+    console.print(renderable(models.Jobs(jobs=[job], complete=True)))
+    heading, row, _ = console.file.getvalue().splitlines()
+    assert ("MEMORY" in heading, "PEAK" in heading, row.endswith("loss=0.25")) == (
+        True,
+        False,
+        True,
+    )
+
+
 def test_a_result_with_no_form_of_its_own():
     @dataclasses.dataclass
     class Later(models.Listing):

@@ -158,6 +158,7 @@ def test_the_overview_and_the_choice_of_a_terminal(person, cli, own_host):
         ann.type("\r")
         eventually(lambda: [each for each in client.list_terminals() if each.viewers])
         assert client.terminal_status().viewers == 1
+        person("jupyter-pty wait train").sees("'train' is taken as the pattern")
 
 
 def test_attach_refuses_its_own_terminal(client):

@@ -1,5 +1,7 @@
 """What to say beside a result: where a command stands, and how to get what was left out."""
 
+import shlex
+
 from jupyter_pty import models
 from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.records import trouble
@@ -19,7 +21,7 @@ def footnote(result: object) -> str | None:
             note = " ".join(filter(None, [result.notice, _standing(result), _omitted(result)]))
         case models.Output(more=True):
             offset = f" --offset {result.next_offset}" if result.next_offset else ""
-            note = f"There is more: read --since {result.cursor}{offset}"
+            note = f"There is more: {_read(result.terminal, result.cursor)}{offset}"
         case models.Output():
             note = _omitted(result)
         case models.Screen():
@@ -98,4 +100,10 @@ def _standing(outcome: models.Outcome) -> str:
 def _omitted(result: models.Outcome | models.Output) -> str:
     if not result.omitted_lines:
         return ""
-    return f"{counted(result.omitted_lines, 'line')} left out: read --since {result.omitted_since}"
+    read = _read(result.terminal, result.omitted_since)
+    return f"{counted(result.omitted_lines, 'line')} left out: {read}"
+
+
+def _read(terminal: str, since: int | None) -> str:
+    """After `jupyter pty` or `%pty`."""
+    return f"read -t {shlex.quote(terminal)} --since {since}"

@@ -1,9 +1,10 @@
 """Jobs as a rich table, with two lines for each: how it stands, and then what it says."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from jupyter_pty import models
@@ -11,22 +12,34 @@ from jupyter_pty.cli.render import jobs
 from jupyter_pty.cli.render.wording import duration, one_line, size
 
 _MOST_WATCHES, _LONGEST_LABEL = 2, 20
+_FIRST_TO_GO = ("peak", "cpu", "memory")
+"""The columns that a narrow screen does without."""
 _STYLES = {"finished": "green", "failed": "red", "lost": "red"}
 _STYLES |= dict.fromkeys(["waiting_input", "stalled", "stopped", "disconnected"], "yellow")
 
 
-def job_table(listed: Sequence[models.Job]) -> Iterator[RenderableType]:
-    rows = [_cells(job) for job in listed]
-    names = [name for name in rows[0] if any(row[name] for row in rows)]
-    widths = {name: max(len(name), *(cell_len(row[name].plain) for row in rows)) for name in names}
-    indent = " " * (widths[names[0]] + 2)
-    yield _line({name: Text(name.upper(), "bold") for name in names}, widths)
-    for job, row in zip(listed, rows, strict=True):
-        yield _line(row, widths)
-        said = f"  │ {job.last_line}" if job.last_line else ""
-        command = job.command.strip() + " &" * job.background
-        command = command if len(command) <= 48 or not said else f"{command[:47]}…"
-        yield Text(indent + one_line(command + said), "dim", no_wrap=True, overflow="ellipsis")
+@dataclass
+class JobTable:
+    listed: Sequence[models.Job]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        rows = [_cells(job) for job in self.listed]
+        widths = {
+            name: max(len(name), *(cell_len(row[name].plain) for row in rows))
+            for name in rows[0]
+            if any(row[name] for row in rows)
+        }
+        for name in _FIRST_TO_GO:
+            if sum(widths.values()) + 2 * (len(widths) - 1) > options.max_width:
+                widths.pop(name, None)
+        indent = " " * (widths["id"] + 2)
+        yield _line({name: Text(name.upper(), "bold") for name in widths}, widths)
+        for job, row in zip(self.listed, rows, strict=True):
+            yield _line(row, widths)
+            said = f"  │ {job.last_line}" if job.last_line else ""
+            command = job.command.strip() + " &" * job.background
+            command = command if len(command) <= 48 or not said else f"{command[:47]}…"
+            yield Text(indent + one_line(command + said), "dim", no_wrap=True, overflow="ellipsis")
 
 
 def _line(cells: dict[str, Text], widths: dict[str, int]) -> Text:

@@ -13,7 +13,7 @@ from rich.text import Text
 from jupyter_pty import models
 from jupyter_pty.cli.render import sparklines, tables
 from jupyter_pty.cli.render.footnotes import footnote
-from jupyter_pty.cli.render.job_table import job_table
+from jupyter_pty.cli.render.job_table import JobTable
 from jupyter_pty.cli.render.plain_text import plain
 from jupyter_pty.cli.render.records import numbered_lines, starts_with, trouble
 from jupyter_pty.cli.render.wording import counted, harmless, one_line, size
@@ -47,7 +47,7 @@ def _parts(result: object) -> Iterator[RenderableType]:
         case models.Listing() if not result:
             yield Text(f"No {fields(cast(Any, result))[0].name}.", "dim")
         case models.Jobs():
-            yield from job_table(result.jobs)
+            yield JobTable(result.jobs)
         case models.Matches():
             yield from _matches(result)
         case models.Broadcast():
@@ -82,6 +82,8 @@ def _parts(result: object) -> Iterator[RenderableType]:
             yield Text(one_line(f"Wrote {result.path} ({result.format}, {size(result.bytes)})."))
         case models.Imported():
             yield Text(one_line(f"Imported {result.name}, with {counted(result.lines, 'line')}."))
+        case models.Terminal():
+            yield tables.terminal_details(result)
         case models.ImportReview():
             for profile in result.profiles:
                 yield Text(one_line(f"{profile.kind.capitalize()} {profile.name}"), "bold")

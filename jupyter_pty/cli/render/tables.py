@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import fields
 from typing import Any
 
 from rich.table import Table
@@ -62,6 +63,12 @@ def listing(records: Sequence[Any], *, numbered: bool = False) -> Table:
 
 def details(record: Any, *, without: Collection[str] = ()) -> Table:
     return pairs(each for each in fields_of(record) if each[0].partition(".")[0] not in without)
+
+
+def terminal_details(terminal: models.Terminal) -> Table:
+    """Less the flags that are as they usually are."""
+    usual = {each.name for each in fields(terminal) if getattr(terminal, each.name) is each.default}
+    return details(terminal, without=usual)
 
 
 def pairs(named: Iterable[tuple[str, Any]]) -> Table:
@@ -176,6 +183,7 @@ def _row_of(record: Any) -> dict[str, Any]:
 def _state(terminal: models.Terminal) -> Text:
     state = activity(terminal)
     code = "" if terminal.exit_code is None else f" {terminal.exit_code}"
+    shown = "killed" if code.startswith(" -") else state + code
     marks = {
         f"cut off {wording.ago(terminal.disconnected_since or 0)}": not terminal.connected,
         "needs login": terminal.needs_login,
@@ -187,7 +195,7 @@ def _state(terminal: models.Terminal) -> Text:
         "pinned": terminal.pinned,
     }
     remarks = "".join(f", {mark}" for mark, holds in marks.items() if holds)
-    return Text.assemble((state + code, _STATE_STYLES.get(state, "")), remarks)
+    return Text.assemble((shown, _STATE_STYLES.get(state, "")), remarks)
 
 
 def _exit(command: models.Command) -> Text:

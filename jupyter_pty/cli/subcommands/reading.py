@@ -78,7 +78,11 @@ def read(invocation: Invocation) -> int:
         if is_whole and not {"head", "tail"} & set(arguments):
             _print_pages(invocation)
         else:
-            invocation.show(invocation.client.read_output(**arguments))
+            output = invocation.client.read_output(**arguments)
+            lines = output.text.removesuffix("\n").count("\n") + 1
+            if is_whole and "head" not in arguments and lines == arguments.get("tail"):
+                output.omitted_lines = 0  # That earlier lines are left out is no news.
+            invocation.show(output)
         return 0
     with telling_condition(invocation, *_target(invocation)):
         for text in _followed(invocation):

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import queue
-import shlex
 import signal
 import stat
 import sys
@@ -54,7 +53,7 @@ def run(invocation: Invocation) -> int:
             if outcome.condition:
                 tell(outcome.condition)
             tell_steps(outcome.steps, invocation.url)
-            tell(f"Started command {outcome.command_id}. {_ways_back(invocation, outcome)}")
+            invocation.leave(outcome, f"Started command {outcome.command_id}.")
         return 0
     if "until" in arguments:
         return _run_until_ready(invocation)
@@ -74,7 +73,7 @@ def run(invocation: Invocation) -> int:
     elif outcome.state != "finished":
         state = "waits for its shell" if outcome.state == "starting" else "is still running"
         state = "waits for input" if statuses.is_stuck(outcome) else state
-        tell(f"The command {state}, and goes on. {_ways_back(invocation, outcome)}")
+        invocation.leave(outcome, f"The command {state}, and goes on.")
         if statuses.is_stuck(outcome) and _has_piped_input():
             tell("It does not get what is piped to `run`. Redirect inside it: run 'COMMAND < FILE'")
     return statuses.of_command(outcome)
@@ -108,7 +107,7 @@ def _run_plainly(
             with telling_condition(invocation, started.terminal):
                 return show(invocation, started, arguments.get("timeout"))
         except KeyboardInterrupt:
-            tell(f"The command may go on. {_ways_back(invocation, started)}")
+            invocation.leave(started, "The command may go on.")
             raise
 
 
@@ -184,10 +183,3 @@ def _has_piped_input() -> bool:
         mode = os.fstat(0).st_mode
         return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
     return False
-
-
-def _ways_back(invocation: Invocation, outcome: Outcome) -> str:
-    target = f"-t {shlex.quote(outcome.terminal)}"
-    other = f"send {target} TEXT" if outcome.state == "waiting_input" else f"wait {target}"
-    where = ", at the same --url" if invocation.url else ""
-    return f"Reach it with `jupyter pty attach {target}` or `jupyter pty {other}`{where}."

@@ -1,9 +1,7 @@
 """`start` and `wait-jobs`."""
 
-import shlex
-
 from jupyter_pty.cli import statuses
-from jupyter_pty.cli.invocation import Invocation, tell, tell_notice, write
+from jupyter_pty.cli.invocation import Invocation, tell_notice, write
 
 
 def start(invocation: Invocation) -> int:
@@ -18,11 +16,7 @@ def start(invocation: Invocation) -> int:
         return 0
     write(f"{outcome.terminal}\n")
     tell_notice(outcome)
-    target = f"-t {shlex.quote(outcome.terminal)}"
-    tell(
-        f"Started command {outcome.command_id} in {outcome.cwd}. Reach it with `jupyter pty attach "
-        f"{target}` or `jupyter pty wait {target}`{', at the same --url' * bool(invocation.url)}."
-    )
+    invocation.leave(outcome, f"Started command {outcome.command_id} in {outcome.cwd}.")
     return 0
 
 
