@@ -70,6 +70,13 @@ def test_the_fast_paths_equal_the_slow_one(size, script):
     assert list(states(size, script)) == list(states(size, script, bulk=False))
 
 
+def test_frames_are_measured_by_the_screen_and_not_by_a_wide_line():
+    wide = (b"\r" + b"0123456789" * 2) * 2
+    wrapping = b"".join(b"\r" + b"%d" % n * 13 for n in range(9))
+    script = [(wide, (12, 3)), (b"\r\n" + wrapping, None)]
+    assert list(states((12, 3), script)) == list(states((12, 3), script, bulk=False))
+
+
 @given(sizes, lines, animations(), lines)
 def test_skipping_frames_changes_nothing(size, before, animation, after):
     script = [(before + animation, size), (after, None)]
@@ -79,10 +86,12 @@ def test_skipping_frames_changes_nothing(size, before, animation, after):
 near_colours = one_of(
     *("\x1b[m", "\x1b[K", "\x1b[38:5:1;4m", "\x1b[0K", "\x1b[1K", f"\x1b[{'1;' * 40}m"),
     *("\x1b", "\x1b[", "\x1b[1", "[", "m", "K", "<", "/", "\r", "\n"),
-)
+    *("\x1bP", "\x1b(", "\x1b]8;;", "\x1b]8;;x\x07", "\x1b[A", f"\x1b[{'1' * 257}m"),
+) | st.sampled_from([b"\xe6", b"\x97\xa5", b"\xff"])
 
 
-@given(sizes, joined(joined(near_colours | words, 3).map(lambda line: line + b"\r\n"), 3))
+@given(sizes, joined(joined(near_colours | words, 5).map(lambda line: line + b"\r\n"), 3))
+@example((9, 2), b"\x1b[m\x1bP\x1b[ma\x1b[1\x1b[mA\x1b[m\xe6\x1b[m\x97\xa5\x1b[\x1b[Km\r\n")
 def test_only_colours_are_stripped_in_bulk(size, output):
     script = [(output * 4, None)]
     assert list(states(size, script)) == list(states(size, script, bulk=False))

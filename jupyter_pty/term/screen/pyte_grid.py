@@ -7,8 +7,8 @@ from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
 from jupyter_pty.term.screen.pyte_cells import Line
 from jupyter_pty.term.screen.pyte_screen import LINE_DRAWING, CursorState, MendedScreen
 from jupyter_pty.term.screen.pyte_stream import interpret
-from jupyter_pty.term.style import SGR, to_sgr
-from jupyter_pty.term.transcript.frames import thin_out
+from jupyter_pty.term.style import to_sgr
+from jupyter_pty.term.transcript.frames import covered
 
 # How many characters arrive before the backlog is shortened.
 BACKLOG_STEP = 65_536
@@ -97,21 +97,21 @@ class PyteGrid:
         self._step = _SLOW_STEP if 2 * start > len(text) else max(BACKLOG_STEP, len(self._run))
         if start:
             interpret(screen, self._run)
-            interpret(screen, self._fewer_frames(text[:start]))
+            self._draw_fewer_frames(text[:start])
             self._run = ""
         run = self._run + text[start:]
         if len(run) > self._reach:
             run = flood.last_rows(self._last_lines(run), screen.columns, screen.lines, self._reach)
         self._run = run if modes.IRM in screen.mode else flood.last_frames(run, screen.columns)
 
-    def _fewer_frames(self, text: str) -> str:
+    def _draw_fewer_frames(self, text: str) -> None:
         """Progress bars that move the cursor up are thinned out too, if they have no colours."""
-        screen = self._screen
-        prints_normally = modes.IRM not in screen.mode and modes.DECAWM in screen.mode
-        if not prints_normally or screen.region != (0, screen.lines - 1):
-            return text
-        fewer, end = thin_out(text, 0, screen.columns, screen.lines)
-        return text if SGR.search(text, 0, end) else fewer + text[end:]
+        screen, done = self._screen, 0
+        for first, after in covered(text, screen.columns, screen.lines):
+            interpret(screen, text[done:first])
+            is_plain = modes.IRM not in screen.mode and modes.DECAWM in screen.mode
+            done = after if is_plain and screen.region == (0, screen.lines - 1) else first
+        interpret(screen, text[done:])
 
     def _last_lines(self, run: str) -> str:
         screen = self._screen

@@ -8,14 +8,35 @@ import re
 import numpy as np
 
 from jupyter_pty.term.transcript.grid import Grid
+from jupyter_pty.term.transcript.places import Places, has_run, past, with_runs_before
 
 # What changes no text at the end of a row: colours, erasing to the right, links and titles.
 _INERT = r"\x1b(?:\[(?:[0-9;:]{0,256}+m(?:\x1b\[K)?|0?K)|\][^\x00-\x1f]*+(?:\x07|\x1b\\))"
 _INERT_BYTES = re.compile(_INERT.encode())
 _PLAIN_LINES = re.compile(rf"(?:(?>(?:[^\x00-\x08\n-\x1f\x7f]++|{_INERT})*)\r++\n)*")
-_LONGEST_COLOUR = 64
+_LINK = re.compile(rb"\x1b\]8;[^\x00-\x1f]*+(?:\x07|\x1b\\)")
+_TOO_LONG, _SAMPLE = 256, 4096
 _UNSURE_WIDTH = b"\t" + bytes(range(0x80, 0x100))
 _TEXT_BYTES = bytes(range(0x20, 0x7F)) + _UNSURE_WIDTH
+
+
+def without_colours(output: bytes) -> bytes:
+    """Output to the same effect in any state of the parser, without most colours and links."""
+    if b"\x1b" not in output or b"\xff" in output:
+        return output
+    places = Places(output)
+    if places.escapes & places.of("]") >> 1:
+        places = Places(output := _LINK.sub(b"\x1b[m", output))
+    escapes, openings = places.escapes, places.openings
+    # An ESC also ends whatever is unfinished, so the next one after any doubt stays.
+    doubts = 1 | (escapes & ~openings) << 1 | places.finals(openings) & ~places.of("@", "~")
+    openings &= ~past(doubts, places.all ^ escapes)
+    # The two halves of a broken character must not meet.
+    ends = places.finals(openings) & places.of("m") & (places.all ^ places.of("\x80", "\xbf")) >> 1
+    bodies = with_runs_before(ends, places.parameters)
+    if has_run(places.parameters & bodies, _TOO_LONG):
+        return output
+    return places.filled(bodies | bodies >> 1 | bodies >> 2).translate(None, b"\xff")
 
 
 def is_ready(grid: Grid) -> bool:
@@ -30,6 +51,12 @@ def is_ready(grid: Grid) -> bool:
     )
 
 
+def begins_plainly(text: str, start: int) -> bool:
+    """Whether `all_lines` is worth a try."""
+    match = _PLAIN_LINES.match(text, start, start + _SAMPLE)
+    return match is not None and match.end() > text.rfind("\n", start, start + _SAMPLE)
+
+
 def all_lines(text: str, start: int) -> tuple[bytes, int] | None:
     """Every whole line from `start` on and where they end, provided that they are all plain.
 
@@ -41,35 +68,11 @@ def all_lines(text: str, start: int) -> tuple[bytes, int] | None:
     returns, feeds = codes == ord("\r"), codes == ord("\n")
     if feeds[:1].any() or not np.array_equal(returns[:-1], feeds[1:]):
         return None
-    lines = _without_colours(data) if b"\x1b" in data else data.replace(b"\r", b"")
-    if lines is None:
-        lines = _INERT_BYTES.sub(b"", data).replace(b"\r", b"")
+    if b"\x1b" in data:
+        data = _INERT_BYTES.sub(b"", data.replace(b"\x1b[K", b"\r"))
+    lines = data.replace(b"\r", b"")
     is_plain = len(lines.translate(None, _TEXT_BYTES)) == np.count_nonzero(feeds)
     return (lines, end) if is_plain else None
-
-
-def _without_colours(data: bytes) -> bytes | None:
-    """Whole lines without their CRs, `CSI … m` and `CSI K`. None if they have another sequence.
-
-    All sequences are walked at once, a byte at a time, and overwritten with CRs.
-    """
-    copy = bytearray(data)
-    codes = np.frombuffer(copy, np.uint8)
-    at = np.flatnonzero(codes == 0x1B)
-    if (codes[at + 1] != ord("[")).any():
-        return None
-    codes[at] = codes[at + 1] = ord("\r")
-    at += 2
-    for step in range(_LONGEST_COLOUR):
-        found = codes[at]
-        goes_on = (found >= ord("0")) & (found <= ord(";"))
-        if not (goes_on | (found == ord("m")) | ((found == ord("K")) & (step == 0))).all():
-            return None
-        codes[at] = ord("\r")
-        at = at[goes_on] + 1
-        if not at.size:
-            return bytes(copy).translate(None, b"\r")
-    return None
 
 
 def leading_lines(text: str, start: int) -> tuple[bytes, int]:

@@ -3,61 +3,69 @@
 Output is cut into steps, each some cursor movement and then text from the first column. A frame is
 a series of steps that brings the cursor back to its row. When frames of one shape follow each
 other, they write to the same cells, so only the first (which may scroll) and the last two matter.
+
+A shape is the output with 0xFF for each character that fills one cell, bar blanks at a text's end.
 """
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
-from jupyter_pty.term.transcript.cells import NARROW
+import numpy as np
 
-COLOUR = re.compile(r"\x1b\[[0-9;:]{0,256}+m")
+from jupyter_pty.term.transcript.cells import is_narrow
+from jupyter_pty.term.transcript.places import Places, with_runs_before
 
-_TEXT = rf"(?>(?:{NARROW}++|{COLOUR.pattern}|\x1b\[[02]?K)*)"
-_UP_BY = r"\x1b\[(?:[1-9][0-9]?)?A"
-_UP = re.compile(r"\x1b\[([0-9]*)A")
-# A long stretch of lines with no going back ends the run, and is left to the plain lines' path.
-_REDRAWING = re.compile(rf"(?:{_TEXT}(?>(?:\r++\n{_TEXT}){{0,40}})(?:\r++(?!\n)|{_UP_BY}))*")
-_MOVEMENT = re.compile(r"([\r\x1b](?:[\r\n\x1b]++|(?<=\x1b)\[[0-9]*+[AK])*)")
+_ERASE, _UP = rb"\x1b\[[02]?K", rb"\x1b\[(?:[1-9][0-9]?)?A"
+_MOVE = rb"(?:\r++\n?+|%s|%s)++" % (_ERASE, _UP)
+_DOWN = rb"(?:\r++\n|%s)++(?![\r\x1b])" % _ERASE
+_TEXT = rb"\xff*+ *+"
+# It begins where the cursor goes back, and not in the middle of that movement.
+_REPEATED = re.compile(
+    rb"((?=[\r\x1b])(?<![\r\nAK])(?!%s)%s%s(?:%s%s)*+)\1{3,}+" % (_DOWN, _MOVE, _TEXT, _DOWN, _TEXT)
+)
+_STEP = re.compile(rb"(%s)(%s)" % (_MOVE, _TEXT))
+_ROWS_UP = re.compile(rb"\x1b\[([0-9]*)A")
+_END_OF_UP = re.compile(rb"A(?<=[\[0-9]A)")
+# One byte for each character: ASCII as it is, and NUL where the width is not known.
+_BYTES = np.array(
+    [n if n < 0x7F else ord("#") * bool(is_narrow(chr(n))) for n in range(0x2901)], np.uint8
+)
 
-# A step's movement, the length of its text, and that length without trailing blanks.
-_Shape = tuple[str, int, int]
+
+def may_redraw(output: bytes) -> bool:
+    """It is far quicker than `covered`."""
+    codes = np.frombuffer(output, np.uint8)
+    if np.count_nonzero(codes == ord("\r")) > np.count_nonzero(codes == ord("\n")) + 2:
+        return True
+    return b"\x1b" in output and _END_OF_UP.search(output) is not None
 
 
-def thin_out(text: str, start: int, cols: int, rows: int) -> tuple[str, int]:
-    """Shorter output to the same effect as the redrawing at `start`, and where that ends.
+def covered(text: str, cols: int, rows: int) -> Iterator[tuple[int, int]]:
+    """The starts and ends of frames without colours that can be left out.
 
-    It has no colours, and needs a screen with no scroll region or unusual mode.
+    That holds if the screen has no scroll region or unusual mode at such a start.
     """
-    match = _REDRAWING.match(text, start)
-    if not match or not match[0]:
-        return "", start
-    parts = _MOVEMENT.split(COLOUR.sub("", match[0]))
-    moves, texts = parts[1::2], parts[2::2]
-    shapes = list(zip(moves, map(len, texts), map(len, map(str.rstrip, texts)), strict=True))
-    kept, kept_up_to, step = [], 0, 0
-    while step < len(shapes):
-        frame = _frame_at(shapes, step, cols, rows)
-        end = step + (len(frame) or 1)
-        while frame and shapes[end : end + len(frame)] == frame:
-            end += len(frame)
-        if frame and end - step > 3 * len(frame):
-            kept += parts[kept_up_to : 2 * (step + len(frame)) + 1]
-            kept_up_to = 2 * (end - 2 * len(frame)) + 1
-        step = end
-    return "".join(kept + parts[kept_up_to:]), match.end()
+    for run in _REPEATED.finditer(_shape(text)):
+        if _stays_in_place(frame := run[1], cols, rows):
+            yield run.start() + len(frame), run.end() - 2 * len(frame)
 
 
-def _frame_at(shapes: list[_Shape], start: int, cols: int, rows: int) -> list[_Shape]:
-    """The steps from `start` until the cursor is back on its row, or none if they are no frame."""
-    if shapes[start][0] == "\r\n":
-        return []
-    down = up = 0
-    for end in range(start, min(start + rows, len(shapes))):
-        move, length, _ = shapes[end]
-        down += move.count("\n")
-        up += sum(int(count or 1) for count in _UP.findall(move))
-        # Text that wraps, or a frame taller than the screen, moves the output on each time.
-        if "\r" not in move or length > cols or up >= rows:
-            break
-        if down == up:
-            return shapes[start : end + 1]
-    return []
+def _shape(text: str) -> bytes:
+    if text.isascii():
+        places = Places(text.encode())
+    else:
+        characters = np.frombuffer(text.encode("utf-32-le"), "<u4")
+        places = Places(_BYTES.take(characters, mode="clip").tobytes())
+    finals = places.finals(places.openings)
+    printed = places.of(" ", "~") & ~((finals - places.openings) | finals)
+    return places.filled(printed & ~with_runs_before(places.all ^ printed, places.of(" ")))
+
+
+@lru_cache(32)
+def _stays_in_place(frame: bytes, cols: int, rows: int) -> bool:
+    """Text that wraps, or a frame taller than the screen, moves the output on each time."""
+    up = sum(int(count or 1) for count in _ROWS_UP.findall(frame))
+    return frame.count(b"\n") == up < rows and all(
+        b"\r" in move and len(text) <= cols for move, text in _STEP.findall(frame)
+    )

@@ -45,6 +45,10 @@ class Grid:
         self.redraws = Redraws()
 
     @property
+    def size(self) -> tuple[int, int]:
+        return self._width, len(self.rows)
+
+    @property
     def prints_normally(self) -> bool:
         """Whether there is no scroll region or unusual mode, which the fast paths rely on."""
         whole_screen = (self.top, self.bottom) == (0, len(self.rows) - 1)
@@ -58,7 +62,7 @@ class Grid:
     def print(self, text: str) -> None:
         """Print text that has no control character but tabs."""
         self.homed = False
-        if self._draws_lines:
+        if (self.first_draws or self.second_draws) and self._draws_lines:
             text = text.translate(_LINE_DRAWING)
         if self.inserting and len(text) > 1:
             # What is pushed off the row must not depend on how the text was split.
@@ -66,7 +70,7 @@ class Grid:
                 self.print(char)
             return
         if is_narrow(text):
-            self._put(text)
+            (self._write if self.x + len(text) < self.cols else self._put)(text)
             return
         for index, piece in enumerate(split_cells(text)):
             if index % 2 == 0:

@@ -21,10 +21,11 @@ _BATCH = 256 * 1024
 _PAUSE = 1024
 SHORTEST_FOR_SHORTCUTS = 256
 
+_COLOUR = re.compile(r"\x1b\[[0-9;:]{0,256}+m")
 # A sequence without its last character is either incomplete or, in mid-text, broken.
 _TOKEN = re.compile(
     rf"""
-      (?P<text> (?: [^\x01-\x08\n-\x1f\x7f]++ | {frames.COLOUR.pattern} )+ )
+      (?P<text> (?: [^\x01-\x08\n-\x1f\x7f]++ | {_COLOUR.pattern} )+ )
     | (?P<newline> \r++\n )
     | (?P<return> \r++ )
     | \x1b\[ (?P<parameters> [0-?]{{0,256}}+ [\ -/]{{0,8}}+ ) (?P<sequence> [@-~] )?
@@ -38,8 +39,9 @@ _TOKEN = re.compile(
 _C1_CONTROLS = re.compile("[\x80-\x9f]")
 _STRING_END = re.compile("[\x18\x1a\x1b]")
 _OSC_END = re.compile("[\x07\x18\x1a\x1b]")
+# It begins with its rarest character, which makes the search several times as fast.
 _ALTERNATE_END = re.compile(
-    r"\x1b(?:c|\[\?(?:[0-9]{0,5};){0,16}(?:47|1047|1049)(?:;[0-9]{0,5}){0,16}l)"
+    r"\?(?<=\x1b\[\?)(?:[0-9]{0,5};){0,16}(?:47|1047|1049)(?:;[0-9]{0,5}){0,16}l"
 )
 _UNFINISHED_END = re.compile(r"\x1b(?:\[(?:\?[0-9;]*)?)?\Z")
 _LONGEST_ALTERNATE_END = 200
@@ -73,16 +75,23 @@ class Parser:
     def feed(self, data: bytes) -> None:
         for start in range(0, len(data), _BATCH):
             batch = data[start : start + _BATCH]
+            looks_ahead = self._bulk and len(batch) >= SHORTEST_FOR_SHORTCUTS and not self.alternate
+            if looks_ahead:
+                batch = bulk.without_colours(batch)
             text = self.decoder.decode(batch)
             # In UTF-8 every C1 control starts with this byte, which may have come last time.
             if b"\xc2" in batch or _C1_CONTROLS.match(text):
                 text = _C1_CONTROLS.sub("", text)
-            text, self._incomplete = self._incomplete + text, ""
-            self._may_be_all_plain = True
-            self._parse(text)
+            grid, done = self._grid, 0
+            if looks_ahead and frames.may_redraw(batch):
+                for first, after in frames.covered(text, *grid.size):
+                    self._parse(text[done:first])
+                    done = after if grid.prints_normally and not self._string_left else first
+            self._parse(text[done:])
 
     def _parse(self, text: str) -> None:
-        position = 0
+        text, self._incomplete = self._incomplete + text, ""
+        self._may_be_all_plain, position = True, 0
         shortcuts_from = 0 if self._bulk and len(text) >= SHORTEST_FOR_SHORTCUTS else len(text)
         while position < len(text):
             if self._string_left:
@@ -90,22 +99,20 @@ class Parser:
             elif self.controls.alternate:
                 position = self._skip_alternate(text, position)
             elif position >= shortcuts_from and self._grid.x == 0:
-                end = self._take_shortcuts(text, position)
+                end = self._take_lines(text, position)
                 shortcuts_from = end + (1 if end > position else _PAUSE)
                 position = end
             else:
                 position = self._read_tokens(text, position, shortcuts_from)
 
-    def _take_shortcuts(self, text: str, position: int) -> int:
-        """Go as far as the two fast paths lead."""
+    def _take_lines(self, text: str, position: int) -> int:
+        """Go as far as plain lines lead."""
         if bulk.is_ready(self._grid):
-            run = bulk.all_lines(text, position) if self._may_be_all_plain else None
-            self._may_be_all_plain = False
+            run = None
+            if self._may_be_all_plain and bulk.begins_plainly(text, position):
+                run, self._may_be_all_plain = bulk.all_lines(text, position), False
             lines, position = run or bulk.leading_lines(text, position)
             bulk.print_lines(self._grid, lines)
-        if (grid := self._grid).prints_normally:
-            redrawing, position = frames.thin_out(text, position, grid.cols, len(grid.rows))
-            self._read_tokens(redrawing, 0, len(redrawing))
         return position
 
     def _read_tokens(self, text: str, start: int, stop: int) -> int:
@@ -115,7 +122,7 @@ class Parser:
             kind = token.lastgroup
             if kind == "text":
                 printed = token[0]
-                if "\x1b" not in printed or (printed := frames.COLOUR.sub("", printed)):
+                if "\x1b" not in printed or (printed := _COLOUR.sub("", printed)):
                     grid.print(printed)
             elif kind == "return" or kind == "newline":
                 if kind == "newline":
@@ -160,9 +167,11 @@ class Parser:
         return stop - 1
 
     def _skip_alternate(self, text: str, start: int) -> int:
-        if end := _ALTERNATE_END.search(text, start):
+        end = _ALTERNATE_END.search(text, start + 2)
+        stop = end.start() - 2 if end else len(text)
+        if (reset := text.find("\x1bc", start, stop)) >= 0 or end:
             self.controls.alternate = False
-            return end.start()
+            return stop if reset < 0 else reset
         # This is stored with the state, so it must hold none of the screen's text.
         last = _UNFINISHED_END.search(text, max(start, len(text) - _LONGEST_ALTERNATE_END))
         self._incomplete = last[0] if last else ""
