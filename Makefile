@@ -7,7 +7,7 @@ PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --only-binary :all:
 PINNED := $(INSTALL) -c constraints.txt
 
-.PHONY: lab test test-mcp1 test-install lint generate bench dist frontend
+.PHONY: lab test test-mcp1 test-agents test-install lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -24,8 +24,15 @@ test: $(VENV)/.dev frontend
 test-mcp1: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
 	$(PY) -m pytest -n 3 --dist loadgroup --mcp1 $(OPTIONS) \
-		$(addprefix tests/mcp/test_,clients.py codex.py resources.py stdio.py) \
+		$(addprefix tests/mcp/test_,clients.py resources.py stdio.py) \
 		$(addprefix tests/security/test_,confinement.py tokens.py)
+
+# Claude Code, Codex, Gemini CLI and opencode, each with a stand-in for its model.
+test-agents: $(VENV)/.dev frontend tests/agents/programs/node_modules/.package-lock.json
+	$(PY) -m pytest -n 3 tests/agents $(OPTIONS)
+
+tests/agents/programs/node_modules/.package-lock.json: tests/agents/programs/package-lock.json
+	cd $(<D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Real installs from a registry, in new environments.
 test-install: $(VENV)/.dev frontend

@@ -112,6 +112,8 @@ _TABLE = (
         "mcp-config",
         agents.configuration,
         Parameter("client", str, REQUIRED, True, "An MCP client, such as claude-code or cursor."),
+        flag("install", "Merge it into the client's usual file, and keep the rest of that."),
+        option("file", str, "Merge it into this file."),
         option("sandbox", str, "Confine the agent to this one."),
     ),
     _own("schema", agents.schema, _TOOLS),

@@ -3,25 +3,45 @@
 import json
 import os
 import shutil
+import sys
 import sysconfig
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from jupyter_pty.errors import PtyError
 
-_NAME = "jupyter-pty"
+NAME = "jupyter-pty"
 _VARIABLE = "JUPYTER_PTY_TOKEN"
-_PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
+PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
 _PROMPTED = "jupyter-token"
 _OPTIONS = ("project", "sandbox", "tools")
+
+GIT_VARIABLES = (
+    *("SSH_AUTH_SOCK", "GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"),
+    *("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL"),
+)
+"""What `git` needs to commit and push. Gemini and Codex pass them on only if they are named."""
 
 
 @dataclass(frozen=True)
 class ClientConfig:
-    text: str
-    where: str
-    """One line on where the text goes."""
+    document: dict[str, Any]
+    is_toml: bool
+    file: str
+    """Where it goes, in words."""
+    token_advice: str
+
+    @property
+    def text(self) -> str:
+        if self.is_toml:
+            return _toml(self.document)
+        return json.dumps(self.document, indent=2, ensure_ascii=False) + "\n"
+
+    @property
+    def where(self) -> str:
+        return f"Merge this into {self.file}, or add --install. {self.token_advice}".strip()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +64,7 @@ _DIALECTS = {
     ),
     "claude-desktop": _Dialect(
         file="claude_desktop_config.json (Settings > Developer > Edit Config)",
-        token=_PLACEHOLDER,
+        token=PLACEHOLDER,
         http=None,
     ),
     "cursor": _Dialect(
@@ -54,7 +74,7 @@ _DIALECTS = {
     ),
     "cline": _Dialect(
         file="cline_mcp_settings.json (MCP Servers > Configure > Configure MCP Servers)",
-        token=_PLACEHOLDER,
+        token=PLACEHOLDER,
         http={"type": "streamableHttp"},
     ),
     "vscode": _Dialect(
@@ -97,20 +117,47 @@ def client_config(
     entry = (
         _local(client, dialect, options) if url is None else _remote(client, dialect, url, options)
     )
-    document: dict[str, Any] = {dialect.section: {_NAME: entry}}
-    where = f"Merge this into {dialect.file}."
+    document: dict[str, Any] = {dialect.section: {NAME: entry}}
+    advice = ""
     if url is not None and _VARIABLE in dialect.token:
-        where += f" Set {_VARIABLE} to the server's token before you start the client."
+        advice = f"Set {_VARIABLE} to the server's token before you start the client."
     elif url is not None and _PROMPTED in dialect.token:
         asked = {"type": "promptString", "id": _PROMPTED, "description": "Jupyter token"}
         document["inputs"] = [asked | {"password": True}]
     elif url is not None:
-        where += f" Put the server's token in place of {_PLACEHOLDER}."
+        advice = f"Put the server's token in place of {PLACEHOLDER}."
     if client == "codex":
         # It waits only a second for an optional server, and then begins its turn without it.
         entry |= {"required": True, "startup_timeout_sec": 60}
-        return ClientConfig(_toml(f"{dialect.section}.{_NAME}", entry), where)
-    return ClientConfig(json.dumps(document, indent=2, ensure_ascii=False) + "\n", where)
+    if client == "claude-code":
+        entry["alwaysLoad"] = True  # For the same reason. It also spares a search for the tools.
+    return ClientConfig(document, client == "codex", dialect.file, advice)
+
+
+def client_file(client: str) -> Path:
+    """The first of the client's usual files that exists, or else the first."""
+
+    def folder(variable: str, default: str) -> Path:
+        return Path(os.environ.get(variable) or default).expanduser()
+
+    config = folder("XDG_CONFIG_HOME", "~/.config")
+    apps = Path.home() / "Library/Application Support" if sys.platform == "darwin" else config
+    cline = "settings/cline_mcp_settings.json"
+    editors = (apps / "Code", Path.home() / ".vscode-server/data")
+    files = {
+        "claude-code": [Path(".mcp.json")],
+        "claude-desktop": [apps / "Claude/claude_desktop_config.json"],
+        "cursor": [Path(".cursor/mcp.json")],
+        "cline": [
+            folder("CLINE_DIR", "~/.cline") / "data" / cline,
+            *(each / "User/globalStorage/saoudrizwan.claude-dev" / cline for each in editors),
+        ],
+        "vscode": [Path(".vscode/mcp.json")],
+        "codex": [folder("CODEX_HOME", "~/.codex") / "config.toml"],
+        "opencode": [config / "opencode/opencode.json", config / "opencode/opencode.jsonc"],
+        "gemini": [folder("GEMINI_CLI_HOME", "~") / ".gemini/settings.json"],
+    }[client]
+    return next((file for file in files if file.exists()), files[0]).absolute()
 
 
 def _local(client: str, dialect: _Dialect, options: dict[str, str]) -> dict[str, Any]:
@@ -118,13 +165,19 @@ def _local(client: str, dialect: _Dialect, options: dict[str, str]) -> dict[str,
         "mcp",
         *_flags(({"project": dialect.project} if dialect.project else {}) | options),
     ]
-    entry = dialect.stdio | {"command": _script(), "args": arguments}
+    entry = dialect.stdio | {"command": script(), "args": arguments}
     if client == "opencode":
         entry["command"] = [entry["command"], *entry.pop("args")]
+    variables = {}
     # Clients pass few variables on, and without this one the agent would get another host.
     if folder := os.environ.get("JUPYTER_PTY_DIR"):
-        key = "environment" if client == "opencode" else "env"
-        entry[key] = {"JUPYTER_PTY_DIR": os.path.abspath(os.path.expanduser(folder))}
+        variables["JUPYTER_PTY_DIR"] = os.path.abspath(os.path.expanduser(folder))
+    if client == "gemini" and "sandbox" not in options:
+        variables |= {name: f"${{{name}}}" for name in GIT_VARIABLES}
+    if client == "codex" and "sandbox" not in options:
+        entry["env_vars"] = list(GIT_VARIABLES)
+    if variables:
+        entry["environment" if client == "opencode" else "env"] = variables
     return entry
 
 
@@ -134,7 +187,7 @@ def _remote(client: str, dialect: _Dialect, url: str, options: dict[str, str]) -
     server = server_address(url)
     if dialect.http is None:
         arguments = ["mcp", "--url", server, *_flags(options)]
-        return {"command": _script(), "args": arguments, "env": {_VARIABLE: dialect.token}}
+        return {"command": script(), "args": arguments, "env": {_VARIABLE: dialect.token}}
     address = f"{server}/pty/mcp?{urlencode(options | {'client': client})}"
     entry = dialect.http | {dialect.url_key: address}
     if client == "codex":
@@ -146,19 +199,20 @@ def _flags(options: dict[str, str]) -> list[str]:
     return [word for name, value in options.items() for word in (f"--{name}", value)]
 
 
-def _script() -> str:
+def script() -> str:
     """Absolute, because a client's PATH is seldom the user's."""
     folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", f"{os.name}_user")]
-    found = shutil.which(_NAME, path=os.pathsep.join(folders)) or shutil.which(_NAME)
+    found = shutil.which(NAME, path=os.pathsep.join(folders)) or shutil.which(NAME)
     if found is None:
-        raise PtyError("unavailable", f"The script {_NAME} is missing. Install {_NAME} again.")
+        raise PtyError("unavailable", f"The script {NAME} is missing. Install {NAME} again.")
     return os.path.abspath(found)
 
 
-def _toml(table: str, entry: dict[str, Any]) -> str:
+def _toml(document: dict[str, Any]) -> str:
     """JSON's strings, booleans and lists of them are TOML's too."""
-    lines = [f"[{table}]"]
-    for key, value in entry.items():
+    ((section, servers),) = document.items()
+    lines = [f"[{section}.{NAME}]"]
+    for key, value in servers[NAME].items():
         pairs = value.items() if isinstance(value, dict) else [(None, value)]
         for inner, item in pairs:
             name = key if inner is None else f"{key}.{inner}"

@@ -32,7 +32,7 @@ def test_stdio_names_an_absolute_command_and_this_host(client):
     )
     assert os.path.isabs(script) and os.access(script, os.X_OK) and word == "mcp"
     variables = entry["environment" if client == "opencode" else "env"]
-    assert variables == {"JUPYTER_PTY_DIR": os.environ["JUPYTER_PTY_DIR"]}
+    assert variables["JUPYTER_PTY_DIR"] == os.environ["JUPYTER_PTY_DIR"]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,12 @@ def test_codex_waits_for_the_server_and_is_granted_no_approval(url):
     entry = entry_of("codex", url)
     assert entry["required"] is True
     assert not [key for key in entry if "approval" in key or key == "tools"]
+
+
+@pytest.mark.parametrize("client", ["codex", "gemini"])
+def test_only_an_unconfined_agent_is_passed_the_keys_to_push(client):
+    assert "SSH_AUTH_SOCK" in client_config(client).text
+    assert "SSH_AUTH_SOCK" not in client_config(client, sandbox="box").text
 
 
 @pytest.mark.parametrize("client", CLIENTS)

@@ -1,16 +1,17 @@
 """The subcommands that connect an AI agent. The MCP library takes a second to import."""
 
 import json
+from pathlib import Path
 
 from jupyter_pty.cli.invocation import Invocation, tell, write, write_json
 
 
 def serve(invocation: Invocation) -> int:
     """Serve MCP on stdin and stdout, for the local host or, with `--url`, a Jupyter server's."""
-    from jupyter_pty.mcp.stdio import serve_stdio
+    from jupyter_pty.mcp.loading import load_stdio
 
     arguments = invocation.arguments
-    serve_stdio(
+    load_stdio()(
         tools=arguments.get("tools", "default"),
         url=invocation.url,
         token=invocation.token,
@@ -22,14 +23,26 @@ def serve(invocation: Invocation) -> int:
 
 
 def configuration(invocation: Invocation) -> int:
-    """Print an MCP client's configuration, and say where it goes."""
-    from jupyter_pty.mcp.configs import client_config
+    """Print an MCP client's configuration, or merge it into the client's file."""
+    from jupyter_pty.mcp.configs import client_config, client_file
 
-    config = client_config(**invocation.arguments, url=invocation.url)
-    if invocation.json:
+    arguments = invocation.arguments
+    client = arguments["client"]
+    config = client_config(client, url=invocation.url, sandbox=arguments.get("sandbox"))
+    if arguments.get("install") or "file" in arguments:
+        from jupyter_pty.mcp.installing import install
+
+        file = Path(arguments.get("file") or client_file(client)).expanduser()
+        changed = install(config, file)
+        if invocation.json:
+            write_json({"file": str(file), "changed": changed})
+        else:
+            done = f"Wrote it to {file}." if changed else f"{file} has it already."
+            tell(f"{done} {config.token_advice}".strip())
+    elif invocation.json:
         write_json({"text": config.text, "where": config.where})
     else:
-        write(config.text.rstrip("\n") + "\n")
+        write(config.text)
         tell(config.where)
     return 0
 

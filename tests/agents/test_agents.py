@@ -1,0 +1,87 @@
+"""Real agents, with the configuration that `--install` writes and a stand-in for their models."""
+
+import json
+import shlex
+import subprocess
+
+import pytest
+
+from tests.agents import agents
+from tests.mcp.agents import in_process
+from tests.support import needs
+from tests.support.hosts import eventually
+
+PRINTERS = {
+    "short": "seq 30000",
+    "long": "seq -f %0200g 2000",
+    "dense": "seq -f '%g é漢\"\\' 30000",
+}
+PAGES = [("read_output", {"terminal": name, "since": 0, "max_chars": 10**6}) for name in PRINTERS]
+
+
+@pytest.fixture
+def ssh_agent(sshd, tmp_path_factory):
+    path = tmp_path_factory.mktemp("ssh") / "agent"
+    command = [needs.program("ssh-agent"), "-D", "-a", path]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            eventually(path.exists)
+            add = [needs.program("ssh-add"), "-q", sshd.folder / "key"]
+            subprocess.run(add, env={"SSH_AUTH_SOCK": path}, check=True)
+            yield str(path)
+        finally:
+            process.terminate()
+
+
+def push(sshd, remote):
+    """It needs the ssh agent, and takes the author's address from git's own settings."""
+    ssh = f"ssh -F /dev/null -p {sshd.port} -o UserKnownHostsFile={sshd.folder}/known"
+    git = f"git -c core.sshCommand={shlex.quote(ssh)} -c user.name=Ann -c user.email=ann@test"
+    return (
+        f"git init -q --bare {remote} && git init -q . && "
+        f'{git} commit -q --allow-empty -m "${{#GH_TOKEN}} ${{GITHUB_TOKEN-unset}}" && '
+        f"{git} push -q {sshd.host}:{remote} HEAD:refs/heads/work && "
+        f"git -C {remote} log --format='pushed %s by %an <%ae>' work"
+    )
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.mark.parametrize("name", agents.AGENTS)
+async def test_it_works_in_our_terminals(name, transport, jupyter, client, home, sshd, ssh_agent):
+    for terminal, command in PRINTERS.items():
+        client.run_command(command, terminal)
+    async with in_process() as model:
+        pages = [await model(tool, **arguments) for tool, arguments in PAGES]
+    together = [
+        ("run_command", {"command": f"echo ran-$((6*{n}))", "terminal": f"t{n}"}) for n in (7, 8, 9)
+    ]
+    pushing = [("run_command", {"command": push(sshd, home / "remote")})] * (transport == "stdio")
+
+    told = agents.run(
+        name,
+        together + pushing,
+        PAGES,
+        url=jupyter.url if transport == "http" else None,
+        JUPYTER_PTY_TOKEN=jupyter.token,
+        SSH_AUTH_SOCK=ssh_agent,
+        GH_TOKEN="made-up7",
+        GIT_AUTHOR_NAME="Bo",
+    ).told()
+
+    for result, expected in zip(told[0][:3], ("ran-42", "ran-48", "ran-54"), strict=True):
+        assert "Exit 0" in result and expected in result
+    for result in told[0][3:]:
+        assert "pushed 8 unset by Bo <ann@test>" in result
+    for result, page in zip(told[1], pages, strict=True):
+        assert len(page) > 8000 and (page in result) is True, (
+            len(page),
+            len(result),
+            result[:300],
+            result[-300:],
+        )
+
+
+def test_codex_runs_nothing_unapproved(client, home, monkeypatch):
+    monkeypatch.setattr(agents, "CODEX_APPROVAL", [])
+    [[result]] = agents.run("codex", [("run_command", {"command": "true"})]).told()
+    assert "approval" in json.dumps(result) and list(client.list_commands()) == []
