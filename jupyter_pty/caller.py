@@ -39,6 +39,8 @@ class Caller:
     """Which one of that name. Once it is removed, the agent is refused everything."""
     hides_secrets: bool = False
     """The reply is for a saved notebook. An agent's has its secrets hidden in any case."""
+    is_onlooker: bool = False
+    """It reads with an agent's rights, but the agent is not shown the reply."""
     process: ProcessSettings | None = field(default=None, repr=False)
     """The umask, niceness, limits and CPUs of such a terminal. The client sends its own."""
     is_new_request: bool = False

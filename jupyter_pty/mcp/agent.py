@@ -6,6 +6,7 @@ and pages that the reply gives stay true. An outcome comes from the host already
 
 import asyncio
 import contextlib
+import dataclasses
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,8 @@ from jupyter_pty.models import Matches, Metrics, Output
 from jupyter_pty.ops.operation import Effect, Operation
 from jupyter_pty.ops.table import OPERATIONS
 
+Call = Callable[[str, Mapping[str, Any]], Awaitable[Any]]
+
 _UTF8_WIDEST = 4
 _MOST_RETRIES = 5
 _LEAST_CHARS = 300
@@ -35,6 +38,11 @@ class Agent:
     authorize: Callable[[Effect], Awaitable[None]] | None = None
     """Raises `forbidden`. On stdio there is none: the socket or the remote server decides."""
 
+    @property
+    def onlooker(self) -> "Agent":
+        """Sees what the agent may, for its person, and leaves the agent's news untold."""
+        return dataclasses.replace(self, caller=dataclasses.replace(self.caller, is_onlooker=True))
+
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
         if self.authorize is None:
             return await self._ask(name, arguments)
@@ -45,7 +53,8 @@ class Agent:
             await self.authorize(operation.effect)
         return result
 
-    async def reply(self, name: str, given: Mapping[str, Any]) -> str:
+    async def reply(self, name: str, given: Mapping[str, Any], call: Call | None = None) -> str:
+        """`call` gets the result in place of the method of that name."""
         operation = OPERATIONS.get(name)
         if operation is None or not operation.for_agents:
             tools = ", ".join(each.name for each in OPERATIONS.values() if each.listed)
@@ -54,7 +63,8 @@ class Agent:
         longest = limits.LONGEST_TIMEOUT + limits.GRACE
         try:
             async with asyncio.timeout(longest):
-                return await self._fitted(operation, arguments, await self.call(name, arguments))
+                result = await (call or self.call)(name, arguments)
+                return await self._fitted(operation, arguments, result)
         except TimeoutError:
             raise PtyError(
                 "unavailable",

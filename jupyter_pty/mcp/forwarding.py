@@ -14,11 +14,12 @@ from mcp.server.lowlevel import Server
 from jupyter_pty.client.remote.host import RemoteHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import limits
+from jupyter_pty.mcp.abilities import Abilities
 from jupyter_pty.mcp.confinement import SANDBOX_ID
 from jupyter_pty.mcp.sdk import Json, Request, protocol_error
-from jupyter_pty.mcp.server import reporting_progress, server_for
+from jupyter_pty.mcp.server import reporting_progress, server_for, tool_list
 from jupyter_pty.mcp.sessions import SESSION_ID
-from jupyter_pty.mcp.tools import ToolSet, manifest
+from jupyter_pty.mcp.tools import ToolSet
 
 _HEADERS = {"Accept": "application/json, text/event-stream", "MCP-Protocol-Version": "2025-06-18"}
 
@@ -27,11 +28,13 @@ def build_forwarder(
     host: RemoteHost, tools: ToolSet, options: Mapping[str, str], session: str
 ) -> Server[Any]:
     """`options` are the query of the MCP address."""
-    headers = _HEADERS | {SESSION_ID: session}
+    headers = dict(_HEADERS)
 
     async def answer(request: Request) -> Json:
         if request.method == "tools/list":
-            return manifest(tools)  # Some clients drop a server that is away as they start.
+            return tool_list(tools, request)  # Some clients drop a server that is away at first.
+        # The server's questions would not get back to the client, so it is to ask none.
+        headers[SESSION_ID] = session + Abilities(shows_apps=request.abilities.shows_apps).suffix
         async with reporting_progress(request.report_progress):
             return await _ask(host, options, headers, request.method, request.params)
 

@@ -16,6 +16,8 @@ from mcp.server.lowlevel import Server
 from mcp.shared import exceptions
 from pydantic import BaseModel
 
+from jupyter_pty.mcp.abilities import Abilities
+
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
@@ -64,6 +66,9 @@ class Request:
     """The name that the client gave itself."""
     report_progress: Callable[..., Awaitable[None]]
     """Takes a number and `message=`. It sends nothing unless the client asked for progress."""
+    abilities: Abilities
+    elicit: Callable[[Json], Awaitable[Json]] | None
+    """Asks the client's person. None from 2026-07-28, where a question is a kind of result."""
 
 
 Answer = Callable[[Request], Awaitable[Json]]
@@ -95,8 +100,12 @@ def _register_1(server: Any, method: str, answer: Answer) -> None:
 
     async def handle(message: Any) -> Any:
         context = server.request_context
-        client, progress = _client(context.session.client_params), partial(report, context)
-        request = Request(method, _json(message.params), client, progress)
+        hello, progress = context.session.client_params, partial(report, context)
+        abilities = Abilities.declared(_json(hello).get("capabilities"))
+        elicit = partial(_elicit, context)
+        request = Request(
+            method, _json(message.params), _client(hello), progress, abilities, elicit
+        )
         try:
             return result_type.model_validate(await answer(request))
         except _Error:
@@ -112,11 +121,24 @@ def _register_2(server: Server[Any], method: str, answer: Answer) -> None:
     _, params_type, result_type = _METHODS[method]
 
     async def handle(context: Any, params: BaseModel) -> Any:
-        client, progress = _client(context.session.client_params), context.session.report_progress
-        request = Request(method, _json(params), client, progress)
-        return result_type.model_validate(await answer(request))
+        session = context.session
+        client, progress = _client(session.client_params), session.report_progress
+        abilities = Abilities.declared(_json(session.client_capabilities))
+        elicit = partial(_elicit, context) if session.protocol_version < "2026-07-28" else None
+        result = await answer(Request(method, _json(params), client, progress, abilities, elicit))
+        kind = types.InputRequiredResult if "inputRequests" in result else result_type
+        return kind.model_validate(result)
 
     server.add_request_handler(method, params_type, handle)
+
+
+async def _elicit(context: Any, params: Json) -> Json:
+    """A client's error is an empty answer."""
+    asked = params["message"], params["url"], params["elicitationId"], context.request_id
+    try:
+        return _json(await context.session.elicit_url(*asked))
+    except _Error:
+        return {}
 
 
 def _client(introduction: BaseModel | None) -> str | None:

@@ -4,15 +4,17 @@ import asyncio
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 import mcp.types as types
 from mcp.server.lowlevel import Server
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.mcp import guide, limits, prompts, resources
+from jupyter_pty.mcp import guide, limits, live_view, prompts, resources
 from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.calls import ToolCall, encodable, text_content
+from jupyter_pty.mcp.passwords import Pages
 from jupyter_pty.mcp.sdk import Answer, Json, Request, new_server, protocol_error
 from jupyter_pty.mcp.steps import explain
 from jupyter_pty.mcp.text import clipped
@@ -22,35 +24,41 @@ from jupyter_pty.version import __version__
 _MOST_COMPLETIONS = 100
 
 
-def build_server(seated: Agent, tools: ToolSet) -> Server[Any]:
+def build_server(
+    seated: Agent,
+    tools: ToolSet,
+    pages: Pages,
+    complete: Callable[[Request], Request] = lambda request: request,
+) -> Server[Any]:
+    """`complete` adds to a request what only the transport knows."""
     # Clients list resources as they start, and one that never goes on to work needs no shell.
     agent = dataclasses.replace(seated, caller=dataclasses.replace(seated.caller, session=None))
 
     async def answer(request: Request) -> Json:
-        params = request.params
+        request, params = complete(request), request.params
         match request.method:
             case "tools/list":
-                return manifest(tools)
+                return tool_list(tools, request)
             case "tools/call":
-                named = _named(seated, request.client)
+                call = ToolCall(_named(seated, request.client), request, pages)
                 async with reporting_progress(request.report_progress):
-                    return await _tool_result(
-                        named, tools, params["name"], params.get("arguments", {})
-                    )
+                    return await call.result(tools)
             case "resources/list":
                 return {"resources": await resources.list_resources(agent)}
             case "resources/templates/list":
                 return {"resourceTemplates": resources.TEMPLATES}
+            case "resources/read" if params["uri"] == live_view.URI:
+                return {"contents": [live_view.page()]}
             case "resources/read":
                 text = await resources.read_resource(agent, params["uri"])
-                content = {"uri": params["uri"], "mimeType": "text/plain", "text": _encodable(text)}
+                content = {"uri": params["uri"], "mimeType": "text/plain", "text": encodable(text)}
                 return {"contents": [content]}
             case "prompts/list":
                 return {"prompts": prompts.PROMPTS}
             case "prompts/get":
                 named = _named(seated, request.client)
                 text = await prompts.prompt_text(named, params["name"], params.get("arguments", {}))
-                return {"messages": [{"role": "user", "content": _text(text)}]}
+                return {"messages": [{"role": "user", "content": text_content(text)}]}
             case "completion/complete":
                 return {"completion": {"values": await _completions(agent, params["argument"])}}
         raise protocol_error(types.METHOD_NOT_FOUND, "Method not found")
@@ -71,15 +79,8 @@ def server_for(answer: Answer) -> Server[Any]:
     return new_server("jupyter-pty", __version__, guide.INSTRUCTIONS, explained)
 
 
-async def _tool_result(
-    agent: Agent, tools: ToolSet, name: str, arguments: Mapping[str, Any]
-) -> Json:
-    """In text alone: given `structuredContent`, some clients show the model nothing else."""
-    try:
-        text, is_error = await agent.reply(name, arguments), False
-    except PtyError as error:
-        text, is_error = explain(error, tools), True
-    return {"content": [_text(text)], "isError": is_error}
+def tool_list(tools: ToolSet, request: Request) -> Json:
+    return live_view.with_view(manifest(tools)) if request.abilities.shows_apps else manifest(tools)
 
 
 @contextlib.asynccontextmanager
@@ -108,12 +109,3 @@ def _named(agent: Agent, client: str | None) -> Agent:
 async def _completions(agent: Agent, argument: Json) -> list[str]:
     names = await resources.terminal_names(agent) if argument["name"] == "terminal" else []
     return [name for name in names if name.startswith(argument["value"])][:_MOST_COMPLETIONS]
-
-
-def _text(text: str) -> Json:
-    return {"type": "text", "text": _encodable(text)}
-
-
-def _encodable(text: str) -> str:
-    """A folder's name may hold bytes that are not UTF-8, which JSON cannot carry."""
-    return text.encode(errors="replace").decode()

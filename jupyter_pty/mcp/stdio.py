@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import sys
+from functools import partial
 
 from mcp.server.stdio import stdio_server
 
@@ -12,8 +13,10 @@ from jupyter_pty.client import AsyncClient
 from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.configs import GIT_VARIABLES
 from jupyter_pty.mcp.confinement import confined
 from jupyter_pty.mcp.loading import without_plugins
+from jupyter_pty.mcp.passwords import local_pages, page_on
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.sessions import new_session, stay_present
 from jupyter_pty.mcp.tools import ToolSet
@@ -50,7 +53,7 @@ async def _serve(
         caller = _caller(_folder(project), client, session)
         if sandbox is not None:
             caller = await confined(connection, caller, sandbox, caller.cwd)
-        server = build_server(Agent(connection, caller), tools)
+        server = build_server(Agent(connection, caller), tools, local_pages(connection, caller.cwd))
     elif sandbox is not None or host.has_agent_token:
         from jupyter_pty.mcp.forwarding import build_forwarder
 
@@ -60,7 +63,7 @@ async def _serve(
     else:
         host.project = project
         agent = Agent(connection, _caller(_folder(None), client, session))
-        server = build_server(agent, tools)
+        server = build_server(agent, tools, partial(page_on, host.server))
     with without_plugins():  # The caller has its variables by now.
         async with connection, stdio_server() as (reader, writer):
             staying = (
@@ -98,7 +101,8 @@ def _folder(project: str | None) -> str:
 
 def _variables() -> dict[str, str]:
     """uvx puts its throwaway environment first on PATH, where it would hide the user's Python."""
-    env = dict(os.environ)
+    # Gemini passes on as empty those that its configuration names and that are not set.
+    env = {name: value for name, value in os.environ.items() if value or name not in GIT_VARIABLES}
     first, _, rest = env.get("PATH", "").partition(os.pathsep)
     is_ours = first == os.path.dirname(sys.executable)
     if "UV" in env and is_ours and rest and env.get("VIRTUAL_ENV") != sys.prefix:

@@ -9,6 +9,7 @@ import contextlib
 import dataclasses
 import importlib
 from collections.abc import MutableMapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast, get_args
 
 from jupyter_server.auth import User
@@ -18,18 +19,21 @@ from tornado.web import HTTPError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client import AsyncClient, bodies
 from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp.abilities import Abilities
 from jupyter_pty.mcp.confinement import SANDBOX_ID, confined
-from jupyter_pty.mcp.sessions import KEEP_ALIVE
+from jupyter_pty.mcp.sessions import KEEP_ALIVE, SESSION_ID
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models import AgentToken
 from jupyter_pty.ops.operation import Effect
-from jupyter_pty.server import agent_tokens
+from jupyter_pty.server import agent_tokens, questions
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.sessions import Sessions, session_id
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
+
+    from jupyter_pty.mcp.sdk import Request
 
 Message = MutableMapping[str, Any]
 
@@ -64,7 +68,7 @@ class McpHandler(GuardedHandler):
         self.set_header("X-Accel-Buffering", "no")
         async with self._sessions.present(session):
             while True:
-                await self._send({"type": "http.response.body", "body": b": here\n\n"})
+                await self._write_now(b": here\n\n")
                 await asyncio.sleep(KEEP_ALIVE)
 
     def allowed_methods(self) -> list[str]:
@@ -83,6 +87,9 @@ class McpHandler(GuardedHandler):
 
     async def _answer(self) -> None:
         bodies.check_size(self.request.body)
+        if questions.take_answer(self.request.body):
+            self.set_status(202)
+            return
         tools, client, sandbox = self._options()
         async with self._sessions.arriving:
             session = await self._sessions.of(self)
@@ -94,10 +101,12 @@ class McpHandler(GuardedHandler):
         from mcp.server.transport_security import TransportSecuritySettings
 
         from jupyter_pty.mcp.agent import Agent
+        from jupyter_pty.mcp.passwords import page_on
         from jupyter_pty.mcp.server import build_server
 
+        agent = Agent(self.client, caller, self.authorize)
         manager = StreamableHTTPSessionManager(
-            build_server(Agent(self.client, caller, self.authorize), tools),
+            build_server(agent, tools, partial(page_on, str(caller.server_url)), self._complete),
             stateless=True,
             # Jupyter has checked host and origin; the SDK's check would refuse every proxy.
             security_settings=TransportSecuritySettings(enable_dns_rebinding_protection=False),
@@ -106,6 +115,14 @@ class McpHandler(GuardedHandler):
         self._body_is_read = False
         async with manager.run():
             await manager.handle_request(self._scope(), self._receive, self._send)
+
+    def _complete(self, request: "Request") -> "Request":
+        """After a handshake, what the client declared in it is in its session's id."""
+        if request.elicit is None:
+            return request
+        abilities = Abilities.of_session(self.request.headers.get(SESSION_ID, ""))
+        elicit = partial(questions.elicit, self._write_now)
+        return dataclasses.replace(request, abilities=abilities, elicit=elicit)
 
     async def _caller(self, client: str | None, sandbox: str | None) -> Caller:
         """The address may confine a caller, and can never free one."""
@@ -164,6 +181,9 @@ class McpHandler(GuardedHandler):
             if "json" in self._headers.get("Content-Type", ""):
                 self._sessions.note_plain_reply(self)
         elif body := message.get("body"):
-            self.write(body)
-            with contextlib.suppress(StreamClosedError):
-                await self.flush()
+            await self._write_now(body)
+
+    async def _write_now(self, body: bytes) -> None:
+        self.write(body)
+        with contextlib.suppress(StreamClosedError):
+            await self.flush()

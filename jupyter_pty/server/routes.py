@@ -11,6 +11,7 @@ from jupyter_pty.server import inspector, transfer
 from jupyter_pty.server.guard import GuardedHandler
 from jupyter_pty.server.mcp import McpHandler
 from jupyter_pty.server.notebook_jobs import NotebookJobsHandler
+from jupyter_pty.server.password import PasswordHandler
 from jupyter_pty.server.rest import OperationHandler, UnknownRouteHandler
 from jupyter_pty.server.saved import SavedOutputHandler
 from jupyter_pty.server.sessions import Sessions
@@ -37,6 +38,7 @@ def routes(client: AsyncClient) -> list[tuple[str, type, dict[str, Any]]]:
     shared = {"client": client}
     return [
         ("/pty/mcp/?", McpHandler, {**shared, "sessions": Sessions()}),
+        (r"/pty/password/([0-9]{1,18})", PasswordHandler, shared),
         (_pattern("/openapi.json"), OpenApiHandler, shared),
         (_pattern("/terminals/{terminal}/stream"), StreamHandler, shared),
         (_pattern("/terminals/{terminal}/commands/{command_id}/saved"), SavedOutputHandler, shared),

@@ -25,6 +25,7 @@ from tornado.iostream import IOStream
 from tornado.web import RequestHandler
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp.abilities import Abilities
 from jupyter_pty.mcp.sessions import SESSION_ID, new_session
 from jupyter_pty.server.passive import passive_client
 from jupyter_pty.system import tcp_peers
@@ -57,9 +58,10 @@ class Sessions:
         request = handler.request
         if given := session_id(handler):
             return Session(given, client=unquote(given.partition(".")[2]) or None)
-        method, name = _introduction(request.body)
+        method, name, abilities = _introduction(request.body)
         if method == "initialize":
-            handler.set_header(SESSION_ID, f"{new_session()}.{quote(name, errors='replace')}")
+            label = f"{new_session()}.{quote(name, errors='replace')}"
+            handler.set_header(SESSION_ID, label + abilities.suffix)
             return Session("")
         if (pid := await self._pid_behind(handler)) is None:
             # Claude Code falls back to a handshake. Some clients would give up.
@@ -107,7 +109,7 @@ class Sessions:
 
 
 def session_id(handler: RequestHandler) -> str:
-    return handler.request.headers.get(SESSION_ID, "")[:_LONGEST_ID]
+    return handler.request.headers.get(SESSION_ID, "").partition(":")[0][:_LONGEST_ID]
 
 
 def _connection(handler: RequestHandler) -> IOStream:
@@ -116,12 +118,12 @@ def _connection(handler: RequestHandler) -> IOStream:
     return stream
 
 
-def _introduction(body: bytes) -> tuple[object, str]:
-    """The request's method, and the client's name if it is a handshake."""
+def _introduction(body: bytes) -> tuple[object, str, Abilities]:
+    """The request's method, and the client's name and abilities if it is a handshake."""
     with contextlib.suppress(ValueError, RecursionError):
         match json.loads(body):
-            case {"method": method, "params": {"clientInfo": {"name": str(name)}}}:
-                return method, name[:_LONGEST_NAME]
+            case {"method": method, "params": {"clientInfo": {"name": str(name)}, **rest}}:
+                return method, name[:_LONGEST_NAME], Abilities.declared(rest.get("capabilities"))
             case {"method": method}:
-                return method, ""
-    return None, ""
+                return method, "", Abilities()
+    return None, "", Abilities()

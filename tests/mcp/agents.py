@@ -12,6 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from jupyter_pty import AsyncClient
 from jupyter_pty.caller import Caller
 from jupyter_pty.mcp.agent import Agent
+from jupyter_pty.mcp.passwords import local_pages
 from jupyter_pty.mcp.server import build_server
 from tests.support import needs
 
@@ -70,9 +71,9 @@ async def over_http(jupyter, query="", **options):
 
 
 @contextlib.asynccontextmanager
-async def in_process():
+async def in_process(**options):
     """Here a test can patch the limits."""
     async with AsyncClient() as client:
-        server = build_server(Agent(client, Caller.here("agent")), "all")
-        async with mcp.Client(server) as session:
+        server = build_server(Agent(client, Caller.here("agent")), "all", local_pages(client, "."))
+        async with mcp.Client(server, **options) as session:
             yield Model(session)

@@ -108,7 +108,8 @@ class Operations:
             result = await operation.function(*services, caller, **arguments)
         except PtyError as error:
             about = None if named is None or named.deleted else named
-            activity.note_call(name, caller, about, f"refused: {error.code}")
+            if not caller.is_onlooker:
+                activity.note_call(name, caller, about, f"refused: {error.code}")
             # A notebook saves the errors of all its calls.
             if caller.sees_secrets and caller.source != "notebook":
                 raise
@@ -123,6 +124,10 @@ class Operations:
             # The user may have closed it to agents during a long wait.
             check_access(terminal, dataclasses.replace(caller, reads_only=True))
             terminal.recorder.store_tail()
+        if caller.is_onlooker:
+            await self._host.services.commit()
+            return secrets.shown_to(caller, result)
+        if terminal is not None:
             await self._host.watches.mention(result, caller, terminal)
         activity.note_call(name, caller, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
