@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,14 +25,19 @@ OWN_SPELLING = ("host/notifications/messages", "host/notifications/triggers", "f
 OWN_SPELLING += ("cli/", "notebook/", "mcp/")
 
 
+@cache
+def nodes_of(tree):
+    return list(ast.walk(tree))
+
+
 def calls_of(name, tree):
-    found = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    found = (node for node in nodes_of(tree) if isinstance(node, ast.Call))
     return [node for node in found if getattr(node.func, "id", None) == name]
 
 
 def sentences(tree):
-    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-    for node in ast.walk(tree):
+    docstrings = {node.value for node in nodes_of(tree) if isinstance(node, ast.Expr)}
+    for node in nodes_of(tree):
         is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
         if is_text and " " in node.value and node not in docstrings:
             yield node.value
@@ -74,7 +80,7 @@ def entries(node, tree):
 
 
 def assignments(tree):
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         match node:
             case ast.Assign(targets=[ast.Tuple() as targets], value=ast.Tuple() as values):
                 yield from zip(targets.elts, values.elts, strict=False)

@@ -4,16 +4,12 @@ A client waits for this at each of its starts. Nothing is changed in what the SD
 this server never needs is put off until something asks for it.
 """
 
-import contextlib
 import importlib.util
-import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from jupyter_pty.system.loading import loading
-
-_PLUGINS = "PYDANTIC_DISABLE_PLUGINS"
+from jupyter_pty.system.loading import loading, without_plugins
 
 
 def load_stdio() -> Callable[..., None]:
@@ -35,18 +31,6 @@ def load_stdio() -> Callable[..., None]:
                     del sys.modules[name]
             from jupyter_pty.mcp.stdio import serve_stdio
     return serve_stdio
-
-
-@contextlib.contextmanager
-def without_plugins() -> Iterator[None]:
-    """Looking for pydantic's plugins is slow, and they would be shown what is typed."""
-    is_ours = _PLUGINS not in os.environ
-    os.environ.setdefault(_PLUGINS, "__all__")
-    try:
-        yield
-    finally:
-        if is_ours:
-            del os.environ[_PLUGINS]
 
 
 def _defer(package: str) -> None:

@@ -35,7 +35,7 @@ def option_name(name: str) -> str:
 def _words(step: Step) -> list[str]:
     """Options, and then as many arguments as can go without their names."""
     left = step.arguments | ({step.needs: step.needs.upper()} if step.needs else {})
-    bare = []
+    bare: list[str] = []
     for name, parameter in OPERATIONS[step.operation].parameters.items():
         is_simple = parameter.positional and type(left.get(name)) in (str, int)
         if not is_simple or (name == "terminal" and bare):

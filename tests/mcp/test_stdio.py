@@ -83,3 +83,13 @@ def test_ctrl_c_ends_it_while_its_input_is_open():
         assert json.loads(server.stdout.readline())["id"] == 1
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == -signal.SIGINT
+
+
+def test_the_sdk_loads_in_part_and_leaves_no_variable(client, pytestconfig):
+    assert "[]" in run_on_stdio("echo [$PYDANTIC_DISABLE_PLUGINS]")
+    program = (
+        "import sys; from jupyter_pty.mcp.loading import load_stdio; load_stdio()\n"
+        "print(*sys.modules); from mcp import ClientSession; from mcp.server import Server"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert pytestconfig.getoption("mcp1") or {"mcp.client", "httpx2"}.isdisjoint(loaded)
