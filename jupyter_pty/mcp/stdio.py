@@ -15,12 +15,12 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp.agent import Agent
 from jupyter_pty.mcp.configs import GIT_VARIABLES
 from jupyter_pty.mcp.confinement import confined
-from jupyter_pty.mcp.loading import without_plugins
 from jupyter_pty.mcp.passwords import local_pages, page_on
 from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.sessions import new_session, stay_present
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models.names import name_for_path
+from jupyter_pty.system.loading import without_plugins
 
 
 def serve_stdio(
