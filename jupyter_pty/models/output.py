@@ -60,7 +60,7 @@ class Outcome:
     shell_ended: bool = False
     """The next command gets a new shell, without this one's variables and functions."""
     notice: str | None = None
-    """That the shell is new, why, and what it lacks; or that a nested one was entered or left."""
+    """That the shell is new, or a nested one was entered or left. For an agent, other news too."""
     login: str | None = None
     """The `user@machine` of the nested shell that runs the command."""
     at_shell_prompt: bool = False
@@ -120,7 +120,7 @@ class Output:
     """As in an `Outcome`."""
     steps: list[Step] = field(default_factory=list)
     alerts: str | None = None
-    """For an agent: one line on the watches that fired here since its last reply."""
+    """For an agent: the watches that fired, and what else happened, since its last reply."""
 
     def text_with_times(self) -> str:
         """Each line after its local time, if `times` was asked for."""
@@ -161,7 +161,7 @@ class Screen:
     """As in an `Outcome`."""
     steps: list[Step] = field(default_factory=list)
     alerts: str | None = None
-    """For an agent: one line on the watches that fired here since its last reply."""
+    """For an agent: the watches that fired, and what else happened, since its last reply."""
 
 
 @dataclass(kw_only=True)

@@ -85,7 +85,7 @@ def test_only_the_whole_secret_in_the_header_will_do(jupyter, token):
 
 def test_a_client_that_only_starts_commands_can_use_it(jupyter, client, token):
     reply = run_on_stdio("echo hi", "--url", jupyter.url, JUPYTER_PTY_TOKEN=token)
-    assert reply.endswith("\nhi\n")
+    assert reply.splitlines()[1] == "hi"
     assert client.list_commands()[0].client == "robo"
 
 

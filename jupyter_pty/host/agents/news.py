@@ -123,7 +123,13 @@ class _Briefing:
         if last is None:
             return None
         mark.heard = max(mark.heard, last.id)
-        runs = last.duration is None
+        runs, read = last.duration is None, self._shown
+        if (
+            not runs
+            and isinstance(read, models.Output)
+            and read.first_line <= last.echo_line <= read.cursor
+        ):
+            return None
         if runs and last is not shown:
             self._advise(Step("Wait for that", "wait_for_output", {"command_id": last.id}))
         who = bookmarks.name_of((last.source, last.client))

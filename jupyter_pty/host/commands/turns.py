@@ -83,8 +83,10 @@ async def check_target(terminal: HostedTerminal, caller: Caller, *, is_for_promp
 
 
 def quoted(terminal: HostedTerminal, caller: Caller, text: str, most: int = _LONGEST_QUOTE) -> str:
-    """Secrets are hidden before the cut, after which they might not be known."""
+    """Secrets are hidden before the cut, which leaves their markers whole."""
     if hider := terminal.hider_for(caller):
         text = hider.text(text)
     text = " ".join(text.split())
+    if text.rfind("[hidden", 0, most + len("hidden")) > text.rfind("]", 0, most):
+        most = text.find("]", most) + 1 or most
     return f"`{text[:most]}{'…' * (len(text) > most)}`"
