@@ -22,6 +22,8 @@ class PtyApp(ExtensionApp):
         page_config["ptyEnabled"] = not self._why_off()
         if self.serverapp is not None:
             page_config["ptyRoot"] = os.path.abspath(self.serverapp.root_dir)
+            page_config["ptyRealRoot"] = os.path.realpath(self.serverapp.root_dir)
+            page_config["ptyHome"] = os.path.expanduser("~")
 
     def initialize_handlers(self) -> None:
         if reason := self._why_off():

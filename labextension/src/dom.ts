@@ -18,6 +18,8 @@ const ICONS = {
   previous: 'M3.5 10.5 8 6l4.5 4.5',
   next: 'M3.5 6 8 10.5 12.5 6',
   close: 'M4 4l8 8M12 4l-8 8',
+  copy: 'M5.5 5.5h8v8h-8zM2.5 10.5v-8h8',
+  more: 'M3 8h.5M7.75 8h.5M12.5 8h.5',
   refresh: 'M13 8a5 5 0 1 1-1.5-3.5L13 6M13 2.5V6H9.5',
 };
 

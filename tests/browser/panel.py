@@ -41,20 +41,22 @@ class Panel:
 class Tab(View):
     def __init__(self, page, terminal):
         super().__init__(page.locator(f"#jp-pty-tab-{terminal.id} .jp-pty-view"))
-        self.marks = self.node.locator(".jp-pty-mark")
+        self.blocks = self.node.locator(".jp-pty-block")
+        self.input = self.node.locator("textarea")
 
     def leave(self):
         self.page.keyboard.press("Control+Shift+Space")
         expect(self.node).to_be_focused()
 
-    def marked(self, selector=".jp-pty-mark"):
-        """Each mark's tone and text, with the text of the row that it is drawn beside."""
-        script = """(view, selector) => [...view.querySelectorAll(selector)].map(mark => {
+    def marked(self, selector=".jp-pty-block:not(.jp-mod-sticky)"):
+        """Each block's tone and mark, with the text of the row that the mark is drawn beside."""
+        script = """(view, selector) => [...view.querySelectorAll(selector)].map(block => {
+            const mark = block.querySelector('.jp-pty-mark');
             const { top, bottom } = mark.getBoundingClientRect();
             const row = [...view.querySelectorAll('.xterm-rows > div')].find(
                 row => row.getBoundingClientRect().bottom > (top + bottom) / 2);
             const text = row?.textContent.replaceAll('\\xa0', ' ').trim();
-            return [mark.dataset.tone, mark.textContent, text];
+            return [block.dataset.tone, mark.textContent, text];
         })"""
         return [tuple(mark) for mark in self.node.evaluate(script, selector)]
 

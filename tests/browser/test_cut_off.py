@@ -16,6 +16,7 @@ def test_a_cut_is_shown_keys_are_refused_and_a_person_logs_in(lab, client, sshd)
     page, panel, tab = lab.page, Panel(lab), open_tab(lab, terminal)
     banner = tab.node.locator(".jp-pty-banner")
     expect(banner).to_be_hidden()
+    expect(page.get_by_role("tab", name="t (box)")).to_be_visible()
     sshd.cut()
     expect(banner).to_contain_text("A person has to log in again")
     for name in ("t", "other"):

@@ -89,10 +89,14 @@ def test_a_waiting_grid_comes_up_and_drags_reach_the_host(lab, client, grid):
     turned = tree | {"direction": "row", "sizes": [0.75, 0.25]}
     arranged = client.arrange_panes(tree=turned, revision=client.list_panes().revision)
     lab.eventually(lambda: grid.pane(two).bounding_box()["x"] > middle + 100)
-    lab.command("pty:grid-next-pane")
+    page.keyboard.press("Alt+PageDown")
     expect(grid.pane(two).locator("textarea")).to_be_focused()
     now = lab.eventually(lambda: (panes := client.list_panes()).focused == two and panes)
     assert (now.revision, now.tree) == (arranged.revision + 1, arranged.tree)
+    lab.assert_accessible(".jp-pty-gridPane")
+    page.evaluate("void jupyterapp.commands.execute('pty:rename')")
+    expect(page.locator(".jp-Dialog input")).to_have_value(HTML)
+    grid.answer("Cancel")
 
     grid.choose("Layouts", "Save Grid Layout")
     grid.answer("Save", HTML)
@@ -145,13 +149,13 @@ def test_files_are_browsed_and_viewed_under_the_root_only(lab, client, grid, tmp
     expect(grid.node.locator("[data-kind=terminal]")).to_have_count(2)
 
 
-def test_unsaved_edits_are_never_dropped(lab, client, grid):
-    path = lab.folder / "draft.txt"
-    path.write_text("a")
+def test_an_editor_follows_its_file_and_never_drops_unsaved_edits(lab, client, grid):
+    path = lab.folder / "first.txt"
+    path.write_text("old")
     lab.command("pty:grid")
     page = lab.page
     grid.choose("Add Pane", "File Editor")
-    grid.answer("Ok", f"{lab.folder.name}/draft.txt")
+    grid.answer("Ok", f"{lab.folder.name}/first.txt")
     text = page.locator(".jp-pty-editor .cm-content")
 
     def append(letter):
@@ -159,8 +163,21 @@ def test_unsaved_edits_are_never_dropped(lab, client, grid):
         text.press(letter)
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(1)
 
-    append("b")
+    expect(text).to_have_text("old")
+    client.run_command(f": > {path}", "work")
+    expect(text).to_have_text("")
+    append("a")
     text.press("Control+s")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    assert path.read_text() == "a"
+
+    append("b")
+    rename = "at => jupyterapp.serviceManager.contents.rename(`${at}/first.txt`, `${at}/draft.txt`)"
+    page.evaluate(rename, lab.folder.name)
+    path = path.with_name("draft.txt")
+    lab.eventually(lambda: client.list_panes()[0].path == str(path))
+    page.get_by_role("menuitem", name="File", exact=True).click()
+    page.locator(".lm-Menu-item:not(.lm-mod-disabled)[data-command='docmanager:save']").click()
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
     assert path.read_text() == "ab"
 

@@ -29,7 +29,7 @@ def test_search_as_you_type_pages_and_opens_the_line(lab, client):
     lab.eventually(lambda: held)
     with page.expect_event("requestfailed", lambda request: "query=nee&" in request.url):
         page.keyboard.type("dle")
-    expect(rows).to_have_text([re.compile(re.escape(f"🙂 {HTML} needle{HTML}line 2"))])
+    expect(rows).to_have_text([re.compile(f"^🙂 .* needle{re.escape(HTML)}printf '🙂 .*line 2")])
     expect(rows.locator("mark")).to_have_text("needle")
     expect(search.locator("img")).to_have_count(0)
 
@@ -40,6 +40,9 @@ def test_search_as_you_type_pages_and_opens_the_line(lab, client):
     expect(transcript.locator("[data-line='3']")).to_have_text(re.compile(r"^0+… \(cut\)$"))
     expect(transcript.locator("[data-line='4']")).to_have_text("end")
     expect(transcript.locator("img")).to_have_count(0)
+    lab.assert_accessible(".jp-pty-transcript")
+    transcript.get_by_role("button", name="printf").press("Enter")
+    expect(transcript.locator(".jp-mod-marked")).to_contain_text("$ printf")
 
     transcript.get_by_label("Search this terminal").click()
     field.fill("row 1")
@@ -55,6 +58,10 @@ def test_search_as_you_type_pages_and_opens_the_line(lab, client):
     field.fill("^Row 1.$")
     search.get_by_label("Use a regular expression").click()
     expect(status).to_have_text("10 matches")
+    lab.assert_accessible("#pty-search")
+    rows.first.get_by_label("Go to seq -f 'Row %g' 300").press("Enter")
+    expect(transcript.locator(".jp-mod-marked", has_text="$ seq")).to_be_visible()
+    lab.command("pty:search")
 
     with page.expect_response(lambda response: response.status == 400) as refused:
         field.fill("(")
@@ -148,8 +155,10 @@ def test_a_transcript_follows_a_running_command_and_goes_with_its_terminal(lab, 
     assert all("404" in error for error in lab.take_errors())  # A read may have been on its way.
 
 
-def test_commands_are_filtered_copied_and_inserted(lab, client):
+def test_commands_are_filtered_copied_and_inserted(lab, client, tmp_path):
     failing = f"echo '{HTML}'; false"
+    (tmp_path / "it's").mkdir()
+    client.create_terminal("work", cwd="it's")
     client.run_command(failing, "work")
     notebook = lab.open(lab.write("1 + 1"))
     page = lab.page
@@ -183,14 +192,20 @@ def test_commands_are_filtered_copied_and_inserted(lab, client):
         lab.eventually(lambda text=copied: page.evaluate("navigator.clipboard.readText()") == text)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
-    expect(notebook.cell(3)).to_be_visible()
+    expect(notebook.cell(4)).to_be_visible()
+    enter = f"%pty run cd '{tmp_path}/it'\\''s'"
     assert [cell.source for cell in notebook.save().cells] == [
         "1 + 1",
         "%load_ext jupyter_pty",
+        enter,
         "%%pty\necho one\necho two",
-        f"%pty run {failing}",
+        f"{enter}\n%pty run {failing}",
     ]
 
     lab.command("pty:history")
     commands.click()
-    expect(page.locator(".jp-pty-line.jp-mod-marked")).to_have_text(HTML)
+    expect(page.locator(".jp-pty-line.jp-mod-marked")).to_have_text(f"$ {failing}")
+    heading = page.locator(".jp-pty-transcript-command")
+    expect(heading).to_contain_text(f"{failing}exit 1")
+    page.keyboard.press("Control+ArrowDown")
+    expect(heading).to_contain_text("echo one echo twoexit 0Robo")

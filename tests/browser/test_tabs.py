@@ -1,60 +1,154 @@
-"""Terminal tabs: their marks, and what they survive."""
+"""Terminal tabs: their blocks, links and keys, and what they survive."""
+
+import re
+import sys
 
 from playwright.sync_api import expect
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
 from tests.browser.panel import HTML, Panel, Tab, open_tab
+from tests.support.images import iterm, png, red_sixel
 
 
-def test_commands_are_marked_whether_they_ran_before_the_tab_opened_or_after(lab, client):
+def test_commands_are_blocks_whether_they_ran_before_the_tab_opened_or_after(lab, client):
     client.run_command("echo gone; clear", "job")
     client.run_command("printf '%0300d\\n' 0", "job")
     client.run_command("echo one\n(exit 3)", "job")
-    client.run_command("read", "job")
-    tab = open_tab(lab, client.terminal_status("job"))
-    earlier = [("success", "", "$ printf '%0300d\\n' 0"), ("failure", "3", "$ echo one")]
-    lab.eventually(lambda: tab.marked() == [*earlier, ("running", "", "$ read")])
-
-    tab.type("\n")
-    expect(tab.marks.last).to_have_attribute("data-tone", "success")
-    lab.page.keyboard.type(f"echo '{HTML}'; false\n")
-    later = [("success", "", "$ read"), ("failure", "1", f"$ echo '{HTML}'; false")]
-    lab.eventually(lambda: tab.marked() == earlier + later)
-    assert "Exit code 1 after" in tab.marks.last.get_by_role("img").get_attribute("title")
-    expect(tab.node.locator("img")).to_have_count(0)
-
-    lab.page.keyboard.type("clear\n")
-    expect(tab.marks).to_have_count(0)
-
-
-def test_marks_wait_for_a_full_screen_program_to_leave(lab, client):
-    client.run_command("false", "job")
-    program = r"printf '\e[?1049hfull'; read; printf '\e[?1049l'"
+    program = r"printf '\e[?1049hfull'; read; printf '\e[?1049l'; read"
     client.run_command(program, "job")
     tab = open_tab(lab, client.terminal_status("job"))
     tab.shows("full")
     assert tab.marked() == []
     tab.type("\n")
-    marks = [("failure", "1", "$ false"), ("success", "", f"$ {program}")]
-    lab.eventually(lambda: tab.marked() == marks)
+    earlier = [("success", "", "$ printf '%0300d\\n' 0"), ("failure", "3", "$ echo one")]
+    lab.eventually(lambda: tab.marked() == [*earlier, ("running", "", f"$ {program}")])
+
+    tab.type("\n")
+    expect(tab.blocks.last).to_have_attribute("data-tone", "success")
+    lab.page.keyboard.type(f"echo '{HTML}'; false\n")
+    later = [("success", "", f"$ {program}"), ("failure", "1", f"$ echo '{HTML}'; false")]
+    lab.eventually(lambda: tab.marked() == earlier + later)
+    expect(tab.blocks.last.get_by_text(re.compile(r"^exit 1 · \d+\.\d s$"))).to_be_visible()
+    expect(tab.node.locator("img")).to_have_count(0)
+
+    lab.page.keyboard.type("clear\n")
+    expect(tab.blocks).to_have_count(0)
 
 
-def test_jumping_between_commands_and_finding_in_the_scrollback(lab, client):
-    for start in (100, 300):
-        client.run_command(f"seq {start} {start + 150}", "job")
-    tab = open_tab(lab, client.terminal_status("job"))
-    tab.type("true\n")
-    expect(tab.marks).to_have_count(1)
-    for key, row in [("Up", "true"), ("Up", "300 450"), ("Up", "100 250"), ("Down", "300 450")]:
-        lab.page.keyboard.press(f"Control+Arrow{key}")
+def test_blocks_are_visited_copied_and_run_again_by_keyboard(lab, client, tmp_path):
+    (tmp_path / "it's here").mkdir()
+    for command in ("seq 3000", "cd it*", "pwd; seq 100 250", "cd ..", "seq 300 450"):
+        client.run_command(command, "job")
+    tab, page = open_tab(lab, client.terminal_status("job")), lab.page
+    header = tab.node.locator(".jp-pty-block-header:visible")
+    expect(header).to_have_text("seq 300 450")
+    expect(tab.input).to_be_focused()
+    for row in ("300 450", "cd ..", "pwd", "cd it"):
+        page.keyboard.press("Control+ArrowUp")
         lab.eventually(lambda row=row: row in str(tab.marked(".jp-mod-current")))
+    page.keyboard.press("Control+ArrowUp")
+    expect(header).to_have_text("seq 3000")  # Its own row is beyond the scrollback.
+    for _ in range(2):
+        page.keyboard.press("Control+ArrowDown")
+    lab.eventually(lambda: "pwd" in str(tab.marked(".jp-mod-current")))
 
-    lab.page.keyboard.press("Control+f")
-    tab.node.get_by_label("Use a regular expression").click()
-    tab.node.get_by_role("textbox", name="Find in terminal").fill("^12[34]")
+    tab.leave()
+    page.keyboard.press("Tab")
+    expect(tab.node.get_by_role("button", name="Copy output")).to_be_focused()
+    lab.assert_accessible(".jp-pty-pane")
+    page.keyboard.press("Enter")
+    output = "".join(f"{line}\n" for line in (tmp_path / "it's here", *range(100, 251)))
+    lab.eventually(lambda: page.evaluate("navigator.clipboard.readText()") == output)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(header).to_have_text("pwd; seq 100 250")
+    lab.eventually(lambda: len(client.list_commands()) == 7)
+    assert client.wait_for_output(terminal="job", until="finished").output == output
+
+    page.keyboard.press("Control+f")
+    tab.node.get_by_label("Use a regular expression").press("Enter")
+    tab.node.get_by_role("textbox", name="Find in terminal").fill("^32[34]")
     expect(tab.node.locator(".jp-pty-search-count")).to_contain_text("/2")
-    tab.shows("124")
+    tab.shows("324")
+
+
+def test_paths_open_their_files_and_keys_go_where_they_are_meant(lab, client):
+    (lab.folder / "my code").mkdir()
+    (lab.folder / "my code/fail.py").write_text("\n" * 99 + "1 / 0\n")
+    (lab.folder / "notes.txt").write_text("one\ntwo\nthree")
+    terminal = client.create_terminal("job", cwd=str(lab.folder))
+    client.run_command(f"printf '日本 note%s.txt:2:3: odd\\n' s; {sys.executable} my*/*", "job")
+    client.run_command("cd /", "job")
+    tab, page = open_tab(lab, terminal), lab.page
+    cursor = "jupyterapp.shell.currentWidget.content.editor?.getCursorPosition()"
+
+    x, y = tab.point_at("notes.txt:2:3")
+    page.mouse.move(x + 45, y)
+    expect(tab.node.locator(".xterm")).to_have_attribute("title", re.compile("notes.txt$"))
+    page.keyboard.down("Control")
+    page.mouse.click(x + 45, y)
+    page.keyboard.up("Control")
+    lab.eventually(lambda: page.evaluate(cursor) == {"line": 1, "column": 2})
+
+    open_tab(lab, terminal)
+    expect(tab.input).to_be_focused()
+    page.mouse.move(0, 0)
+    for _ in range(2):
+        page.keyboard.press("Control+ArrowUp")
+    expect(tab.blocks.first).to_contain_class("jp-mod-current")
+    tab.leave()
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    files = page.get_by_role("menuitem", name=f"Open {lab.folder.name}")
+    expect(files).to_have_text([re.compile("my code/fail.py:100"), re.compile("notes.txt:2")])
+    for key in ("ArrowUp", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    lab.eventually(lambda: page.evaluate(cursor) == {"line": 99, "column": 0})
+    assert all("404" in error for error in lab.take_errors())  # Such as `code/fail.py`.
+
+    open_tab(lab, terminal)
+    tab.node.get_by_role("button", name="None").click()
+    page.keyboard.type(r"printf '\e[?1049h'; cat -v; printf '\e[?1049l'" + "\n")
+    expect(tab.node).to_have_attribute("data-full-screen", "")
+    for key in ("Escape", "Escape", "Control+Alt+p", "Alt+PageDown", "Enter"):
+        page.keyboard.press(key)
+    tab.shows("^[^[^[^P^[[6~")
+    page.keyboard.press("Control+d")
+    expect(tab.node).not_to_have_attribute("data-full-screen", "")
+    page.keyboard.press("Control+Alt+p")
+    expect(page.locator("#jp-pty-panel :focus")).to_be_visible()
+
+
+def test_images_show_where_the_host_has_them_and_return_with_the_tab(lab, client, tmp_path):
+    # The second is larger than a viewer may fall behind, and than any other escape sequence.
+    pictures = red_sixel(80, 60), iterm(png(80, 48, padding=2**20))
+    (tmp_path / "pictures").write_text("\n".join([*pictures, "end\n"]))
+    terminal = client.create_terminal("job")
+    ask = r"read -sd c -p $'\e[c' answer; echo ${answer#*\?}"
+    assert client.run_command(ask, "job").output == "1;2\n"
+    tab = open_tab(lab, terminal)
+    tab.shows("1;2")
+    assert client.run_command(ask, "job").output == "62;4;9;22\n"
+    assert client.run_command("cat pictures", "job").output.split() == ["end"]
+    colours = """view => [...view.querySelectorAll('.xterm-rows > div')].map(row => {
+        const layer = view.querySelector('.xterm-image-layer')?.getContext('2d');
+        const [red, , blue] = layer?.getImageData(20, row.offsetTop + 2, 1, 1).data ?? [];
+        return red > 200 ? 'r' : blue > 200 ? 'b' : '.';
+    }).join('').replace(/\\.+$/, '')"""
+    for _ in ("live", "from a snapshot"):
+        lab.eventually(lambda tab=tab: tab.node.evaluate(colours) == ".....rrrrbbb")
+        tab.shows("end")
+        assert tab.rows().index("end") == client.read_screen("job").text.split("\n").index("end")
+        expect(tab.blocks).to_have_count(3)
+        lab.close_notebooks()
+        tab = open_tab(lab, terminal)
+
+    replayed, offset = "", 0
+    while offset is not None:
+        page = client.read_recording("job", offset=offset)
+        replayed, offset = replayed + str(page.frames), page.next_offset
+    assert replayed.count("[image ") == 2 and "AAAA" not in replayed
 
 
 def test_a_tab_restarts_its_ended_terminal_and_follows_its_name(lab, client):

@@ -34,6 +34,7 @@ class _Options(BaseModel):
     read_only: bool = False
     ack: bool = False
     progress: bool = False
+    images: bool = False
     cols: Cols | None = None
     rows: Rows | None = None
     source: Source = "script"
@@ -87,6 +88,7 @@ class StreamHandler(WebSocketHandler):
             options.offset,
             self._send,
             acknowledges=options.ack,
+            shows_images=options.images,
         )
         terminal.viewers.append(self)
         if options.cols is not None and options.rows is not None:

@@ -53,7 +53,7 @@ class Viewer:
         send: Send,
         *,
         acknowledges: bool,
-        shows_images: bool = False,
+        shows_images: bool,
     ) -> None:
         self._terminal, self._recorder, self._command = terminal, terminal.recorder, command
         self._caller, self._write = dataclasses.replace(caller, reads_only=True), send

@@ -21,13 +21,20 @@ export const CommandIDs = {
   find: 'pty:find',
   previousCommand: 'pty:previous-command',
   nextCommand: 'pty:next-command',
+  /** These take `{command}`, a whole Command, and without it act on the current tab's block. */
+  copyOutput: 'pty:copy-output',
+  copyCommand: 'pty:copy-command',
+  runAgain: 'pty:run-again',
+  insertCell: 'pty:insert-cell',
+  /** `{path, line, column}`, with a path under the server's root. */
+  openFile: 'pty:open-file',
   createWorkspace: 'pty:create-workspace',
   createSandbox: 'pty:create-sandbox',
   /** `{terminal}`: to its sandbox, which is cut off. */
   logIn: 'pty:log-in',
   showPanel: 'pty:show-panel',
   connectAgent: 'pty:connect-agent',
-  /** `{terminal, line?}` */
+  /** `{terminal, line?, command?}`: at a line, or where the command with that id begins. */
   openTranscript: 'pty:open-transcript',
   search: 'pty:search',
   history: 'pty:history',

@@ -10,7 +10,7 @@ import type { PaneKind } from '../api/generated';
 import type { Arguments } from '../api/rest';
 import { reportFailure } from '../failures';
 import { chooseTerminal } from '../lists/choose';
-import type { PaneContents, PaneSurroundings } from './contents';
+import type { PaneSurroundings } from './contents';
 import { gridIcon } from './icon';
 import { GridCommandIDs } from './ids';
 import { absolute } from './paths';
@@ -111,7 +111,6 @@ export function addPaneCommands(
 export function addKeyboardCommands(
   commands: CommandRegistry,
   tab: GridTab,
-  contents: PaneContents,
   palette: ICommandPalette | null,
 ): void {
   const add = commandAdder(commands);
@@ -124,16 +123,11 @@ export function addKeyboardCommands(
     add(command, { label, isEnabled, execute });
     palette?.addItem({ command, category: PALETTE_CATEGORY });
   }
-  add(GridCommandIDs.saveFile, {
-    label: 'Save File in Grid',
-    execute: () => contents.editors.find(({ node }) => node.matches(':focus-within'))?.save(),
-  });
-  for (const [command, key, selector] of [
-    [GridCommandIDs.nextPane, 'Alt PageDown', '.jp-pty-grid'],
-    [GridCommandIDs.previousPane, 'Alt PageUp', '.jp-pty-grid'],
-    [GridCommandIDs.saveFile, 'Accel S', '.jp-pty-editor'],
+  for (const [command, key] of [
+    [GridCommandIDs.nextPane, 'Alt PageDown'],
+    [GridCommandIDs.previousPane, 'Alt PageUp'],
   ] as const) {
-    commands.addKeyBinding({ command, keys: [key], selector });
+    commands.addKeyBinding({ command, keys: [key], selector: '.jp-pty-grid' });
   }
 }
 

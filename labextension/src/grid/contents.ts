@@ -1,6 +1,5 @@
 /** Makes what each kind of pane shows. */
 
-import { WidgetTracker } from '@jupyterlab/apputils';
 import { PathExt } from '@jupyterlab/coreutils';
 import type { IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { fileIcon, folderIcon } from '@jupyterlab/ui-components';
@@ -25,8 +24,6 @@ export interface PaneSurroundings extends EditorSurroundings {
 }
 
 export class PaneContents {
-  readonly editors = new WidgetTracker<EditorPane>({ namespace: 'pty-editors' });
-
   constructor(private readonly surroundings: PaneSurroundings) {}
 
   create(pane: Pane): PaneContent {
@@ -34,7 +31,7 @@ export class PaneContents {
     if (pane.path === null) {
       return pane.terminal_id === null
         ? notice('Terminal', 'This terminal no longer exists.')
-        : new TerminalPane(model, service, pane.terminal_id);
+        : new TerminalPane(app, model, service, pane.terminal_id);
     }
     const path = underRoot(model.root, pane.path);
     if (path === null) {
@@ -50,9 +47,7 @@ export class PaneContents {
     if (pane.kind === 'viewer') {
       return new ViewerPane(model, app.serviceManager.contents, editors, path);
     }
-    const editor = new EditorPane(this.surroundings, path);
-    void this.editors.add(editor);
-    return editor;
+    return new EditorPane(this.surroundings, path);
   }
 
   private fileBrowser(id: string, path: string): Widget {

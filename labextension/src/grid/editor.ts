@@ -16,6 +16,7 @@ import type { IDisposable } from '@lumino/disposable';
 import type { IPtyModel } from '../api/model';
 import { reveal } from '../lists/place';
 import { AS_TEXT, FilePane } from './file';
+import { absolute } from './paths';
 
 const EDITOR_SETTINGS = '@jupyterlab/fileeditor-extension:plugin';
 
@@ -41,6 +42,14 @@ export class EditorPane extends FilePane {
     this.id = `pty-editor-${UUID.uuid4()}`;
     this.addClass('jp-pty-editor');
     Object.assign(this.title, { icon: textEditorIcon, caption: path, closable: true });
+  }
+
+  get context(): DocumentRegistry.Context | undefined {
+    return this.file?.context;
+  }
+
+  get absolutePath(): string {
+    return absolute(this.surroundings.model.root, this.path);
   }
 
   /** Lab itself reports a failure, and asks what to do if the file has changed on disk. */
@@ -99,11 +108,18 @@ export class EditorPane extends FilePane {
       return;
     }
     const { context, editor } = this.file;
-    const inUse = this.isDirty() || editor.hasFocus();
-    // Reverting to an empty file would leave the old text, and call it current.
-    if (!inUse && onDisk.size && onDisk.last_modified !== context.contentsModel?.last_modified) {
+    const isCurrent = () => onDisk.last_modified === context.contentsModel?.last_modified;
+    if (!this.isDirty() && !isCurrent()) {
+      const { line } = editor.getCursorPosition();
       editor.setOption('readOnly', true);
       await context.revert().finally(() => editor.setOption('readOnly', !onDisk.writable));
+      const place = { line: Math.min(line, editor.lineCount - 1), column: 0 };
+      editor.setCursorPosition(place, { scroll: false });
+    }
+    // Reverting to an empty file leaves the old text.
+    if (!this.isDirty() && isCurrent() && onDisk.size === 0) {
+      context.model.fromString('');
+      context.model.dirty = false;
     }
   }
 

@@ -2,6 +2,7 @@
 
 import type { CodeEditor } from '@jupyterlab/codeeditor';
 import { PathExt } from '@jupyterlab/coreutils';
+import { ServerConnection } from '@jupyterlab/services';
 import type { Contents } from '@jupyterlab/services';
 import { Panel, Widget } from '@lumino/widgets';
 
@@ -85,7 +86,11 @@ export abstract class FilePane extends Panel implements PaneContent {
       this.problem.node.textContent = '';
       this.revealLine();
     } catch (error) {
-      this.problem.node.textContent = `${this.path} cannot be shown: ${messageOf(error)}`;
+      const isGone =
+        error instanceof ServerConnection.ResponseError && error.response.status === 404;
+      this.problem.node.textContent = isGone
+        ? `${this.path} has been moved or deleted.`
+        : `${this.path} cannot be shown: ${messageOf(error)}`;
     }
     this.checking = false;
     if (this.checkAgain) {
@@ -96,14 +101,21 @@ export abstract class FilePane extends Panel implements PaneContent {
   private revealLine(): void {
     const { editor } = this;
     if (editor && this.line !== null && !this.isDisposed) {
-      const at = (line: number) => ({
-        line: Math.max(1, Math.min(line, editor.lineCount)) - 1,
-        column: 0,
-      });
-      // The editor scrolls no further than it must, which would leave the line at an edge.
-      editor.setCursorPosition(at(this.line), { scroll: false });
-      editor.revealSelection({ start: at(this.line - AROUND), end: at(this.line + AROUND) });
+      showLine(editor, this.line);
       this.line = null;
     }
   }
+}
+
+/** Lines and columns count from 1. */
+export function showLine(editor: CodeEditor.IEditor, wanted: number, column = 1): void {
+  const at = (line: number) => ({
+    line: Math.max(1, Math.min(line, editor.lineCount)) - 1,
+    column: 0,
+  });
+  const { line } = at(wanted);
+  const cursor = { line, column: Math.min(column - 1, editor.getLine(line)?.length ?? 0) };
+  // The editor scrolls no further than it must, which would leave the line at an edge.
+  editor.setCursorPosition(cursor, { scroll: false });
+  editor.revealSelection({ start: at(wanted - AROUND), end: at(wanted + AROUND) });
 }

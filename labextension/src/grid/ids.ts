@@ -9,7 +9,6 @@ export const GridCommandIDs = {
   nextPane: 'pty:grid-next-pane',
   previousPane: 'pty:grid-previous-pane',
   closePane: 'pty:grid-close-pane',
-  saveFile: 'pty:grid-save-file',
   saveLayout: 'pty:save-layout',
   /** These take `{name}`, and without it ask. */
   loadLayout: 'pty:load-layout',

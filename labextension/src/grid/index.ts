@@ -4,6 +4,7 @@ import { ILabShell, ILabStatus, ILayoutRestorer } from '@jupyterlab/application'
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import { ICommandPalette } from '@jupyterlab/apputils';
 import { IEditorServices } from '@jupyterlab/codeeditor';
+import { IDocumentManager } from '@jupyterlab/docmanager';
 import { IFileBrowserFactory } from '@jupyterlab/filebrowser';
 import { ISettingRegistry } from '@jupyterlab/settingregistry';
 import { IStateDB } from '@jupyterlab/statedb';
@@ -14,6 +15,7 @@ import type { Options } from '../options';
 import { IPtyService } from '../service';
 import { addKeyboardCommands, addPaneCommands } from './commands';
 import { PaneContents } from './contents';
+import { followRenames, offerToFileMenu } from './documents';
 import { addLayoutCommands } from './layouts';
 import { GridTab } from './tab';
 
@@ -30,6 +32,7 @@ const grid: JupyterFrontEndPlugin<void> = {
     IStateDB,
     ICommandPalette,
     ILayoutRestorer,
+    IDocumentManager,
   ],
   activate(
     app,
@@ -44,6 +47,7 @@ const grid: JupyterFrontEndPlugin<void> = {
     state: IStateDB | null,
     palette: ICommandPalette | null,
     restorer: ILayoutRestorer | null,
+    documents: IDocumentManager | null,
   ) {
     // Notebook 7 shows one document to a page, and has no room for a grid.
     if (!model.enabled || !labShell) {
@@ -53,7 +57,11 @@ const grid: JupyterFrontEndPlugin<void> = {
     const contents = new PaneContents(surroundings);
     const tab = new GridTab(app, model, contents);
     addPaneCommands(surroundings, tab, palette);
-    addKeyboardCommands(app.commands, tab, contents, palette);
+    addKeyboardCommands(app.commands, tab, palette);
+    followRenames(app.serviceManager.contents, model);
+    if (documents) {
+      offerToFileMenu(documents);
+    }
     addLayoutCommands(app.commands, model, tab, palette);
     if (restorer) {
       tab.restoreWith(restorer);

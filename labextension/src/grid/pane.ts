@@ -6,6 +6,8 @@ import { StackedLayout, Widget } from '@lumino/widgets';
 import type { Pane } from '../api/generated';
 
 export interface PaneContent extends Widget {
+  /** Absolute. It has it if it follows its file to a new name by itself. */
+  readonly absolutePath?: string;
   showLine?(line: number): void;
   /** Asked when the person closes the pane. */
   mayClose?(): Promise<boolean>;
@@ -18,7 +20,7 @@ export class GridPane extends Widget {
 
   constructor(
     private readonly pane: Pane,
-    private readonly content: PaneContent,
+    readonly content: PaneContent,
     private readonly requestClose: () => void,
   ) {
     super();
@@ -36,9 +38,8 @@ export class GridPane extends Widget {
 
   shows({ id, kind, path, terminal_id }: Pane): boolean {
     const own = this.pane;
-    return (
-      id === own.id && kind === own.kind && path === own.path && terminal_id === own.terminal_id
-    );
+    const isSamePath = path === own.path || path === this.content.absolutePath;
+    return id === own.id && kind === own.kind && isSamePath && terminal_id === own.terminal_id;
   }
 
   showLine(line: number | null): void {

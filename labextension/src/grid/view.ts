@@ -6,12 +6,13 @@ import type { IPtyModel } from '../api/model';
 import type { Pane, Panes } from '../api/generated';
 import { element } from '../dom';
 import { reportFailure } from '../failures';
+import type { IHasFront } from '../front';
 import type { PaneContents } from './contents';
 import { GridDock } from './dock';
 import { Mirror } from './mirror';
 import { GridPane } from './pane';
 
-export class GridView extends StackedPanel {
+export class GridView extends StackedPanel implements IHasFront {
   /** For the next activation only: no pane gets keys that were meant for something else. */
   leaveKeyboard = false;
   private readonly dock = new GridDock((pane) => this.createPane(pane));
@@ -36,6 +37,10 @@ export class GridView extends StackedPanel {
     this.mirror = new Mirror(model, this.dock);
     this.mirror.changed.connect(() => this.showIfEmpty());
     this.showIfEmpty();
+  }
+
+  get front(): Widget | null {
+    return this.dock.pane(this.mirror.grid.focused)?.content ?? null;
   }
 
   /** The result of something that the person asked for, whose pane then gets the keyboard. */

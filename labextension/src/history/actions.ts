@@ -1,72 +1,101 @@
-/** What can be done with a past command. None of it runs the command. */
+/** What can be done with a past command, from its block or from a list. */
 
-import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { Notification } from '@jupyterlab/apputils';
 import type { INotebookTracker } from '@jupyterlab/notebook';
+import type { ReadonlyPartialJSONObject } from '@lumino/coreutils';
 
-import { CommandIDs } from '../api/commands';
+import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import type { IPtyModel } from '../api/model';
-import type { Command } from '../api/generated';
+import type { Command, Terminal } from '../api/generated';
 import { copy, MOST_COPIED } from '../clipboard';
 import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
+import type { Surroundings } from '../lists/place';
+import type { TerminalTabs } from '../tabs/tabs';
+import { asCells, changeFolder } from './again';
 
 const LOAD_MAGICS = '%load_ext jupyter_pty';
 const BRIEFLY = { autoClose: 2000 };
 const TO_BE_READ = { autoClose: 8000 };
 
-export class CommandActions {
-  constructor(
-    private readonly app: JupyterFrontEnd,
-    private readonly model: IPtyModel,
-    private readonly notebooks: INotebookTracker | null,
-  ) {}
-
-  replay({ id, terminal }: Command): void {
-    void this.app.commands.execute(CommandIDs.replay, { terminal, command: id });
+export function addCommandActions(
+  { app, model, palette }: Surroundings,
+  tabs: TerminalTabs,
+  notebooks: INotebookTracker | null,
+): void {
+  function target(args: ReadonlyPartialJSONObject): [Command, Terminal] | null {
+    const command = (args.command as Command | undefined) ?? tabs.current?.command;
+    const terminal = command && model.find(command.terminal);
+    return command && terminal ? [command, terminal] : null;
   }
 
-  copyCommand({ command }: Command): void {
-    void copy(command).then(() => Notification.success('Copied the command.', BRIEFLY));
+  function add(
+    id: string,
+    label: string,
+    act: (command: Command, terminal: Terminal) => Promise<void> | void,
+    applies: (command: Command, terminal: Terminal) => boolean = () => true,
+  ): void {
+    app.commands.addCommand(id, {
+      label,
+      isEnabled(args) {
+        const found = target(args);
+        return found !== null && applies(...found);
+      },
+      execute(args) {
+        const found = target(args);
+        return found && Promise.resolve(act(...found)).catch(reportFailure);
+      },
+    });
+    palette?.addItem({ command: id, category: PALETTE_CATEGORY });
   }
 
-  copyOutput({ id, terminal }: Command): void {
-    this.model
-      .call('read_output', { terminal, command_id: id, max_chars: MOST_COPIED })
-      .then(async ({ text, omitted_lines: omitted }) => {
-        await copy(text);
-        if (omitted) {
-          const gap = counted(omitted, 'line');
-          Notification.warning(`Copied the output, less ${gap} in the middle.`, TO_BE_READ);
-        } else {
-          Notification.success('Copied the output.', BRIEFLY);
-        }
-      })
-      .catch(reportFailure);
-  }
-
-  /** Below the active cell of the notebook that was last in use. */
-  insertCell({ command }: Command): void {
-    const panel = this.notebooks?.currentWidget;
+  add(CommandIDs.copyCommand, 'Copy Command', async ({ command }) => {
+    await copy(command);
+    Notification.success('Copied the command.', BRIEFLY);
+  });
+  add(CommandIDs.copyOutput, "Copy Command's Output", (command) => copyOutput(model, command));
+  add(
+    CommandIDs.runAgain,
+    'Run Command Again',
+    (command, terminal) => runAgain(model, command, terminal),
+    // In another shell than its own, as after ssh, the same text would do something else.
+    ({ login }, { busy, nested }) => !busy && login === (nested?.login ?? null),
+  );
+  add(CommandIDs.insertCell, 'Insert Command as Notebook Cell', (command, terminal) => {
+    const panel = notebooks?.currentWidget;
     const notebook = panel?.model?.sharedModel;
     if (!panel || !notebook) {
       Notification.warning('Open a notebook first, to insert the command there.', TO_BE_READ);
       return;
     }
     const loaded = notebook.cells.some((cell) => cell.getSource().includes(LOAD_MAGICS));
-    const sources = [...(loaded ? [] : [LOAD_MAGICS]), asMagic(command)];
+    const sources = [...(loaded ? [] : [LOAD_MAGICS]), ...asCells(command, terminal)];
     const below = panel.content.activeCellIndex + 1;
     const cells = sources.map((source) => ({ cell_type: 'code', source }));
     notebook.insertCells(below, cells);
     panel.content.activeCellIndex = below + cells.length - 1;
-    this.app.shell.activateById(panel.id);
+    app.shell.activateById(panel.id);
+  });
+}
+
+async function copyOutput(model: IPtyModel, { id, terminal }: Command): Promise<void> {
+  const args = { terminal, command_id: id, max_chars: MOST_COPIED };
+  const { text, omitted_lines: omitted } = await model.call('read_output', args);
+  await copy(text);
+  if (omitted) {
+    const gap = counted(omitted, 'line');
+    Notification.warning(`Copied the output, less ${gap} in the middle.`, TO_BE_READ);
+  } else {
+    Notification.success('Copied the output.', BRIEFLY);
   }
 }
 
-/** A line magic ends at its line, takes a last backslash for itself, and reads options first. */
-function asMagic(command: string): string {
-  if (/\n|\\$/.test(command)) {
-    return `%%pty\n${command}`;
+/** In its own folder, or not at all. The terminal shows why a `cd` failed. */
+async function runAgain(model: IPtyModel, command: Command, { id }: Terminal): Promise<void> {
+  const run = (text: string, timeout: number) =>
+    model.call('run_command', { terminal: id, command: text, timeout, max_chars: 1 });
+  const { cwd } = await model.call('terminal_status', { terminal: id });
+  if (cwd === command.cwd || (await run(changeFolder(command), 30)).exit_code === 0) {
+    await run(command.command, 0);
   }
-  return `%pty run ${/^\s*-/.test(command) ? '-- ' : ''}${command}`;
 }

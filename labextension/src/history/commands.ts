@@ -1,16 +1,16 @@
 /** The commands that people, agents and notebooks have run, newest first. */
 
 import { copyIcon, fileIcon, notebookIcon, runIcon } from '@jupyterlab/ui-components';
+import type { CommandRegistry } from '@lumino/commands';
 
+import { CommandIDs } from '../api/commands';
 import type { IPtyModel } from '../api/model';
 import type { Command, Source } from '../api/generated';
 import { element } from '../dom';
 import { Choice, iconButton, textField } from '../lists/controls';
 import { clock, counted, details, outcome } from '../lists/format';
 import { entry, FilteredList } from '../lists/filtered';
-import type { OpenOutput } from '../lists/filtered';
 import { describeDuration, describeSender } from '../wording';
-import type { CommandActions } from './actions';
 
 const PAGE_SIZE = 100;
 
@@ -30,8 +30,7 @@ export class CommandList extends FilteredList {
 
   constructor(
     model: IPtyModel,
-    private readonly openOutput: OpenOutput,
-    private readonly actions: CommandActions,
+    private readonly commands: CommandRegistry,
   ) {
     super(model, PAGE_SIZE);
     this.setFilters(this.query, this.result.node, this.source.node, this.terminal.node);
@@ -63,7 +62,11 @@ export class CommandList extends FilteredList {
   }
 
   private render(command: Command): HTMLElement {
-    const { actions } = this;
+    const { id, terminal } = command;
+    const act = (action: string) => () =>
+      void this.commands.execute(action, { command: { ...command } });
+    const show = (view: string) => () =>
+      void this.commands.execute(view, { terminal, command: id });
     const text = element('span', 'jp-pty-entry-code', command.command);
     text.title = command.command;
     const facts = details(
@@ -75,11 +78,11 @@ export class CommandList extends FilteredList {
     );
     return entry(
       [text, outcome(command.exit_code, command.last_line === null), facts],
-      () => this.openOutput(command.terminal, command.first_line),
-      iconButton('Replay', runIcon, () => actions.replay(command)),
-      iconButton('Copy command', copyIcon, () => actions.copyCommand(command)),
-      iconButton('Copy output', fileIcon, () => actions.copyOutput(command)),
-      iconButton('Insert as a notebook cell', notebookIcon, () => actions.insertCell(command)),
+      show(CommandIDs.openTranscript),
+      iconButton('Replay', runIcon, show(CommandIDs.replay)),
+      iconButton('Copy command', copyIcon, act(CommandIDs.copyCommand)),
+      iconButton('Copy output', fileIcon, act(CommandIDs.copyOutput)),
+      iconButton('Insert as a notebook cell', notebookIcon, act(CommandIDs.insertCell)),
     );
   }
 }

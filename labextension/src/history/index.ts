@@ -11,7 +11,9 @@ import { IPtyModel } from '../api/model';
 import { chooseTerminal } from '../lists/choose';
 import { addListCommand, outputOpener, reveal } from '../lists/place';
 import type { Surroundings } from '../lists/place';
-import { CommandActions } from './actions';
+import { ITerminalTabs } from '../tabs/tabs';
+import type { TerminalTabs } from '../tabs/tabs';
+import { addCommandActions } from './actions';
 import { CommandList } from './commands';
 import { SearchList } from './search';
 import { Transcript } from './transcript';
@@ -20,11 +22,12 @@ const history: JupyterFrontEndPlugin<void> = {
   id: 'jupyter-pty:history',
   description: 'Shows transcripts, searches them, and lists the commands that were run.',
   autoStart: true,
-  requires: [IPtyModel],
+  requires: [IPtyModel, ITerminalTabs],
   optional: [ICommandPalette, ILayoutRestorer, INotebookTracker],
   activate(
     app,
     model: IPtyModel,
+    tabs: TerminalTabs,
     palette: ICommandPalette | null,
     restorer: ILayoutRestorer | null,
     notebooks: INotebookTracker | null,
@@ -33,7 +36,7 @@ const history: JupyterFrontEndPlugin<void> = {
       return;
     }
     const surroundings = { app, model, palette, restorer };
-    const actions = new CommandActions(app, model, notebooks);
+    addCommandActions(surroundings, tabs, notebooks);
     addTranscriptCommand(surroundings);
     addListCommand(surroundings, {
       command: CommandIDs.search,
@@ -47,7 +50,7 @@ const history: JupyterFrontEndPlugin<void> = {
       label: 'Show Command History',
       title: 'Command History',
       icon: historyIcon,
-      create: () => new CommandList(model, outputOpener(app), actions),
+      create: () => new CommandList(model, app.commands),
     });
   },
 };
@@ -55,11 +58,15 @@ const history: JupyterFrontEndPlugin<void> = {
 function addTranscriptCommand({ app, model, palette, restorer }: Surroundings): void {
   const command = CommandIDs.openTranscript;
   const tracker = new WidgetTracker<Transcript>({ namespace: 'pty-transcripts' });
-  const properties = { terminal: { type: 'string' }, line: { type: ['integer', 'null'] } };
+  const properties = {
+    terminal: { type: 'string' },
+    line: { type: ['integer', 'null'] },
+    command: { type: 'integer' },
+  };
   app.commands.addCommand(command, {
     label: ({ terminal }) => (terminal ? 'Open Transcript' : 'Open Transcript…'),
     describedBy: { args: { type: 'object', properties } },
-    execute: async ({ terminal: given, line, restoring }) => {
+    execute: async ({ terminal: given, line, command: id, restoring }) => {
       await model.ready;
       const wanted = typeof given === 'string' ? given : await chooseTerminal(model, 'Transcript');
       const terminal = wanted === null ? undefined : model.find(wanted);
@@ -73,8 +80,10 @@ function addTranscriptCommand({ app, model, palette, restorer }: Surroundings): 
         tracker.find(({ terminalId }) => terminalId === terminal.id) ??
         new Transcript(model, app.commands, terminal);
       reveal(app, transcript);
-      if (typeof line === 'number') {
-        transcript.goTo(line);
+      if (typeof id === 'number') {
+        transcript.goTo({ command: id });
+      } else if (typeof line === 'number') {
+        transcript.goTo({ line });
       }
       if (!tracker.has(transcript)) {
         await tracker.add(transcript);

@@ -34,7 +34,10 @@ export class Scroller {
   /** Where we left the scrollbar, to tell the person's scrolling from the echo of ours. */
   private barOffset = 0;
 
-  constructor(private readonly lines: ILines) {
+  constructor(
+    private readonly lines: ILines,
+    private readonly onDraw: (rows: ReadonlyMap<number, HTMLElement>) => void,
+  ) {
     const { node } = this;
     node.tabIndex = 0;
     node.setAttribute('role', 'region');
@@ -43,6 +46,19 @@ export class Scroller {
     node.addEventListener('scroll', () => this.onScroll());
     node.addEventListener('wheel', (event) => this.onWheel(event), { passive: false });
     node.addEventListener('keydown', (event) => this.onKey(event));
+    node.addEventListener('click', ({ target }) => {
+      if (target instanceof HTMLElement && target.dataset.line) {
+        this.marked = Number(target.dataset.line);
+        this.draw();
+      }
+    });
+  }
+
+  /** The marked line while that is in view, or else the first. */
+  get place(): number {
+    const { marked, top } = this;
+    const isInView = marked !== null && top < marked && marked - 1 < top + this.height;
+    return isInView ? marked : Math.floor(top) + 1;
   }
 
   goTo(line: number): void {
@@ -177,6 +193,7 @@ export class Scroller {
     this.layer.style.height = `${Math.min(this.node.clientHeight, this.track.offsetHeight)}px`;
     this.layer.style.setProperty('--pty-shift', `${-Math.round((this.top % 1) * ROW_HEIGHT)}px`);
     this.lines.want(first - AHEAD, last + AHEAD);
+    this.onDraw(this.rows);
   }
 
   private row(number: number): HTMLElement {

@@ -1,19 +1,21 @@
 /** Searches all that terminals have printed, as the person types. */
 
-import { caseSensitiveIcon, regexIcon } from '@jupyterlab/ui-components';
+import { caseSensitiveIcon, moveUpIcon, regexIcon } from '@jupyterlab/ui-components';
 
 import type { IPtyModel } from '../api/model';
 import type { Match } from '../api/generated';
 import { element } from '../dom';
-import { textField, Toggle } from '../lists/controls';
+import { iconButton, textField, Toggle } from '../lists/controls';
 import { clock, counted, details } from '../lists/format';
 import { entry, FilteredList } from '../lists/filtered';
 import type { OpenOutput } from '../lists/filtered';
 import type { Row } from '../lists/rows';
+import { shorten } from '../wording';
 
 const PAGE_SIZE = 50;
 /** Characters kept before the first hit, so that the hit is in view. */
 const LEAD = 40;
+const COMMAND_LENGTH = 60;
 
 export class SearchList extends FilteredList {
   private readonly query = textField('Search all output');
@@ -75,19 +77,22 @@ export class SearchList extends FilteredList {
   }
 }
 
+/** It opens the transcript at the line, and its button at the start of the command. */
 export function hitRow(match: Match, openOutput: OpenOutput, lead = LEAD): Row {
-  return {
-    key: `${match.terminal} ${match.line}`,
-    version: JSON.stringify([match.text, match.spans]),
-    render: () =>
-      entry(
-        [
-          highlighted(match, lead),
-          details(match.terminal, `line ${match.line}`, clock(match.time)),
-        ],
-        () => openOutput(match.terminal, match.line),
-      ),
+  const { terminal, line } = match;
+  const render = () => {
+    const command = shorten(match.command ?? '', COMMAND_LENGTH);
+    const facts = details(
+      terminal,
+      command && element('code', '', command),
+      `line ${line}`,
+      clock(match.time),
+    );
+    const goToCommand = () => openOutput(terminal, line, match.command_id);
+    const links = command ? [iconButton(`Go to ${command}`, moveUpIcon, goToCommand)] : [];
+    return entry([highlighted(match, lead), facts], () => openOutput(terminal, line), ...links);
   };
+  return { key: `${terminal} ${line}`, version: JSON.stringify([match.text, match.spans]), render };
 }
 
 function highlighted({ text, spans }: Match, lead: number): HTMLElement {

@@ -11,6 +11,7 @@ import { element } from '../dom';
 import { iconButton, textButton, textField } from '../lists/controls';
 import { counted } from '../lists/format';
 import { messageOf } from '../wording';
+import { echoLine, Heading } from './heading';
 import { Pages } from './pages';
 import { Scroller } from './scroller';
 import { readSelections } from './selection';
@@ -18,15 +19,18 @@ import { readSelections } from './selection';
 /** Milliseconds between readings of a terminal that prints without pause. */
 const FOLLOW_PAUSE = 250;
 
+type Place = { line: number } | { command: number };
+
 export class Transcript extends Widget {
   private readonly pages: Pages;
   private readonly scroller: Scroller;
+  private readonly heading: Heading;
   private readonly summary = element('span', 'jp-pty-transcript-summary');
   private readonly problem = element('div', 'jp-pty-transcript-problem');
   private readonly open = textButton('Open Terminal', () => void this.run(CommandIDs.open));
   private readonly restart = textButton('Restart', () => void this.run(CommandIDs.restart));
   private following = new AbortController();
-  private pendingLine: number | null = null;
+  private pending: Place | null = null;
 
   constructor(
     private readonly model: IPtyModel,
@@ -41,10 +45,12 @@ export class Transcript extends Widget {
       loaded: () => this.scroller.redraw(),
       failed: (error) => (this.problem.textContent = messageOf(error)),
     });
-    this.scroller = new Scroller(this.pages);
+    this.heading = new Heading(model, commands, terminal.id, (line) => this.scroller.goTo(line));
+    this.scroller = new Scroller(this.pages, (rows) => this.markCommands(rows));
+    this.scroller.node.addEventListener('keydown', (event) => this.onKey(event), true);
     readSelections(model, terminal.id, this.scroller);
     this.problem.setAttribute('role', 'alert');
-    this.node.append(this.createBar(), this.problem, this.scroller.node);
+    this.node.append(this.createBar(), this.problem, this.heading.node, this.scroller.node);
     this.describe();
     model.terminalsChanged.connect(() => this.onTerminalsChanged(), this);
     model.connectionChanged.connect(() => this.follow(), this);
@@ -54,9 +60,9 @@ export class Transcript extends Widget {
     return this.terminal.id;
   }
 
-  /** The line may be newer than what is known here, so the length is read first. */
-  goTo(line: number): void {
-    this.pendingLine = line;
+  /** The place may be newer than what is known here, so that is read first. */
+  goTo(place: Place): void {
+    this.pending = place;
     this.follow();
   }
 
@@ -96,7 +102,7 @@ export class Transcript extends Widget {
     line.addEventListener('keydown', ({ key }) => {
       const digits = line.value.replace(/[\s,_]/g, '');
       if (key === 'Enter' && /^\d+$/.test(digits)) {
-        this.goTo(Number(digits));
+        this.goTo({ line: Number(digits) });
         this.activate();
       }
     });
@@ -110,6 +116,32 @@ export class Transcript extends Widget {
       iconButton('Search this terminal', searchIcon, () => void this.run(CommandIDs.search)),
       iconButton('List its commands', historyIcon, () => void this.run(CommandIDs.history)),
     );
+  }
+
+  private markCommands(rows: ReadonlyMap<number, HTMLElement>): void {
+    for (const command of this.heading.enteredOn(
+      Math.min(...rows.keys()),
+      Math.max(...rows.keys()),
+    )) {
+      rows.get(echoLine(command))?.setAttribute('data-entered', command.exit_code ? 'failed' : '');
+    }
+    this.heading.showLine(this.scroller.place);
+  }
+
+  /** The keys that go from command to command in a tab. */
+  private onKey(event: KeyboardEvent): void {
+    if ((event.ctrlKey || event.metaKey) && ['ArrowUp', 'ArrowDown'].includes(event.key)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      const { heading, scroller } = this;
+      const command =
+        event.key === 'ArrowUp'
+          ? heading.enteredOn(1, scroller.place - 1).at(0)
+          : heading.enteredOn(scroller.place + 1, Infinity).at(-1);
+      if (command) {
+        scroller.goTo(echoLine(command));
+      }
+    }
   }
 
   private run(command: string): Promise<unknown> {
@@ -150,18 +182,27 @@ export class Transcript extends Widget {
     }
   }
 
+  private showPending(): void {
+    const { pending } = this;
+    const command = pending && 'command' in pending ? this.heading.find(pending.command) : null;
+    this.pending = null;
+    if (command) {
+      this.scroller.goTo(echoLine(command));
+    } else if (pending && 'line' in pending) {
+      this.scroller.goTo(pending.line);
+    } else {
+      this.scroller.update();
+    }
+  }
+
   /** The feed tells of a command's start and end, but not of its output: a wait does that. */
   private async readWhileBusy(signal: AbortSignal): Promise<void> {
+    await this.heading.refresh(signal);
     for (;;) {
       await this.pages.refresh(signal);
       this.problem.textContent = '';
       this.describe();
-      if (this.pendingLine === null) {
-        this.scroller.update();
-      } else {
-        this.scroller.goTo(this.pendingLine);
-        this.pendingLine = null;
-      }
+      this.showPending();
       if (!this.terminal.busy) {
         return;
       }

@@ -11,7 +11,8 @@ import type { Row } from './rows';
 const TYPING_PAUSE = 120;
 const HOST_LIMIT = 10_000;
 
-export type OpenOutput = (terminal: string, line: number | null) => void;
+/** At a line, or with a command's id, where that begins. */
+export type OpenOutput = (terminal: string, line: number | null, command?: number | null) => void;
 
 export abstract class FilteredList extends List {
   protected override readonly rest = 300;

@@ -28,7 +28,8 @@ export function reveal({ shell }: JupyterFrontEnd, widget: Widget): void {
 }
 
 export function outputOpener({ commands }: JupyterFrontEnd): OpenOutput {
-  return (terminal, line) => void commands.execute(CommandIDs.openTranscript, { terminal, line });
+  return (terminal, line, command) =>
+    void commands.execute(CommandIDs.openTranscript, { terminal, line, command });
 }
 
 interface ListCommand {

@@ -101,7 +101,8 @@ export class TerminalStream {
     this.progress = { drawn: 0, acknowledged: 0 };
     this.channel = transport(
       terminal,
-      commandId == null ? query : { ...query, command_id: commandId },
+      // A command's view gives way to saved text, in which an image would be missed.
+      commandId == null ? { ...query, images: true } : { ...query, command_id: commandId },
       {
         frame: (frame) =>
           typeof frame === 'string'

@@ -5,8 +5,10 @@ import { ICommandPalette } from '@jupyterlab/apputils';
 import { CommandIDs, PALETTE_CATEGORY } from '../api/commands';
 import { IPtyModel } from '../api/model';
 import { reportFailure } from '../failures';
+import { addOpenFileCommand } from '../links/files';
 import { IPtyService } from '../service';
 import type { TerminalPane } from './pane';
+import { letShortcutsThrough } from './shortcuts';
 import { ITerminalTabs, LINK_QUERY, TerminalTabs } from './tabs';
 
 const tabsPlugin: JupyterFrontEndPlugin<TerminalTabs> = {
@@ -28,6 +30,8 @@ const tabsPlugin: JupyterFrontEndPlugin<TerminalTabs> = {
     if (model.enabled) {
       addOpenCommand(app, model, tabs);
       addPaneCommands(app, tabs, palette);
+      addOpenFileCommand(app);
+      letShortcutsThrough(app.commands);
       void restorer?.restore(tabs.tracker, {
         command: CommandIDs.open,
         args: ({ content }) => ({ terminal: content.terminalId, isRestoring: true }),

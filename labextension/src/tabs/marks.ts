@@ -11,10 +11,18 @@ import type { IMarker, Terminal as Xterm } from '@xterm/xterm';
 import type { Command } from '../api/generated';
 import { cursorRow, echoRow, linesUpFrom } from './rows';
 
-export interface IMark {
+export interface IBlock {
+  command: Command;
+  /** The row on which it was entered, or -1 if that is no longer there. */
+  top: number;
+  /** The row after its last. */
+  end: number;
+}
+
+interface IMark {
   command: Command;
   /** It follows its row through scrolling and reflow, and is disposed when the row is erased. */
-  readonly marker: IMarker;
+  readonly marker: IMarker | null;
 }
 
 export class CommandMarks {
@@ -30,8 +38,15 @@ export class CommandMarks {
   ) {}
 
   /** From top to bottom. */
-  get all(): IMark[] {
-    return [...this.marks.values()].sort((one, other) => one.marker.line - other.marker.line);
+  blocks(): IBlock[] {
+    const { normal } = this.xterm.buffer;
+    const [promptRow = 0] = linesUpFrom(normal, cursorRow(normal));
+    const marks = this.withoutLost();
+    return marks.map(({ command, marker }, index) => ({
+      command,
+      top: marker?.line ?? -1,
+      end: marks[index + 1]?.marker?.line ?? (command.duration === null ? Infinity : promptRow),
+    }));
   }
 
   onCommand(command: Command, ended: boolean): void {
@@ -69,27 +84,54 @@ export class CommandMarks {
   clear(): void {
     this.snapshot.abort();
     this.earlyEnds.clear();
-    this.marks.forEach(({ marker }) => marker.dispose());
+    this.marks.forEach(({ marker }) => marker?.dispose());
+    this.marks.clear();
   }
 
+  /** Of the commands that have lost their row, the one before all others owns the rows at the top. */
+  private withoutLost(): IMark[] {
+    const hasRow = (mark?: IMark) => mark?.marker?.isDisposed === false;
+    const marks = [...this.marks.values()].sort((one, other) => one.command.id - other.command.id);
+    const owner = marks.some(hasRow) ? marks[marks.findIndex(hasRow) - 1] : marks.at(-1);
+    return marks.filter(
+      (mark) => hasRow(mark) || mark === owner || !this.marks.delete(mark.command.id),
+    );
+  }
+
+  /** `commands` are the newest first. */
   private addEarlier(commands: Command[], anchor: IMarker, anchorLine: number): void {
     const { normal } = this.xterm.buffer;
     const rows = [...linesUpFrom(normal, anchor.line)];
+    const isBlank = rows.map((row) => !normal.getLine(row)?.translateToString().trim());
     anchor.dispose();
-    for (const command of commands) {
-      const outputRow = rows[anchorLine - command.first_line];
-      const row = outputRow === undefined ? null : echoRow(normal, outputRow, command);
-      if (row !== null && !this.marks.has(command.id)) {
-        this.add(this.earlyEnds.get(command.id) ?? command, row);
+    let known = { index: 0, line: anchorLine };
+    for (const command of commands.filter(({ first_line }) => first_line <= anchorLine)) {
+      let index = known.index + known.line - command.first_line;
+      const echo = () => echoRow(normal, rows[index] ?? 0, command);
+      // An image takes rows that are no lines, so each blank one may make the count one short.
+      let doubt = isBlank.slice(known.index, index).filter(Boolean).length;
+      while (echo() === null && index < rows.length && (doubt += isBlank[index] ? 0 : -1) >= 0) {
+        index += 1;
+      }
+      const row = echo();
+      if (row !== null) {
+        known = { index, line: command.first_line };
+        this.add(command, row);
+      } else if (index >= rows.length - 1) {
+        this.add(command, null);
+        break;
       }
     }
     this.onChange();
   }
 
-  private add(command: Command, row: number): void {
-    const marker = this.markerAt(row);
-    this.marks.set(command.id, { command, marker });
-    marker.onDispose(() => this.marks.delete(command.id));
+  private add(command: Command, row: number | null): void {
+    if (!this.marks.has(command.id)) {
+      this.marks.set(command.id, {
+        command: this.earlyEnds.get(command.id) ?? command,
+        marker: row === null ? null : this.markerAt(row),
+      });
+    }
   }
 
   private markerAt(row: number): IMarker {

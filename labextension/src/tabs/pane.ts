@@ -1,5 +1,6 @@
-/** A terminal as a Lumino widget, for a tab or the grid: the view, its marks and its controls. */
+/** A terminal as a Lumino widget, for a tab or the grid: the view, its blocks and its controls. */
 
+import type { JupyterFrontEnd } from '@jupyterlab/application';
 import { Signal } from '@lumino/signaling';
 import { Widget } from '@lumino/widgets';
 
@@ -10,17 +11,19 @@ import { element, icon, toolButton } from '../dom';
 import { reportFailure } from '../failures';
 import { ptyIcon } from '../icons';
 import { percent } from '../jobs/wording';
+import { FileLinks } from '../links/links';
 import type { IPtyService } from '../service';
 import type { Connection } from '../stream/stream';
 import type { Emulator } from '../view/emulator';
+import { IS_MAC } from '../view/keys';
 import { TerminalView } from '../view/view';
 import { AccessSwitch } from './access';
-import { Gutter } from './gutter';
+import { BlockActions } from './actions';
+import { Blocks } from './blocks';
 import { CommandMarks } from './marks';
 
 /** A snapshot has about 2,000 lines, and few commands take less than two. */
 const MOST_MARKS = 1000;
-const IS_MAC = navigator.userAgent.includes('Mac');
 const JUMP_KEY = IS_MAC ? 'Cmd' : 'Ctrl';
 const JUMPS: Record<string, 'previous' | 'next'> = { ArrowUp: 'previous', ArrowDown: 'next' };
 
@@ -35,11 +38,12 @@ export class TerminalPane extends Widget {
       .catch(reportFailure);
   });
   private marks: CommandMarks | null = null;
-  private gutter: Gutter | null = null;
+  private blocks: Blocks | null = null;
   private isDeleted = false;
   private progress: number | null = null;
 
   constructor(
+    private readonly app: JupyterFrontEnd,
     private readonly model: IPtyModel,
     { transport }: IPtyService,
     readonly terminalId: string,
@@ -57,7 +61,7 @@ export class TerminalPane extends Widget {
       onRepainted: (line) => this.marks?.onRepainted(line),
       onCommand: (command, ended) => this.marks?.onCommand(command, ended),
     });
-    void this.view.emulator.then((emulator) => this.addMarks(emulator));
+    void this.view.emulator.then((emulator) => this.addBlocks(emulator));
     this.buildNode();
     this.title.icon = ptyIcon;
     this.title.label = 'Terminal';
@@ -65,18 +69,24 @@ export class TerminalPane extends Widget {
     this.showTerminal();
   }
 
+  /** The one jumped to, or else the latest. */
+  get command(): Command | null {
+    const block = this.blocks?.current;
+    return block ? { ...block.command, terminal: this.terminalId } : null;
+  }
+
   find(): void {
     this.view.find();
   }
 
   jump(direction: 'previous' | 'next'): void {
-    this.gutter?.jump(direction);
+    this.blocks?.jump(direction);
   }
 
   override dispose(): void {
     if (!this.isDisposed) {
       this.marks?.clear();
-      this.gutter?.dispose();
+      this.blocks?.dispose();
       this.view.dispose();
       super.dispose();
     }
@@ -108,16 +118,21 @@ export class TerminalPane extends Widget {
     );
   }
 
-  private addMarks({ xterm }: Emulator): void {
+  private addBlocks({ xterm }: Emulator): void {
+    const { app, model, terminalId } = this;
     const marks = new CommandMarks(
       xterm,
       (signal) => this.listCommands(signal),
-      () => gutter.update(),
+      () => this.blocks?.update(),
     );
-    const gutter = new Gutter(xterm, this.view.viewportNode, () => marks.all);
-    this.view.node.append(gutter.node);
+    const links = new FileLinks(app, xterm, (row) => {
+      const block = marks.blocks().find(({ top, end }) => top <= row && row < end);
+      const ran = xterm.buffer.active.type === 'normal' ? block?.command : undefined;
+      return (ran ?? model.terminals.get(terminalId))?.cwd ?? '/';
+    });
+    const actions = new BlockActions(app.commands, terminalId, xterm, links);
     this.marks = marks;
-    this.gutter = gutter;
+    this.blocks = new Blocks(xterm, this.view.viewportNode, marks, actions);
   }
 
   private async listCommands(signal: AbortSignal): Promise<Command[]> {
@@ -128,7 +143,7 @@ export class TerminalPane extends Widget {
   private onKey(event: KeyboardEvent): void {
     const direction = JUMPS[event.key];
     const isJump = (IS_MAC ? event.metaKey : event.ctrlKey) && !event.shiftKey && !event.altKey;
-    if (direction && isJump && this.gutter?.canJump) {
+    if (direction && isJump && this.blocks?.canJump) {
       event.preventDefault();
       event.stopPropagation();
       this.jump(direction);
@@ -154,11 +169,13 @@ export class TerminalPane extends Widget {
     const terminal = this.model.terminals.get(this.terminalId);
     this.access.show(terminal?.agent_access);
     this.access.node.hidden = !terminal;
+    this.blocks?.update();
     this.restartButton.hidden = !terminal || terminal.state === 'running';
     if (terminal) {
       const done = this.progress === null || !terminal.busy ? '' : `${percent(this.progress)} `;
-      this.title.label = done + terminal.name;
-      this.title.caption = `${terminal.name}\n${terminal.cwd}`;
+      const { name, sandbox, cwd } = terminal;
+      this.title.label = done + name + (sandbox ? ` (${sandbox})` : '');
+      this.title.caption = `${name}${sandbox ? `, in the sandbox ${sandbox}` : ''}\n${cwd}`;
     } else if (this.isDeleted) {
       // Not before the model knows too, or what this pane uncovers might ask for the terminal.
       this.gone.emit();

@@ -6,6 +6,7 @@ import { URLExt } from '@jupyterlab/coreutils';
 import { Token } from '@lumino/coreutils';
 
 import type { IPtyModel } from '../api/model';
+import { viewInFront } from '../front';
 import type { IPtyService } from '../service';
 import { TerminalPane } from './pane';
 
@@ -24,11 +25,10 @@ export class TerminalTabs {
     private readonly hasTabs: boolean,
   ) {}
 
-  /** The pane of the tab that is in front, if that is one of ours. */
+  /** The terminal that is in front, in a tab or in the grid. */
   get current(): TerminalPane | null {
-    // One that another has come to cover, without taking the keyboard, is still Lab's current.
-    const { currentWidget } = this.app.shell;
-    return this.tracker.find((tab) => tab === currentWidget && tab.isVisible)?.content ?? null;
+    const view = viewInFront(this.app);
+    return view instanceof TerminalPane ? view : null;
   }
 
   /** Notebook shows one document to a page, so there it opens JupyterLab and gives null. */
@@ -51,7 +51,7 @@ export class TerminalTabs {
   }
 
   private createTab(terminalId: string): TerminalTab {
-    const content = new TerminalPane(this.model, this.service, terminalId);
+    const content = new TerminalPane(this.app, this.model, this.service, terminalId);
     const tab = new MainAreaWidget({ content });
     tab.id = `jp-pty-tab-${terminalId}`;
     tab.toolbar.hide();

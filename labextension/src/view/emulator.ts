@@ -1,4 +1,4 @@
-/** xterm.js, set up for our streams. Only this module imports it, and only on first use. */
+/** xterm.js, set up for our streams. It is loaded through this module alone, on first use. */
 
 import { SearchAddon } from '@xterm/addon-search';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
@@ -6,6 +6,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import { Terminal } from '@xterm/xterm';
 
 import type { Bytes, ISize } from '../stream/protocol';
+import { showImages } from './images';
 import { preferences } from './preferences';
 import { isFocusReport, silenceQueries } from './queries';
 import { onThemeChange, pageTheme } from './theme';
@@ -31,6 +32,8 @@ export class Emulator {
   constructor() {
     this.xterm.loadAddon(new Unicode11Addon());
     this.xterm.unicode.activeVersion = '11';
+    showImages(this.xterm);
+    // After the addon, which has answers of its own: the last handler is asked first.
     silenceQueries(this.xterm);
   }
 

@@ -10,6 +10,7 @@ const CSI_QUERIES: IFunctionIdentifier[] = [
   { prefix: '>', final: 'c' },
   { final: 'n' },
   { prefix: '?', final: 'n' },
+  { prefix: '?', final: 'S' },
   { intermediates: '$', final: 'p' },
   { prefix: '?', intermediates: '$', final: 'p' },
 ];
