@@ -9,9 +9,7 @@ from jupyter_pty.models import AgentAccess, EventKind, Source, TerminalState
 class Notice(TypedDict):
     text: str
     owed: list[list[str | None]]
-    """The source and client of each caller that has yet to be told."""
-    told: list[int | None]
-    """The commands whose outcomes have had it."""
+    """The source and client of each caller that it is for."""
 
 
 class Visit(TypedDict):
@@ -137,6 +135,8 @@ class TerminalRecord:
     """The size to go back to, while a viewer's is in force."""
     why_ended: str | None = None
     notice: Notice | None = None
+    told: dict[str, dict[str, int | None]] = field(default_factory=dict)
+    """By subject and caller: the command whose outcome told it that about this shell."""
     visits: list[Visit] = field(default_factory=list)
     bookmarks: dict[str, Bookmark] = field(default_factory=dict)
     """By the agent's name."""

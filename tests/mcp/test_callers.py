@@ -151,7 +151,8 @@ async def test_input_and_signals_reach_only_the_program_that_they_are_for(agents
     assert (await a("send_input", keys=["Up", "Enter"])).startswith("conflict")
     assert [each.command for each in client.list_commands()] == ["cat", "read x"]
     await a("run_command", command="true")
-    assert "typed-42" in await a("send_input", text="echo typed-$((6*7))", timeout=30)
+    sent = await a("send_input", text="sleep 0.1; echo typed-$((6*7)); false", timeout=0)
+    assert re.search(r"(?s)Exit 1 .*typed-42", sent + await a("wait_for_output"))
 
 
 async def test_background_jobs_are_told_of(agents, gate, client):

@@ -290,9 +290,9 @@ class _Wait:
         if self._command is not None:
             # A record that came from history is a copy, and only the log's own is kept current.
             return latest if latest and latest.id == self._command.id else self._command
-        if self._meant is not None:
-            return self._if_meant(latest) or self._meant
-        return None if latest is self._old or self._is_entering else latest
+        if latest is self._old or self._is_entering:
+            return None
+        return self._if_meant(latest) or self._meant
 
     def _if_meant(self, command: CommandRecord | None) -> CommandRecord | None:
         if command is None or self._meant is None or command.id == self._meant.id:
@@ -302,7 +302,8 @@ class _Wait:
     @property
     def _is_overtaken(self) -> bool:
         """Someone else's command has come after the one that it means."""
-        return self._meant is not None and self.command is not self._commands.latest
+        command, latest = self.command, self._commands.latest
+        return bool(self._meant and command and latest and command.id != latest.id)
 
     @property
     def _has_jobs(self) -> bool:
@@ -317,9 +318,7 @@ class _Wait:
         command, live = self.command, self._terminal.live
         if self._is_entering if command is None else command.duration is None:
             return False
-        return bool(self._command or self._meant) or not (
-            live and live.shell and live.shell.is_entered
-        )
+        return bool(self._command) or not (live and live.shell and live.shell.is_entered)
 
     @property
     def _silence(self) -> float:

@@ -61,7 +61,6 @@ class HostedTerminal:
         )
         self.keyboard = Keyboard(record, self.recorder, self.commands, services.journal)
         self.live: TerminalProcess | None = None
-        self._told_of_risk: dict[Sender, int] = {}
         self.ending: asyncio.Task[None] | None = None
         """Done once the process has exited and all of its output is recorded."""
         self.lock = asyncio.Lock()
@@ -117,18 +116,15 @@ class HostedTerminal:
         )
 
     def take_notice(self, caller: Caller, command_id: int | None = None) -> str | None:
-        notice = notices.take(self.record, (caller.source, caller.client), command_id)
-        if notice is not None:
-            self.save()
-        return " ".join(filter(None, [notice, self._take_risk(caller, command_id)])) or None
-
-    def _take_risk(self, caller: Caller, command_id: int | None) -> str | None:
-        """Each caller hears with one command that it is not durable, and with a retry of that."""
+        """That the shell is new; and, with a command, that it is not durable."""
         live, sender = self.live, (caller.source, caller.client)
-        if live is None or live.is_durable or command_id is None:
-            return None
-        is_first = self._told_of_risk.setdefault(sender, command_id) == command_id
-        return far.risk(live.child.reach) if is_first else None
+        texts = [notices.take(self.record, sender, command_id)]
+        is_at_risk = command_id is not None and live is not None and not live.is_durable
+        if live and is_at_risk and notices.is_due(self.record, "risk", sender, command_id):
+            texts.append(far.risk(live.child.reach))
+        if notice := " ".join(filter(None, texts)):
+            self.save()
+        return notice or None
 
     def note_gap(self, text: str) -> None:
         self.note("gap", ITSELF, text)

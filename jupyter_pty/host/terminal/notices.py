@@ -1,4 +1,4 @@
-"""Telling each caller, once, that a terminal's shell is not the one that it may expect."""
+"""Telling each caller, once, that a terminal's shell is not what it may expect."""
 
 from collections.abc import Iterable
 
@@ -41,18 +41,20 @@ def post(record: TerminalRecord, texts: Iterable[str | None], callers: Iterable[
     """It is owed to whoever comes first, and to these callers."""
     text = " ".join(filter(None, texts))
     owed = [[*each] for each in dict.fromkeys(callers)]
-    record.notice = {"text": text, "owed": owed, "told": []} if text else None
+    record.notice, record.told = {"text": text, "owed": owed} if text else None, {}
 
 
 def take(record: TerminalRecord, sender: Sender, command_id: int | None = None) -> str | None:
-    """A retry of the command that was given it is given it again."""
     notice = record.notice
-    if not notice:
-        return None
-    told, owed = notice["told"], notice["owed"]
-    if not told or list(sender) in owed:
-        notice["owed"] = [each for each in owed if each != list(sender)]
-        told.append(command_id)
-    elif command_id is None or command_id not in told:
-        return None
-    return notice["text"]
+    if notice and not record.told.get("shell"):
+        notice["owed"].append([*sender])
+    if notice and [*sender] in notice["owed"] and is_due(record, "shell", sender, command_id):
+        return notice["text"]
+    return None
+
+
+def is_due(record: TerminalRecord, subject: str, sender: Sender, command_id: int | None) -> bool:
+    """True once for each caller and shell, and again for a retry of that command."""
+    told, who = record.told.setdefault(subject, {}), f"{sender[0]} {sender[1]}"
+    is_first = who not in told
+    return (told.setdefault(who, command_id) == command_id and command_id is not None) or is_first
