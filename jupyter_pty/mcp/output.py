@@ -121,7 +121,8 @@ def _why(outcome: Outcome, arguments: Mapping[str, Any]) -> str:
         return f"{why}The terminal has ended. "
     if outcome.reason == "quiet" and "until" in arguments:
         return f"{why}Quiet. "
-    return f"{why}Timed out. " if outcome.reason == "timeout" and "until" in arguments else why
+    awaits_event = "until" in arguments and "command" not in arguments
+    return f"{why}Timed out. " if outcome.reason == "timeout" and awaits_event else why
 
 
 def _next_step(outcome: Outcome, terminal: str | None, has_typed: bool) -> str | None:

@@ -32,6 +32,7 @@ def test_a_command_has_a_folder_of_its_own_however_it_ends(shell, client, tmp_pa
     assert "absent" in missing.output
     server = shell.run("sh -c 'echo ready; exec sleep 99'", cwd=str(sub), until="ready")
     assert (server.reason, server.state, server.output) == ("matched", "running", "ready\n")
+    assert shell.status().cwd == str(tmp_path)
     assert client.send_signal("INT", shell.name, timeout=30).exit_code == 130
     assert shell.result("pwd; echo $K") == (f"{tmp_path}\n7 !\n", 0)
 

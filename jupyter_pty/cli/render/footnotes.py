@@ -16,7 +16,8 @@ def footnote(result: object) -> str | None:
     match result:
         case models.Signalled():
             target = f"{result.relay} itself in " * bool(result.relay) + result.terminal
-            note = f"Sent {result.signal} to {target}. {_standing(result)} {_omitted(result)}"
+            told = f"Sent {result.signal} to {target}.", result.notice, _standing(result)
+            note = " ".join(filter(None, [*told, _omitted(result)]))
         case models.Outcome():
             note = " ".join(filter(None, [result.notice, _standing(result), _omitted(result)]))
         case models.Output(more=True):

@@ -90,6 +90,8 @@ class _Briefing:
         missed, self.mark.missed = self.mark.missed, []
         if not missed or not (command := await self._terminal.commands.find(missed[0])):
             return None
+        if (nested := self._terminal.commands.nested) and nested.command_id == command.id:
+            return None  # It has not exited: its shell was entered.
         if command.duration is None or command.exit_code is None:
             return f"The exit code of command {command.id} is not known."
         if (command.last_line or 0) > max(missed[1], command.first_line - 1):

@@ -133,6 +133,8 @@ class HostedTerminal:
         """The shell reports its folder at each prompt; in between, the process shows it."""
         if self.live is None or self.commands.current is None or self.live.is_entering:
             return self.record.cwd
+        if self.live.shell and self.live.shell.state.session.way_back:
+            return self.record.cwd  # It is elsewhere for one command only.
         actual = self.live.link.sight.folder
         return (
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""
