@@ -1,19 +1,14 @@
 """`echo hi`, from the call until its output is back: in Python, and over MCP on stdio."""
 
 import functools
-import itertools
-import json
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
 
-from benchmarks.figures import Figure, Missing, Setting, check, in_turns, timed
+from benchmarks.figures import Figure, Setting, check, in_turns, timed
 from benchmarks.rigs import Host, Tmux, clean_environment, own_hosts, own_tmux
+from benchmarks.stdio import install_cleat, mcp_session
 
-CLEAT = "cleat==0.2.4"
 _CALLS = 100
 
 
@@ -35,7 +30,7 @@ def in_python(setting: Setting) -> Iterator[Figure]:
 
 
 def over_mcp(setting: Setting) -> Iterator[Figure]:
-    cleat = _install_cleat(setting)
+    cleat = install_cleat()
     with own_hosts(setting) as hosts, ExitStack() as stack:
         argv = [sys.executable, "-m", "jupyter_pty", "mcp"]
         calls = {e: stack.enter_context(_mcp_echo(argv, host.env)) for e, host in hosts.items()}
@@ -56,46 +51,13 @@ def _medians(calls: dict[str, Callable[[], None]], setting: Setting) -> dict[str
     return in_turns(trials, setting.runs * _CALLS // 10)
 
 
-def _install_cleat(setting: Setting) -> str:
-    """In an environment of its own, which is kept for the next run."""
-    folder = Path(__file__).parent.parent / "build" / CLEAT
-    if not (folder / "bin/cleat").exists():
-        make = [sys.executable, "-m", "venv", str(folder)]
-        for argv in (make, [str(folder / "bin/python"), "-m", "pip", "install", CLEAT]):
-            if subprocess.run(argv, cwd=setting.folder, capture_output=True).returncode:
-                raise Missing(f"{CLEAT} could not be installed")
-    return str(folder / "bin/cleat")
-
-
 @contextmanager
 def _mcp_echo(argv: list[str], env: dict[str, str]) -> Iterator[Callable[[], None]]:
-    """A client of bare JSON-RPC, so that the time is the server's.
-
-    Like Claude Code and Codex, it opens with `server/discover`, and falls back to `initialize`.
-    """
-    pipe, ids = subprocess.PIPE, itertools.count()
-    with subprocess.Popen(
-        argv, env=env, cwd=env["HOME"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-    ) as server:
-
-        def send(**message: Any) -> None:
-            server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-            server.stdin.flush()
-
-        def ask(method: str, **params: Any) -> Any:
-            send(id=next(ids), method=method, params=params)
-            return json.loads(server.stdout.readline()).get("result")
+    with mcp_session(argv, env, env["HOME"]) as session:
 
         def echo() -> None:
-            result = ask("tools/call", name="run_command", arguments={"command": "echo hi"}, **meta)
+            result = session.ask("tools/call", name="run_command", arguments={"command": "echo hi"})
             text = result["content"][0]["text"]
             check("hi" in text.splitlines() or '"stdout":"hi"' in text, f"{argv[0]} said {text}")
 
-        client = {"name": "bench", "version": "1"}
-        about = {"protocolVersion": "2026-07-28", "clientCapabilities": {}, "clientInfo": client}
-        meta = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in about.items()}}
-        if ask("server/discover", **meta) is None:
-            meta = {}
-            ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
-            send(method="notifications/initialized")
         yield echo
