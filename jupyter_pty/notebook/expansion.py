@@ -12,7 +12,7 @@ from jupyter_pty.term.quoting import command_of
 Namespace = Mapping[str, object]
 
 _FIELD = re.compile(
-    r"\\.|\$\{[^{}]*\}"  # These are the shell's.
+    r"\$\{(?P<enclosed>\w+)\}|\\.|\$\{[^{}]*\}"  # The last two are the shell's.
     r"|\{(?P<braced>\{[^{}]*\})\}|\$(?P<dollared>\$[^\W\d])"
     r"|\{(?P<expression>[^{}\n]+)\}|\$(?!_\b)(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)"
 )
@@ -62,21 +62,22 @@ def expand_arguments(line: str, namespace: Namespace, *, strict: bool = False) -
 def mentions(command: str, names: Container[str]) -> Iterator[Mention]:
     """Those of the names that the command seems to mean, and does not set itself."""
     for field in _FIELD.finditer(command):
-        written = re.fullmatch(r"(\w+)(?:[.\[:]\S*)?", field["name"] or field["expression"] or "")
+        variable = field["name"] or field["enclosed"]
+        written = re.fullmatch(r"(\w+)(?:[.\[:]\S*)?", variable or field["expression"] or "")
         if written is None or (name := written[1]) not in names:
             continue
-        if field["name"] and _open_quote(command[: field.start()]) == "'":
+        if variable and _open_quote(command[: field.start()]) == "'":
             continue
         if not re.search(rf"(?<![\w-]){name}\+?=|\b(for|read|set)\b[^;$\n]*\s{name}\b", command):
-            yield Mention(f"${name}" if field["name"] else field[0], name)
+            yield Mention(f"${name}" if variable else field[0], name)
 
 
 def _evaluate(
     field: re.Match[str], quote: str | None, namespace: Namespace, *, strict: bool
 ) -> tuple[list[str], str] | None:
     """The value's words and the text that is left over. None if the field is not Python's."""
-    if field["name"] and quote != "'":
-        name, *attributes = field["name"].split(".")
+    if (variable := field["name"] or field["enclosed"]) and quote != "'":
+        name, *attributes = variable.split(".")
         if name not in namespace:
             return None
         value = namespace[name]

@@ -1,7 +1,6 @@
 """`%pty` and `%%pty`, and their place in an IPython shell."""
 
 import functools
-from collections import ChainMap
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import no_var_expand
@@ -22,7 +21,8 @@ def register(shell: InteractiveShell) -> None:
     def pty(line: str, cell: str | None = None) -> object:
         frame = syntax.calling_frame()
         is_used = syntax.uses_result(frame)
-        namespace = ChainMap(dict(frame.f_locals) if frame else {}, shell.user_ns)
+        namespace = shell.user_ns | dict(frame.f_locals if frame else {})
+        namespace.pop("exit", None)  # It is IPython's, and `awk '{exit}'` does not mean it.
         with short_errors():
             result = _dispatch(shell, line, cell, namespace, shows=not is_used)
         return result if is_used else None

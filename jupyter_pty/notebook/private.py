@@ -12,9 +12,11 @@ _LISTS_OF_NAMES = {"members", "found_in"}
 
 def leave_out_private(client: KernelClient, result: object, arguments: Mapping[str, Any]) -> bool:
     """Drop what is of a private terminal that the arguments do not name. Whether there was any."""
-    if arguments.get("terminal") or arguments.get("command_ids") or not _has_lists(result):
+    is_by_command = "command_ids" in arguments and "workspace" not in arguments
+    if is_by_command or not _has_lists(result):
         return False
-    named = {*arguments.get("terminals", ()), getattr(result, "terminal", None)}
+    named = {arguments.get("terminal"), getattr(result, "terminal", None)}
+    named.update(arguments.get("terminals", ()))
     # Those that may be shown are listed, since a private one may have been deleted meanwhile.
     shown = {
         each.name for each in client.list_terminals() if each.record or named & {each.name, each.id}

@@ -94,6 +94,7 @@ class _Run:
         self._request_id = options.request_id or os.urandom(12).hex()
         self._command_id: int | None = None
         self._began = time.monotonic()
+        self._shown_since = None if options.captures else self._began
         timeout = 0 if options.background and options.until is None else options.timeout
         self._deadline = self._began + (math.inf if timeout is None else timeout)
         self._was_watched = False
@@ -224,10 +225,11 @@ class _Run:
 
     def _attend_to_question(self, outcome: Outcome) -> None:
         may_attach = self._is_live and may_have_extension()
+        self._shown_since = self._shown_since or time.monotonic()
         if (
             self._was_watched
             or self._unanswered is not None
-            or (may_attach and time.monotonic() < self._began + _TIME_TO_ATTACH)
+            or (may_attach and time.monotonic() < self._shown_since + _TIME_TO_ATTACH)
         ):
             time.sleep(_POLL)
         elif not is_unattended():

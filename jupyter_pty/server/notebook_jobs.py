@@ -44,7 +44,7 @@ class NotebookJobsHandler(GuardedHandler):
 
 
 def _origins(path: str) -> dict[tuple[str, int | None], JobOrigin]:
-    with contextlib.suppress(*UNUSABLE), open_index() as index:
+    with contextlib.suppress(*UNUSABLE, ValueError), open_index() as index:
         notebooks = index.terminals_at(path)
         return {key: each for key, each in index.jobs().items() if each.notebook in notebooks}
     return {}

@@ -103,7 +103,7 @@ def _colours(style: Style) -> tuple[_Paint, _Paint]:
         front, back = back, front
     if back is None and style.inverse:
         text = _on_page(front)
-        return text if text.css else _PAGE_BACKGROUND, _PAGE_TEXT
+        return text if text.name else _PAGE_BACKGROUND, _PAGE_TEXT
     if back is None:
         return _on_page(front), _Paint()
     fill = _rgb(back)

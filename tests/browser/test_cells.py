@@ -12,7 +12,7 @@ from tests.support import needs
 def test_a_cell_that_asks_takes_the_keyboard_unless_it_is_in_use(lab):
     password = "read -rsp 'Password: ' p; echo"
     notebook = lab.notebook(
-        f"%pty run {wait_for('go')}; {password}",
+        f"x = !{wait_for('go')}; {password}; {wait_for('far')}; {password}",
         *["\n" * 30] * 3,
         f"%pty shell on\n!read -p 'Go on? ' a; {password}; echo \"$a ${{#p}}\"",
     )
@@ -35,15 +35,24 @@ def test_a_cell_that_asks_takes_the_keyboard_unless_it_is_in_use(lab):
     assert "opensesame" not in notebook.path.read_text()
 
     view, editor = notebook.run(0), notebook.cell(1).locator(".cm-content")
-    expect(view.state).to_have_text("Running")
     for key in ("ArrowDown", "Enter", "x"):
         keyboard.press(key)
     notebook.release("go")
-    lab.eventually(lambda: keyboard.press("x") or "password" in view.state.inner_text())
+    lab.eventually(lambda: keyboard.press("x") or view.node.get_by_text("for a password").count())
     keyboard.type("end")
     expect(editor).to_contain_text("xend")
     view.type("\n")
-    expect(notebook.saved()).to_contain_text("Password:")
+    expect(view.state).to_have_text("Running")
+
+    for key in ("Control+Shift+Space", *["ArrowDown"] * 5):
+        keyboard.press(key)
+    expect(view.state).not_to_be_in_viewport()
+    notebook.release("far")
+    expect(view.node.locator("textarea")).to_be_focused()
+    expect(view.state).to_be_in_viewport()
+    keyboard.press("Enter")
+    expect(view.node).to_have_count(0)
+    assert "Password" not in json.dumps(notebook.save().cells[0].outputs)
 
 
 def test_vim_gets_the_whole_screen_and_every_key(lab, client):

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
 from tests.browser.lab import Lab, saved_cell
@@ -16,10 +17,12 @@ def numbers(last):
 
 def test_output_from_while_the_tab_was_closed_appears_once(lab, client):
     notebook = lab.notebook(
-        f"%pty run -t count seq 5; {wait_for('a')}; seq 6 20; {wait_for('b')}; seq 21 30; (exit 3)"
+        f"%pty run -t count seq 2; {wait_for('first')}; seq 3 5; {wait_for('a')}; seq 6 20; "
+        f"{wait_for('b')}; seq 21 30; (exit 3)"
     )
-    notebook.run().shows("5")
-    notebook.save()
+    notebook.run().shows("2")
+    notebook.release("first")
+    lab.eventually(lambda: "\n5\n" in notebook.save().cells[0].outputs[0].data["text/plain"])
     lab.close_tab()
     notebook.release("a")
     client.wait_for_output("20", "count")
@@ -31,6 +34,31 @@ def test_output_from_while_the_tab_was_closed_appears_once(lab, client):
     notebook.release("b")
     expect(notebook.saved()).to_contain_text("exit code 3")
     assert notebook.saved().locator("pre").inner_text().split("\n") == numbers(30)
+
+
+def test_jobs_that_began_after_the_last_save_are_shown_on_reopening(lab, client):
+    stale = [new_output("stream", text="of an earlier run")]
+    job = f"%pty run -t kept echo begun; {wait_for('go')}; echo done"
+    notebook = lab.notebook("", new_code_cell(job, execution_count=1, outputs=stale))
+    notebook.cell().locator(".cm-content").fill(f"%pty run --background -t lost {wait_for('go')}")
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    notebook.view(1).shows("begun")
+    lab.close_tab()
+
+    notebook = lab.open(notebook.path)
+    notebook.view(1).shows("begun")
+    expect(notebook.cell(1)).not_to_contain_text("earlier run")
+    bar = lab.page.locator(".jp-pty-notebook-jobs")
+    lab.assert_accessible(".jp-pty-notebook-jobs")
+    bar.get_by_role("button", name="until").press("Enter")
+    expect(lab.page.locator(".jp-mod-current", has_text="lost")).to_be_visible()
+    notebook = lab.open(notebook.path)
+    notebook.release("go")
+    expect(notebook.saved(1)).to_contain_text("done")
+    expect(bar).to_have_count(0)
+    assert [each.data["text/plain"] for each in notebook.save().cells[1].outputs] == [
+        "begun\ndone\n"
+    ]
 
 
 def test_a_command_that_ended_meanwhile_is_kept_by_the_next_save(lab, client):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.notebook.kernels import LIVE
+from tests.notebook.kernels import LIVE, Kernel
+from tests.support.hosts import eventually
 from tests.support.needs import program
 
 SETUP = """
@@ -92,3 +93,17 @@ def test_a_captured_line_has_its_exit_code(notebook, client, shell):
     notebook.run("x = !ls data; sh -c 'exit 3'")
     assert notebook.value("list(x)") == ["a.txt", "b c.txt"]
     assert client.list_commands()[0].exit_code == 3
+
+
+def test_a_line_outlives_its_kernel(client, tmp_path, gate):
+    code = f"%pty shell on\nn = 7\n!K=$n\nx = !echo x >> starts; {gate.command}; echo $K"
+    with Kernel(tmp_path, "a.ipynb") as kernel:
+        kernel.start(code)
+        eventually((tmp_path / "starts").exists)
+        kernel.restart()
+        cell = kernel.start(code)
+        kernel.until(lambda: "Reattached" in cell.text)
+        gate.open()
+        kernel.finish(cell)
+        assert kernel.value("list(x)") == ["7"]
+    assert (tmp_path / "starts").read_text() == "x\n"

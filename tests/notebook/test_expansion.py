@@ -37,7 +37,10 @@ def test_a_value_arrives_whole_in_any_quotes(shell, value, tmp_path):
             "t --lr 3e-04 0.003 /o/ckpt 5 /o.txt",
         ),
         ('wc {xs} {xs[1:]} "$xs"', "wc p 'q r' 'q r' \"p q r\""),
-        ("echo $HOME {x} ${x} \\$x '$x' $$x $$ {{x}}", "echo $HOME 'a b' ${x} \\$x '$x' $x $$ {x}"),
+        (
+            "echo $HOME {x} ${x}y ${x:-z} \\$x '$x' $$x $$ {{x}}",
+            "echo $HOME 'a b' 'a b'y ${x:-z} \\$x '$x' $x $$ {x}",
+        ),
         ("awk '{print}' {a,b} {1..3} {} '{\"a\":{\"b\":1}}'", None),
         ("cat <<END\n{lr}\nEND", "cat <<END\n0.0003\nEND"),
     ],
@@ -74,7 +77,9 @@ def test_values_reach_commands_and_options_and_a_forgotten_expand_is_pointed_out
         "r = %pty run -t {name} --max-chars {len(name) * 10} --expand echo $out/ckpt; seq 99"
     )
     assert kernel.value("(r.terminal, r.lines[0], len(r.lines))") == ("job 1", "my runs/ckpt", 100)
-    assert kernel.run("%pty read {name} --command-id $r.command_id --tail 1").text.endswith("99\n")
+    assert kernel.run("%pty read {name} --command-id $r.command_id --tail 1").text.startswith(
+        "99\n"
+    )
     assert kernel.run("%pty search '{name}'").text == "No matches.\n"
     assert "no variable 'nam'" in kernel.fail("%pty run -t {nam} true").error["evalue"]
 

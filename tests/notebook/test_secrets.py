@@ -59,7 +59,7 @@ def test_a_private_terminal_is_saved_only_where_it_is_named(kernel, client):
         client.run_command(f"echo {name} word; false", name)
         client.add_checkpoint(name, name)
     client.open_pane(terminal="hush")
-    lines = "list,search word,history,events,checkpoints,watches,alerts,panes,workspaces,"
+    lines = "list,search word,history,events,checkpoints,watches,alerts,open-pane -t t,workspaces,"
     lines += "workspace w,apply w,wait-jobs --workspace w,broadcast --workspace w sh -c env"
     for line in lines.split(","):
         saved = json.dumps(kernel.run(f"%pty {line}").outputs)

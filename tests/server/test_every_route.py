@@ -22,6 +22,7 @@ from tests.server.calls import AUTHORIZER, guarded, handshake, logged_in, parsed
 FOR_READERS = {
     "GET pty/api/openapi.json",
     "GET pty/api/events/stream",
+    "GET pty/api/notebook-jobs",
     "GET pty/api/terminals/absent/commands/absent/saved",
     "GET api/terminals",
     "GET api/terminals/absent",

@@ -75,7 +75,7 @@ def test_a_page_has_colours_and_no_markup_of_the_user_s(client):
     assert "<img" not in page
     assert page.count("&lt;img src=x") == 5  # The title, heading, link, line and checkpoint.
     assert page.index('checkpoint-1">Checkpoint') < page.index("row</span> 0\n")
-    assert page.count('<span style="color:#d9434a">row</span>') == 1200
+    assert page.count(' style="color:#d9434a">row</span>') == 1200
     assert all(f" {number}" in page for number in range(1200))
 
 
