@@ -155,3 +155,10 @@ def test_a_table_for_a_saved_notebook_has_a_private_terminal_only_by_name(client
     with Client(caller=saved) as notebook:
         assert not list(notebook.list_jobs())
         assert len(notebook.list_jobs("unrecorded")) == len(client.list_jobs()) == 1
+
+
+def test_what_a_slow_prompt_runs_is_no_job(client, shell, gate):
+    shell.run(f"PS1='$(echo drawing >&2; {gate.command})$ '")
+    eventually(lambda: "\ndrawing" in shell.transcript())
+    assert list(client.list_jobs(shell.name)) == []
+    gate.open()

@@ -168,7 +168,8 @@ class Tracker:
         others: dict[int, Gauge] = {}
         for group in groups[:_MOST_IN_BACKGROUND]:
             gauge = before.get(group.pid)
-            if not (current and (group.in_front or has_program)):
+            # With no command, what is in front belongs to the prompt or an rc file.
+            if not (group.in_front or (current and has_program)):
                 gauge = gauge or await self._meet(group, asked_at - group.age, now - group.age)
                 if not (current and gauge.command and gauge.command.id == current.id):
                     earlier = sum(each.cpu for each in gauge.groups)
