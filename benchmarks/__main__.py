@@ -28,6 +28,7 @@ ROWS = {
     "floods": floods.measure,
     "echo": commands.in_python,
     "mcp": commands.over_mcp,
+    "zsh": commands.long_in_zsh,
     "keys": keystrokes.measure,
     "browser": browser.measure,
     "history": history.measure,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from benchmarks.figures import Figure, Setting, check, in_turns, timed
-from benchmarks.rigs import Host, Tmux, clean_environment, own_hosts, own_tmux
+from benchmarks.rigs import Host, Tmux, clean_environment, need, own_host, own_hosts, own_tmux
 from benchmarks.stdio import install_cleat, mcp_session
 
 _CALLS = 100
@@ -27,6 +27,24 @@ def in_python(setting: Setting) -> Iterator[Figure]:
         times = _medians(calls | {"tmux": functools.partial(theirs, tmux)}, setting)
     peer = times.pop("tmux")
     yield Figure("echo hi: Python client", "ms", times, "tmux", peer, 0.5)
+
+
+def long_in_zsh(setting: Setting) -> Iterator[Figure]:
+    """A here-document of 1 MB, all of it characters that mean something to a shell."""
+    need("zsh")
+    command, engine = f"wc -c <<'END'\n{'(){};&|<>$' * 100_000}\nEND", setting.engines[0]
+    with own_host(setting, engine) as host:
+        (host.home / ".zshrc").touch()
+
+        def run(shell: str) -> None:
+            check(host.client.run_command(command, shell).output == "1000001\n", "it was cut")
+
+        for shell in ("bash", "zsh"):
+            with host.current():
+                host.client.create_terminal(shell, shell=shell)
+        trials = {s: functools.partial(timed, functools.partial(run, s)) for s in ("bash", "zsh")}
+        times = in_turns(trials, setting.runs + 2)
+    yield Figure("A command of 1 MB in zsh", "s", {engine: times["zsh"]}, "bash", times["bash"], 2)
 
 
 def over_mcp(setting: Setting) -> Iterator[Figure]:
