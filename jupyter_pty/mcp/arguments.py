@@ -18,6 +18,7 @@ _NOTHING = ("", "null", "none", "undefined")
 _EMPTY_MEANS_SOMETHING = {
     ("send_input", "text"),
     ("configure_terminal", "workspace"),
+    ("configure_sandbox", "host"),
     *(("configure_workspace", name) for name in ("cwd", "shell", "sandbox")),
 }
 

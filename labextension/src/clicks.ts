@@ -7,7 +7,7 @@
 
 const CONTROL =
   'button, jp-button, summary, [type=checkbox], [data-command], ' +
-  '.jp-pty-items, .jp-pty-item, .jp-pty-moment';
+  '.jp-pty-action, .jp-pty-items, .jp-pty-item, .jp-pty-moment';
 /** Lab gives us no way to mark the buttons of our own notifications. */
 const OURS = '[class*="jp-pty-"], [data-command^="pty:"], .jp-toast-buttonBar';
 
@@ -35,7 +35,7 @@ export function guardClicks(): void {
 }
 
 /** For a button that is meant to be pressed in quick succession, such as Next. */
-export function repeatable(button: HTMLButtonElement): HTMLButtonElement {
+export function repeatable(button: HTMLElement): HTMLElement {
   button.dataset.repeatable = 'true';
   return button;
 }

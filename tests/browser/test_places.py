@@ -70,8 +70,9 @@ def test_a_workspace_its_variables_and_a_broadcast(lab, client, panel, isolated)
     push(view.locator(".jp-pty-filters").get_by_role("button", name="Interrupt"))
     expect(view.locator(".jp-pty-outcome")).to_have_text(["exit 130", "refused"])
     reach(view.locator("section").last, "ArrowDown")
-    push(view.locator("section").get_by_role("button", name="Interrupt"))  # The refusal's step.
-    lab.eventually(lambda: not client.terminal_status("own").busy)
+    push(view.get_by_role("button", name="Open Terminal", exact=True))  # The refusal's next step.
+    expect(Tab(page, client.terminal_status("own")).node.locator("textarea")).to_be_focused()
+    keyboard.press("Control+c")
 
     go_to(panel, "Workspaces")
     act(panel, HTML, "Apply the profile")

@@ -97,7 +97,7 @@ def test_the_inspector_sends_when_told_streams_and_keeps_the_key_back(lab, clien
     with inspector_of(client) as model:
         client.run_command("echo token-1; false", "build")
         expect(panel.node).to_contain_text(f"Questions go to tiny at {model.url}")
-        with page.expect_response("**/inspector/preview") as response:
+        with page.expect_response("**/inspector/preview*") as response:
             act(panel, "echo token-1; false")
         received.append(response.value.text())
         expect(pane).to_contain_text(f"To tiny at {model.url}")

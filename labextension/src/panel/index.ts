@@ -51,7 +51,12 @@ const panelPlugin: JupyterFrontEndPlugin<TerminalPanel | null> = {
     const { terminals } = panel.home;
     app.shell.add(panel, 'left', { rank: RANK, type: 'Persistent Terminals' });
     restorer?.add(panel, panel.id);
-    tabs.tracker.currentChanged.connect((_, tab) => terminals.select(tab?.content.terminalId));
+    tabs.tracker.currentChanged.connect((_, tab) => {
+      // A tab that a deleted terminal uncovers must not move the keyboard's place in the list.
+      if (tab?.node.contains(document.activeElement)) {
+        terminals.select(tab.content.terminalId);
+      }
+    });
     const pageOf = ({ page }: Arguments) => panel.pages.get(page as string)?.parts;
     app.commands.addCommand(command, {
       label(args) {

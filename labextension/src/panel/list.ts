@@ -113,7 +113,7 @@ export class TerminalList extends List<Listbox> {
     }
   }
 
-  /** Lab gives the keyboard to the next tab when it closes that of a deleted terminal. */
+  /** Once the row has gone or moved down, the one that took its place is selected. */
   private keepPlace(): void {
     if (this.leaving) {
       const { terminal, index } = this.leaving;
@@ -137,7 +137,7 @@ export class TerminalList extends List<Listbox> {
 
   private onClick({ target }: MouseEvent): void {
     const id = this.rows.keyAt(target);
-    if (id && !(target as Element).closest('button')) {
+    if (id && !(target as Element).closest('.jp-pty-action')) {
       this.actions.execute(CommandIDs.open, id);
     }
   }

@@ -18,7 +18,7 @@ import { element } from '../dom';
 import type { Row } from '../lists/rows';
 import { ACCESS_LEVELS } from '../tabs/access';
 import { describeReach, describeSender, shorten } from '../wording';
-import { actionButton } from './parts';
+import { picture } from './parts';
 
 export interface IRowActions {
   execute(command: string, terminalId: string): void;
@@ -49,7 +49,6 @@ export function terminalRow(terminal: Terminal, actions: IRowActions): Row {
 
 function emptyRow(): HTMLElement {
   const buttons = element('div', 'jp-pty-item-actions');
-  // They are for the mouse. The keyboard has the same in the menu.
   buttons.setAttribute('aria-hidden', 'true');
   return element('div', 'jp-pty-item', element('div', 'jp-pty-item-text'), buttons);
 }
@@ -97,14 +96,21 @@ function describe(terminal: Terminal, text: HTMLElement): string {
 
 function buttonsFor(kind: string, id: string, actions: IRowActions): HTMLElement[] {
   const buttons = shortcuts(kind).map(([label, icon, command]) =>
-    actionButton(label, icon, () => actions.execute(command, id)),
+    mouseButton(label, icon, () => actions.execute(command, id)),
   );
-  const more = actionButton('More actions', ellipsesIcon, () => {
+  const more = mouseButton('More actions', ellipsesIcon, () => {
     const { left, bottom } = more.getBoundingClientRect();
     actions.showMenu(id, left, bottom);
   });
   // A second press closes the menu, so it has to open it again.
   return [...buttons, repeatable(more)];
+}
+
+/** An option may hold nothing that takes the focus. The keyboard has the same in the menu. */
+function mouseButton(title: string, icon: LabIcon, onClick: () => void): HTMLElement {
+  const button = Object.assign(element('span', 'jp-pty-action', picture(icon)), { title });
+  button.addEventListener('click', onClick);
+  return button;
 }
 
 function shortcuts(state: string): Shortcut[] {
