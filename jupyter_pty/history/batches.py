@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.history import blocks, commands, events, faults
 from jupyter_pty.history.blocks import Block, Stream
-from jupyter_pty.history.staging import Mapper, Stage
+from jupyter_pty.history.staging import Stage
 
 Stages = dict[tuple[str, Stream], Stage]
 
@@ -59,19 +59,19 @@ class Batch:
             )
         )
 
-    def commit(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> list[Exception]:
+    def commit(self, db: sqlite3.Connection, stages: Stages) -> list[Exception]:
         """Leaves out the parts that the database refuses, and gives the reason for each."""
         refusals = []
         db.execute("BEGIN IMMEDIATE")
         try:
-            self._write(db, stages, mapper)
+            self._write(db, stages)
         except Exception as error:
             if not faults.is_refusal(error):
                 raise
             db.rollback()
             stages.clear()
             db.execute("BEGIN IMMEDIATE")
-            refusals = [refusal for part in self._parts() if (refusal := part._try(db, mapper))]
+            refusals = [refusal for part in self._parts() if (refusal := part._try(db))]
         db.execute("COMMIT")
         return refusals
 
@@ -82,11 +82,11 @@ class Batch:
             *(Batch(ended={terminal_id}) for terminal_id in self.ended),
         ]
 
-    def _try(self, db: sqlite3.Connection, mapper: Mapper) -> Exception | None:
+    def _try(self, db: sqlite3.Connection) -> Exception | None:
         db.execute("SAVEPOINT part")
         refusal = None
         try:
-            self._write(db, {}, mapper)
+            self._write(db, {})
         except Exception as error:
             if not faults.is_refusal(error):
                 raise
@@ -95,7 +95,7 @@ class Batch:
         db.execute("RELEASE part")
         return refusal
 
-    def _write(self, db: sqlite3.Connection, stages: Stages, mapper: Mapper) -> None:
+    def _write(self, db: sqlite3.Connection, stages: Stages) -> None:
         for (statement, _, _), values in self.rows.items():
             if statement == commands.SAVE:
                 commands.save(db, values)
@@ -107,7 +107,7 @@ class Batch:
             if key not in stages:
                 stages[key] = Stage.load(db, *key)
             at_hand = lines if (key[0], Stream.TRANSCRIPT) in self.output else []
-            lines = stages[key].append(db, self.output[key], at_hand, mapper)
+            lines = stages[key].append(db, self.output[key], at_hand)
         for terminal_id in self.ended:
             for stream in Stream:
                 stages.pop((terminal_id, stream), None)

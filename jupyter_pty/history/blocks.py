@@ -101,8 +101,9 @@ class Block:
 
     def compress(self, base: Base = NO_BASE) -> bytes:
         # Column by column, the differences between marks are small and much alike.
-        steps = np.diff(self.marks, axis=0, prepend=0).astype("<i8").T.tobytes()
-        content = pack_mark(len(steps)) + steps + self.data
+        steps = (marks := self.marks).copy()
+        steps[1:] -= marks[:-1]
+        content = b"".join([pack_mark(steps.nbytes), steps.T.tobytes(), self.data])
         options = _ZSTD_OPTIONS_WITH_BASE if base.text else _ZSTD_OPTIONS
         return zstd.compress(content, options=options, zstd_dict=base.as_prefix())
 

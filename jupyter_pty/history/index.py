@@ -26,7 +26,7 @@ GONE = 0
 
 
 def _fold(text: bytes) -> bytes:
-    if text.isascii():
+    if b"\x84" not in text and b"\xc5" not in text:  # One byte is far quicker to look for.
         return text
     # The only other letters that match ASCII ones when case is ignored.
     return text.replace("\N{KELVIN SIGN}".encode(), b"k").replace("ſ".encode(), b"s")

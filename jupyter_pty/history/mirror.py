@@ -74,5 +74,5 @@ def restore(deposits: Deposits) -> sqlite3.Connection:
             for terminal_id, stream, *fields in parts:
                 part = Block(Stream(stream), *fields)
                 batch.output.setdefault((terminal_id, part.stream), []).append(part)
-    batch.commit(db, {}, map)
+    batch.commit(db, {})
     return db

@@ -1,7 +1,7 @@
 """Writing a stream: small appends are staged as they come, and sealed once they fill a block."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jupyter_pty.history import blocks, frames, index, streams
@@ -11,10 +11,6 @@ from jupyter_pty.history.blocks import NO_BASE, Base, Block, Stream
 MAX_STAGED_ROWS = 64
 # An ended terminal's last block is sealed if that saves more room than its bitmap takes.
 MIN_SEALED_BYTES = 16 * 1024
-
-Mapper = Callable[
-    [Callable[[Block, Base], bytes], Iterable[Block], Iterable[Base]], Iterator[bytes]
-]
 
 
 @dataclass
@@ -37,7 +33,7 @@ class Stage:
         return cls(terminal_id, stream, rows, size or 0, stop or 0)
 
     def append(
-        self, db: sqlite3.Connection, parts: list[Block], lines: Sequence[Block], mapper: Mapper
+        self, db: sqlite3.Connection, parts: list[Block], lines: Sequence[Block]
     ) -> list[Block]:
         """Returns the blocks that it sealed. `lines` are transcript blocks that are at hand."""
         if self.rows and self.stop != parts[0].start:
@@ -49,7 +45,7 @@ class Stage:
         rest = Block.join(parts)
         if size >= blocks.BLOCK_BYTES:
             *full, rest = rest.split()
-            self._seal(db, full, lines, mapper)
+            self._seal(db, full, lines)
         if rest.size:
             self._stage(db, rest)
         return full
@@ -60,7 +56,7 @@ class Stage:
 
     def seal(self, db: sqlite3.Connection) -> None:
         """Make a block of what is staged, however little."""
-        self._seal(db, self._take(db), (), map)
+        self._seal(db, self._take(db), ())
 
     def _stage(self, db: sqlite3.Connection, part: Block) -> None:
         db.execute(
@@ -79,15 +75,10 @@ class Stage:
         self.rows = self.size = 0
         return [staged] if staged else []
 
-    def _seal(
-        self, db: sqlite3.Connection, full: list[Block], lines: Sequence[Block], mapper: Mapper
-    ) -> None:
-        bases = [self._base_for(db, block, lines) for block in full]
-        # The mapper may compress the next block while this one is indexed and written.
-        for block, base, frame in zip(
-            full, bases, mapper(Block.compress, full, bases), strict=True
-        ):
-            self._insert(db, block, base, frame)
+    def _seal(self, db: sqlite3.Connection, full: list[Block], lines: Sequence[Block]) -> None:
+        for block in full:
+            base = self._base_for(db, block, lines)
+            self._insert(db, block, base, block.compress(base))
 
     def _base_for(self, db: sqlite3.Connection, block: Block, lines: Sequence[Block]) -> Base:
         if self.stream is Stream.TRANSCRIPT:

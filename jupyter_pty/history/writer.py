@@ -9,7 +9,6 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -38,7 +37,6 @@ class Writer(WriteQueue):
         self._db, self._budget = db, budget
         self._wal = WriteAheadLog()
         self._stages: Stages = {}
-        self._compressor = ThreadPoolExecutor(1, thread_name_prefix="history-compressor")
         self.using = threading.Lock()
         """Held by whoever uses the connection, and taken before the queue's lock."""
         self._waiters: list[tuple[asyncio.Future[Any], Job[Any] | None]] = []
@@ -101,7 +99,6 @@ class Writer(WriteQueue):
 
     def close(self) -> None:
         self.stop()
-        self._compressor.shutdown()
         self._db.close()
 
     def _commit_here(self) -> bool:
@@ -181,7 +178,7 @@ class Writer(WriteQueue):
         self._commit(self._writing)
 
     def _commit(self, batch: Batch) -> None:
-        self.gaps.add_refused(batch.commit(self._db, self._stages, self._compressor.map))
+        self.gaps.add_refused(batch.commit(self._db, self._stages))
         self._wal.note_commit(batch.size)
 
     def _attempt(self, job: Job[Result]) -> tuple[Result | None, str | None]:

@@ -3,10 +3,11 @@
 import contextlib
 import selectors
 import socket
+from types import SimpleNamespace
 
 import pytest
 
-from jupyter_pty.keeper.portable import spool
+from jupyter_pty.keeper.portable import relay, spool
 from jupyter_pty.keeper.portable.frames import Frame, FrameReader, Kind
 from jupyter_pty.keeper.portable.relay import Relay
 
@@ -88,3 +89,23 @@ def test_input_for_a_program_that_has_ended_is_not_waited_on(rig):
     assert [frame.kind for frame in rig.heard()] == [Kind.EXIT]
     with pytest.raises(BlockingIOError):
         rig.program.recv(1)
+
+
+def test_a_flood_is_gathered_until_it_pauses_or_the_host_asks(rig, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 5.0, time=lambda: 0.0, sleep=lambda _: None)
+    monkeypatch.setattr(relay, "time", clock)
+    rig.connect(0)
+
+    def flood():
+        rig.program.send(bytes(40_000))
+        with pytest.raises(BlockingIOError):
+            rig.heard()
+
+    flood()
+    rig.host.send(Frame(Kind.SYNC, 1).encode())
+    assert [frame.kind for frame in rig.heard()] == [Kind.OUTPUT, Kind.SYNCED]
+    flood()
+    due = rig.relay.wakes_at
+    clock.monotonic = lambda: due
+    rig.relay.step()
+    assert [frame.data for frame in rig.heard()] == [bytes(40_000)]

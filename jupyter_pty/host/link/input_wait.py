@@ -28,7 +28,7 @@ class InputWaitDetector:
         self._recorder = recorder
         self.last_input = 0.0
         self._seen: object = None
-        self._first_seen = 0.0
+        self._first_seen = self._looked_at = 0.0
         self._far_timer = (0, 0.0)
         """The process whose timer was last found far off, and when that will have run out."""
 
@@ -55,7 +55,10 @@ class InputWaitDetector:
         activity = self._sign_of_work
         if group is None or self._stream.unsent or began < activity + QUIET:
             return None
+        if self._seen is None and began < self._looked_at + QUIET:
+            return None  # A flood on the alternate screen would have it looked at for each batch.
         found = await self._look(group, modes)
+        self._looked_at = time.monotonic()
         wakeups = found.wakeups if isinstance(found, Listener) else None
         seen = found._replace(timer=None) if isinstance(found, Listener) else found
         if seen != self._seen or self._first_seen < activity:

@@ -87,7 +87,7 @@ class FarTerminal(Relay):
 
     def all_frames(self) -> Iterator[bytes]:
         """What a host would be sent."""
-        while self.spool.has_unsent:
+        while self.spool.unsent:
             printed_at, data = self.spool.take()
             yield Frame(Kind.OUTPUT, 0, data, printed_at).encode()
         if self._exit is not None:
@@ -135,7 +135,7 @@ class FarTerminal(Relay):
         return as_json(None)
 
     def _gather(self, out: bytearray) -> None:
-        if self.spool.has_unsent:
+        if self.spool.unsent:
             self._tell(_GLANCE)
         out += self._notes
         self._notes.clear()

@@ -11,7 +11,10 @@ from jupyter_pty.keeper.portable.frames import INPUT, Frame, FrameReader, Kind
 from jupyter_pty.keeper.portable.spool import Spool
 
 _CHUNK = 2**16
-_FLOOD = 1024
+_MORE_TO_COME = 1024
+_FLOOD, _PAUSE = 2**15, 0.003
+"""So many bytes with no such pause are a flood. It is sent in large batches, which cost less."""
+_BATCH, _LONGEST_HOLD = 2**17, 0.015
 _REFILL_TIME = 0.00005
 _LONGEST_READ = 0.002
 _MOST_DRAINED = 2**22
@@ -37,7 +40,8 @@ class Relay:
         self._after_output: List[Frame] = []
         self._exit: Optional[Frame] = None
         self._backlog_told = 0
-        self._host_took_at = self._closed_until = 0.0
+        self._host_took_at = self._closed_until = self._read_at = 0.0
+        self._since_pause = 0
         os.set_blocking(pty, False)
         self.step()
 
@@ -79,17 +83,24 @@ class Relay:
             self._to_pty.clear()
         elif self._to_pty:
             self._write_pty()
-        if self._host is not None:
+        now, sends_at = time.monotonic(), self._sends_at
+        if self._host is not None and (now >= sends_at or self._to_host):
             self._write_host(self._host)
-        now = time.monotonic()
         reads_at = max(self._closed_until, self._host_took_at + _HOST_TIMEOUT * bool(self._to_host))
         may_read = self._exit is None and not (self.spool.is_full or self.is_lent)
-        self.wakes_at = reads_at if may_read and reads_at > now else None
+        times = reads_at * may_read, self._sends_at
+        self.wakes_at = min((each for each in times if each > now), default=None)
         reads = selectors.EVENT_READ * (may_read and reads_at <= now)
         self._watch(self.pty, reads | selectors.EVENT_WRITE * bool(self._to_pty), self._on_pty)
         if self._host is not None:
             events = selectors.EVENT_READ | selectors.EVENT_WRITE * bool(self._to_host)
             self._watch(self._host.fileno(), events, self._on_host)
+
+    @property
+    def _sends_at(self) -> float:
+        if self._since_pause < _FLOOD or self._after_output or not 0 < self.spool.unsent < _BATCH:
+            return 0
+        return min(self._read_at + _PAUSE, self._host_took_at + _LONGEST_HOLD)
 
     def _on_pty(self, events: int) -> None:
         if events & selectors.EVENT_READ:
@@ -102,13 +113,15 @@ class Relay:
         self.step()
 
     def _read_pty(self) -> bool:
+        if time.monotonic() > self._read_at + _PAUSE:
+            self._since_pause = 0
         pieces: List[bytes] = []
         size, has_waited, stop = 0, False, time.monotonic() + _LONGEST_READ
         while size < _CHUNK and (not size or time.monotonic() < stop):
             try:
                 piece = os.read(self.pty, _CHUNK - size)
             except BlockingIOError:
-                if has_waited or size < _FLOOD:
+                if has_waited or (size < _MORE_TO_COME and self._since_pause < _FLOOD):
                     break
                 time.sleep(_REFILL_TIME)  # A PTY holds a few kilobytes, and large chunks cost less.
                 has_waited = True
@@ -124,6 +137,7 @@ class Relay:
             size, has_waited = size + len(piece), False
         if size:
             self.spool.append(time.time(), b"".join(pieces))
+            self._since_pause, self._read_at = self._since_pause + size, time.monotonic()
         return size > 0
 
     def _write_pty(self) -> None:
@@ -182,10 +196,10 @@ class Relay:
         if backlog != self._backlog_told:
             self._backlog_told = backlog
             out += Frame(Kind.BACKLOG, self._backlog_told).encode()
-        while self.spool.has_unsent and len(out) < _CHUNK:
+        while self.spool.unsent and len(out) < 2 * _BATCH:
             printed_at, data = self.spool.take()
             out += Frame(Kind.OUTPUT, 0, data, printed_at).encode()
-        while self._after_output and not self.spool.has_unsent:
+        while self._after_output and not self.spool.unsent:
             out += self._after_output.pop(0).encode()
 
     def _drop_host(self) -> None:

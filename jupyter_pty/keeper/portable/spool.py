@@ -17,6 +17,7 @@ class Spool:
     def __init__(self) -> None:
         self.start = self.end = 0
         """Offsets, which count from the program's first byte."""
+        self.unsent = 0
         self._sent: Deque[Chunk] = deque()
         self._unsent: Deque[Chunk] = deque()
 
@@ -25,17 +26,15 @@ class Spool:
         chunks = len(self._sent) + len(self._unsent)
         return self.end - self.start + chunks * _COST_OF_A_CHUNK >= LIMIT
 
-    @property
-    def has_unsent(self) -> bool:
-        return bool(self._unsent)
-
     def append(self, time: float, data: bytes) -> None:
         self._unsent.append(Chunk(time, data))
         self.end += len(data)
+        self.unsent += len(data)
 
     def take(self) -> Chunk:
         """The next to send. It is kept until it is acknowledged."""
         self._sent.append(self._unsent.popleft())
+        self.unsent -= len(self._sent[-1].data)
         return self._sent[-1]
 
     def acknowledge(self, offset: int) -> None:
@@ -52,3 +51,4 @@ class Spool:
         self._sent += self._unsent
         self.acknowledge(offset)
         self._sent, self._unsent = deque(), self._sent
+        self.unsent = self.end - self.start
