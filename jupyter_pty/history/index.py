@@ -96,15 +96,22 @@ def _group_loose(db: sqlite3.Connection) -> None:
     if db.execute("SELECT count(*) FROM bitmaps").fetchone()[0] < GROUP_BLOCKS:
         return
     members, bitmaps = loose(db, GROUP_BLOCKS)
-    slices = _transpose(b"".join(bitmaps), len(members))
     db.execute("DELETE FROM bitmaps WHERE block <= ?", (members[-1],))
     packed = np.array(members, "<i8").tobytes()
     group = db.execute("INSERT INTO bitmap_groups VALUES (NULL, ?)", (packed,)).lastrowid
     assert group is not None
-    stripes = (slices[bit : bit + STRIPE_SLICES].tobytes() for bit in range(0, BITS, STRIPE_SLICES))
     db.executemany(
-        "INSERT INTO stripes VALUES (?, ?)", enumerate(stripes, group * STRIPES_PER_GROUP)
+        "INSERT INTO stripes VALUES (?, ?)", enumerate(_stripes(bitmaps), group * STRIPES_PER_GROUP)
     )
+
+
+def _stripes(bitmaps: list[bytes]) -> Iterator[bytes]:
+    """A part of each bitmap at a time, since transposing takes four times its memory."""
+    part = 8 * STRIPE_SLICES
+    for at in range(0, BITS // 8, part):
+        slices = _transpose(b"".join(each[at : at + part] for each in bitmaps), len(bitmaps))
+        for bit in range(0, len(slices), STRIPE_SLICES):
+            yield slices[bit : bit + STRIPE_SLICES].tobytes()
 
 
 def _transpose(packed: bytes, rows: int) -> NDArray[np.uint8]:

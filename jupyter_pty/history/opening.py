@@ -20,7 +20,9 @@ class _DamagedError(Exception):
 
 def connect(path: Path) -> sqlite3.Connection:
     # unix-excl keeps the WAL's index in this process and locks all others out, so it suits NFS.
-    return _connect(f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw")
+    db = _connect(f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw")
+    db.execute("PRAGMA cache_size = -512")  # Blocks are seldom read twice, and would fill any.
+    return db
 
 
 def connect_for_search(path: Path) -> sqlite3.Connection:

@@ -18,7 +18,7 @@ from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.keeper.portable import scope
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.system import daemons
+from jupyter_pty.system import daemons, memory
 from jupyter_pty.system.loading import loading
 
 _TIMEOUT = 30.0
@@ -27,6 +27,7 @@ _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 def main() -> None:
     daemons.detach()
+    memory.use_one_heap()
     folder = StateFolder(Path(sys.argv[1]))
     try:
         if _become_the_host(folder):

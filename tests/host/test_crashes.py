@@ -180,11 +180,11 @@ def test_output_that_crashes_the_host_does_so_once(client, tmp_path, monkeypatch
 import os, resource
 from jupyter_pty.term.screen.ghostty_grid import GhosttyGrid
 
-def write(self, text, write=GhosttyGrid.write, **options):
-    if "poison-42" in text:
+def write(self, output, write=GhosttyGrid.write):
+    if b"poison-42" in output:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.abort()
-    return write(self, text, **options)
+    return write(self, output)
 
 GhosttyGrid.write = write
 """

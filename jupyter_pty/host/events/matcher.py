@@ -71,6 +71,10 @@ class WatchMatcher:
                     self._reports.drop(watch, dropped, estimated=False)
                     self._spend(dropped + len(piece.text) / _BYTES_THAT_COST_A_LINE)
 
+    def may_fire_on(self, text: bytes) -> bool:
+        is_free = any(map(self._reports.wants_line, self._watches))
+        return is_free and bool(self._patterns.matching(text))
+
     def scan_frames(self, frames: Frames, is_echo: Callable[[int, bytes], bool]) -> None:
         """Report each line once that matched in a frame which has been drawn over."""
         hits = self._patterns.matching(frames.text) if frames.replaced.any() else []

@@ -1,6 +1,7 @@
 """The frames that a progress bar drew over before the transcript's lines were looked at."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,15 +18,17 @@ class Overwritten:
     def add(self, data: bytes, line: int) -> None:
         self._chunks.append((data, line, 0.0))
 
-    def take(self, *, alternate: bool) -> Frames | None:
+    def take(self, matters: Callable[[bytes], object], *, alternate: bool) -> Frames | None:
+        """`matters` says whether some lines are of interest. If none is, frames may be left out."""
         chunks, self._chunks = self._chunks, []
         if not chunks:
             return None
-        last = next((at for at in reversed(range(len(chunks))) if b"\n" in chunks[at][0]), None)
-        if last is not None and not self._reader.may_go_back(chunks):
-            # Of plain lines, only an unfinished last one matters.
-            data, line, _ = chunks[last]
-            chunks[: last + 1] = [(data.rpartition(b"\n")[2], line + count_lines(data), 0.0)]
+        ended = [at for at, (data, _, _) in enumerate(chunks) if b"\r" in data or b"\n" in data]
+        if ended and not self._reader.may_draw_over(chunks, matters):
+            # Only an unfinished last frame is left to read.
+            data, line, _ = chunks[ended[-1]]
+            rest = data[max(data.rfind(b"\r"), data.rfind(b"\n")) + 1 :]
+            chunks[: ended[-1] + 1] = [(rest, line + count_lines(data), 0.0)]
             self._reader = FrameReader(alternate=alternate)
         frames = self._reader.read(chunks)
         if alternate == self._reader.alternate:

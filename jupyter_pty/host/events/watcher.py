@@ -124,7 +124,8 @@ class TerminalWatcher:
 
     def _match_gathered(self) -> None:
         self.choose_watches()
-        if frames := self._overwritten.take(alternate=self._recorder.transcript.alternate):
+        alternate = self._recorder.transcript.alternate
+        if frames := self._overwritten.take(self._matcher.may_fire_on, alternate=alternate):
             self._matcher.scan_frames(frames, self._is_echo)
         state, text = self._state, b"".join(self._gathered)
         self._gathered, self._final = [], self._recorder.transcript.final

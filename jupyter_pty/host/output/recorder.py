@@ -19,10 +19,10 @@ from jupyter_pty.term.transcript.state import TranscriptState
 
 log = logging.getLogger(__name__)
 
-_TAIL_DELAY = 0.015
+_TAIL_DELAY, _TAIL_DELAY_IN_A_FLOOD = 0.015, 0.1
 """The lines that may still change are stored this often, not at every read of the PTY."""
 _RECENT_BYTES = 2**20
-_SHORT = 256
+_SHORT, _FLOOD = 256, 2**15
 REPLAY_BYTES = 2**18
 ENTER_ALTERNATE = b"\x1b[?1049h"
 # A full-screen program that was killed leaves its screen up, the cursor hidden and the mouse on.
@@ -130,7 +130,7 @@ class Recorder:
                 self._recent.popleft()
         self.size += len(data)
         self.transcript.feed(data)
-        self._store_lines()
+        self._store_lines(_TAIL_DELAY if len(data) < _FLOOD else _TAIL_DELAY_IN_A_FLOOD)
         if self.tap is not None:
             self.tap.wrote(data, line)
         self.changes.notify()
@@ -252,7 +252,7 @@ class Recorder:
                 return self._blank_screen()
         return screen
 
-    def _store_lines(self) -> None:
+    def _store_lines(self, tail_delay: float = _TAIL_DELAY) -> None:
         if lines := self.transcript.take():
             self.text_bytes += len(lines)
             self._history.append_lines(self._record.id, lines, self._record.last_activity)
@@ -260,7 +260,7 @@ class Recorder:
                 self.tap.finalized(lines)
         self._has_new_tail = True
         if self._tail_timer is None:
-            self._tail_timer = asyncio.get_running_loop().call_later(_TAIL_DELAY, self._on_timer)
+            self._tail_timer = asyncio.get_running_loop().call_later(tail_delay, self._on_timer)
 
     def _on_timer(self) -> None:
         self._tail_timer = None

@@ -13,7 +13,15 @@ import tty
 from typing import Any, Dict, Optional
 
 from jupyter_pty.keeper.portable import far_keeper, room
-from jupyter_pty.keeper.portable.packets import LARGEST, WINDOW, Kind, Packet, as_json, from_line
+from jupyter_pty.keeper.portable.packets import (
+    LARGEST,
+    WINDOW,
+    Compressor,
+    Kind,
+    Packet,
+    as_json,
+    from_line,
+)
 from jupyter_pty.keeper.portable.processes import Processes
 
 _HOST_TIMEOUT = 900
@@ -24,6 +32,7 @@ class _Channel:
     def __init__(self, end: socket.socket, process: "Optional[subprocess.Popen[bytes]]") -> None:
         self.end, self.process = end, process
         self.credit, self.unwritten, self.events = WINDOW, bytearray(), 0
+        self.compressor = Compressor()
         end.setblocking(False)
 
 
@@ -120,7 +129,7 @@ class Bridge:
                 self._close(number, has_ended=True)
                 return
             channel.credit -= len(data)
-            _send(Packet(Kind.DATA, number, data).encode())
+            _send(channel.compressor.packet(number, data).encode())
         reads = selectors.EVENT_READ * (channel.credit > 0)
         self._watch(number, reads | selectors.EVENT_WRITE * bool(channel.unwritten))
 

@@ -16,6 +16,7 @@ WINDOW = 2**19
 LARGEST = 2**16
 _HEADER = struct.Struct("<2sBIII")
 _MAGIC = b"\xf5\xa9"
+_FLOOD, _WORTHWHILE, _BETWEEN_TRIES = 2**12, 4, 32
 
 
 class Kind(IntEnum):
@@ -28,6 +29,8 @@ class Kind(IntEnum):
     CREDIT = 5
     """The host has taken this many more bytes."""
     PING = 6
+    COMPRESSED = 7
+    """DATA, through zlib. A reader gives it as DATA."""
 
 
 class Garbled(Exception):
@@ -45,6 +48,26 @@ class Packet(NamedTuple):
 
     def as_line(self) -> bytes:
         return base64.b64encode(self.encode()) + b"\n"
+
+
+class Compressor:
+    """For one channel. Most floods shrink tenfold, which costs less than two ttys and a cipher.
+
+    One that shrinks little is also slow to compress, so that is tried only now and then.
+    """
+
+    def __init__(self) -> None:
+        self._to_pass = 0
+
+    def packet(self, channel: int, data: bytes) -> Packet:
+        if len(data) >= _FLOOD:
+            self._to_pass -= 1
+            if self._to_pass < 0:
+                compressed = zlib.compress(data, 1)
+                self._to_pass = _BETWEEN_TRIES * (len(compressed) * _WORTHWHILE > len(data))
+                if len(compressed) < len(data):
+                    return Packet(Kind.COMPRESSED, channel, compressed)
+        return Packet(Kind.DATA, channel, data)
 
 
 def as_json(message: object) -> bytes:
@@ -74,8 +97,22 @@ class PacketReader:
             if body + size > len(unread):
                 break
             start = body + size
-            packets.append(Packet(kind, channel, bytes(unread[body:start])))
-            if zlib.crc32(packets[-1].data, channel) != checksum:
+            data = bytes(unread[body:start])
+            if zlib.crc32(data, channel) != checksum:
                 raise Garbled
+            if kind == Kind.COMPRESSED:
+                kind, data = Kind.DATA, _decompress(data)
+            packets.append(Packet(kind, channel, data))
         del unread[:start]
         return packets
+
+
+def _decompress(compressed: bytes) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        data = stream.decompress(compressed, LARGEST + 1)
+    except zlib.error as error:
+        raise Garbled from error
+    if len(data) > LARGEST or not stream.eof:
+        raise Garbled
+    return data

@@ -5,11 +5,13 @@ overwritten with NULs, so that each byte keeps its place and with it its chunk's
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from jupyter_pty.term.transcript.bulk import without_colours
 
 Chunk = tuple[bytes, int, float]
 """Output, the transcript line on which it began, and its time."""
@@ -28,6 +30,7 @@ _MOVES_OR_SWITCHES = re.compile(rb"\x1b(?:\[(?:[0-9;]*+[ABDEFGHfu]|\?(?:47|104[7
 _MOVED, _NO_ROWS, _MOST_ROWS = 1, 128, 95
 _CONTROLS = bytes(range(0x20)).translate(None, b"\a\b\t\n\r\x1b")
 _PLAIN_CONTROLS = bytes.maketrans(_CONTROLS + b"\b", bytes(len(_CONTROLS)) + b"\r")
+_AS_LINES = bytes.maketrans(b"\b\r", b"\n\n")
 
 
 @dataclass
@@ -48,13 +51,20 @@ class FrameReader:
     def alternate(self) -> bool:
         return self._unfinished[0].startswith(_ENTER_ALTERNATE)
 
-    def may_go_back(self, chunks: Sequence[Chunk]) -> bool:
-        """Whether they may draw over text or change screens. It is far quicker than reading."""
-        data = b"".join([chunk[0] for chunk in (self._unfinished, *chunks)])
-        codes = np.frombuffer(data, np.uint8)
-        if b"\b" in data or ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+    def may_draw_over(self, chunks: Sequence[Chunk], matters: Callable[[bytes], object]) -> bool:
+        """Whether they may draw over text that matters, or move the cursor by a sequence.
+
+        It is far quicker than reading. `matters` is asked once, with all frames as lines.
+        """
+        data = without_colours(b"".join([chunk[0] for chunk in (self._unfinished, *chunks)]))
+        if (has_sequences := b"\x1b" in data) and _MOVES_OR_SWITCHES.search(data):
             return True
-        return b"\x1b" in data and _MOVES_OR_SWITCHES.search(data) is not None
+        codes = np.frombuffer(data, np.uint8)
+        has_lone_return = ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any()
+        if not (has_lone_return or data.endswith(b"\r") or b"\b" in data):
+            return False
+        text = _SEQUENCE.sub(b"", data) if has_sequences else data
+        return bool(matters(text.translate(_AS_LINES, _CONTROLS + b"\a")))
 
     def read(self, chunks: Sequence[Chunk], *, is_end: bool = False) -> Frames:
         """The frames that these chunks complete. The alternate screen has none."""

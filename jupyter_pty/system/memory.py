@@ -1,0 +1,19 @@
+"""How a process of our own asks glibc for memory."""
+
+import contextlib
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def use_one_heap() -> None:
+    """Each thread would keep a heap as large as its largest job. Only one runs Python at a time.
+
+    The heap also keeps what a batch of output needs, since fresh pages are slow to get.
+    """
+    with contextlib.suppress(ImportError, OSError, AttributeError):
+        import ctypes  # Some builds of Python lack it.
+
+        set_option = ctypes.CDLL(None).mallopt
+        set_option(_ARENA_MAX, 1)
+        set_option(_MMAP_THRESHOLD, 2**21)
+        set_option(_TRIM_THRESHOLD, 2**22)
