@@ -1,24 +1,33 @@
 """`echo hi`, from the call until its output is back: in Python, and over MCP on stdio."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters, stdio_client
+
 from benchmarks.figures import Figure, Setting, check, in_turns, timed
 from benchmarks.rigs import Host, Tmux, clean_environment, need, own_host, own_hosts, own_tmux
-from benchmarks.stdio import install_cleat, mcp_session
+from benchmarks.stdio import install_cleat
 
 _CALLS = 100
 
+Repeat = Callable[[int], None]
+"""Makes a call so many times."""
+
 
 def in_python(setting: Setting) -> Iterator[Figure]:
-    def ours(host: Host) -> None:
-        check(host.client.run_command("echo hi", "echo").output == "hi\n", "no output")
+    def ours(host: Host, times: int) -> None:
+        for _ in range(times):
+            check(host.client.run_command("echo hi", "echo").output == "hi\n", "no output")
 
-    def theirs(tmux: Tmux) -> None:
-        tmux.run("echo hi")
-        check("\nhi\n" in tmux("capture-pane", "-p"), "tmux has no output")
+    def theirs(tmux: Tmux, times: int) -> None:
+        for _ in range(times):
+            tmux.run("echo hi")
+            check("\nhi\n" in tmux("capture-pane", "-p"), "tmux has no output")
 
     with own_tmux(setting) as tmux, own_hosts(setting) as hosts:
         for host in hosts.values():
@@ -58,11 +67,11 @@ def over_mcp(setting: Setting) -> Iterator[Figure]:
     yield Figure("echo hi: MCP on stdio", "ms", times, "cleat", peer, 1)
 
 
-def _medians(calls: dict[str, Callable[[], None]], setting: Setting) -> dict[str, float]:
+def _medians(calls: dict[str, Repeat], setting: Setting) -> dict[str, float]:
     """Calls come back to back, so that what one leaves for later is paid for by the next."""
 
-    def mean_of_ten(call: Callable[[], None]) -> float:
-        return timed(lambda: [call() for _ in range(10)]) / 10
+    def mean_of_ten(call: Repeat) -> float:
+        return timed(lambda: call(10)) / 10
 
     trials = {name: functools.partial(mean_of_ten, call) for name, call in calls.items()}
     in_turns(trials, 2)
@@ -70,12 +79,19 @@ def _medians(calls: dict[str, Callable[[], None]], setting: Setting) -> dict[str
 
 
 @contextmanager
-def _mcp_echo(argv: list[str], env: dict[str, str]) -> Iterator[Callable[[], None]]:
-    with mcp_session(argv, env, env["HOME"]) as session:
+def _mcp_echo(argv: list[str], env: dict[str, str]) -> Iterator[Repeat]:
+    """Through the SDK's client, which opens with `server/discover` as Claude Code and Codex do."""
+    server = StdioServerParameters(command=argv[0], args=argv[1:], env=env, cwd=env["HOME"])
+    with (
+        open(os.devnull, "w") as log,
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(stdio_client(server, log))) as client,
+    ):
 
-        def echo() -> None:
-            result = session.ask("tools/call", name="run_command", arguments={"command": "echo hi"})
-            text = result["content"][0]["text"]
-            check("hi" in text.splitlines() or '"stdout":"hi"' in text, f"{argv[0]} said {text}")
+        async def echo(times: int) -> None:
+            for _ in range(times):
+                result = await client.call_tool("run_command", {"command": "echo hi"})
+                text = result.content[0].text
+                check("hi" in text.splitlines() or '"stdout":"hi"' in text, f"{argv} said {text}")
 
-        yield echo
+        yield functools.partial(portal.call, echo)
