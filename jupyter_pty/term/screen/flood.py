@@ -5,13 +5,17 @@ It never moves the cursor up, so a line that enough others follow leaves no trac
 """
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
 
 from wcwidth import wcwidth
 
 from jupyter_pty.term.style import SGR
+from jupyter_pty.term.transcript.frames import covered
 
 _OTHER_SEQUENCE = re.compile(r"\x1b(?!\[(?:[0-9:;]*+m|[012]?K))(?:\[[ -?]*+|[ -/]*+).", re.DOTALL)
-_WHOLE_SGR = re.compile(r"\x1b\[[0-9:;]*+m")
+_WHOLE_SGR = re.compile(r"(\x1b\[[0-9:;]*+m)")
 # A frame is what lies between two CRs. This kind stays on its row, and may erase the rest of it.
 _FRAME = re.compile(r"(\x1b\[[02]?K)?([^\x00-\x1f]*+)(\x1b\[0?K)?")
 _CONTROL = re.compile(r"[\x00-\x1f]")
@@ -89,6 +93,17 @@ def last_frames(run: str, cols: int) -> str:
         covered = -1 if reach is None else reach
     kept.append(first + colours_of("".join(reversed(hidden))))
     return "\r".join(reversed(kept))
+
+
+def covered_frames(text: str, cols: int, rows: int) -> Iterator[tuple[int, int]]:
+    """As `covered`, for output that may have colours."""
+    if "A" not in text and text.count("\r") == text.count("\r\n"):
+        return
+    parts = _WHOLE_SGR.split(text)
+    ends = [*accumulate(map(len, parts[::2]))]
+    colours = [0, *accumulate(map(len, parts[1::2]))]
+    for first, after in covered("".join(parts[::2]), cols, rows):
+        yield first + colours[bisect_left(ends, first)], after + colours[bisect_left(ends, after)]
 
 
 def _reach(frame: str, cols: int) -> int | None:

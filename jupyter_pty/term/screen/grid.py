@@ -50,7 +50,10 @@ class Picture(NamedTuple):
 
 class Grid(Protocol):
     def write(self, output: bytes) -> None:
-        """Take framed output that has no strings, and no modes but those that move cells."""
+        """Take framed output that has no strings, and no modes but those that move cells.
+
+        It may also hide and show the cursor, which a grid need not heed.
+        """
 
     def resize(self, cols: int, rows: int) -> None: ...
 

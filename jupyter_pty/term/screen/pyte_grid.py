@@ -8,7 +8,6 @@ from jupyter_pty.term.screen.pyte_cells import Line
 from jupyter_pty.term.screen.pyte_screen import LINE_DRAWING, CursorState, MendedScreen
 from jupyter_pty.term.screen.pyte_stream import interpret
 from jupyter_pty.term.style import to_sgr
-from jupyter_pty.term.transcript.frames import covered
 
 # How many characters arrive before the backlog is shortened.
 BACKLOG_STEP = 65_536
@@ -31,7 +30,7 @@ class PyteGrid:
 
     def write(self, output: bytes) -> None:
         self._copy = None
-        self._arrived.append(output.decode())
+        self._arrived.append(output.replace(b"\x1b[?25h", b"").replace(b"\x1b[?25l", b"").decode())
         self._growth += len(output) + 64  # a piece costs memory even when it is short
         if self._growth >= self._step:
             self._shorten_backlog()
@@ -105,12 +104,13 @@ class PyteGrid:
         self._run = run if modes.IRM in screen.mode else flood.last_frames(run, screen.columns)
 
     def _draw_fewer_frames(self, text: str) -> None:
-        """Progress bars that move the cursor up are thinned out too, if they have no colours."""
+        """Progress bars that move the cursor up are thinned out too."""
         screen, done = self._screen, 0
-        for first, after in covered(text, screen.columns, screen.lines):
+        for first, after in flood.covered_frames(text, screen.columns, screen.lines):
             interpret(screen, text[done:first])
             is_plain = modes.IRM not in screen.mode and modes.DECAWM in screen.mode
             done = after if is_plain and screen.region == (0, screen.lines - 1) else first
+            interpret(screen, flood.colours_of(text[first:done]))
         interpret(screen, text[done:])
 
     def _last_lines(self, run: str) -> str:
