@@ -32,7 +32,7 @@ from jupyter_pty.term.shell.dialects import dialect_of
 from jupyter_pty.term.shell.session import Phase
 from jupyter_pty.term.shell.stack import NestedShell
 
-_MOST_BACKLOG = 2 * 2**20
+_MOST_BACKLOG, _BACKLOG_POLL = 2 * 2**20, 0.002
 _START_TIMEOUT = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _EXCHANGE_TIMEOUT = 2.0
@@ -381,7 +381,10 @@ class TerminalProcess:
             in_background(self._resume_when_stored())
 
     async def _resume_when_stored(self) -> None:
-        await self._services.commit()
+        """Or once enough of it is, so that the writer does not run dry."""
+        stored = in_background(self._services.commit())
+        while not stored.done() and self._services.history.backlog > _MOST_BACKLOG:
+            await asyncio.wait([stored], timeout=_BACKLOG_POLL)
         if not self.is_closed:
             self._stream.resume()
 
