@@ -192,14 +192,13 @@ def test_commands_are_filtered_copied_and_inserted(lab, client, tmp_path):
         lab.eventually(lambda text=copied: page.evaluate("navigator.clipboard.readText()") == text)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
-    expect(notebook.cell(4)).to_be_visible()
-    enter = f"%pty run cd '{tmp_path}/it'\\''s'"
+    expect(notebook.cell(3)).to_be_visible()
+    there = f"--cwd '{tmp_path}/it'\\''s'"
     assert [cell.source for cell in notebook.save().cells] == [
         "1 + 1",
         "%load_ext jupyter_pty",
-        enter,
-        "%%pty\necho one\necho two",
-        f"{enter}\n%pty run {failing}",
+        f"%%pty {there}\necho one\necho two",
+        f"%pty run {there} {failing}",
     ]
 
     lab.command("pty:history")

@@ -63,7 +63,7 @@ def test_blocks_are_visited_copied_and_run_again_by_keyboard(lab, client, tmp_pa
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(header).to_have_text("pwd; seq 100 250")
-    lab.eventually(lambda: len(client.list_commands()) == 7)
+    lab.eventually(lambda: len(client.list_commands()) == 6)
     assert client.wait_for_output(terminal="job", until="finished").output == output
 
     page.keyboard.press("Control+f")
@@ -71,6 +71,14 @@ def test_blocks_are_visited_copied_and_run_again_by_keyboard(lab, client, tmp_pa
     tab.node.get_by_role("textbox", name="Find in terminal").fill("^32[34]")
     expect(tab.node.locator(".jp-pty-search-count")).to_contain_text("/2")
     tab.shows("324")
+
+    # What wipes its own row away must not pass for the output of the command above.
+    client.run_command("seq 200", "job")
+    client.run_command(r"printf '\e[H\e[2J'; seq 1000 1200; read", "job")
+    page.keyboard.press("Escape")
+    page.keyboard.type("x")
+    tab.shows("1200")
+    expect(header).to_have_count(0)
 
 
 def test_paths_open_their_files_and_keys_go_where_they_are_meant(lab, client):
@@ -114,6 +122,10 @@ def test_paths_open_their_files_and_keys_go_where_they_are_meant(lab, client):
     for key in ("Escape", "Escape", "Control+Alt+p", "Alt+PageDown", "Enter"):
         page.keyboard.press(key)
     tab.shows("^[^[^[^P^[[6~")
+    tab.leave()
+    page.keyboard.press("Control+Alt+p")
+    expect(page.locator("#jp-pty-panel :focus")).to_be_visible()
+    tab.focus()
     page.keyboard.press("Control+d")
     expect(tab.node).not_to_have_attribute("data-full-screen", "")
     page.keyboard.press("Control+Alt+p")

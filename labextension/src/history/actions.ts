@@ -12,7 +12,7 @@ import { reportFailure } from '../failures';
 import { counted } from '../lists/format';
 import type { Surroundings } from '../lists/place';
 import type { TerminalTabs } from '../tabs/tabs';
-import { asCells, changeFolder } from './again';
+import { asCell } from './cell';
 
 const LOAD_MAGICS = '%load_ext jupyter_pty';
 const BRIEFLY = { autoClose: 2000 };
@@ -69,7 +69,7 @@ export function addCommandActions(
       return;
     }
     const loaded = notebook.cells.some((cell) => cell.getSource().includes(LOAD_MAGICS));
-    const sources = [...(loaded ? [] : [LOAD_MAGICS]), ...asCells(command, terminal)];
+    const sources = [...(loaded ? [] : [LOAD_MAGICS]), asCell(command, terminal)];
     const below = panel.content.activeCellIndex + 1;
     const cells = sources.map((source) => ({ cell_type: 'code', source }));
     notebook.insertCells(below, cells);
@@ -90,12 +90,13 @@ async function copyOutput(model: IPtyModel, { id, terminal }: Command): Promise<
   }
 }
 
-/** In its own folder, or not at all. The terminal shows why a `cd` failed. */
-async function runAgain(model: IPtyModel, command: Command, { id }: Terminal): Promise<void> {
-  const run = (text: string, timeout: number) =>
-    model.call('run_command', { terminal: id, command: text, timeout, max_chars: 1 });
-  const { cwd } = await model.call('terminal_status', { terminal: id });
-  if (cwd === command.cwd || (await run(changeFolder(command), 30)).exit_code === 0) {
-    await run(command.command, 0);
-  }
+async function runAgain(
+  model: IPtyModel,
+  { command, cwd }: Command,
+  { id }: Terminal,
+): Promise<void> {
+  const now = await model.call('terminal_status', { terminal: id });
+  // Given a folder, the shell comes back from it, which would undo a command such as `cd ..`.
+  const folder = cwd === now.cwd ? null : cwd;
+  await model.call('run_command', { terminal: id, command, cwd: folder, timeout: 0, max_chars: 1 });
 }

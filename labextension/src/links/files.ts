@@ -23,8 +23,10 @@ export async function findFile(
   printed: string,
   folder: string,
 ): Promise<string | null> {
-  const expanded = printed.replace(/^~(?=\/)/, () => PageConfig.getOption('ptyHome'));
-  const full = `/${PathExt.join(expanded.startsWith('/') ? '/' : folder, expanded)}`;
+  const expanded = (path: string) =>
+    path.replace(/^~(?=\/|$)/, () => PageConfig.getOption('ptyHome'));
+  const given = expanded(printed);
+  const full = `/${PathExt.join(given.startsWith('/') ? '/' : expanded(folder), given)}`;
   // Programs know their folder by its real path, and the root may be a link to that.
   const path =
     underRoot(PageConfig.getOption('ptyRoot'), full) ??

@@ -23,6 +23,8 @@ interface IMark {
   command: Command;
   /** It follows its row through scrolling and reflow, and is disposed when the row is erased. */
   readonly marker: IMarker | null;
+  /** The command after it has no mark, so where its output ends is not known. */
+  isOpenEnded: boolean;
 }
 
 export class CommandMarks {
@@ -42,11 +44,12 @@ export class CommandMarks {
     const { normal } = this.xterm.buffer;
     const [promptRow = 0] = linesUpFrom(normal, cursorRow(normal));
     const marks = this.withoutLost();
-    return marks.map(({ command, marker }, index) => ({
-      command,
-      top: marker?.line ?? -1,
-      end: marks[index + 1]?.marker?.line ?? (command.duration === null ? Infinity : promptRow),
-    }));
+    return marks.map(({ command, marker, isOpenEnded }, index) => {
+      const top = marker?.line ?? -1;
+      const end =
+        marks[index + 1]?.marker?.line ?? (command.duration === null ? Infinity : promptRow);
+      return { command, top, end: isOpenEnded ? top + 1 : end };
+    });
   }
 
   onCommand(command: Command, ended: boolean): void {
@@ -93,43 +96,54 @@ export class CommandMarks {
     const hasRow = (mark?: IMark) => mark?.marker?.isDisposed === false;
     const marks = [...this.marks.values()].sort((one, other) => one.command.id - other.command.id);
     const owner = marks.some(hasRow) ? marks[marks.findIndex(hasRow) - 1] : marks.at(-1);
-    return marks.filter(
-      (mark) => hasRow(mark) || mark === owner || !this.marks.delete(mark.command.id),
-    );
+    marks.forEach((mark, index) => {
+      const earlier = marks[index - 1];
+      if (!hasRow(mark) && mark !== owner) {
+        this.marks.delete(mark.command.id);
+        if (earlier) {
+          earlier.isOpenEnded = true;
+        }
+      }
+    });
+    return marks.filter(({ command }) => this.marks.has(command.id));
   }
 
   /** `commands` are the newest first. */
   private addEarlier(commands: Command[], anchor: IMarker, anchorLine: number): void {
     const { normal } = this.xterm.buffer;
     const rows = [...linesUpFrom(normal, anchor.line)];
-    const isBlank = rows.map((row) => !normal.getLine(row)?.translateToString().trim());
+    const hasText = rows.map((row) => normal.getLine(row)?.translateToString().trim());
     anchor.dispose();
     let known = { index: 0, line: anchorLine };
+    let isOpenEnded = false;
     for (const command of commands.filter(({ first_line }) => first_line <= anchorLine)) {
-      let index = known.index + known.line - command.first_line;
+      const lines = known.line - command.first_line;
+      let index = known.index + lines;
       const echo = () => echoRow(normal, rows[index] ?? 0, command);
-      // An image takes rows that are no lines, so each blank one may make the count one short.
-      let doubt = isBlank.slice(known.index, index).filter(Boolean).length;
-      while (echo() === null && index < rows.length && (doubt += isBlank[index] ? 0 : -1) >= 0) {
-        index += 1;
+      // An image takes rows that are no lines, so only those with text are sure to count.
+      let sure = hasText.slice(known.index, index).filter(Boolean).length;
+      while (echo() === null && index < rows.length && (sure < lines || !hasText[index])) {
+        sure += hasText[index++] ? 1 : 0;
       }
       const row = echo();
       if (row !== null) {
         known = { index, line: command.first_line };
-        this.add(command, row);
+        this.add(command, row, isOpenEnded);
       } else if (index >= rows.length - 1) {
-        this.add(command, null);
+        this.add(command, null, isOpenEnded);
         break;
       }
+      isOpenEnded = row === null;
     }
     this.onChange();
   }
 
-  private add(command: Command, row: number | null): void {
+  private add(command: Command, row: number | null, isOpenEnded = false): void {
     if (!this.marks.has(command.id)) {
       this.marks.set(command.id, {
         command: this.earlyEnds.get(command.id) ?? command,
         marker: row === null ? null : this.markerAt(row),
+        isOpenEnded,
       });
     }
   }

@@ -5,7 +5,6 @@ import { describeProgress } from '../jobs/wording';
 import type { IProgress, ITerminalStatus, Question } from '../stream/protocol';
 import type { Connection } from '../stream/stream';
 import { describeReach } from '../wording';
-import { LEAVE_KEY } from './keys';
 
 type Tone = 'idle' | 'running' | 'asking' | 'success' | 'failure' | 'warning';
 type State = [tone: Tone, text: string];
@@ -37,7 +36,7 @@ export class StatusBar {
     connection: Connection,
     status: ITerminalStatus | null,
     asks: Question,
-    hasFocus: boolean,
+    typingHint: string,
   ): void {
     const { isCommand } = this;
     const [tone, text] = stateOf(connection, status, asks, isCommand);
@@ -51,7 +50,6 @@ export class StatusBar {
     this.detail.title = this.detail.textContent;
     const isLive =
       connection.kind === 'live' && status?.state === 'running' && !describeReach(status);
-    const typingHint = hasFocus ? `${LEAVE_KEY} to leave` : 'Click to type';
     this.hint.textContent = !isLive ? '' : connection.readOnly ? 'Read-only' : typingHint;
   }
 }

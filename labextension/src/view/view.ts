@@ -7,7 +7,7 @@ import { TerminalStream } from '../stream/stream';
 import type { Connection, IStreamSource } from '../stream/stream';
 import { Banner } from './banner';
 import type { Emulator } from './emulator';
-import { handleKeys } from './keys';
+import { handleKeys, LEAVE_KEY } from './keys';
 import { SearchBar } from './search';
 import { StatusBar } from './status';
 import { Viewport } from './viewport';
@@ -242,7 +242,8 @@ export class TerminalView {
   private showStatus(): void {
     this.node.dataset.connection = this.connection.kind;
     this.banner.show(this.connection.kind === 'live' ? this.status : null);
-    const hasFocus = this.viewport.node.matches(':focus-within');
-    this.statusBar.show(this.connection, this.status, this.asks, hasFocus);
+    const wayIn = this.node.matches(':focus') ? 'Enter to type' : 'Click to type';
+    const hint = this.viewport.node.matches(':focus-within') ? `${LEAVE_KEY} to leave` : wayIn;
+    this.statusBar.show(this.connection, this.status, this.asks, hint);
   }
 }
