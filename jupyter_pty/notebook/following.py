@@ -45,13 +45,6 @@ def follow_kernel(client: KernelClient, copy: Terminal | None = None) -> str | N
     return notice
 
 
-def note_cd() -> None:
-    """`%cd` also counts when the kernel is in that folder already, since the shell may not be."""
-    own = KernelClient().own
-    if own is not None:
-        own.folder = None
-
-
 def _change(shell: str, name: str, old: str | None, new: str | None) -> str:
     if new is None:
         return f"set -e {name}" if shell == "fish" else f"unset {name}"

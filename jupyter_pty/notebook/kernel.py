@@ -235,6 +235,12 @@ class KernelClient(Client):
         return next(name for name in names if name not in taken)
 
 
+def note_cd() -> None:
+    """`%cd` also counts when the kernel is in that folder already, since the shell may not be."""
+    for shell in _shells.values():
+        shell.folder = None
+
+
 def in_kernel() -> bool:
     return hasattr(get_ipython(), "kernel")
 

@@ -8,8 +8,7 @@ from IPython.core.magic import no_var_expand
 from jupyter_pty.notebook import bang, notifiers, subcommands, syntax, usage
 from jupyter_pty.notebook.completion import complete_pty
 from jupyter_pty.notebook.expansion import Namespace
-from jupyter_pty.notebook.following import note_cd
-from jupyter_pty.notebook.kernel import KernelClient
+from jupyter_pty.notebook.kernel import KernelClient, note_cd
 from jupyter_pty.notebook.options import parse_run, split_words
 from jupyter_pty.notebook.results import short_errors
 from jupyter_pty.notebook.running import run
@@ -36,7 +35,7 @@ def register(shell: InteractiveShell) -> None:
 
 
 def _notice_cd(shell: InteractiveShell) -> None:
-    original = shell.find_line_magic("cd")
+    original = shell.find_line_magic("cd")  # type: ignore[no-untyped-call]
 
     @functools.wraps(original)
     def cd(line: str = "") -> None:

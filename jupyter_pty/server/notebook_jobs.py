@@ -7,51 +7,59 @@ from typing import Any
 
 from jupyter_core.utils import ensure_async
 
-from jupyter_pty.errors import PtyError
+from jupyter_pty.models import Command, Terminal
 from jupyter_pty.server.guard import GuardedHandler
-from jupyter_pty.server.passive import passive_client
+from jupyter_pty.server.passive import NothingRuns, passive_client
 from jupyter_pty.state.notebook_index import UNUSABLE, JobOrigin, digest_of, open_index
+
+Origins = dict[tuple[str, int | None], JobOrigin]
 
 
 class NotebookJobsHandler(GuardedHandler):
     async def get(self) -> None:
         await self.authorize("read")
         path = self.get_query_argument("path", strip=False)
-        on_disk = os.path.join(self.contents_manager.root_dir, path.strip("/"))
+        contents: Any = self.contents_manager
+        on_disk = os.path.join(contents.root_dir, path.strip("/"))
         origins = await asyncio.to_thread(_origins, on_disk)
-        jobs, file = [], None
-        with contextlib.suppress(PtyError):  # With no host, nothing runs.
-            client = passive_client()
-            for terminal in await client.list_terminals() if origins else ():
-                if not terminal.busy or not (
-                    origin := origins.get((terminal.id, terminal.command_id))
-                ):
-                    continue
-                file = file or await ensure_async(self.contents_manager.get(path, type="notebook"))
-                (command,) = await client.list_commands(terminal.id, limit=1)
-                # What was saved later is the way that the user wants it.
-                is_unsaved = command.started > file["last_modified"].timestamp()
-                jobs.append(
-                    {
-                        "terminal": terminal.id,
-                        "name": terminal.name,
-                        "command_id": terminal.command_id,
-                        "command": terminal.command,
-                        "cell": _cell_of(origin, file["content"]["cells"]) if is_unsaved else None,
-                    }
-                )
-        await self.finish({"jobs": sorted(jobs, key=lambda job: job["command_id"] or 0)})
+        running = await _running(origins) if origins else []
+        file = running and await ensure_async(contents.get(path, type="notebook"))
+        jobs = [
+            {
+                "terminal": terminal.id,
+                "name": terminal.name,
+                "command_id": command.id,
+                "command": command.command,
+                "cell": _cell_of(origins[terminal.id, command.id], command, file),
+            }
+            for terminal, command in running
+        ]
+        await self.finish({"jobs": jobs})
 
 
-def _origins(path: str) -> dict[tuple[str, int | None], JobOrigin]:
+async def _running(origins: Origins) -> list[tuple[Terminal, Command]]:
+    """In the order in which they began."""
+    client, found = passive_client(), []
+    with contextlib.suppress(NothingRuns):
+        for terminal in await client.list_terminals():
+            if terminal.busy and (terminal.id, terminal.command_id) in origins:
+                latest = await client.list_commands(terminal.id, limit=1)
+                found += [(terminal, each) for each in latest if each.id == terminal.command_id]
+    return sorted(found, key=lambda job: job[1].id)
+
+
+def _origins(path: str) -> Origins:
     with contextlib.suppress(*UNUSABLE, ValueError), open_index() as index:
         notebooks = index.terminals_at(path)
         return {key: each for key, each in index.jobs().items() if each.notebook in notebooks}
     return {}
 
 
-def _cell_of(origin: JobOrigin, cells: list[dict[str, Any]]) -> int | None:
+def _cell_of(origin: JobOrigin, command: Command, file: Any) -> int | None:
     """The place of the cell that started the job, if the file has it as it was then."""
+    if command.started < file["last_modified"].timestamp():
+        return None  # What was saved since is the way that the user wants it.
+    cells = file["content"]["cells"]
     same = [
         place
         for place, cell in enumerate(cells)
