@@ -45,8 +45,9 @@ class Firefox:
 
     def shows(self, selector, text=""):
         """Wait until an element that can be seen has this text."""
-        script = f"""[...document.querySelectorAll({json.dumps(selector)})].some(node =>
-            node.checkVisibility() && node.innerText.replaceAll('\\xa0', ' ').includes({json.dumps(text)}))"""
+        script = f"""[...document.querySelectorAll({json.dumps(selector)})]
+            .filter(node => node.checkVisibility())
+            .some(node => node.innerText.replaceAll('\\xa0', ' ').includes({json.dumps(text)}))"""
         try:
             eventually(lambda: self.evaluate(script))
         except pytest.fail.Exception:
@@ -55,7 +56,7 @@ class Firefox:
             )
 
     def press(self, *chords):
-        """Each is a key, or keys held together, as in `Control+c`. A string's are its characters."""
+        """Each is a key, or keys held together, as in `Control+c`."""
         actions = []
         for chord in chords:
             keys = [KEYS.get(key, key) for key in chord.split("+")]
