@@ -143,16 +143,22 @@ def test_images_show_where_the_host_has_them_and_return_with_the_tab(lab, client
     tab.shows("1;2")
     assert client.run_command(ask, "job").output == "62;4;9;22\n"
     assert client.run_command("cat pictures", "job").output.split() == ["end"]
+    (tmp_path / "unended").write_text(red_sixel(256, 48))
+    for command in ("cat unended", "true"):
+        client.run_command(command, "job")
     colours = """view => [...view.querySelectorAll('.xterm-rows > div')].map(row => {
         const layer = view.querySelector('.xterm-image-layer')?.getContext('2d');
         const [red, , blue] = layer?.getImageData(20, row.offsetTop + 2, 1, 1).data ?? [];
         return red > 200 ? 'r' : blue > 200 ? 'b' : '.';
-    }).join('').replace(/\\.+$/, '')"""
+    }).join('')"""
     for _ in ("live", "from a snapshot"):
-        lab.eventually(lambda tab=tab: tab.node.evaluate(colours) == ".....rrrrbbb")
+        cols = client.terminal_status("job").cols
+        lab.command("application:toggle-left-area")
+        lab.eventually(lambda cols=cols: client.terminal_status("job").cols != cols)
+        lab.eventually(lambda tab=tab: tab.node.evaluate(colours).startswith(".....rrrrbbb..rr"))
         tab.shows("end")
         assert tab.rows().index("end") == client.read_screen("job").text.split("\n").index("end")
-        expect(tab.blocks).to_have_count(3)
+        expect(tab.blocks).to_have_count(5)
         lab.close_notebooks()
         tab = open_tab(lab, terminal)
 
@@ -160,7 +166,7 @@ def test_images_show_where_the_host_has_them_and_return_with_the_tab(lab, client
     while offset is not None:
         page = client.read_recording("job", offset=offset)
         replayed, offset = replayed + str(page.frames), page.next_offset
-    assert replayed.count("[image ") == 2 and "AAAA" not in replayed
+    assert replayed.count("[image ") == 3 and "AAAA" not in replayed
 
 
 def test_a_tab_restarts_its_ended_terminal_and_follows_its_name(lab, client):

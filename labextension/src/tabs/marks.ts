@@ -121,9 +121,9 @@ export class CommandMarks {
       let index = known.index + lines;
       const echo = () => echoRow(normal, rows[index] ?? 0, command);
       // An image takes rows that are no lines, so only those with text are sure to count.
-      let sure = hasText.slice(known.index, index).filter(Boolean).length;
-      while (echo() === null && index < rows.length && (sure < lines || !hasText[index])) {
-        sure += hasText[index++] ? 1 : 0;
+      let sure = hasText.slice(known.index + 1, index + 1).filter(Boolean).length;
+      while (echo() === null && index < rows.length && (sure < lines || !hasText[index + 1])) {
+        sure += hasText[++index] ? 1 : 0;
       }
       const row = echo();
       if (row !== null) {

@@ -24,17 +24,23 @@ export function showImages(xterm: Terminal): void {
   const addImage = storage.addImage.bind(storage);
   storage.addImage = (image) => {
     const cell = renderer.cellSize.height > 0 ? renderer.cellSize : UNMEASURED_CELL;
-    // The others are iTerm2's, whose height the host has put in rows.
-    addImage(image instanceof HTMLCanvasElement ? scaled(image, cell) : image);
+    addImage(onCells(image, cell));
   };
 }
 
-function scaled(image: HTMLCanvasElement, cell: ICellSize): HTMLCanvasElement {
-  const rows = image.height / HOSTS_CELL.height;
+/** A canvas is a sixel image. A bitmap is iTerm2's, whose height the host has put in rows. */
+function onCells(image: HTMLCanvasElement | ImageBitmap, cell: ICellSize): HTMLCanvasElement {
+  const unit = image instanceof HTMLCanvasElement ? HOSTS_CELL : cell;
+  const [columns, rows] = [image.width / unit.width, image.height / unit.height];
   const canvas = document.createElement('canvas');
-  canvas.width = Math.max(1, (image.width / HOSTS_CELL.width) * cell.width);
+  // It ends in mid-cell: a resize changes cells by a fraction, and another count of columns shears it.
+  canvas.width = (Math.round(columns) + 0.5) * cell.width;
   // Rounding must not cost it its last row.
   canvas.height = Math.max(rows * cell.height, (Math.ceil(rows) - 1) * cell.height + 1);
-  canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const context = canvas.getContext('2d');
+  if (context) {
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(image, 0, 0, columns * cell.width, canvas.height);
+  }
   return canvas;
 }
