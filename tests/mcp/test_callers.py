@@ -6,6 +6,7 @@ import dataclasses
 import os
 import re
 
+import httpx2
 import mcp
 import pytest
 
@@ -14,10 +15,11 @@ from jupyter_pty import AsyncClient, Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import restart_host
 from jupyter_pty.mcp.agent import Agent
-from jupyter_pty.mcp.sessions import new_session
+from jupyter_pty.mcp.sessions import SESSION_ID, new_session
 from jupyter_pty.mcp.steps import explain
 from jupyter_pty.models.names import name_for_path
 from tests.mcp.agents import Model, body, over_http
+from tests.mcp.test_stdio import HELLO
 from tests.support.hosts import eventually
 
 
@@ -155,6 +157,15 @@ async def test_input_and_signals_reach_only_the_program_that_they_are_for(agents
     assert re.search(r"(?s)Exit 1 .*typed-42", sent + await a("wait_for_output"))
 
 
+async def test_an_answer_is_not_left_for_the_shell_when_someone_was_quicker(agents, person, gate):
+    a = agents[0]
+    await a("run_command", command=f"read x; read y; echo $x$y; read z; {gate.command}")
+    person.send_input("4", timeout=0)
+    assert "\n42\n" in await a("send_input", text="2", timeout=30)
+    person.send_input("mine", timeout=0)
+    assert "no longer asks" in await a("send_input", text="late")
+
+
 async def test_background_jobs_are_told_of(agents, gate, client):
     a = agents[0]
     await a("run_command", command=f"({gate.command}; echo BRO''KE; {gate.command}) &")
@@ -214,6 +225,31 @@ async def test_two_copies_of_a_client_differ_and_one_that_restarts_finds_its_she
         assert body(await first("run_command", command="pwd")) == "/usr\n"
     names = [each.client.partition("#")[2] for each in client.list_commands()]
     assert names == ["", "2", "2", ""]
+
+
+def test_a_far_client_is_known_by_its_session_until_it_drops_its_stream(jupyter, client, tmp_path):
+    url = f"{jupyter.url}pty/mcp?project={tmp_path}"
+    far = {"X-Forwarded-For": "127.0.0.1", "User-Agent": "claude-code/2"}
+    far["Accept"] = "application/json, text/event-stream"
+
+    def post(method, params, **headers):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return http.post(url, json=message, headers=headers)
+
+    def connect():
+        return {SESSION_ID: post("initialize", HELLO).headers[SESSION_ID]}
+
+    def run(session, command):
+        post("tools/call", {"name": "run_command", "arguments": {"command": command}}, **session)
+        return client.list_commands()[0]
+
+    with httpx2.Client(headers=jupyter.headers | far, timeout=60, verify=False) as http:
+        assert "initialize" in post("server/discover", {}).json()["message"]
+        first = connect()
+        with http.stream("GET", url, headers=first):
+            run(first, "cd /usr")
+            assert run(connect(), "true").client == "by-hand#2"
+        eventually(lambda: run(connect(), "true").cwd == "/usr")
 
 
 async def test_a_crowd_at_random(client, tmp_path):

@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 
 from jupyter_pty import Client
+from jupyter_pty.caller import Caller
 from tests.storage.disks import read_all
 
 LINES = "".join(f"line {number}\n" for number in range(1, 30_001))
@@ -58,7 +59,8 @@ def test_a_host_opens_it_whole_and_goes_on(own_host):
         assert [pane.terminal for pane in client.list_panes()] == ["build", "once"]
         assert [(layout.name, layout.panes) for layout in client.list_layouts()] == [("both", 2)]
 
-        assert client.run_command(FAILING, "build", request_id="second").command_id == failed.id
+        with Client(caller=Caller.here(failed.source, failed.client)) as sender:
+            assert sender.run_command(FAILING, "build", request_id="second").command_id == failed.id
         outcome = client.run_command("echo $STAGE $PWD", "build")
         assert (outcome.output, outcome.command_id > running.id) == ("test /\n", True)
         assert client.health_report().problems == []

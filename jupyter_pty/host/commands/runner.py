@@ -263,7 +263,9 @@ async def _type(
     words = (text or "") + text_in(keys)
     if words and await visits.admit(words) != words:
         return None
-    await turns.check_target(terminal, caller, is_for_prompt=not text and keys == ["C-c"])
+    if not (only_interrupts := not text and keys == ["C-c"]):
+        await turns.check_listening(terminal, caller)
+    await turns.check_target(terminal, caller, is_for_prompt=only_interrupts)
     if enter is None and text and not keys and live.has_asked_for_password:
         enter = text[-1] not in "\r\n"  # Also in pinentry, which fills the screen.
     parts = terminal.keyboard.encode(text, keys, enter)  # The modes may have changed.

@@ -3,11 +3,13 @@
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands.waits import Waits
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.steps import Step
 
 _LONGEST_QUOTE = 200
+_TIME_TO_ASK_AGAIN = 2.0
 
 
 class BehindItsOwn(Exception):
@@ -63,7 +65,7 @@ async def check_target(terminal: HostedTerminal, caller: Caller, *, is_for_promp
     if mark is None or mark.command is None:
         return
     # Once is not enough to refuse, since the second of two calls would then get through.
-    if not (mark.told == "asking" or (mark.was_sent and (mark.believes_it_runs or mark.has_asked))):
+    if not (mark.told == "asking" or (mark.was_sent and (mark.told != "ended" or mark.has_asked))):
         return
     meant = await commands.find(mark.command)
     if meant is None or meant.duration is None:
@@ -77,9 +79,28 @@ async def check_target(terminal: HostedTerminal, caller: Caller, *, is_for_promp
         "conflict",
         f"Nothing was sent: {quoted(terminal, caller, meant.command)}, which it was meant for, "
         "has ended.",
-        *[Step("See how", "wait_for_output", there)] * mark.believes_it_runs,
+        *[Step("See how", "wait_for_output", there)] * (mark.told != "ended"),
         Step("Run a command", "run_command", there, needs="command"),
     )
+
+
+async def check_listening(terminal: HostedTerminal, caller: Caller) -> None:
+    """Someone else may just have answered or interrupted an agent's program, whose end is then
+    on its way. Input that it does not read would be run by the shell."""
+    mark, commands = bookmarks.of(terminal.record, caller), terminal.commands
+    running, signalled = commands.current, commands.interruption
+    if mark is None or running is None or running.id != mark.command or mark.told != "asking":
+        return
+    if not (mark.typist or (signalled and signalled.sender != (caller.source, caller.client))):
+        return
+    now = await Waits(terminal, caller).wait(running, timeout=_TIME_TO_ASK_AGAIN, max_chars=1)
+    if now.state == "running" and not now.listening:
+        raise PtyError(
+            "conflict",
+            "Nothing was sent: someone else has answered or interrupted the program, and it no "
+            "longer asks.",
+            Step("See what it does", "wait_for_output", {"terminal": terminal.name}),
+        )
 
 
 def quoted(terminal: HostedTerminal, caller: Caller, text: str, most: int = _LONGEST_QUOTE) -> str:
