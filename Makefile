@@ -5,6 +5,7 @@ VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --only-binary :all:
+AGENTS := tests/agents/programs/node_modules/.package-lock.json
 PINNED := $(INSTALL) -c constraints.txt
 
 .PHONY: lab test test-mcp1 test-agents test-install lint generate bench dist frontend
@@ -28,14 +29,14 @@ test-mcp1: $(VENV)/.dev frontend
 		$(addprefix tests/security/test_,confinement.py tokens.py)
 
 # Claude Code, Codex, Gemini CLI and opencode, each with a stand-in for its model.
-test-agents: $(VENV)/.dev frontend tests/agents/programs/node_modules/.package-lock.json
+test-agents: $(VENV)/.dev frontend $(AGENTS)
 	$(PY) -m pytest -n 3 tests/agents $(OPTIONS)
 
-tests/agents/programs/node_modules/.package-lock.json: tests/agents/programs/package-lock.json
+$(AGENTS): tests/agents/programs/package-lock.json
 	cd $(<D) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Real installs from a registry, in new environments.
-test-install: $(VENV)/.dev frontend
+test-install: $(VENV)/.dev frontend $(AGENTS)
 	$(PY) -m pytest -n 2 --dist loadgroup tests/install $(OPTIONS)
 
 lint: $(VENV)/.dev frontend

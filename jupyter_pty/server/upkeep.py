@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.server.activity import Activity
+from jupyter_pty.server.jupyter_ai import offer_tools
 from jupyter_pty.server.notebooks import NotebookMoves
 from jupyter_pty.server.passive import passive_client
 from jupyter_pty.server.stock.culling import cull_forever
@@ -33,6 +34,7 @@ class Upkeep:
 
     def start(self) -> None:
         self._announce()
+        offer_tools(self._server)
         NotebookMoves(self._server).follow()
         chores = [self.activity.follow_host(), self.activity.keep_time()]
         if self._stock is not None:

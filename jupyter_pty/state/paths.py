@@ -15,6 +15,15 @@ from jupyter_pty.system import peers
 _LONGEST_ADDRESS = 100
 
 
+def chosen_folder() -> Path:
+    """It may hold a state folder for each of several machines."""
+    if named := os.environ.get("JUPYTER_PTY_DIR"):
+        return Path(named).expanduser().absolute()
+    from jupyter_core.paths import jupyter_data_dir
+
+    return Path(jupyter_data_dir()) / "pty"
+
+
 @dataclass(frozen=True)
 class StateFolder:
     """One folder is one host, with its keeper and its history."""
@@ -23,11 +32,7 @@ class StateFolder:
 
     @classmethod
     def current(cls) -> "StateFolder":
-        if named := os.environ.get("JUPYTER_PTY_DIR"):
-            return cls(machines.choose(Path(named).expanduser().absolute()))
-        from jupyter_core.paths import jupyter_data_dir
-
-        return cls(machines.choose(Path(jupyter_data_dir()) / "pty"))
+        return cls(machines.choose(chosen_folder()))
 
     @property
     def history(self) -> Path:
