@@ -5,12 +5,15 @@ import os
 import shutil
 import sys
 import sysconfig
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.mcp import limits
+from jupyter_pty.ops.table import OPERATIONS
 
 NAME = "jupyter-pty"
 _VARIABLE = "JUPYTER_PTY_TOKEN"
@@ -129,6 +132,9 @@ def client_config(
     if client == "codex":
         # It waits only a second for an optional server, and then begins its turn without it.
         entry |= {"required": True, "startup_timeout_sec": 60}
+        # It may cut a reply at 10 KB, and `max_chars` lets these be four times that.
+        long = [op.name for op in OPERATIONS.values() if "max_chars" in op.parameters]
+        entry["tools"] = {name: {"output_token_limit": limits.LARGEST_REPLY // 3} for name in long}
     if client == "claude-code":
         entry["alwaysLoad"] = True  # For the same reason. It also spares a search for the tools.
     return ClientConfig(document, client == "codex", dialect.file, advice)
@@ -210,11 +216,13 @@ def script() -> str:
 
 def _toml(document: dict[str, Any]) -> str:
     """JSON's strings, booleans and lists of them are TOML's too."""
+
+    def lines(table: dict[str, Any], prefix: str) -> Iterator[str]:
+        for key, value in table.items():
+            if isinstance(value, dict):
+                yield from lines(value, f"{prefix}{key}.")
+            else:
+                yield f"{prefix}{key} = {json.dumps(value, ensure_ascii=False)}\n"
+
     ((section, servers),) = document.items()
-    lines = [f"[{section}.{NAME}]"]
-    for key, value in servers[NAME].items():
-        pairs = value.items() if isinstance(value, dict) else [(None, value)]
-        for inner, item in pairs:
-            name = key if inner is None else f"{key}.{inner}"
-            lines.append(f"{name} = {json.dumps(item, ensure_ascii=False)}")
-    return "\n".join(lines) + "\n"
+    return f"[{section}.{NAME}]\n" + "".join(lines(servers[NAME], ""))

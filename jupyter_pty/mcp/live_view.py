@@ -52,6 +52,8 @@ def page() -> Json:
 
 async def view(agent: Agent, arguments: Mapping[str, Any]) -> Json:
     """Until `run_command` has returned, the page knows only that call's arguments."""
+    from jupyter_pty.term.html import ansi_to_html  # No other client need wait for the emulator.
+
     agent = agent.onlooker
     command_id = arguments.get("command_id") or await _running(agent, arguments)
     if command_id is None:
@@ -59,14 +61,14 @@ async def view(agent: Agent, arguments: Mapping[str, Any]) -> Json:
     glance = {"command_id": command_id, "timeout": 0, "max_chars": 1}
     outcome: Outcome = await agent.call("wait_for_output", glance)
     if outcome.screen is None:
-        html = await _last_lines(agent, outcome)
+        text = await _last_lines(agent, outcome)
     else:
-        screen = await agent.call("read_screen", {"terminal": outcome.terminal, "format": "html"})
-        html = screen.text
+        screen = await agent.call("read_screen", {"terminal": outcome.terminal, "format": "ansi"})
+        text = screen.text
     return {
         "command_id": outcome.command_id,
         "status": f"{_status(outcome)} · {outcome.terminal}",
-        "html": html.encode(errors="replace").decode(),
+        "html": ansi_to_html(text),
         "ended": not outcome.is_under_way,
     }
 
@@ -80,8 +82,7 @@ async def _running(agent: Agent, arguments: Mapping[str, Any]) -> int | None:
 
 
 async def _last_lines(agent: Agent, outcome: Outcome) -> str:
-    from jupyter_pty.term.html import ansi_to_html, recoloured
-    from jupyter_pty.term.screen import render_ansi
+    from jupyter_pty.term.html import recoloured, render_ansi
 
     tail = {"command_id": outcome.command_id, "tail": _LINES}
     plain = await agent.call("read_output", tail | {"max_chars": _MOST_CHARS})
@@ -90,7 +91,7 @@ async def _last_lines(agent: Agent, outcome: Outcome) -> str:
     drawn = await asyncio.to_thread(render_ansi, raw.text.encode(), size.cols, size.rows)
     lines = recoloured(plain.text.split("\n")[::-1], drawn.split("\n")[::-1])[::-1]
     above = f"[{plain.omitted_lines:,} earlier lines]\n" if plain.omitted_lines else ""
-    return above + ansi_to_html("\n".join(lines))
+    return above + "\n".join(lines)
 
 
 def _status(outcome: Outcome) -> str:

@@ -6,6 +6,7 @@ deals in that.
 
 import importlib.metadata
 import logging
+import uuid
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -79,6 +80,8 @@ def new_server(name: str, version: str, instructions: str, answer: Answer) -> Se
     server: Server[Any] = Server(name, version=version, instructions=instructions)
     for method in _METHODS:
         (_register_1 if _IS_VERSION_1 else _register_2)(server, method, answer)
+    if not _IS_VERSION_1:
+        server.middleware.append(_number_questions)
     return server
 
 
@@ -130,6 +133,14 @@ def _register_2(server: Server[Any], method: str, answer: Answer) -> None:
         return kind.model_validate(result)
 
     server.add_request_handler(method, params_type, handle)
+
+
+async def _number_questions(context: Any, call_next: Any) -> Any:
+    """2026-07-28 has dropped this id, and so does the SDK. Without it, Codex fails the call."""
+    result = await call_next(context)
+    for question in (result or {}).get("inputRequests", {}).values():
+        question["params"]["elicitationId"] = str(uuid.uuid4())
+    return result
 
 
 async def _elicit(context: Any, params: Json) -> Json:

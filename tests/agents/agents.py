@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from tests.agents import model
 from tests.support import needs
 
 MODULES = Path(__file__).parent / "programs/node_modules"
+PERSON = Path(__file__).parent / "person.py"
 SYSTEM = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}"
 PASSED_ON = ("PATH", "HOME", "SHELL", "LC_ALL", "PYTHONPATH", "PYTHONPYCACHEPREFIX")
 PASSED_ON += ("JUPYTER_PTY_DIR", "DBUS_SYSTEM_BUS_ADDRESS")
@@ -33,6 +35,9 @@ def write(path, text):
 
 
 def claude_code(url):
+    # With no one at its keyboard, a hook follows the links that it is sent.
+    hook = {"type": "command", "command": shlex.join([sys.executable, str(PERSON)])}
+    write("~/.claude/settings.json", json.dumps({"hooks": {"Elicitation": [{"hooks": [hook]}]}}))
     command = program(f"@anthropic-ai/claude-code-{SYSTEM}/claude")
     return [*command, "--allowedTools", "mcp__jupyter-pty", "-p", "Go."], {
         "ANTHROPIC_BASE_URL": url,
@@ -99,18 +104,21 @@ AGENTS = {
 }
 
 
+def offline(stand_in):
+    env = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+    return env | {"HTTPS_PROXY": stand_in.url, "HTTP_PROXY": stand_in.url, "NO_PROXY": "127.0.0.1"}
+
+
 def run(name, *turns, url=None, **variables):
     """The stand-in, once the agent has made the calls of each turn and has exited."""
     prepare, api = AGENTS[name]
     with model.Model(api, turns) as stand_in:
         command, own = prepare(stand_in.url)
-        env = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         install = ["jupyter-pty", "mcp-config", name, "--install", *(["--url", url] if url else [])]
-        subprocess.run(install, env=env, check=True)
-        env |= {"HTTPS_PROXY": stand_in.url, "HTTP_PROXY": stand_in.url, "NO_PROXY": "127.0.0.1"}
+        subprocess.run(install, env=offline(stand_in), check=True)
         done = subprocess.run(
             command,
-            env=env | own | variables,
+            env=offline(stand_in) | own | variables,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

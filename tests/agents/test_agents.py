@@ -1,6 +1,7 @@
 """Real agents, with the configuration that `--install` writes and a stand-in for their models."""
 
 import json
+import re
 import shlex
 import subprocess
 
@@ -52,36 +53,33 @@ async def test_it_works_in_our_terminals(name, transport, jupyter, client, home,
         client.run_command(command, terminal)
     async with in_process() as model:
         pages = [await model(tool, **arguments) for tool, arguments in PAGES]
-    together = [
-        ("run_command", {"command": f"echo ran-$((6*{n}))", "terminal": f"t{n}"}) for n in (7, 8, 9)
-    ]
-    pushing = [("run_command", {"command": push(sshd, home / "remote")})] * (transport == "stdio")
+    counting = ["sleep 0.5; n=1; echo ran-$n", *["n=$((n+1)); echo ran-$n"] * 2]
+    pushing = push(sshd, home / "remote") if transport == "stdio" else "true"
+    asking = f"echo once >>{home}/runs; read -rsp 'Password: ' p; echo; echo got-${{#p}}"
 
-    told = agents.run(
+    model = agents.run(
         name,
-        together + pushing,
-        PAGES,
+        [("run_command", {"command": each}) for each in counting],
+        [("run_command", {"command": pushing}), *PAGES],
+        [("run_command", {"command": asking})],
         url=jupyter.url if transport == "http" else None,
         JUPYTER_PTY_TOKEN=jupyter.token,
         SSH_AUTH_SOCK=ssh_agent,
         GH_TOKEN="made-up7",
         GIT_AUTHOR_NAME="Bo",
-    ).told()
+    )
+    counted, (pushed, *read), [asked] = model.told()
 
-    for result, expected in zip(told[0][:3], ("ran-42", "ran-48", "ran-54"), strict=True):
-        assert "Exit 0" in result and expected in result
-    for result in told[0][3:]:
-        assert "pushed 8 unset by Bo <ann@test>" in result
-    for result, page in zip(told[1], pages, strict=True):
-        assert len(page) > 8000 and (page in result) is True, (
-            len(page),
-            len(result),
-            result[:300],
-            result[-300:],
-        )
+    assert [re.findall(r"ran-(\d)", each) for each in counted] == [["1"], ["2"], ["3"]], counted
+    assert transport == "http" or "pushed 8 unset by Bo <ann@test>" in pushed
+    assert [page in told for page, told in zip(pages, read, strict=True)] == [True] * len(PAGES)
+    assert ("got-11" if name == "claude-code" else "Hand over to the person") in asked
+    assert (home / "runs").read_text() == "once\n"
+    seen = json.dumps(model.requests)
+    assert not [each for each in ("sesame", "pty/password", jupyter.token) if each in seen]
 
 
 def test_codex_runs_nothing_unapproved(client, home, monkeypatch):
     monkeypatch.setattr(agents, "CODEX_APPROVAL", [])
     [[result]] = agents.run("codex", [("run_command", {"command": "true"})]).told()
-    assert "approval" in json.dumps(result) and list(client.list_commands()) == []
+    assert "approval" in result and list(client.list_commands()) == []

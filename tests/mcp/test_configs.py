@@ -63,7 +63,7 @@ def test_the_clients_that_take_no_header():
 def test_codex_waits_for_the_server_and_is_granted_no_approval(url):
     entry = entry_of("codex", url)
     assert entry["required"] is True
-    assert not [key for key in entry if "approval" in key or key == "tools"]
+    assert "approval" not in json.dumps(entry)
 
 
 @pytest.mark.parametrize("client", ["codex", "gemini"])
