@@ -67,7 +67,7 @@ def measure(setting: Setting) -> Iterator[Figure]:
             while _printed(host) < 1e9:
                 host.client.run_command(f"cat {tenth}", "log")
         peaks = {engine: host.peak_memory() for engine, host in hosts.items()}
-        yield Figure("Peak memory: 1 GB, and all these calls", "MB", peaks, most=150e6)
+        yield Figure("Peak memory: 1 GB, and all these calls", "MB", peaks, most=90e6)
         times = {
             e: timed(functools.partial(h.client.delete_terminal, "log")) for e, h in hosts.items()
         }

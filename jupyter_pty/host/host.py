@@ -43,7 +43,7 @@ from jupyter_pty.host.upkeep.redacting import Redactor
 from jupyter_pty.host.upkeep.storage import Storage
 from jupyter_pty.settings import load_settings
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.term.screen import Screens
+from jupyter_pty.term.screen.screens import Screens
 
 _NOTICE = "notice"
 

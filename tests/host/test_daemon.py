@@ -233,7 +233,7 @@ def test_a_screen_that_cannot_be_handed_over_is_drawn_from_the_recording(
     client, own_host, tmp_path, monkeypatch
 ):
     broken = """
-from jupyter_pty.term.screen import LateScreen
+from jupyter_pty.term.screen.screens import LateScreen
 
 def saved(self):
     raise RuntimeError("no snapshot")

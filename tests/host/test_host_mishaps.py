@@ -97,7 +97,7 @@ def test_a_fault_in_housekeeping_ends_neither_the_host_nor_its_other_chores(
     client, own_host, tmp_path, monkeypatch
 ):
     broken = """
-from jupyter_pty.term.screen import Screens
+from jupyter_pty.term.screen.screens import Screens
 
 def to_rest(*_):
     raise RuntimeError("no rest")

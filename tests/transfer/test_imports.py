@@ -7,7 +7,8 @@ import pytest
 
 from jupyter_pty.formats.reading import FileReader
 from jupyter_pty.formats.records import Checkpoint
-from jupyter_pty.term.screen import Screen, Screens
+from jupyter_pty.term.screen import Screen
+from jupyter_pty.term.screen.screens import Screens
 from tests.support import needs
 from tests.transfer.files import VERSION_1, bundle, cast, imported, refusal, text_of
 

@@ -13,7 +13,7 @@ from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.shared.changes import Changes
-from jupyter_pty.term.screen import LateScreen, Screens
+from jupyter_pty.term.screen.screens import LateScreen, Screens
 from jupyter_pty.term.transcript import Transcript
 from jupyter_pty.term.transcript.state import TranscriptState
 

@@ -14,7 +14,7 @@ from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.host.terminal.commits import Commits
 from jupyter_pty.settings import PtySettings
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.term.screen import Screens
+from jupyter_pty.term.screen.screens import Screens
 
 
 @dataclass(frozen=True)

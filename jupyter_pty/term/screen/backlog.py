@@ -1,8 +1,8 @@
 """Output that an emulator has yet to draw, less what could no longer be seen.
 
 Nearly all output is paint: it changes only cells, the cursor's place, the pen, the character set
-and the scroll region. Of paint that something later wipes out, only the last three are kept. What
-wipes it is a clearing of the alternate screen, or enough lines to push it out of the scrollback.
+and the scroll region. Paint is wiped out by a clearing of the alternate screen, or by enough lines
+to push it out of the scrollback. Then only its pen, character set and region are kept.
 """
 
 import re
@@ -35,14 +35,16 @@ _STEPS = [
 ]
 # RE2 takes the same short time for each byte, however many sequences there are.
 _STRETCHES = {kind: re2.compile(f"(?:{'|'.join(_STEPS[: kind + 1])})*".encode()) for kind in Paint}
+# Without these, ASCII is paint of the first kind.
 _NOT_TEXT = b"\x1b\x08\x0e\x0f\x7f"
 _LINKS = re.compile(_LINK.encode())
+# These read framed output, whose sequences are known to be whole.
 _MOVE = re.compile(rb"\x08|\x1b(?!\[(?:[0-9:;]*+m|[012]?K))")
 _NOT_PAINT = re.compile(
     rb"([\x0e\x0f]|\x1b(?!\[[0-9:;]*+[@A-MPSTXZ`adefmr]|\([B0]|[DEM])(?:\[[ -?]*+|[ -/]*+).)"
 )
 _SWITCH = re.compile(rb"\x1b(?:c|\[\?(?:47|1047|1049)[hl])")
-_CLEARINGS = b"\x1b[H\x1b[2J", b"\x1b[2J\x1b[H", b"\x1b[H\x1b[J"
+_CLEARINGS = b"\x1b[H\x1b[2J", b"\x1b[2J\x1b[H"
 # Spelt backwards, since its first letter then rules out far more places than ESC does.
 _REGION_BACKWARDS = re.compile(rb"r[0-9:;]*+\[\x1b")
 _SAFE_CUT = re.compile(rb"\r|\x1b\[|\Z")

@@ -19,6 +19,7 @@ class LateGrid:
         self._make, self._shape = make, (cols, rows, scrollback)
         self._grid: Grid | None = None
         self._packed, self._packed_size, self._backlog = b"", 0, Backlog(rows, scrollback)
+        self._room = _MOST_HELD
         self.used_at: float | None = None
         """When it was last used. None while it takes little memory."""
 
@@ -55,18 +56,22 @@ class LateGrid:
         return self._current().picture(scrollback=scrollback)
 
     def close(self) -> None:
-        """It is blank afterwards."""
         if self._grid is not None:
             self._grid.close()
         self._grid = self.used_at = None
+
+    def start_anew(self, more_room: int) -> None:
+        """Become blank, and take that much more output than usual with no emulator."""
+        self.close()
         self._packed, self._packed_size, self._backlog = b"", 0, Backlog(*self._shape[1:])
+        self._room = _MOST_HELD + more_room
 
     def _unpack(self) -> bytes:
         return self._packed and zlib.decompress(self._packed)
 
     def _limit_backlog(self) -> None:
-        if (excess := self._packed_size + self._backlog.size - _MOST_HELD) > 0:
-            self._draw(excess + _LITTLE // 4)
+        if (excess := self._packed_size + self._backlog.size - self._room) > 0:
+            self._draw(excess + _LITTLE // 4)  # A little more, so that not each write has to.
         elif self._backlog.size > _LITTLE:
             self.used_at = time.monotonic()
 
@@ -75,7 +80,7 @@ class LateGrid:
 
     def _draw(self, size: int) -> Grid:
         if self._grid is None:
-            self._grid = self._make(*self._shape)
+            self._grid, self._room = self._make(*self._shape), _MOST_HELD
         if output := self._unpack() + self._backlog.take(size):
             self._packed, self._packed_size = b"", 0
             self._grid.write(output)

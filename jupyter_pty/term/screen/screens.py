@@ -49,7 +49,7 @@ class LateScreen(Screen):
         """Give the emulator up, and compress what there is to draw."""
         if self._grid.undrawn() is None:
             snapshot = self.snapshot()
-            self._grid.close()
+            self._grid.start_anew(len(snapshot))
             LateScreen(self._grid, self.cols, self.rows).feed(snapshot)
         self._grid.pack()
 
@@ -68,7 +68,7 @@ class Screens:
         return LateScreen(LateGrid(self._make_grid, cols, rows, SCROLLBACK), cols, rows)
 
     def to_rest(self, screens: Iterable[LateScreen], now: float) -> list[LateScreen]:
-        """Those that should give their emulators up."""
+        """Of those that have an emulator or hold much output, the ones that should rest."""
         awake = {screen: screen.used_at for screen in screens if screen.used_at is not None}
         # pyte needs less memory, and would be slow to wake.
         if len(awake) <= MOST_AWAKE or self.engine.name == "pyte":

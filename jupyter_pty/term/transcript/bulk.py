@@ -15,7 +15,9 @@ _INERT = r"\x1b(?:\[(?:[0-9;:]{0,256}+m(?:\x1b\[K)?|0?K)|\][^\x00-\x1f]*+(?:\x07
 _INERT_BYTES = re.compile(_INERT.encode())
 _PLAIN_LINES = re.compile(rf"(?:(?>(?:[^\x00-\x08\n-\x1f\x7f]++|{_INERT})*)\r++\n)*")
 _LINK = re.compile(rb"\x1b\]8;[^\x00-\x1f]*+(?:\x07|\x1b\\)")
-_TOO_LONG, _SAMPLE = 256, 4096
+_TOO_LONG = 256
+"""With so many characters of parameters, the parser takes a sequence for broken."""
+_SAMPLE = 4096
 _UNSURE_WIDTH = b"\t" + bytes(range(0x80, 0x100))
 _TEXT_BYTES = bytes(range(0x20, 0x7F)) + _UNSURE_WIDTH
 

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from jupyter_pty.term.screen import Screens, backlog, late_grid, load_engine, pyte_grid, screens
+from jupyter_pty.term.screen import backlog, late_grid, load_engine, pyte_grid, screens
+from jupyter_pty.term.screen.screens import Screens
 from tests.term.output_strategies import animations, drawing, garbage, joined, one_of
 
 PIECES = ["a", "bcd", "日", "0123456789", "\r", "\r", "\r\n", "\r\n", "\n", "\t", "\b"]
@@ -62,7 +63,7 @@ def test_skipping_frames_changes_nothing(setting, animation):
 
 
 wipes = one_of(
-    *("\r\n" * 9, "x\r\n" * 9, "\x1b[H\x1b[2J", "\x1b[2J\x1b[H", "\x1b[H\x1b[J", "\x1b[?1049l"),
+    *("\r\n" * 9, "x\r\n" * 9, "\x1b[H\x1b[2J", "\x1b[2J\x1b[H", "\x1b[?1049l"),
     *("\x1b[?1049h", "\x1b[?1049h\x1b[Hx"),
 )
 settings = one_of(

@@ -5,8 +5,8 @@ import time
 import pytest
 from hypothesis import given
 
-from jupyter_pty.term.screen import Screens
-from jupyter_pty.term.screen.screens import MOST_AWAKE
+from jupyter_pty.term.screen import late_grid
+from jupyter_pty.term.screen.screens import MOST_AWAKE, Screens
 from tests.term.output_strategies import drawing
 
 
@@ -43,6 +43,17 @@ def test_rests_keep_the_scrollback_the_size_and_a_sequence_that_was_cut(screens,
     screen.rest()
     assert screen.feed(b"D\x1b[6n") == b"\x1b[3;13R"
     assert screen.lines() == lines
+
+
+def test_a_rest_gives_the_emulator_up_however_much_it_shows(screens, monkeypatch):
+    monkeypatch.setattr(late_grid, "_MOST_HELD", 10)
+    screen = screens.new(10, 3)
+    screen.feed(b"x\r\n" * 50)
+    assert screen._grid.undrawn() is None
+    screen.rest()
+    screen.feed(b"y")
+    assert screen._grid.undrawn() is not None
+    assert screen.lines() == [*"x" * 50, "y"]
 
 
 def test_those_that_were_not_used_for_longest_rest(screens):
