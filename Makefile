@@ -25,7 +25,7 @@ test: $(VENV)/.dev frontend
 test-mcp1: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
 	$(PY) -m pytest -n 3 --dist loadgroup --mcp1 $(OPTIONS) \
-		$(addprefix tests/mcp/test_,clients.py resources.py stdio.py) \
+		$(addprefix tests/mcp/test_,clients.py passwords.py resources.py stdio.py) \
 		$(addprefix tests/security/test_,confinement.py tokens.py)
 
 # Claude Code, Codex, Gemini CLI and opencode, each with a stand-in for its model.

@@ -17,7 +17,7 @@ from jupyter_pty.ops.table import OPERATIONS
 
 NAME = "jupyter-pty"
 _VARIABLE = "JUPYTER_PTY_TOKEN"
-PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
+_PLACEHOLDER = "PASTE_THE_TOKEN_HERE"
 _PROMPTED = "jupyter-token"
 _OPTIONS = ("project", "sandbox", "tools")
 
@@ -67,7 +67,7 @@ _DIALECTS = {
     ),
     "claude-desktop": _Dialect(
         file="claude_desktop_config.json (Settings > Developer > Edit Config)",
-        token=PLACEHOLDER,
+        token=_PLACEHOLDER,
         http=None,
     ),
     "cursor": _Dialect(
@@ -77,7 +77,7 @@ _DIALECTS = {
     ),
     "cline": _Dialect(
         file="cline_mcp_settings.json (MCP Servers > Configure > Configure MCP Servers)",
-        token=PLACEHOLDER,
+        token=_PLACEHOLDER,
         http={"type": "streamableHttp"},
     ),
     "vscode": _Dialect(
@@ -128,7 +128,7 @@ def client_config(
         asked = {"type": "promptString", "id": _PROMPTED, "description": "Jupyter token"}
         document["inputs"] = [asked | {"password": True}]
     elif url is not None:
-        advice = f"Put the server's token in place of {PLACEHOLDER}."
+        advice = f"Put the server's token in place of {_PLACEHOLDER}."
     if client == "codex":
         # It waits only a second for an optional server, and then begins its turn without it.
         entry |= {"required": True, "startup_timeout_sec": 60}

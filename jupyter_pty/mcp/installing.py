@@ -1,6 +1,7 @@
 """Merging our entry into a client's own file, in which all else stays as the user wrote it."""
 
 import os
+import re
 import shutil
 import tempfile
 import tomllib
@@ -15,12 +16,15 @@ from tomlkit.exceptions import TOMLKitError
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.mcp import jsonc
-from jupyter_pty.mcp.configs import NAME, PLACEHOLDER, ClientConfig
+from jupyter_pty.mcp.configs import NAME, ClientConfig
 
 Json = dict[str, Any]
 
 _BOM = "\ufeff"
 _ADDRESS = ("command", "args", "url", "httpUrl")
+_ALWAYS_OURS = (*_ADDRESS, "type", "JUPYTER_PTY_DIR")
+_TOKENS = ("Authorization", "JUPYTER_PTY_TOKEN")
+"""One that the user has pasted in must not go to another server."""
 _OF_STDIO = ("command", "args", "cwd", "env", "env_vars", "environment")
 _OF_HTTP = ("url", "httpUrl", "oauth", "bearer_token_env_var")
 _HEADERS = ("headers", "http_headers", "env_http_headers")
@@ -87,7 +91,7 @@ def _put_in_toml(text: str, path: Sequence[str], value: Any) -> str:
 
 
 def _wanted(theirs: Any, ours: Json) -> Json:
-    """Their document with our entry. What they have added to that entry stays, where it can."""
+    """Their document with our entry. What they have set in that entry stays, where it can."""
     section = next(iter(ours))
     servers = theirs.get(section, {}) if isinstance(theirs, dict) else None
     if not isinstance(servers, dict) or not isinstance(old := servers.get(NAME, {}), dict):
@@ -100,23 +104,26 @@ def _wanted(theirs: Any, ours: Json) -> Json:
         *(_OF_HTTP + _HEADERS if "command" in new else _OF_STDIO),
     } - new.keys()
     kept = {key: value for key, value in old.items() if key not in outdated}
+    if _is_confined(old) and not _is_confined(new):
+        raise ValueError("its entry confines the agent. Give --sandbox again, or remove the entry")
     is_same_server = all(old.get(key) == new.get(key) for key in _ADDRESS)
-    entry = _overlaid(kept, new, is_same_server)
-    whole: Json = _overlaid(theirs, ours, False)
+    entry = _overlaid(kept, new, _ALWAYS_OURS if is_same_server else _ALWAYS_OURS + _TOKENS)
+    whole: Json = _overlaid(theirs, ours, ())
     return whole | {section: servers | {NAME: entry}}
 
 
-def _overlaid(old: Any, new: Any, keeps_token: bool) -> Any:
+def _is_confined(entry: Json) -> bool:
+    return re.search(r"'--sandbox|[?&]sandbox=", str([*map(entry.get, _ADDRESS)])) is not None
+
+
+def _overlaid(old: Any, new: Any, replaced: Sequence[str]) -> Any:
+    """The old values, but for the keys that are `replaced`, and what only the new has."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return old | {
-            key: value
-            if key in _ADDRESS or key not in old
-            else _overlaid(old[key], value, keeps_token)
-            for key, value in new.items()
-        }
+        shared = {key for key in new if key in old and key not in replaced}
+        return old | new | {key: _overlaid(old[key], new[key], replaced) for key in shared}
     if isinstance(old, list) and isinstance(new, list):
         return old + [each for each in new if _name(each) not in map(_name, old)]
-    return old if keeps_token and PLACEHOLDER in str(new) else new
+    return old
 
 
 def _name(item: Any) -> Any:

@@ -1,7 +1,7 @@
 """The password page behind Jupyter's login. Its address holds only the command's number."""
 
 from jupyter_server.auth.decorator import authorized
-from tornado.web import authenticated
+from tornado.web import HTTPError, authenticated
 
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.mcp.password_page import serve_page
@@ -18,6 +18,8 @@ class PasswordHandler(DiscreetHandler):
     @authenticated
     @authorized(action="execute", resource="terminals")  # type: ignore[untyped-decorator]
     async def get(self, command_id: str) -> None:
+        if not self.check_origin():
+            raise HTTPError(403)
         person = caller_of(self, "person")
         await serve_page(self, self._client, person, int(command_id), self.xsrf_form_html())
 

@@ -81,10 +81,10 @@ def test_the_rest_of_the_file_stays(client, text, bom, newline, tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        '[mcp_servers.jupyter-pty]\ncommand = "old" # Why.\nenabled = false\nenv.A = "1"\n',
-        '[mcp_servers."jupyter-pty"]\nenabled = false\n[b]\n[mcp_servers.jupyter-pty.env]\nA = "1"',
-        'mcp_servers = { jupyter-pty = { enabled = false, env = { A = "1" } } } # Why.\n',
-        'mcp_servers.jupyter-pty.enabled = false\nmcp_servers.jupyter-pty.env.A = "1"\nb = 2\n',
+        '[mcp_servers.jupyter-pty]\ncommand = "old" # Why.\nrequired = false\nenv.A = "1"\n',
+        '[mcp_servers."jupyter-pty"]\nrequired=false\n[b]\n[mcp_servers.jupyter-pty.env]\nA = "1"',
+        'mcp_servers = { jupyter-pty = { required = false, env = { A = "1" } } } # Why.\n',
+        'mcp_servers.jupyter-pty.required = false\nmcp_servers.jupyter-pty.env.A = "1"\nb = 2\n',
     ],
 )
 def test_what_the_user_added_to_our_entry_stays(text, tmp_path):
@@ -92,7 +92,7 @@ def test_what_the_user_added_to_our_entry_stays(text, tmp_path):
     config = client_config("codex")
     install(config, path)
     ours = config.document["mcp_servers"]["jupyter-pty"]
-    entry = ours | {"enabled": False, "env": ours["env"] | {"A": "1"}}
+    entry = ours | {"required": False, "env": ours["env"] | {"A": "1"}}
     assert parsed("codex", path) == tomllib.loads(text) | {"mcp_servers": {"jupyter-pty": entry}}
     assert path.read_text().count("# Why.") == text.count("# Why.")
 
@@ -118,6 +118,17 @@ def test_a_pasted_token_stays_with_its_server_and_other_inputs_stay(tmp_path):
     assert [install(client_config("vscode", url=URL), path) for _ in "12"] == [True, False]
     assert [each["id"] for each in parsed("vscode", path)["inputs"]] == ["theirs", "jupyter-token"]
     assert "/* Why. */" in path.read_text()
+
+
+def test_an_approval_stays_and_so_does_a_confinement(tmp_path):
+    path = tmp_path / "config.toml"
+    approval = '[mcp_servers.jupyter-pty.tools.run_command]\napproval_mode = "approve"\n'
+    path.write_text(f'[mcp_servers.jupyter-pty]\ncommand = "old"\n\n{approval}')
+    for url in (None, URL):
+        install(client_config("codex", url=url, sandbox="box"), path)
+        with pytest.raises(PtyError, match="--sandbox"):
+            install(client_config("codex"), path)
+    assert approval in path.read_text()
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,7 @@ def fetch(jp_fetch):
             headers=dict(headers),
             params=params,
             raise_error=False,
+            follow_redirects=False,
             allow_nonstandard_methods=True,
             request_timeout=PATIENCE,
         )

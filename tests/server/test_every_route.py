@@ -44,6 +44,7 @@ class Route:
 def registered():
     for pattern, handler, *options in (*routes(AsyncClient()), *STOCK_ROUTES):
         path = re.sub(r"\(\?:-\|\(.*?\)\)|\(\?P<.*?\)|\(\\w\+\)", "absent", pattern)
+        path = path.replace("([0-9]{1,18})", "999999")
         path = path.replace("(?:/.*)?", "/unknown").replace("\\", "").rstrip("/?")
         assert re.fullmatch(pattern, path), pattern
         operations = options[0].get("operations") if options else None
@@ -98,7 +99,9 @@ def walk(fetch, connect):
 
 async def assert_refused(walk, headers, cause, routes=ROUTES):
     for route, status, body in await walk(headers, routes):
-        if route.path.startswith("pty/"):
+        if route.path.startswith("pty/password/"):  # A page, which leads to the login.
+            assert status in (302, 403, 404) and b"jupyter-pty" not in body, route
+        elif route.path.startswith("pty/"):
             assert (status, json.loads(body)["code"]) == (403, "forbidden"), route
             assert cause in json.loads(body)["message"], route
         elif status != 403:
