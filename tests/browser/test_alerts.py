@@ -84,7 +84,8 @@ def test_many_alerts_are_counted_cover_no_control_and_are_read_one_by_one(lab, c
     client.delete_terminal("d")
     expect(panel.node.locator(".jp-pty-alert-list .jp-pty-item")).to_have_count(3)
     lab.assert_accessible("#jp-pty-panel")
-    lab.page.keyboard.press("Enter")
+    expect(panel.node.locator(".jp-pty-item:focus-within")).to_contain_text("chit")
+    push(panel.node.get_by_role("button", name="Mark All as Read"), "ArrowUp")
     lab.eventually(lambda: unread() == [])
     expect(toasts(lab, "")).to_have_count(0)
 

@@ -18,6 +18,8 @@ export interface IPage {
   list: Section;
   /** The button above the list. */
   action: [label: string, act: Act];
+  /** For a button that a stray Enter must not press. */
+  startsInList?: boolean;
 }
 
 export class Page extends Panel {
@@ -38,7 +40,7 @@ export class Page extends Panel {
     const head = element('div', 'jp-pty-panel-head', bar, this.button);
     this.addWidget(new Widget({ node: head }));
     this.addWidget(list);
-    list.rows.leaveUpwards = () => this.focus();
+    list.rows.leaveUpwards = () => this.button.focus();
     this.button.addEventListener('keydown', ({ key }) => key === 'ArrowDown' && list.focus());
     this.node.addEventListener('keydown', ({ key }) => key === 'Escape' && goBack());
     this.hide();
@@ -46,5 +48,8 @@ export class Page extends Panel {
 
   focus(): void {
     this.button.focus();
+    if (this.parts.startsInList) {
+      this.parts.list.focus();
+    }
   }
 }

@@ -22,6 +22,7 @@ export function addAlerts(panel: TerminalPanel, model: IPtyModel, router: Router
     icon: bellIcon,
     list: new AlertList(model, router),
     action: ['Mark All as Read', () => router.notices.markRead([...model.alerts])],
+    startsInList: true,
   });
   const setCount = panel.addCount('Alerts', bellIcon, () => panel.turnTo('alerts'));
   const count = () => {
@@ -39,6 +40,11 @@ class AlertList extends Section {
   ) {
     super(model, 'alerts', 'jp-pty-alert-list');
     model.alertsChanged.connect(() => this.refresh(), this);
+  }
+
+  override focus(): void {
+    this.load();
+    super.focus();
   }
 
   protected load(): void {
