@@ -50,12 +50,14 @@ class JobTable:
         found += [
             row for row in await self._ended(among, ended) if row.job.command_id not in running
         ]
-        found = [row for row in found if not row.terminal.deleted]
-        for row in found:
+        for row in (row for row in found if not row.terminal.deleted):
             row.job.variables = await self._monitor.variables(row.terminal, row.job.command_id)
             if row.output_of is not None:
                 vars(row.job).update(vars(await glance(row.terminal, row.output_of, caller)))
                 row.job.eta = row.job.eta if row.job.state == "running" else None
+        found = [row for row in found if not row.terminal.deleted]  # Perhaps only during a wait.
+        for row in found:
+            if row.output_of is not None:
                 lines = row.terminal.commands.lines_of(row.output_of, row.terminal.recorder.lines())
                 row.job.watches = self._watches.matched_in(row.terminal, *lines)
         jobs = [row.job for row in sorted(found, key=lambda row: row.started)]
