@@ -11,7 +11,7 @@ from typing import Any
 from ptyprocess import PtyProcess
 from terminado.management import PtyWithClients, TermManagerBase
 
-from jupyter_pty.keeper.portable.tty import prepare_for_exec
+from jupyter_pty.keeper.portable.tty import prepare_for_exec, set_size
 from jupyter_pty.system.process_settings import ProcessSettings
 
 _FILE_LIMITS = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -52,6 +52,7 @@ class Child(PtyWithClients):
                 os.close(writing)
             self.shortfalls = report.read().splitlines()
             """The settings of its creator's that it could not be given."""
+        set_size(self.ptyproc.fd, cols, rows)  # In pixels too.
         self.ptyproc.delayafterclose = 0
         os.set_inheritable(self.ptyproc.fd, False)  # A host that we bring back must not get it.
 

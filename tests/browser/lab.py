@@ -131,7 +131,8 @@ class Lab:
         script = """async selector => (await axe.run(selector, { resultTypes: ['violations'] }))
             .violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))
             .flatMap(({ nodes }) => nodes.map(node => `${node.html} ${node.failureSummary}`))"""
-        assert self.page.evaluate(script, selector) == []
+        findings = self.page.evaluate(script, selector)
+        assert not findings, findings
 
     def eventually(self, condition, timeout=60):
         """As in `tests.support.hosts`, but the tab's events and routes are served meanwhile."""

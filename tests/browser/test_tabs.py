@@ -110,6 +110,7 @@ def test_paths_open_their_files_and_keys_go_where_they_are_meant(lab, client):
         page.keyboard.press(key)
     files = page.get_by_role("menuitem", name=f"Open {lab.folder.name}")
     expect(files).to_have_text([re.compile("my code/fail.py:100"), re.compile("notes.txt:2")])
+    lab.assert_accessible(".lm-Menu")
     for key in ("ArrowUp", "ArrowUp", "Enter"):
         page.keyboard.press(key)
     lab.eventually(lambda: page.evaluate(cursor) == {"line": 99, "column": 0})
@@ -144,29 +145,31 @@ def test_images_show_where_the_host_has_them_and_return_with_the_tab(lab, client
     assert client.run_command(ask, "job").output == "62;4;9;22\n"
     assert client.run_command("cat pictures", "job").output.split() == ["end"]
     (tmp_path / "unended").write_text(red_sixel(256, 48))
-    for command in ("cat unended", "true"):
+    for command in ("cat unended", "echo", "cat unended", "true"):
         client.run_command(command, "job")
     colours = """view => [...view.querySelectorAll('.xterm-rows > div')].map(row => {
         const layer = view.querySelector('.xterm-image-layer')?.getContext('2d');
         const [red, , blue] = layer?.getImageData(20, row.offsetTop + 2, 1, 1).data ?? [];
         return red > 200 ? 'r' : blue > 200 ? 'b' : '.';
     }).join('')"""
-    for _ in ("live", "from a snapshot"):
+    for is_from_snapshot in (False, True):
+        if is_from_snapshot:
+            lab.close_notebooks()
+            tab = open_tab(lab, terminal)
+            tab.shows("end")
         cols = client.terminal_status("job").cols
         lab.command("application:toggle-left-area")
         lab.eventually(lambda cols=cols: client.terminal_status("job").cols != cols)
         lab.eventually(lambda tab=tab: tab.node.evaluate(colours).startswith(".....rrrrbbb..rr"))
         tab.shows("end")
         assert tab.rows().index("end") == client.read_screen("job").text.split("\n").index("end")
-        expect(tab.blocks).to_have_count(5)
-        lab.close_notebooks()
-        tab = open_tab(lab, terminal)
+        expect(tab.blocks).to_have_count(7)
 
     replayed, offset = "", 0
     while offset is not None:
         page = client.read_recording("job", offset=offset)
         replayed, offset = replayed + str(page.frames), page.next_offset
-    assert replayed.count("[image ") == 3 and "AAAA" not in replayed
+    assert replayed.count("[image ") == 4 and "AAAA" not in replayed
 
 
 def test_a_tab_restarts_its_ended_terminal_and_follows_its_name(lab, client):

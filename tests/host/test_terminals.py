@@ -63,9 +63,12 @@ def test_status_follows_the_running_command(client, gate):
 
 
 def test_resize_reaches_the_program(client):
-    client.create_terminal("t")
+    size = "memoryview(fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))).cast('H')"
+    command = f'{sys.executable} -c "import fcntl, termios; print(*{size})"'
+    client.create_terminal("t", cols=50, rows=7)
+    assert client.run_command(command, "t").output == "7 50 400 112\n"
     assert client.resize_terminal("t", cols=33, rows=9).cols == 33
-    assert client.run_command("stty size", "t").output == "9 33\n"
+    assert client.run_command(command, "t").output == "9 33 264 144\n"
 
 
 def test_kill_ends_every_process_and_keeps_history(client):

@@ -29,6 +29,12 @@ class Modes(NamedTuple):
         return self.lines and not self.echo
 
 
+def set_size(descriptor: int, cols: int, rows: int) -> None:
+    """Programs fit images to the size in pixels, of which a cell has 8 by 16."""
+    size = struct.pack("HHHH", rows, cols, 8 * cols, 16 * rows)
+    fcntl.ioctl(descriptor, termios.TIOCSWINSZ, size)
+
+
 class Tty:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
@@ -38,9 +44,7 @@ class Tty:
 
     def resize(self, cols: int, rows: int) -> None:
         if not self._closed:
-            # Programs fit images to the size in pixels, of which a cell has 8 by 16.
-            size = struct.pack("HHHH", rows, cols, 8 * cols, 16 * rows)
-            fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, size)
+            set_size(self.descriptor, cols, rows)
 
     def modes(self) -> Modes:
         if self._closed:

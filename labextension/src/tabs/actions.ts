@@ -43,7 +43,6 @@ export class BlockActions implements IBlockActions {
       menu.addItem({ command: CommandIDs.insertCell, args: this.argsOf(block) });
       menu.addItem({ command: CommandIDs.openTranscript, args: place });
       menu.addItem({ command: CommandIDs.replay, args: place });
-      menu.addItem({ type: 'separator' });
       files.forEach((file) => menu.addItem({ command: CommandIDs.openFile, args: { ...file } }));
       menu.aboutToClose.connect(() => {
         this.xterm.focus();

@@ -122,7 +122,12 @@ export class CommandMarks {
       const echo = () => echoRow(normal, rows[index] ?? 0, command);
       // An image takes rows that are no lines, so only those with text are sure to count.
       let sure = hasText.slice(known.index + 1, index + 1).filter(Boolean).length;
-      while (echo() === null && index < rows.length && (sure < lines || !hasText[index + 1])) {
+      const isShort = echo() === null;
+      while (
+        isShort &&
+        index < rows.length - 1 &&
+        (!hasText[index + 1] || (sure < lines && echo() === null))
+      ) {
         sure += hasText[++index] ? 1 : 0;
       }
       const row = echo();
