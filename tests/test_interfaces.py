@@ -217,7 +217,7 @@ def test_the_scenario(interface, jupyter, client, tmp_path):
         tree = {"type": "tabs", "panes": [pane], "current": 0}
         moved = {"tree": tree, "revision": client.list_panes().revision}
         step("arrange_panes", moved, pane, {"tree": tree})
-        step("follow_rename", {"path": "/a", "to": "/b"}, pane, {"focused": pane})
+        step("follow_rename", {"path": "/a", "to": "/b"}, user_only, {"focused": pane})
         step("save_layout", {"name": "one"}, "one", {"panes": 1})
         step("close_pane", {"pane": pane}, "revision", {"panes": []})
         step("list_layouts", {}, "one", {"layouts.0.name": "one"})

@@ -147,7 +147,7 @@ def test_files_are_browsed_and_viewed_under_the_root_only(lab, client, grid, tmp
     expect(grid.node.locator("[data-kind=terminal] textarea")).to_be_focused()
     grid.choose("Add Pane", "New Terminal")
     expect(grid.node.locator("[data-kind=terminal]")).to_have_count(2)
-    row = grid.node.locator(".jp-pty-gridPane:not([data-kind=viewer])")
+    row = grid.node.locator("[data-kind=editor], [data-kind=terminal]")
     widths = "panes => panes.map(pane => pane.offsetWidth)"
     lab.eventually(lambda: max(found := row.evaluate_all(widths)) - min(found) <= 2)
 
