@@ -52,7 +52,7 @@ BRIEFS = {
         "Wait for all or any of several commands.",
         {"terminals": "", "command_ids": "", "until": "", "timeout": ""},
     ),
-    "list_jobs": Brief("Running and lately ended jobs, with progress and usage.", {}),
+    "list_jobs": Brief("Running and lately ended jobs, with progress and usage.", {"terminal": ""}),
     "send_signal": Brief(
         "Signal the running command and get the effect.",
         {"signal": "INT (default), TERM, KILL...", "terminal": ""},
@@ -87,7 +87,7 @@ BRIEFS = {
         "Commands that people and agents ran, with exit codes.",
         {"terminal": "", "query": "", "failed": "", "limit": ""},
     ),
-    "list_terminals": Brief("Terminals and what they run.", {}),
+    "list_terminals": Brief("Terminals and what they run.", {"state": ""}),
     "create_terminal": Brief(
         "Only for these options: run_command makes terminals itself.",
         {"name": "", "cwd": "", "shell": "", "sandbox": "A host or container set up by the user."},
