@@ -126,7 +126,7 @@ def own_tmux(
         tmux = Tmux(Path(name))
         tmux("new-session", "-d", "-x", str(cols), "-y", str(rows), "-c", name, "bash")
         try:
-            tmux.run("true")
+            tmux.run("unset HISTFILE")  # Or bash writes it while its folder is being removed.
             yield tmux
         finally:
             tmux("kill-server")
