@@ -148,7 +148,5 @@ class Lab:
             self._errors.append(error.stack)
 
     def _on_console(self, message):
-        # The panel may ask about its selected terminal before it hears that it has been deleted.
-        is_late = "404" in message.text and "/pty/api/checkpoints?" in message.location["url"]
-        if message.type == "error" and not is_late:
+        if message.type == "error":
             self._errors.append(f"{message.text} ({message.location['url']})")

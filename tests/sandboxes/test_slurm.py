@@ -132,3 +132,12 @@ def test_a_pending_job_is_told_and_a_test_leaves_none(client, make_sandbox, slur
     assert "[Pending in Slurm's queue: JobHeldUser.]" in shown
     client.kill_terminal("t")
     eventually(lambda: not slurm.jobs())
+
+
+def test_changed_options_hold_for_the_next_job_while_one_runs(client, make_sandbox):
+    make_sandbox("slurm", options=["--cpus-per-task=1", "--export=ALL,ASKED=old"])
+    client.create_terminal("first", sandbox="box")
+    client.configure_sandbox("box", options=["--cpus-per-task=1", "--export=ALL,ASKED=new"])
+    client.create_terminal("second", sandbox="box")
+    answers = [client.run_command("echo $ASKED", name).output for name in ("first", "second")]
+    assert answers == ["old\n", "new\n"]
