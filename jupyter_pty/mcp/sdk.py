@@ -135,9 +135,9 @@ def _register_2(server: Server[Any], method: str, answer: Answer) -> None:
     server.add_request_handler(method, params_type, handle)
 
 
-async def _number_questions(context: Any, call_next: Any) -> Any:
+async def _number_questions(ctx: Any, call_next: Any) -> Any:
     """2026-07-28 has dropped this id, and so does the SDK. Without it, Codex fails the call."""
-    result = await call_next(context)
+    result = await call_next(ctx)
     for question in (result or {}).get("inputRequests", {}).values():
         question["params"]["elicitationId"] = str(uuid.uuid4())
     return result

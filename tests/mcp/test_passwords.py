@@ -1,19 +1,22 @@
 """A password prompt goes to the person as a link, where their client has declared that it can."""
 
 import asyncio
+import contextlib
+import os
 import re
+from functools import partial
 
 import httpx2
+import mcp
 import pytest
 from mcp.types import ElicitResult
 
 from jupyter_pty import Client
 from jupyter_pty.mcp import limits, passwords
-from tests.mcp.agents import body, in_process, over_http
+from tests.mcp.agents import Model, body, in_process, over_http
 
 PASSWORD = " é&=+ <sesame> 4711"
-ASKING = "echo once >>runs; echo '<before>'; read -rsp 'Password: ' p; echo; echo got ${#p}"
-ASKING = ASKING.replace("read", "IFS= read")
+ASKING = "echo once >>runs; echo '<before>'; IFS= read -rsp 'Password: ' p; echo; echo got ${#p}"
 
 
 async def submit(url, headers=None, **fields):
@@ -43,11 +46,20 @@ def nothing_answered():
     passwords._answered.clear()  # Each new host numbers its commands from 1.
 
 
-@pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_over_http_the_page_is_behind_jupyter_s_login(mode, jupyter, client, tmp_path):
+@contextlib.asynccontextmanager
+async def on_stdio(**options):
+    server = mcp.StdioServerParameters(command="jupyter-pty", args=["mcp"], env=dict(os.environ))
+    async with mcp.Client(server, **options) as session:
+        yield Model(session)
+
+
+@pytest.mark.parametrize(
+    ("way", "mode"), [("http", "auto"), ("http", "legacy"), ("stdio", "legacy")]
+)
+async def test_the_page_is_behind_jupyter_s_login(way, mode, jupyter, client, tmp_path):
     person = Person(headers=jupyter.headers)
-    query = f"project={tmp_path}"
-    async with over_http(jupyter, query, mode=mode, elicitation_callback=person) as model:
+    connect = on_stdio if way == "stdio" else partial(over_http, jupyter, f"project={tmp_path}")
+    async with connect(mode=mode, elicitation_callback=person) as model:
         reply = await model("run_command", command=ASKING)
     assert reply.startswith("Exit 0 ")
     assert body(reply).startswith(f"<before>\nPassword: \ngot {len(PASSWORD)}\n")
