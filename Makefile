@@ -7,19 +7,30 @@ PY := $(VENV)/bin/python
 INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check --only-binary :all:
 AGENTS := tests/agents/programs/node_modules/.package-lock.json
 PINNED := $(INSTALL) -c constraints.txt
+# A test waits for half of its time, so it takes five workers to keep two cores busy.
+PYTEST := $(PY) -m pytest -n 5 --dist loadgroup --no-loadscope-reorder
+IN_A_BROWSER := tests/browser tests/hub
+REMOTE := tests/sandboxes tests/nested tests/manual
 
-.PHONY: lab test test-mcp1 test-agents test-install lint generate bench dist frontend
+.PHONY: lab test test-browser test-remote test-mcp1 test-agents test-install lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
 		--ServerApp.root_dir=. notebooks/tour.ipynb
 
-# A test waits for half of its time, so it takes five workers to keep two cores busy.
 test: $(VENV)/.dev frontend
 	sh tests/mcp/clients/install.sh
-	sh tests/hub/proxy/install.sh
 	cd labextension && npm run --silent test
-	$(PY) -m pytest -n 5 --dist loadgroup --no-loadscope-reorder $(OPTIONS)
+	$(PYTEST) $(addprefix --ignore=,$(IN_A_BROWSER) $(REMOTE)) $(OPTIONS)
+
+# JupyterLab, Notebook and JupyterHub, in Chromium and Firefox.
+test-browser: $(VENV)/.dev frontend
+	sh tests/hub/proxy/install.sh
+	$(PYTEST) $(IN_A_BROWSER) $(OPTIONS)
+
+# What needs sshd, Slurm or bubblewrap, and the manual's examples.
+test-remote: $(VENV)/.dev frontend
+	$(PYTEST) $(REMOTE) $(OPTIONS)
 
 # The tests that start an MCP server, with that server on version 1 of the SDK.
 test-mcp1: $(VENV)/.dev frontend

@@ -139,7 +139,7 @@ def typescript_module() -> str:
     routes = (f"  {op.name}: [{op.method!r}, {op.route!r}],\n" for op in OPERATIONS.values())
     return "\n".join(
         [
-            f"// {NOTICE} docs/operations.md explains each.\n",
+            f"// {NOTICE} docs/reference/operations.md explains each.\n",
             "".join(aliases),
             *map(interface, RESULTS),
             f"export interface Operations {{\n{''.join(map(signature, OPERATIONS.values()))}}}\n",
@@ -198,7 +198,7 @@ def operations_page() -> str:
         [
             f"<!-- {NOTICE} -->\n\n# Operations\n",
             "Operations and their arguments have the same names over MCP and REST, in Python, in\n"
-            "the CLI and in `%pty`. [Behaviour](behaviour.md) has the rules that they share.\n",
+            "the CLI and in `%pty`. [The guide](../guide/shells.md) has their common rules.\n",
             "## Calls\n",
             *map(operation_section, OPERATIONS.values()),
             "## Results\n",
@@ -224,7 +224,7 @@ def settings_page(page: str) -> str:
 
 
 def main() -> int:
-    client, docs = ROOT / "jupyter_pty/client", ROOT / "docs"
+    client, docs = ROOT / "jupyter_pty/client", ROOT / "docs/reference"
     files = {
         client / "generated_sync.py": client_module("Operations", "", ""),
         client / "generated_async.py": client_module("AsyncOperations", "async ", "await "),

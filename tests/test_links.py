@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("notebooks/*.ipynb")]
 
 
 def prose(page):
@@ -34,4 +34,4 @@ def test_every_link_and_anchor_exists():
 
 def test_the_readme_lists_every_page():
     listed = {target for target, _ in links(ROOT / "README.md")}
-    assert {page.resolve() for page in ROOT.glob("docs/*.md")} - listed == set()
+    assert {page.resolve() for page in ROOT.glob("docs/**/*.md")} - listed == set()

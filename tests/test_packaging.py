@@ -147,7 +147,7 @@ def test_libghostty_is_asked_for_only_where_it_has_a_wheel(tmp_path, minor, is_a
 def test_nothing_advises_installing_us_by_name():
     """We are in no registry, where the name would find nothing, or a stranger's package."""
     by_name = r"(pip3?|pipx|conda|uv|tool) (install|add|run)( -\S+)* ['\"]?jupyter.pty|uvx jupyter"
-    patterns = ("*.md", "docs/*.md", "notebooks/*.ipynb", "jupyter_pty/**/*.py")
+    patterns = ("*.md", "docs/**/*.md", "notebooks/*.ipynb", "jupyter_pty/**/*.py")
     files = [path for pattern in patterns for path in ROOT.glob(pattern)]
     assert [path for path in files if re.search(by_name, path.read_text())] == []
 

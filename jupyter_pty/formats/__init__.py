@@ -1,1 +1,1 @@
-"""Terminals as files: readers and writers that know no host. docs/export.md has the formats."""
+"""Terminals as files, read and written with no host. See docs/reference/formats.md."""

@@ -1,4 +1,4 @@
-"""Our own format: a record to a line, as JSON. docs/export.md describes it."""
+"""Our own format: a record to a line, as JSON. docs/reference/formats.md describes it."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-"""The `%pty` magics and the widgets. `docs/notebooks.md` describes them."""
+"""The `%pty` magics and the widgets. `docs/guide/notebooks.md` describes them."""
 
 from jupyter_pty.notebook.results import CommandFailed, RunOutcome
 

@@ -1,4 +1,4 @@
-"""Telling secrets from other text, and hiding them. No I/O. `docs/secrets.md` has the rules."""
+"""Telling secrets from other text, and hiding them. No I/O. See `docs/guide/security.md`."""
 
 from jupyter_pty.secrets.variables import MASK, is_secret, masked
 

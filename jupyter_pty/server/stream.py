@@ -1,4 +1,4 @@
-"""The websockets, relayed to the host's. `docs/streams.md` has their protocols.
+"""The websockets, relayed to the host's. `docs/reference/streams.md` has their protocols.
 
 Each frame is awaited before the next is read, in both directions, so a slow side holds the other
 back and nothing piles up in the server.

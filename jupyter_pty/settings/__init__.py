@@ -61,7 +61,7 @@ class PtySettings(Configurable):
     ).tag(config=True)
     inspector_url = Unicode(
         "",
-        help="An OpenAI-compatible endpoint for [the inspector](inspector.md), such as "
+        help="An OpenAI-compatible endpoint for the inspector, such as "
         "`http://localhost:11434/v1`. Unset, the inspector sends nothing anywhere.",
     ).tag(config=True)
     inspector_model = Unicode("", help="The model to ask there.").tag(config=True)
@@ -71,7 +71,7 @@ class PtySettings(Configurable):
     ).tag(config=True)
     stock_terminals = Switch(
         True,
-        help="Whether [Jupyter's own terminals](stock-terminals.md) are recorded and outlive the "
+        help="Whether Jupyter's own terminals are recorded and outlive the "
         "server. The Jupyter server reads it, at its start, from its own configuration too.",
     ).tag(config=True)
 

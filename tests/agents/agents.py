@@ -18,7 +18,7 @@ SYSTEM = f"{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}
 PASSED_ON = ("PATH", "HOME", "SHELL", "LC_ALL", "PYTHONPATH", "PYTHONPYCACHEPREFIX")
 PASSED_ON += ("JUPYTER_PTY_DIR", "DBUS_SYSTEM_BUS_ADDRESS")
 """Nothing else, so that no agent finds a key of whoever runs the tests."""
-DOCS = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+DOCS = (Path(__file__).parents[2] / "docs/guide/agents.md").read_text()
 CODEX_APPROVAL = re.search(r"codex exec (-c \S+)", DOCS)[1].split()
 
 

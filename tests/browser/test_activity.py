@@ -12,7 +12,7 @@ from jupyter_pty.caller import Caller
 from tests.browser.keys import push
 from tests.support import needs
 
-MANUAL = Path(__file__).parents[2] / "docs/jupyterlab.md"
+MANUAL = Path(__file__).parents[2] / "docs/guide/agents.md"
 NAME = "<b>Robo"
 
 

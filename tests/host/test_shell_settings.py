@@ -88,7 +88,7 @@ def random_settings(kind, chance, *, strict):
     # Sorted, so that none is set after it was made read-only.
     lines += sorted(some(VARIABLES, 3)) + some(STRICTNESS[kind], 2 * strict)
     options, traps = some(OPTIONS[kind], 3), some(LASTING_TRAPS[kind], 1)
-    # The limits that docs/shells.md lists.
+    # The limits that docs/guide/shells.md lists.
     if any(line.startswith("emulate") for line in options):
         traps = []
     if (kind == "zsh" and traps) or any(line.endswith("ERR") for line in lines):

@@ -1,6 +1,6 @@
 """Opening a terminal's websocket, at the local host or through a Jupyter server.
 
-`docs/streams.md` has the options and the messages.
+`docs/reference/streams.md` has the options and the messages.
 """
 
 import contextlib

@@ -1,6 +1,6 @@
 """The websocket that keeps a page, or a server, current on everything but output.
 
-`docs/streams.md` has the protocol. States are compared, not queued, so a slow reader is cheap.
+See `docs/reference/streams.md`. States are compared, not queued, so a slow reader is cheap.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""The websocket that streams the answer to one question. `docs/streams.md` has its frames."""
+"""The websocket that streams the answer to one question. See `docs/reference/streams.md`."""
 
 import asyncio
 import contextlib

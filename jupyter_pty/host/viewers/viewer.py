@@ -1,4 +1,4 @@
-"""What one stream sends, and when. `docs/streams.md` has the protocol.
+"""What one stream sends, and when. `docs/reference/streams.md` has the protocol.
 
 A viewer pulls from the recording at its own pace, so it never slows the job or another viewer.
 """

@@ -1,1 +1,1 @@
-"""Jupyter's own terminal routes, served by recorded terminals. See `docs/stock-terminals.md`."""
+"""Jupyter's own terminal routes, served by recorded terminals, with their names and messages."""

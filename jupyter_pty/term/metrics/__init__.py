@@ -1,1 +1,1 @@
-"""The numbers and the progress in what programs print. docs/metrics.md gives the rules."""
+"""The numbers and the progress in what programs print. docs/guide/jobs.md gives the rules."""

@@ -1,4 +1,4 @@
-"""Terminal output as numbered lines of plain text. docs/transcript.md gives the rules.
+"""Terminal output as numbered lines of plain text. docs/reference/formats.md gives the rules.
 
 The parser turns bytes into calls on a grid as large as the screen. A row that leaves the grid
 joins the final lines, which never change.

@@ -1,4 +1,4 @@
-/** The event feed's websocket, as docs/streams.md gives it. It connects again by itself. */
+/** The event feed's websocket (docs/reference/streams.md). It connects again by itself. */
 
 import type { ServerConnection } from '@jupyterlab/services';
 

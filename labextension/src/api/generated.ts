@@ -1,4 +1,4 @@
-// Written by `make generate`: change the source, not this. docs/operations.md explains each.
+// Written by `make generate`: change the source, not this. docs/reference/operations.md explains each.
 
 export type Source = 'person' | 'agent' | 'notebook' | 'script';
 export type Route = 'none' | 'notification' | 'viewer' | 'inspector';

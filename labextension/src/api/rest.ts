@@ -17,7 +17,7 @@ export const PASSIVE = { no_track_activity: 1 };
 export class PtyError extends Error {
   override name = 'PtyError';
 
-  /** `code` is one of docs/rest.md. A server that cannot be reached is `unavailable`. */
+  /** `code` is one of docs/reference/rest.md. A server that cannot be reached is `unavailable`. */
   constructor(
     readonly code: string,
     message: string,

@@ -1,4 +1,4 @@
-/** The host's `tree` (docs/jupyterlab.md) and Lumino's dock layout, each as the other. */
+/** The host's `tree` (docs/reference/formats.md) and Lumino's dock layout, each as the other. */
 
 import type { DockLayout, Widget } from '@lumino/widgets';
 

@@ -1,4 +1,4 @@
-/** The frames of a terminal's stream, as docs/streams.md gives them, and what carries them. */
+/** The frames of a terminal's stream (docs/reference/streams.md), and what carries them. */
 
 import type { Command, Refusal, Terminal } from '../api/generated';
 

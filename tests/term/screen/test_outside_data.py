@@ -2,7 +2,7 @@
 
 from tests.support.needs import outside_data
 
-# The scores in docs/screen.md, out of 76.
+# The scores in docs/reference/formats.md, out of 76.
 XTERM_SCORES = {"ghostty": 60, "pyte": 70}
 
 
