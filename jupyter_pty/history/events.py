@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from jupyter_pty.history.encoding import as_json
 from jupyter_pty.history.records import EventRecord
 from jupyter_pty.models import EventKind, Route, Source
 
@@ -29,7 +30,7 @@ def from_json(text: str) -> EventRecord:
 
 
 def to_row(record: EventRecord) -> tuple[object, ...]:
-    return record.id, record.terminal_id, record.kind, record.source, json.dumps(vars(record))
+    return record.id, record.terminal_id, record.kind, record.source, as_json(vars(record))
 
 
 def last_id(db: sqlite3.Connection) -> int:

@@ -139,8 +139,9 @@ class Redaction:
 
     def _cover_events(self, db: sqlite3.Connection) -> None:
         query = "SELECT id, record FROM events WHERE terminal = ? OR terminal IS NULL"
-        for event_id, stored in db.execute(query, (self._terminal_id,)).fetchall():
-            event = events.from_json(stored)
+        for event_id, row in db.execute(query, (self._terminal_id,)).fetchall():
+            event = events.from_json(row)
+            stored = json.dumps(vars(event))
             event.text = self._mask.text(event.text)
             if isinstance(event, events.WatchEventRecord):
                 event.label = self._mask.text(event.label)

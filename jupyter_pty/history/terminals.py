@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from jupyter_pty.history import commands
+from jupyter_pty.history.encoding import as_json
 from jupyter_pty.history.records import Bookmark, CommandRecord, TerminalRecord
 
 SAVE = (
@@ -32,7 +33,7 @@ def to_json(record: TerminalRecord) -> str:
     """All but the inherited variables, which are large and seldom change."""
     fields = vars(record).copy()
     del fields["inherited_env"]
-    return json.dumps(fields, check_circular=False, default=vars)
+    return as_json(fields)
 
 
 def from_fields(fields: dict[str, Any]) -> TerminalRecord:

@@ -13,7 +13,7 @@ pieces = one_of(
 
 
 def lines_with_nan(frames):
-    return {line for line, text in by_line(frames).items() if b"nan" in text}
+    return {line for line, text in by_line(frames).items() if b"nan" in text} if frames else set()
 
 
 @given(st.lists(st.lists(joined(pieces, 6), min_size=1, max_size=3), max_size=5))

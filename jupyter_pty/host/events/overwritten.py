@@ -25,11 +25,12 @@ class Overwritten:
             return None
         ended = [at for at, (data, _, _) in enumerate(chunks) if b"\r" in data or b"\n" in data]
         if ended and not self._reader.may_draw_over(chunks, matters):
-            # Only an unfinished last frame is left to read.
+            # Only an unfinished last frame is left to read, with what follows it.
             data, line, _ = chunks[ended[-1]]
             rest = data[max(data.rfind(b"\r"), data.rfind(b"\n")) + 1 :]
-            chunks[: ended[-1] + 1] = [(rest, line + count_lines(data), 0.0)]
+            self._chunks = [(rest, line + count_lines(data), 0.0), *chunks[ended[-1] + 1 :]]
             self._reader = FrameReader(alternate=alternate)
+            return None
         frames = self._reader.read(chunks)
         if alternate == self._reader.alternate:
             return frames

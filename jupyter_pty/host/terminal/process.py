@@ -32,7 +32,8 @@ from jupyter_pty.term.shell.dialects import dialect_of
 from jupyter_pty.term.shell.session import Phase
 from jupyter_pty.term.shell.stack import NestedShell
 
-_MOST_BACKLOG, _BACKLOG_POLL = 2 * 2**20, 0.002
+_MOST_BACKLOG = 2 * 2**20
+_BACKLOG_POLL, _MOST_POLLS = 0.002, 25
 _START_TIMEOUT = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _EXCHANGE_TIMEOUT = 2.0
@@ -382,9 +383,12 @@ class TerminalProcess:
 
     async def _resume_when_stored(self) -> None:
         """Or once enough of it is, so that the writer does not run dry."""
-        stored = in_background(self._services.commit())
-        while not stored.done() and self._services.history.backlog > _MOST_BACKLOG:
-            await asyncio.wait([stored], timeout=_BACKLOG_POLL)
+        for _ in range(_MOST_POLLS):
+            await asyncio.sleep(_BACKLOG_POLL)
+            if self._services.history.backlog <= _MOST_BACKLOG:
+                break
+        else:
+            await self._services.commit()
         if not self.is_closed:
             self._stream.resume()
 
