@@ -1,8 +1,10 @@
 """`%pty shell on`: `!command` and `lines = !command` run in the notebook's terminal."""
 
+import multiprocessing
 import re
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from types import FrameType
 from typing import Any, Literal
@@ -17,19 +19,22 @@ from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.results import RunOutcome, short_errors
 from jupyter_pty.notebook.running import run
 from jupyter_pty.ops.operation import Parameter
+from jupyter_pty.term.quoting import quoted
 
 SHELL_PARAMETERS = {
     "state": Parameter("state", Literal["on", "off"], None, True, "Without it, say which it is.")
 }
 
 _MOVE = re.compile(r"(^|[\s;&|{])(cd|pushd)\b")
-_ONLY_MOVES = re.compile(r"\s*(cd|pushd|popd)\b[^;&|\n]*;?\s*")
-# Through a pipe, programs print what they do for IPython: `ls` gives a name a line, in no colour.
+_ONLY_MOVES = re.compile(r"\s*(cd|pushd|popd)\b((?!&&)[^;\n])*;?\s*")
+# Through a pipe and with no alias, programs print what they do for IPython: `ls` gives a name a
+# line, with no colour or mark.
 _PIPED = {
-    "bash": "{ %s\n} 2>&1 | command cat; (exit ${PIPESTATUS[0]})",
-    "zsh": "{ %s\n} 2>&1 | command cat; (exit $pipestatus[1])",
-    "fish": 'begin; %s\nend 2>&1 | command cat; sh -c "exit $pipestatus[1]"',
-    "sh": "(exit $({ { (%s\n) 2>&1 3>&- 4>&-; echo $? >&3; } | cat >&4; } 3>&1)) 4>&1",
+    "bash": "(unalias -a; eval %s) 2>&1 | command cat; (exit ${PIPESTATUS[0]})",
+    "zsh": "(unalias -a; eval %s) 2>&1 | command cat; (exit $pipestatus[1])",
+    "fish": 'eval %s 2>&1 | command cat; sh -c "exit $pipestatus[1]"',
+    "sh": "(exit $({ { (unalias -a; eval %s) 2>&1 3>&- 4>&-; echo $? >&3; } "
+    "| cat >&4; } 3>&1)) 4>&1",
 }
 
 
@@ -56,34 +61,38 @@ class _Bang:
         self._shell.system, self._shell.getoutput = self._system, self._getoutput
 
     def system(self, cmd: str) -> None:
-        if not self._is_users(sys._getframe(1)):
+        if not self._suits_terminal(sys._getframe(1)):
             self._system(cmd)
         elif (command := self._shell.var_expand(cmd, depth=1)).strip():
-            self._shell.user_ns["_exit_code"] = self._run(command).exit_code
+            self._shell.user_ns["_exit_code"] = self._run(command, cmd).exit_code
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> object:
-        if not self._is_users(sys._getframe(1)):
+        if not self._suits_terminal(sys._getframe(1)):
             return self._getoutput(cmd, split, depth + 1)
         command = self._shell.var_expand(cmd, depth=depth + 1)
-        outcome = self._run(command if command.strip() else "true", captures=True)
+        outcome = self._run(command if command.strip() else "true", cmd, captures=True)
         return outcome.lines if split else LSString(outcome.full_output())
 
-    def _is_users(self, frame: FrameType) -> bool:
-        """`%pip` and its like call these too, and mean the kernel's machine."""
-        return frame.f_globals is self._shell.user_global_ns
+    def _suits_terminal(self, frame: FrameType) -> bool:
+        """`%pip` and its like mean the kernel's machine, and a pool's lines run side by side."""
+        return (
+            frame.f_globals is self._shell.user_global_ns
+            and threading.current_thread() is threading.main_thread()
+            and multiprocessing.parent_process() is None
+        )
 
-    def _run(self, command: str, *, captures: bool = False) -> RunOutcome:
+    def _run(self, command: str, written: str, *, captures: bool = False) -> RunOutcome:
         client = KernelClient()
         with short_errors():
-            options = RunOptions(command, check=False, captures=captures)
+            options = RunOptions(command, written, check=False, captures=captures)
             # Notebooks count on `!cd build && make` leaving them where they were.
             if _MOVE.search(command) and not _ONLY_MOVES.fullmatch(command):
                 options.cwd = "."
             if captures:
                 shell = variables.shell_of(client.find(None) or client.prepare(None))
-                options.command = _PIPED.get(shell, _PIPED["sh"]) % command
+                options.command = _PIPED.get(shell, _PIPED["sh"]) % quoted(command, shell)
             outcome = run(client, options, {})
         if outcome.exit_code != 0 and getattr(self._shell, "system_raise_on_error", False):
             self._shell.user_ns["_exit_code"] = outcome.exit_code
-            raise subprocess.CalledProcessError(outcome.exit_code or 1, command)
+            raise subprocess.CalledProcessError(outcome.exit_code or 1, written)
         return outcome

@@ -3,28 +3,49 @@
 import ast
 import os
 import re
+import shlex
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.term.quoting import command_of
+from jupyter_pty.term.quoting import quoted_for_any
 
 Namespace = Mapping[str, object]
 
 _FIELD = re.compile(
-    r"\$\{(?P<enclosed>\w+)\}|\\.|\$\{[^{}]*\}"  # The last two are the shell's.
-    r"|\{(?P<braced>\{[^{}]*\})\}|\$(?P<dollared>\$[^\W\d])"
-    r"|\{(?P<expression>[^{}\n]+)\}|\$(?!_\b)(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)"
+    r"""
+      \$\{(?P<enclosed>\w+)\}                           # ${x}
+    | \\. | \$\{[^{}]*\}                                # \$ and ${x:-y} are the shell's
+    | \{(?P<braced>\{[^{}]*\})\}                        # {{x}} gives {x}
+    | \$(?P<dollared>\$[^\W\d])                         # $$x gives $x
+    | \{(?P<expression>[^{}\n]+)\}                      # {x + 1}
+    | \$(?!_\b)(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)    # $x and $args.x
+    """,
+    re.VERBOSE,
 )
+_QUOTED_OR_FIELD = re.compile(rf"""'[^']*' | "(?:[^"\\]|\\.)*" | {_FIELD.pattern}""", re.VERBOSE)
+
+# An escape, a plain ${x} or a plain `command`. Each reads alike in double quotes and outside.
 _SIMPLE = r"""\\.|\$\{[^{}'"`(]*\}|`[^`\\]*`"""
 _IN_DOUBLE = rf"""(?:{_SIMPLE}|\$\([^()'"`]*\)|(?!\$[({{\[])[^\\"`])*+"""
+_COMMENT = r"(?<![^\s;&|(])\#"
 # Shell text after which all quotes are closed. It stops at what has rules of its own.
 _CLOSED = re.compile(
-    rf"""(?:{_SIMPLE}|'[^']*(?<!\\)'|"{_IN_DOUBLE}"|(?<![^\s;&|(])#[^\n]*\n|<<<"""
-    r"""|(?!<<|\$['{\[]|\(\(|(?<![^\s;&|(])#)[^\\'"`])*+""",
-    re.DOTALL,
+    rf"""(?:
+      {_SIMPLE} | '[^']*(?<!\\)' | "{_IN_DOUBLE}" | {_COMMENT}[^\n]*\n | <<<
+    | (?! << | \$['{{\[] | \(\( | {_COMMENT} ) [^\\'"`]
+    )*+""",
+    re.VERBOSE | re.DOTALL,
 )
 _OPEN = re.compile(rf"""'[^']*|"{_IN_DOUBLE}|""", re.DOTALL)
+_PLAIN = re.compile(r"[\w@+:,./-]+")
+# How a command gives the shell a variable. `train.py NAME=1` and `NAME=1 train.py` do not.
+_SETTING = r"""
+    (?: ^ | [;&|({\n] | \b(?:do|then|else|while|export|local)\s ) \s*
+    (?: NAME\+?= (?: '[^']*' | "[^"]*" | \([^)]*\) | [^\s;&|'"(] )*+ [ \t]* [;&|\n]
+      | for \s+ NAME \b
+      | (?:IFS=\S*\s+)? (?:read|set) \b [^;&|$\n]* \s NAME \b )
+"""
 
 
 class Mention(NamedTuple):
@@ -41,42 +62,63 @@ def expand_command(command: str, namespace: Namespace) -> str:
         quote = _open_quote(done)
         if field["braced"] or (field["dollared"] and quote != "'"):
             done += field["braced"] or field["dollared"]
-        elif found := _evaluate(field, quote, namespace, strict=quote in ("", '"')):
+        elif _is_shells(field, quote):
+            done += field[0]
+        elif found := _evaluate(field, namespace, strict=quote in ("", '"')):
             words, rest = found
-            done += _quoted(words, quote, field[0]) + rest
+            done += _quoted(words, quote, field, done) + rest
         else:
             done += field[0]
     return done + command[end:]
 
 
-def expand_arguments(line: str, namespace: Namespace, *, strict: bool = False) -> str:
-    """The same for words that no shell will read. What stands in quotes is left as it is."""
+def expand_arguments(line: str, namespace: Namespace, *, of_command: bool = False) -> str:
+    """The same for words that no shell will read. What stands in quotes is left as it is.
 
-    def fill(part: re.Match[str]) -> str:
-        found = _evaluate(part, "", namespace, strict=strict)
-        return _quoted(found[0], "", part[0]) + found[1] if found else part[0]
+    The options of a command hold no shell text, so there double quotes take values too.
+    """
 
-    return re.sub(rf"""'[^']*'|"(?:[^"\\]|\\.)*"|{_FIELD.pattern}""", fill, line)
+    def as_text(field: re.Match[str]) -> str:
+        found = _evaluate(field, namespace, strict=False)
+        return re.sub(r'[\\"]', r"\\\g<0>", " ".join(found[0])) + found[1] if found else field[0]
+
+    def as_words(part: re.Match[str]) -> str:
+        if of_command and part[0].startswith('"'):
+            return _FIELD.sub(as_text, part[0])
+        if not (found := _evaluate(part, namespace, strict=of_command)):
+            return part[0]
+        words, rest = found
+        if not words:  # `%pty kill {names}` would then mean the notebook's own terminal.
+            raise PtyError("invalid", f"{part[0]} is empty, so nothing was done.")
+        return shlex.join(words) + rest
+
+    return _QUOTED_OR_FIELD.sub(as_words, line)
 
 
 def mentions(command: str, names: Container[str]) -> Iterator[Mention]:
     """Those of the names that the command seems to mean, and does not set itself."""
     for field in _FIELD.finditer(command):
         variable = field["name"] or field["enclosed"]
-        written = re.fullmatch(r"(\w+)(?:[.\[:]\S*)?", variable or field["expression"] or "")
+        written = re.fullmatch(r"(\w+)(?:[.\[:!]\S*)?", variable or field["expression"] or "")
         if written is None or (name := written[1]) not in names:
             continue
-        if variable and _open_quote(command[: field.start()]) == "'":
-            continue
-        if not re.search(rf"(?<![\w-]){name}\+?=|\b(for|read|set)\b[^;$\n]*\s{name}\b", command):
+        if not _is_shells(field, _open_quote(command[: field.start()])):
             yield Mention(f"${name}" if variable else field[0], name)
 
 
+def _is_shells(field: re.Match[str], quote: str | None) -> bool:
+    """`$f` is in single quotes, or after `for f in`, even if Python has an `f` left over."""
+    if not (variable := field["name"] or field["enclosed"]):
+        return False
+    setting = _SETTING.replace("NAME", variable.partition(".")[0])
+    return quote == "'" or bool(re.search(setting, field.string[: field.start()], re.VERBOSE))
+
+
 def _evaluate(
-    field: re.Match[str], quote: str | None, namespace: Namespace, *, strict: bool
+    field: re.Match[str], namespace: Namespace, *, strict: bool
 ) -> tuple[list[str], str] | None:
     """The value's words and the text that is left over. None if the field is not Python's."""
-    if (variable := field["name"] or field["enclosed"]) and quote != "'":
+    if variable := field["name"] or field["enclosed"]:
         name, *attributes = variable.split(".")
         if name not in namespace:
             return None
@@ -85,7 +127,8 @@ def _evaluate(
         while attributes and not callable(getattr(value, attributes[0], callable)):
             value = getattr(value, attributes.pop(0))
         return _words(value, ""), "".join(f".{each}" for each in attributes)
-    source = (field["expression"] or "").strip()
+    # In a `!` line, `{x!r}` is the way to quote a value. Here all are quoted.
+    source = re.sub(r"![rs]$", "", (field["expression"] or "").strip())
     for expression, form in ((source, ""), source.rpartition(":")[::2]):
         try:
             tree = ast.parse(expression, mode="eval")
@@ -118,19 +161,26 @@ def _open_quote(text: str) -> str | None:
     return rest[:1] if _OPEN.fullmatch(rest) and "\\'" not in rest else None
 
 
-def _quoted(words: list[str], quote: str | None, written: str) -> str:
+def _quoted(words: list[str], quote: str | None, field: re.Match[str], before: str) -> str:
     """In a way that bash, zsh, fish and sh all read alike."""
     text = " ".join(words)
+    # Even plain text would become syntax in `$HOME{x}`, `{a,{x}}` or `{x}>file`.
+    follows_dollar = re.search(r"\$\w*\Z", before)
     if quote == "":
-        return " ".join(command_of([word]) for word in words)
+        is_apart = re.search(r"(^|\s)[\w./=-]*\Z", before)
+        is_safe = is_apart and not field.string.startswith(("<", ">"), field.end())
+        return " ".join(
+            word if is_safe and _PLAIN.fullmatch(word) else quoted_for_any(word) for word in words
+        )
     if quote == "'":
         return re.sub(r"['\\]+", lambda run: "'" + "".join(f"\\{c}" for c in run[0]) + "'", text)
     if quote == '"':
-        return re.sub(r'[\\"$]', r"\\\g<0>", text).replace("`", "\"'`'\"")
-    if re.fullmatch(r"[\w@+:,./-]*", text):
+        escaped = re.sub(r'[\\"$]', r"\\\g<0>", text).replace("`", "\"'`'\"")
+        return f'""{escaped}' if follows_dollar else escaped
+    if _PLAIN.fullmatch(text) and not follows_dollar:
         return text
     raise PtyError(
         "invalid",
-        f"The value of {written} needs quotes, which are not safe at that place, as in a "
+        f"The value of {field[0]} needs quotes, which are not safe at that place, as in a "
         "here-document or a comment. Pass it with --var.",
     )

@@ -39,6 +39,8 @@ _WORD = re.compile(r"""\s*((?:\{[^{}]*\}|[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*"
 @dataclass
 class RunOptions:
     command: str = ""
+    written: str = ""
+    """The command as the cell has it. Outputs show this one, since a value may be a secret."""
     terminal: str | None = None
     workspace: str | None = None
     sandbox: str | None = None
@@ -68,6 +70,7 @@ def parse_run(line: str, namespace: Namespace, cell: str | None = None) -> RunOp
                 f"The line of `%%pty` takes only options. Move {rest!r} to the next line.",
             )
         options.command = cell.removesuffix("\n")
+    options.written = options.command
     if options.expand:
         options.command = expand_command(options.command, namespace)
     if (options.timeout or 0) < 0 or options.max_chars < 1:
@@ -102,5 +105,5 @@ def _take_word(text: str, namespace: Namespace) -> tuple[str, str]:
     match = _WORD.match(text)
     if match is None:
         raise PtyError("invalid", f"A quote is left open in {text[:80]!r}. Close it.")
-    word = " ".join(split_words(expand_arguments(match[1], namespace, strict=True)))
+    word = " ".join(split_words(expand_arguments(match[1], namespace, of_command=True)))
     return word, text[match.end() :].lstrip()

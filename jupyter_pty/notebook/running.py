@@ -86,7 +86,7 @@ class _Run:
         self._until = options.until
         is_redirected = isinstance(sys.stdout, io.StringIO)  # As by `%%capture`.
         self._is_live = in_kernel() and not is_unattended() and not is_redirected
-        live = LiveDisplay(client, terminal, options.command) if self._is_live else None
+        live = LiveDisplay(client, terminal, options.written) if self._is_live else None
         self._display: Display = (
             QuietDisplay(client, live) if options.captures else live or TextDisplay(client)
         )
@@ -166,7 +166,7 @@ class _Run:
                 self._interrupts += 1
                 due = due or time.monotonic() + _TIME_TO_SHUT_DOWN * in_kernel()
         raise KeyboardInterrupt(
-            f"The kernel is ending. {quote(self._options.command)} runs on in "
+            f"The kernel is ending. {quote(self._options.written)} runs on in "
             f"{self._terminal.name}."
         )
 
@@ -288,7 +288,7 @@ class _Run:
                 self._client.end_unless_busy(terminal.id)
 
     def _raise_if_failed(self, outcome: RunOutcome) -> None:
-        command = quote(self._options.command)
+        command = quote(self._options.written)
         left = "" if _is_over(outcome) else f" It is still running in {outcome.terminal}."
         if self._interrupts:
             raise KeyboardInterrupt(f"{command} was sent Ctrl-C.{left}")

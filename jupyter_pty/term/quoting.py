@@ -23,12 +23,11 @@ def command_of(words: Sequence[str]) -> str:
         name = _ASSIGNMENT.match(word) if is_leading else None
         is_leading = name is not None
         start = name.end() if name else 0
-        parts.append(word[:start] + _for_any_shell(word[start:]))
+        rest = word[start:]
+        parts.append(word[:start] + (rest if _PLAIN.fullmatch(rest) else quoted_for_any(rest)))
     return " ".join(parts)
 
 
-def _for_any_shell(word: str) -> str:
+def quoted_for_any(word: str) -> str:
     """A backslash stays outside the quotes, where fish reads it as the others do."""
-    if _PLAIN.fullmatch(word):
-        return word
     return "\\\\".join(piece and quoted(piece, "sh") for piece in word.split("\\")) or "''"

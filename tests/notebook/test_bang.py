@@ -34,6 +34,13 @@ LINES = [
     "true",
 ]
 CAPTURED = ["ls data", "ls {name}/*.txt missing", "seq 30000", "printf 'a\\n\\n'"]
+THREADS = """
+from concurrent.futures import ThreadPoolExecutor
+def meet(me, other):
+    x = !touch {me}; until test -e {other}; do sleep 0.01; done; rm {other}; echo {me}
+    return x.s
+list(ThreadPoolExecutor(2).map(meet, 'pq', 'qp'))
+"""
 
 
 @pytest.fixture
@@ -57,6 +64,7 @@ def test_real_lines_do_what_they_do_in_ipython(notebook, client):
             "def show(name):\n    !echo $name\n    x = !echo {name}\n    print(x.s)\nshow('local')"
         )
         found[local] = notebook.run(local).text.split()
+        found["threads"] = notebook.run(THREADS).text
         found["!!"] = notebook.run("!!ls {name}").text
         found["capture"] = (
             notebook.run("%%capture c\n!echo hi").text,
@@ -74,7 +82,7 @@ def test_real_lines_do_what_they_do_in_ipython(notebook, client):
 def test_state_lasts_questions_are_asked_and_magics_keep_their_own_shell(
     notebook, client, tmp_path
 ):
-    notebook.run("%pty shell on\n!export K=7\n!cd data")
+    notebook.run("%pty shell on\n!export K=7\n!cd $(echo data | cat) 2>&1 || exit")
     assert notebook.run("!echo $K $PWD").text == f"7 {tmp_path}/data\n"
     assert notebook.run("%alias show echo K=$$K\n%show").text.split() == ["K="]
 
@@ -88,8 +96,10 @@ def test_state_lasts_questions_are_asked_and_magics_keep_their_own_shell(
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "dash"])
-def test_a_captured_line_has_its_exit_code(notebook, client, shell):
+def test_a_captured_line_has_its_exit_code_and_no_alias(notebook, client, shell):
     notebook.run(f"%pty new {notebook.terminal} --shell {program(shell)}\n%pty shell on")
+    if shell != "fish":  # Its aliases are functions.
+        notebook.run("!alias ls='ls -a'")
     notebook.run("x = !ls data; sh -c 'exit 3'")
     assert notebook.value("list(x)") == ["a.txt", "b c.txt"]
     assert client.list_commands()[0].exit_code == 3

@@ -30,6 +30,23 @@ def test_a_value_arrives_whole_in_any_quotes(shell, value, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("command", "value", "printed"),
+    [
+        ('echo "$${x}"', "(echo run)", "$(echo run)"),
+        ('A=a; echo "$A{x}" $A{x}', "b", "ab ab"),
+        ("echo {x}>f; cat f", 2, "2"),
+        ("echo {a,{x}}", "b,c", "a b,c"),
+        ("{x} true || echo no program", "A=1", "no program"),
+        ("for x in {x}.txt; do echo $x; done; x=b; echo ${x}", "a", "a.txt\nb"),
+        ("echo x=$x; x=$x true; echo $x {x!r}", "a", "x=a\na a"),
+    ],
+)
+def test_a_value_joins_no_syntax_beside_it(command, value, printed, tmp_path):
+    text = expand_command(command, {"x": value})
+    assert subprocess.check_output(["bash", "-c", text], cwd=tmp_path, text=True)[:-1] == printed
+
+
+@pytest.mark.parametrize(
     ("command", "expanded"),
     [
         (
@@ -82,11 +99,14 @@ def test_values_reach_commands_and_options_and_a_forgotten_expand_is_pointed_out
     )
     assert kernel.run("%pty search '{name}'").text == "No matches.\n"
     assert "no variable 'nam'" in kernel.fail("%pty run -t {nam} true").error["evalue"]
+    assert "is empty" in kernel.fail("names = []\n%pty kill {names}").error["evalue"]
+    kernel.run('r = %pty run -t "{name} $lr" true')
+    assert kernel.value("r.terminal") == "job 1 0.1"
 
     kernel.run("%pty run own=shell")
-    warning, output = kernel.run("%pty run echo $out/ckpt {lr} $own").outputs
+    warning, output = kernel.run("%pty run echo out=$out/ckpt lr={lr} $own").outputs
     assert "Python's $out, {lr}. " in warning["text"] and "--expand" in warning["text"]
-    assert output["data"]["text/plain"] == "/ckpt {lr} shell\n"
+    assert output["data"]["text/plain"] == "out=/ckpt lr={lr} shell\n"
     cell = kernel.run("%pty run --var lr for f in a; do echo $f $lr $own '$out'; done")
     assert cell.text == "a 0.1 shell $out\n"
 

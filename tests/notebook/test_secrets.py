@@ -43,6 +43,20 @@ def test_a_command_that_runs_on_and_other_words(kernel, client, gate):
     kernel.finish(cells[-1])
 
 
+def test_pythons_values_in_a_command_are_not_saved(kernel, gate):
+    kernel.run("word = 'hunter2'")
+    failed = kernel.fail("%pty run --expand false {word}")
+    try:
+        running = kernel.start(f"%pty shell on\n!{gate.command} # {{word}}")
+        kernel.until(lambda: running.outputs)
+        saved = json.dumps([failed.outputs, running.outputs])
+        gate.open()
+        kernel.finish(running)
+    finally:
+        kernel.run("%pty shell off")
+    assert "`false {word}` ended" in saved and "hunter2" not in saved
+
+
 def test_redact_takes_a_python_variable(kernel, client):
     client.run_command("cat other", "t")
     kernel.run(f"leak = open({str(client.caller.cwd)!r} + '/other').read()")
