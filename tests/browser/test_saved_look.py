@@ -1,5 +1,8 @@
 """Saved output, in each place to which a notebook goes."""
 
+from pathlib import Path
+
+import nbformat
 from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
@@ -26,11 +29,8 @@ LOOK = """pre => {
         getComputedStyle(pre).fontFamily.includes('monospace'),
     ];
 }"""
-# As 02fde81 saved it.
-RELEASED = (
-    '<div class="jp-pty-output"><pre style="margin:0;padding:0;white-space:pre-wrap">old '
-    '<span style="color:#d9434a">red</span></pre><div class="jp-pty-note">exit code 1</div></div>'
-)
+RELEASED = Path(__file__).parents[1] / "fixtures/notebook-v1.ipynb"
+"""With the outputs of a kernel that ran 02fde81. Its terminals no longer exist."""
 
 
 def assert_readable(pre):
@@ -41,12 +41,10 @@ def assert_readable(pre):
 def test_it_is_readable_untrusted_finished_by_the_page_and_exported(lab, client):
     words = " ".join(rf"\e[{style}m{style}\e[0m" for style in STYLES)
     outcome = client.run_command(f"printf '{words}\\n'", "job")
-    cells = [
-        new_code_cell(outputs=[new_output("display_data", data)])
-        for data in (saved_output(client, outcome), {"text/html": RELEASED})
-    ]
-    untrusted = lab.write(*cells, trusted=False, name="untrusted.ipynb")
-    unfinished = lab.write(saved_cell(client.terminal_status("job"), outcome.command_id), cells[1])
+    released = nbformat.read(RELEASED, 4).cells
+    saved = new_code_cell(outputs=[new_output("display_data", saved_output(client, outcome))])
+    untrusted = lab.write(saved, *released, trusted=False, name="untrusted.ipynb")
+    unfinished = lab.write(saved_cell(client.terminal_status("job"), outcome.command_id), *released)
     for theme in ("Dark", "Light"):
         lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")
         expect(lab.page.locator("body")).to_have_attribute(
@@ -55,8 +53,11 @@ def test_it_is_readable_untrusted_finished_by_the_page_and_exported(lab, client)
         for path in (untrusted, unfinished):
             notebook = lab.open(path)
             assert_readable(notebook.cell().locator(".jp-RenderedHTML pre"))
-            expect(notebook.cell(1).get_by_text("red")).to_have_css("color", "rgb(217, 67, 74)")
-            expect(notebook.cell(1)).to_contain_text("old redexit code 1")
+            red = notebook.cell(1).get_by_text("red", exact=True)
+            expect(red).to_have_css("color", "rgb(217, 67, 74)")
+            for number, cell in enumerate(released, 1):
+                for line in cell.outputs[0].data["text/plain"].splitlines():
+                    expect(notebook.cell(number)).to_contain_text(line.strip("[]"))
             lab.close_notebooks()
 
     page = lab.page.context.new_page()
