@@ -9,6 +9,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.ops.spelling import as_magic, with_option_named
+from jupyter_pty.term import CUT_MARK
 
 _PAGE = 4_000_000
 
@@ -39,7 +40,8 @@ class RunOutcome(Outcome):
             if not page.more:
                 break
             since, offset = page.cursor, page.next_offset or 0
-        return "".join(pages)
+        # History cuts a line of several MiB, such as a JSON reply, in two.
+        return "".join(pages).replace(f"{CUT_MARK}\n", "")
 
     def wait(self, pattern: str | None = None, *, timeout: float | None = None) -> "RunOutcome":
         """How things stand once the command ends, asks for input or prints `pattern`."""

@@ -34,6 +34,7 @@ LINES = [
     "true",
 ]
 CAPTURED = ["ls data", "ls {name}/*.txt missing", "seq 30000", "printf 'a\\n\\n'"]
+LONG_LINE = "x = !head -c 4300000 /dev/zero | tr '\\0' x\n[len(line) for line in x]"
 THREADS = """
 from concurrent.futures import ThreadPoolExecutor
 def meet(me, other):
@@ -65,6 +66,7 @@ def test_real_lines_do_what_they_do_in_ipython(notebook, client):
         )
         found[local] = notebook.run(local).text.split()
         found["threads"] = notebook.run(THREADS).text
+        found["one long line"] = notebook.run(LONG_LINE).text
         found["!!"] = notebook.run("!!ls {name}").text
         found["capture"] = (
             notebook.run("%%capture c\n!echo hi").text,

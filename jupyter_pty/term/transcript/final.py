@@ -1,9 +1,9 @@
 """The lines that can no longer change, put together from the rows that leave the grid."""
 
+from jupyter_pty.term import CUT_MARK
 from jupyter_pty.term.transcript.row import Row
 
 LINE_LIMIT = 4 * 1024 * 1024
-CUT_MARK = "[line continues]"
 
 
 class FinalLines:

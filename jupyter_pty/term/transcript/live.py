@@ -1,6 +1,6 @@
 """Reading the lines that are still in the grid, by the rules that will make them final."""
 
-from jupyter_pty.term.transcript.final import CUT_MARK
+from jupyter_pty.term import CUT_MARK
 from jupyter_pty.term.transcript.grid import Grid
 
 
