@@ -57,7 +57,6 @@ def test_the_dialog_keeps_what_was_typed_until_it_is_right(lab, client, panel):
     expect(dialog.get_by_role("status")).to_contain_text("is not NAME=value")
     dialog.get_by_label("Name", exact=True).press("Enter")
     expect(dialog.get_by_role("alert")).to_contain_text("is not NAME=value")
-    assert all("400" in error for error in lab.take_errors())
     fill(page, Variables="HI=a=b")
     accept(page, "Create")
 
@@ -70,6 +69,8 @@ def test_the_dialog_keeps_what_was_typed_until_it_is_right(lab, client, panel):
     expect(tab.state).to_have_text("Ready")
     page.keyboard.type('echo "<$HI>"\n')
     tab.shows("<a=b>")
+    # The browser has logged each refused preview, of which there is one for each pause in typing.
+    assert all("400" in error and "/variables/" in error for error in lab.take_errors())
 
 
 def test_ending_a_job_or_erasing_history_asks_first(lab, client, panel):
