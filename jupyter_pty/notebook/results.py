@@ -27,7 +27,8 @@ class RunOutcome(Outcome):
     @property
     def lines(self) -> SList:
         """The output with nothing left out, as the list that IPython gives for `!command`."""
-        return SList((self.full_output() if self.omitted_lines else self.output).splitlines())
+        is_whole = self.state == "finished" and not self.omitted_lines
+        return SList((self.output if is_whole else self.full_output()).splitlines())
 
     def full_output(self) -> str:
         """All that the command has printed so far, with nothing left out."""

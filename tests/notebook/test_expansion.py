@@ -111,6 +111,12 @@ def test_values_reach_commands_and_options_and_a_forgotten_expand_is_pointed_out
     assert cell.text == "a 0.1 shell $out\n"
 
 
+def test_a_background_job_has_the_lines_that_came_after_its_start(kernel, gate):
+    kernel.run(f"job = %pty run --background {gate.command}; echo late")
+    gate.open()
+    assert kernel.value("job.wait() and job.lines") == ["late"]
+
+
 @pytest.mark.parametrize("shell", ["bash", "fish"])
 def test_the_terminal_follows_cd_and_env(kernel, client, tmp_path, shell):
     def seen(options=""):
