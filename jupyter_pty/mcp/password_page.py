@@ -1,5 +1,7 @@
 """The page on which a person answers a password prompt. What they type goes only to the tty."""
 
+import asyncio
+import weakref
 from collections.abc import Mapping
 from html import escape
 
@@ -28,6 +30,8 @@ input, button { font: inherit; padding: .3rem .6rem }
 </style>
 """
 _SHOWN_LINES = 12
+_turns = weakref.WeakValueDictionary[int, asyncio.Lock]()
+"""Or else both requests of a double click would find the prompt unanswered."""
 
 
 async def serve_page(
@@ -39,7 +43,8 @@ async def serve_page(
     sent = handler.request.body_arguments.items()
     form = {name: handler.decode_argument(values[-1], name) for name, values in sent}
     try:
-        body = await _body(client, person, command_id, form, fields)
+        async with _turns.setdefault(command_id, asyncio.Lock()):
+            body = await _body(client, person, command_id, form, fields)
     except PtyError as error:
         handler.set_status(error.status)
         body = f"<h1>That did not work</h1><p>{escape(error.message)}"
@@ -57,7 +62,7 @@ async def _body(
     asking, password, remark = await look(), form.get("password"), ""
     if not asking.password:
         return "<h1>No password is wanted now</h1><p>" + "Nothing was sent. " * bool(form)
-    if password is not None and form.get("cursor") != str(asking.cursor):
+    if password is not None and form.get("prompt") != _place_of(asking):
         remark = "Nothing was sent, since the terminal has moved on. Look at what it asks now."
     elif password is not None and any(character < " " for character in password):
         remark = "Nothing was sent: the terminal would take a control character for a key."
@@ -75,6 +80,12 @@ async def _body(
 <p>This command gets what you type, so read it first:<pre>{escape(command)}</pre>
 <p>It shows:<pre>{escape(shown)}</pre>
 <p role="alert"><b>{remark}</b>
-<form method="post">{fields}<input type="hidden" name="cursor" value="{asking.cursor}">
+<form method="post">{fields}<input type="hidden" name="prompt" value="{_place_of(asking)}">
 <label>Password <input type="password" name="password" autocomplete="off" autofocus></label>
 <button>Send</button></form>"""
+
+
+def _place_of(prompt: Outcome) -> str:
+    """The column counts too: after `read -s`, the next question is on the same line."""
+    last_line = prompt.output.rpartition("\n")[2]
+    return f"{prompt.cursor}:{len(last_line)}"

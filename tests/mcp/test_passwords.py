@@ -95,9 +95,25 @@ async def test_with_no_jupyter_the_page_is_on_loopback(own_host, monkeypatch):
             (url,) = person.urls
 
     assert "Not Found" in (await submit(url[:-1]))[1]
-    assert "has moved on" in (await submit(url, cursor="0"))[1]
+    assert "has moved on" in (await submit(url, prompt="0:0"))[1]
     assert "control character" in (await submit(url, password="a\necho run"))[1]
     with Client() as client:
         client.send_signal(terminal="accept")
         assert "Nothing was sent" in (await submit(url))[1]
         assert not client.search_output("sesame")
+
+
+async def test_a_repeated_answer_reaches_neither_the_next_question_nor_the_shell(jupyter, client):
+    asking = client.run_command("read -rsp 'Password: ' p; read -rsp ' Other password: ' q")
+    url = f"{jupyter.url}pty/password/{asking.command_id}"
+    async with httpx2.AsyncClient(headers=jupyter.headers, timeout=60, verify=False) as browser:
+        for answered in ("asks again", "<h1>Sent"):
+            pages = await asyncio.gather(browser.get(url), browser.get(url))
+            form = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', pages[0].text))
+            clicks = (browser.post(url, data=form | {"password": "sesame"}) for _ in pages)
+            after = [each.text for each in await asyncio.gather(*clicks)]
+            assert sorted((answered in each, "Nothing was sent" in each) for each in after) == [
+                (False, True),
+                (True, False),
+            ]
+    assert not client.search_output("sesame")
