@@ -10,6 +10,7 @@ from functools import reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -25,6 +26,7 @@ _ADDRESS = ("command", "args", "url", "httpUrl")
 _ALWAYS_OURS = (*_ADDRESS, "type", "JUPYTER_PTY_DIR")
 _TOKENS = ("Authorization", "JUPYTER_PTY_TOKEN")
 """One that the user has pasted in must not go to another server."""
+_USERS_FLAGS = ("--tools", "--project", "--client")
 _OF_STDIO = ("command", "args", "cwd", "env", "env_vars", "environment")
 _OF_HTTP = ("url", "httpUrl", "oauth", "bearer_token_env_var")
 _HEADERS = ("headers", "http_headers", "env_http_headers")
@@ -97,6 +99,9 @@ def _wanted(theirs: Any, ours: Json) -> Json:
     if not isinstance(servers, dict) or not isinstance(old := servers.get(NAME, {}), dict):
         raise ValueError(f"it should hold a table of servers under {section!r}")
     new = ours[section][NAME]
+    if _is_confined(old) and not _is_confined(new):
+        raise ValueError("its entry confines the agent. Give --sandbox again, or remove the entry")
+    new = new | {key: _with_options(old.get(key), new[key]) for key in _ADDRESS if key in new}
     # Clients refuse an entry that has keys of both transports.
     outdated = {
         "type",
@@ -104,8 +109,6 @@ def _wanted(theirs: Any, ours: Json) -> Json:
         *(_OF_HTTP + _HEADERS if "command" in new else _OF_STDIO),
     } - new.keys()
     kept = {key: value for key, value in old.items() if key not in outdated}
-    if _is_confined(old) and not _is_confined(new):
-        raise ValueError("its entry confines the agent. Give --sandbox again, or remove the entry")
     is_same_server = all(old.get(key) == new.get(key) for key in _ADDRESS)
     entry = _overlaid(kept, new, _ALWAYS_OURS if is_same_server else _ALWAYS_OURS + _TOKENS)
     whole: Json = _overlaid(theirs, ours, ())
@@ -114,6 +117,21 @@ def _wanted(theirs: Any, ours: Json) -> Json:
 
 def _is_confined(entry: Json) -> bool:
     return re.search(r"'--sandbox|[?&]sandbox=", str([*map(entry.get, _ADDRESS)])) is not None
+
+
+def _with_options(old: Any, new: Any) -> Any:
+    """Our arguments or address, with the options that the user has added to the old one."""
+    if isinstance(old, list) and isinstance(new, list):
+        for at, word in enumerate(map(str, old)):
+            flag, has_value, _ = word.partition("=")
+            if flag in _USERS_FLAGS and flag not in new:
+                new = new + old[at : at + (1 if has_value else 2)]
+    elif isinstance(old, str) and "?" in new:
+        ours = dict(parse_qsl(urlsplit(new).query))
+        for name, value in parse_qsl(urlsplit(old).query):
+            if f"--{name}" in _USERS_FLAGS and name not in ours:
+                new += f"&{urlencode({name: value})}"
+    return new
 
 
 def _overlaid(old: Any, new: Any, replaced: Sequence[str]) -> Any:

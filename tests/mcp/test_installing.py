@@ -120,6 +120,17 @@ def test_a_pasted_token_stays_with_its_server_and_other_inputs_stay(tmp_path):
     assert "/* Why. */" in path.read_text()
 
 
+def test_the_options_that_the_user_added_stay(tmp_path):
+    path, options = tmp_path / ".mcp.json", ["--tools", "all", "--project=/a b"]
+    path.write_text(json.dumps({"mcpServers": {"jupyter-pty": {"args": ["mcp", *options]}}}))
+    assert [install(client_config("claude-code"), path) for _ in "12"] == [True, False]
+    assert parsed("claude-code", path)["mcpServers"]["jupyter-pty"]["args"] == ["mcp", *options]
+
+    text = client_config("cline", url=URL).text.replace("PASTE_THE_TOKEN_HERE", "s3cret")
+    path.write_text(text.replace("client=cline", "client=cline&tools=all"))
+    assert not install(client_config("cline", url=URL), path)
+
+
 def test_an_approval_stays_and_so_does_a_confinement(tmp_path):
     path = tmp_path / "config.toml"
     approval = '[mcp_servers.jupyter-pty.tools.run_command]\napproval_mode = "approve"\n'
