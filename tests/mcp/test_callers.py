@@ -77,6 +77,8 @@ async def test_a_command_waits_for_the_agent_s_own_and_for_no_other(agents, gate
     assert "new terminal" in reply
     assert "new terminal" not in await a("run_command", command="true", terminal=beside)
 
+    assert f'cwd="{tmp_path}/sub"' in behind
+
     busy = await b("run_command", command="true", terminal="t")
     assert re.match(r"busy: .* the agent robo\b", busy)
     assert not re.search("(?i)stop|signal|kill", busy)
@@ -195,6 +197,32 @@ async def test_a_nested_shell_is_not_another_copy_s(agents, client):
     for other in (agents[1], elsewhere):
         assert (await other("run_command", command="true", terminal="t")).startswith("busy")
     client.note_session(elsewhere.session)
+
+
+async def test_nothing_that_is_meant_for_a_nested_shell_is_steered_outside_it(agents, gate):
+    a = agents[0]
+    await a("run_command", command="bash")
+    await a("run_command", command=f"echo up; {gate.command}", until="up")
+    behind = await a("run_command", command="rm -r data", timeout=0)
+    assert "outside this nested shell" in behind and "run_command(" not in behind
+    assert "outside your default one's nested" in await a("run_command", command=":", terminal="t")
+    gate.open()
+    await a("wait_for_output")
+    refusal = await a("send_signal")
+    assert "Nothing was signalled" in refusal and "kill -" not in refusal
+
+    await a("send_input", text="kill -9 $$", timeout=30)
+    assert "has ended" in await a("run_command", command="rm -r data")
+    assert "kill" not in await a("send_input", text="exit")
+
+
+async def test_a_read_of_later_lines_makes_no_wait_skip_the_agent_s_own(agents, person, gate):
+    a = agents[0]
+    await a("run_command", command=f"echo go; {gate.command}; echo mine", until="go")
+    gate.open()
+    person.wait_for_output(until="finished")
+    await a("read_output", command_id=person.run_command("echo theirs").command_id)
+    assert body(await a("wait_for_output")) == "mine\n"
 
 
 @contextlib.asynccontextmanager

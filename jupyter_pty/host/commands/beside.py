@@ -80,12 +80,14 @@ async def create(
         cwd = caller.cwd if options.get("cwd") else standing.cwd  # That one is from the project.
         creator = dataclasses.replace(standing.creator, cwd=cwd)
     terminal = await terminals.create(creator, name, **options)
-    if options.get("in_passing") and (notice := _notice(terminal, caller, standing)):
+    if options.get("in_passing") and (notice := _notice(terminals, terminal, caller, standing)):
         notices.post(terminal.record, [notice, terminal.record.shortfall], [])
     return terminal
 
 
-def _notice(terminal: HostedTerminal, caller: Caller, standing: Standing | None) -> str | None:
+def _notice(
+    terminals: Terminals, terminal: HostedTerminal, caller: Caller, standing: Standing | None
+) -> str | None:
     if caller.source != "agent":
         return None
     if terminal.name == caller.terminal:
@@ -93,5 +95,10 @@ def _notice(terminal: HostedTerminal, caller: Caller, standing: Standing | None)
         return None if is_usual else f"Your default terminal is new: {terminal.name}."
     if standing is None:
         return f"{terminal.name} is a new terminal."
+    if (own := terminals.get(caller.terminal)) and (nested := own.commands.nested):
+        return (
+            f"{terminal.name} is a new terminal in {standing.cwd}, "
+            f"outside your default one's nested shell of {nested.login}."
+        )
     but = f", but for {', '.join(standing.missing)}" * bool(standing.missing)
     return f"{terminal.name} is a new terminal, with your default one's folder and variables{but}."

@@ -87,8 +87,8 @@ class Runner:
             left = min(left, _PATIENCE_WITH_A_SERVER)
         ahead = await Waits(terminal, caller).wait(running, timeout=max(0, left), max_chars=1)
         if ahead.is_under_way and not (ahead.at_shell_prompt and left > 0):
-            name, asks = free_name(terminal.name, self._terminals), ahead.state == "waiting_input"
-            name = free_name("side", self._terminals) if terminal.name == caller.terminal else name
+            stem = "side" if terminal.name == caller.terminal else terminal.name
+            name, asks = free_name(stem, self._terminals), ahead.state == "waiting_input"
             raise turns.behind_its_own(terminal, caller, running, name, asks=asks)
 
     @uninterrupted
@@ -262,6 +262,7 @@ async def _type(
     live, visits = terminal.require_live(), Visits(terminal, caller)
     words = (text or "") + text_in(keys)
     if words and await visits.admit(words) != words:
+        terminal.keyboard.note("")  # Or else the reply would count from the input before.
         return None
     if not (only_interrupts := not text and keys == ["C-c"]):
         await turns.check_listening(terminal, caller)
@@ -291,6 +292,12 @@ async def _refuse_for_background(
     live = terminal.require_live()
     if caller.source != "agent" or not live.is_left_alone or not live.link.sight.has_jobs:
         return
+    if terminal.commands.nested:  # Its jobs cannot be seen, and may be on another machine.
+        raise PtyError(
+            "conflict",
+            "Nothing was signalled, since no command runs in this nested shell. "
+            "For a background job, run `jobs` and `kill` there.",
+        )
     usage = await live.link.usage(is_shell=True)
     if usage and usage[1] and terminal.commands.current is None:
         jobs = (

@@ -36,7 +36,8 @@ def busy(terminal: HostedTerminal, caller: Caller, remark: str = "") -> PtyError
             mark.heard = running.id
     return PtyError(
         "busy",
-        f"{terminal.name!r} is running {text}{whose}. {remark}Another terminal can run yours now.",
+        f"{terminal.name!r} is running {text}{whose}. {remark}"
+        + (_outside(terminal, caller) or "Another terminal can run yours now."),
         *steps,
     )
 
@@ -44,16 +45,31 @@ def busy(terminal: HostedTerminal, caller: Caller, remark: str = "") -> PtyError
 def behind_its_own(
     terminal: HostedTerminal, caller: Caller, running: CommandRecord, beside: str, *, asks: bool
 ) -> PtyError:
-    there = {"terminal": terminal.name}
+    there, new = {"terminal": terminal.name}, {"terminal": beside}
+    if terminal.name != caller.terminal:  # A new one starts where the default one stands.
+        new["cwd"] = terminal.cwd()
+    outside = _outside(terminal, caller)
     return PtyError(
         "conflict",
         f"Nothing was run: your own {quoted(terminal, caller, running.command)} "
-        f"{'waits for input' if asks else 'still runs'} there.",
-        Step("Run it in a new terminal", "run_command", {"terminal": beside}, needs="command"),
+        f"{'waits for input' if asks else 'still runs'} there. {outside}".rstrip(),
+        *[Step("Run it in a new terminal", "run_command", new, needs="command")] * (not outside),
         Step("Answer", "send_input", there, needs="text")
         if asks
-        else Step("Or wait", "wait_for_output", there),
+        else Step("Wait for it", "wait_for_output", there),
     )
+
+
+def _outside(terminal: HostedTerminal, caller: Caller) -> str:
+    """A command that was meant for another machine must not be steered to this one."""
+    if nested := terminal.commands.nested:
+        return (
+            f"A new terminal is outside this nested shell of {nested.login}: "
+            "open that again there before you run yours."
+        )
+    if (sandbox := terminal.record.sandbox) != caller.sandbox:
+        return f"To run yours now, create a terminal in the sandbox {sandbox!r}."
+    return ""
 
 
 async def check_target(terminal: HostedTerminal, caller: Caller, *, is_for_prompt: bool) -> None:

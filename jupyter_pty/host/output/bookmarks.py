@@ -93,12 +93,18 @@ def note_shown(mark: Bookmark, shown: Outcome | Output) -> None:
             _note_state(mark, shown)
         elif mark.believes_it_runs:
             return  # The rest of its own command's output comes before this.
-    elif shown.more:
-        return
+    elif shown.more or (mark.believes_it_runs and _start_of(shown) > mark.line):
+        return  # A wait would skip the lines between.
     if shown.omitted_since is not None and shown.cursor > mark.line:
         first = mark.unsearched[0] if mark.unsearched else max(shown.omitted_since, mark.line) + 1
         mark.unsearched = [first, shown.omitted_since + shown.omitted_lines]
     mark.line = max(mark.line, shown.cursor)
+
+
+def _start_of(read: Output) -> int:
+    """The cursor after which it gives every line, or says that it leaves it out."""
+    before = read.first_line - 1
+    return before if read.omitted_since is None else min(before, read.omitted_since)
 
 
 def _note_state(mark: Bookmark, shown: Outcome) -> None:
