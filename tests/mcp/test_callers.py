@@ -224,6 +224,10 @@ async def test_a_read_of_later_lines_makes_no_wait_skip_the_agent_s_own(agents, 
     await a("read_output", command_id=person.run_command("echo theirs").command_id)
     assert body(await a("wait_for_output")) == "mine\n"
 
+    theirs = person.run_command(r"printf '\033[?1049h%s' FULL; read x")
+    assert "FULL" in theirs.screen
+    assert body(await a("wait_for_output", command_id=theirs.command_id - 2)) == "go\nmine\n"
+
 
 @contextlib.asynccontextmanager
 async def on_stdio(*options, **variables):

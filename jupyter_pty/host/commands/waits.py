@@ -301,9 +301,10 @@ class _Wait:
 
     @property
     def _is_overtaken(self) -> bool:
-        """Someone else's command has come after the one that it means."""
+        """Another command has come after the one that it means."""
         command, latest = self.command, self._commands.latest
-        return bool(self._meant and command and latest and command.id != latest.id)
+        means_one = self._named or self._meant is not None
+        return bool(means_one and command and latest and command.id != latest.id)
 
     @property
     def _has_jobs(self) -> bool:
