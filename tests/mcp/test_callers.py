@@ -260,7 +260,7 @@ async def test_two_copies_of_a_client_differ_and_one_that_restarts_finds_its_she
 
 
 def test_a_far_client_is_known_by_its_session_until_it_drops_its_stream(jupyter, client, tmp_path):
-    url = f"{jupyter.url}pty/mcp?project={tmp_path}"
+    url = f"{jupyter.url}pty/mcp?project={tmp_path}&client=far"
     far = {"X-Forwarded-For": "127.0.0.1", "User-Agent": "claude-code/2"}
     far["Accept"] = "application/json, text/event-stream"
 
@@ -280,7 +280,7 @@ def test_a_far_client_is_known_by_its_session_until_it_drops_its_stream(jupyter,
         first = connect()
         with http.stream("GET", url, headers=first):
             run(first, "cd /usr")
-            assert run(connect(), "true").client == "by-hand#2"
+            assert run(connect(), "true").client == "far#2"
         eventually(lambda: run(connect(), "true").cwd == "/usr")
 
 

@@ -19,7 +19,7 @@ TOKEN = "hunter2-hunter2-hunter2"
 def test_a_login_that_is_needed_is_told_in_a_line_that_is_not_cut():
     terminal, add = Mock(record=Mock(id="t", sandbox="box")), Mock()
     event = Mock(terminal_id="t", kind="terminal", action="login_needed", text="Cut off. " * 30)
-    Triggers(Mock(loaded=[terminal]), add, Mock()).on_event(event)
+    Triggers(Mock(if_loaded=lambda _: terminal), add, Mock()).on_event(event)
     (fact,) = add.call_args.args[0].facts.values()
     assert (fact.kind, fact.cause) == ("disconnected", "Log in again: `jupyter pty reconnect box`.")
 

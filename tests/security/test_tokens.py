@@ -23,6 +23,11 @@ def token(client):
     return client.create_token("robo").token
 
 
+def senders(client):
+    """Without the number that a name gets while an earlier test's agent seems to be there."""
+    return [(each.source, each.client.partition("#")[0]) for each in client.list_commands()]
+
+
 def holding(server, token, **headers):
     return SimpleNamespace(url=server.url, headers={"Authorization": f"Bearer {token}", **headers})
 
@@ -40,7 +45,7 @@ async def test_it_lets_an_agent_in_under_its_name_until_it_is_revoked(jupyter, c
         assert token not in await model("run_command", command="env", max_chars=10**6)
         for name in ("create_token", "list_tokens", "revoke_token", "identify_token"):
             assert "There is no tool" in await model.refused(name, name="x")
-    assert [(each.source, each.client) for each in client.list_commands()] == [("agent", "robo")]
+    assert senders(client) == [("agent", "robo")]
     assert client.list_tokens()[0].last_used is not None
     admitted = knock(holding(jupyter, token))
     assert (admitted.status_code, dict(admitted.cookies)) == (200, {})
@@ -86,7 +91,7 @@ def test_only_the_whole_secret_in_the_header_will_do(jupyter, token):
 def test_a_client_that_only_starts_commands_can_use_it(jupyter, client, token):
     reply = run_on_stdio("echo hi", "--url", jupyter.url, JUPYTER_PTY_TOKEN=token)
     assert reply.splitlines()[1] == "hi"
-    assert client.list_commands()[0].client == "robo"
+    assert senders(client) == [("agent", "robo")]
 
 
 def test_no_agent_manages_tokens_and_names_are_checked(client, token):

@@ -21,13 +21,14 @@ async def test_a_job_outlives_the_server_and_loses_no_line(own_host, tmp_path):
 
         async with over_http(server, mode="legacy") as model:
             await model("run_command", command=COUNT, terminal="job", timeout=0)
+            job = local.terminal_status("job").command_id
             await model("wait_for_output", terminal="job", pattern="^3$", regex=True)
             server.kill()
             local.wait_for_output(terminal="job", until="output")
             server.start()
             (tmp_path / "stop").touch()
             # The same session: it never learns that the server was replaced.
-            ended = await model("wait_for_output", terminal="job", max_chars=10**6)
+            ended = await model("wait_for_output", command_id=job, max_chars=10**6)
         status, *lines = ended.splitlines()
         assert status.startswith("Exit 0 ")
         assert lines == [str(n + 1) for n in range(int((tmp_path / "last").read_text()))]

@@ -100,7 +100,8 @@ async def test_bad_input_names_its_cause_and_changes_nothing(
 ):
     reply = await raw(method, path, body)
     error = parsed(reply)
-    assert (reply.code, sorted(error), error["code"]) == (status, ["code", "message"], code)
+    assert (reply.code, error["code"]) == (status, code)
+    assert error.keys() <= {"code", "message", "argument", "steps"}
     assert cause in error["message"]
     assert not client.list_terminals()
 
