@@ -69,9 +69,14 @@ function addTranscriptCommand({ app, model, palette, restorer }: Surroundings): 
     execute: async ({ terminal: given, line, command: id, restoring }) => {
       await model.ready;
       const wanted = typeof given === 'string' ? given : await chooseTerminal(model, 'Transcript');
-      const terminal = wanted === null ? undefined : model.find(wanted);
+      if (wanted === null) {
+        return;
+      }
+      // The feed may not have brought a new terminal yet.
+      const ask = () => model.call('terminal_status', { terminal: wanted }).catch(() => null);
+      const terminal = model.find(wanted) ?? (restoring ? null : await ask());
       if (!terminal) {
-        if (wanted !== null && !restoring) {
+        if (!restoring) {
           Notification.warning('That terminal no longer exists.', { autoClose: 5000 });
         }
         return;
