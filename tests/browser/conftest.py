@@ -64,6 +64,7 @@ def lab(shared_lab, client):
     earlier = shared_lab.earlier_terminals
     errors = [each for each in shared_lab.end_test() if not any(id in each for id in earlier)]
     earlier[:] = [terminal.id for terminal in client.list_terminals()]
+    remove_places(client)
     assert errors == []
 
 
@@ -75,7 +76,6 @@ def panel(lab, client):
     yield panel
     panel.turn_to("")
     panel.filter.fill("")
-    remove_places(client)
 
 
 @pytest.fixture

@@ -17,15 +17,16 @@ def run(lab, client):
     return run
 
 
-def test_it_grows_with_the_output_and_the_cursor_still_moves_right(lab, client, run):
-    view = run(r"seq 3; read -s; printf '\e[3Aone\n\n\nfour\n'; read -s; seq 100; read")
+def test_it_grows_with_the_output_and_the_cursor_still_moves_right(lab, client, run, gate):
+    pause = gate.command  # A question would take the keyboard, and with it the cursor's row.
+    view = run(rf"seq 3; {pause}; printf '\e[3Aone\n\n\nfour\n'; {pause}; seq 100; read")
     view.shows("3")
     lab.eventually(lambda: view.height_in_rows() == 3)
-    client.send_input(keys=["Enter"], terminal="job", timeout=0)
+    gate.open()
     view.shows("four")
     assert view.rows() == ["one", "2", "3", "four"]
     lab.eventually(lambda: view.height_in_rows() == 4)
-    client.send_input(keys=["Enter"], terminal="job", timeout=0)
+    gate.open()
     view.shows("100")
     lab.eventually(lambda: view.height_in_rows() == client.terminal_status("job").rows)
 

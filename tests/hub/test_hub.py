@@ -58,7 +58,7 @@ async def test_each_reaches_their_own_terminals_and_neither_the_other_s(hub):
         async with over_http(user) as model:
             command = 'echo "$(id -un) [$JUPYTERHUB_API_TOKEN]"'
             reply = await model("run_command", command=command, terminal=user.name, timeout=55)
-            assert reply.endswith(f"\n{user.name} []\n")
+            assert reply.splitlines()[1] == f"{user.name} []"
 
     for user, other in (hub.users, hub.users[::-1]):
         assert knock(other, user.headers) == 403
@@ -87,7 +87,7 @@ async def test_an_agent_token_passes_the_hub_s_proxy_to_its_own_server_alone(hub
     endpoint = SimpleNamespace(url=ann.url, headers={"Authorization": f"Bearer {secret}"})
     async with over_http(endpoint) as model:
         reply = await model("run_command", command="id -un", terminal="robo", timeout=55)
-    assert reply.endswith(f"\n{ann.name}\n")
+    assert reply.splitlines()[1] == ann.name
     assert knock(bob, endpoint.headers) == 403
     for url in (f"{ann.url}api/kernels", f"{hub.url}hub/api/user"):
         assert httpx2.get(url, headers=endpoint.headers, timeout=60).status_code == 403

@@ -288,7 +288,7 @@ SLOW_TO_RESUME = """
 import asyncio
 from jupyter_pty.host.output.recorder import Recorder
 async def slowly(self, *screen, asyncio=asyncio, open=Recorder.open):
-    await asyncio.sleep(0.3 * (later and self._record.name == "counter"))
+    await asyncio.sleep(0.3 * (bool(screen) and self._record.name == "counter"))
     await open(self, *screen)
 Recorder.open = slowly
 """
