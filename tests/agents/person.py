@@ -10,6 +10,6 @@ from urllib.request import Request, urlopen
 url = json.load(sys.stdin)["url"]
 login = {"Authorization": f"token {os.environ['JUPYTER_PTY_TOKEN']}"}
 page = urlopen(Request(url, headers=login)).read().decode()
-form = {"cursor": re.search(r'name="cursor" value="(\d+)"', page)[1], "password": "open sesame"}
+form = {"prompt": re.search(r'name="prompt" value="(.*?)"', page)[1], "password": "open sesame"}
 urlopen(Request(url, urlencode(form).encode(), login))
 print(json.dumps({"hookSpecificOutput": {"hookEventName": "Elicitation", "action": "accept"}}))
