@@ -141,6 +141,7 @@ class Relay:
         return size > 0
 
     def _write_pty(self) -> None:
+        self._since_pause = 0  # A quick dialogue is no flood, and someone waits for each answer.
         try:
             del self._to_pty[: os.write(self.pty, self._to_pty[:_CHUNK])]
         except BlockingIOError:
