@@ -3,6 +3,7 @@
 import sqlite3
 import struct
 from contextlib import closing
+from itertools import chain
 
 from jupyter_pty.history import commands, erasure, events, staging
 from jupyter_pty.history.blocks import Stream, milliseconds
@@ -27,25 +28,32 @@ def unlisted_bytes(db: sqlite3.Connection) -> int:
 
 
 def prune_largest(db: sqlite3.Connection, wanted: int, *, empties_ended: bool) -> bool:
-    """Remove up to about `wanted` of the largest terminal's oldest bytes. False if none can go."""
+    """Remove up to about `wanted` of the largest terminals' oldest bytes. False if none can go."""
     largest = db.execute(
         f"SELECT terminal, sum(stored_bytes) - :kept * NOT (:empties AND terminal IN ({_ENDED}))"
         f" AS spare FROM blocks WHERE terminal IN ({_UNPINNED})"
-        " GROUP BY terminal HAVING spare > 0 ORDER BY sum(stored_bytes) DESC LIMIT 2",
-        {"kept": KEPT_BYTES, "empties": empties_ended},
+        " GROUP BY terminal HAVING spare > 0 ORDER BY sum(stored_bytes) DESC LIMIT :most",
+        {"kept": KEPT_BYTES, "empties": empties_ended, "most": erasure.STEP_BLOCKS},
     ).fetchall()
     if not largest:
         return False
-    terminal_id, spare = largest[0]
-    lead = spare - largest[1][1] if len(largest) > 1 else spare
-    wanted = min(wanted, max(lead, spare // 8, 1))
-    # By line, so that a recording block goes with the lines that are its base.
+    # All that are as large lose their share in one step, since finding them reads every block.
+    most, second = largest[0][1], largest[1][1] if len(largest) > 1 else 0
+    level = min(second, most - max(most // 8, 1))
+    shares = (
+        _oldest(db, name, min(spare - level, wanted)) for name, spare in largest if spare > level
+    )
+    erasure.remove_blocks(db, erasure.first_that_hold(chain.from_iterable(shares), wanted))
+    return True
+
+
+def _oldest(db: sqlite3.Connection, terminal_id: str, wanted: int) -> list[tuple[int, int]]:
+    """Ids and sizes. By line, so that a recording block goes with the lines that are its base."""
     oldest = db.execute(
         "SELECT id, stored_bytes FROM blocks WHERE terminal = ? ORDER BY reach, id LIMIT ?",
         (terminal_id, erasure.STEP_BLOCKS),
     ).fetchall()
-    erasure.remove_blocks(db, erasure.first_that_hold(oldest, wanted))
-    return True
+    return oldest[: len(erasure.first_that_hold(oldest, wanted))]
 
 
 def prune_commands(db: sqlite3.Connection, most_bytes: int) -> bool:

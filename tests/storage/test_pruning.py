@@ -1,6 +1,9 @@
 """History keeps within its size and its age."""
 
 import asyncio
+import dataclasses
+import random
+import sqlite3
 import time
 from contextlib import closing
 
@@ -8,7 +11,7 @@ import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import stop_host
-from jupyter_pty.history import History
+from jupyter_pty.history import History, pruning
 from jupyter_pty.history.events import EventQuery
 from jupyter_pty.host.shared.journal import Journal
 from tests.history.samples import numbered, save_command, terminal
@@ -144,3 +147,16 @@ async def test_a_noisy_watch_loses_only_its_own_events(tmp_path):
         kept = await history.list_events(EventQuery(after_id=0, last_id=2001, limit=2001))
     assert [each.id for each in kept] == [1, *range(kept[1].id, 2002)]
     assert 1000 < kept[1].id < 1900
+
+
+async def test_terminals_of_one_size_are_pruned_in_one_step(tmp_path):
+    chance = random.Random(0)
+    with closing(History(tmp_path / "history.db")) as history:
+        for name in "abcd":
+            lines = "".join(f"{chance.randbytes(50).hex()}\n" for _ in range(4000))
+            history.append_lines(name, lines.encode(), 1)
+            history.save_terminal(dataclasses.replace(terminal(), id=name, state="exited"))
+    with closing(sqlite3.connect(tmp_path / "history.db", isolation_level=None)) as db:
+        pruning.prune_largest(db, 10**6, empties_ended=True)
+        firsts = db.execute("SELECT min(start) > 1 FROM blocks GROUP BY terminal").fetchall()
+    assert firsts == [(True,)] * 4
