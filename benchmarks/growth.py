@@ -24,7 +24,7 @@ from jupyter_pty.history.records import CommandRecord, EventRecord, TerminalReco
 from jupyter_pty.models.names import new_id
 from jupyter_pty.settings import PtySettings
 
-LIVE, ENDED, COMMANDS, EVENTS, PRINTED = 30, 300, 20_000, 10_000, 2 * 10**9
+LIVE, ENDED, COMMANDS, EVENTS = 30, 300, 20_000, 10_000
 _ROUNDS, _WATCHES = 30, 60
 _numbers = itertools.count()
 
@@ -74,9 +74,9 @@ async def _write(host: Host, scale: int) -> None:
     raw = text.replace(b"\n", b"\r\n")
     for number in range(ENDED * scale):
         record = dataclasses.replace(model, id=new_id(), name=f"ended{number}", created=time.time())
-        for line in range(1, PRINTED // ENDED // 81, 12_500):
-            history.append_output(record.id, raw, time.time(), line)
-            history.append_lines(record.id, text, time.time())
+        # With 1 MB from each, the larger history fills the default limit, and more would be pruned.
+        history.append_output(record.id, raw, time.time(), 1)
+        history.append_lines(record.id, text, time.time())
         _add_commands(history, record)
         history.save_terminal(record)
         await history.flush()

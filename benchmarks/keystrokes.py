@@ -76,7 +76,7 @@ def measure(setting: Setting) -> Iterator[Figure]:
             trials = {name: keys.echo_time for name, keys in (ours | {"stock": stock}).items()}
             times = in_turns(trials, setting.runs * _KEYS)
         peer = times.pop("stock")
-        yield Figure("Keystroke echo: median", "ms", times, "stock Jupyter", peer, 1.5)
+        yield Figure("Keystroke echo: median", "ms", times, "stock Jupyter", peer, 1)
 
         def worst_beside(work: Callable[[Host], None]) -> dict[str, float]:
             worst = {}

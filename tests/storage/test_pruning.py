@@ -123,7 +123,7 @@ def test_a_terminal_that_runs_many_commands_pays_for_them(own_host, monkeypatch,
         stop_host()
         before = client.list_events(limit=100).events
         stop_host()
-        asyncio.run(run_true_many_times(own_host / "history.db", history_mb * 10**6, 16_000))
+        asyncio.run(run_true_many_times(own_host / "history.db", history_mb * 10**6, 18_000))
 
         assert client.list_events(after_id=0, limit=len(before)).events == before
         assert numbers_in(read_all(client, "job").text) == [*range(1, 50_001)]
