@@ -78,15 +78,18 @@ class DiskBudget:
         self._target = None
 
     def tend(self, db: sqlite3.Connection) -> None:
-        """Follows commits. It takes one step, and `is_pruning` asks for another."""
+        """Follows commits. It prunes at least what they added, and `is_pruning` asks for more."""
         self._tend_events(db)
         size = _size(db)
         if self._target is None and size > self._seen:
             self._plan(db, size)
         if (target := self._target) is not None:
             self._target = None  # A step that fails is not repeated at once.
-            if size > target and self._step(db, size - target):
-                self._target = target
+            before = self._seen or size
+            while size > target and self._step(db, size - target):
+                if (size := _size(db)) <= before:
+                    self._target = target
+                    break
         self._seen = _size(db)
         if self._target is None:
             self._is_stuck = self._seen > self._limit and self._is_stuck

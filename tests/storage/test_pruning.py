@@ -1,7 +1,6 @@
 """History keeps within its size and its age."""
 
 import asyncio
-import dataclasses
 import random
 import sqlite3
 import time
@@ -149,13 +148,24 @@ async def test_a_noisy_watch_loses_only_its_own_events(tmp_path):
     assert 1000 < kept[1].id < 1900
 
 
+async def test_pruning_keeps_up_with_commits_that_never_pause(tmp_path):
+    chance, path = random.Random(0), tmp_path / "history.db"
+    lines = "".join(f"{chance.randbytes(50).hex()}\n" for _ in range(20_000)).encode()
+    with closing(History(path, 4 * 10**6)) as history:
+        for name in map(str, range(14)):
+            history.append_lines(name, lines, 1)
+            history.save_terminal(terminal(name, state="exited"))
+            await history.flush()
+    assert path.stat().st_size < 7 * 10**6
+
+
 async def test_terminals_of_one_size_are_pruned_in_one_step(tmp_path):
     chance = random.Random(0)
     with closing(History(tmp_path / "history.db")) as history:
         for name in "abcd":
             lines = "".join(f"{chance.randbytes(50).hex()}\n" for _ in range(4000))
             history.append_lines(name, lines.encode(), 1)
-            history.save_terminal(dataclasses.replace(terminal(), id=name, state="exited"))
+            history.save_terminal(terminal(name, state="exited"))
     with closing(sqlite3.connect(tmp_path / "history.db", isolation_level=None)) as db:
         pruning.prune_largest(db, 10**6, empties_ended=True)
         firsts = db.execute("SELECT min(start) > 1 FROM blocks GROUP BY terminal").fetchall()
