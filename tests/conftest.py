@@ -105,10 +105,16 @@ def client(shared_host, tmp_path, monkeypatch):
     """A client of the shared host, in an empty project folder. The host is left with nothing."""
     monkeypatch.chdir(tmp_path)
     with Client() as client:
+        ready = {watch.id for watch in client.list_watches()}
         yield client
         # Which test comes next depends on the workers' pace, so nothing may be left for it.
         for terminal in client.list_terminals():
             client.delete_terminal(terminal.id)
+        for watch in client.list_watches():
+            if watch.id not in ready:
+                client.remove_watch(watch.id)
+            elif watch.enabled:
+                client.configure_watch(watch.id, enabled=False)
         for pane in client.list_panes():
             client.close_pane(pane.id)
         for layout in client.list_layouts():
