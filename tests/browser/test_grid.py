@@ -1,7 +1,5 @@
 """The grid in the page, and the host's, which it mirrors."""
 
-import itertools
-
 import pytest
 from playwright.sync_api import expect
 
@@ -149,15 +147,8 @@ def test_files_are_browsed_and_viewed_under_the_root_only(lab, client, grid, tmp
     expect(grid.node.locator("[data-kind=terminal] textarea")).to_be_focused()
     grid.choose("Add Pane", "New Terminal")
     expect(grid.node.locator("[data-kind=terminal]")).to_have_count(2)
-
-    def has_even_rows():
-        """A new pane goes beside the one with the focus, which may be in either row."""
-        panes = grid.node.locator("[data-kind]:not([data-kind=files])")  # That has a least width.
-        boxes = [pane.bounding_box() for pane in panes.all()]
-        pairs = itertools.combinations(boxes, 2)
-        return all(abs(a["width"] - b["width"]) <= 2 for a, b in pairs if a["y"] == b["y"])
-
-    lab.eventually(has_even_rows)
+    # The grid may have only half of the window, where least widths would distort the pixels.
+    grid.tree_when(lambda tree: tree["children"][1].get("sizes") == pytest.approx([0.2] * 5))
 
 
 def test_an_editor_follows_its_file_and_never_drops_unsaved_edits(lab, client, grid):
