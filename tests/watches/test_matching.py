@@ -98,9 +98,7 @@ def test_a_job_in_the_background_fires(client, shell, gate):
 def test_also_while_someone_types_at_the_prompt(client, shell, gate):
     client.add_watch(r"loss=\w+", regex=True)
     shell.run(f"sh -c '{gate.command}; echo loss=nan; echo loss=inf' &")
-    shell.send(keys=["Enter"], timeout=0)
-    eventually(lambda: shell.transcript().endswith("$ "))
-    shell.send("true loss=typed ", enter=False, timeout=0)
+    shell.send("\rtrue loss=typed ", enter=False, timeout=0)  # Enter, and at once more keys.
     eventually(lambda: "loss=typed" in shell.transcript())
     gate.open()
     eventually(lambda: "\nloss=inf\n" in shell.transcript())

@@ -43,6 +43,8 @@ class Echoes:
         """What was drawn when the answer to the last key had come."""
         self._keyed_at: int | None = None
         """The line of the last key, if that could make the editor draw whole lines."""
+        self._last_text = b""
+        """What was typed after that key. Once it shows, the key has had its whole answer."""
         self._is_paging = False
         """The editor has left its prompt behind, as it does for a long list of completions."""
 
@@ -85,6 +87,7 @@ class Echoes:
         if self.at_prompt and (self._is_paging or _COMMAND_KEY.search(data)):
             self._keyed_at = transcript.cursor_line
         self._unanswered = True
+        self._last_text = _COMMAND_KEY.split(_KEYS.sub(b"\0", data[-_MOST_TYPED_BYTES:]))[-1]
         modes = live.link.near_modes()
         if self.at_prompt or transcript.alternate:
             return
@@ -179,6 +182,9 @@ class Echoes:
         first = self._keyed_at or line
         self._is_paging = first < line and not is_on_prompt
         self._note_drawing(first)
+        last_text = self._last_text.decode(errors="replace").strip()
+        if is_on_prompt and last_text and transcript.before_cursor.rstrip().endswith(last_text):
+            self._keyed_at = None
         if is_answer:
             self._answer = self._state["drawn"]
 
