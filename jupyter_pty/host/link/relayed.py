@@ -85,8 +85,8 @@ class RelayLink(Link):
     def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
 
-    def foreground_argv(self) -> list[str] | None:
-        return report.argv if (report := self._current()) else None
+    def foreground_argv(self, since: float) -> list[str] | None:
+        return report.argv if (report := self._current(since)) else None
 
     async def waiting(self, since: float = 0) -> Waiting | None:
         if not self.is_inside:
