@@ -5,37 +5,33 @@ The state folder's permissions are the first guard. This one holds where they we
 
 import os
 import socket
-import struct
 import sys
 from pathlib import Path
 from typing import Any
 
 from jupyter_pty.errors import PtyError
 
-_CREDENTIALS = struct.Struct("iII")
-"""Linux's pid, uid and gid."""
+# The socket options that tell. Each gives a pid in its first four bytes, or a uid in the next.
+if sys.platform == "linux":
+    _PID = _UID = socket.SOL_SOCKET, socket.SO_PEERCRED
+else:
+    _PID, _UID = (0, 2), (0, 1)  # macOS's SOL_LOCAL, with LOCAL_PEERPID and LOCAL_PEERCRED.
 
 
 def peer_uid(connection: socket.socket) -> int | None:
     """None where the system does not say."""
-    if sys.platform != "linux":
-        return None
     try:
-        told = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, _CREDENTIALS.size)
+        return int.from_bytes(connection.getsockopt(*_UID, 8)[4:], sys.byteorder)
     except OSError:
         return None
-    return int(_CREDENTIALS.unpack(told)[1])
 
 
 def peer_pid(connection: socket.socket) -> int | None:
     """None where the system does not say."""
-    # macOS calls these SOL_LOCAL and LOCAL_PEERPID. On Linux the pid comes first.
-    option = (socket.SOL_SOCKET, socket.SO_PEERCRED) if sys.platform == "linux" else (0, 2)
     try:
-        told = connection.getsockopt(*option, _CREDENTIALS.size)
+        return int.from_bytes(connection.getsockopt(*_PID, 4), sys.byteorder) or None
     except OSError:
         return None
-    return int.from_bytes(told[:4], sys.byteorder) or None
 
 
 def check_listener(connection: socket.socket, path: Path) -> None:

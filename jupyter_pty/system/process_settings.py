@@ -33,11 +33,14 @@ class ProcessSettings:
 
     @classmethod
     def here(cls) -> "ProcessSettings":
+        cpus = None
+        if sys.platform == "linux":
+            cpus = sorted(os.sched_getaffinity(0))
         return cls(
             umask=_umask(),
             niceness=os.getpriority(os.PRIO_PROCESS, 0),
             limits={name: list(resource.getrlimit(number)) for name, number in _LIMITS.items()},
-            cpus=sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else None,
+            cpus=cpus,
         )
 
     def adopt(self) -> list[str]:
@@ -57,10 +60,13 @@ class ProcessSettings:
         for name in sorted(self.limits.keys() & _LIMITS.keys()):
             soft, hard = self.limits[name]
             try:
-                resource.setrlimit(_LIMITS[name], (soft, hard))
+                # On macOS, some Pythons may not set their stack's limit even to what it is.
+                if resource.getrlimit(_LIMITS[name]) != (soft, hard):
+                    resource.setrlimit(_LIMITS[name], (soft, hard))
             except (OSError, ValueError):
                 most = resource.getrlimit(_LIMITS[name])[1]
-                resource.setrlimit(_LIMITS[name], (soft if 0 <= soft < most else most, most))
+                with contextlib.suppress(OSError, ValueError):
+                    resource.setrlimit(_LIMITS[name], (soft if 0 <= soft < most else most, most))
                 shortfalls.append(f"the limit {name} at most {most}, not {_in_words(hard)}")
         return shortfalls
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from jupyter_pty.host.link.link import Link
-from jupyter_pty.host.link.local import PROCESSES
+from jupyter_pty.host.link.processes import PROCESSES
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.shell.injector import HookInjector
 from jupyter_pty.keeper.portable.probe import Probe

@@ -90,16 +90,17 @@ def test_neither_socket_nor_file_can_be_reached(state):
 
 
 @pytest.mark.parametrize(
-    ("name", "folder_owner", "platform"),
+    ("name", "folder_owner", "credentials"),
     [
-        ("host.sock", 0, sys.platform),
-        ("host.sock", 0, "without peer credentials"),
-        ("keeper.sock", 0, sys.platform),
-        ("host.sock", OTHER, sys.platform),
+        ("host.sock", 0, "told"),
+        ("host.sock", 0, "untold"),
+        ("keeper.sock", 0, "told"),
+        ("host.sock", OTHER, "told"),
     ],
 )
-def test_a_planted_socket_is_told_nothing(state, monkeypatch, name, folder_owner, platform):
-    monkeypatch.setattr(peers, "sys", SimpleNamespace(platform=platform))
+def test_a_planted_socket_is_told_nothing(state, monkeypatch, name, folder_owner, credentials):
+    if credentials == "untold":
+        monkeypatch.setattr(peers, "peer_uid", lambda _: None)
     state.mkdir(mode=0o777)
     os.chown(state, folder_owner, 0)
     with as_other(LISTEN, state / name) as planted:
@@ -115,10 +116,10 @@ def test_a_planted_socket_is_told_nothing(state, monkeypatch, name, folder_owner
 
 
 def test_without_peer_credentials_the_socket_s_owner_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(peers, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(peers, "peer_uid", lambda _: None)
     with paths.listen(tmp_path / "s") as listener:
-        with paths.connect(tmp_path / "s") as ours, listener.accept()[0]:
-            assert peers.peer_uid(ours) is None
+        with paths.connect(tmp_path / "s"), listener.accept()[0]:
+            pass
         monkeypatch.setattr(peers, "os", SimpleNamespace(geteuid=lambda: OTHER))
         with pytest.raises(PtyError, match="Another user listens"):
             paths.connect(tmp_path / "s")

@@ -47,7 +47,7 @@ def _has_keeper(folder: StateFolder) -> bool:
     import psutil
 
     for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, OSError):
             match process.cmdline():
                 case [_, "-m", "jupyter_pty.keeper", root] if process.uids()[1] == os.geteuid():
                     if os.path.realpath(root) == os.path.realpath(folder.root):

@@ -2,13 +2,18 @@
 
 A build that takes keys, or ssh, waits on the tty just as a prompt does. The difference is that
 something else can move it on. Where that leaves doubt, the place of the cursor decides, and the
-answer is only a guess. What the text says is no evidence.
+answer is only a guess. What the text says is no evidence, unless the system gives no other.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from jupyter_pty.keeper.portable.tty import Modes
+
+_ASKING = re.compile(r"([:?>$#]( ?[\[(].*[\])])?|[\[(][a-z]+(/[a-z]+)+[\])]|^\(\w+\)) *$", re.I)
+"""The end of a question or a prompt, and not of a progress bar: `Name:`, `[y/N]`, `(Pdb)`."""
+_ENOUGH_TEXT = 200
 
 
 class Display(NamedTuple):
@@ -16,8 +21,12 @@ class Display(NamedTuple):
 
     full_screen: bool
     cursor_hidden: bool
-    cursor_after_text: bool
+    before_cursor: str
     takes_pastes: bool
+
+    @property
+    def cursor_after_text(self) -> bool:
+        return bool(self.before_cursor.strip())
 
     @property
     def has_prompt(self) -> bool:
@@ -43,6 +52,15 @@ class Waiting:
 
 LISTENING = Waiting(asks=False)
 PASSWORD = Waiting(asks=True, sure=True, password=True)
+
+
+def guess(modes: Modes, display: Display) -> Waiting | None:
+    """Of a quiet job, on a system that does not show whether it reads. It is never sure."""
+    if _ASKING.search(display.before_cursor[-_ENOUGH_TEXT:]):
+        return Waiting(asks=True)
+    if modes.lines:
+        return None
+    return Waiting(asks=display.has_line_editor or display.full_screen or display.cursor_hidden)
 
 
 def judge(otherwise: str, modes: Modes, display: Display) -> Waiting:

@@ -6,7 +6,7 @@
 import time
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link.asking import LISTENING, PASSWORD, Display, Waiting, judge
+from jupyter_pty.host.link.asking import LISTENING, PASSWORD, Display, Waiting, guess, judge
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.keeper.portable.listeners import Listener
@@ -46,7 +46,7 @@ class InputWaitDetector:
         return Display(
             full_screen=transcript.alternate,
             cursor_hidden=not screen.mode(_CURSOR),
-            cursor_after_text=transcript.after_text,
+            before_cursor=transcript.before_cursor,
             takes_pastes=screen.mode(_BRACKETED_PASTE),
         )
 
@@ -72,8 +72,11 @@ class InputWaitDetector:
             return None
         if not isinstance(found, Listener):
             return found
-        if found.otherwise == "relay" and self._recorder.last_output < self.last_input:
+        may_relay = found.otherwise == "relay" or (found.otherwise == "unseen" and modes.raw_output)
+        if may_relay and self._recorder.last_output < self.last_input:
             return LISTENING  # The far side has yet to answer, so its prompt is an old one.
+        if found.otherwise == "unseen":
+            return guess(modes, self.display())
         return judge(self._otherwise(found), modes, self.display())
 
     def _otherwise(self, listener: Listener) -> str:

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.host.link.launch import Launch
-from jupyter_pty.host.link.local import PROCESSES, LocalChild
+from jupyter_pty.host.link.local import LocalChild
+from jupyter_pty.host.link.processes import PROCESSES
 from jupyter_pty.host.link.stream import KeeperStream, Pace
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.messages import Message

@@ -56,7 +56,7 @@ class HookInjector:
             return None
         dialect = dialect_of(process.argv)
         if process.nonce is None:
-            return None if known is None else dialect
+            return None if known is None and dialect is self._session.dialect else dialect
         # With the nonce it is still the shell that was launched, and loads the hooks itself.
         is_launched = process.nonce == self._scanner.nonce and dialect is self._session.dialect
         return None if is_launched else dialect

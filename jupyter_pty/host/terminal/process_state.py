@@ -51,6 +51,8 @@ def first(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
     if launch.dialect is not None:
         session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
         state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
+        if inside is None and "JUPYTER_PTY_NONCE" not in launch.env:
+            state.shell.fingerprint = ""  # It will not load the hooks itself, as with `zsh -f`.
     return state
 
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import signal
+import sys
 from pathlib import Path
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
@@ -29,10 +30,11 @@ _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[ev
 class Listener(NamedTuple):
     pid: int
     otherwise: str
+    """One of `OTHERWISE`, or "unseen" on a system that does not show who listens."""
     timer: Optional[float] = None
     """The seconds for which it waits, where a timer is all that could move it on."""
     wakeups: Optional[int] = None
-    """How often it has woken, if it may have set an alarm, which cannot be seen from outside."""
+    """Grows as it wakes, if something that cannot be seen from outside may wake it, as an alarm."""
 
 
 class Job:
@@ -162,7 +164,7 @@ def _loops(pid: int, descriptor: int, held: Dict[int, str]) -> bool:
     kind, _, inode = held.get(descriptor, "").rstrip("]").partition(":[")
     if kind == "pipe":
         return list(held.values()).count(held[descriptor]) > 1
-    if kind != "socket":
+    if kind != "socket" or sys.platform != "linux":
         return False
     # /proc names no socket's peer, but the two ends of a pair get consecutive numbers.
     twins = {f"socket:[{int(inode) + step}]" for step in (-1, 1)}

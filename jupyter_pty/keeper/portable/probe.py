@@ -78,8 +78,9 @@ class Probe:
         if shell is None:
             return None
         argv, variables = self._processes.argv(shell), self._processes.variables(shell)
-        fingerprint = hashlib.sha256(ascii((argv, variables)).encode()).hexdigest()[:16]
-        # For a moment after an exec, the kernel shows no variables.
+        traits = ascii((argv, variables)).encode() + self._processes.exec_mark(shell)
+        fingerprint = hashlib.sha256(traits).hexdigest()[:16]
+        # Linux shows no variables for a moment after an exec, and macOS none of its own shells.
         nonce = None if variables == {} else (variables or {}).get("JUPYTER_PTY_NONCE", "")
         return ShellProcess(fingerprint, argv, nonce)
 
@@ -142,12 +143,13 @@ class Probe:
 
     def signal(self, name: str) -> bool:
         """Signal the foreground job. False if it is another user's."""
+        group = self.foreground or self.pid
         try:
-            os.killpg(self.foreground or self.pid, signal.Signals[name])
+            os.killpg(group, signal.Signals[name])
         except ProcessLookupError:
             pass
-        except PermissionError:
-            return False
+        except PermissionError:  # macOS also says so of a job that has only just ended.
+            return not listeners.members(self._processes, self.pid, group)
         return True
 
     def end(self, name: str) -> Iterator[bool]:
@@ -157,7 +159,7 @@ class Probe:
         """Who of a job listens to the tty. "hidden" if that cannot be seen, or "pinentry"."""
         modes, device = self.modes, self.tty.device
         if device is None:
-            return "hidden"
+            return "hidden" if modes.password else self._unseen(group, modes)
         try:
             job = Job(self.pid, group, device, modes, self._read)
             if job.works:
@@ -172,6 +174,13 @@ class Probe:
             return "pinentry"
         # A client of tmux, or of a shared ssh connection, leaves the reading to its server.
         return "hidden" if job.is_partly_hidden or self.relay() is not None else None
+
+    def _unseen(self, group: int, modes: Modes) -> Listener:
+        """With no sight of its system calls, any job may be reading. One that reads lines rests."""
+        if not modes.lines:
+            return Listener(group, "unseen")
+        spent = map(self._processes.spending, listeners.members(self._processes, self.pid, group))
+        return Listener(group, "unseen", wakeups=int(1e6 * sum(each.cpu for each in spent if each)))
 
     def _name_of(self, pid: int) -> Optional[str]:
         argv = self._processes.argv(pid)

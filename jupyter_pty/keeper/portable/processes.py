@@ -94,6 +94,10 @@ class Processes:
             return {name: value for name, sign, value in entries if name and sign}
         return None
 
+    def exec_mark(self, pid: int) -> bytes:
+        """Changes at each exec, on a system that may hide the variables by which Linux shows it."""
+        return b""
+
     def folder(self, pid: int) -> Optional[str]:
         with contextlib.suppress(OSError):
             path = os.readlink(b"/proc/%d/cwd" % pid)

@@ -6,6 +6,7 @@ import shutil
 import socket
 import stat
 import struct
+import sys
 import time
 from typing import List, Optional
 
@@ -76,6 +77,8 @@ class Room:
 
 def connect(folder: str) -> Optional[socket.socket]:
     """To the keeper that listens there, if it is this user's."""
+    if sys.platform != "linux":  # No other system gets a far keeper.
+        return None
     connection = socket.socket(socket.AF_UNIX)
     with contextlib.suppress(OSError):
         connection.connect(os.path.join(folder, "socket"))
