@@ -9,7 +9,9 @@ _ASSIGNMENT = re.compile(f"{SHELL_NAME.pattern}=")
 
 
 def quoted(text: str, shell: str) -> str:
-    """`shell` is `fish`, or the name of one that quotes as POSIX says."""
+    """`shell` is `fish`, `powershell`, or the name of one that quotes as POSIX says."""
+    if shell == "powershell":  # It takes typographic quotes for plain ones.
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"
     if shell == "fish":
         return "'" + re.sub(r"['\\]", r"\\\g<0>", text) + "'"
     # No two quotes touch, since zsh's RC_QUOTES would read them as one.

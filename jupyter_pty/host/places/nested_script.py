@@ -25,7 +25,7 @@ def line(dialect: Dialect, nonce: str) -> str:
 def answer(shell: NestedShell, hooks: Hooks, near_folder: str) -> bytes:
     """What the stub reads. `near_folder` has the hooks already, if the shell can reach it."""
     dialect, nonce = DIALECTS[shell.session.dialect], shell.session.scanner.nonce
-    others = {f".{name}" for name in DIALECTS if name not in ("sh", dialect.name)}
+    others = {f".{name}" for name in DIALECTS if name not in ("sh", dialect.name)} | {".ps1"}
     files = {name: text for name, text in hooks.scripts.items() if Path(name).suffix not in others}
     files["watch.sh"] = tty_script.SCRIPTS["watch.sh"]
     before, after = dialect.loading_line(nonce + shell.secret, "FOLDER").split("FOLDER")

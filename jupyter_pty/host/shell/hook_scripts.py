@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from jupyter_pty.system.files import open_private
-from jupyter_pty.term.shell.dialects import Dialect
+from jupyter_pty.term.shell.dialects import Dialect, PowerShell
 
 _LOGIN = {"-l", "--login"}
 
@@ -19,6 +19,9 @@ def hooked_arguments(
     """
     if dialect.name == "fish":
         return [*argv, "--init-command", "builtin source $JUPYTER_PTY_HOOKS/hooks.fish"]
+    if isinstance(dialect, PowerShell):
+        before = [";"] if dialect.runs_command_first(argv) else ["-NoExit", "-Command"]
+        return [*argv, *before, dialect.loader("$env:JUPYTER_PTY_HOOKS")]
     if set(argv[1:]) - {"-i"} - (set() if dialect.name == "sh" else _LOGIN):
         return None
     if dialect.name == "bash":

@@ -1,10 +1,12 @@
 """The kinds of shell that we have hooks for, and what to type into each."""
 
+import base64
 import itertools
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
@@ -15,6 +17,13 @@ _NEEDS_ESCAPE = re.compile(rb"[^ -}]|\\")
 _MAY_BE_SYNTAX = re.compile(rb"[^\w\\.,/:+-]")
 _OCTAL = [b"\\0%03o" % byte for byte in range(256)]
 _HAS_WORDS = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
+_POWERSHELL = re.compile(r"(pwsh|powershell)(-preview|-lts)?")
+_POWERSHELL_OPTIONS = re.compile(
+    r"(\0--?(nol|nop|noe|l|i|sta|mta)\w*|\0--?(ex|ep|wo|wd|settings)\w*\0[^\0]*)*"
+    r"(?P<command>\0--?c(o|om|omm|omma|omman|ommand)?\0.*)?",
+    re.IGNORECASE | re.DOTALL,
+)
+"""Those that leave it interactive, each after a NUL. PowerShell takes the start of a name."""
 
 
 def escaped(text: str) -> bytes:
@@ -53,6 +62,12 @@ class Dialect:
     """It leaves line mode only after it has asked for the command."""
     own_variable: str = ""
     """One that no other kind of shell has, and whose name its editor completes."""
+    ends_open_lines: bool = False
+    """After a command it asks where the cursor is, and goes to a new line unless that is one."""
+
+    def without_editor(self) -> Self:
+        """What is left of it in a shell that can bind no keys."""
+        return replace(self, take_key=b"", line_key=b"", variables_key=b"")
 
     def payload(self, command: str, *, inert: bool = False) -> bytes:
         """An escaped command, between `#` and `~`. Each further line of it begins with `#` too.
@@ -121,6 +136,50 @@ class Dialect:
         return f'{names}; {source} "$__pty_hooks/hooks.{self.name}"'
 
 
+class PowerShell(Dialect):
+    """What comes before a NUL in a command is for the hooks, which run it apart from the rest."""
+
+    def payload(self, command: str, *, inert: bool = False) -> bytes:
+        """It is read as keys, so it has only those that every keyboard and code page has."""
+        command = command if _HAS_WORDS.search(command) else ""
+        return b"#%s~" % base64.b64encode(command.encode(errors="replace"))
+
+    def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
+        lines = [
+            f"__pty_set {self._word(name)} {'$null' if value is None else self._word(value)}"
+            for name, value in variables.items()
+        ]
+        lines += [] if folder is None else [f"{self._cd(folder)} -ErrorAction Ignore"]
+        return "\n".join(lines) + "\0"
+
+    def in_folder(self, command: str, folder: str) -> str:
+        return f"{self._cd(folder)} -ErrorAction Stop\0{command}"
+
+    def _cd(self, folder: str) -> str:
+        return f"__pty_go {self._word(folder)}"
+
+    def _word(self, text: str) -> str:
+        return quoted(text, self.name)
+
+    def loading_line(self, nonce: str, hooks: str) -> str:
+        """PSReadLine saves no line that has the word `secret`."""
+        return f" {self.loader(self._word(hooks))} -Secret {self._word(nonce)}"
+
+    @staticmethod
+    def loader(folder: str) -> str:
+        """It has no double quote, which Windows would take out of a command line."""
+        text = f"[IO.File]::ReadAllText({folder} + '/hooks.ps1')"
+        return f". ([psmoduleinfo]::new($true)) ([scriptblock]::Create({text}))"
+
+    @staticmethod
+    def runs_command_first(argv: list[str]) -> bool | None:
+        """Whether it is told `-NoExit -Command`. None if it is no interactive shell."""
+        found = _POWERSHELL_OPTIONS.fullmatch("\0".join(["", *argv[1:]]))
+        if found is None or not found["command"]:
+            return found and False
+        return "\0-noe" in found[0][: found.start("command")].lower() or None
+
+
 REPORT_LINE = " __pty_report"
 
 
@@ -170,13 +229,32 @@ DIALECTS = {
             ),
             reads_lines=True,
         ),
+        PowerShell(
+            name="powershell",
+            line=" __pty_take",
+            # F12, then F9 and on. .NET takes a key with modifiers for the cursor's position.
+            take_key=b"\x1b[24~\x1b[20~",
+            cancel_key=b"\x1b[24~\x1b[21~",
+            line_key=b"\x1b[24~\x1b[21~",
+            variables_key=b"\x1b[24~\x1b[23~",
+            ends_open_lines=True,
+        ),
     )
 }
 
 
+def shell_name(program: str) -> str:
+    """Without its folder, its version and what Windows or a login adds."""
+    name = re.split(r"[/\\]", program)[-1].lower().removesuffix(".exe")
+    name = re.sub(r"^-|[-\d.]+$", "", name)
+    return "powershell" if _POWERSHELL.fullmatch(name) else name
+
+
 def dialect_of(argv: list[str]) -> Dialect | None:
     """None unless `argv` starts an interactive shell that we have hooks for."""
-    name = re.sub(r"^-|[-\d.]+$", "", os.path.basename(argv[0])) if argv else ""
+    name = shell_name(argv[0]) if argv else ""
+    if name == "powershell":
+        return None if PowerShell.runs_command_first(argv) is None else DIALECTS[name]
     takes_value = {"--rcfile", "--init-file", "-o", "+o", "-O", "+O", "-C", "--init-command"}
     for before, argument in itertools.pairwise(argv):
         runs_text = re.fullmatch(r"-[a-z]*c[a-z]*|--command.*", argument)

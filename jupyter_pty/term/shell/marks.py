@@ -3,8 +3,11 @@
 A mark is `ESC ] 133 ; pty=NONCE.SECRET ; KIND ; TEXT BEL`. The nonce is in the variables that a
 shell starts with, which any process can read. The shell makes up the secret, and its first mark
 tells it. So no file or program that prints OSC 133 can end a command or forge its exit code.
+After `KIND=`, the text is in base64.
 """
 
+import binascii
+import contextlib
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,6 +19,14 @@ _LONGEST_MARK = 2**20
 class Mark(NamedTuple):
     kind: str
     text: bytes
+
+
+def _read(body: bytes) -> Mark:
+    kind, _, text = body.partition(b";")
+    if kind.endswith(b"="):
+        with contextlib.suppress(binascii.Error):  # Another program's output may be inside it.
+            kind, text = kind[:-1], binascii.a2b_base64(text)
+    return Mark(kind.decode("ascii", "replace"), text)
 
 
 @dataclass
@@ -51,8 +62,7 @@ class MarkScanner:
                 done = searched = secret.end() if secret else body
                 continue
             self.secret = secret[1].decode()
-            kind, _, text = data[secret.end() : end].partition(b";")
-            parts += data[done:start], Mark(kind.decode("ascii", "replace"), text)
+            parts += data[done:start], _read(data[secret.end() : end])
             done = searched = end + 1
         else:
             start = self._unfinished_opening(data, done)

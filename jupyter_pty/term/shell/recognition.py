@@ -10,7 +10,7 @@ import os
 import re
 from dataclasses import KW_ONLY, dataclass
 
-from jupyter_pty.term.shell.dialects import DIALECTS, Dialect, dialect_of
+from jupyter_pty.term.shell.dialects import DIALECTS, Dialect, PowerShell, dialect_of
 
 _RELAYS_THAT_COOK_OUTPUT = ("srun", "salloc", "docker", "podman", "kubectl", "sudo")
 _QUESTION = re.compile(r"[:?]( \[.*\]| \(.*\))? ?$")
@@ -54,10 +54,11 @@ class Foreground:
         """The shells that it may be or lead to."""
         if not self.is_relay:
             dialect = dialect_of(self.argv)
-            return [dialect] if dialect and not self.is_shell_itself else []
+            is_closed = self.is_shell_itself or isinstance(dialect, PowerShell)
+            return [dialect] if dialect and not is_closed else []
         # A POSIX shell can answer no challenge, so it must be the very thing that was started.
         is_sh = self.is_untouched and dialect_of(self.argv[-1:]) is DIALECTS["sh"]
-        return [each for each in DIALECTS.values() if each.own_variable or is_sh]
+        return [each for each in DIALECTS.values() if each.own_variable] + [DIALECTS["sh"]] * is_sh
 
 
 def is_question(text: str) -> bool:

@@ -7,6 +7,7 @@ P               a second prompt is drawn    C[;TEXT]      a typed command begins
 H[;LINE]        the editor enters our line  R             it reads a command from the tty
 S               the sent command begins     D;STATUS;CWD  a command has ended
 W;CWD           the shell exits             K, L, V       what the driver has asked or should know
+Q[;password|text]  a question begins or ends, where the tty's modes would not tell which kind
 
 A command is never typed. We type one short line, which reads the command from the tty with the echo
 off and evaluates it; the echo of that line is held back and replaced by the command. So tabs, `!`,
@@ -78,6 +79,7 @@ KILL_LINE = b"\x15"
 _MOST_HELD = 2**18
 # A line editor that starts as we type waits for the answer to these before it reads our line.
 _AWAITED_QUERY = re.compile(rb"\x1b\[(?:0?c|6n)")
+_WHERE, _NEW_LINE = b"\x1b[6n", b"\r\n"
 
 
 @dataclass(kw_only=True)
@@ -100,6 +102,10 @@ class SessionState:
     """Empty if it was a command, which the driver can give again."""
     way_back: str | None = None
     """The shell's own folder, while it is in another for one command."""
+    question: str = ""
+    """What the shell itself is asking for: `text` or `password`."""
+    ending: bytes = b""
+    """What the output ends in of `_WHERE` and `_NEW_LINE`. The latter is held back."""
 
 
 class Session:
@@ -116,7 +122,8 @@ class Session:
 
     @property
     def dialect(self) -> Dialect:
-        return DIALECTS[self.state.dialect]
+        dialect = DIALECTS[self.state.dialect]
+        return dialect.without_editor() if self.state.silent and dialect.take_key else dialect
 
     @property
     def runs_command(self) -> bool:
@@ -132,6 +139,8 @@ class Session:
 
     def feed(self, data: bytes, now: float) -> None:
         for part in self.state.scanner.feed(data):
+            if self.dialect.ends_open_lines:
+                part = self._without_own_new_line(part)
             if isinstance(part, Mark):
                 self._emit(part)
                 self._follow(part, now)
@@ -147,7 +156,7 @@ class Session:
         """The stream has ended, so what was held back is output after all."""
         self._replace_echo(b"")
         held, self.state.scanner.held = self.state.scanner.held, b""
-        self._show(held)
+        self._show(self.state.ending[len(_WHERE) :] + held)
 
     def keys_sent(self, data: bytes, now: float, *, line_mode: bool) -> None:
         at_prompt = self.phase is Phase.PROMPT
@@ -228,10 +237,27 @@ class Session:
                 self._replace_echo(b"\r\n")
                 self._step(Step.OWN_LINE)
                 self._type_command("")
+            case "Q":
+                self.state.question = mark.text.decode(errors="replace")
             case "S":
                 self._step(Step.TAKEN)
             case "W" if self.state.way_back is None:
                 self._emit(events.FolderChanged(_folder(mark.text)))
+
+    def _without_own_new_line(self, part: bytes | Mark) -> bytes | Mark:
+        """One that comes between the shell's query and the end of a command is not output."""
+        before, self.state.ending = self.state.ending, b""
+        if isinstance(part, Mark):
+            if part.kind != "D" and (held := before[len(_WHERE) :]):
+                self._show(held)
+            return part
+        if not self.runs_command:
+            return part
+        data, whole = before + part, _WHERE + _NEW_LINE
+        start = data.rfind(b"\x1b")
+        if start >= 0 and whole.startswith(data[start:]):
+            self.state.ending = data[start:]
+        return data[min(len(before), len(_WHERE)) :].removesuffix(self.state.ending[len(_WHERE) :])
 
     def _prompt_ready(self, now: float, *, silent: bool) -> None:
         if Step.READY not in _TRANSITIONS[self.phase]:
@@ -261,6 +287,7 @@ class Session:
 
     def _command_ended(self, text: bytes) -> None:
         status, _, folder = text.partition(b";")
+        self.state.question = ""
         if self.phase is Phase.HIDDEN:
             self.state.way_back = None
         if folder and self.state.way_back is None:
