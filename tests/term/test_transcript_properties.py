@@ -83,6 +83,29 @@ def test_skipping_frames_changes_nothing(size, before, animation, after):
     assert list(states(size, script)) == list(states(size, script, bulk=False))
 
 
+live_displays = joined(
+    one_of(
+        *("a\r\n", "\r\n", "0123456789\r\n", "━━ \r\n", "bc", "━━━━━", "\r\x1b[2K", "\x1b[G\x1b[K"),
+        *("\x1b[2K", "\x1b[1A\x1b[2K", "\r\x1b[A\x1b[K", "\x1b[?25l", "\x1b[?25h", "a\r\n" * 3),
+    ),
+    25,
+)
+
+
+@given(sizes, outputs, st.booleans(), live_displays, joined(anything | live_displays, 4))
+def test_skipping_erased_lines_changes_nothing(size, before, is_sealed, display, after):
+    def dumps(bulk):
+        transcript = Transcript(*size, bulk=bulk)
+        transcript.feed(before)
+        if is_sealed:
+            transcript.seal()
+        for output in (display, after):
+            transcript.feed(output)
+            yield transcript.take(), transcript.tail(), transcript.settled, transcript.dump().rows
+
+    assert list(dumps(True)) == list(dumps(False))
+
+
 near_colours = one_of(
     *("\x1b[m", "\x1b[K", "\x1b[38:5:1;4m", "\x1b[0K", "\x1b[1K", f"\x1b[{'1;' * 40}m"),
     *("\x1b", "\x1b[", "\x1b[1", "[", "m", "K", "<", "/", "\r", "\n"),
@@ -106,6 +129,8 @@ def test_only_colours_are_stripped_in_bulk(size, output):
         "\r50% ██  |",
         "\r\n\rinner ██\x1b[A",
         "\r\x1b[2K\x1b[1A\x1b[2K\x1b[32m⠋\x1b[0m one\r\n⠋ two",
+        "a log\r\n\x1b[?25l0%\r\x1b[2K━━ 100%\r\n\x1b[?25h\r\x1b[1A\x1b[2Kdone\r\n",
+        "\r\x1b[2K\x1b[1A\x1b[2Ka log\r\n\x1b[?25labove a\r\nlive display",
     ],
 )
 def test_a_flood_mostly_goes_past_the_grid(unit, monkeypatch):

@@ -21,8 +21,10 @@ class Paint(IntEnum):
 
     LINES = 0
     """It never moves the cursor up."""
-    MOVES = 1
-    REGIONS = 2
+    UPS = 1
+    """It does so by single rows, which count against its lines."""
+    MOVES = 2
+    REGIONS = 3
 
 
 # Links and the cursor's visibility do not concern a grid, but are too common to end paint.
@@ -30,6 +32,7 @@ _LINK = r"\x1b\]8;[ -~]*(?:\x07|\x1b\\)"
 _STEPS = [
     r"[^\x08\x0e\x0f\x1b\x7f-\x9f\x{d800}-\x{dfff}]|\x1b\[(?:[0-9:;]{0,64}m|[012]?K|\?25[hl])"
     f"|{_LINK}",
+    r"\x1b\[1?A",
     r"\x08|\x1b(?:\[[0-9;]{0,16}[@A-MPSTXZ`adef]|\([B0]|[DEM])",
     r"\x1b\[[0-9;]{0,16}r",
 ]
@@ -45,7 +48,8 @@ _NOT_PAINT = re.compile(
 )
 _SWITCH = re.compile(rb"\x1b(?:c|\[\?(?:47|1047|1049)[hl])")
 _CLEARINGS = b"\x1b[H\x1b[2J", b"\x1b[2J\x1b[H"
-# Spelt backwards, since its first letter then rules out far more places than ESC does.
+# These two begin with their last letter, which rules out far more places than ESC does.
+_UP = re.compile(rb"A(?:(?<=\x1b\[A)|(?<=\x1b\[1A))")
 _REGION_BACKWARDS = re.compile(rb"r[0-9:;]*+\[\x1b")
 _SAFE_CUT = re.compile(rb"\r|\x1b\[|\Z")
 _SMALL = 4096
@@ -116,8 +120,8 @@ class Backlog:
         pieces = self._pieces
         if kind is Paint.REGIONS and (region := _REGION_BACKWARDS.search(paint[::-1])):
             self._has_region = region[0][::-1] not in self._whole_screen
-        if kind is Paint.LINES:
-            self._lines += _count_lines(paint)
+        if kind <= Paint.UPS:
+            self._lines += _count_lines(paint) - (len(_UP.findall(paint)) if kind else 0)
         else:
             self._lines_at_last_move = self._lines
             if self._is_alternate and (clearing := _last_clearing(paint)) >= 0:

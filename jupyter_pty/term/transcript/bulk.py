@@ -41,15 +41,18 @@ def without_colours(output: bytes) -> bytes:
     return places.filled(bodies | bodies >> 1 | bodies >> 2).translate(None, b"\xff")
 
 
+def starts_line(grid: Grid) -> bool:
+    """Whether text printed now would begin a line, in the usual way."""
+    is_continued = grid.rows[grid.y - 1].wrapped if grid.y else grid.final.started is not None
+    return grid.x == 0 and grid.prints_normally and not is_continued
+
+
 def is_ready(grid: Grid) -> bool:
     """Whether lines printed now would only be added below everything else."""
-    y = grid.y
     return (
-        grid.x == 0
-        and y >= grid.redraws.frontier
-        and grid.prints_normally
-        and not (grid.rows[y - 1].wrapped if y else grid.final.started is not None)
-        and not any(row.is_line for row in grid.rows[y:])
+        grid.y >= grid.redraws.frontier
+        and starts_line(grid)
+        and not any(row.is_line for row in grid.rows[grid.y :])
     )
 
 

@@ -237,7 +237,7 @@ class Grid:
                 continue
             if wide_at_margin or self.x == width < len(self.rows[self.y].cells):
                 self.edit().truncate(self.x)
-            self.rows[self.y].wrapped = True
+            self.rows[self.y].wrapped, self.rows[self.y].ended = True, False
             self.x, start = 0, stop
             self._next_row()
         self._write(cells[start:])

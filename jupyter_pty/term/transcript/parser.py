@@ -8,7 +8,7 @@ import codecs
 import re
 
 from jupyter_pty.term.framing import IMAGE_START
-from jupyter_pty.term.transcript import bulk, frames
+from jupyter_pty.term.transcript import bulk, erasures, frames
 from jupyter_pty.term.transcript.controls import Controls
 from jupyter_pty.term.transcript.grid import Grid
 
@@ -82,14 +82,18 @@ class Parser:
             # In UTF-8 every C1 control starts with this byte, which may have come last time.
             if b"\xc2" in batch or _C1_CONTROLS.match(text):
                 text = _C1_CONTROLS.sub("", text)
-            grid, done = self._grid, 0
-            if looks_ahead and frames.may_redraw(batch):
-                for first, after in frames.covered(text, *grid.size):
-                    self._parse(text[done:first])
-                    done = after if grid.prints_normally and not self._string_left else first
-            self._parse(text[done:])
+            if text := self._parse(text, while_quick=looks_ahead):
+                self._parse_frames(text, may_redraw=frames.may_redraw(batch))
 
-    def _parse(self, text: str) -> None:
+    def _parse_frames(self, text: str, *, may_redraw: bool) -> None:
+        grid, done = self._grid, 0
+        for first, after in frames.covered(text, *grid.size) if may_redraw else ():
+            self._parse(text[done:first])
+            done = after if grid.prints_normally and not self._string_left else first
+        self._parse(text[done:])
+
+    def _parse(self, text: str, *, while_quick: bool = False) -> str:
+        """With `while_quick`, it stops where the fast paths for lines fail, and gives the rest."""
         text, self._incomplete = self._incomplete + text, ""
         self._may_be_all_plain, position = True, 0
         shortcuts_from = 0 if self._bulk and len(text) >= SHORTEST_FOR_SHORTCUTS else len(text)
@@ -99,11 +103,14 @@ class Parser:
             elif self.controls.alternate:
                 position = self._skip_alternate(text, position)
             elif position >= shortcuts_from and self._grid.x == 0:
-                end = self._take_lines(text, position)
+                end = erasures.take(self._grid, text, self._take_lines(text, position))
+                if while_quick and end == position < len(text) - SHORTEST_FOR_SHORTCUTS:
+                    return text[position:]
                 shortcuts_from = end + (1 if end > position else _PAUSE)
                 position = end
             else:
                 position = self._read_tokens(text, position, shortcuts_from)
+        return ""
 
     def _take_lines(self, text: str, position: int) -> int:
         """Go as far as plain lines lead."""
@@ -116,22 +123,21 @@ class Parser:
         return position
 
     def _read_tokens(self, text: str, start: int, stop: int) -> int:
-        """Carry out tokens up to a change of state, or the first carriage return past `stop`."""
+        """Carry out tokens up to a change of state, or to a line that starts from `stop` on."""
         grid, controls = self._grid, self.controls
         for token in _TOKEN.finditer(text, start):
             kind = token.lastgroup
+            if grid.x == 0 and kind in ("text", "newline") and token.start() >= stop:
+                return token.start()
             if kind == "text":
                 printed = token[0]
                 if "\x1b" not in printed or (printed := _COLOUR.sub("", printed)):
                     grid.print(printed)
-            elif kind == "return" or kind == "newline":
-                if kind == "newline":
-                    grid.x = 0
-                    grid.line_feed()
-                else:
-                    grid.carriage_return()
-                if token.end() > stop:
-                    return token.end()
+            elif kind == "newline":
+                grid.x = 0
+                grid.line_feed()
+            elif kind == "return":
+                grid.carriage_return()
             elif kind == "sequence":
                 controls.sequence(token["parameters"], token[kind])
                 if controls.alternate:

@@ -25,11 +25,15 @@ class Redraws:
             self._height = max(self._height, self.frontier - y)
             self._new_rows = 0
 
-    def advanced(self, y: int) -> None:
-        """Note that printing has led on to a new row."""
+    def has_reached(self, y: int) -> bool:
+        """Whether printing has led to a row, and a change to it would tell nothing new."""
+        return y == self.frontier or (self.first_row <= y < self.frontier and not self._new_rows)
+
+    def advanced(self, y: int, count: int = 1) -> None:
+        """Note that printing has led on to a new row, or over several."""
         self.frontier = y
         if self._height:
-            self._new_rows += 1
+            self._new_rows += count
             if self._new_rows > self._height and not self.cursor_hidden:
                 self._height = 0
 

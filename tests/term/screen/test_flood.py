@@ -64,7 +64,7 @@ def test_skipping_frames_changes_nothing(setting, animation):
 
 wipes = one_of(
     *("\r\n" * 9, "x\r\n" * 9, "\x1b[H\x1b[2J", "\x1b[2J\x1b[H", "\x1b[?1049l"),
-    *("\x1b[?1049h", "\x1b[?1049h\x1b[Hx"),
+    *("\x1b[?1049h", "\x1b[?1049h\x1b[Hx", "x\r\n\x1b[A" * 9, "x\r\nyz\r\n\x1b[1A" * 9),
 )
 settings = one_of(
     *("\x1b[1;2r", "\x1b[1;3r", "\x1b[3;1r", "\x1b[r", "\x1b(0q", "\x1b(B", "\x1b)0\x0e", "\x1b[s"),
@@ -78,6 +78,7 @@ steps = stretches | st.sampled_from(["look", "save", (7, 4)])
 @given(st.lists(steps, min_size=4, max_size=14), st.sampled_from([40, 400, 10**6]), st.booleans())
 @example([b"\x1b[1;2r\x1b[9;1H", b"long\r\n", b"\r\n" * 9, b"\r\n" * 9], 400, False)
 @example([b"\x1b[?1049h", b"\x1b[2;3r\x1b[3;1r\x1b(0\x1b[44m", b"\x1b[H\x1b[2Jq"], 400, False)
+@example([b"kept" * 3 + b"\r\n", b"x\r\n\x1b[A" * 9, b"x\r\n\x1b[1A" * 9], 400, False)
 @example([b"\x1b[?1049hx\x1b[?1049l\x1b[?47h"], 400, False)
 def test_a_late_screen_ends_up_as_one_that_draws_everything(engine, steps, most_held, is_cut):
     with (
@@ -105,6 +106,7 @@ def test_a_late_screen_ends_up_as_one_that_draws_everything(engine, steps, most_
     [
         "\x1b[01m\x1b[Kx.c\x1b[m\x1b[K ‘y’ \x1b]8;;url\x07-Wall\x1b]8;;\x07\r\n",
         "\x1b[?25l\x1b[1;4r\x1b[H\x1b[2J\x1b(B\x1b[m\x1b[3;2Hcell\x1b[L\x1b[1;5r\x1b[?25h",
+        "a log\r\nabove a\r\nlive display\r\x1b[2K\x1b[1A\x1b[2K",
     ],
 )
 def test_a_flood_that_no_one_looks_at_takes_no_emulator(unit):
