@@ -11,8 +11,9 @@ PINNED := $(INSTALL) -c constraints.txt
 PYTEST := $(PY) -m pytest -n 5 --dist loadgroup --no-loadscope-reorder
 IN_A_BROWSER := tests/browser tests/hub
 REMOTE := tests/sandboxes tests/nested tests/manual
+CORE := $(addprefix tests/,host keeper cli client mcp storage notebook watches secrets security)
 
-.PHONY: lab test test-browser test-remote test-mcp1 test-agents test-install lint generate bench dist frontend
+.PHONY: lab test test-browser test-remote test-like-macos test-mcp1 test-agents test-install lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -31,6 +32,10 @@ test-browser: $(VENV)/.dev frontend
 # What needs sshd, Slurm or bubblewrap, and the manual's examples.
 test-remote: $(VENV)/.dev frontend
 	$(PYTEST) $(REMOTE) $(OPTIONS)
+
+# On Linux, with what only Linux has hidden from the package.
+test-like-macos: $(VENV)/.dev frontend
+	LIKE_MACOS=1 PYTHONPATH="$(CURDIR)/tests/support/startup" $(PYTEST) $(CORE) $(OPTIONS)
 
 # The tests that start an MCP server, with that server on version 1 of the SDK.
 test-mcp1: $(VENV)/.dev frontend

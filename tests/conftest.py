@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jupyter_pty import Client
+from tests.support import needs
 from tests.support.hosts import eventually, stop_everything
 from tests.support.jupyter import JupyterServer
 from tests.support.shells import Gate, Shell
@@ -36,6 +37,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "linux: it needs what only Linux has, and skips elsewhere")
     settings.load_profile(config.getoption("hypothesis_profile") or "repeatable")
 
 
@@ -126,8 +128,12 @@ def client(shared_host, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shell(request, client, home):
-    return Shell(client, getattr(request, "param", "bash"))
+def shell(request, client, home, monkeypatch):
+    program = getattr(request, "param", "bash")
+    if needs.LIKE_MACOS and program == "bash4.4":
+        monkeypatch.setenv("BASH_COMPAT", "32")
+        monkeypatch.setenv("__pty_version", "302")
+    return Shell(client, program)
 
 
 @pytest.fixture
@@ -182,5 +188,7 @@ def pytest_collection_modifyitems(items):
         key=lambda item: (TURNS.get(item.path.parent.name, 2), "own_tab" in item.fixturenames)
     )
     for item in items:
+        if item.get_closest_marker("linux") and not needs.HAS_LINUX:
+            item.add_marker(pytest.mark.skip(reason="it needs Linux"))
         group = groups.get(item.path, item.nodeid.partition("::")[0])
         item.add_marker(pytest.mark.xdist_group(group))

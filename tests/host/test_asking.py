@@ -23,6 +23,7 @@ def test_ssh_and_a_build_run_to_their_end(shell, sshd):
     assert shell.result(BUILDS["a loop that polls"]) == ("building ... trained\n", 3)
 
 
+@pytest.mark.linux
 def test_a_question_behind_ssh_can_still_be_answered(shell, sshd):
     shell.run(sshd.command("printf 'Name? '; read n; echo hi $n"), timeout=0)
     shell.wait("Name?")
@@ -62,6 +63,7 @@ GUESSED = {
 }
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("name", SURE | GUESSED)
 def test_a_question_says_whether_it_is_sure(shell, name):
     outcome = shell.run((SURE | GUESSED)[name], timeout=60)
@@ -86,6 +88,7 @@ def gnupg(monkeypatch):
         subprocess.run(["gpgconf", "--homedir", folder, "--kill", "gpg-agent"], check=True)
 
 
+@pytest.mark.linux
 @in_shells(*MAIN_SHELLS)
 def test_pinentry_asks_for_a_password(gnupg, shell, tmp_path):
     (tmp_path / "f").write_text("plain")
@@ -138,6 +141,7 @@ def test_a_signal_passes_through_an_interactive_ssh(shell, sshd, client):
     assert client.send_signal("KILL", shell.name).relay == "ssh"
 
 
+@pytest.mark.linux
 def test_a_signal_reaches_a_program_that_only_took_the_keys(shell, client):
     shell.run(
         python(

@@ -16,7 +16,7 @@ from jupyter_pty.client.local import wire
 from jupyter_pty.client.streams.opening import open_stream
 from jupyter_pty.state import paths
 from tests.support.counters import Counter
-from tests.support.hosts import eventually, in_the_host, is_gone
+from tests.support.hosts import eventually, in_the_host
 
 
 @pytest.fixture
@@ -217,33 +217,3 @@ screens.MOST_AWAKE, screens.LateScreen.rest = 1, rest
     for name in "ab":
         own.send_input("7", name, enter=True, timeout=0)
         eventually(lambda n=name: own.read_screen(n).text.split() == [f"{n}:", "7", "got", "7"])
-
-
-def test_it_works_without_linuxs_own_files(own, tmp_path, monkeypatch, gate):
-    without_proc = """
-import os, pathlib, sys
-
-def without(function):
-    def call(path, *rest, **options):
-        # psutil has another way on each system, and only this one here.
-        if str(path).startswith("/proc/") and "psutil" not in sys._getframe(1).f_code.co_filename:
-            raise FileNotFoundError(path)
-        return function(path, *rest, **options)
-    return call
-
-for name in ("stat", "listdir", "readlink", "open"):
-    setattr(os, name, without(getattr(os, name)))
-pathlib.Path.read_text = without(pathlib.Path.read_text)
-"""
-    in_the_host(monkeypatch, tmp_path, without_proc)
-    assert own.run_command("echo hi", "t").output == "hi\n"
-    assert own.run_command("read -rsp 'Password: ' p; echo ${#p}", "t").password
-    own.send_input("abc", "t", timeout=0)
-    assert own.wait_for_output(terminal="t", until="finished").output.endswith("3\n")
-    # A plain question cannot be seen there, so the call runs to its timeout.
-    assert own.run_command("read x", "t", timeout=1).state == "running"
-    own.send_input("y", "t", timeout=0)
-    own.wait_for_output(terminal="t", until="finished")
-    job = int(own.run_command("sleep 99 & echo $!", "t").output.split()[-1])
-    own.kill_terminal("t")
-    eventually(lambda: is_gone(job))

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from jupyter_pty import Client
 from jupyter_pty.client.control import restart_host
 from jupyter_pty.host.jobs.series import Point, Series
@@ -76,6 +78,7 @@ def test_a_signal_is_named_only_on_evidence(client, shell):
     )
 
 
+@pytest.mark.linux
 def test_a_kill_for_memory_explains_one_end_alone(client):
     with little_memory() as group:
         join = f"open({str(group)!r}, 'w').write('0'); input('ready'); "
@@ -107,6 +110,7 @@ def test_memory_that_workers_share_counts_once_and_its_peak_stays(client):
     assert client.wait_for_output(terminal="t", timeout=0).progress == 0.25
 
 
+@pytest.mark.linux
 def test_each_change_is_told_once_across_hosts_and_a_gpu_at_work_is_no_stall(
     own_host, tmp_path, monkeypatch
 ):

@@ -94,10 +94,9 @@ def test_a_command_that_has_not_begun_is_not_running(shell, home, gate):
 
 
 SETTINGS = "umask; nice; ulimit -Sn; ulimit -Hn; nproc"
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has CPU affinity")
 
 
-@linux_only
+@pytest.mark.linux
 def test_a_terminal_has_its_creators_settings(own_host, home):
     cpu = min(os.sched_getaffinity(0))
     cli("list", before=f"umask 000; ulimit -Sn 256; taskset -c {cpu}")
@@ -111,7 +110,7 @@ def test_a_terminal_has_its_creators_settings(own_host, home):
         assert client.health_report().problems == []
 
 
-@linux_only
+@pytest.mark.linux
 def test_what_cannot_be_raised_again_is_named(own_host, home):
     unprivileged = f"{needs.program('setpriv')} --bounding-set -sys_nice,-sys_resource"
     drop = unprivileged if os.geteuid() == 0 else ""

@@ -3,7 +3,6 @@
 import os
 import random
 import subprocess
-import sys
 
 import psutil
 import pytest
@@ -67,7 +66,7 @@ COMMANDS = [
     "/bin/echo 'a  b*'",
     "/bin/echo one; /bin/sh -c 'exit 3'; /bin/echo two",
     "/bin/sh -c 'echo warning >&2; exit 4'",
-    "/bin/false | /bin/cat",
+    "/usr/bin/false | /bin/cat",
     "'echo' called; 'printf' 'called too\\n'",
     "/bin/sh -c 'kill -0 $$' && /bin/echo '~ # % é'",
 ]
@@ -262,7 +261,7 @@ def children_faults(shell):
         return int(stat.read().rpartition(")")[2].split()[8])
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.linux
 @in_shells("bash", "zsh")
 def test_a_disowned_job_is_not_waited_for_as_a_filter(shell, tmp_path):
     shell.run("yes >/dev/null & disown; echo $! >pid")

@@ -161,8 +161,8 @@ def test_offsets_hold_across_gaps_in_the_recording(client, start):
 def test_a_stalled_viewer_slows_nothing_and_is_skipped_ahead(shell, client):
     with Watcher(client, shell.name, ack=True) as watcher:
         watcher.until_text("$")
-        outcome = shell.run("seq 1000000; echo the-$((6*7))", max_chars=10**7)
-        is_whole = outcome.output.split() == [*map(str, range(1, 1_000_001)), "the-42"]
+        outcome = shell.run("seq 999999; echo the-$((6*7))", max_chars=10**7)
+        is_whole = outcome.output.split() == [*map(str, range(1, 1_000_000)), "the-42"]
         assert (outcome.exit_code, is_whole) == (0, True)
         with Watcher(client, shell.name) as other:
             other.until_text("the-42")

@@ -11,6 +11,8 @@ from jupyter_pty.keeper.portable import scope
 from tests.support.hosts import is_gone
 from tests.support.systemd import UserSystemd
 
+pytestmark = pytest.mark.linux
+
 LOGIN = "user.slice/user-0.slice/session-7.scope"
 MOVE = (
     "import json, os, runpy, sys; scope = runpy.run_path(sys.argv[1]); scope['enter_own_scope']();"

@@ -36,11 +36,11 @@ def test_redraws_keep_their_last_state_and_clear_loses_nothing(kernel):
 
 
 def test_a_flood_keeps_its_head_and_tail_in_colour(kernel):
-    cell = kernel.run(r"%pty run printf '\e[31mtop\e[0m\n'; seq 1000000; printf '\e[31mend\e[0m'")
+    cell = kernel.run(r"%pty run printf '\e[31mtop\e[0m\n'; seq 999999; printf '\e[31mend\e[0m'")
     lines = cell.text.split("\n")
     (notice,) = [line for line in lines if "omitted" in line]
-    assert notice == f"[… {1000002 - len(lines) + 1} lines omitted …]"
-    assert lines[:2] + lines[-2:] == ["top", "1", "1000000", "end"]
+    assert notice == f"[… {1000001 - len(lines) + 1} lines omitted …]"
+    assert lines[:2] + lines[-2:] == ["top", "1", "999999", "end"]
     assert f"{RED}top</span>" in cell.data["text/html"]
     assert f"{RED}end</span>" in cell.data["text/html"]
     assert saved_size(cell) < 200_000

@@ -49,6 +49,7 @@ TRANSPORTS = {
 }
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("transport", TRANSPORTS)
 async def test_tools_resources_and_prompts_stay_in_the_sandbox(
     jupyter, client, box, tmp_path, transport
@@ -97,6 +98,7 @@ async def test_tools_resources_and_prompts_stay_in_the_sandbox(
             await session.get_prompt("explain_failure", {"terminal": "outside"})
 
 
+@pytest.mark.linux
 def test_the_address_frees_no_one_and_an_unknown_sandbox_serves_nothing(jupyter, client, box):
     assert knock(holding(jupyter, box), "sandbox=box").status_code == 200
     for query in ("sandbox=", "sandbox=other", "sandbox=box&sandbox="):

@@ -24,7 +24,7 @@ from tests.support.hosts import eventually, is_gone, stop_everything
 
 @pytest.fixture
 def small_disk(tmp_path, monkeypatch):
-    if os.environ.get("CI") != "true" or sys.platform != "linux" or os.geteuid():
+    if os.environ.get("CI") != "true" or os.geteuid():
         pytest.skip("mounting a file system needs root, and is done only in CI")
     disk = tmp_path / "disk"
     disk.mkdir()
@@ -39,6 +39,7 @@ def small_disk(tmp_path, monkeypatch):
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+@pytest.mark.linux
 def test_on_a_full_disk_old_output_makes_room_for_new(small_disk):
     with Client() as client:
         client.run_command(counter(1, 2000), "small")
@@ -68,7 +69,7 @@ def writes_refused(pid):
         host.rlimit(resource.RLIMIT_FSIZE, limits)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+@pytest.mark.linux
 def test_when_nothing_can_be_written_the_job_runs_on_and_the_gap_is_recorded(own_host):
     with Client() as client:
         client.run_command(counter(1, 1000), "t")
@@ -199,7 +200,7 @@ def test_a_damaged_block_keeps_neither_the_next_host_nor_a_shell_from_starting(o
         assert client.run_command("echo again", "t").output == "again\n"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+@pytest.mark.linux
 def test_a_restart_on_a_full_disk_loses_no_line(own_host):
     with Client() as client:
         for name in ("quiet", "loud"):
@@ -214,6 +215,7 @@ def test_a_restart_on_a_full_disk_loses_no_line(own_host):
         assert client.run_command("echo $K", "loud").output == "7\n"
 
 
+@pytest.mark.linux
 def test_a_restart_on_a_disk_with_no_byte_free_stops_no_job(small_disk, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Client() as client:
@@ -230,7 +232,7 @@ def test_a_restart_on_a_disk_with_no_byte_free_stops_no_job(small_disk, tmp_path
         assert client.wait_for_output(terminal="counter", until="finished").exit_code == 7
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it limits another process")
+@pytest.mark.linux
 def test_commands_that_the_disk_refused_are_listed_by_the_next_host(own_host, gate):
     texts = ["echo stored", "echo one\necho two; (exit 3)", f"echo up; {gate.command}; echo down"]
     with Client() as client:

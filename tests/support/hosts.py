@@ -50,6 +50,7 @@ def in_the_host(monkeypatch, folder, source):
     """Have each host that starts from now on run some Python first, to bring a fault about."""
     (folder / "faults").mkdir()
     (folder / "faults/sitecustomize.py").write_text(
-        f"import sys\nif 'jupyter_pty.host' in sys.orig_argv:\n    exec({source!r})\n"
+        "import os, sys\nif os.environ.get('LIKE_MACOS'):\n    import like_macos\n"
+        f"if 'jupyter_pty.host' in sys.orig_argv:\n    exec({source!r})\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(folder / "faults"), prepend=os.pathsep)

@@ -1,20 +1,27 @@
-"""What a test needs from the machine. Without it the test skips, except in CI, where it fails."""
+"""What a test needs from the machine. Without it the test skips, but fails in Linux's CI."""
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+LIKE_MACOS = bool(os.environ.get("LIKE_MACOS"))
+"""`make test-like-macos` sets it, and `startup/like_macos.py` then hides what only Linux has."""
+HAS_LINUX = sys.platform == "linux" and not LIKE_MACOS
+
 
 def missing(reason):
-    if os.environ.get("CI") == "true":
+    if os.environ.get("CI") == "true" and sys.platform == "linux":
         pytest.fail(reason)
     pytest.skip(reason)
 
 
 def program(name):
     """The path of a program that the test cannot do without."""
+    if (name, sys.platform) == ("bash4.4", "darwin"):
+        return "/bin/bash"  # It stands for the oldest bash, and Apple's is 3.2.
     return shutil.which(name) or missing(f"{name} is not installed")
 
 

@@ -7,7 +7,6 @@ puts questions on the system's units to this manager, which has the same interfa
 import contextlib
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
@@ -37,7 +36,7 @@ _UNITS = {
 class UserSystemd:
     def __init__(self, folder):
         mounts = [each for each in psutil.disk_partitions(all=True) if each.fstype == "cgroup2"]
-        if os.environ.get("CI") != "true" or sys.platform != "linux" or os.geteuid():
+        if os.environ.get("CI") != "true" or os.geteuid():
             pytest.skip("a cgroup of one's own needs root, and is made only in CI")
         if not (mounts and os.access(mounts[0].mountpoint, os.W_OK)):
             pytest.skip("this container may not make a cgroup")

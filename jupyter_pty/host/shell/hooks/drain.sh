@@ -17,7 +17,7 @@ looks=0 idle=0
 # One that stays, since something still holds its pipe, has printed all once it has been idle.
 while [ "$((looks += 1))" -le 200 ] && [ "$idle" -lt 6 ]; do
   case $(filters "$@") in
-    *[RD]*) idle=0 ;;
+    *[RDU]*) idle=0 ;;
     *[SI]*) idle=$((idle + 1)) ;;
     *) break ;;
   esac

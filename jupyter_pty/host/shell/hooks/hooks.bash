@@ -99,10 +99,10 @@ __pty_give_builtins_back() {
 }
 
 # Sets `__pty_text` to what a trap runs. Listing one to a closed stream fails only if there is one,
-# which spares most commands a subshell.
+# which spares most commands a subshell. An old bash does not notice the failure.
 __pty_trap_text() {
   __pty_text=
-  builtin trap -p "$1" >&- || {
+  ((__pty_version >= 404)) && builtin trap -p "$1" >&- || {
     __pty_text=$(\builtin trap -p "$1")
     __pty_text=${__pty_text#*trap -- }
     builtin eval "__pty_text=${__pty_text% *}"
@@ -112,7 +112,8 @@ __pty_trap_text() {
 
 # Stops the tracing and the traps that would show our own steps, until `__pty_resume`.
 __pty_pause() {
-  builtin trap -p DEBUG RETURN >&- && __pty_debug_trap= __pty_return_trap= || __pty_lift_traps
+  ((__pty_version >= 404)) && builtin trap -p DEBUG RETURN >&- &&
+    __pty_debug_trap= __pty_return_trap= || __pty_lift_traps
   __pty_paused=-${-//[!xv]/}
   builtin set +xv
 }
@@ -150,6 +151,7 @@ __pty_read() {
   builtin local REPLY
   builtin read -rs ${TMOUT:+"-t9999"} -d '~' -p $'\e]133;pty='"$__pty_nonce;R"$'\a' 2>/dev/tty
   builtin printf -v __pty_command %b "${REPLY#*#}"
+  [[ $REPLY != "#" ]] || __pty_command= # An old `printf` may leave its last result.
   # A profile's variables are set here, where `set -x` does not show their values.
   if [[ $__pty_command == $'#profile\n{\n'*'__pty_return "$__pty_status"' ]]; then
     builtin eval "$__pty_command"
@@ -433,7 +435,12 @@ __pty_bind_keys() {
   for __pty_name in emacs vi-insert vi-command; do
     builtin bind -m "$__pty_name" -x \
       '"\e[9002~": { __pty_call __pty_mark "L;${#READLINE_LINE}" && ((1)); } &>/dev/null'
-    builtin bind -m "$__pty_name" -x '"\e[9003~": { __pty_call __pty_variables && ((1)); } &>/dev/null'
+    __pty_text='"\e[9003~"'
+    if ((__pty_version < 404)); then # It can run a command only from a short key.
+      builtin bind -m "$__pty_name" "$__pty_text"': "\C-^"'
+      __pty_text='"\C-^"'
+    fi
+    builtin bind -m "$__pty_name" -x "$__pty_text: { __pty_call __pty_variables && ((1)); } &>/dev/null"
   done
 }
 
