@@ -19,15 +19,15 @@ class PtyApp(ExtensionApp):
 
     def initialize_settings(self) -> None:
         page_config = self.settings.setdefault("page_config_data", {})
-        page_config["ptyEnabled"] = not self._why_off()
+        page_config["ptyEnabled"] = self._is_on
         if self.serverapp is not None:
             page_config["ptyRoot"] = os.path.abspath(self.serverapp.root_dir)
             page_config["ptyRealRoot"] = os.path.realpath(self.serverapp.root_dir)
             page_config["ptyHome"] = os.path.expanduser("~")
 
     def initialize_handlers(self) -> None:
-        if reason := self._why_off():
-            self.log.info("jupyter-pty is off: %s.", reason)
+        if not self._is_on:
+            self.log.info("jupyter-pty is off: ServerApp.terminals_enabled is false.")
             return
         from jupyter_pty.client import AsyncClient
         from jupyter_pty.server.routes import routes
@@ -58,9 +58,6 @@ class PtyApp(ExtensionApp):
             if getattr(task.get_coro(), "__qualname__", None) == "_shutdown_watcher":
                 task.cancel()
 
-    def _why_off(self) -> str | None:
-        if os.name != "posix":
-            return "it does not run on Windows yet, except in WSL"
-        if self.serverapp is None or not self.serverapp.terminals_enabled:
-            return "ServerApp.terminals_enabled is false"
-        return None
+    @property
+    def _is_on(self) -> bool:
+        return self.serverapp is not None and bool(self.serverapp.terminals_enabled)

@@ -6,6 +6,7 @@ So a folder bears the mark of the machine that last started a host in it.
 
 import itertools
 import os
+import socket
 import sys
 import zlib
 from contextlib import suppress
@@ -78,23 +79,16 @@ def _is_left_to_us(folder: Path) -> bool:
 
 
 def _is_in_use(folder: Path) -> bool:
-    if sys.platform == "win32":
-        return False
-    import fcntl
+    from jupyter_pty.system.daemons import is_locked
 
-    for name in ("keeper.lock", "host.lock"):
-        try:
-            with open(folder / name, "rb") as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        except OSError:
-            continue
-    return False
+    return is_locked(folder / "keeper.lock") or is_locked(folder / "host.lock")
 
 
 @cache
 def _identify() -> Mark:
+    if sys.platform == "win32":
+        # Machines that were made of one image may have one id, but not one name.
+        return Mark(_digest(_id_of_windows()), _digest(socket.gethostname()))
     boot = _read("/proc/sys/kernel/random/boot_id")
     if _in_container():
         # An image's machine id changes with each build. The file, unlike the name that the kernel
@@ -116,6 +110,17 @@ def _id_of_mac() -> str:
 
     uuid, no_wait = ctypes.create_string_buffer(16), (ctypes.c_long * 2)()
     return "" if ctypes.CDLL(None).gethostuuid(uuid, no_wait) else uuid.raw.hex()
+
+
+def _id_of_windows() -> str:
+    if sys.platform == "win32":
+        import winreg
+
+        place = (winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Microsoft\Cryptography")
+        access = winreg.KEY_READ | winreg.KEY_WOW64_64KEY
+        with suppress(OSError), winreg.OpenKey(*place, access=access) as key:
+            return str(winreg.QueryValueEx(key, "MachineGuid")[0])
+    return ""
 
 
 def _read(path: str | Path) -> str:

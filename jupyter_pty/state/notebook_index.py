@@ -152,10 +152,7 @@ class NotebookIndex:
 def open_index() -> Iterator[NotebookIndex]:
     """All that is done with it is one transaction."""
     folder = StateFolder.current()
-    if os.name == "posix":
-        folder.make_private()
-    else:  # A kernel on Windows can use a server's terminals.
-        folder.root.mkdir(parents=True, exist_ok=True)
+    folder.make_private()
     path = folder.root / "notebooks.db"
     if not path.exists():
         os.close(open_private(path, os.O_RDWR))

@@ -1,9 +1,6 @@
 """Where the host keeps its files, and how its sockets are reached."""
 
-import contextlib
 import os
-import socket
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +8,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.state import machines
 from jupyter_pty.system import peers
 
-# The address of a Unix socket holds 104 bytes on macOS and 108 on Linux.
-_LONGEST_ADDRESS = 100
+connect, listen = peers.connect, peers.listen
 
 
 def chosen_folder() -> Path:
@@ -80,7 +76,7 @@ class StateFolder:
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.check_owner()
-            self.root.chmod(0o700)
+            peers.close_to_others(self.root)
             is_ours = machines.claim(self.root)
         except OSError as error:
             raise PtyError(
@@ -97,37 +93,12 @@ class StateFolder:
 
     def check_owner(self) -> None:
         """Whoever owns the folder could put a socket there and be sent our environment."""
-        if self.root.stat().st_uid != os.geteuid():
+        if not peers.is_own(self.root):
             raise PtyError(
                 "forbidden",
                 f"The state folder {self.root} belongs to another user. "
                 "Set JUPYTER_PTY_DIR to a folder of your own.",
             )
-
-
-@contextlib.contextmanager
-def _address(path: Path) -> Iterator[str]:
-    """A name for the socket that fits an address, however deep its folder lies."""
-    if len(os.fsencode(path)) <= _LONGEST_ADDRESS:
-        yield str(path)
-        return
-    import tempfile  # Few need it, and it would slow the start of every client.
-
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        link = Path(folder) / "state"
-        link.symlink_to(path.parent)
-        yield str(link / path.name)
-
-
-def connect(path: Path) -> socket.socket:
-    with contextlib.ExitStack() as on_failure, _address(path) as address:
-        connection = on_failure.enter_context(socket.socket(socket.AF_UNIX))
-        connection.settimeout(5)  # Or a listener that has stopped with a full queue would hold us.
-        connection.connect(address)
-        connection.settimeout(None)
-        peers.check_listener(connection, path)
-        on_failure.pop_all()
-    return connection
 
 
 def identity(path: Path) -> tuple[int, int] | None:
@@ -137,15 +108,3 @@ def identity(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return found.st_ino, found.st_mtime_ns
-
-
-def listen(path: Path) -> socket.socket:
-    """Take over `path`. The caller holds the lock that says that no one else is listening."""
-    path.unlink(missing_ok=True)
-    listener = peers.PrivateListener(socket.AF_UNIX)
-    with _address(path) as address:
-        listener.bind(address)
-    path.chmod(0o600)
-    listener.listen(socket.SOMAXCONN)
-    listener.setblocking(False)
-    return listener

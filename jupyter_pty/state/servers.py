@@ -3,16 +3,17 @@
 import contextlib
 import json
 import os
+import sys
 from pathlib import Path
 
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.system.files import open_private
+from jupyter_pty.system.files import PRIVATE_FOLDER, open_private
 
 
 def announce(folder: StateFolder, url: str, root: str) -> Path:
     """Note that this process serves at `url`. The server removes the note when it stops."""
     folder.make_private()
-    folder.servers.mkdir(mode=0o700, exist_ok=True)
+    folder.servers.mkdir(mode=PRIVATE_FOLDER, exist_ok=True)
     note = folder.servers / f"{os.getpid()}.json"
     with open(open_private(note, os.O_WRONLY | os.O_TRUNC), "w") as file:
         json.dump({"url": url, "root": root}, file)
@@ -34,6 +35,10 @@ def best_url(folder: StateFolder, cwd: str) -> str | None:
 
 
 def _runs(pid: int) -> bool:
+    if sys.platform == "win32":  # Where signal 0 is Ctrl-C.
+        import psutil
+
+        return psutil.pid_exists(pid)
     try:
         os.kill(pid, 0)
     except OSError:  # Another user's process is not our server either.

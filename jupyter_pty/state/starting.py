@@ -8,30 +8,22 @@ import threading
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.system import peers
+from jupyter_pty.system import daemons, peers
 from jupyter_pty.system.files import open_private
 
 
 def take_start_lock(folder: StateFolder) -> int | None:
     """None if a client or the keeper is starting a host already."""
-    from jupyter_pty.system.daemons import open_locked  # Which Windows cannot import.
-
     folder.make_private()
     peers.check_contents(folder.root)
-    return open_locked(folder.start_lock)
+    return daemons.open_locked(folder.start_lock)
 
 
 def spawn_host(folder: StateFolder, lock: int | None, stdout: int) -> "subprocess.Popen[bytes]":
-    """This process ends once it has forked the host, which writes its verdict to `stdout`."""
+    """This process ends once it has started the host, which writes its verdict to `stdout`."""
     with open(open_private(folder.log, os.O_WRONLY | os.O_APPEND), "wb") as log:
-        return subprocess.Popen(
-            [sys.executable, "-m", "jupyter_pty.host", str(folder.root)],
-            stdin=subprocess.DEVNULL if lock is None else lock,
-            stdout=stdout,
-            stderr=log,
-            cwd="/",
-            start_new_session=True,
-        )
+        argv = [sys.executable, "-m", "jupyter_pty.host", str(folder.root)]
+        return daemons.spawn(argv, stdin=lock, stdout=stdout, stderr=log.fileno())
 
 
 def start_ahead() -> None:

@@ -1,32 +1,25 @@
 """System calls that the host and the keeper both make, mostly to stand alone and detached."""
 
-import contextlib
-import fcntl
 import os
-import resource
+import sys
 from pathlib import Path
 
-from jupyter_pty.system.files import is_still_at, open_private
+from jupyter_pty.system.files import is_still_at
+
+if sys.platform == "win32":
+    from jupyter_pty.system.windows import daemons as _native
+else:
+    from jupyter_pty.system.posix import daemons as _native
+
+spawn = _native.spawn
+"""Start `python -m ...`, which calls `detach`. The process that it gives ends once it has."""
+detach = _native.detach
+open_locked = _native.open_locked
+"""None if another holds the lock. It lasts until every copy of the descriptor is closed."""
+is_locked = _native.is_locked
+allow_many_files = _native.allow_many_files
 
 _locks: dict[Path, int] = {}
-
-
-def detach() -> None:
-    """Go on as an orphan, so that whatever ends our starter's children does not find us."""
-    if os.fork():
-        os._exit(0)
-    os.setsid()
-
-
-def open_locked(path: Path) -> int | None:
-    """None if another holds the lock. It lasts until every copy of the descriptor is closed."""
-    descriptor = open_private(path, os.O_RDWR)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        return None
-    return descriptor
 
 
 def try_lock(path: Path) -> bool:
@@ -39,12 +32,3 @@ def try_lock(path: Path) -> bool:
 def holds_lock(path: Path) -> bool:
     """False once the file that was locked has been removed or replaced."""
     return path in _locks and is_still_at(path, os.fstat(_locks[path]))
-
-
-def allow_many_files() -> None:
-    """Each terminal takes a descriptor, and macOS starts a process with 256."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 10_000 if hard == resource.RLIM_INFINITY else min(hard, 10_000)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
-        with contextlib.suppress(OSError, ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -5,14 +5,22 @@ import struct
 import sys
 from pathlib import Path
 
+if sys.platform == "win32":
+    from jupyter_pty.system.windows.files import open_file as _open
+else:
+    _open = os.open
+
+PRIVATE_FOLDER = 0o777 if sys.platform == "win32" else 0o700
+"""The mode of a folder in the state folder. On Windows any other would stop it from inheriting."""
+
 _AT_FDCWD, _STATX_BTIME = -100, 0x800
 _STATX = struct.Struct("=I 76x qI 164x")
 """Of Linux's `struct statx`: which fields are filled, and the birth time."""
 
 
 def open_private(path: Path | str, flags: int) -> int:
-    """Open a file, creating it for its owner alone."""
-    return os.open(path, flags | os.O_CREAT, 0o600)
+    """Open a file, creating it for its owner alone. On Windows its folder sees to that."""
+    return _open(path, flags | os.O_CREAT, 0o600)
 
 
 def is_still_at(path: Path, opened: os.stat_result) -> bool:

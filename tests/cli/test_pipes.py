@@ -257,19 +257,3 @@ def test_a_plain_call_imports_nothing_heavy(client):
     heavy = {"asyncio", "cyclopts", "httpx2", "mcp", "pydantic", "rich", "tornado", "websockets"}
     assert "jupyter_pty.client" in done.stdout.split()
     assert heavy.isdisjoint(done.stdout.split())
-
-
-@pytest.mark.parametrize("subcommand", ["list", "attach"])
-def test_without_posix_the_launcher_explains(subcommand):
-    done = python(
-        "import sys, types, os\n"
-        "sys.modules.update(termios=None, tty=None, fcntl=None, pty=None, resource=None)\n"
-        "from jupyter_pty.cli import invocation, main\n"
-        "from jupyter_pty.cli.subcommands import viewing\n"
-        "from jupyter_pty.client.local import launcher\n"
-        "windows = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
-        "launcher.os = viewing.os = invocation.os = windows\n"
-        f"sys.exit(main([{subcommand!r}]))"
-    )
-    assert done.returncode == 1
-    assert "does not run on Windows" in done.stderr

@@ -7,14 +7,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import stop_host
 from jupyter_pty.state import paths
-from jupyter_pty.system import peers
+from jupyter_pty.system.posix import peers
 from tests.support import needs
 
 OTHER = 61234
@@ -120,6 +119,6 @@ def test_without_peer_credentials_the_socket_s_owner_counts(tmp_path, monkeypatc
     with paths.listen(tmp_path / "s") as listener:
         with paths.connect(tmp_path / "s"), listener.accept()[0]:
             pass
-        monkeypatch.setattr(peers, "os", SimpleNamespace(geteuid=lambda: OTHER))
+        monkeypatch.setattr(peers.os, "geteuid", lambda: OTHER)
         with pytest.raises(PtyError, match="Another user listens"):
             paths.connect(tmp_path / "s")

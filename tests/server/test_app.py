@@ -1,12 +1,9 @@
 """The extension's life: it starts lightly, and neither its death nor its shutdown ends a job."""
 
-import os
 import subprocess
 import sys
-from types import SimpleNamespace
 
 from jupyter_pty import Client
-from jupyter_pty.server import app
 from tests.mcp.agents import over_http
 from tests.support.hosts import eventually
 from tests.support.jupyter import JupyterServer
@@ -51,15 +48,3 @@ def test_loading_it_imports_nothing_slow():
 
 def test_pages_learn_that_it_is_on(jp_web_app):
     assert jp_web_app.settings["page_config_data"]["ptyEnabled"] is True
-
-
-def test_it_is_off_on_windows(monkeypatch):
-    monkeypatch.setattr(app, "os", SimpleNamespace(name="nt", path=os.path))
-    said = []
-    extension = app.PtyApp()
-    monkeypatch.setattr(extension.log, "info", lambda text, reason: said.append(text % reason))
-    extension.initialize_settings()
-    extension.initialize_handlers()
-    assert extension.settings["page_config_data"]["ptyEnabled"] is False
-    assert extension.handlers == []
-    assert said == ["jupyter-pty is off: it does not run on Windows yet, except in WSL."]

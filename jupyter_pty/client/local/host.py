@@ -14,6 +14,7 @@ from jupyter_pty.client.retries import NoAnswer, Retries
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import peers
 from jupyter_pty.system.process_settings import ProcessSettings
 
 _MOST_IDLE_CONNECTIONS = 4
@@ -100,8 +101,8 @@ class LocalHost:
     def _pause_after(self, error: ConnectionError, watch: Liveness, retries: Retries) -> float:
         if time.monotonic() > watch.began + _LONG_WAIT:
             retries.note_waiting()
-        was_unread = isinstance(
-            error, BrokenPipeError | ConnectionResetError | ConnectionRefusedError
+        was_unread = isinstance(error, BrokenPipeError | ConnectionRefusedError) or (
+            isinstance(error, ConnectionResetError) and peers.RESET_MEANS_UNREAD
         )
         message = f"The host went away. Its log is {self.folder.log}."
         failure = NoAnswer(message, may_have_arrived=not was_unread)

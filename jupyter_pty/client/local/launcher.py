@@ -20,8 +20,6 @@ _OTHERS_TIME = 10.0
 
 def try_connect(folder: StateFolder) -> socket.socket | None:
     """A connection to the host, if it is running."""
-    if os.name != "posix":
-        raise PtyError("unavailable", "jupyter-pty does not run on Windows yet. Use it in WSL.")
     try:
         folder.check_owner()
         return paths.connect(folder.host_socket)

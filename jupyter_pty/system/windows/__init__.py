@@ -1,0 +1,1 @@
+"""What `system/daemons.py` and `system/peers.py` do on Windows."""
