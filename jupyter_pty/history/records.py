@@ -1,5 +1,6 @@
 """What history keeps about terminals and commands, besides their output."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
@@ -174,6 +175,11 @@ class CommandRecord:
     first_byte: int
     """The output's offset in the recording."""
     end_byte: int | None = None
+
+    @property
+    def time_taken(self) -> float:
+        """So far, if it has not ended."""
+        return time.time() - self.started if self.duration is None else self.duration
 
 
 @dataclass(kw_only=True)

@@ -227,3 +227,14 @@ def test_a_background_job_loses_no_line_to_our_exchange(shell, tmp_path):
     numbers = [int(part.partition(">")[0]) for part in raw.split("<")[1:] if part[:1].isdigit()]
     assert numbers == list(range(len(numbers)))
     assert "__pty" not in raw
+
+
+def test_until_is_awaited_from_a_job_that_the_command_leaves(shell, gate):
+    shell.run("sleep 98 &")  # An older job prolongs no wait.
+    server = f"sh -c '{gate.command}; echo up$((1 + 1)); exec sleep 99' &"
+    with ThreadPoolExecutor() as pool:
+        started = pool.submit(shell.run, server, until="up2", timeout=60)
+        eventually(lambda: "sleep 99" in (text := shell.transcript()) and text.endswith("$ "))
+        gate.open()
+    assert (started.result().reason, started.result().exit_code) == ("matched", 0)
+    assert shell.run("sh -c 'exit 1' &", until="up2", timeout=60).reason == "finished"

@@ -7,6 +7,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.commands.focus import Focus
 from jupyter_pty.host.commands.matcher import Matcher
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.link.asking import Waiting
@@ -17,13 +18,14 @@ from jupyter_pty.host.output.glance import glance
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import as_printed, caret_of
 from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
-from jupyter_pty.host.terminal.keyboard import Typed
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
 from jupyter_pty.steps import Step
 
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
 """Seconds of silence after input at which its effect is taken to be over, where no one can tell."""
+_TICK = 0.02
+"""A process's start is known no better."""
 _BESIDE_SCREEN = 1500
 """Bytes of output for an agent, when its reply also holds a screen."""
 
@@ -46,11 +48,11 @@ class Waits:
         max_chars: int,
     ) -> Outcome:
         meant = None if command else await self._meant()
-        wait = _Wait(self._terminal, self._caller, command, since, meant=meant)
-        if pattern is not None:
-            wait.look_for(Pattern(pattern, regex=regex))
-        if until == "output" and since is None and wait.seen is None:
-            wait.since = self._terminal.recorder.transcript.settled
+        focus = Focus(self._terminal, self._caller, command, since, meant=meant)
+        sought = None if pattern is None else Pattern(pattern, regex=regex)
+        wait = _Wait(self._terminal, self._caller, focus, sought)
+        if until == "output" and since is None and focus.seen is None:
+            focus.since = self._terminal.recorder.transcript.settled
         reason = await wait.poll(lambda: wait.reason(until, quiet_for), timeout)
         return await wait.outcome(reason, max_chars)
 
@@ -62,9 +64,8 @@ class Waits:
         timeout: float | None,
         max_chars: int,
     ) -> Outcome:
-        wait = _Wait(self._terminal, self._caller, command, None)
-        if ready is not None:
-            wait.look_for(ready)
+        focus = Focus(self._terminal, self._caller, command)
+        wait = _Wait(self._terminal, self._caller, focus, ready)
         return await wait.outcome(await wait.poll(wait.ready_or_stuck, timeout), max_chars)
 
     def before_signal(self) -> Callable[[float, int], Awaitable[Outcome]]:
@@ -72,7 +73,8 @@ class Waits:
         since, running = self._terminal.recorder.transcript.settled, self._terminal.commands.current
         if running is not None and self._mark is not None:
             since = max(self._mark.line, running.first_line - 1)
-        wait = _Wait(self._terminal, self._caller, None, since, only_new_commands=True)
+        focus = Focus(self._terminal, self._caller, since=since, is_for_input=True)
+        wait = _Wait(self._terminal, self._caller, focus)
 
         async def effect(timeout: float, max_chars: int) -> Outcome:
             return await wait.outcome(await wait.poll(wait.signal_settled, timeout), max_chars)
@@ -83,7 +85,8 @@ class Waits:
         self, typed_into: CommandRecord | None, *, timeout: float, max_chars: int
     ) -> Outcome:
         meant = typed_into if self._mark else None
-        wait = _Wait(self._terminal, self._caller, None, None, meant=meant, only_new_commands=True)
+        focus = Focus(self._terminal, self._caller, meant=meant, is_for_input=True)
+        wait = _Wait(self._terminal, self._caller, focus)
         reason = await wait.poll(wait.input_settled, timeout)
         return await wait.outcome(reason, max_chars)
 
@@ -97,55 +100,19 @@ class Waits:
 
 
 class _Wait:
-    """One call's wait. It follows the command that it was given, or else the first that it sees."""
+    """One call's wait: when it ends, and what it then says."""
 
     def __init__(
-        self,
-        terminal: HostedTerminal,
-        caller: Caller,
-        command: CommandRecord | None,
-        since: int | None,
-        *,
-        meant: CommandRecord | None = None,
-        only_new_commands: bool = False,
+        self, terminal: HostedTerminal, caller: Caller, focus: Focus, pattern: Pattern | None = None
     ) -> None:
-        """With `meant`, it follows that or a later one of the caller's, and no one else's."""
         self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
-        self._named = command is not None
-        self._meant, self._is_for_input = meant, only_new_commands
-        mark = None if self._named else bookmarks.of(terminal.record, caller)
-        self._command = command or self._if_meant(self._commands.current)
-        if mark is not None and mark.told != "ended":
-            self._command = self._command or meant
-        self._mark = mark if since is None else None
-        self.seen = self._mark.line if self._mark else None
-        self._old = self._commands.latest if only_new_commands and not self._command else None
-        self._typed = None if self._named or since is not None else terminal.keyboard.last
-        self.since = since
-        self._began = time.monotonic()
-        self._matcher: Matcher | None = None
-        self._earlier: list[tuple[int, int]] = []
-        """Lines before the bookmark in which the pattern counts too."""
+        self._focus, self._began = focus, time.monotonic()
+        history = terminal.services.history
+        self._matcher = Matcher(pattern, history, terminal.record.id) if pattern else None
+        self._earlier = focus.earlier() if pattern else []
         self._match: tuple[int, str] | None = None
         self._waiting: Waiting | None = None
         self._visits, self._at_shell_prompt = Visits(terminal, caller), False
-        self._redrawn: int | None = None
-        """The first line above the last input that the program has drawn anew."""
-        self._final_at_look = 0
-
-    def look_for(self, pattern: Pattern) -> None:
-        terminal = self._terminal
-        self._matcher = Matcher(pattern, terminal.services.history, terminal.record.id)
-        if (mark := self._mark) is None or (command := self.command) is None:
-            return
-        first, last = mark.unsearched or (1, 0)
-        # Where no new line can come, the agent can only mean one that it has been given.
-        if self._finished and not self._has_jobs:
-            first, last = 1, min(mark.line, command.last_line or 0)
-        elif mark.was_glance:
-            first, last = self._last_input.line if self._last_input else 1, mark.line
-        if (first := max(first, command.first_line)) <= last:
-            self._earlier = [(first, last)]
 
     async def poll(
         self, check: Callable[[], Awaitable[Reason | None]], timeout: float | None
@@ -155,7 +122,7 @@ class _Wait:
             seen = recorder.changes.count
             if self._terminal.deleted:
                 raise PtyError("not_found", f"{self._terminal.name!r} was deleted during the wait.")
-            self._command = self._command or self._if_meant(self._commands.current)
+            self._focus.follow_current()
             self._refuse_if_dropped()
             if reason := await check():
                 return reason
@@ -167,14 +134,19 @@ class _Wait:
 
     async def reason(self, until: Until | None, quiet_for: float) -> Reason | None:
         # Noted before the lines are, so that a match in the very last of them is not missed.
-        ended, finished = self._terminal.live is None, self._finished
+        ended, finished = self._terminal.live is None, self._focus.is_finished
         if self._matcher is not None:
-            await self._look_for_redrawing()
+            await self._focus.look_for_redrawing()
             # A match must not confirm to an agent what is hidden from it.
             is_agent, terminal = self._caller.source == "agent", self._terminal
             lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
-            for first, last in [*self._earlier, self._range(lines, beyond=not self._named)]:
-                self._match = await self._matcher.advance(lines, first, last, self._last_input)
+            for first, last in [
+                *self._earlier,
+                self._range(lines, beyond=self._focus.is_open_ended),
+            ]:
+                self._match = await self._matcher.advance(
+                    lines, first, last, self._focus.last_input
+                )
                 if self._match is not None:
                     return "matched"
                 if self._matcher.behind:
@@ -197,6 +169,9 @@ class _Wait:
     async def ready_or_stuck(self) -> Reason | None:
         """A question would keep the pattern from coming. A server that takes keys asks none."""
         reason = await self.reason(None, 0)
+        if reason == "finished" and self._matcher is not None and await self._has_left_a_job():
+            self._focus.is_open_ended = True  # As after `server &`.
+            return None
         is_behind = self._matcher is not None and self._matcher.behind
         return reason or ("waiting_input" if self._surely_asks and not is_behind else None)
 
@@ -209,34 +184,35 @@ class _Wait:
 
     async def input_settled(self) -> Reason | None:
         live = self._terminal.live
-        if self.command is not None and self._finished:
+        if self._focus.command is not None and self._focus.is_finished:
             return "finished"
         if live is None:
             return "exited"
         if await self._check_input():
             return "waiting_input"
-        if self.command is not None and not (
+        if self._focus.command is not None and not (
             self._waiting and live.link.watch.display().has_prompt
         ):
             return None  # It is still at work on the input, however silently.
-        return "quiet" if self._silence >= (3 * QUIET if self._finished else _SETTLED) else None
+        return (
+            "quiet"
+            if self._silence >= (3 * QUIET if self._focus.is_finished else _SETTLED)
+            else None
+        )
 
     async def outcome(self, reason: Reason, max_chars: int) -> Outcome:
         terminal = self._terminal
-        if self.command and self.command.exit_code in TERMINATED:
+        if self._focus.command and self._focus.command.exit_code in TERMINATED:
             await terminal.await_explained_end()
-        if self._finished and terminal.live and terminal.live.shell:
+        if self._focus.is_finished and terminal.live and terminal.live.shell:
             await terminal.live.shell.until_back()
-        if reason == "matched" or (reason == "quiet" and self._old is None):
+        if reason == "matched" or (reason == "quiet" and self._focus.old is None):
             await self._check_input()
-        await self._look_for_redrawing()
-        lines, command = terminal.lines(self._caller), self.command
-        beyond = not self._named and reason in ("matched", "output", "quiet", "timeout")
+        await self._focus.look_for_redrawing()
+        lines, command = terminal.lines(self._caller), self._focus.command
+        beyond = self._focus.is_open_ended and reason in ("matched", "output", "quiet", "timeout")
         first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
-        if self._redrawn is not None and (typed := self._last_input):
-            # A menu may redraw only the lines that change, which make no sense without the rest.
-            own = self._commands.lines_of(command, lines)[0] if command else first
-            first = min(first, max(own, typed.top))
+        first = self._focus.with_context(first, lines)
         state, live = self._state(), terminal.live
         waiting = self._waiting if state in ("running", "waiting_input") else None
         stuck_in_rc = state == "starting" or (
@@ -245,7 +221,9 @@ class _Wait:
         at_shell_prompt = state == "waiting_input" and self._at_shell_prompt
         if at_shell_prompt and command is not None:
             self._visits.note(command.id)
-        full_screen = live and terminal.recorder.transcript.alternate and not self._is_overtaken
+        full_screen = (
+            live and terminal.recorder.transcript.alternate and not self._focus.is_overtaken
+        )
         outcome = Outcome(
             terminal=terminal.name,
             command_id=command.id if command else None,
@@ -256,7 +234,7 @@ class _Wait:
             omitted_since=None,
             cursor=min(last, lines.settled),
             cwd=(command and command.end_cwd) or terminal.command_cwd(),
-            duration=_duration(command) if command else None,
+            duration=command.time_taken if command else None,
             screen=terminal.recorder.screen.text() if full_screen or stuck_in_rc else None,
             password=waiting is not None and waiting.password,
             listening=waiting is not None and not waiting.sure,
@@ -285,122 +263,59 @@ class _Wait:
         return outcome
 
     @property
-    def command(self) -> CommandRecord | None:
-        latest = self._commands.latest
-        if self._command is not None:
-            # A record that came from history is a copy, and only the log's own is kept current.
-            return latest if latest and latest.id == self._command.id else self._command
-        if latest is self._old or self._is_entering:
-            return None
-        return self._if_meant(latest) or self._meant
-
-    def _if_meant(self, command: CommandRecord | None) -> CommandRecord | None:
-        if command is None or self._meant is None or command.id == self._meant.id:
-            return command
-        return command if bookmarks.is_by(command, self._caller) else None
-
-    @property
-    def _is_overtaken(self) -> bool:
-        """Another command has come after the one that it means."""
-        command, latest = self.command, self._commands.latest
-        means_one = self._named or self._meant is not None
-        return bool(means_one and command and latest and command.id != latest.id)
-
-    @property
-    def _has_jobs(self) -> bool:
-        return self._terminal.live is not None and self._terminal.live.link.sight.has_jobs
-
-    @property
-    def _is_entering(self) -> bool:
-        return self._terminal.live is not None and self._terminal.live.is_entering
-
-    @property
-    def _finished(self) -> bool:
-        command, live = self.command, self._terminal.live
-        if self._is_entering if command is None else command.duration is None:
-            return False
-        return bool(self._command) or not (live and live.shell and live.shell.is_entered)
-
-    @property
     def _silence(self) -> float:
         live = self._terminal.live
         activity = live.link.watch.last_activity if live else self._terminal.recorder.last_output
         return time.monotonic() - max(activity, self._began)
 
-    @property
-    def _last_input(self) -> Typed | None:
-        """The input from which output counts, unless a command has begun since."""
-        command, typed = self.command, self._typed
-        if typed is None or (command is not None and typed.time < command.started):
-            return None
-        if self._is_overtaken and not self._is_for_input:
-            return None
-        return typed if self._commands.begun else None
-
     def _range(self, lines: Lines, *, beyond: bool) -> tuple[int, int]:
-        """The lines that count. With `beyond`, also those after the command's end."""
-        command = self.command
-        first, last = self._commands.lines_of(command, lines) if command else (1, lines.total)
-        if command is not None and command.last_line is None and not self._commands.begun:
-            return first, last
-        typed = self._last_input
-        beyond |= bool(typed and command and typed.time > command.started + _duration(command))
-        if beyond and not self._is_overtaken:
-            last = lines.total
-        elif (
-            beyond and self._matcher and self.seen is not None and max(first - 1, self.seen) >= last
-        ):
-            # It has all of its own command's lines, and its jobs' come after the other's.
-            other = self._commands.latest
-            if other is not None and other.last_line is not None:
-                first, last = other.last_line + 1, lines.total
-        if self.since is not None:
-            first = max(first, self.since + 1) if self._named else self.since + 1
-        elif self.seen is not None and command is not None:
-            first = max(first, self.seen + 1)
-            if typed is not None and self._is_for_input:
-                first = min(first, self._redrawn or typed.line)
-        elif typed is not None:
-            first = self._redrawn or typed.line
-        return min(first, last + 1), last
-
-    async def _look_for_redrawing(self) -> None:
-        typed = self._last_input
-        is_news = self.seen is None or self._is_for_input or not self._finished
-        if typed is not None and is_news and self._final_at_look < typed.line - 1:
-            lines = self._terminal.recorder.lines()
-            self._redrawn, self._final_at_look = await typed.first_redrawn(lines), lines.final
+        return self._focus.range(lines, beyond=beyond, for_pattern=self._matcher is not None)
 
     def _looks_past_the_command(self, reason: Reason) -> bool:
-        command = self.command
+        command = self._focus.command
         if self._match is not None and command is not None and command.last_line is not None:
             return self._match[0] > command.last_line
         return True
 
+    async def _has_left_a_job(self) -> bool:
+        live, command = self._terminal.live, self._focus.command
+        if (
+            live is None
+            or command is None
+            or "&" not in command.command
+            or self._focus.is_overtaken
+        ):
+            return False
+        _, jobs = await live.link.usage(is_shell=True) or (0, [])
+        oldest = time.time() - command.started + _TICK
+        return any(job.age <= oldest and not job.is_stopped for job in jobs)
+
     def _has_new_lines(self) -> bool:
         lines = self._terminal.recorder.lines()
-        first, last = self._range(lines, beyond=not self._named)
+        first, last = self._range(lines, beyond=self._focus.is_open_ended)
         return first <= min(last, lines.settled)
 
     def _nothing_follows(self, until: Until | None) -> bool:
         """Whether the command's end leaves nothing more to wait for."""
         if until == "quiet":
             return False
-        if self._named or (self._matcher is None and until != "output"):
+        if self._focus.is_named or (self._matcher is None and until != "output"):
             return True
         # A job that it left in the background may yet print what is awaited.
-        if self._is_overtaken and self._commands.current is not None:
+        if self._focus.is_overtaken and self._commands.current is not None:
             return True
-        return (self._command is not None or self._is_overtaken) and not self._has_jobs
+        return (
+            self._focus.followed is not None or self._focus.is_overtaken
+        ) and not self._focus.has_jobs
 
     @property
     def _has_just_begun(self) -> bool:
         """Most commands end before there has been time to tell that one waits."""
-        command = self.command
+        command = self._focus.command
         return command is not None and 0 <= time.time() - command.started < QUIET
 
     def _refuse_if_dropped(self) -> None:
-        live, command = self._terminal.live, self._command
+        live, command = self._terminal.live, self._focus.followed
         if command and live and live.shell and live.shell.dropped_id == command.id:
             self._visits.refuse_if_ended()
             there = {"terminal": self._terminal.name}
@@ -413,8 +328,8 @@ class _Wait:
             )
 
     async def _check_input(self) -> bool:
-        live, command = self._terminal.live, self.command
-        runs = self._is_entering if command is None else command.duration is None
+        live, command = self._terminal.live, self._focus.command
+        runs = self._focus.is_entering if command is None else command.duration is None
         self._waiting, self._at_shell_prompt = None, False
         if live is not None and runs and not self._has_just_begun:
             self._waiting = await live.waiting()
@@ -443,7 +358,7 @@ class _Wait:
         return self._waiting is not None and self._waiting.asks and self._waiting.sure
 
     def _state(self) -> OutcomeState:
-        command = self.command
+        command = self._focus.command
         if command is None and self._asks:
             return "waiting_input"
         if command is None:
@@ -452,7 +367,3 @@ class _Wait:
             unfinished: OutcomeState = "running" if self._commands.begun else "starting"
             return "waiting_input" if self._asks else unfinished
         return "lost" if command.exit_code is None else "finished"
-
-
-def _duration(command: CommandRecord) -> float:
-    return time.time() - command.started if command.duration is None else command.duration
