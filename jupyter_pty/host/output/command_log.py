@@ -1,5 +1,6 @@
 """The record of one terminal's commands: when each began and ended, and which lines are its own."""
 
+import ntpath
 import posixpath
 import time
 from collections import deque
@@ -14,6 +15,7 @@ from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.journal import Journal, Sender
 from jupyter_pty.host.shared.known_secrets import KnownSecrets
 from jupyter_pty.secrets.variables import assigned_in
+from jupyter_pty.term.shell.dialects import WINDOWS_FOLDER
 from jupyter_pty.term.shell.stack import NestedShell
 
 _RECENT = 100
@@ -123,10 +125,12 @@ class CommandLog:
         terminal = self._terminal
         self._history.append_resize(terminal.id, terminal.cols, terminal.rows, recorder.now)
         command.started = recorder.now
+        on_windows = WINDOWS_FOLDER.match(self.folder)  # There, only Git Bash knows where / is.
         if command.end_cwd is None:
             command.cwd = self.folder
-        elif not command.cwd.startswith("~"):
-            command.cwd = posixpath.normpath(posixpath.join(self.folder, command.cwd))
+        elif not command.cwd.startswith(("~", "/") if on_windows else "~"):
+            paths = ntpath if on_windows else posixpath
+            command.cwd = paths.normpath(paths.join(self.folder, command.cwd))
         self.recent.append(command)
         self._save(command)
         self._journal.add_for_command("command", "started", command)

@@ -24,6 +24,7 @@ _OFFER_TIMEOUT = _STARTUP_TIMEOUT = 20.0
 _SYNC_TIMEOUT = 5.0
 _ANSWER_TIMEOUT = 3.0
 _RETURN_TIMEOUT = 1.0
+_QUIET = 0.05
 
 
 @dataclass(kw_only=True)
@@ -86,6 +87,7 @@ class ShellDriver:
         self._startup_id: int | None = None
         self._startup_since = time.monotonic()
         self._offer_timer: asyncio.TimerHandle | None = None
+        self._quiet_timer: asyncio.TimerHandle | None = None
         self._typed_length: int | None = None
         self._report, self._variables = bytearray(), dict[str, str]()
         self._is_closed = False
@@ -204,7 +206,9 @@ class ShellDriver:
         self._variables = {}
         if self.phase is Phase.PROMPT and (key := self.session.dialect.variables_key):
             self._link.stream.write(key)
-        elif self.phase is Phase.PROMPT and await self.line_is_empty():
+        elif (
+            self.phase is Phase.PROMPT and self.session.dialect.line and await self.line_is_empty()
+        ):
             self.type_own_line(REPORT_LINE)
         else:
             return {}
@@ -305,6 +309,23 @@ class ShellDriver:
         elif still_stands():
             self._limit_offer(is_reached=is_reached)
 
+    def _await_quiet(self) -> None:
+        if self._quiet_timer is not None:
+            self._quiet_timer.cancel()
+        self._quiet_timer = asyncio.get_running_loop().call_later(_QUIET, self._on_quiet)
+
+    def _on_quiet(self) -> None:
+        if self._is_closed:
+            return
+        if self._unsettled_for:
+            self._await_quiet()
+            return
+        self._skip_used_numbers()
+        is_interrupted = self._commands.interruption is not None
+        self.session.quiet(self._offered_text(), time.time(), is_interrupted=is_interrupted)
+        self._owner.save()
+        self._changes.notify()
+
     def _skip_used_numbers(self) -> None:
         """A state that a full disk or a lost history has set back would use them again."""
         session = self.session.state
@@ -366,6 +387,8 @@ class ShellDriver:
                     self._owner.on_prompt()
                 self.offer_when_free()
                 self._owner.save()
+            case events.QuietWanted():
+                self._await_quiet()
             case stack.ShellEntered(shell):
                 commands.nested = shell
                 commands.finish(0, prompt_follows=True)

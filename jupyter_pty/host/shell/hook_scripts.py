@@ -17,6 +17,12 @@ def hooked_arguments(
 
     None if its own arguments rule that out: it then loads them from a typed line.
     """
+    if dialect.name == "cmd":  # No hook is there to act on these.
+        for name in [each for each in env if each.startswith("JUPYTER_PTY_AGAIN")]:
+            del env[name]
+        if first := env.pop("JUPYTER_PTY_PATH_FIRST", None):
+            env["PATH"] = f"{first};{env.get('PATH', '')}"
+        return None
     if dialect.name == "fish":
         return [*argv, "--init-command", "builtin source $JUPYTER_PTY_HOOKS/hooks.fish"]
     if isinstance(dialect, PowerShell):

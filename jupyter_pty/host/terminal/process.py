@@ -182,6 +182,7 @@ class TerminalProcess:
             or self._stream.unsent
             or not self._stream.is_connected
             or self._is_nesting
+            or (self.shell and self.shell.session.holds_keys)
         ):
             return False
         return self._phase in (None, Phase.PROMPT) or (
@@ -195,6 +196,8 @@ class TerminalProcess:
         while (shell := self.shell) and not (self.is_closed or self.is_entering):
             match shell.phase:
                 case _ if self._is_nesting:
+                    pass
+                case _ if shell.session.holds_keys and time.monotonic() < give_up:
                     pass
                 case Phase.PROMPT:
                     return

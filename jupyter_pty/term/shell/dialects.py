@@ -9,7 +9,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
+from jupyter_pty.term.shell import cmd_text
 
+WINDOWS_FOLDER = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
 _MOST_IN_LINE_MODE = 2**13
 """A tty that holds unread lines takes less than this, so the rest arrives once it is being read."""
@@ -112,7 +114,7 @@ class Dialect:
 
     def in_folder(self, command: str, folder: str) -> str:
         """It does not run if there is no such folder. A subshell would lose its variables."""
-        is_relative = not (folder == "~" or folder.startswith(("/", "~/")))
+        is_relative = not re.match(r"/|~(/|\Z)", folder) and not WINDOWS_FOLDER.match(folder)
         cd = self._cd(f"./{folder}" if is_relative else folder)  # Else CDPATH would have a say.
         return f"{cd} && {self._call}eval {quoted(f' {command}', self.name)}"
 
@@ -180,6 +182,17 @@ class PowerShell(Dialect):
         return "\0-noe" in found[0][: found.start("command")].lower() or None
 
 
+class Cmd(Dialect):
+    """What comes before a NUL in a command is its folder. `cmd_session.py` does the typing."""
+
+    def assignments(self, variables: Mapping[str, str | None], folder: str | None) -> str:
+        lines = [cmd_text.assignment(name, value or "") for name, value in variables.items()]
+        return "\n".join(lines + ([] if folder is None else [cmd_text.cd(folder)]))
+
+    def in_folder(self, command: str, folder: str) -> str:
+        return f"{folder}\0{command}"
+
+
 REPORT_LINE = " __pty_report"
 
 
@@ -229,6 +242,7 @@ DIALECTS = {
             ),
             reads_lines=True,
         ),
+        Cmd(name="cmd", line=""),
         PowerShell(
             name="powershell",
             line=" __pty_take",
@@ -255,6 +269,9 @@ def dialect_of(argv: list[str]) -> Dialect | None:
     name = shell_name(argv[0]) if argv else ""
     if name == "powershell":
         return None if PowerShell.runs_command_first(argv) is None else DIALECTS[name]
+    if name == "cmd":
+        first = re.search("/[ck]", " ".join(argv[1:]).lower())
+        return None if first and first[0] == "/c" else DIALECTS[name]
     takes_value = {"--rcfile", "--init-file", "-o", "+o", "-O", "+O", "-C", "--init-command"}
     for before, argument in itertools.pairwise(argv):
         runs_text = re.fullmatch(r"-[a-z]*c[a-z]*|--command.*", argument)

@@ -53,6 +53,11 @@ class PromptReady:
     pass
 
 
+@dataclass
+class QuietWanted:
+    """Call `quiet` once no more output has come for a moment."""
+
+
 Event = (
     Output
     | Input
@@ -62,6 +67,7 @@ Event = (
     | HiddenCommandEnded
     | FolderChanged
     | PromptReady
+    | QuietWanted
     | Mark
 )
 """Each mark is told too, before the session acts on it."""

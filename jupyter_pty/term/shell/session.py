@@ -23,7 +23,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from jupyter_pty.term.shell import events
+from jupyter_pty.term.shell import console, events
 from jupyter_pty.term.shell.dialects import DIALECTS, Dialect
 from jupyter_pty.term.shell.echo import printable, replace_echo
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
@@ -74,9 +74,9 @@ _TRANSITIONS: dict[Phase, dict[Step, Phase]] = {
     Phase.HIDDEN: {},
 }
 
-_ERASE_PROMPT = b"\r\x1b[K"
+ERASE_PROMPT = b"\r\x1b[K"
 KILL_LINE = b"\x15"
-_MOST_HELD = 2**18
+MOST_HELD = 2**18
 # A line editor that starts as we type waits for the answer to these before it reads our line.
 _AWAITED_QUERY = re.compile(rb"\x1b\[(?:0?c|6n)")
 _WHERE, _NEW_LINE = b"\x1b[6n", b"\r\n"
@@ -89,6 +89,8 @@ class SessionState:
     phase: Phase = Phase.STARTING
     is_nested: bool = False
     """It may end at any moment, and what was typed for it then goes to the shell below."""
+    on_console: bool = False
+    """Its output comes through Windows' ConPTY."""
     silent: bool = False
     """The shell does not say when a typed command begins."""
     prompts: int = 0
@@ -102,6 +104,8 @@ class SessionState:
     """Empty if it was a command, which the driver can give again."""
     way_back: str | None = None
     """The shell's own folder, while it is in another for one command."""
+    statements: int = 0
+    """How many of the sent command's have been typed into cmd.exe."""
     question: str = ""
     """What the shell itself is asking for: `text` or `password`."""
     ending: bytes = b""
@@ -137,6 +141,11 @@ class Session:
     def awaits_echo(self) -> bool:
         return self.state.echoed_line is not None
 
+    @property
+    def holds_keys(self) -> bool:
+        """Keys would land in a line that we type in the middle of a command."""
+        return False
+
     def feed(self, data: bytes, now: float) -> None:
         for part in self.state.scanner.feed(data):
             if self.dialect.ends_open_lines:
@@ -151,6 +160,9 @@ class Session:
                 self._show(output)
             else:
                 self._show(part)
+
+    def quiet(self, command: str, now: float, *, is_interrupted: bool) -> None:
+        """Answer `QuietWanted`. A shell with hooks says what it does, and never asks."""
 
     def close(self) -> None:
         """The stream has ended, so what was held back is output after all."""
@@ -262,7 +274,7 @@ class Session:
     def _prompt_ready(self, now: float, *, silent: bool) -> None:
         if Step.READY not in _TRANSITIONS[self.phase]:
             return
-        self._replace_echo(_ERASE_PROMPT)
+        self._replace_echo(ERASE_PROMPT)
         if self.phase is Phase.STARTING:
             self.prompt.drawn_anew(now)
         self._step(Step.READY)
@@ -294,9 +306,10 @@ class Session:
             self._emit(events.FolderChanged(_folder(folder)))
         if self.phase is Phase.SENDING:  # It was interrupted, and the rest must not be run.
             self.answer(None)
-        self._replace_echo(_ERASE_PROMPT)
+        self._replace_echo(ERASE_PROMPT)
         if self.runs_command:
-            self._emit(events.CommandEnded(int(status) if status.isdigit() else None))
+            exit_code = int(status) if status.removeprefix(b"-").isdigit() else None
+            self._emit_unseen_by_console(events.CommandEnded(exit_code))
         elif self.phase is Phase.HIDDEN:
             self._emit(events.HiddenCommandEnded())
         self.prompt.command_ended()
@@ -327,7 +340,7 @@ class Session:
         while query := _AWAITED_QUERY.search(state.held, start):
             state.held = state.held[: query.start()] + state.held[query.end() :]
             self._emit(events.Output(query[0]))
-        if len(state.held) > _MOST_HELD:
+        if len(state.held) > MOST_HELD:
             held, state.held = state.held, b""
             self._emit(events.Output(replace_echo(held, state.echoed_line, b"")))
 
@@ -335,7 +348,16 @@ class Session:
         """Give out what was held back, with `shown` in place of the echo of our line."""
         if (line := self.state.echoed_line) is not None:
             held, self.state.held, self.state.echoed_line = self.state.held, b"", None
-            self._emit(events.Output(replace_echo(held, line, shown)))
+            self._emit_unseen_by_console(events.Output(replace_echo(held, line, shown)), held)
+
+    def _emit_unseen_by_console(self, event: events.Event, drawn: bytes = b"") -> None:
+        """For an event that may move our cursor, where a console has drawn something else."""
+        if not self.state.on_console:
+            self._emit(event)
+            return
+        _, row = console.drawn(self._transcript, drawn).cursor
+        self._emit(event)
+        self._emit(events.Output(console.scroll_to(self._transcript, row)))
 
 
 def _folder(text: bytes) -> str:

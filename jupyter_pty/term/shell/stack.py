@@ -17,6 +17,7 @@ from typing import Self
 
 from jupyter_pty.models import Source
 from jupyter_pty.term.shell import events, recognition
+from jupyter_pty.term.shell.cmd_session import CmdSession
 from jupyter_pty.term.shell.dialects import Dialect
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 from jupyter_pty.term.shell.session import KILL_LINE, Phase, Session, SessionState
@@ -161,7 +162,8 @@ class SessionStack:
 
     def _add(self, state: SessionState) -> None:
         route = partial(self._route, len(self.sessions))
-        self.sessions.append(Session(state, self._transcript, route))
+        kind = CmdSession if state.dialect == "cmd" else Session
+        self.sessions.append(kind(state, self._transcript, route))
 
     def _route(self, depth: int, event: events.Event) -> None:
         shells = self.state.shells

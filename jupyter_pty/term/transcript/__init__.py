@@ -89,6 +89,15 @@ class Transcript:
         return self.final + live.lines_above(grid, grid.redraws.first_row)
 
     @property
+    def size(self) -> tuple[int, int]:
+        return self._grid.size
+
+    @property
+    def cursor(self) -> tuple[int, int]:
+        """Its column and its row on the screen, from 0."""
+        return self._grid.x, self._grid.y
+
+    @property
     def cursor_line(self) -> int:
         """The number of the line in which the next character lands."""
         if self._cursor_line is None:
