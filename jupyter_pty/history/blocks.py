@@ -12,7 +12,6 @@ lines that they drew, with the line ends that a tty gives them.
 
 import sqlite3
 import struct
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -22,10 +21,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from jupyter_pty.system.compression import zstd
 
 BLOCK_BYTES = 128 * 1024
 

@@ -13,6 +13,7 @@ from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.shared.changes import Changes
+from jupyter_pty.system.compression import zstd
 from jupyter_pty.term.screen.screens import LateScreen, Screens
 from jupyter_pty.term.transcript import Transcript
 from jupyter_pty.term.transcript.state import TranscriptState
@@ -244,7 +245,7 @@ class Recorder:
 
     async def _rebuild_screen(self, saved: bytes | None) -> LateScreen:
         screen = self._blank_screen()
-        if data := saved or await self.recent_lines(0, self.size):
+        if data := zstd.decompress(saved) if saved else await self.recent_lines(0, self.size):
             try:
                 await asyncio.to_thread(screen.feed, data)
             except Exception:

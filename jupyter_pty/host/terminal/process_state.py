@@ -13,6 +13,7 @@ from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
 from jupyter_pty.host.terminal.entry import EntryState
+from jupyter_pty.term.screen.late_grid import packed
 from jupyter_pty.term.shell.marks import MarkScanner
 from jupyter_pty.term.shell.prompt import Prompt
 from jupyter_pty.term.shell.session import Phase, SessionState
@@ -31,7 +32,7 @@ class ProcessState:
     """The number of the last keys that all the rest has seen."""
     transcript: TranscriptState | None = None
     screen: bytes | None = None
-    """Left by an orderly exit. Without it, the screen is drawn again from the recording."""
+    """Left by an orderly exit, in zstd. Without it, the screen is drawn from the recording."""
     shell: ShellState | None = None
     entry: EntryState | None = None
     far: FarState | None = None
@@ -80,7 +81,9 @@ def load(record: TerminalRecord) -> ProcessState:
 
 def _from_version_0_1(old: dict[str, Any], screen: str | None) -> ProcessState:
     """The migration for a terminal that runs through the upgrade from that version."""
-    state = ProcessState(pid=old["pid"], screen=screen.encode("latin-1") if screen else None)
+    state = ProcessState(
+        pid=old["pid"], screen=packed(screen.encode("latin-1")) if screen else None
+    )
     if entry := old.get("entry"):
         state.entry = EntryState(
             scanner=MarkScanner(entry["key"], held=bytes.fromhex(entry["held"])),

@@ -1,15 +1,19 @@
 """A grid that keeps its output in a backlog, and has an emulator only once one is needed."""
 
 import time
-import zlib
 from collections.abc import Callable
 
 from jupyter_pty.term.screen.backlog import Backlog
 from jupyter_pty.term.screen.grid import Grid, Picture, Row
+from jupyter_pty.system.compression import zstd
 
 _MOST_HELD = 2**19
 """Enough for a scrollback of long lines. Beyond it, as much is drawn as arrives."""
 _LITTLE = 2**14
+
+
+def packed(output: bytes) -> bytes:
+    return zstd.compress(output, 3)
 
 
 class LateGrid:
@@ -23,14 +27,18 @@ class LateGrid:
         self.used_at: float | None = None
         """When it was last used. None while it takes little memory."""
 
-    def undrawn(self) -> bytes | None:
-        """Output that gives its whole state, unless an emulator has some of that."""
-        return None if self._grid else self._unpack() + self._backlog.peek()
+    @property
+    def has_emulator(self) -> bool:
+        return self._grid is not None
+
+    def undrawn(self) -> bytes:
+        """With no emulator, output that gives its whole state, in frames of zstd."""
+        return self._packed + packed(self._backlog.peek())
 
     def pack(self) -> None:
         """Compress what it holds. It has no emulator."""
         held = self._unpack() + self._backlog.take(self._backlog.size)
-        self._packed, self._packed_size, self.used_at = zlib.compress(held, 1), len(held), None
+        self._packed, self._packed_size, self.used_at = packed(held), len(held), None
 
     def write(self, output: bytes) -> None:
         self._backlog.add(output)
@@ -67,7 +75,7 @@ class LateGrid:
         self._room = _MOST_HELD + more_room
 
     def _unpack(self) -> bytes:
-        return self._packed and zlib.decompress(self._packed)
+        return self._packed and zstd.decompress(self._packed)
 
     def _limit_backlog(self) -> None:
         if (excess := self._packed_size + self._backlog.size - self._room) > 0:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from jupyter_pty.term.screen.engines import SCROLLBACK, Engine, load_engine
 from jupyter_pty.term.screen.grid import Grid
-from jupyter_pty.term.screen.late_grid import LateGrid
+from jupyter_pty.term.screen.late_grid import LateGrid, packed
 from jupyter_pty.term.screen.screen import Screen
 
 MOST_AWAKE = 32
@@ -40,14 +40,15 @@ class LateScreen(Screen):
         return b"".join(answers)
 
     def saved(self) -> bytes:
-        """As good as a snapshot for another screen, and far cheaper while nothing is drawn."""
-        if (output := self._grid.undrawn()) is None:
-            return self.snapshot()
-        return output + _CURSOR + b"h" + self._modes.sequences().encode() + self._framer.unfinished
+        """As good as a snapshot once it is decompressed. At rest, it costs next to nothing."""
+        if self._grid.has_emulator:
+            return packed(self.snapshot())
+        modes = _CURSOR + b"h" + self._modes.sequences().encode()
+        return self._grid.undrawn() + packed(modes + self._framer.unfinished)
 
     def rest(self) -> None:
         """Give the emulator up, and compress what there is to draw."""
-        if self._grid.undrawn() is None:
+        if self._grid.has_emulator:
             snapshot = self.snapshot()
             self._grid.start_anew(len(snapshot))
             LateScreen(self._grid, self.cols, self.rows).feed(snapshot)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from jupyter_pty.system.compression import zstd
 from jupyter_pty.term.screen import backlog, late_grid, load_engine, pyte_grid, screens
 from jupyter_pty.term.screen.screens import Screens
 from tests.term.output_strategies import animations, drawing, garbage, joined, one_of
@@ -91,9 +92,9 @@ def test_a_late_screen_ends_up_as_one_that_draws_everything(engine, steps, most_
             if step == "look":
                 assert late.snapshot() == exact.snapshot()
             elif step == "save":
-                if late._grid.undrawn() is not None:
+                if not late._grid.has_emulator:
                     saved, late = late.saved(), maker.new(10, 3)
-                    assert late.feed(saved) == b""
+                    assert late.feed(zstd.decompress(saved)) == b""
             elif isinstance(step, tuple):
                 late.resize(*step)
                 exact.resize(*step)
@@ -114,7 +115,7 @@ def test_a_flood_that_no_one_looks_at_takes_no_emulator(unit):
     screen.feed(b"\x1b[?1049h")
     for _ in range(30):
         screen.feed(unit.encode() * 1000)
-    assert len(screen.saved()) < len(unit) * 4000
+    assert len(zstd.decompress(screen.saved())) < len(unit) * 4000
 
 
 def test_most_of_a_flood_never_reaches_libghostty():

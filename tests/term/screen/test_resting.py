@@ -49,10 +49,10 @@ def test_a_rest_gives_the_emulator_up_however_much_it_shows(screens, monkeypatch
     monkeypatch.setattr(late_grid, "_MOST_HELD", 10)
     screen = screens.new(10, 3)
     screen.feed(b"x\r\n" * 50)
-    assert screen._grid.undrawn() is None
+    assert screen._grid.has_emulator
     screen.rest()
     screen.feed(b"y")
-    assert screen._grid.undrawn() is not None
+    assert not screen._grid.has_emulator
     assert screen.lines() == [*"x" * 50, "y"]
 
 
