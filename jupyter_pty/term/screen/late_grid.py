@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
+from jupyter_pty.system.compression import zstd
 from jupyter_pty.term.screen.backlog import Backlog
 from jupyter_pty.term.screen.grid import Grid, Picture, Row
-from jupyter_pty.system.compression import zstd
 
 _MOST_HELD = 2**19
 """Enough for a scrollback of long lines. Beyond it, as much is drawn as arrives."""
