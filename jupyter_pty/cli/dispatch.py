@@ -13,8 +13,11 @@ from jupyter_pty.cli.slips import point_out_misplaced_terminal, unknown_subcomma
 from jupyter_pty.cli.subcommand import COMMON, GROUPS
 from jupyter_pty.cli.subcommands.overview import overview
 from jupyter_pty.cli.table import SUBCOMMANDS
+from jupyter_pty.client.places import Place
+from jupyter_pty.client.shells import shell_for
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import with_option_named
+from jupyter_pty.term.quoting import Words
 
 _AS_SUBCOMMAND = {"--version": "version", "-V": "version", "--skill": "skill"}
 
@@ -42,6 +45,7 @@ def _report_failure(argv: list[str]) -> int:
             return 0
         as_json, url = invocation.json, invocation.url
         point_out_misplaced_terminal(name, invocation)
+        _quote_for_its_shell(name, invocation)
         return (SUBCOMMANDS[name].action if name else overview)(invocation)
     except BrokenPipeError:
         raise
@@ -102,6 +106,17 @@ def _read(name: str, words: list[str]) -> Invocation | None:
         token=arguments.pop("token", os.environ.get("JUPYTER_PTY_TOKEN")) or None,
         arguments=arguments,
     )
+
+
+def _quote_for_its_shell(name: str, invocation: Invocation) -> None:
+    """Most words read alike in every shell, and then there is no need to ask."""
+    arguments = invocation.arguments
+    command = arguments.get("command")
+    if name in ("run", "start") and isinstance(command, Words) and command != command.in_powershell:
+        client, place = invocation.client, Place(*map(arguments.get, Place._fields))
+        terminal = arguments.get("terminal", client.caller.terminal if name == "run" else None)
+        if shell_for(client, terminal, place, is_remote=bool(invocation.url)) == "powershell":
+            arguments["command"] = command.in_powershell
 
 
 def _print_help(topic: str) -> None:

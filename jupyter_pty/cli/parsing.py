@@ -18,7 +18,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.operation import REQUIRED, Operation, Parameter
 from jupyter_pty.ops.spelling import option_name
-from jupyter_pty.term.quoting import command_of
+from jupyter_pty.term.quoting import Words
 
 SHORT_OPTIONS = {"-t": "terminal", "-i": "ignore_case", "-f": "follow", "-h": "help"}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -65,7 +65,7 @@ def parse_words(
         else:
             loose.append(each)
     if verbatim and loose:
-        command = loose[0] if len(loose) == 1 and not is_vector else command_of(loose)
+        command = loose[0] if len(loose) == 1 and not is_vector else Words.of(loose)
         _give(parameters["command"], "COMMAND", command, arguments)
     else:
         _take_positionals(subcommand, parameters, loose, arguments)

@@ -13,7 +13,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import LSString
 
 from jupyter_pty.cli.parsing import parse_words
-from jupyter_pty.notebook import variables
+from jupyter_pty.client.shells import shell_of
+from jupyter_pty.notebook import powershell
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.notebook.options import RunOptions
 from jupyter_pty.notebook.results import RunOutcome, short_errors
@@ -33,6 +34,7 @@ _PIPED = {
     "bash": "(unalias -a; eval %s) 2>&1 | command cat; (exit ${PIPESTATUS[0]})",
     "zsh": "(unalias -a; eval %s) 2>&1 | command cat; (exit $pipestatus[1])",
     "fish": 'eval %s 2>&1 | command cat; sh -c "exit $pipestatus[1]"',
+    powershell.NAME: powershell.PIPED,
     "sh": "(exit $({ { (unalias -a; eval %s) 2>&1 3>&- 4>&-; echo $? >&3; } "
     "| cat >&4; } 3>&1)) 4>&1",
 }
@@ -89,7 +91,7 @@ class _Bang:
             if _MOVE.search(command) and not _ONLY_MOVES.fullmatch(command):
                 options.cwd = "."
             if captures:
-                shell = variables.shell_of(client.find(None) or client.prepare(None))
+                shell = shell_of(client.find(None) or client.prepare(None))
                 options.command = _PIPED.get(shell, _PIPED["sh"]) % quoted(command, shell)
             outcome = run(client, options, {})
         if outcome.exit_code != 0 and getattr(self._shell, "system_raise_on_error", False):

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook import powershell
 from jupyter_pty.term.quoting import quoted_for_any
 
 Namespace = Mapping[str, object]
@@ -23,6 +24,8 @@ _FIELD = re.compile(
     """,
     re.VERBOSE,
 )
+_POWERSHELL_FIELD = re.compile(_FIELD.pattern.replace(r"| \\. |", "| `. |"), re.VERBOSE)
+"""It escapes with a backtick, and `C:\\{name}` is a path."""
 _QUOTED_OR_FIELD = re.compile(rf"""'[^']*' | "(?:[^"\\]|\\.)*" | {_FIELD.pattern}""", re.VERBOSE)
 
 # An escape, a plain ${x} or a plain `command`. Each reads alike in double quotes and outside.
@@ -54,19 +57,29 @@ class Mention(NamedTuple):
     name: str
 
 
-def expand_command(command: str, namespace: Namespace) -> str:
+def expand_command(command: str, namespace: Namespace, shell: str = "sh") -> str:
     """Each value reaches the program as it is, whatever quotes it stands in."""
     done, end = "", 0
-    for field in _FIELD.finditer(command):
+    for field in _fields(command, shell):
         done, end = done + command[end : field.start()], field.end()
-        quote = _open_quote(done)
+        quote = _open_quote(done, shell)
         if field["braced"] or (field["dollared"] and quote != "'"):
             done += field["braced"] or field["dollared"]
-        elif _is_shells(field, quote):
+        elif _is_shells(field, quote, shell):
             done += field[0]
         elif found := _evaluate(field, namespace, strict=quote in ("", '"')):
             words, rest = found
-            done += _quoted(words, quote, field, done) + rest
+            if shell == powershell.NAME:
+                text = powershell.in_place(words, quote, done, rest + command[end:])
+            else:
+                text = _quoted(words, quote, field, done)
+            if text is None:
+                raise PtyError(
+                    "invalid",
+                    f"The value of {field[0]} needs quotes, which are not safe at that place, as "
+                    "in a here-document or a comment. Pass it with --var.",
+                )
+            done += text + rest
         else:
             done += field[0]
     return done + command[end:]
@@ -95,23 +108,29 @@ def expand_arguments(line: str, namespace: Namespace, *, of_command: bool = Fals
     return _QUOTED_OR_FIELD.sub(as_words, line)
 
 
-def mentions(command: str, names: Container[str]) -> Iterator[Mention]:
+def mentions(command: str, names: Container[str], shell: str) -> Iterator[Mention]:
     """Those of the names that the command seems to mean, and does not set itself."""
-    for field in _FIELD.finditer(command):
+    for field in _fields(command, shell):
         variable = field["name"] or field["enclosed"]
         written = re.fullmatch(r"(\w+)(?:[.\[:!]\S*)?", variable or field["expression"] or "")
         if written is None or (name := written[1]) not in names:
             continue
-        if not _is_shells(field, _open_quote(command[: field.start()])):
+        if not _is_shells(field, _open_quote(command[: field.start()], shell), shell):
             yield Mention(f"${name}" if variable else field[0], name)
 
 
-def _is_shells(field: re.Match[str], quote: str | None) -> bool:
+def _fields(command: str, shell: str) -> Iterator[re.Match[str]]:
+    return (_POWERSHELL_FIELD if shell == powershell.NAME else _FIELD).finditer(command)
+
+
+def _is_shells(field: re.Match[str], quote: str | None, shell: str) -> bool:
     """`$f` is in single quotes, or after `for f in`, even if Python has an `f` left over."""
     if not (variable := field["name"] or field["enclosed"]):
         return False
-    setting = _SETTING.replace("NAME", variable.partition(".")[0])
-    return quote == "'" or bool(re.search(setting, field.string[: field.start()], re.VERBOSE))
+    name, before = variable.partition(".")[0], field.string[: field.start()]
+    if shell == powershell.NAME:
+        return quote == "'" or powershell.is_own_variable(name, before, field.string[field.end() :])
+    return quote == "'" or bool(re.search(_SETTING.replace("NAME", name), before, re.VERBOSE))
 
 
 def _evaluate(
@@ -154,15 +173,17 @@ def _words(value: object, form: str) -> list[str]:
     ]
 
 
-def _open_quote(text: str) -> str | None:
+def _open_quote(text: str, shell: str) -> str | None:
     """The one that is open at the text's end, if any. None where that is unclear."""
+    if shell == powershell.NAME:
+        return powershell.open_quote(text)
     closed = _CLOSED.match(text)
     rest = text[closed.end() if closed else 0 :]
     return rest[:1] if _OPEN.fullmatch(rest) and "\\'" not in rest else None
 
 
-def _quoted(words: list[str], quote: str | None, field: re.Match[str], before: str) -> str:
-    """In a way that bash, zsh, fish and sh all read alike."""
+def _quoted(words: list[str], quote: str | None, field: re.Match[str], before: str) -> str | None:
+    """In a way that bash, zsh, fish and sh all read alike. None if there is none."""
     text = " ".join(words)
     # Even plain text would become syntax in `$HOME{x}`, `{a,{x}}` or `{x}>file`.
     follows_dollar = re.search(r"\$\w*\Z", before)
@@ -177,10 +198,4 @@ def _quoted(words: list[str], quote: str | None, field: re.Match[str], before: s
     if quote == '"':
         escaped = re.sub(r'[\\"$]', r"\\\g<0>", text).replace("`", "\"'`'\"")
         return f'""{escaped}' if follows_dollar else escaped
-    if _PLAIN.fullmatch(text) and not follows_dollar:
-        return text
-    raise PtyError(
-        "invalid",
-        f"The value of {field[0]} needs quotes, which are not safe at that place, as in a "
-        "here-document or a comment. Pass it with --var.",
-    )
+    return text if _PLAIN.fullmatch(text) and not follows_dollar else None

@@ -5,9 +5,10 @@ Only changes travel, so what commands have set in the shell stays.
 
 import os
 
+from jupyter_pty.client.shells import shell_of
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
-from jupyter_pty.notebook import variables
+from jupyter_pty.notebook import powershell, variables
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
 
@@ -25,14 +26,15 @@ def follow_kernel(client: KernelClient, copy: Terminal | None = None) -> str | N
     own.first_values = before | own.first_values
     if copy is None and terminal.pid != own.pid:  # A new shell begins as the first one did.
         before = own.first_values
-    shell = variables.shell_of(terminal)
+    shell = shell_of(terminal)
     lines = [
         _change(shell, name, old, caller.env.get(name))
         for name, old in before.items()
         if SHELL_NAME.fullmatch(name) and name not in _TERMINALS_OWN
     ]
     if moves := caller.cwd not in (own.folder, terminal.cwd):
-        lines.append(f"cd {quoted(caller.cwd, shell)}")
+        cd = f"cd {quoted(caller.cwd, shell)}"
+        lines.append(powershell.go_to(caller.cwd) if shell == powershell.NAME else cd)
     notice = None
     if lines:
         script = os.fsencode("\n".join(lines))
@@ -46,6 +48,8 @@ def follow_kernel(client: KernelClient, copy: Terminal | None = None) -> str | N
 
 
 def _change(shell: str, name: str, old: str | None, new: str | None) -> str:
+    if shell == powershell.NAME:
+        return powershell.change(name, old, new)
     if new is None:
         return f"set -e {name}" if shell == "fish" else f"unset {name}"
     value = quoted(new, shell)

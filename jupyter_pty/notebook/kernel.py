@@ -17,6 +17,7 @@ from jupyter_pty.client import Client
 from jupyter_pty.client.local import launcher
 from jupyter_pty.client.local.host import LocalHost
 from jupyter_pty.client.places import ANYWHERE, Place
+from jupyter_pty.client.shells import shell_of
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Terminal
 from jupyter_pty.models.names import is_id
@@ -141,7 +142,10 @@ class KernelClient(Client):
             return _child_of(terminal.pid)
         # The pid is another machine's, or that of a program that leads to the shell.
         try:
-            jobs = self.run_command("jobs", terminal.id)
+            jobs = self.run_command(
+                "Get-Job -State Running" if shell_of(terminal) == "powershell" else "jobs",
+                terminal.id,
+            )
         except PtyError as error:
             if error.code != "conflict":
                 raise

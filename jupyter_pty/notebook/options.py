@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.cli.parsing import Parameters, parse_words, takes_value
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook.expansion import Namespace, expand_arguments, expand_command
+from jupyter_pty.notebook.expansion import Namespace, expand_arguments
 from jupyter_pty.ops.operation import Parameter
 
 RUN_PARAMETERS = {
@@ -71,8 +71,6 @@ def parse_run(line: str, namespace: Namespace, cell: str | None = None) -> RunOp
             )
         options.command = cell.removesuffix("\n")
     options.written = options.command
-    if options.expand:
-        options.command = expand_command(options.command, namespace)
     if (options.timeout or 0) < 0 or options.max_chars < 1:
         raise PtyError("invalid", "--timeout takes 0 or more, and --max-chars 1 or more.")
     if not options.command.strip():

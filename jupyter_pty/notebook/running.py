@@ -14,12 +14,13 @@ from collections.abc import Callable
 from jupyter_pty.client.conditions import ConditionNews
 from jupyter_pty.client.follow import entered_shell
 from jupyter_pty.client.places import ANYWHERE, Place
+from jupyter_pty.client.shells import shell_for, shell_of
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import variables
 from jupyter_pty.notebook.displays import Display, LiveDisplay, QuietDisplay, TextDisplay, as_shown
 from jupyter_pty.notebook.earlier_jobs import EarlierJobs, Start
-from jupyter_pty.notebook.expansion import Namespace, mentions
+from jupyter_pty.notebook.expansion import Namespace, expand_command, mentions
 from jupyter_pty.notebook.following import follow_kernel
 from jupyter_pty.notebook.kernel import (
     KernelClient,
@@ -47,6 +48,12 @@ _TIME_TO_ANSWER = 2.0
 
 
 def run(client: KernelClient, options: RunOptions, namespace: Namespace) -> RunOutcome:
+    place = Place(options.workspace, options.sandbox)
+    if options.expand:
+        is_elsewhere = options.background and options.terminal is None and place != ANYWHERE
+        name = None if is_elsewhere else options.terminal or client.caller.terminal
+        shell = shell_for(client, name, place, is_remote=client.server is not None)
+        options.command = expand_command(options.command, namespace, shell)
     values = variables.look_up(options.variables, namespace)
     notice = follow_kernel(client) if options.terminal is None else None
     earlier, start = EarlierJobs(client), Start.of(client, options, values)
@@ -54,7 +61,6 @@ def run(client: KernelClient, options: RunOptions, namespace: Namespace) -> RunO
         attached = _Run(client, job.terminal, options, ends_terminal=job.kind == "job")
         earlier.note(start, job.terminal, job.command.id)
         return attached.attach(job.command.id)
-    place = Place(options.workspace, options.sandbox)
     has_own_terminal = options.background and options.terminal is None
     if has_own_terminal:
         terminal = client.create_job_terminal(place)
@@ -113,7 +119,7 @@ class _Run:
 
     def point_out(self, names: set[str]) -> None:
         """Say so if the command names variables that only Python has."""
-        named = dict(mentions(self._options.command, names))
+        named = dict(mentions(self._options.command, names, shell_of(self._terminal)))
         unset, notice = variables.unset_among(self._client, self._terminal, named.values())
         self.tell(notice)
         if written := [text for text, name in named.items() if name in unset]:

@@ -7,13 +7,14 @@ A shell that cannot see our files has them typed in with the echo off, and keys 
 import base64
 import os
 import re
-import shlex
 import tempfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from jupyter_pty.client.shells import shell_of
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models import Outcome, Terminal
+from jupyter_pty.notebook import powershell
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.secrets.variables import masked
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
@@ -63,7 +64,11 @@ def as_labels(values: Mapping[str, Value]) -> dict[str, str]:
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
     """Set the variables. This may be a new shell's first command, so return its notice."""
     shell = shell_of(terminal)
-    script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
+    if shell == powershell.NAME:
+        exported = [name for name, value in values.items() if _is_exported(value)]
+        script = powershell.assignments(values, exported).encode()
+    else:
+        script = b" &&\n".join(_assignment(shell, name, value) for name, value in values.items())
     outcome = source(client, terminal, script, f"--var {' '.join(values)}")
     if outcome.exit_code != 0:
         raise PtyError(
@@ -94,10 +99,12 @@ def unset_among(
     is_new = terminal.sandbox and terminal.command_id is None
     if not names or terminal.busy or terminal.condition or is_new:
         return names, None
-    is_fish = shell_of(terminal) == "fish"
-    form = "(set -q NAME; and echo NAME)" if is_fish else "${NAME+NAME}"
-    words = " ".join(form.replace("NAME", name) for name in sorted(names))
-    outcome = client.run_command(f"echo {words} # which of these the shell has", terminal.id)
+    shell = shell_of(terminal)
+    form = "(set -q NAME; and echo NAME)" if shell == "fish" else "${NAME+NAME}"
+    command = "echo " + " ".join(form.replace("NAME", name) for name in sorted(names))
+    if shell == powershell.NAME:
+        command = powershell.naming_those_set(sorted(names))
+    outcome = client.run_command(f"{command} # which of these the shell has", terminal.id)
     return names - set(outcome.output.split()), outcome.notice
 
 
@@ -109,19 +116,24 @@ def unexported(
     own = client.own_shell() if names and client.server is None else None
     if own is None or own.state != "running" or own.busy or own.sandbox or own.nested:
         return {}
+    if shell_of(own) == powershell.NAME:  # Its values have types, so it hands them over itself.
+        with _private_folder() as folder:
+            for each, script in zip((own, copy), powershell.handover(names, folder), strict=True):
+                source(client, each, script.encode(), "for a background job")
+        return {}
     found = _read(client, own, names)
     present = _read(client, copy, found) if found else {}
     return {name: value for name, value in found.items() if name not in present}
 
 
 def _read(client: KernelClient, terminal: Terminal, names: Collection[str]) -> dict[str, Value]:
-    shell, memory = shell_of(terminal), _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+    shell = shell_of(terminal)
     form = '[ -z "${NAME+x}" ] || printf "%s\\0" "${NAME[@]}"'
     if shell == "fish":
         form = 'not set -q NAME; or printf "%s\\0" $NAME'
     elif shell not in ("bash", "zsh"):
         form = form.replace("[@]", "")
-    with tempfile.TemporaryDirectory(prefix="pty-var-", dir=memory) as folder:
+    with _private_folder() as folder:
         lines = (
             f"{form.replace('NAME', name)} >{quoted(f'{folder}/{name}', shell)}\n" for name in names
         )
@@ -130,21 +142,21 @@ def _read(client: KernelClient, terminal: Terminal, names: Collection[str]) -> d
     return {name: items[0] if len(items) == 1 else items for name, items in lists.items()}
 
 
-def shell_of(terminal: Terminal) -> str:
-    own = os.path.basename(shlex.split(terminal.shell)[0]).rstrip("-.0123456789")
-    return terminal.nested.shell if terminal.nested else own
+def _private_folder(size: int = 0) -> tempfile.TemporaryDirectory[str]:
+    fits = os.access(_IN_MEMORY, os.W_OK) and size < 2**20
+    return tempfile.TemporaryDirectory(prefix="pty-var-", dir=_IN_MEMORY if fits else None)
 
 
 def _through_a_file(
     client: KernelClient, terminal: Terminal, shell: str, script: bytes, remark: str
 ) -> Outcome:
-    folder = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) and len(script) < 2**20 else None
-    with tempfile.NamedTemporaryFile(prefix="pty-var-", dir=folder) as file:
-        file.write(script)
-        file.flush()
-        source = f"{'source' if shell == 'fish' else '.'} {quoted(file.name, shell)}"
+    with _private_folder(len(script)) as folder:
+        path = os.path.join(folder, "script")
+        Path(path).write_bytes(script)  # Windows would share no file that is still open.
         # The shell's complaint about a value would quote it.
-        return client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id)
+        source = f"{'source' if shell == 'fish' else '.'} {quoted(path, shell)} 2>/dev/null"
+        source = powershell.from_file(path) if shell == powershell.NAME else source
+        return client.run_command(f"{source} # {remark}", terminal.id)
 
 
 def _as_input(
@@ -155,7 +167,9 @@ def _as_input(
         raise PtyError("limit", f"{remark}: at most 6 MiB can be sent there. Use a file.")
     reader = f"sh -c {quoted(_READER.format(size=len(text), ready=_READY), shell)}"
     source = f"{reader} | source" if shell == "fish" else f'eval "$({reader})"'
-    started = client.run_command(f"{source} 2>/dev/null # {remark}", terminal.id, timeout=0)
+    source += " 2>/dev/null"
+    source = powershell.from_keys(len(text), _READY) if shell == powershell.NAME else source
+    started = client.run_command(f"{source} # {remark}", terminal.id, timeout=0)
     if client.wait_for_output(_READY, command_id=started.command_id).reason != "matched":
         raise PtyError("unavailable", f"{remark} needs stty, head and base64 in {terminal.name!r}.")
     client.send_input(text, terminal.id, enter=False, timeout=0)
@@ -174,9 +188,12 @@ def _as_bytes(name: str, value: object) -> bytes:
     return data
 
 
+def _is_exported(value: Value) -> bool:
+    return isinstance(value, bytes) and len(value) <= _LARGEST_EXPORT
+
+
 def _assignment(shell: str, name: str, value: Value) -> bytes:
-    target = name.encode()
-    is_exported = isinstance(value, bytes) and len(value) <= _LARGEST_EXPORT
+    target, is_exported = name.encode(), _is_exported(value)
     items = value if isinstance(value, list) else [value]
     words = os.fsencode(" ".join(quoted(os.fsdecode(item), shell) for item in items))
     if shell == "fish":

@@ -39,6 +39,7 @@ PASSWORD_FIELD = re.compile(
 _SHORTEST_BARE_KEY = 16
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=([^$`]+)")
 _BEFORE_ASSIGNMENT = re.compile(r"[;&|(\n]+|export|env|sudo|-x|-e|--env|\w+=.*", re.DOTALL)
+_IN_POWERSHELL = re.compile(r"""\$(?i:env:)?(\w+) *= *(?:'([^']+)'|"([^"$`]+)")""")
 _LONGEST_PARSED = 8192
 
 
@@ -67,7 +68,8 @@ def assigned_in(command: str) -> dict[str, str]:
     text = command[:_LONGEST_PARSED].partition("<<")[0]
     words = shlex.shlex(text, posix=True, punctuation_chars=";&|()\n")
     words.whitespace, words.whitespace_split = " \t", True
-    assigned, previous = {}, ";"
+    assigned = {name: single or double for name, single, double in _IN_POWERSHELL.findall(text)}
+    previous = ";"
     with contextlib.suppress(ValueError):  # A quote is left open.
         for word in words:
             if _BEFORE_ASSIGNMENT.fullmatch(previous) and (found := _ASSIGNMENT.fullmatch(word)):

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import Self
 
 SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLAIN = re.compile(r"[\w@+:,./-][\w@+:,./%=-]*")
+# PowerShell splits `-a.b` in two, and reads `@a` and `a,b` as syntax.
+_PLAIN_IN_POWERSHELL = re.compile(r"-\w+|(--|[\w./\\+])[\w./\\:=+-]*")
 _ASSIGNMENT = re.compile(f"{SHELL_NAME.pattern}=")
 
 
@@ -18,8 +21,21 @@ def quoted(text: str, shell: str) -> str:
     return "\\'".join(piece and f"'{piece}'" for piece in text.split("'")) or "''"
 
 
+class Words(str):
+    """A command that was given as a program and its arguments. As text, it is `command_of` them."""
+
+    in_powershell: str
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> Self:
+        command = cls(command_of(words))
+        parts = [w if _PLAIN_IN_POWERSHELL.fullmatch(w) else quoted(w, "powershell") for w in words]
+        command.in_powershell = "& " * parts[0].startswith("'") + " ".join(parts)
+        return command
+
+
 def command_of(words: Sequence[str]) -> str:
-    """Text that any of our shells splits into these words. Leading NAME=VALUE stay assignments."""
+    """Text that bash, zsh, fish and sh split into these words. Leading NAME=VALUE are assigned."""
     parts, is_leading = [], True
     for word in words:
         name = _ASSIGNMENT.match(word) if is_leading else None

@@ -95,14 +95,23 @@ function __pty_begin {
 
 # `$?` says whether the last statement failed. If a program or a script did, its code counts.
 function __pty_exit_code($succeeded, $entry) {
-    if ($entry.ExecutionStatus -eq 'Stopped') { return 130 }
+    $wasStopped = $entry.ExecutionStatus -eq 'Stopped'
     if ($entry.ExecutionStatus -eq 'Failed') { return 1 }
-    if ($succeeded -or -not $entry) { return 0 }
+    if (-not $entry -or ($succeeded -and -not $wasStopped)) { return 0 }
     $tree = [Management.Automation.Language.Parser]::ParseInput($entry.CommandLine, [ref]$null, [ref]$null)
     $last = @($tree.EndBlock.Statements)[-1]
+    $hasCode = $global:LASTEXITCODE -is [int] -and $global:LASTEXITCODE -isnot [psobject]
+    if ($wasStopped) {
+        # A lone program, such as a REPL, may have outlived Ctrl-C. Windows has a code for not doing so.
+        $isAlone = $tree.EndBlock.Statements.Count -eq 1 -and $last.PipelineElements.Count -eq 1
+        $name = if ($isAlone -and $hasCode) { @($last.PipelineElements[0].CommandElements)[0].Value }
+        $isProgram = $name -and $commands.GetCommand($name, 'All').CommandType -eq 'Application'
+        if ($isProgram -and $global:LASTEXITCODE -ne 0xC000013A) { return $global:LASTEXITCODE }
+        return 130
+    }
     $fault = __pty_last_error
     $isNew = -not [object]::ReferenceEquals($fault, $state.Error)
-    if ($global:LASTEXITCODE -isnot [int] -or $global:LASTEXITCODE -is [psobject]) {
+    if (-not $hasCode) {
         # A definition leaves `$?` as the command before it did.
         return [int]($isNew -or $last -is [Management.Automation.Language.PipelineBaseAst])
     }
@@ -189,6 +198,8 @@ function global:__pty_report {
     $state.IsOurs = $true
     __pty_report_variables
 }
+
+function global:__pty_exit { __pty_mark W (__pty_folder) }
 
 # The debugger's prompt, or that of a remote session, is part of the command that led there.
 function __pty_is_inside { $NestedPromptLevel -or $Host.IsRunspacePushed }
@@ -277,9 +288,7 @@ if (-not (__pty_function Get-Credential)) {
 
 $null = __pty_come_before_prompt
 Microsoft.PowerShell.Utility\Set-Alias PSConsoleHostReadLine __pty_read_line -Scope Global
-$state.OnExit = { __pty_mark W (__pty_folder) }
-$null = $ExecutionContext.Events.SubscribeEvent($null, $null, 'PowerShell.Exiting', $null,
-    [Management.Automation.PSEventReceivedEventHandler]$state.OnExit, $true, $false)
+Microsoft.PowerShell.Utility\Register-EngineEvent PowerShell.Exiting -SupportEvent -Action { __pty_exit }
 
 __pty_pagers_on
 if ($env:JUPYTER_PTY_PRIVATE -and (Microsoft.PowerShell.Core\Get-Module PSReadLine)) {
