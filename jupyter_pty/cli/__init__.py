@@ -18,13 +18,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             start_ahead()
         from jupyter_pty.cli.dispatch import dispatch
+        from jupyter_pty.system import console
 
+    console.prepare_streams()
     return dispatch(list(sys.argv[1:] if argv is None else argv))
 
 
 def _runs_a_command_here(words: list[str]) -> bool:
     """A guess, since the parser is not loaded yet. It errs toward no."""
-    if os.name != "posix" or os.environ.get("JUPYTER_PTY_URL"):
+    if os.environ.get("JUPYTER_PTY_URL"):
         return False
     is_plain = not any(word.startswith(("--url", "--help", "-h")) for word in words)
     return is_plain and len(words) > 1 and words[0] in ("run", "start")

@@ -1,6 +1,7 @@
 """One use of the CLI: what was asked, of which host, and how to answer."""
 
 import dataclasses
+import errno
 import os
 import re
 import shlex
@@ -18,6 +19,7 @@ from jupyter_pty.client.bodies import to_json
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import as_subcommand
 from jupyter_pty.steps import Step, advice
+from jupyter_pty.system import console
 
 _LINES_OF_TEXT = (
     models.Outcome,
@@ -48,7 +50,7 @@ class Invocation:
 
     @cached_property
     def client(self) -> Client:
-        caller = Caller.here("person" if os.isatty(0) else "script")
+        caller = Caller.here("person" if console.is_tty(0) else "script")
         return Client(self.url, self.token, caller=caller)
 
     def show(self, result: Any) -> None:
@@ -94,17 +96,22 @@ class Invocation:
             )
 
 
-def has_keyboard() -> bool:
-    """Whether a person can type to us. A background job that tried to read would be stopped."""
-    try:
-        return os.name == "posix" and os.tcgetpgrp(0) == os.getpgrp()
-    except OSError:
-        return os.isatty(0)  # A tty that is not our controlling one has no background.
+has_keyboard = console.has_keyboard
+
+
+def has_own_tty() -> bool:
+    """Whether a person both types to us and sees our output."""
+    return has_keyboard() and console.is_tty(1)
 
 
 def write(text: str) -> None:
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # What Windows says once the reader has gone.
+            raise BrokenPipeError from error
+        raise
 
 
 def write_json(value: object) -> None:

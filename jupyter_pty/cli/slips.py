@@ -1,11 +1,10 @@
 """What someone may have meant, when a command line is refused or reads as something else."""
 
-import os
-
 from jupyter_pty.cli.invocation import Invocation, tell
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.table import OPERATIONS
+from jupyter_pty.system import console
 
 # What people try first, from other programs.
 _SYNONYMS = {
@@ -44,7 +43,7 @@ def unknown_subcommand(name: str, words: list[str]) -> PtyError:
 def point_out_misplaced_terminal(subcommand: str, invocation: Invocation) -> None:
     """`read train` means that terminal, but `wait train` waits for the text."""
     parameter = _AHEAD_OF_THE_TERMINAL.get(subcommand, "")
-    if parameter in invocation.arguments and os.isatty(0):
+    if parameter in invocation.arguments and console.is_tty(0):
         word = invocation.arguments[parameter]
         names = {each.name for each in invocation.client.list_terminals(state="running")}
         if word in names and invocation.arguments.get("terminal") not in names:

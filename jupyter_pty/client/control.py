@@ -10,6 +10,7 @@ from jupyter_pty.client.local.host import exchange
 from jupyter_pty.models import Health
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import peers
 
 
 def host_status() -> Health | None:
@@ -55,7 +56,12 @@ def _ask_to_exit(
     with connection:
         liveness.continue_if_stopped(connection)
         watch = liveness.Liveness(folder, connection, wait=0)
-        wire.decode_reply(*exchange(connection, wire.encode_request(path, payload), watch))
+        try:
+            wire.decode_reply(*exchange(connection, wire.encode_request(path, payload), watch))
+        except ConnectionResetError:
+            if peers.RESET_MEANS_UNREAD:
+                raise
+            return  # Its exit has overtaken its reply.
         connection.settimeout(None)
         # The host leaves this connection open until its process ends.
         with contextlib.suppress(ConnectionError):

@@ -16,6 +16,7 @@ from typing import Any
 from jupyter_pty.history import command_texts
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.models import Source
+from jupyter_pty.system.folders import is_within
 
 _FIELDS = [field.name for field in fields(CommandRecord)]
 _COLUMNS = [name for name in _FIELDS if name not in ("terminal_id", *command_texts.FIELDS)]
@@ -140,14 +141,14 @@ def select(
         else None,
     }
     used = {clause: value for clause, value in filters.items() if value is not None}
-    wanted, folder = (query or "").casefold(), cwd.rstrip("/") + "/" if cwd else ""
+    wanted = (query or "").casefold()
 
     @cache
     def matching(page: int) -> set[int]:
         return {
             command_id
             for command_id, command, _, _, ran_in, *_ in command_texts.read(db, page)
-            if wanted in command.casefold() and f"{ran_in}/".startswith(folder)
+            if wanted in command.casefold() and (not cwd or is_within(ran_in, cwd))
         }
 
     places = f"SELECT id, page FROM {OWNED} WHERE {' AND '.join(used) or 1} ORDER BY id DESC"

@@ -105,7 +105,7 @@ class Databases:
         """Start another file. The result is done once the damaged one is closed."""
         damaged = self.disk
         try:
-            opening.set_aside(self.path)
+            opening.set_aside(self.path, close=damaged.close)
         except OSError as error:
             raise PtyError("unavailable", f"Cannot move {self.path} aside: {error}") from error
         self.disk = self._open()

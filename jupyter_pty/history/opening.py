@@ -2,9 +2,12 @@
 
 import itertools
 import os
+import re
 import sqlite3
 import struct
+import sys
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,6 +15,8 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history import documents, erasure, faults, heads, schema, terminals
 
 _MAGIC = b"SQLite format 3\0"
+_VFS = "win32" if sys.platform == "win32" else "unix-excl"
+"""unix-excl keeps the WAL's index in this process and locks all others out, so it suits NFS."""
 
 
 class _DamagedError(Exception):
@@ -19,8 +24,9 @@ class _DamagedError(Exception):
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    # unix-excl keeps the WAL's index in this process and locks all others out, so it suits NFS.
-    db = _connect(f"{path.absolute().as_uri()}?vfs=unix-excl&mode=rw")
+    # SQLite takes the server of a Windows share only as a part of the path.
+    uri = re.sub(r"^file://(?!/)", "file:////", path.absolute().as_uri())
+    db = _connect(f"{uri}?vfs={_VFS}&mode=rw")
     db.execute("PRAGMA cache_size = -512")  # Blocks are seldom read twice, and would fill any.
     return db
 
@@ -94,7 +100,7 @@ def _open(path: Path) -> sqlite3.Connection:
         is_damaged = isinstance(error, _DamagedError) or faults.is_damage(error)
         try:
             if is_damaged:
-                set_aside(path)
+                set_aside(path, close=db.close if db else None)
                 raise _DamagedError(error) from error
         finally:
             if db is not None:
@@ -165,8 +171,13 @@ def copy(db: sqlite3.Connection, path: Path) -> None:
         db.backup(target)
 
 
-def set_aside(path: Path, reason: str = "damaged") -> None:
-    """Before the file is closed: SQLite leaves one that has been moved as it is."""
+def set_aside(path: Path, reason: str = "damaged", close: Callable[[], None] | None = None) -> None:
+    """Before the file is closed: SQLite leaves one that has been moved as it is.
+
+    Windows moves no open file, so there it is closed first.
+    """
+    if sys.platform == "win32" and close is not None:
+        close()
     stem = f"{path.stem}-{reason}-{time.strftime('%Y%m%d-%H%M%S')}"
     names = (path.with_stem(f"{stem}-{number}") for number in itertools.count(1))
     aside = next(name for name in names if not name.exists())

@@ -147,12 +147,21 @@ def client_file(client: str) -> Path:
         return Path(os.environ.get(variable) or default).expanduser()
 
     config = folder("XDG_CONFIG_HOME", "~/.config")
-    apps = Path.home() / "Library/Application Support" if sys.platform == "darwin" else config
+    apps = {
+        "darwin": Path.home() / "Library/Application Support",
+        "win32": folder("APPDATA", "~/AppData/Roaming"),
+    }.get(sys.platform, config)
+    # Windows gives an application from its store a folder of its own in place of that one.
+    packaged = folder("LOCALAPPDATA", "~/AppData/Local").glob(
+        "Packages/Claude_*/LocalCache/Roaming"
+    )
     cline = "settings/cline_mcp_settings.json"
     editors = (apps / "Code", Path.home() / ".vscode-server/data")
     files = {
         "claude-code": [Path(".mcp.json")],
-        "claude-desktop": [apps / "Claude/claude_desktop_config.json"],
+        "claude-desktop": [
+            each / "Claude/claude_desktop_config.json" for each in (*packaged, apps)
+        ],
         "cursor": [Path(".cursor/mcp.json")],
         "cline": [
             folder("CLINE_DIR", "~/.cline") / "data" / cline,

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -163,6 +164,11 @@ def _write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path, "ab") as file:  # A file that is read-only is refused, and not replaced.
         owner = os.fstat(file.fileno())
+    if sys.platform == "win32":
+        from jupyter_pty.system.windows import files
+
+        files.rewrite(path, data)
+        return
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(data)

@@ -20,6 +20,7 @@ from jupyter_pty.mcp.server import build_server
 from jupyter_pty.mcp.sessions import new_session, stay_present
 from jupyter_pty.mcp.tools import ToolSet
 from jupyter_pty.models.names import name_for_path
+from jupyter_pty.system.folders import is_within
 from jupyter_pty.system.loading import without_plugins
 
 
@@ -91,8 +92,10 @@ def _caller(folder: str, client: str | None, session: str) -> Caller:
 def _folder(project: str | None) -> str:
     if project is None:
         here = Caller.here().cwd
-        # Desktop applications start their servers in `/`, where nobody works.
-        return os.path.expanduser("~") if here == "/" else here
+        # Desktop applications start their servers in `/` or System32, where nobody works.
+        system = os.environ.get("SYSTEMROOT")
+        is_nowhere = here == os.path.dirname(here) or (system and is_within(here, system))
+        return os.path.expanduser("~") if is_nowhere else here
     folder = os.path.abspath(os.path.expanduser(project))
     if not os.path.isdir(folder):
         raise PtyError("invalid", f"The project {folder!r} is not a folder. Give one that exists.")

@@ -15,7 +15,7 @@ from IPython.core.getipython import get_ipython
 
 from jupyter_pty.cli.parsing import SHORT_OPTIONS, bare_type, takes_command
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import usage
+from jupyter_pty.notebook import backslashes, usage
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.ops.spelling import option_name
 
@@ -29,7 +29,7 @@ def complete_pty(context: CompletionContext) -> SimpleMatcherResult:
         return {"completions": []}
     percents, before, begun = call.groups()
     try:
-        words = shlex.split(before)
+        words = shlex.split(backslashes.escaped(before))
         if percents == "%%" and words[:1] != ["run"]:
             words.insert(0, "run")
         matching = [shlex.quote(each) for each in _choices(words, begun) if each.startswith(begun)]

@@ -10,6 +10,8 @@ import asyncio
 import contextlib
 import json
 import os
+import sys
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -81,11 +83,24 @@ class Activity:
 def _processor_times(leaders: dict[int, str]) -> dict[str, float]:
     """For each terminal, of all the processes in its session, those that have ended too."""
     used = dict.fromkeys(leaders.values(), 0.0)
-    for pid in psutil.pids():
+    for pid, leader in _members(leaders):
         with contextlib.suppress(OSError, psutil.Error):
-            if terminal := leaders.get(os.getsid(pid)):
-                used[terminal] += sum(psutil.Process(pid).cpu_times()[:4])
+            used[leaders[leader]] += sum(psutil.Process(pid).cpu_times()[:4])
     return used
+
+
+def _members(leaders: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Each process with its leader. Windows has no sessions, so there descent counts."""
+    if sys.platform == "win32":
+        for leader in leaders:
+            with contextlib.suppress(psutil.Error):
+                below = psutil.Process(leader).children(recursive=True)
+                yield from ((pid, leader) for pid in [leader, *(each.pid for each in below)])
+    else:
+        for pid in psutil.pids():
+            with contextlib.suppress(OSError):
+                if (leader := os.getsid(pid)) in leaders:
+                    yield pid, leader
 
 
 def _works(terminal: dict[str, Any]) -> bool:

@@ -19,15 +19,16 @@ class AnswerHandler(RelayHandler):
         return ASK.effect
 
     async def connect(self, **path: str | None) -> "ClientConnection":
-        from websockets.asyncio.client import unix_connect
+        from websockets.asyncio.client import connect
         from websockets.exceptions import WebSocketException
 
         assert isinstance(self.client.host, LocalHost)
         query = urlencode({"source": self._caller.source, "terminal": self._caller.terminal})
         try:
-            return await unix_connect(
+            return await connect(
                 uri=f"ws://pty/inspector?{query}",
                 sock=await self.client.host.connect_async(),
+                proxy=None,
                 max_size=None,
                 ping_interval=None,
             )

@@ -10,7 +10,8 @@ from jupyter_core.utils import ensure_async
 from jupyter_pty.errors import PtyError
 from jupyter_pty.models.names import name_for_path
 from jupyter_pty.server.passive import passive_client
-from jupyter_pty.state.notebook_index import UNUSABLE, is_within, open_index
+from jupyter_pty.state.notebook_index import UNUSABLE, open_index
+from jupyter_pty.system.folders import is_within
 
 if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp

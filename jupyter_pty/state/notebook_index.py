@@ -24,6 +24,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.models.names import free_name, name_for_path
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system.files import file_identity, open_private
+from jupyter_pty.system.folders import is_within
 
 UNUSABLE = (sqlite3.Error, OSError, PtyError)
 """What opening or writing it can raise, as on a full disk."""
@@ -114,7 +115,7 @@ class NotebookIndex:
             if each.path and is_within(path := os.fsdecode(each.path), old):
                 self._db.execute(
                     "UPDATE notebooks SET path = ? WHERE terminal = ?",
-                    [new and os.fsencode(new + path.removeprefix(old)), each.terminal],
+                    [new and os.fsencode(new + path[len(old) :]), each.terminal],
                 )
 
     def tell_kernels(self, paths: Mapping[str, str | None]) -> None:
@@ -163,10 +164,6 @@ def open_index() -> Iterator[NotebookIndex]:
 
 def digest_of(source: str) -> str:
     return hashlib.sha256(ascii(source).encode()).hexdigest()
-
-
-def is_within(path: str, folder_or_itself: str) -> bool:
-    return (path + os.sep).startswith(folder_or_itself + os.sep)
 
 
 def _find(

@@ -18,6 +18,7 @@ open_locked = _native.open_locked
 """None if another holds the lock. It lasts until every copy of the descriptor is closed."""
 is_locked = _native.is_locked
 allow_many_files = _native.allow_many_files
+Selector = _native.Selector
 
 _locks: dict[Path, int] = {}
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 _UMASK = re.compile(rb"\nUmask:\s*(\d+)")
 
-# Windows has no such module, and its clients of a server need only the type.
-with contextlib.suppress(ImportError):
+# Windows has none of these, and needs only the type.
+if sys.platform != "win32":
     import resource
 
     _LIMITS: dict[str, int] = {
@@ -32,7 +32,9 @@ class ProcessSettings:
     """None where the system has no affinity."""
 
     @classmethod
-    def here(cls) -> "ProcessSettings":
+    def here(cls) -> "ProcessSettings | None":
+        if sys.platform == "win32":
+            return None
         cpus = None
         if sys.platform == "linux":
             cpus = sorted(os.sched_getaffinity(0))
@@ -45,6 +47,8 @@ class ProcessSettings:
 
     def adopt(self) -> list[str]:
         """Give them to this process, as far as it may have them. Says where it falls short."""
+        if sys.platform == "win32":
+            return []
         os.umask(self.umask)
         shortfalls = []
         # Before the limits, one of which says how far the niceness may go down.
@@ -83,4 +87,6 @@ def _umask() -> int:
 
 
 def _in_words(limit: int) -> str:
-    return "unlimited" if limit == resource.RLIM_INFINITY else str(limit)
+    if sys.platform != "win32" and limit == resource.RLIM_INFINITY:
+        return "unlimited"
+    return str(limit)

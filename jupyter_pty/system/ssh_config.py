@@ -24,7 +24,7 @@ def _named_in(path: str, home: str, seen: set[str]) -> Iterator[str]:
         return
     seen.add(real)
     try:
-        lines = Path(real).read_text(errors="replace").splitlines()
+        lines = Path(real).read_text("utf-8", "replace").splitlines()
     except OSError:
         return
     for match in filter(None, map(_LINE.match, lines)):

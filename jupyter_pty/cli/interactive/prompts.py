@@ -1,26 +1,25 @@
 """Letting a person answer a command's prompt while its output goes to a pipe."""
 
 import os
-import select
 import sys
 import time
 
-from jupyter_pty.cli.interactive.tty import without_echo
 from jupyter_pty.client import Client
 from jupyter_pty.models import Outcome
+from jupyter_pty.system import console
 
 _LOOK_AGAIN = 0.25
 
 
 def pass_on_answer(client: Client, waiting: Outcome, deadline: float | None) -> None:
     """Return once a line has been sent, or is no longer wanted: someone else may answer first."""
-    with without_echo(waiting.password):
+    with console.without_echo(waiting.password):
         print(waiting.output, end="", file=sys.stderr, flush=True)
-        while not select.select([0], [], [], _LOOK_AGAIN)[0]:
+        while not console.has_input(_LOOK_AGAIN):
             if _has_moved_on(client, waiting) or (deadline and time.monotonic() >= deadline):
                 print(file=sys.stderr)
                 return
-        line = os.read(0, 4096).decode(errors="replace")
+        line = console.read(4096).decode(errors="replace")
     # Sent to a shell's prompt instead, a password would be run and recorded.
     if not _has_moved_on(client, waiting):
         keys = None if line else ["C-d"]
@@ -29,10 +28,10 @@ def pass_on_answer(client: Client, waiting: Outcome, deadline: float | None) -> 
 
 def read_unseen(prompt: str) -> str:
     """A line, and any that were pasted with it, which the shell would otherwise run."""
-    with without_echo(True):
+    with console.without_echo(True):
         print(prompt, end="", file=sys.stderr, flush=True)
-        data = os.read(0, 4096)
-        while select.select([0], [], [], _LOOK_AGAIN)[0] and (more := os.read(0, 4096)):
+        data = console.read(4096)
+        while console.has_input(_LOOK_AGAIN) and (more := console.read(4096)):
             data += more
     return os.fsdecode(data)
 

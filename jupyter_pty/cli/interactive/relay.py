@@ -3,9 +3,7 @@
 import asyncio
 import contextlib
 import math
-import os
 import re
-import signal
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -15,6 +13,7 @@ from jupyter_pty.client.streams.opening import Options
 from jupyter_pty.client.streams.reconnecting import Message, ReconnectingStream
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import as_subcommand
+from jupyter_pty.system import console
 from jupyter_pty.term.keys import encode_keys
 
 _LAST_KEYS = 1
@@ -60,16 +59,12 @@ class Relay:
     ) -> bool:
         """Whether `show` came to its end before the person left or the time ran out."""
         await self.stream.open(options)
-        loop = asyncio.get_running_loop()
-        loop.add_reader(0, self._read_keys)
-        loop.add_signal_handler(signal.SIGWINCH, self._to_send.put_nowait, None)
-        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, self._left.set)
         self._to_send.put_nowait(None)
         showing, left = asyncio.create_task(show(self)), asyncio.create_task(self._left.wait())
         sending = asyncio.create_task(self._send_all())
         try:
-            await asyncio.wait([showing, left], timeout=timeout, return_when="FIRST_COMPLETED")
+            with console.watching(self._take_keys, lambda: self._to_send.put_nowait(None)):
+                await asyncio.wait([showing, left], timeout=timeout, return_when="FIRST_COMPLETED")
             if showing.done():
                 showing.result()
                 return True
@@ -77,7 +72,6 @@ class Relay:
                 await asyncio.wait_for(self._to_send.join(), _LAST_KEYS)
             return False
         finally:
-            loop.remove_reader(0)
             for task in (showing, left, sending):
                 task.cancel()
             await asyncio.wait([showing, left, sending])
@@ -109,18 +103,13 @@ class Relay:
         await self.stream.reopen(options, patience=math.inf)
         self._to_send.put_nowait(None)
 
-    def _read_keys(self) -> None:
-        try:
-            data = os.read(0, 2**16)
-        except BlockingIOError:
+    def _take_keys(self, data: bytes) -> None:
+        if self._left.is_set():
             return
-        except OSError:
-            data = b""
         keys, *after_detach = self._detach.split(data, 1)
         self.pressed_ctrl_c |= b"\x03" in keys
         self._to_send.put_nowait(keys)
         if after_detach or not data or (self._read_only and self.pressed_ctrl_c):
-            asyncio.get_running_loop().remove_reader(0)
             self._left.set()
 
     async def _send_all(self) -> None:

@@ -1,14 +1,13 @@
-"""`replay` on the person's own terminal. POSIX only."""
+"""`replay` on the person's own terminal."""
 
 import math
-import os
-import select
 import time
 from collections.abc import Iterator
 
 from jupyter_pty.cli.interactive import tty
 from jupyter_pty.client import Client
 from jupyter_pty.models import Frame, Recording
+from jupyter_pty.system import console
 
 _LONGEST_PAUSE = 1.0
 _QUIT, _PAUSE, _NEXT = (b"q", b"\x03", b""), b" ", b"]"
@@ -56,10 +55,10 @@ class _Pace:
         while until > self._skips_until:
             began = time.monotonic()
             timeout = None if self._is_paused else max(0, seconds / self._speed)
-            if not select.select([0], [], [], timeout)[0]:
+            if not console.has_input(timeout):
                 break
             seconds -= 0 if self._is_paused else (time.monotonic() - began) * self._speed
-            key = os.read(0, 1)
+            key = console.read(1)
             if key in _QUIT:
                 return False
             self._is_paused ^= key == _PAUSE

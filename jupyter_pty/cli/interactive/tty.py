@@ -1,13 +1,11 @@
-"""The person's own terminal. POSIX only."""
+"""The person's own terminal."""
 
 import contextlib
 import os
 import re
-import select
-import termios
-import tty
 from collections.abc import Iterator
 
+from jupyter_pty.system import console
 from jupyter_pty.term.queries import QueryFilter
 
 _PRIVATE_MODES = re.compile(rb"\x1b\[\?([0-9;]+)([hl])")
@@ -35,31 +33,10 @@ def size() -> tuple[int, int]:
 
 
 @contextlib.contextmanager
-def _keeping_settings() -> Iterator[None]:
-    saved = termios.tcgetattr(0)
-    try:
-        yield
-    finally:
-        with contextlib.suppress(termios.error):  # The terminal may have hung up.
-            termios.tcsetattr(0, termios.TCSADRAIN, saved)
-
-
-@contextlib.contextmanager
-def without_echo(hidden: bool) -> Iterator[None]:
-    with _keeping_settings():
-        if hidden:
-            settings = termios.tcgetattr(0)
-            settings[tty.LFLAG] = settings[tty.LFLAG] & ~termios.ECHO | termios.ECHONL
-            termios.tcsetattr(0, termios.TCSADRAIN, settings)
-        yield
-
-
-@contextlib.contextmanager
 def raw() -> Iterator["Display"]:
     """Every key comes to us as it is typed. Afterwards, all is as it was."""
     display = Display()
-    with _keeping_settings():
-        tty.setraw(0, termios.TCSADRAIN)
+    with console.raw():
         try:
             yield display
         finally:
@@ -83,19 +60,19 @@ class Display:
             self._note(data)
         if text := re.sub(rb"\x1b(?:\[[ -?]*.|[ -/]*.)|\r", b"", data[-256:]):
             self._mid_line = not text.endswith(b"\n")
-        _write(data)
+        console.write(data)
 
     def notice(self, text: str) -> None:
         """A line of our own."""
         self.fresh_line()
-        _write(f"\x1b[7m[{text}]\x1b[27m\x1b[K\r\n".encode())
+        console.write(f"\x1b[7m[{text}]\x1b[27m\x1b[K\r\n".encode())
 
     def ring(self) -> None:
-        _write(b"\a")
+        console.write(b"\a")
 
     def fresh_line(self) -> None:
         if self._mid_line:
-            _write(b"\r\n")
+            console.write(b"\r\n")
         self._mid_line = False
 
     def start_over(self) -> None:
@@ -107,7 +84,7 @@ class Display:
         self.restore()
         self.start_over()
         own_rows = size()[1]
-        _write(b"\r" + b"\n" * own_rows + b"\x1b[H\x1b[J")
+        console.write(b"\r" + b"\n" * own_rows + b"\x1b[H\x1b[J")
         if rows < own_rows:
             self.show(b"\x1b[1;%dr" % rows)
 
@@ -115,8 +92,8 @@ class Display:
         # The alternate screen is left first, since leaving it brings back a saved cursor and pen.
         modes = sorted(self._changed_modes, key=lambda mode: mode not in _ALTERNATE)
         for mode in modes:
-            _write(b"\x1b[?%d%b" % (mode, b"h" if mode in _ON_BY_DEFAULT else b"l"))
-        _write(b"".join(undo for undo in _UNDO.values() if undo in self._to_undo))
+            console.write(b"\x1b[?%d%b" % (mode, b"h" if mode in _ON_BY_DEFAULT else b"l"))
+        console.write(b"".join(undo for undo in _UNDO.values() if undo in self._to_undo))
         self._changed_modes.clear()
         self._to_undo.clear()
 
@@ -128,11 +105,3 @@ class Display:
         for pattern, undo in _UNDO.items():
             if undo not in self._to_undo and pattern.search(data):
                 self._to_undo.add(undo)
-
-
-def _write(data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(1, data) :]
-        except BlockingIOError:  # Another program has left the tty non-blocking.
-            select.select([], [1], [])

@@ -20,6 +20,7 @@ from jupyter_pty.cli.render.records import (
     reach,
     scope,
 )
+from jupyter_pty.system.folders import is_within
 
 _STATE_STYLES = {"busy": "yellow", "idle": "green", "exited": "dim", "lost": "red"}
 _UNITS = {
@@ -207,4 +208,4 @@ def _exit(command: models.Command) -> Text:
 
 def _from_home(path: str) -> str:
     home = os.path.expanduser("~")
-    return f"~{path.removeprefix(home)}" if f"{path}/".startswith(f"{home}/") else path
+    return f"~{path[len(home.rstrip(os.sep)) :]}" if is_within(path, home) else path

@@ -55,10 +55,6 @@ def add_notifier(invocation: Invocation) -> int:
 def _read_secret(prompt: str) -> str:
     if not has_keyboard():
         return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
-    if os.name != "posix":
-        import getpass
-
-        return getpass.getpass(prompt)
     from jupyter_pty.cli.interactive.prompts import read_unseen
 
     return read_unseen(prompt)

@@ -5,7 +5,6 @@ import os
 import queue
 import signal
 import stat
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from jupyter_pty.cli.conditions import telling_condition
 from jupyter_pty.cli.invocation import (
     Invocation,
     has_keyboard,
+    has_own_tty,
     tell,
     tell_notice,
     tell_steps,
@@ -58,7 +58,7 @@ def run(invocation: Invocation) -> int:
     if "until" in arguments:
         return _run_until_ready(invocation)
     all_at_once = invocation.json or "max_chars" in arguments
-    if not all_at_once and has_keyboard() and sys.stdout.isatty():
+    if not all_at_once and has_own_tty():
         from jupyter_pty.cli.interactive.attach import run_on_tty
 
         outcome = run_on_tty(invocation, detach_key)
@@ -89,7 +89,7 @@ def _name_another_folder(client: Client, name: str | None) -> None:
     with contextlib.suppress(PtyError):  # A new terminal starts here.
         terminal = client.terminal_status(name)
         is_local = not (terminal.sandbox or terminal.nested or terminal.busy)
-        if is_local and os.path.realpath(terminal.cwd) != client.caller.cwd:
+        if is_local and os.path.realpath(terminal.cwd) != os.path.realpath(client.caller.cwd):
             tell(f"This runs in {terminal.cwd}, the folder of {terminal.name!r}.")
 
 

@@ -1,9 +1,6 @@
 """`attach` and `replay`, which need a tty."""
 
-import os
-import sys
-
-from jupyter_pty.cli.invocation import Invocation, has_keyboard
+from jupyter_pty.cli.invocation import Invocation, has_own_tty
 from jupyter_pty.errors import PtyError
 
 DETACH_KEY = "C-\\"
@@ -14,11 +11,9 @@ def attach(invocation: Invocation) -> int:
 
     With no name, it asks which. If no other runs, it opens a shell in this folder.
     """
-    if os.name != "posix":
-        invocation.client.health_report()  # The launcher says best why there is no local host.
-    if invocation.json or not (has_keyboard() and sys.stdout.isatty()):
+    if invocation.json or not has_own_tty():
         raise PtyError(
-            "invalid", "attach needs a POSIX tty and has no JSON. `read --follow` suits a pipe."
+            "invalid", "attach needs a tty and has no JSON. `read --follow` suits a pipe."
         )
     from jupyter_pty.cli.interactive.attach import attach_to
 
@@ -30,8 +25,8 @@ def replay(invocation: Invocation) -> int:
 
     Space pauses, `+` and `-` change the speed, `]` skips to the next checkpoint and `q` leaves.
     """
-    if invocation.json or os.name != "posix" or not (has_keyboard() and sys.stdout.isatty()):
-        raise PtyError("invalid", "replay needs a POSIX tty. `recording` gives its frames as data.")
+    if invocation.json or not has_own_tty():
+        raise PtyError("invalid", "replay needs a tty. `recording` gives its frames as data.")
     if invocation.arguments.get("speed", 1) < 0.001:
         raise PtyError("invalid", "--speed takes a number of 0.001 or more.")
     from jupyter_pty.cli.interactive.replay import play

@@ -1,8 +1,10 @@
 """Calls to the local host over its socket, blocking and not."""
 
+import contextlib
 import math
 import os
 import socket
+import sys
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -32,7 +34,7 @@ class LocalHost:
 
     def __init__(self, folder: StateFolder) -> None:
         self.folder = folder
-        self._idle: list[tuple[int, socket.socket]] = []
+        self._idle: list[tuple[object, socket.socket]] = []
 
     def call(
         self, operation: Operation, arguments: Mapping[str, Any], caller: Caller
@@ -79,11 +81,10 @@ class LocalHost:
     def _reuse(self) -> socket.socket | None:
         while True:
             try:
-                pid, connection = self._idle.pop()
+                user, connection = self._idle.pop()
             except IndexError:
                 return None
-            # A forked child must not share its parent's connection.
-            if pid == os.getpid() and _is_open(connection):
+            if user == _user() and _is_open(connection):
                 return connection
             connection.close()
 
@@ -93,7 +94,7 @@ class LocalHost:
             connection.close()
             raise ConnectionRefusedError
         if len(self._idle) < _MOST_IDLE_CONNECTIONS:
-            self._idle.append((os.getpid(), connection))
+            self._idle.append((_user(), connection))
         else:
             connection.close()
         return wire.decode_reply(*reply)
@@ -167,9 +168,18 @@ def _wait_of(operation: Operation, arguments: Mapping[str, Any]) -> float:
 
 def _request(operation: Operation, arguments: Mapping[str, Any], caller: Caller) -> bytes:
     call = wire.call(arguments, caller)
-    if operation.effect != "read" and caller.process is None and os.name == "posix":
-        call["caller"]["process"] = vars(ProcessSettings.here())
+    if operation.effect != "read" and caller.process is None:
+        process = ProcessSettings.here()
+        call["caller"]["process"] = process and vars(process)
     return wire.encode_request(f"/operations/{operation.name}", call)
+
+
+def _user() -> object:
+    """Who may use a connection again: no forked child, and on Windows no other event loop."""
+    if sys.platform == "win32" and "asyncio" in sys.modules:
+        with contextlib.suppress(RuntimeError):
+            return sys.modules["asyncio"].get_running_loop()
+    return os.getpid()
 
 
 def _is_open(connection: socket.socket) -> bool:

@@ -1,8 +1,6 @@
 """Telling a host that is busy with a call from one that is stopped or hung."""
 
 import contextlib
-import os
-import signal
 import socket
 import sys
 import time
@@ -16,6 +14,7 @@ from jupyter_pty.system import peers
 
 CHECK_EVERY = 1.0
 ANSWER_TIMEOUT = 30.0
+_KILL = "taskkill /f /pid" if sys.platform == "win32" else "kill -9"
 _BRIEF_STOP = 1.0
 """A profiler, or a scheduler that suspends us too, stops the host for no longer than this."""
 
@@ -36,7 +35,7 @@ class Liveness:
             raise PtyError(
                 "unavailable",
                 f"The host (process {pid}) does not answer, and may or may not have acted on this "
-                f"call. Check the disk of {self._folder.root}. After `kill -9 {pid}` a new host "
+                f"call. Check the disk of {self._folder.root}. After `{_KILL} {pid}` a new host "
                 "takes the jobs over.",
             )
 
@@ -53,6 +52,8 @@ class Liveness:
 
 
 def check_not_stopped(connection: socket.socket) -> None:
+    if sys.platform == "win32":
+        return  # Only a debugger stops a process there, and asking takes a list of them all.
     pid, give_up = peers.peer_pid(connection), time.monotonic() + _BRIEF_STOP
     while pid and _is_stopped(pid):
         if time.monotonic() > give_up:
@@ -66,8 +67,10 @@ def check_not_stopped(connection: socket.socket) -> None:
 
 def continue_if_stopped(connection: socket.socket) -> None:
     if (pid := peers.peer_pid(connection)) and _is_stopped(pid):
-        with contextlib.suppress(OSError):
-            os.kill(pid, signal.SIGCONT)
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(pid).resume()
 
 
 def _is_stopped(pid: int) -> bool:

@@ -3,9 +3,11 @@
 import asyncio
 import functools
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Coroutine, Iterator
+from concurrent import futures
 from typing import Any, Self, TypeVar
 
 from jupyter_pty.client.connection import AsyncConnection
@@ -114,6 +116,8 @@ class TerminalHandle:
     def _run(self, work: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
+            while sys.platform == "win32" and not futures.wait([future], 0.2).done:
+                pass  # There, Ctrl-C ends no wait for a lock.
             return future.result()
         finally:
             future.cancel()  # After Ctrl-C, it must not go on to take output that no one gets.

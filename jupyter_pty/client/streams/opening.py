@@ -51,7 +51,7 @@ def open_answer(client: Connection) -> sync_client.ClientConnection:
     _check_unconfined(caller)
     if isinstance(client.host, LocalHost):
         query = urlencode({"source": caller.source, "terminal": caller.terminal})
-        return _connect_now(client, f"ws://pty/inspector?{query}", {**_SETTINGS, "unix": True})
+        return _connect_now(client, f"ws://pty/inspector?{query}", {**_SETTINGS, "proxy": None})
     url = f"ws{client.host.api.removeprefix('http')}/inspector/stream"
     return _connect_now(client, url, _through_server(client.host, caller))
 
@@ -61,7 +61,8 @@ def _connect_now(
 ) -> sync_client.ClientConnection:
     try:
         if isinstance(client.host, LocalHost):
-            settings["sock"] = launcher.connect(client.host.folder)
+            # Or it would set an option of TCP.
+            settings |= {"sock": launcher.connect(client.host.folder), "unix": True}
         connection: sync_client.ClientConnection = sync_client.connect(url, **settings)
         return connection
     except _FAILURES as error:
@@ -80,7 +81,7 @@ async def open_feed(
     """The local host's event feed. A passive one does not keep an idle host from exiting."""
     _check_unconfined(caller)
     url = f"ws://pty/events?{urlencode({'source': caller.source, 'passive': passive})}"
-    return await _connect(client, url, {**_SETTINGS, "unix": True})
+    return await _connect(client, url, {**_SETTINGS, "proxy": None})
 
 
 async def _connect(
@@ -104,7 +105,7 @@ def _address(
         query |= {"terminal": terminal, "source": caller.source}
         if caller.client:
             query["client"] = caller.client
-        return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "unix": True}
+        return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "proxy": None}
     url = f"ws{client.host.terminal_url(terminal).removeprefix('http')}/stream?{urlencode(query)}"
     return url, _through_server(client.host, caller)
 

@@ -13,6 +13,7 @@ from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.history.search import ALL_LINES
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.system.folders import is_within
 
 _SEARCH_SECONDS = 5.0
 _CONTEXT_CHARS = 2**20
@@ -94,7 +95,7 @@ class Archive:
         own: list[str] = []
         others: list[str] = []
         for each in self._terminals.seen_by(caller):
-            is_inside = f"{each.cwd}/".startswith(f"{caller.cwd.rstrip('/')}/")
+            is_inside = is_within(each.cwd, caller.cwd)
             (own if is_inside or each.name == caller.terminal else others).append(each.id)
         if not (page or "").startswith(_ELSEWHERE):
             hits, page = await find(others, limit, page)

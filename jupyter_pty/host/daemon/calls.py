@@ -7,7 +7,6 @@ Tornado parses their heads but does not serve them, which would make `echo hi` a
 import asyncio
 import json
 import logging
-import select
 import socket
 import time
 from collections.abc import Awaitable, Callable
@@ -46,7 +45,8 @@ class Server(HTTPServer):
         except OSError:
             opening = b""
         if opening == _OPENING:
-            in_background(loop.connect_accepted_socket(lambda: _Calls(self.answer), stream.socket))
+            calls = _Calls(self.answer, stream.socket)
+            in_background(loop.connect_accepted_socket(lambda: calls, stream.socket))
         else:
             super().handle_stream(stream, address)
 
@@ -54,8 +54,8 @@ class Server(HTTPServer):
 class _Calls(asyncio.Protocol):
     """One call at a time. It is cancelled if the client hangs up."""
 
-    def __init__(self, answer: Answer) -> None:
-        self._answer = answer
+    def __init__(self, answer: Answer, connection: socket.socket) -> None:
+        self._answer, self._connection = answer, connection
         self._received = bytearray()
         self._call: asyncio.Task[None] | None = None
 
@@ -81,9 +81,10 @@ class _Calls(asyncio.Protocol):
 
     def _has_hung_up(self) -> bool:
         """A client that gave up on a stopped host must not have its command run later."""
-        poll = select.poll()
-        poll.register(self._transport.get_extra_info("socket"), select.POLLHUP)
-        return bool(poll.poll(0))
+        try:
+            return not self._connection.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
 
     async def _reply(self, name: str, request: bytes) -> None:
         began = time.monotonic()

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import signal
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import make_dataclass
@@ -43,7 +44,9 @@ def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
     # pydantic imports more of itself at its first use, and our environment may be gone by then.
     with loading():
         TypeAdapter(make_dataclass("Empty", []))
-    asyncio.run(Daemon(folder).run(on_ready))
+    # Windows' own kind of loop cannot watch a socket for us.
+    with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(daemons.Selector())) as loop:
+        loop.run(Daemon(folder).run(on_ready))
 
 
 def _log_call(handler: RequestHandler) -> None:
@@ -74,10 +77,11 @@ class Daemon:
         self._server = Server(application)
         self._server.answer = operations.answer
         self._listen()
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        asyncio.get_running_loop().add_signal_handler(
-            signal.SIGTERM, lambda: in_background(self._on_terminate())
-        )
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_SETMASK, ())
+            asyncio.get_running_loop().add_signal_handler(
+                signal.SIGTERM, lambda: in_background(self._on_terminate())
+            )
         on_ready()
         await asyncio.sleep(_FIRST_CALL)
         await self._do(self._load_engine)

@@ -5,6 +5,7 @@ This runs before the host's slow imports, so it has none.
 
 import contextlib
 import os
+import sys
 import time
 
 from jupyter_pty.errors import PtyError
@@ -44,6 +45,8 @@ def _keeper_at(folder: StateFolder) -> int | None:
 
 
 def _has_keeper(folder: StateFolder) -> bool:
+    if sys.platform == "win32":
+        return False  # A folder with an open history cannot be removed there.
     import psutil
 
     for process in psutil.process_iter():

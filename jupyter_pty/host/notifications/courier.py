@@ -3,10 +3,13 @@
 import asyncio
 import contextlib
 import json
+import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from jupyter_pty.host.notifications.messages import Message
 
@@ -24,29 +27,29 @@ class Delivery(NamedTuple):
 
 async def deliver(url: str, messages: Sequence[Message]) -> Delivery:
     answers = []
+    # The host's loop cannot run a program on Windows, and the shared threads are few.
+    thread = ThreadPoolExecutor(1)
+    in_thread = partial(asyncio.get_running_loop().run_in_executor, thread)
     with contextlib.suppress(OSError, TimeoutError, ValueError):
-        pipe = asyncio.subprocess.PIPE
-        # The address goes by stdin, since other users can read a command line.
-        process = await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-P",
-            _SENDER,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=asyncio.subprocess.DEVNULL,
-        )
+        argv, pipe = [sys.executable, "-P", str(_SENDER)], subprocess.PIPE
+        process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(json.dumps({"url": url, "messages": messages}).encode())
-            process.stdin.close()
-            while line := await asyncio.wait_for(process.stdout.readline(), _TIMEOUT):
+            # The address goes by stdin, since other users can read a command line.
+            thread.submit(_send, process.stdin, {"url": url, "messages": messages})
+            while line := await asyncio.wait_for(in_thread(process.stdout.readline), _TIMEOUT):
                 answers.append(json.loads(line))
         except BaseException:
-            with contextlib.suppress(ProcessLookupError):
-                process.kill()
+            process.kill()
             raise
         finally:
-            await process.wait()
+            thread.submit(process.stdout.close)
+            await in_thread(process.wait)
     service, *problems = answers or [""]
     rest = "No answer came in time." if service else f"Apprise cannot be used in {sys.executable}."
     return Delivery(service, problems + [rest] * (len(messages) - len(problems)))
+
+
+def _send(pipe: IO[bytes], request: object) -> None:
+    with pipe:
+        pipe.write(json.dumps(request).encode())

@@ -17,7 +17,10 @@ from jupyter_pty.term.transcript import Transcript
 _MOST_CHECKPOINT_CHARS = 100_000_000
 """Of all together, since they are listed together."""
 _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000
-_BASIC = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TMPDIR", "USER")
+_BASIC = (
+    *("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TMPDIR", "USER"),
+    *("APPDATA", "COMSPEC", "LOCALAPPDATA", "PATHEXT", "SYSTEMROOT", "TEMP", "USERPROFILE"),
+)
 """The importer's own stand in where a format keeps no variables, or no shell could be restored."""
 # No transcript holds these, and its readers count on that.
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])

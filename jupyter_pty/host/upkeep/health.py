@@ -11,9 +11,13 @@ from jupyter_pty.host.terminal import far
 from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.keeper.portable import scope
 from jupyter_pty.steps import distinct
 from jupyter_pty.version import __version__
+
+if sys.platform == "win32":
+    from jupyter_pty.system.windows.daemons import risk
+else:
+    from jupyter_pty.keeper.portable.scope import risk
 
 _LOW_DISK = 100 * 2**20
 
@@ -25,7 +29,7 @@ class HealthCheck:
 
     async def report(self) -> models.Health:
         keeper = self._services.keeper.pid
-        risks = [await asyncio.to_thread(scope.risk, keeper)] if keeper else []
+        risks = [await asyncio.to_thread(risk, keeper)] if keeper else []
         history, terminals = self._services.history, self._terminals.loaded
         listed = self._terminals.everything()
         unloaded_lines = sum(each.lines for each in listed if isinstance(each, Entry))

@@ -6,6 +6,7 @@ import logging
 import logging.handlers
 import os
 import sys
+from pathlib import Path
 from typing import IO, Any
 
 from jupyter_pty.state.paths import StateFolder
@@ -24,10 +25,15 @@ class _PrivateRotatingFile(logging.handlers.RotatingFileHandler):
 class _BoundedStderr(logging.StreamHandler[IO[str]]):
     """`host.log` is also the keeper's stderr, so it is emptied in place rather than renamed."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(sys.stderr)
+        self._path = path
+
     def emit(self, record: logging.LogRecord) -> None:
         try:
             if os.fstat(self.stream.fileno()).st_size > _LARGEST:
-                os.ftruncate(self.stream.fileno(), 0)
+                # On Windows, what appends cannot truncate.
+                os.truncate(self._path if sys.platform == "win32" else self.stream.fileno(), 0)
         except OSError:
             pass
         super().emit(record)
@@ -38,7 +44,7 @@ def start(folder: StateFolder, *, debug: bool) -> None:
     with contextlib.suppress(OSError):
         os.dup2(descriptor := open_private(folder.log, os.O_WRONLY | os.O_APPEND), 2)
         os.close(descriptor)
-    errors = _BoundedStderr(sys.stderr)
+    errors = _BoundedStderr(folder.log)
     errors.setLevel(logging.WARNING)
     handlers: list[logging.Handler] = [errors]
     if debug:

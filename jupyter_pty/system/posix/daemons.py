@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 import resource
+import selectors
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,8 @@ from pathlib import Path
 from jupyter_pty.system.files import open_private
 
 assert sys.platform != "win32"
+
+Selector = selectors.DefaultSelector
 
 
 def spawn(

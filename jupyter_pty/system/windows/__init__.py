@@ -1,1 +1,1 @@
-"""What `system/daemons.py` and `system/peers.py` do on Windows."""
+"""How the modules of the same names in `system/` work on Windows."""

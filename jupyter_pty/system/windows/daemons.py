@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import win32api
+import win32con
 import win32job
 import winerror
 
@@ -82,12 +83,26 @@ def is_locked(path: Path) -> bool:
     try:
         os.close(files.open_file(path, os.O_RDWR))
     except OSError as error:
-        return error.winerror == winerror.ERROR_SHARING_VIOLATION
+        return bool(error.winerror == winerror.ERROR_SHARING_VIOLATION)
     return False
 
 
 def allow_many_files() -> None:
     """There is no limit to raise."""
+
+
+def risk(keeper: int) -> str | None:
+    """What else would end the jobs. Of another's job object, Windows tells only that it has one."""
+    with contextlib.suppress(OSError), as_os_errors():
+        process = win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, keeper)
+        has_left = not win32job.IsProcessInJob(win32api.GetCurrentProcess(), None)
+        if win32job.IsProcessInJob(process, None) and (has_left or ends_with_starter()):
+            return (
+                "The program that started the keeper holds it in a job object, so the terminals "
+                "may end with that program. While no job runs, `jupyter pty host stop` and then "
+                "`jupyter pty list`, both in a console, start one that stands alone."
+            )
+    return None
 
 
 def ends_with_starter() -> bool:

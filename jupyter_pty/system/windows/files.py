@@ -1,4 +1,4 @@
-"""Opening a file as other systems do."""
+"""Opening and replacing a file as other systems do."""
 
 import msvcrt
 import os
@@ -35,3 +35,14 @@ def open_file(path: Path | str, flags: int, _mode: int = 0, /, *, alone: bool = 
     with as_os_errors():
         handle = win32file.CreateFile(str(path), access, sharing, None, how, 0, None)
     return msvcrt.open_osfhandle(handle.Detach(), flags & os.O_APPEND | os.O_NOINHERIT)
+
+
+def rewrite(path: Path, data: bytes) -> None:
+    """All at once. Unlike a rename, this keeps the list of who may open the file."""
+    draft = path.with_name(f".pty-{os.urandom(6).hex()}.part")
+    try:
+        draft.write_bytes(data)
+        with as_os_errors():
+            win32file.ReplaceFile(str(path), str(draft))
+    finally:
+        draft.unlink(missing_ok=True)
