@@ -116,12 +116,16 @@ class HostedTerminal:
         )
 
     def take_notice(self, caller: Caller, command_id: int | None = None) -> str | None:
-        """That the shell is new; and, with a command, that it is not durable."""
+        """That the shell is new; with a command, that it is not durable or has another syntax."""
         live, sender = self.live, (caller.source, caller.client)
         texts = [notices.take(self.record, sender, command_id)]
         is_at_risk = command_id is not None and live is not None and not live.is_durable
         if live and is_at_risk and notices.is_due(self.record, "risk", sender, command_id):
             texts.append(far.risk(live.child.reach))
+        if live and live.shell and command_id is not None and caller.source == "agent":
+            name = live.shell.session.dialect.name
+            if name in notices.SYNTAX and notices.is_due(self.record, name, sender, command_id):
+                texts.append(notices.SYNTAX[name])
         if notice := " ".join(filter(None, texts)):
             self.save()
         return notice or None
@@ -133,8 +137,10 @@ class HostedTerminal:
         """The shell reports its folder at each prompt; in between, the process shows it."""
         if self.live is None or self.commands.current is None or self.live.is_entering:
             return self.record.cwd
-        if self.live.shell and self.live.shell.state.session.way_back:
-            return self.record.cwd  # It is elsewhere for one command only.
+        own = self.live.shell.stack.sessions[0] if self.live.shell else None
+        # With a way back, it is elsewhere for one command only.
+        if own and (own.state.way_back or not own.dialect.moves_its_process):
+            return self.record.cwd
         actual = self.live.link.sight.folder
         return (
             self.record.cwd if actual in (None, os.path.realpath(self.record.cwd)) else actual or ""

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.shared.journal import Sender
 
+SYNTAX = {"powershell": "This shell is PowerShell.", "cmd": "This shell is cmd.exe."}
+"""An agent would take any shell for bash."""
+
 
 def new_shell(record: TerminalRecord, *, is_restart: bool) -> str:
     why = "the terminal was restarted" if is_restart else record.why_ended

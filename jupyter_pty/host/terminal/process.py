@@ -37,6 +37,7 @@ _BACKLOG_POLL, _MOST_POLLS = 0.002, 25
 _START_TIMEOUT = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _EXCHANGE_TIMEOUT = 2.0
+_TIME_TO_ASK = 1.0
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
 _FORK_TIME = 0.05
@@ -274,6 +275,9 @@ class TerminalProcess:
         waiting = await self.view.waiting(shell.marked_at if shell else 0)
         if self._phase not in (None, Phase.RUNNING):
             return None
+        # Where no process shows that it reads, silence shows that the question is on the screen.
+        if self._question and (waiting or time.monotonic() > self._last_sign + _TIME_TO_ASK):
+            waiting = Waiting(asks=True, sure=True, password=self._question == "password")
         if waiting is not None and waiting.password:
             self._asked_for_password = self._commands.current
         return waiting
@@ -285,7 +289,9 @@ class TerminalProcess:
     def password_is_late(self) -> bool:
         """Whether a password prompt has gone away unanswered. It says so only once."""
         asker, self._asked_for_password = self._asked_for_password, None
-        return asker is not None and asker is self._commands.latest and not self.view.hides_input()
+        if asker is None or asker is not self._commands.latest:
+            return False
+        return not (self._question == "password" or self.view.hides_input())
 
     def write(self, data: bytes, sender: Sender) -> None:
         self._stream.write(data)
@@ -307,6 +313,14 @@ class TerminalProcess:
     @property
     def _phase(self) -> Phase | None:
         return self.shell.phase if self.shell else None
+
+    @property
+    def _question(self) -> str:
+        return self.shell.session.state.question if self.shell else ""
+
+    @property
+    def _last_sign(self) -> float:
+        return max(self.link.watch.last_activity, self.shell.marked_at if self.shell else 0)
 
     @property
     def _fork_time_left(self) -> float:

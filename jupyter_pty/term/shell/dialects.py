@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
-from jupyter_pty.term.shell import cmd_text
+from jupyter_pty.term.shell import cmd_text, echo
 
 WINDOWS_FOLDER = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 _PAYLOAD_LINE = 512  # A tty in line mode cuts at 1,024 bytes on macOS.
@@ -64,12 +64,18 @@ class Dialect:
     """It leaves line mode only after it has asked for the command."""
     own_variable: str = ""
     """One that no other kind of shell has, and whose name its editor completes."""
+    enter_key: bytes = b"\n"
+    moves_its_process: bool = True
+    """Its folder is that of its process, which can be looked at while a command runs."""
     ends_open_lines: bool = False
     """After a command it asks where the cursor is, and goes to a new line unless that is one."""
 
     def without_editor(self) -> Self:
         """What is left of it in a shell that can bind no keys."""
         return replace(self, take_key=b"", line_key=b"", variables_key=b"")
+
+    def replace_echo(self, output: bytes, typed: str, shown: bytes) -> bytes:
+        return echo.replace_echo(output, typed, shown)
 
     def payload(self, command: str, *, inert: bool = False) -> bytes:
         """An escaped command, between `#` and `~`. Each further line of it begins with `#` too.
@@ -140,6 +146,10 @@ class Dialect:
 
 class PowerShell(Dialect):
     """What comes before a NUL in a command is for the hooks, which run it apart from the rest."""
+
+    def replace_echo(self, output: bytes, typed: str, shown: bytes) -> bytes:
+        """It draws the whole line again at each key, and its jobs have no tty."""
+        return echo.replace_all(output, shown)
 
     def payload(self, command: str, *, inert: bool = False) -> bytes:
         """It is read as keys, so it has only those that every keyboard and code page has."""
@@ -251,6 +261,8 @@ DIALECTS = {
             cancel_key=b"\x1b[24~\x1b[21~",
             line_key=b"\x1b[24~\x1b[21~",
             variables_key=b"\x1b[24~\x1b[23~",
+            enter_key=b"\r",
+            moves_its_process=False,
             ends_open_lines=True,
         ),
     )

@@ -41,6 +41,11 @@ def replace_echo(output: bytes, typed: str, shown: bytes) -> bytes:
     return b"".join(pieces[:last]) + shown + after
 
 
+def replace_all(output: bytes, shown: bytes) -> bytes:
+    """For a shell in which nothing but the editor prints at the prompt."""
+    return b"".join(_MODE_CHANGE.findall(output)) + shown
+
+
 def printable(command: str) -> bytes:
     """A command as its echo: on lines of its own, and unable to act on the terminal."""
     caret = re.sub(r"[\x00-\x08\x0b-\x1f]", lambda c: f"^{chr(ord(c[0]) + 64)}", command)

@@ -25,7 +25,7 @@ from enum import StrEnum, auto
 
 from jupyter_pty.term.shell import console, events
 from jupyter_pty.term.shell.dialects import DIALECTS, Dialect
-from jupyter_pty.term.shell.echo import printable, replace_echo
+from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 from jupyter_pty.term.shell.prompt import Prompt
 from jupyter_pty.term.transcript import Transcript
@@ -191,7 +191,7 @@ class Session:
             self._type(dialect.take_key)
         else:
             self.state.echoed_line = dialect.line
-            self._type(keys + dialect.line.encode() + b"\n")
+            self._type(keys + dialect.line.encode() + dialect.enter_key)
 
     def give(self, command: str, shown: str | None = None) -> None:
         """Answer `CommandWanted`. Unless it is hidden, it is shown as if it had been typed."""
@@ -211,7 +211,7 @@ class Session:
         """Its echo and the prompt before it give way to the next prompt."""
         self._step(Step.OWN_LINE)
         self.state.echoed_line = line
-        self._type(line.encode() + b"\n")
+        self._type(line.encode() + self.dialect.enter_key)
 
     def answer(self, data: bytes | None) -> None:
         """Type what the output has called for, as a replay will again. None withdraws input."""
@@ -342,13 +342,14 @@ class Session:
             self._emit(events.Output(query[0]))
         if len(state.held) > MOST_HELD:
             held, state.held = state.held, b""
-            self._emit(events.Output(replace_echo(held, state.echoed_line, b"")))
+            self._emit(events.Output(self.dialect.replace_echo(held, state.echoed_line, b"")))
 
     def _replace_echo(self, shown: bytes) -> None:
         """Give out what was held back, with `shown` in place of the echo of our line."""
         if (line := self.state.echoed_line) is not None:
             held, self.state.held, self.state.echoed_line = self.state.held, b"", None
-            self._emit_unseen_by_console(events.Output(replace_echo(held, line, shown)), held)
+            output = events.Output(self.dialect.replace_echo(held, line, shown))
+            self._emit_unseen_by_console(output, held)
 
     def _emit_unseen_by_console(self, event: events.Event, drawn: bytes = b"") -> None:
         """For an event that may move our cursor, where a console has drawn something else."""

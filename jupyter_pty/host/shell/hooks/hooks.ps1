@@ -213,7 +213,7 @@ $beforePrompt = {
         __pty_end $succeeded
         # PowerShell looks for an editor only if there is a function of that name.
         if (-not (__pty_function PSConsoleHostReadLine)) { function global:PSConsoleHostReadLine {} }
-        if ($state.IsWanted) { return "`r" }
+        if ($state.IsWanted) { return ' ' }
     }
     if ($own = __pty_function prompt) {
         if (-not $succeeded) { Microsoft.PowerShell.Utility\Write-Error '' -ErrorAction Ignore } # Sets `$?` again.
