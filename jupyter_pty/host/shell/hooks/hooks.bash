@@ -44,6 +44,8 @@ __pty_mark() {
   builtin printf '\033]133;pty=%s;%s\007' "$__pty_nonce" "$1" >/dev/tty
 }
 
+case ${OSTYPE-} in msys* | cygwin*) builtin . "$__pty_hooks/msys.bash" ;; esac
+
 __pty_return() {
   builtin return "$1"
 }
