@@ -1,6 +1,5 @@
 """`python -m jupyter_pty.keeper FOLDER`, as the host runs it."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -15,10 +14,11 @@ def main() -> None:
         return
     # Listening comes before the slow imports, so that the host can connect and carry on.
     listener = paths.listen(folder.keeper_socket)
-    from jupyter_pty.keeper.keeper import Keeper
+    if sys.platform == "win32":
+        from jupyter_pty.keeper.windows.keeper import WindowsKeeper as Keeper
+    else:
+        from jupyter_pty.keeper.posix import PosixKeeper as Keeper
 
-    # terminado builds on our environment, and a terminal must have only its creator's.
-    os.environ.clear()
     Keeper(listener, folder).run()
 
 

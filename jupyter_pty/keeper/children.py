@@ -5,8 +5,11 @@ import fcntl
 import os
 import resource
 import signal
+import sys
 import termios
 from typing import Any
+
+assert sys.platform != "win32"
 
 from ptyprocess import PtyProcess
 from terminado.management import PtyWithClients, TermManagerBase

@@ -2,23 +2,19 @@
 
 import base64
 import contextlib
-import functools
 import os
 import selectors
-import signal
 import socket
 import time
 import traceback
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from jupyter_pty.keeper import messages
-from jupyter_pty.keeper.children import Child
 from jupyter_pty.keeper.messages import Message
 from jupyter_pty.keeper.portable.frames import FrameReader, Kind
-from jupyter_pty.keeper.portable.processes import read_proc
 from jupyter_pty.keeper.portable.relay import Relay
-from jupyter_pty.keeper.released import ReleasedKeeper
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons
@@ -31,25 +27,28 @@ _LONGEST_BACKOFF = 30.0
 
 
 @dataclass
-class _Kept:
+class Kept:
     pid: int
     relay: Relay
     label: object
     """What the host said of it at its start, for one whose history does not know it."""
     release: Callable[[], None]
-    child: Child | None = None
-    has_ended: bool = False
+    about: Message
+    """What a host is told when it opens the stream."""
+    descriptors: Sequence[int] = ()
+    """Its PTY, on a system that can pass one."""
 
 
-class Keeper:
-    def __init__(self, listener: socket.socket, folder: StateFolder) -> None:
+class Keeper(ABC):
+    def __init__(
+        self, listener: socket.socket, folder: StateFolder, selector: selectors.BaseSelector
+    ) -> None:
         self._listener, self._folder = listener, folder
         self._listening_on = paths.identity(folder.keeper_socket)
-        self._selector = selectors.DefaultSelector()
-        self._kept: dict[str, _Kept] = {}
+        self._selector = selector
+        self._kept: dict[str, Kept] = {}
         self._deposits: dict[int, bytes] = {}
         """The private terminals' history, of which no file may hold a copy."""
-        self._released: ReleasedKeeper | None = None
         self._host: socket.socket | None = None
         self._frames = FrameReader()
         self._host_since = self._backoff = 0.0
@@ -58,13 +57,6 @@ class Keeper:
         self._restarting, self._running, self._wants_host = False, True, False
 
     def run(self) -> None:
-        daemons.allow_many_files()
-        self._signals, wakeup = socket.socketpair()
-        wakeup.setblocking(False)
-        signal.set_wakeup_fd(wakeup.fileno(), warn_on_full_buffer=False)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        self._selector.register(self._signals, selectors.EVENT_READ, self._reap)
         self._selector.register(self._listener, selectors.EVENT_READ, self._serve)
         while self._running:
             try:
@@ -73,6 +65,14 @@ class Keeper:
                 traceback.print_exc()
         for terminal in list(self._kept):
             self._release(terminal)
+
+    @abstractmethod
+    def _start_host(self, argv: list[str], env: dict[str, str], lock: int) -> None:
+        """It gets the start lock as its stdin."""
+
+    @abstractmethod
+    def _spawn(self, launch: Message, label: object) -> Kept:
+        """Its relay must be ended when it exits."""
 
     def _turn(self) -> None:
         waking = [kept.relay for kept in self._kept.values() if kept.relay.wakes_at]
@@ -91,30 +91,30 @@ class Keeper:
     def _serve(self, _: int) -> None:
         connection, _ = self._listener.accept()
         connection.settimeout(_HOST_TIMEOUT)
-        with connection, contextlib.suppress(ConnectionError), contextlib.ExitStack() as lent:
-            request = messages.receive(connection)[0]
-            descriptors: list[int] = []
+        with connection, contextlib.suppress(ConnectionError):
+            request = messages.receive(connection).message
             try:
                 reply = self._answer(request, connection)
-                if request["do"] in ("spawn", "open"):
-                    ours, theirs = socket.socketpair()
-                    kept = self._kept[request["terminal"]]
-                    descriptors = [kept.relay.pty, lent.enter_context(theirs).fileno()]
-                    reply |= self._open(kept, ours, request.get("offset", 0))
+                opened = request["do"] in ("spawn", "open") and self._kept[request["terminal"]]
             except Exception as error:
-                reply = {"error": str(error)}
-            messages.send(connection, reply, descriptors)
-            if descriptors:
-                self._hold_until_received(lent.enter_context(connection.dup()), lent.pop_all())
+                reply, opened = {"error": str(error)}, False
+            if opened:
+                self._open(opened, connection, request.get("offset", 0))
+            else:
+                messages.send(connection, reply)
 
-    def _hold_until_received(self, connection: socket.socket, lent: contextlib.ExitStack) -> None:
-        """macOS may shut a socket that is closed on its way. The host hangs up once it has it."""
-
-        def close(_: int) -> None:
-            self._selector.unregister(connection)
-            lent.close()
-
-        self._selector.register(connection, selectors.EVENT_READ, close)
+    def _open(self, kept: Kept, connection: socket.socket, offset: int) -> None:
+        """After the reply, the connection is the terminal's stream."""
+        relay = kept.relay
+        relay.disconnect()
+        relay.spool.rewind(offset)
+        reply = {
+            "pid": kept.pid,
+            "offset": relay.spool.start,
+            "delivered": [*relay.delivered.items()],
+        }
+        messages.send(connection, reply | kept.about, kept.descriptors)
+        relay.connect(connection.dup(), offset)
 
     def _answer(self, request: Message, connection: socket.socket) -> Message:
         match request:
@@ -122,10 +122,7 @@ class Keeper:
                 return self._attach(connection, respawn)
             case {"do": "spawn", "terminal": terminal, "launch": launch, "label": label}:
                 self._release(terminal)
-                child = Child(**launch)
-                relay = Relay(child.ptyproc.fd, self._selector)
-                self._kept[terminal] = _Kept(child.ptyproc.pid, relay, label, child.release, child)
-                return {"shortfalls": child.shortfalls}
+                self._kept[terminal] = self._spawn(launch, label)
             case {"do": "release", "terminal": terminal, "pid": pid}:
                 if self._kept[terminal].pid == pid:  # It may have been started again since.
                     self._release(terminal)
@@ -134,16 +131,8 @@ class Keeper:
                     raise ValueError("it has been started again")
                 self._release(name)
                 self._kept[name] = lent = self._kept.pop(terminal)
-                lent.relay.is_lent = True
+                lent.relay.is_lent = bool(lent.descriptors)
                 lent.relay.step()
-            case {"do": "peek", "path": path, "offset": offset, "size": size}:
-                # Where Yama is on, only an ancestor may see what a process is waiting for.
-                try:
-                    return {"hex": read_proc(path, offset, size).hex()}
-                except PermissionError:
-                    if self._released is None:
-                        raise
-                    return self._released.peek(request)
             case {"do": "restarting"}:
                 self._restarting = True
             case {"do": "version" | "open"}:
@@ -151,15 +140,6 @@ class Keeper:
             case _:
                 raise ValueError(f"this keeper cannot {request.get('do')}")
         return {}
-
-    def _open(self, kept: _Kept, stream: socket.socket, offset: int) -> Message:
-        relay = kept.relay
-        relay.connect(stream, offset)
-        return {
-            "pid": kept.pid,
-            "offset": relay.spool.start,
-            "delivered": [*relay.delivered.items()],
-        }
 
     def _release(self, terminal: str) -> None:
         if kept := self._kept.pop(terminal, None):
@@ -170,9 +150,6 @@ class Keeper:
         while self._hear_host(0):
             pass
         self._forget_host()
-        if not self._respawn:
-            with contextlib.suppress(OSError):
-                self._take_over(ReleasedKeeper(self._folder, respawn["env"]))
         self._host, self._respawn = connection.dup(), respawn
         self._host_since, self._host_due, self._restarting = time.monotonic(), None, False
         self._selector.register(self._host, selectors.EVENT_READ, self._hear_host)
@@ -182,7 +159,7 @@ class Keeper:
                 terminal: {
                     "pid": kept.pid,
                     "label": kept.label,
-                    "has_ended": kept.has_ended,
+                    "has_ended": kept.relay.has_ended,
                     "offset": kept.relay.spool.start,
                 }
                 for terminal, kept in self._kept.items()
@@ -192,45 +169,6 @@ class Keeper:
                 for number, data in sorted(self._deposits.items())
             ],
         }
-
-    def _take_over(self, released: ReleasedKeeper) -> None:
-        def release(terminal: str, pty: int) -> None:
-            os.close(pty)
-            released.release(terminal)
-
-        def hear(_: int) -> None:
-            if ended := released.next_exit():
-                self._ended(*ended)
-                return
-            self._selector.unregister(released.connection)
-            for each in released.lent.values():
-                self._ended(each.pid, -signal.SIGHUP)
-
-        self._released = released
-        self._deposits = {0: released.private_history} if released.private_history else {}
-        for each in released.lent.values():
-            relay = Relay(each.pty, self._selector)
-            relay.type(each.unsent)
-            closing = functools.partial(release, each.terminal, each.pty)
-            self._kept[each.terminal] = _Kept(each.pid, relay, each.label, closing)
-            if each.exit_code is not None:
-                self._ended(each.pid, each.exit_code)
-        self._selector.register(released.connection, selectors.EVENT_READ, hear)
-        released.stop_if_empty()
-
-    def _reap(self, _: int) -> None:
-        self._signals.recv(4096)
-        with contextlib.suppress(ChildProcessError):
-            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                self._ended(ended[0], os.waitstatus_to_exitcode(ended[1]))
-
-    def _ended(self, pid: int, exit_code: int) -> None:
-        for kept in self._kept.values():
-            if kept.pid == pid and not kept.has_ended:
-                kept.has_ended = True
-                kept.relay.end(exit_code)
-                if kept.child is not None:
-                    kept.child.reaped()
 
     def _hear_host(self, _: int) -> bool:
         """False once there is nothing more to read."""
@@ -290,8 +228,7 @@ class Keeper:
         if (lock := daemons.open_locked(self._folder.start_lock)) is None:
             self._host_due = time.monotonic() + 1  # A client is starting one, which may fail.
             return
-        argv, env = self._respawn["argv"], self._respawn["env"]
         try:
-            os.posix_spawn(argv[0], argv, env, file_actions=[(os.POSIX_SPAWN_DUP2, lock, 0)])
+            self._start_host(self._respawn["argv"], self._respawn["env"], lock)
         finally:
             os.close(lock)

@@ -27,7 +27,7 @@ def make_way(folder: StateFolder, connection: socket.socket) -> bool:
     connection.settimeout(5)
     try:
         messages.send(connection, {"do": "version"})
-        if "version" in messages.receive(connection)[0]:
+        if "version" in messages.receive(connection).message:
             return False
     except OSError:
         return False
@@ -60,7 +60,7 @@ class ReleasedKeeper:
             terminal: Lent(
                 terminal,
                 child["pid"],
-                self._request({"do": "lend", "terminal": terminal})[1][0],
+                self._request({"do": "lend", "terminal": terminal}).descriptors[0],
                 child["exit_code"],
                 json.loads(child["notes"].get("terminal", "{}")).get("record"),
                 base64.b64decode(unsent.get(terminal, "")),
@@ -76,7 +76,7 @@ class ReleasedKeeper:
         return None
 
     def peek(self, request: Message) -> Message:
-        return self._request(request)[0]
+        return self._request(request).message
 
     def release(self, terminal: str) -> None:
         del self.lent[terminal]
@@ -97,7 +97,7 @@ class ReleasedKeeper:
             line += receive(ahead.find(b"\n") + 1 or len(ahead))
         return line
 
-    def _request(self, request: Message) -> tuple[Message, list[int]]:
+    def _request(self, request: Message) -> messages.Received:
         with paths.connect(self._address) as connection:
             connection.settimeout(5)
             messages.send(connection, request)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import signal
 import time
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -21,6 +20,7 @@ from jupyter_pty.mcp.jobs import job_line
 from jupyter_pty.mcp.output import CONDITION_CHARS, outcome_reply, output_reply, screen_reply
 from jupyter_pty.mcp.searches import matches_reply
 from jupyter_pty.mcp.text import Reply, call, clipped, counted, one_line, span
+from jupyter_pty.system import signals
 
 _DESCRIBING = ("terminal_status", "configure_terminal", "resize_terminal")
 
@@ -123,7 +123,11 @@ def _terminal(terminal: models.Terminal, *, in_full: bool) -> Reply:
 
 def _terminal_line(terminal: models.Terminal) -> str:
     if terminal.state != "running":
-        state = "lost" if terminal.state == "lost" else _end(terminal.exit_code)
+        state = (
+            "lost"
+            if terminal.state == "lost"
+            else _end(terminal.exit_code, is_far=bool(terminal.sandbox))
+        )
     else:
         state = f"running `{one_line(terminal.command or '')}`" if terminal.busy else "idle"
     if terminal.agent_access == "read":
@@ -152,11 +156,11 @@ def _terminal_line(terminal: models.Terminal) -> str:
     return f"{terminal.name}: {state}, in {clipped(terminal.cwd)}, last active {age} ago"
 
 
-def _end(exit_code: int | None) -> str:
+def _end(exit_code: int | None, *, is_far: bool) -> str:
     if exit_code is None or exit_code >= 0:
         return "ended" if exit_code is None else f"exited with {exit_code}"
-    names = {each.value: each.name for each in signal.Signals}
-    return f"ended by {names.get(-exit_code, f'signal {-exit_code}')}"
+    signal = signals.numbered(-exit_code, is_far=is_far)
+    return f"ended by {signal.name if signal else f'signal {-exit_code}'}"
 
 
 def _command_line(command: models.Command) -> str:

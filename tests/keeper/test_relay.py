@@ -16,6 +16,7 @@ class Rig:
     def __init__(self, stack):
         self._stack, self._selector = stack, stack.enter_context(selectors.DefaultSelector())
         self.program, pty = self._pair()
+        pty.setblocking(False)
         self.relay = Relay(pty.fileno(), self._selector)
 
     def _pair(self):

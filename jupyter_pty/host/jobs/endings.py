@@ -1,19 +1,18 @@
 """What has ended a command. An exit code is weak evidence: `git` exits with 129 by itself."""
 
-import signal
-
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.output.command_log import Interruption
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.process import TerminalProcess
+from jupyter_pty.system.signals import Signal, numbered
 
 OUT_OF_MEMORY = "out of memory"
-SUSPENDED = {
-    128 + each for each in (signal.SIGTSTP, signal.SIGSTOP, signal.SIGTTIN, signal.SIGTTOU)
-}
-"""A shell gives these for a job that has not ended."""
 
-_ASKING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOPPING = (Signal.SIGTSTP, Signal.SIGSTOP, Signal.SIGTTIN, Signal.SIGTTOU)
+_CTRL_C = 0xC000013A
+_CRASHES = {0xC0000005: "access violation", 0xC00000FD: "stack overflow", _CTRL_C: "SIGINT"}
+"""Exit codes that Windows gives. Its shells show them as negative numbers."""
+_ASKING = (Signal.SIGINT, Signal.SIGTERM, Signal.SIGHUP)
 """A program may catch these, tidy up and exit with a code of its own."""
 _TIME_TO_REACT = 5.0
 _LAST_CHARS = 2000
@@ -39,6 +38,11 @@ _TACIT = ("zsh", "fish")
 """These say nothing about a command that was sent: 128 plus the signal is their only report."""
 
 
+def is_suspended(terminal: HostedTerminal, command: CommandRecord) -> bool:
+    """A shell gives an exit code also for a job that has only been stopped."""
+    return _signal_of(terminal, command) in _STOPPING
+
+
 async def ended_by(
     terminal: HostedTerminal,
     live: TerminalProcess | None,
@@ -46,17 +50,19 @@ async def ended_by(
     sent: Interruption | None,
 ) -> str | None:
     """`live` is the process in which it ran, and `sent` the last signal that it was sent."""
-    code = command.exit_code
+    code, signal = command.exit_code, _signal_of(terminal, command)
     if sent is not None:
         delay = command.started + (command.duration or 0) - sent.time
         is_the_end = live is not None and live.is_being_ended
         # A shell that is hung up on may exit with 0, and so give that to its command.
-        is_its_effect = code == 128 + sent.signal if sent.signal else is_the_end
+        is_its_effect = signal == sent.signal if sent.signal else is_the_end
         if is_its_effect or (code and delay < _TIME_TO_REACT and sent.signal in _ASKING):
             return f"interrupted by {sent.sender[1] or sent.sender[0]}"
     if code == 0:
         return None
-    name = _signal_of(code)
+    if crash := _CRASHES.get((code or 0) % 2**32):
+        return crash
+    name = signal.name if signal else None
     is_near = live is not None and command.login is None
     if name == "SIGKILL" and live and is_near and await live.link.was_killed_for_memory():
         return OUT_OF_MEMORY
@@ -75,5 +81,8 @@ async def ended_by(
     return name if any(word in said for word in (name.lower(), *_WORDS.get(name, ()))) else None
 
 
-def _signal_of(exit_code: int | None) -> str | None:
-    return next((each.name for each in signal.Signals if exit_code == 128 + each), None)
+def _signal_of(terminal: HostedTerminal, command: CommandRecord) -> Signal | None:
+    code, is_far = command.exit_code or 0, bool(terminal.record.sandbox or command.login)
+    if code % 2**32 == _CTRL_C:
+        return Signal.SIGINT
+    return numbered(code - 128, is_far=is_far) if code > 128 else None

@@ -132,9 +132,9 @@ class Monitor:
     def _on_change(self, terminal: HostedTerminal, command: CommandRecord) -> None:
         self.tracker_of(terminal).stir()
         code, sent = command.exit_code, terminal.commands.interruption
-        if command.duration is None or code in endings.SUSPENDED:
+        if command.duration is None or endings.is_suspended(terminal, command):
             return
-        if command.duration >= LONG or code is None or code > 128 or sent:
+        if command.duration >= LONG or code is None or not 0 <= code <= 128 or sent:
             task = in_background(self._explain(terminal, terminal.live, command, sent))
             self.explaining.add(task)
             task.add_done_callback(self.explaining.discard)

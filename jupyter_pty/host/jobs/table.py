@@ -97,7 +97,7 @@ class JobTable:
         launchers = {each.command.id for each in left_running if each.command}
         for command_id in ids:
             command = known.get(command_id) or await history.get_command(command_id)
-            if not command or command.duration is None or command.exit_code in endings.SUSPENDED:
+            if not command or command.duration is None or endings.is_suspended(terminal, command):
                 continue
             if command.exit_code or command_id not in launchers:
                 found.append(

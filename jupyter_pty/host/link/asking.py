@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.sights import Modes
 
 _ASKING = re.compile(r"([:?>$#]( ?[\[(].*[\])])?|[\[(][a-z]+(/[a-z]+)+[\])]|^\(\w+\)) *$", re.I)
 """The end of a question or a prompt, and not of a progress bar: `Name:`, `[y/N]`, `(Pdb)`."""
@@ -54,11 +54,11 @@ LISTENING = Waiting(asks=False)
 PASSWORD = Waiting(asks=True, sure=True, password=True)
 
 
-def guess(modes: Modes, display: Display) -> Waiting | None:
+def guess(display: Display, *, takes_keys: bool) -> Waiting | None:
     """Of a quiet job, on a system that does not show whether it reads. It is never sure."""
     if _ASKING.search(display.before_cursor[-_ENOUGH_TEXT:]):
         return Waiting(asks=True)
-    if modes.lines:
+    if not takes_keys:
         return None
     return Waiting(asks=display.has_line_editor or display.full_screen or display.cursor_hidden)
 

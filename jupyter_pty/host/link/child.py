@@ -1,12 +1,11 @@
 """A program that a keeper holds, here or on another machine."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from jupyter_pty.host.link.stream import KeeperStream
-from jupyter_pty.keeper.portable.probe import ShellProcess
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.sights import Modes, ShellProcess
 
 SUBMITTED = "Submitted"
 """Stands for Slurm's reason while it has none, as just before a job starts."""
@@ -76,6 +75,9 @@ class Child(Protocol):
 
     def resize(self, cols: int, rows: int) -> None: ...
 
+    async def signal(self, name: str, since: float) -> bool:
+        """Signal the foreground job, which began at that time. False if it is another user's."""
+
     async def end(self, signal: str) -> None:
         """End it and all that it started, by force where a signal is not enough."""
 
@@ -84,5 +86,5 @@ class Child(Protocol):
 
     def close(self) -> None: ...
 
-    def release(self) -> Awaitable[None]:
+    def release(self) -> Coroutine[Any, Any, None]:
         """Let its keeper forget it."""

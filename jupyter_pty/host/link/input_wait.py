@@ -9,8 +9,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.asking import LISTENING, PASSWORD, Display, Waiting, guess, judge
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.output.recorder import Recorder
-from jupyter_pty.keeper.portable.listeners import Listener
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.sights import Listener, Modes
 
 QUIET = 0.05
 """A job must be silent for this long, and then be seen waiting twice, this far apart."""
@@ -76,7 +75,7 @@ class InputWaitDetector:
         if may_relay and self._recorder.last_output < self.last_input:
             return LISTENING  # The far side has yet to answer, so its prompt is an old one.
         if found.otherwise == "unseen":
-            return guess(modes, self.display())
+            return guess(self.display(), takes_keys=wakeups is None)
         return judge(self._otherwise(found), modes, self.display())
 
     def _otherwise(self, listener: Listener) -> str:

@@ -11,18 +11,17 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
+import psutil
+
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link.held import Opened
 from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.link.local import LocalChild
-from jupyter_pty.host.link.processes import PROCESSES
 from jupyter_pty.host.link.stream import KeeperStream, Pace
 from jupyter_pty.keeper import messages
 from jupyter_pty.keeper.messages import Message
 from jupyter_pty.keeper.portable.frames import Frame, Kind
-from jupyter_pty.keeper.portable.probe import Probe
-from jupyter_pty.keeper.portable.processes import read_proc
-from jupyter_pty.keeper.portable.tty import Tty
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 
@@ -40,7 +39,15 @@ class Kept(NamedTuple):
 
     @property
     def has_children(self) -> bool:
-        return bool(PROCESSES.descendants(self.pid))
+        with contextlib.suppress(psutil.Error):
+            return bool(psutil.Process(self.pid).children())
+        return False
+
+
+class _Answer(NamedTuple):
+    connection: socket.socket
+    """It is still open."""
+    received: messages.Received
 
 
 class KeeperConnection:
@@ -73,7 +80,7 @@ class KeeperConnection:
         self._send(Frame(Kind.WANT_HOST, is_wanted))
 
     async def lend(self, child: LocalChild, terminal: str, name: str) -> LocalChild:
-        """The keeper stops reading its PTY, and holds it under a new name."""
+        """The keeper holds it under a new name, and stops reading a PTY that we can read."""
         await self.tell("lend", terminal=terminal, pid=child.pid, name=name)
         child.close()
         return await self.open(name, child.stream.offset, None)
@@ -93,19 +100,19 @@ class KeeperConnection:
             "cols": size[0],
             "rows": size[1],
             "leaves_tty": launch.inside is not None and not launch.inside.is_remote,
+            "is_login": launch.is_login,
             "process": launch.process and vars(launch.process),
         }
-        reply, descriptors = await self._ask(
-            do="spawn", terminal=terminal, launch=what, label=label
-        )
-        if "error" in reply:
-            raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {reply['error']}.")
-        return await self._child(terminal, shell_depth, reply, descriptors)
+        answer = await self._ask(do="spawn", terminal=terminal, launch=what, label=label)
+        if error := answer.received.message.get("error"):
+            answer.connection.close()
+            raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {error.rstrip('.')}.")
+        return await self._child(terminal, shell_depth, answer)
 
     async def open(self, terminal: str, offset: int, shell_depth: int | None) -> LocalChild:
         """Its stream begins at the offset, or at the first byte that is still in the spool."""
-        reply, descriptors = await self._ask(do="open", terminal=terminal, offset=offset)
-        return await self._child(terminal, shell_depth, reply, descriptors)
+        answer = await self._ask(do="open", terminal=terminal, offset=offset)
+        return await self._child(terminal, shell_depth, answer)
 
     async def release(self, terminal: str, pid: int) -> None:
         await self.tell("release", terminal=terminal, pid=pid)
@@ -117,7 +124,7 @@ class KeeperConnection:
     async def tell(self, do: str, **details: Any) -> None:
         """Make a request that no longer matters if the keeper has died."""
         with contextlib.suppress(PtyError):
-            await self._ask(do=do, **details)
+            (await self._ask(do=do, **details)).connection.close()
 
     async def stop(self) -> None:
         if self.pid is not None:
@@ -125,27 +132,25 @@ class KeeperConnection:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._gone.wait(), _TIMEOUT)
 
-    def _read_proc(self, path: str, offset: int, size: int) -> bytes:
-        """With an ancestor's rights, where ours are too few. This blocks."""
-        with contextlib.suppress(PermissionError):
-            return read_proc(path, offset, size)
-        reply, _ = self._request({"do": "peek", "path": path, "offset": offset, "size": size})
-        if "error" in reply:
-            raise PermissionError(reply["error"])
-        return bytes.fromhex(reply["hex"])
-
-    async def _child(
-        self, terminal: str, shell_depth: int | None, reply: Message, descriptors: list[int]
-    ) -> LocalChild:
-        if len(descriptors) < 2:
-            raise PtyError("limit", "The host has too many open files. End some terminals.")
-        connection = socket.socket(fileno=descriptors[1])
-        stream = await KeeperStream.open(
-            connection, reply["offset"], dict(reply["delivered"]), self.pace
-        )
-        probe = Probe(reply["pid"], Tty(descriptors[0]), PROCESSES, shell_depth, self._read_proc)
-        release = functools.partial(self.release, terminal, probe.pid)
-        return LocalChild(probe, stream, reply.get("shortfalls", ()), release)
+    async def _child(self, terminal: str, shell_depth: int | None, answer: _Answer) -> LocalChild:
+        connection, (reply, descriptors, rest) = answer
+        with contextlib.ExitStack() as on_failure:
+            on_failure.enter_context(connection)
+            if "error" in reply:
+                raise self._unreachable()
+            stream = KeeperStream(reply["offset"], dict(reply["delivered"]), self.pace)
+            opened = Opened(
+                reply=reply,
+                descriptors=descriptors,
+                stream=stream,
+                shell_depth=shell_depth,
+                release=functools.partial(self.release, terminal, reply["pid"]),
+                request=self._reply_to,
+            )
+            child = LocalChild(opened)
+            await stream.go_on_from(connection, rest)
+            on_failure.pop_all()
+        return child
 
     def _send(self, frame: Frame) -> None:
         if self._connection is not None:
@@ -159,7 +164,7 @@ class KeeperConnection:
         self.pid = self._connection = None
         self._gone.set()
 
-    async def _ask(self, **request: Any) -> tuple[Message, list[int]]:
+    async def _ask(self, **request: Any) -> _Answer:
         give_up = time.monotonic() + _TIMEOUT
         while True:
             try:
@@ -172,11 +177,19 @@ class KeeperConnection:
             except OSError as error:
                 raise self._unreachable() from error
 
-    def _request(self, request: Message) -> tuple[Message, list[int]]:
-        with paths.connect(self._folder.keeper_socket) as connection:
-            connection.settimeout(_TIMEOUT)
+    def _request(self, request: Message, timeout: float | None = _TIMEOUT) -> _Answer:
+        with contextlib.ExitStack() as on_failure:
+            connection = on_failure.enter_context(paths.connect(self._folder.keeper_socket))
+            connection.settimeout(timeout)
             messages.send(connection, request)
-            return messages.receive(connection)
+            answer = _Answer(connection, messages.receive(connection))
+            on_failure.pop_all()
+        return answer
+
+    def _reply_to(self, request: Message) -> Message:
+        connection, received = self._request(request)
+        connection.close()
+        return received.message
 
     def _attach(self) -> tuple[socket.socket, Message]:
         """Wait for a keeper to listen, starting one each second: the last may have been exiting."""
@@ -184,12 +197,9 @@ class KeeperConnection:
         request = {"do": "attach", "respawn": {"argv": argv, "env": dict(os.environ)}}
         began = started = time.monotonic()
         while time.monotonic() < began + _TIMEOUT:
-            with contextlib.suppress(OSError), contextlib.ExitStack() as on_failure:
-                connection = on_failure.enter_context(paths.connect(self._folder.keeper_socket))
-                messages.send(connection, request)
-                reply = messages.receive(connection)[0]
-                on_failure.pop_all()
-                return connection, reply
+            with contextlib.suppress(OSError):
+                connection, received = self._request(request, None)
+                return connection, received.message
             if time.monotonic() > started + 1:
                 started = time.monotonic()
                 start_keeper(self._folder)

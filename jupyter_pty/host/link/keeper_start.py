@@ -1,13 +1,13 @@
 """Starting the keeper. This runs before the host's slow imports, so it has none."""
 
 import contextlib
-import subprocess
 import sys
 import threading
 
 from jupyter_pty.keeper import released
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
+from jupyter_pty.system import daemons
 
 
 def start_keeper(folder: StateFolder) -> None:
@@ -16,5 +16,5 @@ def start_keeper(folder: StateFolder) -> None:
         if not released.make_way(folder, connection):
             return
     argv = [sys.executable, "-m", "jupyter_pty.keeper", str(folder.root)]
-    go_between = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    go_between = daemons.spawn(argv)
     threading.Thread(target=go_between.wait, daemon=True).start()

@@ -37,4 +37,6 @@ class Launch:
     """None for a program, and for a shell that has no hooks of ours."""
     nonce: str = ""
     inside: Inside | None = None
+    is_login: bool = False
+    """It leads to another machine, and its bytes must pass as they are."""
     process: ProcessSettings | None = None

@@ -1,6 +1,6 @@
 """What the rest of the host may know of, and do to, the processes on a terminal's tty."""
 
-import signal
+import math
 import sys
 import time
 
@@ -10,11 +10,12 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import InputWaitDetector
-from jupyter_pty.keeper.portable.probe import ShellProcess
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.host.link.local import LocalChild
+from jupyter_pty.keeper.portable.sights import Modes, ShellProcess
 from jupyter_pty.keeper.portable.usage import Group
+from jupyter_pty.system.signals import Signal
 
-KEYS = {signal.SIGINT: b"\x03", signal.SIGQUIT: b"\x1c", signal.SIGTSTP: b"\x1a"}
+KEYS = {Signal.SIGINT: b"\x03", Signal.SIGQUIT: b"\x1c", Signal.SIGTSTP: b"\x1a"}
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
 _USAGE = TypeAdapter(tuple[float, list[Group]])
 
@@ -23,7 +24,9 @@ class Link:
     def __init__(self, child: Child, watch: InputWaitDetector) -> None:
         self.child, self.stream, self.watch = child, child.stream, watch
         self.sight, self.ask = child.sight, child.ask
-        self.longest_line = 4095 if sys.platform == "linux" else 1023
+        self.longest_line = (
+            1023 if sys.platform == "darwin" and isinstance(child, LocalChild) else 4095
+        )
         """The most bytes that the tty holds of a line."""
 
     def near_modes(self) -> Modes:
@@ -79,13 +82,13 @@ class Link:
     def note_input(self, data: bytes) -> None:
         self.watch.last_input = time.monotonic()
 
-    async def signal(self, number: signal.Signals) -> str | None:
+    async def signal(self, number: Signal, since: float = math.inf) -> str | None:
         """Gives the name of a relay, such as ssh, that got the signal in place of its far job."""
         relay = await self.ask("relay")
         if relay is not None and number in KEYS:
             self._press(KEYS[number])
             return None
-        if not await self.ask("signal", number.name):
+        if not await self.child.signal(number.name, since):
             raise PtyError(
                 "forbidden", "The job belongs to another user. Send it the key C-c instead."
             )

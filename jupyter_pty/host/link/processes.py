@@ -5,9 +5,12 @@ import os
 import sys
 import time
 
+assert sys.platform != "win32"
+
 import psutil
 
-from jupyter_pty.keeper.portable.processes import Processes, Spending, Status
+from jupyter_pty.keeper.portable.processes import Processes, Status
+from jupyter_pty.keeper.portable.sights import Spending
 
 _IDENTIFIERS, _IDENTIFIERS_SIZE, _PID_VERSION = 17, 56, slice(32, 36)
 """macOS's PROC_PIDUNIQIDENTIFIERINFO, and the place of `p_idversion` in it."""

@@ -1,6 +1,6 @@
 """What can be seen of a terminal's processes when only a tty leads to them."""
 
-import signal
+import math
 import time
 from dataclasses import dataclass
 
@@ -9,11 +9,9 @@ from jupyter_pty.host.link.asking import PASSWORD, Waiting, judge
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import InputWaitDetector
 from jupyter_pty.host.link.link import KEYS, Link
-from jupyter_pty.keeper.portable.probe import ShellProcess
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Modes, ShellProcess
+from jupyter_pty.system.signals import Signal
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
-
-_UNKNOWN = Modes(lines=False, echo=False, raw_output=False)
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class RelayLink(Link):
     def modes(self) -> Modes:
         if not self.is_inside:
             return super().modes()
-        return report.modes if (report := self._current()) else _UNKNOWN
+        return report.modes if (report := self._current()) else UNKNOWN_MODES
 
     def shell_has_tty(self) -> bool:
         return self.shell_process() is not None
@@ -108,9 +106,9 @@ class RelayLink(Link):
             self._woken_at = time.monotonic()
         super().note_input(data)
 
-    async def signal(self, number: signal.Signals) -> str | None:
+    async def signal(self, number: Signal, since: float = math.inf) -> str | None:
         if not self.is_inside:
-            return await super().signal(number)
+            return await super().signal(number, since)
         if number not in KEYS:
             raise PtyError(
                 "invalid",

@@ -1,18 +1,16 @@
 """Signals by name."""
 
-import signal
-
 from jupyter_pty.errors import PtyError
+from jupyter_pty.system.signals import Signal as Signal
 
-Signal = signal.Signals
-INTERRUPT = signal.SIGINT
-ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
+INTERRUPT = Signal.SIGINT
+ENDING = (Signal.SIGINT, Signal.SIGTERM, Signal.SIGKILL)
 
 
-def parse_signal(name: str) -> signal.Signals:
+def parse_signal(name: str) -> Signal:
     word = name.strip().upper().removeprefix("-").removeprefix("SIG")
     try:
-        return signal.Signals(int(word)) if word.isdigit() else signal.Signals[f"SIG{word}"]
+        return Signal(int(word)) if word.isdigit() else Signal[f"SIG{word}"]
     except (KeyError, ValueError):
         raise PtyError(
             "invalid", f"There is no signal {name!r}. Use INT, TERM, HUP, KILL, TSTP or the like."

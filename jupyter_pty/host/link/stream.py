@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import cast
 
 from jupyter_pty.keeper.portable.frames import Frame, FrameReader, Kind
+from jupyter_pty.keeper.portable.packets import as_json
 
 FLOOD = 1024
 """A batch of this many bytes is likely to be followed by more."""
@@ -62,13 +63,11 @@ class KeeperStream(asyncio.Protocol):
         self._batch = _SMALLEST_BATCH
         self._is_paused, self._is_scheduled = True, False
 
-    @classmethod
-    async def open(
-        cls, connection: socket.socket, offset: int, delivered: dict[int, int], pace: Pace
-    ) -> "KeeperStream":
-        stream = cls(offset, delivered, pace)
-        await stream._loop.create_unix_connection(lambda: stream, sock=connection)
-        return stream
+    async def go_on_from(self, connection: socket.socket, received: bytes) -> None:
+        """`received` is its start, which was read with the keeper's reply."""
+        for frame in self._reader.feed(received):
+            self._receive(frame)
+        await self._loop.create_connection(lambda: self, sock=connection)
 
     def start(self, on_output: Callable[[bytes, float], None]) -> None:
         """`on_output` gets bytes, and the time at which they were printed."""
@@ -113,6 +112,10 @@ class KeeperStream(asyncio.Protocol):
     def answer(self, answer: bytes) -> None:
         """Answer a query in the output that is being handed on."""
         self._answers += answer
+
+    def tell(self, method: str, *arguments: object) -> None:
+        """Have the keeper do what the host cannot do by itself."""
+        self._send(Frame(Kind.ASK, 0, as_json([method, *arguments])))
 
     def acknowledge(self, offset: int) -> None:
         self.acknowledged = offset

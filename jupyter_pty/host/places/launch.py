@@ -2,10 +2,10 @@
 
 import os
 import re
-import shlex
-import shutil
+import sys
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import cast
 
 from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
@@ -16,12 +16,17 @@ from jupyter_pty.host.shell.hook_scripts import Hooks, hooked_arguments
 from jupyter_pty.term.quoting import SHELL_NAME
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of
 
+if sys.platform == "win32":
+    from jupyter_pty.host.places import windows_programs as _programs
+else:
+    from jupyter_pty.host.places import programs as _programs
+
+native = _programs
+"""This machine's rules for programs. A sandbox's are always those of `programs`."""
+
 _LONGEST_COMMAND = 2_000_000
 _LONGEST_VARIABLE = 130_000  # Past 128 KiB in one variable, Linux starts no program at all.
 _VARIABLE_NAME = re.compile(r"[^=\x00]+")
-_SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\]{}~#!\n]|^\s*\w+=")
-_QUOTED = re.compile(r"'[^']*'")
-_BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "umask", "wait", ":"}
 
 # These describe the terminal that the creator sits in, not the new one. The inspector's key is no
 # terminal's business, and `env` would print it into the history.
@@ -44,15 +49,16 @@ def plan_launch(
     path_first: str | None,
     keeps_env: bool,
 ) -> Launch:
-    env = {"PWD": record.cwd} | terminal_variables(record, inherited, profile)
-    argv = locate(words_of(profile.shell, "shell"), "shell", env, record.cwd)
+    env = native.variables(terminal_variables(record, inherited, profile), record.cwd)
+    argv = locate(native.words_of(profile.shell, "shell"), "shell", env, record.cwd)
     if record.program is not None:
-        argv = locate(program_words(record.program, argv[0]), "program", env, record.cwd)
+        check_command(record.program)
+        argv = locate(native.program_words(record.program, argv[0]), "program", env, record.cwd)
         return Launch(argv, env, record.cwd)
     dialect = dialect_of(argv)
     if dialect is None:
         return Launch(argv, env, record.cwd)
-    if path_first and "PATH" not in profile.env:
+    if path_first and "PATH" not in map(str.upper, profile.env):
         env["JUPYTER_PTY_PATH_FIRST"] = path_first
     nonce = os.urandom(8).hex()
     kept = without_outer_terminal(inherited) if keeps_env else {}
@@ -78,7 +84,7 @@ def with_hooks(
     dialect: Dialect,
     env: dict[str, str],
     own_env: Mapping[str, str],
-    folder: Path,
+    folder: PurePath,
     nonce: str,
 ) -> list[str]:
     """The arguments that start a shell with our hooks. `env` is changed to match."""
@@ -87,18 +93,10 @@ def with_hooks(
     if again:
         env["JUPYTER_PTY_AGAIN"] = " ".join(again)
         env |= {f"JUPYTER_PTY_AGAIN_{name}": value for name, value in again.items()}
-    hooked = hooked_arguments(dialect, argv, env, folder)
+    hooked = hooked_arguments(dialect, argv, env, cast(Path, folder))
     if hooked is not None:
         env |= {"JUPYTER_PTY_NONCE": nonce, "JUPYTER_PTY_HOOKS": str(folder)}
     return hooked or argv
-
-
-def default_shell(env: Mapping[str, str]) -> str:
-    """The user's own if commands can be run in it, since that is what a terminal is mostly for."""
-    own = env.get("SHELL", "")
-    if dialect_of([own]) is not None and shutil.which(own):
-        return shlex.quote(own)
-    return "bash" if shutil.which("bash", path=env.get("PATH")) else "/bin/sh"
 
 
 def check_folder(cwd: str, base: str) -> str:
@@ -169,28 +167,9 @@ def check_startup(commands: list[str], program: str | None) -> None:
         raise PtyError("invalid", "Startup commands need a shell, and not a program.")
 
 
-def program_words(line: str, shell: str) -> list[str]:
-    """A plain command runs by itself, so that a missing one is an error and not exit code 127."""
-    check_command(line)
-    words = line.split()
-    if _SHELL_SYNTAX.search(_QUOTED.sub("", line)) or (words and words[0] in _BUILTINS):
-        return [shell, "-c", line]
-    return words_of(line, "program")
-
-
-def words_of(line: str, what: str) -> list[str]:
-    try:
-        if "\0" in line or not line.strip():
-            raise ValueError("it holds a NUL character" if line.strip() else "it is empty")
-        return [line] if os.path.isabs(line) and os.path.isfile(line) else shlex.split(line)
-    except ValueError as error:
-        raise PtyError("invalid", f"The {what} {line!r} cannot be read: {error}.") from None
-
-
 def locate(argv: list[str], what: str, env: Mapping[str, str], cwd: str) -> list[str]:
-    name = os.path.join(cwd, os.path.expanduser(argv[0])) if "/" in argv[0] else argv[0]
-    found = shutil.which(name, path=env.get("PATH", os.defpath))
-    if found is None:
+    if (found := native.find(argv[0], env, cwd)) is None:
+        name = os.path.join(cwd, os.path.expanduser(argv[0])) if "/" in argv[0] else argv[0]
         raise PtyError(
             "invalid",
             f"The {what} '{name}' does not exist or is not executable. Name another.",

@@ -11,7 +11,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.launch import Inside, Launch
-from jupyter_pty.host.places import bubblewrap, launch, sandbox_script
+from jupyter_pty.host.places import bubblewrap, launch, programs, sandbox_script
 from jupyter_pty.host.places.profiles import Profile
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.state.paths import StateFolder
@@ -29,11 +29,9 @@ def find_program(sandbox: SandboxRecord, env: Mapping[str, str]) -> str:
         raise PtyError("invalid", "bubblewrap needs Linux. Use a container, as kind 'command'.")
     name = "ssh" if sandbox.host else {"bubblewrap": "bwrap", "slurm": "sbatch"}.get(sandbox.kind)
     name = name or sandbox.argv[0]
-    if "/" in name:
-        name = os.path.join(sandbox.cwd, os.path.expanduser(name))
     # The system's bwrap comes first: PATH often begins in a project that the sandbox can change.
     found = shutil.which(name, path=os.defpath) if sandbox.kind == "bubblewrap" else None
-    found = found or shutil.which(name, path=env.get("PATH", os.defpath))
+    found = found or launch.native.find(name, env, sandbox.cwd)
     if found is None:
         raise PtyError(
             "invalid",
@@ -81,7 +79,8 @@ def plan_inside(
     greeting: str,
 ) -> Inside:
     if record.program is not None:
-        launch.program_words(record.program, "sh")
+        launch.check_command(record.program)
+        programs.program_words(record.program, "sh")
     if "\0" in record.cwd:
         raise PtyError("invalid", "The cwd holds a NUL character. Name another.")
     passed_on = {name: value for name, value in inherited.items() if name not in record.unset}
@@ -90,7 +89,7 @@ def plan_inside(
         is_remote=sandbox.kind != "bubblewrap",
         needs_keeper=sandbox.kind == "slurm",
         logs_in=sandbox.host is not None,
-        shell=launch.words_of(profile.shell, "shell") if profile.shell else [],
+        shell=programs.words_of(profile.shell, "shell") if profile.shell else [],
         program=record.program,
         env={"TERM": "xterm-256color"} | launch.terminal_variables(record, passed_on, profile),
         own_env=profile.env,
@@ -121,7 +120,9 @@ def _plan_login(
     else:
         words = [_as_one_word(stub) if w == _PLACEHOLDER else w for w in sandbox.argv[1:]]
         argv = [program, *words, *([] if _PLACEHOLDER in sandbox.argv else ["sh", "-c", stub])]
-    return Launch(argv, launch.without_outer_terminal(env), launch.nearest_folder(sandbox.cwd))
+    folder = launch.nearest_folder(sandbox.cwd)
+    env = launch.native.variables(launch.without_outer_terminal(env), folder)
+    return Launch(argv, env, folder, is_login=True)
 
 
 def _as_one_word(stub: str) -> str:

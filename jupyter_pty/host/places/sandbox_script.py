@@ -8,11 +8,11 @@ line, and the far side needs nothing but a POSIX shell.
 import re
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import PurePosixPath
 
 from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.places import launch, tty_script
+from jupyter_pty.host.places import launch, programs, tty_script
 from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.term.quoting import SHELL_NAME
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
@@ -74,9 +74,9 @@ def answer(
     """The line that the stub reads. `key` tags the script's own marks, as `nonce` the hooks'."""
     env, files = dict(inside.env), {}
     folder = f"/{key}"  # It stands for the hooks' folder, which the script has yet to make.
-    argv = shell if inside.program is None else launch.program_words(inside.program, shell[0])
+    argv = shell if inside.program is None else programs.program_words(inside.program, shell[0])
     if dialect is not None:
-        argv = launch.with_hooks(argv, dialect, env, inside.own_env, Path(folder), nonce)
+        argv = launch.with_hooks(argv, dialect, env, inside.own_env, PurePosixPath(folder), nonce)
         files = dict(hooks.scripts)
     if inside.is_remote:
         files["watch.sh"] = tty_script.SCRIPTS["watch.sh"]

@@ -91,10 +91,10 @@ class Sandboxes:
         # No shell stands between these and ssh, which takes the `~` of `-F ~/config` as it is.
         own = "options" if record.kind == "ssh" else "ssh_options"
         setattr(record, own, [*map(os.path.expanduser, getattr(record, own))])
+        sandbox_plan.find_program(record, caller.env)
         hidden = bubblewrap.hidden_paths(self._services.folder, caller.env)
         record.writable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.writable]
         record.readable = [bubblewrap.check_path(p, caller.cwd, hidden) for p in record.readable]
-        sandbox_plan.find_program(record, caller.env)
         return record
 
     async def reconnect(self, caller: Caller, name: str) -> models.SandboxLogin:

@@ -113,7 +113,7 @@ class Workspaces:
         if record.cwd is not None and given.keys() & {"cwd", "sandbox"}:
             record.cwd = launch.check_folder(record.cwd, caller.cwd)
         if record.shell is not None and given.keys() & {"shell", "sandbox"}:
-            argv = launch.words_of(record.shell, "shell")
+            argv = launch.native.words_of(record.shell, "shell")
             launch.locate(argv, "shell", caller.env | record.env, record.cwd or caller.cwd)
         return record
 

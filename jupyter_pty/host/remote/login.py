@@ -7,18 +7,23 @@ us. Our own have no terminal. They answer nothing, and the first question ends a
 import asyncio
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Mapping
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.far.connection import Connection, Unreachable, last_words
-from jupyter_pty.host.link.far.login_tty import LoginTty
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.places import sandbox_plan, sandbox_script
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.shared.changes import Changes, in_background
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
+
+if sys.platform == "win32":
+    from jupyter_pty.host.link.far.login_stream import LoginStream as LoginTransport
+else:
+    from jupyter_pty.host.link.far.login_tty import LoginTty as LoginTransport
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
 _LOGIN_TIMEOUT, _QUESTION_TIME, _POLL = 60.0, 2.0, 0.1
@@ -86,7 +91,7 @@ class Login:
     def go_on_with(self, held: LocalChild) -> None:
         """The connection that the last host left."""
         self._connection, self.pid = Connection(has_bridge=True), held.pid
-        LoginTty(held, self._connection)
+        LoginTransport(held, self._connection)
 
     def take(self, login: LocalChild, name: str, greeting: str, python: str) -> asyncio.Task[None]:
         """Make a terminal's login, whose stub waits for its script, the connection."""
@@ -158,8 +163,8 @@ class Login:
             if login.stream.exit.done():
                 fault = NeedsPerson if _REFUSED.search(said) else Unreachable
                 raise fault(words or f"it ended with exit code {login.stream.exit.result()}")
-            is_prompt = words and modes.lines and not said.endswith(b"\n")
-            if modes.password or (is_prompt and now > said_at + _QUESTION_TIME):
+            is_prompt = modes.lines and last_words(bytes(said.rpartition(b"\n")[2]))
+            if login.sight.hides_input or (is_prompt and now > said_at + _QUESTION_TIME):
                 raise NeedsPerson(words or "it asks for a password")
             if now > began + _LOGIN_TIMEOUT:  # It may wait for a browser, or for a key's touch.
                 raise NeedsPerson(words) if words else Unreachable("the login got no answer")
@@ -177,7 +182,7 @@ class Login:
             except PtyError:  # The keeper has died, and the login with it.
                 return
             self._connection, self.pid = Connection(), login.pid
-            LoginTty(login, self._connection).write(sandbox_script.bridge(greeting, python))
+            LoginTransport(login, self._connection).write(sandbox_script.bridge(greeting, python))
             self.changes.notify()
             self._on_success()
 

@@ -15,7 +15,7 @@ from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.far.connection import Connection, Gone, Unreachable, last_words
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.remote.addresses import Address
-from jupyter_pty.keeper.portable.job_keeper import FOLDER, UNCLAIMED
+from jupyter_pty.keeper.portable.job_files import FOLDER, UNCLAIMED
 
 # Many clusters put Slurm on the PATH of login shells alone. Inside a job, Slurm's variables would
 # tie each command to that job.

@@ -63,7 +63,7 @@ def new_record(
     )
     profile = profile_of(record, services.workspaces)
     # A sandbox has its own defaults, which only its inside can tell.
-    default_shell = "" if sandbox else settings.shell or launch.default_shell(caller.env)
+    default_shell = "" if sandbox else settings.shell or launch.native.default_shell(caller.env)
     record.default_shell = default_shell
     record.shell, record.cwd = profile.shell or default_shell, options.cwd or profile.cwd or ""
     if sandbox is None:

@@ -44,7 +44,7 @@ class Import:
             cwd=caller.cwd,
             cols=sources.services.settings.cols,
             rows=sources.services.settings.rows,
-            shell=sources.services.settings.shell or launch.default_shell(caller.env),
+            shell=sources.services.settings.shell or launch.native.default_shell(caller.env),
             agent_access=access.first_access(caller),
             source=caller.source,
             client=caller.client,

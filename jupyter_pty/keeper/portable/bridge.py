@@ -12,6 +12,8 @@ import time
 import tty
 from typing import Any, Dict, Optional
 
+assert sys.platform != "win32"
+
 from jupyter_pty.keeper.portable import far_keeper, room
 from jupyter_pty.keeper.portable.packets import (
     LARGEST,

@@ -16,6 +16,8 @@ import time
 import traceback
 from typing import Any, Dict, List, Set
 
+assert sys.platform != "win32"
+
 from jupyter_pty.keeper.portable import scope
 from jupyter_pty.keeper.portable.far_terminal import FarTerminal
 from jupyter_pty.keeper.portable.packets import as_json

@@ -7,9 +7,12 @@ import os
 import selectors
 import socket
 import subprocess
+import sys
 import termios
 import time
 from typing import Any, Dict, Iterable, Iterator, List, Optional
+
+assert sys.platform != "win32"
 
 from jupyter_pty.keeper.portable.frames import Frame, Kind
 from jupyter_pty.keeper.portable.packets import as_json
@@ -51,11 +54,8 @@ class FarTerminal(Relay):
         finally:
             os.close(slave)
         self.probe = Probe(self._process.pid, tty, Processes())
+        os.set_blocking(master, False)
         super().__init__(master, selector)
-
-    @property
-    def has_ended(self) -> bool:
-        return self._exit is not None
 
     @property
     def due(self) -> Optional[float]:

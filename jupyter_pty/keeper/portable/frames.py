@@ -43,7 +43,7 @@ class Kind(IntEnum):
     WANT_HOST = 15
     """Unless the number is 0, a host that ends is brought back even with no terminal here."""
 
-    # On a far terminal's stream, as JSON.
+    # On the stream of a far terminal, or of one on Windows, as JSON.
     SIGHT = 16
     """What has changed in the probe's properties."""
     ASK = 17

@@ -73,7 +73,7 @@ class Gpus:
         if self._reader is not None and self._reader.poll() is not None:
             with self._reader as ended:
                 self._reader, self._is_present = None, ended.returncode == 0
-        if not self._is_present:
+        if not self._is_present or sys.platform == "win32":
             return
         if self._reader is None:
             argv, pipe = [sys.executable, "-IS", "-c", _READER, _LIBRARY], subprocess.PIPE

@@ -9,14 +9,14 @@ import signal
 import sys
 import time
 
+assert sys.platform != "win32"
+
 from jupyter_pty.keeper.portable.far_keeper import FarKeeper, opening_of
 from jupyter_pty.keeper.portable.far_terminal import FarTerminal
+from jupyter_pty.keeper.portable.job_files import FOLDER, UNCLAIMED
 from jupyter_pty.keeper.portable.processes import Processes
 from jupyter_pty.keeper.portable.room import Room
 
-FOLDER = ".cache/jupyter-pty"
-"""Below the home folder, which a cluster's nodes share. It holds the job's log too."""
-UNCLAIMED = "No host came to open the terminal."
 _FIRST_HOST_TIMEOUT, _READER_TIMEOUT = 60.0, 10.0
 _LAST_WORDS = 0.5
 """Slurm signals the job's programs as it signals us, and they may have something to print."""

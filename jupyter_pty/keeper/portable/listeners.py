@@ -6,11 +6,13 @@ import re
 import signal
 import sys
 from pathlib import Path
-from typing import Dict, Iterator, List, NamedTuple, Optional
+from typing import Dict, Iterator, List, Optional
+
+assert sys.platform != "win32"
 
 from jupyter_pty.keeper.portable.processes import Processes
+from jupyter_pty.keeper.portable.sights import Listener, Modes
 from jupyter_pty.keeper.portable.syscalls import Blocked, ReadProc, blocked_in
-from jupyter_pty.keeper.portable.tty import Modes
 
 OTHERWISE = ("nothing", "helpers", "unclear", "timer", "work", "relay")
 """What could move a listener on, other than input. Each makes a question less likely than the last.
@@ -25,16 +27,6 @@ relay:   it passes each key on to another tty, whatever happens there.
 _LINUX = Processes()
 _MOST_THREADS = 256
 _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")
-
-
-class Listener(NamedTuple):
-    pid: int
-    otherwise: str
-    """One of `OTHERWISE`, or "unseen" on a system that does not show who listens."""
-    timer: Optional[float] = None
-    """The seconds for which it waits, where a timer is all that could move it on."""
-    wakeups: Optional[int] = None
-    """Grows as it wakes, if something that cannot be seen from outside may wake it, as an alarm."""
 
 
 class Job:

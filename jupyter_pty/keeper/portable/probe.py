@@ -7,24 +7,18 @@ Arguments and results cross a connection as JSON.
 import hashlib
 import os
 import signal
-from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple, Union
+import sys
+from typing import Dict, Iterator, List, Optional, Tuple, Union
+
+assert sys.platform != "win32"
 
 from jupyter_pty.keeper.portable import listeners
-from jupyter_pty.keeper.portable.listeners import Job, Listener
+from jupyter_pty.keeper.portable.listeners import Job
 from jupyter_pty.keeper.portable.processes import Processes, read_proc
+from jupyter_pty.keeper.portable.sights import Listener, Modes, ShellProcess
 from jupyter_pty.keeper.portable.syscalls import ReadProc
-from jupyter_pty.keeper.portable.tty import Modes, Tty
+from jupyter_pty.keeper.portable.tty import Tty
 from jupyter_pty.keeper.portable.usage import Group, Meter
-
-
-class ShellProcess(NamedTuple):
-    """The terminal's own process, which may have exec'd another shell since it started."""
-
-    fingerprint: str
-    """Changes when it execs another program, or the same one with other variables."""
-    argv: List[str]
-    nonce: Optional[str]
-    """What it started with in the variable that loads our hooks. None if that cannot be seen."""
 
 
 class Probe:

@@ -4,8 +4,14 @@ import contextlib
 import os
 import re
 import signal
+import sys
 import time
 from typing import Dict, Iterator, List, NamedTuple, Optional
+
+assert sys.platform != "win32"
+
+from jupyter_pty.keeper.portable.sights import Spending
+from jupyter_pty.keeper.portable.usage import Spenders
 
 _GRACE = 2.0
 _SINCE_BOOT = 7
@@ -21,18 +27,6 @@ class Status(NamedTuple):
     is_stopped: bool
 
 
-class Spending(NamedTuple):
-    name: str
-    parent: int
-    group: int
-    is_stopped: bool
-    age: float
-    cpu: float
-    """Seconds, with those of the children that it has waited for."""
-    memory: int
-    peak_memory: int
-
-
 def read_proc(path: str, offset: int, size: int) -> bytes:
     """Part of a file below /proc."""
     descriptor = os.open(f"/proc/{path}", os.O_RDONLY)
@@ -42,7 +36,7 @@ def read_proc(path: str, offset: int, size: int) -> bytes:
         os.close(descriptor)
 
 
-class Processes:
+class Processes(Spenders):
     """Those of a Linux machine. One that has gone, or may not be looked at, tells nothing."""
 
     def pids(self) -> List[int]:
@@ -72,14 +66,12 @@ class Processes:
         )
 
     def has_run(self, pid: int) -> object:
-        """Differs once it has done anything at all. It is cheap to ask."""
         stat = _whole(f"{pid}/stat").rpartition(b")")[2].split()
         # The first has nanoseconds, but of one thread; and not every kernel keeps it.
         exact = _whole(f"{pid}/schedstat")
         return (exact, stat[11:15]) if exact[:1] not in (b"", b"0") else object()
 
     def memory_share(self, pid: int) -> int:
-        """Its bytes, with each shared page divided among its users. 0 if that is not known."""
         return _size(f"{pid}/smaps_rollup", b"Pss")
 
     def argv(self, pid: int) -> List[str]:

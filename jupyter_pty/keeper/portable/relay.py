@@ -26,6 +26,7 @@ _REOPEN_TIME = 0.2
 
 class Relay:
     def __init__(self, pty: int, selector: selectors.BaseSelector) -> None:
+        """The PTY must not block."""
         self.pty, self.spool = pty, Spool()
         self.delivered: Dict[int, int] = dict.fromkeys(INPUT, 0)
         """The number of the last input of each kind."""
@@ -42,8 +43,11 @@ class Relay:
         self._backlog_told = 0
         self._host_took_at = self._closed_until = self._read_at = 0.0
         self._since_pause = 0
-        os.set_blocking(pty, False)
         self.step()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._exit is not None
 
     def connect(self, host: socket.socket, offset: int) -> None:
         """Send to this host, from an offset on."""
@@ -112,6 +116,12 @@ class Relay:
             self._hear_host()
         self.step()
 
+    def _read(self, size: int) -> bytes:
+        return os.read(self.pty, size)
+
+    def _write(self, data: bytearray) -> int:
+        return os.write(self.pty, data)
+
     def _read_pty(self) -> bool:
         if time.monotonic() > self._read_at + _PAUSE:
             self._since_pause = 0
@@ -119,7 +129,7 @@ class Relay:
         size, has_waited, stop = 0, False, time.monotonic() + _LONGEST_READ
         while size < _CHUNK and (not size or time.monotonic() < stop):
             try:
-                piece = os.read(self.pty, _CHUNK - size)
+                piece = self._read(_CHUNK - size)
             except BlockingIOError:
                 if has_waited or (size < _MORE_TO_COME and self._since_pause < _FLOOD):
                     break
@@ -143,7 +153,7 @@ class Relay:
     def _write_pty(self) -> None:
         self._since_pause = 0  # A quick dialogue is no flood, and someone waits for each answer.
         try:
-            del self._to_pty[: os.write(self.pty, self._to_pty[:_CHUNK])]
+            del self._to_pty[: self._write(self._to_pty[:_CHUNK])]
         except BlockingIOError:
             pass
         except OSError:

@@ -10,6 +10,8 @@ import sys
 import time
 from typing import List, Optional
 
+assert sys.platform != "win32"
+
 _NEEDED = 2**18
 _TOUCH_EVERY = 3600
 

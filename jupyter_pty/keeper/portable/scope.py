@@ -6,11 +6,12 @@ That systemd ends at the user's last logout, though, unless the account lingers.
 only where it gains by that, and never out of limits that were set for it.
 """
 
+import contextlib
 import os
-import pwd
 import re
 import shlex
 import subprocess
+import sys
 import time
 from typing import List, NamedTuple, Optional
 
@@ -67,7 +68,7 @@ def _place_of(pid: int) -> Optional[_Place]:
     path = _cgroup(pid)
     unit = os.path.basename(path)
     is_login = bool(re.fullmatch(r"session-\w+\.scope", unit))
-    is_users = f"/user@{os.getuid()}.service/" in path and unit.endswith((".scope", ".service"))
+    is_users = f"/user@{_uid()}.service/" in path and unit.endswith((".scope", ".service"))
     if not (is_login or is_users or unit.endswith(".service")):
         return None
     kills = _logind_kills()
@@ -87,6 +88,21 @@ def _place_of(pid: int) -> Optional[_Place]:
     return _Place(unit, False, is_users, ends_jobs, has_limits)
 
 
+def _uid() -> int:
+    if sys.platform == "win32":
+        return -1
+    return os.getuid()
+
+
+def _user_name() -> str:
+    if sys.platform != "win32":
+        import pwd
+
+        with contextlib.suppress(KeyError):
+            return pwd.getpwuid(_uid()).pw_name
+    return ""
+
+
 def _cgroup(pid: int) -> str:
     """The one by which systemd knows a process, in either version of cgroups."""
     try:
@@ -102,10 +118,7 @@ def _logind_kills() -> Optional[bool]:
     found = _properties("--system", _LOGIND, "", "Manager", names)
     if found is None:
         return None
-    try:
-        user = pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
-        user = ""
+    user = _user_name()
     only, excluded = found[1][1:], found[2][1:]  # A list begins with its length.
     if user in (excluded or ["root"]):
         return False
@@ -113,9 +126,7 @@ def _logind_kills() -> Optional[bool]:
 
 
 def _lingers() -> bool:
-    return _properties("--system", _LOGIND, f"/user/_{os.getuid()}", "User", ["Linger"]) == [
-        ["true"]
-    ]
+    return _properties("--system", _LOGIND, f"/user/_{_uid()}", "User", ["Linger"]) == [["true"]]
 
 
 def _start_scope() -> None:
@@ -139,7 +150,7 @@ def _start_scope() -> None:
 
 def _user_bus() -> str:
     """A service of the system has no variable that names it, and after `su` that is another's."""
-    return f"--address=unix:path=/run/user/{os.getuid()}/bus"
+    return f"--address=unix:path=/run/user/{_uid()}/bus"
 
 
 def _properties(

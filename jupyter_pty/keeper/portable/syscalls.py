@@ -3,7 +3,10 @@
 import os
 import select
 import struct
+import sys
 from typing import Callable, NamedTuple, Optional, Tuple
+
+assert sys.platform != "win32"
 
 ReadProc = Callable[[str, int, int], bytes]
 """Reads (path below /proc, offset, size)."""

@@ -7,26 +7,14 @@ import signal
 import struct
 import sys
 import termios
-from typing import NamedTuple, Optional
+from typing import Optional
+
+assert sys.platform != "win32"
+
+from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Modes
 
 _IUTF8 = 0x4000  # The same on Linux and macOS; `termios` names it only from Python 3.13.
 _TIOCGPTN = 0x80045430
-
-
-class Modes(NamedTuple):
-    lines: bool
-    """The tty gathers input into lines."""
-    echo: bool
-    raw_output: bool
-    signals: bool = True
-    """Ctrl-C becomes a signal. If not, the program reads it as a key."""
-    read_timeout: Optional[float] = None
-    """The seconds after which a read gives up."""
-
-    @property
-    def password(self) -> bool:
-        """Hardly anything but a password prompt reads whole lines without echoing them."""
-        return self.lines and not self.echo
 
 
 def set_size(descriptor: int, cols: int, rows: int) -> None:
@@ -48,7 +36,7 @@ class Tty:
 
     def modes(self) -> Modes:
         if self._closed:
-            return Modes(lines=False, echo=False, raw_output=False)
+            return UNKNOWN_MODES
         _, output, _, local, _, _, controls = termios.tcgetattr(self.descriptor)
         lines = bool(local & termios.ICANON)
         return Modes(

@@ -6,7 +6,7 @@ from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from jupyter_pty.keeper.portable.gpus import GPUS
 from jupyter_pty.keeper.portable.memory_kills import MemoryKills
-from jupyter_pty.keeper.portable.processes import Processes, Spending
+from jupyter_pty.keeper.portable.sights import Spending
 
 SUBSHELL = "subshell"
 """Stands for the command line of a fork of the shell, which says nothing of its work."""
@@ -36,8 +36,26 @@ class Group(NamedTuple):
     gpu_percent: Optional[float]
 
 
+class Spenders:
+    """What a meter asks of a machine's processes. One that has gone tells nothing."""
+
+    def spending(self, pid: int) -> Optional[Spending]:
+        raise NotImplementedError
+
+    def argv(self, pid: int) -> List[str]:
+        raise NotImplementedError
+
+    def has_run(self, pid: int) -> object:
+        """Differs once it has done anything at all. It is cheap to ask."""
+        return object()
+
+    def memory_share(self, pid: int) -> int:
+        """Its bytes, with each shared page divided among its users. 0 if that is not known."""
+        return 0
+
+
 class Meter:
-    def __init__(self, processes: Processes) -> None:
+    def __init__(self, processes: Spenders) -> None:
         self._processes = processes
         self.kills = MemoryKills()
         self._shares: Dict[int, Tuple[float, float]] = {}

@@ -81,6 +81,9 @@ class FarChild:
         self._launch["size"] = cols, rows
         self.stream.tell("resize", cols, rows)
 
+    async def signal(self, name: str, since: float) -> bool:
+        return bool(await self.ask("signal", name))
+
     async def end(self, signal: str) -> None:
         self._is_ending = True
         try:

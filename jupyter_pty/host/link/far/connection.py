@@ -23,7 +23,7 @@ from jupyter_pty.keeper.portable.packets import (
 
 _PING_EVERY, _MOST_UNANSWERED = 5.0, 6
 _MOST_SAID, _MOST_READ = 600, 2**22
-_CONTROLS = re.compile(rb"\x1b\[[0-?]*[@-~]|[\x00-\x1f]")
+_CONTROLS = re.compile(rb"\x1b\[[0-?]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)|[\x00-\x1f]")
 _HELLO = TypeAdapter(tuple[str, str, float])
 
 

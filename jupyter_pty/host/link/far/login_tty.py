@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 import os
+import sys
 import termios
 import tty
+
+assert sys.platform != "win32"
 
 from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.shared.changes import in_background

@@ -16,7 +16,7 @@ LOADER = (
 """It says that it is ready, and runs the line that it then reads."""
 
 _SOURCES = {"jupyter_pty": "", "jupyter_pty.keeper": ""} | {
-    f"{portable.__name__}.{path.stem}".removesuffix(".__init__"): path.read_text()
+    f"{portable.__name__}.{path.stem}".removesuffix(".__init__"): path.read_text("utf-8")
     for path in Path(portable.__file__).parent.glob("*.py")
 }
 

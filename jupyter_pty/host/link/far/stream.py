@@ -15,15 +15,14 @@ from jupyter_pty.host.link.far.connection import Channel
 from jupyter_pty.host.link.stream import KeeperStream, Pace
 from jupyter_pty.keeper.portable.frames import INPUT, Frame, FrameReader, Kind
 from jupyter_pty.keeper.portable.packets import as_json
-from jupyter_pty.keeper.portable.probe import ShellProcess
-from jupyter_pty.keeper.portable.tty import Modes
+from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Modes, ShellProcess
 
 
 @dataclass
 class FarSight:
     """What the keeper's probe saw last."""
 
-    modes: Modes = field(default_factory=lambda: Modes(lines=False, echo=False, raw_output=False))
+    modes: Modes = UNKNOWN_MODES
     foreground: int | None = None
     shell_pid: int | None = None
     has_jobs: bool = False
@@ -107,9 +106,6 @@ class FarStream(KeeperStream):
         if reply.cancelled():
             raise _cut_off()
         return reply.result()
-
-    def tell(self, method: str, *arguments: object) -> None:
-        self._send(Frame(Kind.ASK, 0, as_json([method, *arguments])))
 
     def close(self) -> None:
         self.is_over = True

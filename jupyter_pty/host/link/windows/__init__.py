@@ -1,0 +1,1 @@
+"""The link to a terminal of this machine, on Windows."""

@@ -1,0 +1,117 @@
+"""What can be seen of a terminal on Windows, which shows neither a console's modes nor its reader.
+
+So no prompt is taken for a password's, and no program for a shell that could be given our hooks.
+"""
+
+import contextlib
+import os
+import sys
+import time
+
+assert sys.platform == "win32"
+
+import psutil
+
+from jupyter_pty.host.link.windows.job import UNSEEN, Job
+from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Listener, Modes, Spending
+from jupyter_pty.keeper.portable.usage import Group, Meter
+
+_ASKING = Modes(lines=True, echo=False, raw_output=False)
+_LAUNCH_TIME, _SAME_TIME = 2.0, 0.02
+
+
+class WindowsProbe:
+    hides_input = False
+    shell_process = newest_program = None
+    folder = None
+    """PowerShell's process stays where it started, whatever its prompt says."""
+
+    def __init__(self, pid: int, job: Job, *, is_login: bool) -> None:
+        self._pid, self._job, self._is_login = pid, job, is_login
+        self._shell, self._meter = pid, Meter(job)
+
+    @property
+    def modes(self) -> Modes:
+        """Whatever a login asks is treated as a password."""
+        return _ASKING if self._is_login else UNKNOWN_MODES
+
+    @property
+    def shell_pid(self) -> int:
+        """Git's bash.exe, and a virtual environment's python.exe, only start their namesakes."""
+        if self._shell == self._pid:
+            started = (pid for pid in self._job.pids() if pid != self._pid)
+            self._shell = next((pid for pid in started if self._is_namesake(pid)), self._pid)
+        return self._shell
+
+    @property
+    def foreground(self) -> int:
+        """The shell while it is alone. Any other process may be the one that reads."""
+        return next(reversed(self._others), self.shell_pid)
+
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self._others)
+
+    @property
+    def first_variables(self) -> dict[str, str]:
+        return self._job.variables(self._pid) or {}
+
+    @property
+    def job_variables(self) -> dict[str, str] | None:
+        return self._job.variables(self.foreground)
+
+    def usage(self, is_shell: bool) -> tuple[float, list[Group]] | None:
+        if self._is_login:
+            return None
+        shell, others = self.shell_pid, self._others
+        return self._meter.read(others if is_shell else [shell, *others], shell, self._newest())
+
+    def is_at_rest(self) -> bool:
+        return False
+
+    def was_killed_for_memory(self) -> bool:
+        return False
+
+    def program(self, pid: int) -> tuple[list[str], bool]:
+        return [], False
+
+    def relay(self) -> None:
+        return None
+
+    def listener(self, group: int) -> Listener:
+        if self._is_login:  # It asks if it has left the cursor after some text.
+            return Listener(group, "work")
+        spent = sum(each.cpu for each in map(self._job.spending, self._job.pids()) if each)
+        return Listener(group, "unseen", wakeups=int(1e6 * spent))
+
+    def started_since(self, since: float) -> list[int]:
+        """The processes of the shell's jobs that are so new, the oldest first."""
+        spent, now, found = self._spent(), time.time(), list[int]()
+        for pid, each in spent.items():
+            # A parent is older. Any other has only got the pid of one that has ended.
+            has_parent = each.parent in spent and spent[each.parent].age >= each.age - _SAME_TIME
+            if each.parent in found or not (has_parent or now - each.age < since - _SAME_TIME):
+                found.append(pid)
+        return found
+
+    def _spent(self) -> dict[int, Spending]:
+        found = [(pid, each) for pid in self._others if (each := self._job.spending(pid))]
+        return dict(sorted(found, key=lambda pair: -pair[1].age))
+
+    def _newest(self) -> int | None:
+        spent = self._spent()
+        return next(reversed(spent), None)
+
+    @property
+    def _others(self) -> list[int]:
+        own = self._pid, self.shell_pid
+        return [pid for pid in self._job.pids() if pid not in own]
+
+    def _is_namesake(self, pid: int) -> bool:
+        with contextlib.suppress(*UNSEEN):
+            outer, inner = psutil.Process(self._pid), psutil.Process(pid)
+            paths = outer.exe().lower(), inner.exe().lower()
+            is_alike = paths[0] != paths[1] and len({*map(os.path.basename, paths)}) == 1
+            is_prompt = inner.create_time() < outer.create_time() + _LAUNCH_TIME
+            return is_alike and is_prompt and inner.ppid() == self._pid
+        return False
