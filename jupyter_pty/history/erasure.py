@@ -18,9 +18,14 @@ STEP_BLOCKS = 256
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        yield
+    # Or the pages that a step of an erasure cuts off would first be written to the log.
+    db.execute("PRAGMA cache_spill = 8192")
+    try:
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            yield
+    finally:
+        db.execute("PRAGMA cache_spill = 1")  # As soon as the cache is full.
 
 
 def remove_newest_blocks(db: sqlite3.Connection, terminal_id: str, most_bytes: int) -> bool:

@@ -88,8 +88,6 @@ def _open(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA wal_autocheckpoint = 0")
-        # Or the pages that a step of an erasure cuts off would first be written to the log.
-        db.execute("PRAGMA cache_spill = 8192")
         db.execute(f"PRAGMA journal_size_limit = {8 << 20}")
         schema.migrate(db)
         _read_what_a_start_needs(db, path)

@@ -18,6 +18,7 @@ from jupyter_pty.history.batches import Batch, Stages
 from jupyter_pty.history.budget import DiskBudget
 from jupyter_pty.history.wal import WriteAheadLog
 from jupyter_pty.history.write_queue import EAGER_BYTES, WriteQueue
+from jupyter_pty.system import memory
 
 log = logging.getLogger(__name__)
 
@@ -143,6 +144,8 @@ class Writer(WriteQueue):
                     closing = self._write()
                 elif self._attempt(self._wal.cut)[1]:  # It is not tried again and again.
                     self._wal = WriteAheadLog()
+            if not has_work:
+                memory.give_back()
 
     def _write(self) -> bool:
         with self._changed:

@@ -17,3 +17,11 @@ def use_one_heap() -> None:
         set_option(_ARENA_MAX, 1)
         set_option(_MMAP_THRESHOLD, 2**21)
         set_option(_TRIM_THRESHOLD, 2**22)
+
+
+def give_back() -> None:
+    """What a flood has freed stays in the heap, between the few things that outlived it."""
+    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
+        import ctypes
+
+        ctypes.CDLL(None).malloc_trim(0)
