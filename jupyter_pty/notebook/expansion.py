@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.notebook import powershell
+from jupyter_pty.notebook import backslashes, powershell
 from jupyter_pty.term.quoting import quoted_for_any
 
 Namespace = Mapping[str, object]
@@ -105,7 +105,7 @@ def expand_arguments(line: str, namespace: Namespace, *, of_command: bool = Fals
             raise PtyError("invalid", f"{part[0]} is empty, so nothing was done.")
         return shlex.join(words) + rest
 
-    return _QUOTED_OR_FIELD.sub(as_words, line)
+    return _QUOTED_OR_FIELD.sub(as_words, backslashes.escaped(line))
 
 
 def mentions(command: str, names: Container[str], shell: str) -> Iterator[Mention]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from jupyter_pty.cli.parsing import Parameters, parse_words, takes_value
 from jupyter_pty.errors import PtyError
+from jupyter_pty.notebook import backslashes
 from jupyter_pty.notebook.expansion import Namespace, expand_arguments
 from jupyter_pty.ops.operation import Parameter
 
@@ -100,8 +101,9 @@ def split_words(line: str) -> list[str]:
 
 
 def _take_word(text: str, namespace: Namespace) -> tuple[str, str]:
-    match = _WORD.match(text)
+    match = _WORD.match(text.replace("\\", "/") if backslashes.ARE_LITERAL else text)
     if match is None:
         raise PtyError("invalid", f"A quote is left open in {text[:80]!r}. Close it.")
-    word = " ".join(split_words(expand_arguments(match[1], namespace, of_command=True)))
+    written = text[match.start(1) : match.end(1)]
+    word = " ".join(split_words(expand_arguments(written, namespace, of_command=True)))
     return word, text[match.end() :].lstrip()
