@@ -5,11 +5,13 @@ reads share, and cannot hold a job back. So only the console that it ships is us
 """
 
 import ctypes
+import functools
 import importlib.util
 import os
 import sys
 from collections.abc import Mapping
 from ctypes import wintypes
+from pathlib import Path
 from typing import NamedTuple
 
 assert sys.platform == "win32"
@@ -17,6 +19,7 @@ assert sys.platform == "win32"
 import msvcrt
 
 _KERNEL = ctypes.WinDLL("kernel32", use_last_error=True)
+_IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 _USE_STD_HANDLES = 0x100
 _SUSPENDED, _UNICODE_ENVIRONMENT, _EXTENDED_STARTUP = 0x4, 0x400, 0x80000
 _HANDLE_LIST, _PSEUDOCONSOLE = 0x20002, 0x20016
@@ -60,19 +63,18 @@ class Pseudoconsole:
     def __init__(self, keys: int, screen: int, cols: int, rows: int) -> None:
         """It makes its own copies of the two descriptors."""
         self._handle = wintypes.HANDLE()
-        for library in _libraries():
-            self._library = library
-            result = library.CreatePseudoConsole(
-                _size(cols, rows), _handle(keys), _handle(screen), 0, ctypes.byref(self._handle)
-            )
-            if result >= 0:
-                return
-        raise ctypes.WinError(result)
+        result = _library().CreatePseudoConsole(
+            _size(cols, rows), _handle(keys), _handle(screen), 0, ctypes.byref(self._handle)
+        )
+        if result < 0:
+            raise ctypes.WinError(result)
 
     def start(
         self, command_line: str, env: Mapping[str, str], cwd: str, stdio: tuple[int, ...] = ()
     ) -> Suspended:
         """`stdio` are descriptors that take the console's place as stdin and stdout."""
+        if _IS_WINE:
+            stdio += _console_in_wine()[len(stdio) :]
         handles = (wintypes.HANDLE * len(stdio))(*map(_handle, stdio))
         for descriptor in stdio:
             os.set_inheritable(descriptor, True)
@@ -120,21 +122,30 @@ class Pseudoconsole:
         return Suspended(started.pid, started.process, started.thread)
 
     def resize(self, cols: int, rows: int) -> None:
-        self._library.ResizePseudoConsole(self._handle, _size(cols, rows))
+        _library().ResizePseudoConsole(self._handle, _size(cols, rows))
 
     def close(self) -> None:
         """Its programs are told to end. It may block until its last output has been read."""
-        self._library.ClosePseudoConsole(self._handle)
+        _library().ClosePseudoConsole(self._handle)
 
 
-def _libraries() -> list[ctypes.CDLL]:
-    """pywinpty's is newer than Windows' own, and passes on what is printed without redrawing it."""
+@functools.cache
+def _library() -> ctypes.CDLL:
+    """Not Windows' own, which redraws what is printed and lets a mark overtake the text before it."""
+    if _IS_WINE:  # It has no driver for Microsoft's.
+        return _KERNEL
     package = importlib.util.find_spec("winpty")
-    try:
-        folder = os.path.dirname(package.origin or "") if package else ""
-        return [ctypes.WinDLL(os.path.join(folder, "conpty.dll")), _KERNEL] if folder else [_KERNEL]
-    except OSError:
-        return [_KERNEL]
+    folder = Path(package.origin).parent if package and package.origin else None
+    if not (folder and all((folder / name).exists() for name in ("conpty.dll", "OpenConsole.exe"))):
+        raise OSError("pywinpty lacks its console. Run `pip install --upgrade pywinpty`")
+    return ctypes.WinDLL(str(folder / "conpty.dll"))
+
+
+@functools.cache
+def _console_in_wine() -> tuple[int, ...]:
+    """Wine gives a program no handles of its console. These stand for that of whoever uses them."""
+    names = ("Input", "Output", "Output")
+    return tuple(os.open(rf"\\?\GLOBALROOT\Device\ConDrv\{name}", os.O_RDWR) for name in names)
 
 
 def _environment(env: Mapping[str, str]) -> bytes:

@@ -9,10 +9,12 @@ import contextlib
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 _CHUNK = 2**16
+_SILENCE = 3.0
 
 
 class Pipes(NamedTuple):
@@ -31,31 +33,40 @@ class Pumps:
         """Its end of file comes after the last output, once `exit_code` is set."""
         self.exit_code: int | None = None
         self._pipes, self._current, self._sending = pipes, 0, threading.Lock()
-        threading.Thread(target=self._run, args=[wait], daemon=True).start()
+        self._sent_at = 0.0
+        _start(self._run, wait)
 
     def _run(self, wait: Callable[[], int]) -> None:
         writer = _start(self._pass_input)
         readers = [_start(self._pass_output, index) for index in range(len(self._pipes))]
         exit_code = wait()
         for reader in readers:
-            reader.join()
+            self._await_last_output(reader)
         self.exit_code = exit_code
-        with contextlib.suppress(OSError):
+        with self._inner, contextlib.suppress(OSError):
             self._inner.shutdown(socket.SHUT_WR)
-        writer.join()
-        self._inner.close()
-        for pipes in self._pipes:
-            os.close(pipes.input)
-            os.close(pipes.output)
+            writer.join()
+
+    def _await_last_output(self, reader: threading.Thread) -> None:
+        """A process that has inherited a pipe may hold it open for ever."""
+        while reader.is_alive():
+            began = time.monotonic()
+            reader.join(_SILENCE)
+            with self._sending:
+                if self._sent_at < began:
+                    return
 
     def _pass_output(self, index: int) -> None:
         """It reads on when no one listens, since a console does not close until it is drained."""
+        output = self._pipes[index].output
         with contextlib.suppress(OSError):
-            while data := os.read(self._pipes[index].output, _CHUNK):
+            while data := os.read(output, _CHUNK):
                 with self._sending, contextlib.suppress(OSError):
                     self._current = max(self._current, index)
                     if self._current == index:
                         self._inner.sendall(data)
+                        self._sent_at = time.monotonic()
+        os.close(output)
 
     def _pass_input(self) -> None:
         with contextlib.suppress(OSError):
@@ -63,6 +74,8 @@ class Pumps:
                 with contextlib.suppress(OSError):
                     while data:
                         data = data[os.write(self._pipes[self._current].input, data) :]
+        for pipes in self._pipes:
+            os.close(pipes.input)
 
 
 def _start(target: Callable[..., None], *arguments: object) -> threading.Thread:

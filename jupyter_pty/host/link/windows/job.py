@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import time
+from pathlib import Path
 
 assert sys.platform == "win32"
 
@@ -39,7 +40,7 @@ class Job(Spenders):
             with process.oneshot():
                 memory = process.memory_info()
                 return Spending(
-                    name=process.name().lower().removesuffix(".exe"),
+                    name=Path("".join(self.argv(pid)[:1])).stem.lower(),
                     parent=process.ppid(),
                     group=pid,
                     is_stopped=False,

@@ -110,7 +110,7 @@ class WindowsProbe:
     def _is_namesake(self, pid: int) -> bool:
         with contextlib.suppress(*UNSEEN):
             outer, inner = psutil.Process(self._pid), psutil.Process(pid)
-            paths = outer.exe().lower(), inner.exe().lower()
+            paths = ["".join(each.cmdline()[:1]).lower() for each in (outer, inner)]
             is_alike = paths[0] != paths[1] and len({*map(os.path.basename, paths)}) == 1
             is_prompt = inner.create_time() < outer.create_time() + _LAUNCH_TIME
             return is_alike and is_prompt and inner.ppid() == self._pid
