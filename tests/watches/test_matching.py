@@ -26,6 +26,19 @@ def test_a_line_that_arrives_in_two_reads_fires_once(client, shell, gate):
     assert shell.transcript().splitlines()[event.line - 1] == event.text
 
 
+def test_a_screen_that_windows_paints_again_fires_no_more(client, shell, gate, tmp_path):
+    """Modelled on Microsoft's source, not recorded. A tty could cut it at a newline."""
+    (tmp_path / "frame").write_text("\x1b[?25l\x1b[Hloss=nan\x1b[K\x1b[2;1H\x1b[?25h")
+    client.add_watch("loss=nan")
+    shell.run(f"printf '\\n\\nloss=nan\\n'; {gate.command}; cat frame", timeout=0)
+    eventually(lambda: shell.transcript().endswith("\nloss=nan\n"))
+    client.resize_terminal(shell.name, cols=70)
+    gate.open()
+    assert shell.wait(until="finished").exit_code == 0
+    assert matches(client) == ["loss=nan"]
+    assert shell.transcript().splitlines().count("loss=nan") == 1
+
+
 @in_shells(*MAIN_SHELLS, "dash")
 def test_a_command_that_contains_the_pattern_does_not_fire(client, shell):
     client.add_watch("loss=nan")

@@ -14,6 +14,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.shared.changes import Changes
 from jupyter_pty.system.compression import zstd
+from jupyter_pty.term import console
 from jupyter_pty.term.screen.screens import LateScreen, Screens
 from jupyter_pty.term.transcript import Transcript
 from jupyter_pty.term.transcript.state import TranscriptState
@@ -80,7 +81,7 @@ class Recorder:
         self.repaints = 0
         """Viewers draw everything anew when this changes."""
         self._screen: LateScreen | None = None
-        self._has_new_tail = False
+        self._has_new_tail = self._was_resized = False
         self._tail_timer: asyncio.TimerHandle | None = None
         self._recent: deque[tuple[int, bytes]] | None = None
 
@@ -130,10 +131,14 @@ class Recorder:
             while self.size - self._recent[0][0] > _RECENT_BYTES:
                 self._recent.popleft()
         self.size += len(data)
-        self.transcript.feed(data)
+        new = data
+        if self._was_resized:
+            self._was_resized = False
+            new = console.without_repaint(data, self.transcript, self.screen.text)
+        self.transcript.feed(new)
         self._store_lines(_TAIL_DELAY if len(data) < _FLOOD else _TAIL_DELAY_IN_A_FLOOD)
         if self.tap is not None:
-            self.tap.wrote(data, line)
+            self.tap.wrote(new, line)
         self.changes.notify()
         try:
             self.screen.offers_sixel = bool(self.image_viewers)
@@ -177,6 +182,7 @@ class Recorder:
         self._store_lines()
         if self._screen is not None:
             self._screen.resize(cols, rows)
+            self._was_resized = True
 
     def lines(self) -> Lines:
         """The transcript as it stands at this moment."""

@@ -11,7 +11,8 @@ lines, so a prompt counts only when no line has followed it and the output is qu
 import itertools
 import re
 
-from jupyter_pty.term.shell import cmd_text, console, events
+from jupyter_pty.term import console
+from jupyter_pty.term.shell import cmd_text, events
 from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.session import ERASE_PROMPT, MOST_HELD, Phase, Session, Step
 
@@ -169,8 +170,7 @@ class CmdSession(Session):
         unseen, state.held = self._without_marks(state.held[:end]), state.held[end:]
         typed, state.echoed_line = state.echoed_line, None
         screen = console.drawn(self._transcript, unseen)
-        lines = (screen.take().decode() + screen.tail()).split("\n")
-        for line in _not_in_echo(lines, typed) if typed else ():
+        for line in _not_in_echo(console.lines(screen), typed) if typed else ():
             if not self._report.search(line.encode() + b"\r\n"):
                 self._emit(events.Output(line.encode() + b"\r\n"))
         if report != b"go":

@@ -23,7 +23,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from jupyter_pty.term.shell import console, events
+from jupyter_pty.term import console
+from jupyter_pty.term.shell import events
 from jupyter_pty.term.shell.dialects import DIALECTS, Dialect
 from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
