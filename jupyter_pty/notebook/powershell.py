@@ -17,10 +17,10 @@ PIPED = (
 _AUTOMATIC = {"_", "args", "foreach", "input", "matches", "psitem", "pwd", "switch", "this"}
 """PowerShell takes a value for these, and then puts its own in its place."""
 
-_IN_DOUBLE = r"""(?:`.|(?!\$[({])[^`"“-„])*+"""
+_IN_DOUBLE = r"""(?:`.|\$\{\w+\}|(?!\$[({])[^`"“-„])*+"""
 # Text after which all quotes are closed. It stops at what has rules of its own.
 _CLOSED = re.compile(
-    rf"""(?: `. | '[^'‘-‛]*' | "{_IN_DOUBLE}" | (?<![^\s;])\#[^\n]*\n
+    rf"""(?: `. | ['‘-‛][^'‘-‛]*['‘-‛] | "{_IN_DOUBLE}" | (?<![^\s;])\#[^\n]*\n
     | (?! @['"] | <\# | --% | (?<![^\s;|&(){{}}])\# ) [^`'"‘-„] )*+""",
     re.VERBOSE | re.DOTALL,
 )
@@ -118,8 +118,8 @@ def in_place(words: list[str], quote: str | None, before: str, after: str) -> st
     text, follows_variable = " ".join(words), re.search(r"\$[\w:]*\Z", before)
     if quote == "'":
         return word(text)[1:-1]
-    if quote == '"':
-        return '$("")' * bool(follows_variable) + re.sub('[`$"“-„]', r"`\g<0>", text)
+    if quote == '"' and not before.endswith("$"):
+        return "${null}" * bool(follows_variable) + re.sub('[`$"“-„]', r"`\g<0>", text)
     is_apart = re.search(r"(^|[\s(,])\Z", before) and _ENDS_A_WORD.match(after)
     if quote == "" and is_apart:
         return " ".join(each if _PLAIN.fullmatch(each) else word(each) for each in words)

@@ -34,7 +34,7 @@ _WORDS = {
     "SIGUSR2": ("defined signal 2",),
 }
 """What shells say when a signal has ended their job."""
-_TACIT = ("zsh", "fish")
+_TACIT = ("zsh", "fish", "powershell")
 """These say nothing about a command that was sent: 128 plus the signal is their only report."""
 
 

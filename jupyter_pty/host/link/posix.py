@@ -31,7 +31,7 @@ class PosixChild(HeldChild):
         self.sight.resize(cols, rows)
 
     async def signal(self, name: str, since: float) -> bool:
-        return bool(await self.ask("signal", _known(name)))
+        return bool(await self.ask("signal", _known(name), bool(since)))
 
     async def end(self, signal: str) -> None:
         steps = self.sight.end(_known(signal))

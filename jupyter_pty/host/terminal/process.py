@@ -1,6 +1,7 @@
 """One life of a terminal: its shell or program, from the start to the exit."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import Callable
@@ -218,7 +219,9 @@ class TerminalProcess:
 
     async def signal(self, number: signals.Signal) -> str | None:
         """Only those that a tty makes from a key reach the job of a shell behind a relay."""
-        return await (self.view if number in KEYS else self.link).signal(number)
+        command = self._commands.current
+        since = 0 if self.shell is None else command.started if command else math.inf
+        return await (self.view if number in KEYS else self.link).signal(number, since)
 
     def cancel_waiting_command(self, number: signals.Signal) -> bool:
         """End a command that the shell has yet to take. Whether that is all there is to do."""

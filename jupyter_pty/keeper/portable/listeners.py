@@ -27,6 +27,8 @@ relay:   it passes each key on to another tty, whatever happens there.
 _LINUX = Processes()
 _MOST_THREADS = 256
 _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")
+_POWERSHELL_THREADS = (b"Pipeline Execut\n", b"PSReadLine Read\n")
+"""Its first thread keeps waking up, but does nothing while one of these reads."""
 
 
 class Job:
@@ -63,6 +65,8 @@ class Job:
     def _describe(self, pid: int, thread: int) -> Listener:
         threads, modes = self._threads[pid], self._modes
         call = threads[thread]
+        if Path(f"/proc/{pid}/task/{thread}/comm").read_bytes() in _POWERSHELL_THREADS:
+            return Listener(pid, "nothing" if call.kind == "read" else "work")
         timer = modes.read_timeout if call.kind == "read" else call.timeout
         is_single = thread == pid and all(_target(pid, fd) in self._ttys for fd in call.descriptors)
         below = _LINUX.descendants(pid)

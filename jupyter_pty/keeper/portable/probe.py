@@ -4,6 +4,7 @@ The host has a probe for each terminal of its own machine, and a far keeper for 
 Arguments and results cross a connection as JSON.
 """
 
+import contextlib
 import hashlib
 import os
 import signal
@@ -135,11 +136,16 @@ class Probe:
         relay = next(filter(listeners.could_relay, reversed(members)), None)
         return None if relay is None else self._name_of(relay) or ""
 
-    def signal(self, name: str) -> bool:
+    def signal(self, name: str, is_shell: bool = False) -> bool:
         """Signal the foreground job. False if it is another user's."""
         group = self.foreground or self.pid
+        programs = self._programs_in(group) if is_shell and name != "SIGINT" else []
         try:
-            os.killpg(group, signal.Signals[name])
+            for pid in programs:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.Signals[name])
+            if not programs:
+                os.killpg(group, signal.Signals[name])
         except ProcessLookupError:
             pass
         except PermissionError:  # macOS also says so of a job that has only just ended.
@@ -175,6 +181,19 @@ class Probe:
             return Listener(group, "unseen")
         spent = map(self._processes.spending, listeners.members(self._processes, self.pid, group))
         return Listener(group, "unseen", wakeups=int(1e6 * sum(each.cpu for each in spent if each)))
+
+    def _programs_in(self, group: int) -> List[int]:
+        """Those of PowerShell's command. They share its group, as do its jobs, each a `pwsh -s`."""
+        processes = self._processes
+        if group != self.shell_pid or not (self._name_of(group) or "").startswith("pwsh"):
+            return []
+        members = listeners.members(processes, self.pid, group)
+        jobs = [pid for pid in members if self._is_powershell_job(pid)]
+        spared = {group, *jobs, *(pid for job in jobs for pid in processes.descendants(job))}
+        return [pid for pid in members if pid not in spared]
+
+    def _is_powershell_job(self, pid: int) -> bool:
+        return self._name_of(pid) == "pwsh" and self._processes.argv(pid)[1:2] == ["-s"]
 
     def _name_of(self, pid: int) -> Optional[str]:
         argv = self._processes.argv(pid)

@@ -82,7 +82,7 @@ class FarChild:
         self.stream.tell("resize", cols, rows)
 
     async def signal(self, name: str, since: float) -> bool:
-        return bool(await self.ask("signal", name))
+        return bool(await self.ask("signal", name, bool(since)))
 
     async def end(self, signal: str) -> None:
         self._is_ending = True

@@ -95,13 +95,11 @@ function __pty_begin {
 
 # `$?` says whether the last statement failed. If a program or a script did, its code counts.
 function __pty_exit_code($succeeded, $entry) {
-    $wasStopped = $entry.ExecutionStatus -eq 'Stopped'
-    if ($entry.ExecutionStatus -eq 'Failed') { return 1 }
-    if (-not $entry -or ($succeeded -and -not $wasStopped)) { return 0 }
+    if (-not $entry -or ($succeeded -and $entry.ExecutionStatus -eq 'Completed')) { return 0 }
     $tree = [Management.Automation.Language.Parser]::ParseInput($entry.CommandLine, [ref]$null, [ref]$null)
     $last = @($tree.EndBlock.Statements)[-1]
     $hasCode = $global:LASTEXITCODE -is [int] -and $global:LASTEXITCODE -isnot [psobject]
-    if ($wasStopped) {
+    if ($entry.ExecutionStatus -eq 'Stopped') {
         # A lone program, such as a REPL, may have outlived Ctrl-C. Windows has a code for not doing so.
         $isAlone = $tree.EndBlock.Statements.Count -eq 1 -and $last.PipelineElements.Count -eq 1
         $name = if ($isAlone -and $hasCode) { @($last.PipelineElements[0].CommandElements)[0].Value }
@@ -111,14 +109,18 @@ function __pty_exit_code($succeeded, $entry) {
     }
     $fault = __pty_last_error
     $isNew = -not [object]::ReferenceEquals($fault, $state.Error)
+    if ($fault -is [Exception]) { $fault = $fault.ErrorRecord }
+    $id = if ($isNew) { $fault.FullyQualifiedErrorId }
+    if ($id -like 'ProgramExitedWithNonZeroCode*') { return $global:LASTEXITCODE }
+    if ($entry.ExecutionStatus -eq 'Failed') { return 1 }
     if (-not $hasCode) {
         # A definition leaves `$?` as the command before it did.
         return [int]($isNew -or $last -is [Management.Automation.Language.PipelineBaseAst])
     }
     # In 5.1, a line of redirected stderr is an error too.
-    if ($fault.FullyQualifiedErrorId -like 'NativeCommandError*') { return $global:LASTEXITCODE }
+    if ($id -like 'NativeCommandError*') { return $global:LASTEXITCODE }
     $at, $start = $fault.InvocationInfo, $last.Extent
-    $isLater = $isNew -and -not $at.ScriptName -and $(
+    $isLater = $isNew -and -not $at.ScriptName -and $at.MyCommand.CommandType -ne 'ExternalScript' -and $(
         if ($at.ScriptLineNumber -eq $start.StartLineNumber) { $at.OffsetInLine -ge $start.StartColumnNumber }
         else { $at.ScriptLineNumber -gt $start.StartLineNumber }
     )
