@@ -10,7 +10,7 @@ def use_one_heap() -> None:
 
     The heap also keeps what a batch of output needs, since fresh pages are slow to get.
     """
-    with contextlib.suppress(ImportError, OSError, AttributeError):
+    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
         import ctypes  # Some builds of Python lack it.
 
         set_option = ctypes.CDLL(None).mallopt
