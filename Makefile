@@ -10,10 +10,10 @@ PINNED := $(INSTALL) -c constraints.txt
 # A test waits for half of its time, so it takes five workers to keep two cores busy.
 PYTEST := $(PY) -m pytest -n 5 --dist loadgroup --no-loadscope-reorder
 IN_A_BROWSER := tests/browser tests/hub
-REMOTE := tests/sandboxes tests/nested tests/manual
+REMOTE := tests/powershell tests/sandboxes tests/nested tests/manual
 CORE := $(addprefix tests/,host keeper cli client mcp storage notebook watches secrets security)
 
-.PHONY: lab test test-browser test-remote test-like-macos test-mcp1 test-agents test-install lint generate bench dist frontend
+.PHONY: lab test test-browser test-remote test-like-macos test-mcp1 test-agents test-install test-wine lint generate bench dist frontend
 
 lab: $(VENV)/.lab frontend
 	$(PY) -m jupyterlab $(if $(filter 0,$(shell id -u)),--allow-root) $(OPTIONS) \
@@ -54,6 +54,11 @@ $(AGENTS): tests/agents/programs/package-lock.json
 # Real installs from a registry, in new environments.
 test-install: $(VENV)/.dev frontend $(AGENTS)
 	$(PY) -m pytest -n 2 --dist loadgroup tests/install $(OPTIONS)
+
+# The wheel in Windows' Python, under Wine. It needs Wine, mingw and micromamba.
+test-wine: $(VENV)/.dev frontend
+	sh tests/wine/build.sh
+	$(PY) -m pytest -rP tests/wine $(OPTIONS)
 
 lint: $(VENV)/.dev frontend
 	$(PY) -m ruff check .

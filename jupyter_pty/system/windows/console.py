@@ -6,6 +6,7 @@ import io
 import math
 import msvcrt
 import os
+import signal
 import sys
 import threading
 import time
@@ -128,11 +129,19 @@ def watching(on_keys: Callable[[bytes], None], on_resize: Callable[[], None]) ->
     loop, is_over = asyncio.get_running_loop(), threading.Event()
     watcher = threading.Thread(target=watch, args=[os.get_terminal_size(1)], daemon=True)
     watcher.start()
+    # Some consoles make a signal of Ctrl-C in any mode, and all do of Ctrl-Break, which leaves.
+    keys: dict[int, bytes] = {signal.SIGINT: b"\x03", signal.SIGBREAK: b""}
+    earlier = {
+        number: signal.signal(number, lambda got, _: loop.call_soon_threadsafe(on_keys, keys[got]))
+        for number in keys
+    }
     try:
         yield
     finally:
         is_over.set()
         watcher.join(1)
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
 
 
 def _console(descriptor: int) -> Any:
