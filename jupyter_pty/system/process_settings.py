@@ -12,7 +12,7 @@ from dataclasses import dataclass
 _UMASK = re.compile(rb"\nUmask:\s*(\d+)")
 
 # Windows has none of these, and needs only the type.
-if sys.platform != "win32":
+with contextlib.suppress(ImportError):
     import resource
 
     _LIMITS: dict[str, int] = {
