@@ -112,11 +112,13 @@ def _quote_for_its_shell(name: str, invocation: Invocation) -> None:
     """Most words read alike in every shell, and then there is no need to ask."""
     arguments = invocation.arguments
     command = arguments.get("command")
-    if name in ("run", "start") and isinstance(command, Words) and command != command.in_powershell:
+    if name not in ("run", "start") or not isinstance(command, Words):
+        return
+    if set(command.in_shell.values()) != {command}:
         client, place = invocation.client, Place(*map(arguments.get, Place._fields))
         terminal = arguments.get("terminal", client.caller.terminal if name == "run" else None)
-        if shell_for(client, terminal, place, is_remote=bool(invocation.url)) == "powershell":
-            arguments["command"] = command.in_powershell
+        shell = shell_for(client, terminal, place, is_remote=bool(invocation.url))
+        arguments["command"] = command.in_shell.get(shell, command)
 
 
 def _print_help(topic: str) -> None:

@@ -92,7 +92,8 @@ class _Bang:
                 options.cwd = "."
             if captures:
                 shell = shell_of(client.find(None) or client.prepare(None))
-                options.command = _PIPED.get(shell, _PIPED["sh"]) % quoted(command, shell)
+                if shell != "cmd":
+                    options.command = _PIPED.get(shell, _PIPED["sh"]) % quoted(command, shell)
             outcome = run(client, options, {})
         if outcome.exit_code != 0 and getattr(self._shell, "system_raise_on_error", False):
             self._shell.user_ns["_exit_code"] = outcome.exit_code

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.notebook import backslashes, powershell
-from jupyter_pty.term.quoting import quoted_for_any
+from jupyter_pty.term.quoting import quoted_for_any, word_for_cmd
 
 Namespace = Mapping[str, object]
 
@@ -71,6 +71,8 @@ def expand_command(command: str, namespace: Namespace, shell: str = "sh") -> str
             words, rest = found
             if shell == powershell.NAME:
                 text = powershell.in_place(words, quote, done, rest + command[end:])
+            elif shell == "cmd":
+                text = _in_cmd(words, quote, done)
             else:
                 text = _quoted(words, quote, field, done)
             if text is None:
@@ -177,9 +179,19 @@ def _open_quote(text: str, shell: str) -> str | None:
     """The one that is open at the text's end, if any. None where that is unclear."""
     if shell == powershell.NAME:
         return powershell.open_quote(text)
+    if shell == "cmd":
+        return re.sub(r'\^.|"[^"]*"|[^"]', "", text.rpartition("\n")[2])
     closed = _CLOSED.match(text)
     rest = text[closed.end() if closed else 0 :]
     return rest[:1] if _OPEN.fullmatch(rest) and "\\'" not in rest else None
+
+
+def _in_cmd(words: list[str], quote: str | None, before: str) -> str | None:
+    """Inside quotes, nothing can protect a character."""
+    if before.endswith(("^", "%")):
+        return None
+    text = " ".join(words if quote else map(word_for_cmd, words))
+    return None if quote and re.search(r'["%!\n]|\\\Z', text) else text
 
 
 def _quoted(words: list[str], quote: str | None, field: re.Match[str], before: str) -> str | None:

@@ -7,10 +7,11 @@ import os
 
 from jupyter_pty.client.shells import shell_of
 from jupyter_pty.errors import PtyError
-from jupyter_pty.models import Terminal
+from jupyter_pty.models import Outcome, Terminal
 from jupyter_pty.notebook import powershell, variables
 from jupyter_pty.notebook.kernel import KernelClient
 from jupyter_pty.term.quoting import SHELL_NAME, quoted
+from jupyter_pty.term.shell import cmd_text
 
 _TERMINALS_OWN = {"PWD", "OLDPWD", "SHLVL", "_", "TERM", "LINES", "COLUMNS"}
 
@@ -27,24 +28,37 @@ def follow_kernel(client: KernelClient, copy: Terminal | None = None) -> str | N
     if copy is None and terminal.pid != own.pid:  # A new shell begins as the first one did.
         before = own.first_values
     shell = shell_of(terminal)
-    lines = [
-        _change(shell, name, old, caller.env.get(name))
-        for name, old in before.items()
-        if SHELL_NAME.fullmatch(name) and name not in _TERMINALS_OWN
-    ]
+    names = [name for name in before if SHELL_NAME.fullmatch(name) and name not in _TERMINALS_OWN]
+    lines = [_change(shell, name, before[name], caller.env.get(name)) for name in names]
     if moves := caller.cwd not in (own.folder, terminal.cwd):
         cd = f"cd {quoted(caller.cwd, shell)}"
         lines.append(powershell.go_to(caller.cwd) if shell == powershell.NAME else cd)
     notice = None
     if lines:
-        script = os.fsencode("\n".join(lines))
-        outcome = variables.source(client, terminal, script, "%cd and %env")
+        if shell == "cmd":
+            outcome = _follow_in_cmd(client, terminal, names, caller.cwd if moves else ".")
+        else:
+            script = os.fsencode("\n".join(lines))
+            outcome = variables.source(client, terminal, script, "%cd and %env")
         if moves and outcome.exit_code != 0:
             raise PtyError("invalid", f"Nothing was run: the shell cannot enter {caller.cwd}.")
         terminal, notice = client.terminal_status(terminal.id), outcome.notice
     if copy is None:
         own.pid, own.folder, own.env = terminal.pid, caller.cwd, caller.env
     return notice
+
+
+def _follow_in_cmd(
+    client: KernelClient, terminal: Terminal, names: list[str], folder: str
+) -> Outcome:
+    """It can source no script, so the variables go by way of the profile."""
+    env = client.caller.env
+    client.configure_terminal(
+        terminal.id,
+        set_env={name: env[name] for name in names if name in env},
+        unset_env=[name for name in names if name not in env],
+    )
+    return client.run_command(cmd_text.cd(folder), terminal.id)
 
 
 def _change(shell: str, name: str, old: str | None, new: str | None) -> str:

@@ -64,6 +64,8 @@ def as_labels(values: Mapping[str, Value]) -> dict[str, str]:
 def assign(client: KernelClient, terminal: Terminal, values: Mapping[str, Value]) -> str | None:
     """Set the variables. This may be a new shell's first command, so return its notice."""
     shell = shell_of(terminal)
+    if shell == "cmd":
+        raise PtyError("invalid", "cmd.exe takes no --var. Use --expand, or PowerShell.")
     if shell == powershell.NAME:
         exported = [name for name, value in values.items() if _is_exported(value)]
         script = powershell.assignments(values, exported).encode()
@@ -97,9 +99,9 @@ def unset_among(
     names = {name for name in names if SHELL_NAME.fullmatch(name)} - {*inherited, *terminal.env}
     # It may still be logging in, and the cell has to show its questions.
     is_new = terminal.sandbox and terminal.command_id is None
-    if not names or terminal.busy or terminal.condition or is_new:
-        return names, None
     shell = shell_of(terminal)
+    if not names or terminal.busy or terminal.condition or is_new or shell == "cmd":
+        return names, None
     form = "(set -q NAME; and echo NAME)" if shell == "fish" else "${NAME+NAME}"
     command = "echo " + " ".join(form.replace("NAME", name) for name in sorted(names))
     if shell == powershell.NAME:
@@ -115,6 +117,8 @@ def unexported(
     names = set(_REFERENCE.findall(command)) - {*given, *client.caller.env}
     own = client.own_shell() if names and client.server is None else None
     if own is None or own.state != "running" or own.busy or own.sandbox or own.nested:
+        return {}
+    if shell_of(own) == "cmd":  # It exports all.
         return {}
     if shell_of(own) == powershell.NAME:  # Its values have types, so it hands them over itself.
         with _private_folder() as folder:

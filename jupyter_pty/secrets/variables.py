@@ -40,6 +40,7 @@ _SHORTEST_BARE_KEY = 16
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=([^$`]+)")
 _BEFORE_ASSIGNMENT = re.compile(r"[;&|(\n]+|export|env|sudo|-x|-e|--env|\w+=.*", re.DOTALL)
 _IN_POWERSHELL = re.compile(r"""\$(?i:env:)?(\w+) *= *(?:'([^']+)'|"([^"$`]+)")""")
+_IN_CMD = re.compile(r'(?im)(?:^|[&(]) *set +(?:"(\w+)=([^"%\n]+)"|(\w+)=([^\s&|%^"]+))')
 _LONGEST_PARSED = 8192
 
 
@@ -69,6 +70,7 @@ def assigned_in(command: str) -> dict[str, str]:
     words = shlex.shlex(text, posix=True, punctuation_chars=";&|()\n")
     words.whitespace, words.whitespace_split = " \t", True
     assigned = {name: single or double for name, single, double in _IN_POWERSHELL.findall(text)}
+    assigned |= {a or c: b or d for a, b, c, d in _IN_CMD.findall(text)}
     previous = ";"
     with contextlib.suppress(ValueError):  # A quote is left open.
         for word in words:

@@ -8,6 +8,9 @@ SHELL_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _PLAIN = re.compile(r"[\w@+:,./-][\w@+:,./%=-]*")
 # PowerShell splits `-a.b` in two, and reads `@a` and `a,b` as syntax.
 _PLAIN_IN_POWERSHELL = re.compile(r"-\w+|(--|[\w./\\+])[\w./\\:=+-]*")
+_PLAIN_IN_CMD = re.compile(r"[\w./\\:@+~*?-]+")
+# A caret on both sides of `%` spoils any name that cmd.exe would look up.
+_SPECIAL_IN_CMD = re.compile(r'[%^&|<>()"!]|(?<=%).')
 _ASSIGNMENT = re.compile(f"{SHELL_NAME.pattern}=")
 
 
@@ -21,16 +24,35 @@ def quoted(text: str, shell: str) -> str:
     return "\\'".join(piece and f"'{piece}'" for piece in text.split("'")) or "''"
 
 
+def with_carets(text: str) -> str:
+    """For cmd.exe, outside quotes. A line break becomes a character that no command may hold."""
+    return _SPECIAL_IN_CMD.sub(r"^\g<0>", text).replace("\n", "\r")
+
+
+def word_for_cmd(word: str) -> str:
+    """cmd.exe takes the carets away, and the program the quotes and backslashes."""
+    if _PLAIN_IN_CMD.fullmatch(word):
+        return word
+    escaped = re.sub(r'(\\*)("|\Z)', lambda end: end[1] * 2 + (end[2] and '\\"'), word)
+    return with_carets(f'"{escaped}"')
+
+
 class Words(str):
     """A command that was given as a program and its arguments. As text, it is `command_of` them."""
 
-    in_powershell: str
+    in_shell: dict[str, str]
+    """For those that split otherwise."""
 
     @classmethod
     def of(cls, words: Sequence[str]) -> Self:
         command = cls(command_of(words))
         parts = [w if _PLAIN_IN_POWERSHELL.fullmatch(w) else quoted(w, "powershell") for w in words]
-        command.in_powershell = "& " * parts[0].startswith("'") + " ".join(parts)
+        # cmd.exe reads a program's name itself, and needs real quotes round it.
+        program = words[0] if _PLAIN_IN_CMD.fullmatch(words[0]) else f'"{words[0]}"'
+        command.in_shell = {
+            "powershell": "& " * parts[0].startswith("'") + " ".join(parts),
+            "cmd": " ".join([program, *map(word_for_cmd, words[1:])]),
+        }
         return command
 
 

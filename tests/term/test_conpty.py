@@ -10,9 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jupyter_pty.errors import PtyError
 from jupyter_pty.host.places.launch import with_hooks
 from jupyter_pty.host.shell.hook_scripts import Hooks
+from jupyter_pty.notebook.expansion import expand_command
+from jupyter_pty.secrets.variables import assigned_in
 from jupyter_pty.term import console
+from jupyter_pty.term.quoting import Words
 from jupyter_pty.term.shell import cmd_text, events
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.term.shell.session import Phase
@@ -233,7 +237,7 @@ def test_cmd_where_a_prompt_or_an_echo_misleads():
     assert terminal.run(cmd.in_folder("job", "missing")) == ("No such path.\n", 1)
     assert terminal.run("job\ta") == (f"{cmd_text._control_error(chr(9))}\n", 1)
     assert terminal.cmd.ran == []
-    assert terminal.run("job 1\njob 2", is_interrupted=True) == ("", 5)
+    assert terminal.run("job 1\njob 2", is_interrupted=True) == ("", None)
     assert terminal.cmd.ran == ["job 1"]
 
 
@@ -274,6 +278,17 @@ def test_values_stay_text_in_cmd():
     first, refusal, *rest = lines.split("\n")
     assert (first, rest) == ('set A=^%^PATH^%^&^"^^', ["set C=", 'cd /d "%USERPROFILE%"\\a b'])
     assert refusal.startswith("echo 'B' is not set.")
+
+
+def test_words_stay_words_in_cmd():
+    words = [r"C:\Program Files\a.exe", r"C:\b", 'x & "%y%"', "a b\\", ""]
+    typed = r'"C:\Program Files\a.exe" C:\b ^"x ^& \^"^%^y^%^\^"^" ^"a b\\^" ^"^"'
+    assert Words.of(words).in_shell["cmd"] == typed
+    values = {"v": "a&b", "w": "%PATH%"}
+    assert expand_command('x {v} "{v}" {w}', values, "cmd") == 'x ^"a^&b^" "a&b" ^"^%^PATH^%^"'
+    with pytest.raises(PtyError):
+        expand_command('x "{w}"', values, "cmd")
+    assert assigned_in('set A=1& set "B=2 3"') == {"A": "1", "B": "2 3"}
 
 
 def test_shells_are_known_by_their_windows_names():

@@ -51,6 +51,8 @@ class CommandLog:
         """The shell that takes commands, unless that is the terminal's own."""
         self.interruption: Interruption | None = None
         """The last signal that someone has sent to the latest command."""
+        self.was_signalled = False
+        """This stays, though the command has outlived the signal and takes input."""
         self.on_change: Callable[[CommandRecord], None] = lambda _: None
         """Called when a command has begun, and when it has ended."""
 
@@ -83,7 +85,7 @@ class CommandLog:
     ) -> CommandRecord:
         line, self.begun = self._recorder.transcript.cursor_line, False
         self._terminal.source, self._terminal.client = sender
-        self.interruption = None
+        self.interruption, self.was_signalled = None, False
         self._secrets.learn(self._terminal, assigned_in(text))
         self.latest = CommandRecord(
             id=self._history.new_command_id(),
@@ -137,7 +139,7 @@ class CommandLog:
         self.on_change(command)
 
     def note_signal(self, number: int | None, sender: Sender) -> None:
-        self.interruption = Interruption(number, sender, time.time())
+        self.interruption, self.was_signalled = Interruption(number, sender, time.time()), True
 
     def finish(self, exit_code: int | None, *, prompt_follows: bool = False) -> None:
         """End the current command, if there is one. None is an end that no one saw."""

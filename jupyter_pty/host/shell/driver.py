@@ -321,7 +321,7 @@ class ShellDriver:
             self._await_quiet()
             return
         self._skip_used_numbers()
-        is_interrupted = self._commands.interruption is not None
+        is_interrupted = self._commands.was_signalled
         self.session.quiet(self._offered_text(), time.time(), is_interrupted=is_interrupted)
         self._owner.save()
         self._changes.notify()

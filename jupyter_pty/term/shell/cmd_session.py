@@ -12,6 +12,7 @@ import itertools
 import re
 
 from jupyter_pty.term import console
+from jupyter_pty.term.quoting import with_carets
 from jupyter_pty.term.shell import cmd_text, events
 from jupyter_pty.term.shell.echo import printable
 from jupyter_pty.term.shell.session import ERASE_PROMPT, MOST_HELD, Phase, Session, Step
@@ -145,18 +146,18 @@ class CmdSession(Session):
             statements = cmd_text.statements(command) or ["rem"]
             enter = f"{cmd_text.statements(cmd_text.cd(folder))[0]}&if not errorlevel 1 {self._go}"
         except cmd_text.CannotTypeError as error:
-            return [f"echo {cmd_text.literal(str(error))}"]
+            return [f"echo {with_carets(str(error))}"]
         if not (self.runs_hidden or _READS_ERRORLEVEL.search(statements[0])):
             statements[0] = _CLEAR_ERRORLEVEL + statements[0]
         lines = [f"{self._go}&{statement}" for statement in statements]
         return [_CLEAR_ERRORLEVEL + enter, *lines] if folder else lines
 
     def _next_line(self, command: str, is_interrupted: bool) -> str | None:
-        left = self._lines(command)[self.state.statements :]
-        if left and (self.runs_hidden or not is_interrupted):
-            self.state.statements += 1
-            return left[0]
-        return None if self.runs_hidden else self._status_line
+        """None if there is nothing to ask: what was cut short has no exit code."""
+        if not (left := self._lines(command)[self.state.statements :]):
+            return None if self.runs_hidden else self._status_line
+        self.state.statements += 1
+        return None if is_interrupted and not self.runs_hidden else left[0]
 
     def _type_line(self, line: str) -> None:
         state = self.state
@@ -167,6 +168,8 @@ class CmdSession(Session):
     def _echo_ends(self, end: int, report: bytes) -> None:
         """Of what was held back, only lines that are none of ours are output."""
         state = self.state
+        if report != b"go" and self._ran_typed_ahead(end):
+            report = b""
         unseen, state.held = self._without_marks(state.held[:end]), state.held[end:]
         typed, state.echoed_line = state.echoed_line, None
         screen = console.drawn(self._transcript, unseen)
@@ -185,9 +188,13 @@ class CmdSession(Session):
             self._accept(prompt, now)
             return
         end = prompt.start() if prompt else self._unfinished_prompt()
-        if self.runs_command and self.prompt.typed_ahead and self._opening in state.held[:end]:
-            state.statements = 0  # A line that was typed ahead has run, and has set the exit code.
+        if self._ran_typed_ahead(end):
+            state.statements = 0
         self._release(self._start_of(end) if self.runs_command else end)
+
+    def _ran_typed_ahead(self, end: int) -> bool:
+        """Whether a line that someone typed may have run, and have set the exit code."""
+        return self.prompt.typed_ahead and self._opening in self.state.held[:end]
 
     def _accept(self, prompt: re.Match[bytes], now: float) -> None:
         """The shell waits at this prompt, and whatever ran has ended."""

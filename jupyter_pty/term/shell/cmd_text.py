@@ -2,10 +2,10 @@
 
 import re
 
+from jupyter_pty.term.quoting import with_carets
+
 _LONGEST_LINE = 8000  # cmd.exe takes 8,191 characters, some of which are ours.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
-# A caret on both sides of `%` spoils any name that cmd.exe would look up.
-_SPECIAL = re.compile(r'[%^&|<>()"!]|(?<=%).')
 _TOKEN = re.compile(r'[&|()]|(?:\^.?|"[^"]*"?|[^\s&|()^"])+')
 _DOES_NOTHING = re.compile(r"\s*(@?(rem(\s.*)?|echo\s+off\s*)|:.*)?", re.IGNORECASE)
 _HIDES_PROMPT = re.compile(r'prompt( |$)|echo off$|set "?prompt=(?!.*%prompt%)')
@@ -16,24 +16,19 @@ class CannotTypeError(ValueError):
     """Its text is a sentence for the user."""
 
 
-def literal(text: str) -> str:
-    """For use outside quotes, where a caret protects any character. A line break stays a key."""
-    return _SPECIAL.sub(r"^\g<0>", text).replace("\n", "\r")
-
-
 def cd(folder: str) -> str:
     """`statements` refuses it if the name has a control character."""
     is_home = folder[:2] in ("~", "~/", "~\\")
-    return "cd /d " + '"%USERPROFILE%"' * is_home + literal(folder[is_home:].replace("/", "\\"))
+    return "cd /d " + '"%USERPROFILE%"' * is_home + with_carets(folder[is_home:].replace("/", "\\"))
 
 
 def assignment(name: str, value: str) -> str:
     """An empty value unsets it. One that cannot be typed gives a message, and stops no other."""
-    line = f"set {literal(name)}={literal(value)}"
+    line = f"set {with_carets(name)}={with_carets(value)}"
     try:
         return statements(line)[0]
     except CannotTypeError as error:
-        return f"echo {literal(f'{name!r} is not set. {error}')}"
+        return f"echo {with_carets(f'{name!r} is not set. {error}')}"
 
 
 def statements(command: str) -> list[str]:
