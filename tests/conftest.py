@@ -21,6 +21,7 @@ KEPT_VARIABLES = ("JUPYTER_PTY_TEST_DATA", "JUPYTER_PTY_ENGINE")
 STARTUP = Path(__file__).parent / "support/startup"
 TURNS = {"browser": 0, "tests": 1, "hub": 1, "host": 1, "history": 3, "screen": 3, "term": 3}
 """The order of the folders. Any other is 2."""
+ON_LINUX = ("hub", "manual", "nested", "sandboxes")
 
 # It saves each worker most of the time that collecting the tests would take.
 runpy.run_path(str(STARTUP / "sitecustomize.py"))
@@ -188,6 +189,8 @@ def pytest_collection_modifyitems(items):
         key=lambda item: (TURNS.get(item.path.parent.name, 2), "own_tab" in item.fixturenames)
     )
     for item in items:
+        if item.path.parent.name in ON_LINUX:
+            item.add_marker(pytest.mark.linux)
         if item.get_closest_marker("linux") and not needs.HAS_LINUX:
             item.add_marker(pytest.mark.skip(reason="it needs Linux"))
         group = groups.get(item.path, item.nodeid.partition("::")[0])

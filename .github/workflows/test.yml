@@ -52,3 +52,19 @@ jobs:
       # zsh, sh, dash, make, the small tools and the oldest bash are Apple's own.
       - run: brew install bash fish htop starship tmux
       - run: make test PYTHON=python
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: python -m pip install . pytest pytest-asyncio pytest-timeout ipykernel
+      - run: python -P -m pytest tests/windows

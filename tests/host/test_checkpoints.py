@@ -34,6 +34,7 @@ def test_a_checkpoint_holds_the_moment_and_a_diff_what_changed(shell, client, tm
     assert shell.result(shell.pick("echo $?", fish="echo $status")) == ("1\n", 0)
 
 
+@pytest.mark.linux
 @in_shells(*MAIN_SHELLS)
 def test_taking_one_disturbs_neither_a_half_typed_line_nor_a_job(shell, client):
     shell.run("export A=1")

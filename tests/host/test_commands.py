@@ -37,6 +37,7 @@ def test_a_command_has_a_folder_of_its_own_however_it_ends(shell, client, tmp_pa
     assert shell.result("pwd; echo $K") == (f"{tmp_path}\n7 !\n", 0)
 
 
+@pytest.mark.linux
 def test_a_wait_for_readiness_ends_at_a_question_or_the_end(shell, client):
     with pytest.raises(PtyError, match="regular expression"):
         shell.run("touch ran", until="(", regex=True)

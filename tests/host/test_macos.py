@@ -2,6 +2,7 @@
 
 import pytest
 
+from jupyter_pty import Client
 from tests.support import needs
 from tests.support.hosts import eventually, is_gone
 from tests.support.listeners import python
@@ -19,6 +20,11 @@ def test_a_question_is_guessed_and_a_password_is_known(shell):
     assert (asked.state, asked.password, asked.listening) == ("waiting_input", True, False)
     shell.send("abc", timeout=0)
     assert shell.wait(until="finished").output.endswith("3\n")
+
+
+def test_a_reader_with_no_prompt_is_found(shell):
+    asked = shell.run("head -n 1", timeout=60)
+    assert (asked.state, asked.listening) == ("waiting_input", True)
 
 
 def test_work_is_not_taken_for_a_question(shell):
@@ -52,6 +58,17 @@ def test_apples_bash_keeps_the_users_traps_and_tells_its_variables(shell, client
     assert shell.result("# nothing")[0] == ""
     copy = client.copy_terminal(shell.name)
     assert client.run_command("echo $MINE", copy.name).output == "1\n"
+
+
+def test_a_caller_that_the_dock_started_gets_a_login_shell(client, home, monkeypatch):
+    (home / ".zprofile").write_text("export BREW=found\n")
+    monkeypatch.setenv("SHELL", needs.program("zsh"))
+    for path, expected in ("/usr/local/bin:", "\n"), ("", "found\n"):
+        monkeypatch.setenv("PATH", f"{path}/usr/bin:/bin:/usr/sbin:/sbin")
+        with Client() as caller:
+            assert (
+                caller.run_command("echo $BREW", caller.create_terminal().name).output == expected
+            )
 
 
 def test_killing_a_terminal_ends_its_orphans(shell, client):

@@ -74,6 +74,8 @@ class InputWaitDetector:
         may_relay = found.otherwise == "relay" or (found.otherwise == "unseen" and modes.raw_output)
         if may_relay and self._recorder.last_output < self.last_input:
             return LISTENING  # The far side has yet to answer, so its prompt is an old one.
+        if found.otherwise == "woken":
+            return Waiting(asks=True)
         if found.otherwise == "unseen":
             return guess(self.display(), takes_keys=wakeups is None)
         return judge(self._otherwise(found), modes, self.display())

@@ -9,12 +9,14 @@ assert sys.platform != "win32"
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.held import HeldChild, Opened
+from jupyter_pty.host.link.macos import MacProbe
 from jupyter_pty.host.link.processes import PROCESSES
 from jupyter_pty.keeper.portable.probe import Probe
 from jupyter_pty.keeper.portable.processes import read_proc
 from jupyter_pty.keeper.portable.tty import Tty
 
 _POLL = 0.01
+_PROBE = MacProbe if sys.platform == "darwin" else Probe
 
 
 class PosixChild(HeldChild):
@@ -25,7 +27,7 @@ class PosixChild(HeldChild):
         if not opened.descriptors:
             raise PtyError("limit", "The host has too many open files. End some terminals.")
         self._request, tty = opened.request, Tty(opened.descriptors[0])
-        self.sight = Probe(self.pid, tty, PROCESSES, opened.shell_depth, self._read_proc)
+        self.sight = _PROBE(self.pid, tty, PROCESSES, opened.shell_depth, self._read_proc)
 
     def resize(self, cols: int, rows: int) -> None:
         self.sight.resize(cols, rows)

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Callable, Mapping
 
 from jupyter_pty.errors import PtyError
@@ -12,6 +13,7 @@ from jupyter_pty.term.shell.dialects import dialect_of
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[\]{}~#!\n]|^\s*\w+=")
 _QUOTED = re.compile(r"'[^']*'")
 _BUILTINS = {"cd", "exec", "exit", "read", "source", ".", "eval", "ulimit", "umask", "wait", ":"}
+_LAUNCHD_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 _POWERSHELL = re.compile(r"(^|[\\/])(pwsh|powershell)(\.exe)?$", re.IGNORECASE)
 _ITS_EXIT_CODE = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }"
 """By itself, PowerShell exits with 1 whatever its last program has failed with."""
@@ -21,8 +23,21 @@ def default_shell(env: Mapping[str, str]) -> str:
     """The user's own if commands can be run in it, since that is what a terminal is mostly for."""
     own = env.get("SHELL", "")
     if dialect_of([own]) is not None and shutil.which(own):
-        return shlex.quote(own)
+        return shlex.quote(own) + " -l" * _needs_login(own, env)
     return "bash" if shutil.which("bash", path=env.get("PATH")) else "/bin/sh"
+
+
+def _needs_login(shell: str, env: Mapping[str, str]) -> bool:
+    """A Mac's terminals all log in, so its users keep their settings where only a login reads them.
+
+    A caller that has come through one has them, and another would put Apple's programs first.
+    """
+    name, path = os.path.basename(shell), env.get("PATH", "")
+    if sys.platform != "darwin" or name not in ("bash", "zsh", "fish"):
+        return False
+    is_from_the_dock = _LAUNCHD_PATH in path and "/usr/local/bin" not in path
+    bashrc = os.path.join(env.get("HOME", ""), ".bashrc")
+    return is_from_the_dock or (name == "bash" and not os.path.exists(bashrc))
 
 
 def variables(inherited: Mapping[str, str], cwd: str) -> dict[str, str]:

@@ -35,7 +35,8 @@ class ShellProcess(NamedTuple):
 class Listener(NamedTuple):
     pid: int
     otherwise: str
-    """One of `listeners.OTHERWISE`, or "unseen" where the system does not show who listens."""
+    """One of `listeners.OTHERWISE`. Where the system does not show who listens it is "unseen",
+    or "woken" if the job stirs whenever the tty's readers are woken."""
     timer: Optional[float] = None
     """The seconds for which it waits, where a timer is all that could move it on."""
     wakeups: Optional[int] = None

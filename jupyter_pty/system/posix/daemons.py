@@ -15,6 +15,7 @@ from jupyter_pty.system.files import open_private
 assert sys.platform != "win32"
 
 Selector = selectors.DefaultSelector
+_IS_DETACHED = "JUPYTER_PTY_DETACHED"
 
 
 def spawn(
@@ -38,9 +39,14 @@ def spawn(
 
 def detach() -> None:
     """Go on as an orphan, so that whatever ends our starter's children does not find us."""
+    if os.environ.pop(_IS_DETACHED, None):
+        return
     if os.fork():
         os._exit(0)
     os.setsid()
+    if sys.platform == "darwin":  # Apple's libraries may crash in a fork that has not exec'd.
+        argv = [sys.executable, *sys.orig_argv[1:]]
+        os.execve(argv[0], argv, os.environ | {_IS_DETACHED: "1"})
 
 
 def open_locked(path: Path) -> int | None:

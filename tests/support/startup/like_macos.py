@@ -4,7 +4,9 @@ It stands in for what can be asked of the system. The kernel's ttys and sockets 
 """
 
 import builtins
+import contextlib
 import errno
+import fcntl
 import functools
 import io
 import os
@@ -12,12 +14,17 @@ import resource
 import socket
 import struct
 import sys
+import termios
+import time
 import types
 import zlib
+from pathlib import Path
 
 _LINUX_FILES = ("/proc", "/sys/", "/etc/machine-id", "/var/lib/dbus", "/.dockerenv", "/run/.cont")
 _APPLES_OWN = ("/bin/", "/usr/bin/")
 _LINUX_CALLS = ("sched_getaffinity", "sched_setaffinity", "getxattr", "pidfd_open", "splice")
+_TIOCPTYGNAME, _TIOCGPTN = 0x40807453, 0x80045430
+_BOOTED = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
 _real_import, _real_getsockopt = builtins.__import__, socket.socket.getsockopt
 
 
@@ -72,6 +79,21 @@ def _setrlimit(which, limits):
     resource.setrlimit(which, limits)
 
 
+def _ioctl(descriptor, request, *argument):
+    if request != _TIOCPTYGNAME:
+        return fcntl.ioctl(descriptor, request, *argument)
+    (number,) = struct.unpack("I", fcntl.ioctl(descriptor, _TIOCGPTN, bytes(4)))
+    return (b"/dev/pts/%d" % number).ljust(128, b"\0")
+
+
+def _open(path, *rest, **options):
+    """Opening a slave wakes its readers there. Here, setting its modes does."""
+    descriptor = os.open(path, *rest, **options)
+    if os.fsdecode(path).startswith("/dev/pts/"):
+        termios.tcsetattr(descriptor, termios.TCSANOW, termios.tcgetattr(descriptor))
+    return descriptor
+
+
 class _LibSystem:
     def gethostuuid(self, uuid, wait):
         uuid.raw = b"a made-up Mac id"
@@ -92,13 +114,21 @@ def _ctypes(real):
 
 
 def _psutil(real):
+    real._psplatform.boot_time = lambda: _BOOTED  # Linux's is in whole seconds.
+
     class Process(real.Process):
         def environ(self):
             return {} if self.exe().startswith(_APPLES_OWN) else super().environ()
 
         @functools.wraps(real.Process.cpu_times)
         def cpu_times(self):
-            return super().cpu_times()._replace(children_user=0.0, children_system=0.0)
+            """To the nanosecond, and without those of its children."""
+            times = super().cpu_times()
+            with contextlib.suppress(OSError):
+                threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
+                exact = sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+                times = times._replace(user=exact, system=0.0)
+            return times._replace(children_user=0.0, children_system=0.0)
 
     def net_connections(kind):
         raise real.AccessDenied
@@ -108,7 +138,8 @@ def _psutil(real):
 
 _STAND_INS = {
     "sys": lambda real: _StandIn(real, platform="darwin"),
-    "os": lambda real: _StandIn(real, _LINUX_CALLS),
+    "os": lambda real: _StandIn(real, _LINUX_CALLS, open=_open),
+    "fcntl": lambda real: _StandIn(real, ioctl=_ioctl),
     "socket": lambda real: _StandIn(real, ["SO_PEERCRED"]),
     "select": lambda real: _StandIn(real, ["epoll"]),
     "resource": lambda real: _StandIn(real, **vars(real) | {"setrlimit": _setrlimit}),
