@@ -219,6 +219,9 @@ class Keeper(ABC):
             self._selector.register(listener, selectors.EVENT_READ, self._serve)
 
     def _bring_host_back(self) -> None:
+        if not self._respawn and daemons.is_locked(self._folder.host_lock):
+            self._host_due = time.monotonic() + 1  # The host that started us is still loading.
+            return
         if not (self._kept or self._deposits or self._wants_host):
             self._running = False
             return

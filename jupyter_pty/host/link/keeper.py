@@ -192,16 +192,16 @@ class KeeperConnection:
         return received.message
 
     def _attach(self) -> tuple[socket.socket, Message]:
-        """Wait for a keeper to listen, starting one each second: the last may have been exiting."""
+        """Wait for a keeper to listen. The last may have been exiting, so others are started."""
         argv = [sys.executable, "-m", "jupyter_pty.host", str(self._folder.root)]
         request = {"do": "attach", "respawn": {"argv": argv, "env": dict(os.environ)}}
-        began = started = time.monotonic()
+        began, patience = time.monotonic(), 1
         while time.monotonic() < began + _TIMEOUT:
             with contextlib.suppress(OSError):
                 connection, received = self._request(request, None)
                 return connection, received.message
-            if time.monotonic() > started + 1:
-                started = time.monotonic()
+            if time.monotonic() > began + patience:
+                patience *= 4
                 start_keeper(self._folder)
             time.sleep(0.01)
         raise self._unreachable()

@@ -1,6 +1,5 @@
 """What the rest of the host may know of, and do to, the processes on a terminal's tty."""
 
-import math
 import sys
 import time
 
@@ -82,7 +81,7 @@ class Link:
     def note_input(self, data: bytes) -> None:
         self.watch.last_input = time.monotonic()
 
-    async def signal(self, number: Signal, since: float = math.inf) -> str | None:
+    async def signal(self, number: Signal, since: float) -> str | None:
         """Gives the name of a relay, such as ssh, that got the signal in place of its far job."""
         relay = await self.ask("relay")
         if relay is not None and number in KEYS:

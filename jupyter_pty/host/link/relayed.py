@@ -1,6 +1,5 @@
 """What can be seen of a terminal's processes when only a tty leads to them."""
 
-import math
 import time
 from dataclasses import dataclass
 
@@ -106,7 +105,7 @@ class RelayLink(Link):
             self._woken_at = time.monotonic()
         super().note_input(data)
 
-    async def signal(self, number: Signal, since: float = math.inf) -> str | None:
+    async def signal(self, number: Signal, since: float) -> str | None:
         if not self.is_inside:
             return await super().signal(number, since)
         if number not in KEYS:

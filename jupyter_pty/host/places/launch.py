@@ -4,8 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from pathlib import Path, PurePath
-from typing import cast
+from pathlib import PurePath
 
 from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
@@ -93,7 +92,7 @@ def with_hooks(
     if again:
         env["JUPYTER_PTY_AGAIN"] = " ".join(again)
         env |= {f"JUPYTER_PTY_AGAIN_{name}": value for name, value in again.items()}
-    hooked = hooked_arguments(dialect, argv, env, cast(Path, folder))
+    hooked = hooked_arguments(dialect, argv, env, folder)
     if hooked is not None:
         env |= {"JUPYTER_PTY_NONCE": nonce, "JUPYTER_PTY_HOOKS": str(folder)}
     return hooked or argv

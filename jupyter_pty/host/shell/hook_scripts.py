@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from jupyter_pty.system.files import open_private
 from jupyter_pty.term.shell.dialects import Dialect, PowerShell
@@ -11,7 +11,7 @@ _LOGIN = {"-l", "--login"}
 
 
 def hooked_arguments(
-    dialect: Dialect, argv: list[str], env: dict[str, str], hooks: Path
+    dialect: Dialect, argv: list[str], env: dict[str, str], hooks: PurePath
 ) -> list[str] | None:
     """The arguments that start a shell with our hooks, with `env` changed to match.
 

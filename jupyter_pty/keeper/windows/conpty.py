@@ -18,8 +18,9 @@ assert sys.platform == "win32"
 
 import msvcrt
 
+from jupyter_pty.system.windows.wine import IS_WINE
+
 _KERNEL = ctypes.WinDLL("kernel32", use_last_error=True)
-_IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 _USE_STD_HANDLES = 0x100
 _SUSPENDED, _UNICODE_ENVIRONMENT, _EXTENDED_STARTUP = 0x4, 0x400, 0x80000
 _HANDLE_LIST, _PSEUDOCONSOLE = 0x20002, 0x20016
@@ -73,7 +74,7 @@ class Pseudoconsole:
         self, command_line: str, env: Mapping[str, str], cwd: str, stdio: tuple[int, ...] = ()
     ) -> Suspended:
         """`stdio` are descriptors that take the console's place as stdin and stdout."""
-        if _IS_WINE:
+        if IS_WINE:
             stdio += _console_in_wine()[len(stdio) :]
         handles = (wintypes.HANDLE * len(stdio))(*map(_handle, stdio))
         for descriptor in stdio:
@@ -131,8 +132,8 @@ class Pseudoconsole:
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    """Not Windows' own, which redraws what is printed and lets a mark overtake the text before it."""
-    if _IS_WINE:  # It has no driver for Microsoft's.
+    """Not Windows' own, which redraws what is printed and lets a mark overtake earlier text."""
+    if IS_WINE:  # It has no driver for Microsoft's.
         return _KERNEL
     package = importlib.util.find_spec("winpty")
     folder = Path(package.origin).parent if package and package.origin else None

@@ -14,7 +14,7 @@ import win32con
 import win32job
 import winerror
 
-from jupyter_pty.system.windows import files
+from jupyter_pty.system.windows import files, wine
 from jupyter_pty.system.windows.errors import as_os_errors
 
 assert sys.platform == "win32"
@@ -25,15 +25,17 @@ assert sys.platform == "win32"
 _GO_BETWEEN = """
 import os, subprocess, sys
 os.environ["__PYVENV_LAUNCHER__"] = sys.executable
-argv = [sys._base_executable, "-X", "utf8", *sys.argv[1:]]
+argv = [sys._base_executable, "-X", "utf8", *sys.argv[2:]]
 for flags in (subprocess.CREATE_BREAKAWAY_FROM_JOB, 0):
     try:
-        subprocess.Popen(argv, creationflags=flags | subprocess.CREATE_NO_WINDOW, stdout=1)
+        subprocess.Popen(argv, creationflags=flags | int(sys.argv[1]), stdout=1)
         break
     except PermissionError:
         if not flags:
             raise
 """
+_UNSEEN = subprocess.DETACHED_PROCESS if wine.IS_WINE else subprocess.CREATE_NO_WINDOW
+"""Wine's hidden console would inherit the daemon's stdin and stdout, and never close them."""
 _MOST_SOCKETS = 500
 """Python's `select` takes 512."""
 
@@ -48,14 +50,14 @@ def spawn(
 ) -> "subprocess.Popen[bytes]":
     def start(flags: int) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
-            [argv[0], "-I", "-S", "-c", _GO_BETWEEN, *argv[1:]],
+            [argv[0], "-I", "-S", "-c", _GO_BETWEEN, str(_UNSEEN), *argv[1:]],
             stdin=subprocess.DEVNULL if stdin is None else stdin,
             stdout=stdout,
             stderr=stderr,
             env=env,
             # Python imports from this folder, and any account can add to a drive's root.
             cwd=win32api.GetWindowsDirectory(),
-            creationflags=flags | subprocess.CREATE_NO_WINDOW,
+            creationflags=flags | _UNSEEN,
         )
 
     try:
