@@ -66,9 +66,8 @@ def test_a_caller_that_the_dock_started_gets_a_login_shell(client, home, monkeyp
     for path, expected in ("/usr/local/bin:", "\n"), ("", "found\n"):
         monkeypatch.setenv("PATH", f"{path}/usr/bin:/bin:/usr/sbin:/sbin")
         with Client() as caller:
-            assert (
-                caller.run_command("echo $BREW", caller.create_terminal().name).output == expected
-            )
+            name = caller.create_terminal().name
+        assert client.run_command("echo $BREW", name).output == expected
 
 
 def test_killing_a_terminal_ends_its_orphans(shell, client):
