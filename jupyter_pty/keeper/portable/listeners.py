@@ -27,8 +27,10 @@ relay:   it passes each key on to another tty, whatever happens there.
 _LINUX = Processes()
 _MOST_THREADS = 256
 _OWN_SIGNALS = ("anon_inode:[eventfd]", "anon_inode:[signalfd]", "anon_inode:[eventpoll]")
-_POWERSHELL_THREADS = (b"Pipeline Execut\n", b"PSReadLine Read\n")
+_POWERSHELL_THREADS = (b"Pipeline Execut", b"PSReadLine Read")
 """Its first thread keeps waking up, but does nothing while one of these reads."""
+_COMPILER_THREAD = b".NET Tiered Com"
+"""It is busy for seconds after the start, whatever the program does."""
 
 
 class Job:
@@ -49,8 +51,11 @@ class Job:
 
     @property
     def works(self) -> bool:
-        calls = (call for threads in self._threads.values() for call in threads.values())
-        return any(call.kind == "running" for call in calls)
+        return any(
+            call.kind == "running" and _name(pid, thread) != _COMPILER_THREAD
+            for pid, threads in self._threads.items()
+            for thread, call in threads.items()
+        )
 
     def listener(self) -> Optional[Listener]:
         """Of several, the one that is most likely to be asking."""
@@ -65,7 +70,7 @@ class Job:
     def _describe(self, pid: int, thread: int) -> Listener:
         threads, modes = self._threads[pid], self._modes
         call = threads[thread]
-        if Path(f"/proc/{pid}/task/{thread}/comm").read_bytes() in _POWERSHELL_THREADS:
+        if _name(pid, thread) in _POWERSHELL_THREADS:
             return Listener(pid, "nothing" if call.kind == "read" else "work")
         timer = modes.read_timeout if call.kind == "read" else call.timeout
         is_single = thread == pid and all(_target(pid, fd) in self._ttys for fd in call.descriptors)
@@ -143,6 +148,10 @@ def has_pinentry(device: str) -> bool:
             if any(os.path.samefile(path, device) for path in held):  # A sandbox renames it.
                 return True
     return False
+
+
+def _name(pid: int, thread: int) -> bytes:
+    return Path(f"/proc/{pid}/task/{thread}/comm").read_bytes().rstrip(b"\n")
 
 
 def _target(pid: int, descriptor: int) -> str:

@@ -11,9 +11,10 @@ param($Secret)
 
 Microsoft.PowerShell.Core\Set-StrictMode -Off
 $ErrorActionPreference, $ConfirmPreference, $WhatIfPreference = 'Continue', 'None', $false
-$VerbosePreference, $DebugPreference, $PSDefaultParameterValues = 'Ignore', 'Ignore', @{}
+$VerbosePreference = $DebugPreference = 'SilentlyContinue'
+$PSDefaultParameterValues = @{}
 $utf8 = [Text.Encoding]::UTF8
-$commands = $ExecutionContext.InvokeCommand
+$commands, $events = $ExecutionContext.InvokeCommand, $ExecutionContext.Events
 # Any process can read the variables that the shell began with, so it adds a secret of its own.
 $nonce = if ($Secret) { $Secret } else { $env:JUPYTER_PTY_NONCE }
 if ($nonce -notlike '*.*') { $nonce += '.' + [Guid]::NewGuid().ToString('N').Substring(16) }
@@ -85,17 +86,22 @@ function __pty_report_variables {
 
 function __pty_last_error { if ($global:Error.Count) { $global:Error[0] } }
 
-# Notes what the next line's failure will be told from.
-function __pty_begin {
+# Notes what the line's failure will be told from.
+function __pty_begin($line) {
     $state.HistoryId = (Microsoft.PowerShell.Core\Get-History -Count 1).Id
     $state.Error = __pty_last_error
     # It is the same number in a wrapper, which shows that no program has set it since.
     if ($null -ne $global:LASTEXITCODE) { $global:LASTEXITCODE = [psobject]$global:LASTEXITCODE }
+    # Only for this line, since PSReadLine keeps running pipelines while any event has a subscriber.
+    if ($line -match '\bexit\b') {
+        $state.OnExit = $events.SubscribeEvent($null, $null, 'PowerShell.Exiting', $null, { __pty_exit }, $true, $false)
+    }
 }
 
 # `$?` says whether the last statement failed. If a program or a script did, its code counts.
 function __pty_exit_code($succeeded, $entry) {
-    if (-not $entry -or ($succeeded -and $entry.ExecutionStatus -eq 'Completed')) { return 0 }
+    if (-not $entry) { return [int](-not $succeeded) }
+    if ($succeeded -and $entry.ExecutionStatus -eq 'Completed') { return 0 }
     $tree = [Management.Automation.Language.Parser]::ParseInput($entry.CommandLine, [ref]$null, [ref]$null)
     $last = @($tree.EndBlock.Statements)[-1]
     $hasCode = $global:LASTEXITCODE -is [int] -and $global:LASTEXITCODE -isnot [psobject]
@@ -127,17 +133,23 @@ function __pty_exit_code($succeeded, $entry) {
     if ($isLater -or -not $global:LASTEXITCODE) { 1 } else { $global:LASTEXITCODE }
 }
 
-function __pty_end($succeeded) {
+function __pty_new_entry {
     $entry = Microsoft.PowerShell.Core\Get-History -Count 1
-    if ($entry.Id -eq $state.HistoryId) { $entry = $null }
+    if ($entry.Id -ne $state.HistoryId) { $entry }
+}
+
+# Ctrl-C may stop this at any point, and it is then called again.
+function __pty_end($succeeded) {
+    $entry = __pty_new_entry
+    if ($null -eq $state.Code) { $state.Code = __pty_exit_code $succeeded $entry }
     if ($entry -and $state.IsOurs) { Microsoft.PowerShell.Core\Clear-History -Id $entry.Id }
     if ($state.IsWanted) { return }
-    $code = if ($null -ne $state.Code) { $state.Code } else { __pty_exit_code $succeeded $entry }
-    $state.IsOurs, $state.Code, $state.HasEnded = $false, $null, $true
+    if ($state.OnExit) { $state.OnExit = $events.UnsubscribeEvent($state.OnExit) }
     __pty_pagers_on
     __pty_report_secrets
-    # Windows has codes such as 0xC0000005, which PowerShell takes for negative.
-    __pty_mark D "$($code -band [uint32]::MaxValue);$(__pty_folder)"
+    # To the host a negative code is a signal, and PowerShell takes Windows' 0xC0000005 for one.
+    __pty_mark D "$($state.Code -band [uint32]::MaxValue);$(__pty_folder)"
+    $state.IsOurs, $state.Code, $state.HasEnded = $false, $null, $true
 }
 
 # Reads a sent command from the console, and gives the line to run. `Dialect.payload` has its form.
@@ -234,17 +246,19 @@ $redirect = $x::Lambda(
         $x::Assign($x::Property($lookup, 'CommandScriptBlock'), $x::Constant($beforePrompt))),
     [Linq.Expressions.ParameterExpression[]]($source, $lookup)).Compile()
 
-# Gives whether it had to.
 function __pty_come_before_prompt {
     $others = $commands.PreCommandLookupAction
-    if ($others -and $others.GetInvocationList() -contains $redirect) { return $false }
+    if ($others -and $others.GetInvocationList() -contains $redirect) { return }
     $commands.PreCommandLookupAction = [Delegate]::Combine($others, $redirect)
-    $true
 }
 
 function global:__pty_read_line {
     $succeeded = $global:?
-    if (__pty_come_before_prompt) { __pty_end $succeeded }
+    __pty_come_before_prompt
+    # A command may have put its own action in the place of ours, or Ctrl-C has stopped the prompt.
+    if (-not ($state.HasEnded -or $state.IsWanted -or (__pty_is_inside))) {
+        if ($state.IsOurs -or (__pty_new_entry)) { __pty_end $succeeded }
+    }
     $editor, $isOwn = (__pty_function PSConsoleHostReadLine), ($state.HasEnded -or $state.IsWanted)
     if ($state.HasEnded -and (Microsoft.PowerShell.Core\Get-Module PSReadLine)) {
         __pty_bind
@@ -260,7 +274,7 @@ function global:__pty_read_line {
         if ($state.IsWanted) { $line = __pty_fetch } elseif ($isOwn -and "$line".Trim()) { __pty_mark C $line }
     } finally {
         $state.HasEnded = $false
-        if ($isOwn) { __pty_begin }
+        if ($isOwn) { __pty_begin $line }
     }
     if ($line -ceq 'prompt') { $line += ' ' } # Or it would pass for PowerShell's own call.
     if ($null -ne $line) { $line } # Given none, PowerShell reads one by itself.
@@ -280,7 +294,8 @@ if (-not (__pty_function Read-Host)) {
         __pty_ask $kind { Microsoft.PowerShell.Utility\Read-Host @given }
     }
 }
-if (-not (__pty_function Get-Credential)) {
+# In 5.1 it opens a window.
+if ($PSVersionTable.PSVersion.Major -gt 5 -and -not (__pty_function Get-Credential)) {
     function global:Get-Credential {
         # .ForwardHelpTargetName Microsoft.PowerShell.Security\Get-Credential
         $given = $args
@@ -288,9 +303,9 @@ if (-not (__pty_function Get-Credential)) {
     }
 }
 
-$null = __pty_come_before_prompt
+__pty_begin
+__pty_come_before_prompt
 Microsoft.PowerShell.Utility\Set-Alias PSConsoleHostReadLine __pty_read_line -Scope Global
-Microsoft.PowerShell.Utility\Register-EngineEvent PowerShell.Exiting -SupportEvent -Action { __pty_exit }
 
 __pty_pagers_on
 if ($env:JUPYTER_PTY_PRIVATE -and (Microsoft.PowerShell.Core\Get-Module PSReadLine)) {
