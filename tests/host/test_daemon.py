@@ -113,7 +113,9 @@ def test_a_restart_of_the_host_loses_nothing(client, tmp_path):
 
 
 def test_one_host_is_started_however_many_clients_retry(client, tmp_path, monkeypatch):
-    in_the_host(monkeypatch, tmp_path, f"open({str(tmp_path / 'starts')!r}, 'a').write('.')")
+    is_start = "'JUPYTER_PTY_DETACHED' not in os.environ"  # On macOS, each runs Python twice.
+    count = f"open({str(tmp_path / 'starts')!r}, 'a').write('.' * ({is_start}))"
+    in_the_host(monkeypatch, tmp_path, count)
     client.create_terminal("t", program="cat")
     with ThreadPoolExecutor(6) as pool:
         waits = [pool.submit(client.wait_for_output, "back", "t", since=0) for _ in range(6)]

@@ -92,6 +92,7 @@ def test_a_kill_for_memory_explains_one_end_alone(client):
     assert [job.ended_by for job in client.list_jobs()] == ["out of memory", "SIGKILL"]
 
 
+@pytest.mark.linux
 def test_memory_that_workers_share_counts_once_and_its_peak_stays(client):
     source = (
         "import os, sys\ndata = b'x' * (100 << 20)\nreading, writing = os.pipe()\n"
