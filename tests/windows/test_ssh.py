@@ -21,7 +21,9 @@ def test_a_far_job_outlasts_its_connection_and_the_host(own_host, eventually):
         assert client.wait_for_output(terminal="t", until="waiting_input", timeout=SLOW).password
         client.send_input(far["passphrase"], "t", timeout=0)
         eventually(lambda: client.terminal_status("t").cwd.startswith("/"))
-        flood = client.run_command("uname; seq 30000; echo 日本", "t", timeout=SLOW, max_chars=10**6)
+        flood = client.run_command(
+            "uname; seq 30000; echo 日本", "t", timeout=SLOW, max_chars=10**6
+        )
         assert flood.output.split() == ["Linux", *map(str, range(1, 30001)), "日本"]
         assert far["passphrase"] not in client.read_output("t", raw=True).text
 

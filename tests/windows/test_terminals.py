@@ -71,7 +71,7 @@ print(name, len(getpass.getpass()))
     client.run_command(script(source), until="hint", timeout=SLOW)
     asked = client.wait_for_output(until="waiting_input", timeout=SLOW)
     assert (asked.listening, asked.password) == (True, False)
-    with pytest.raises(PtyError, match="busy|running|waits"):
+    with pytest.raises(PtyError, match=r"busy|running|waits"):
         client.run_command("echo astray", timeout=0)
     client.send_input("Ada", timeout=0)
     client.wait_for_output("Password", timeout=SLOW)

@@ -20,7 +20,9 @@ class _Ssh(socketserver.BaseRequestHandler):
 def ssh_for_wine(sshd, folder):
     """The variables with which Windows has an ssh.exe, and tests/windows a machine to log in to."""
     source = Path(__file__).with_name("ssh.c")
-    subprocess.run(["x86_64-w64-mingw32-gcc", "-o", folder / "ssh.exe", source, "-lws2_32"], check=True)
+    subprocess.run(
+        ["x86_64-w64-mingw32-gcc", "-o", folder / "ssh.exe", source, "-lws2_32"], check=True
+    )
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Ssh) as server:
         threading.Thread(target=server.serve_forever).start()
         try:

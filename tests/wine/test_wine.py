@@ -9,6 +9,7 @@ import pexpect
 import pytest
 
 from tests.support.hosts import eventually
+from tests.wine.stand_in import ssh_for_wine
 
 ROOT = Path(__file__).parents[2]
 PYTHON = str(ROOT / "tests/wine/python")
@@ -64,8 +65,11 @@ def installed(tmp_path_factory):
         subprocess.run(["wineserver", "-k"], env=env)
 
 
-def test_windows_own_tests(installed, tmp_path):
-    print(run(installed, tmp_path, PYTHON, "-m", "pytest", "-v", f"Z:{ROOT}/tests/windows"))
+def test_windows_own_tests(installed, sshd, tmp_path):
+    with ssh_for_wine(sshd, tmp_path) as ssh:
+        print(
+            run(installed | ssh, tmp_path, PYTHON, "-m", "pytest", "-v", f"Z:{ROOT}/tests/windows")
+        )
 
 
 def test_a_windows_client_uses_a_linux_server(installed, jupyter, client):

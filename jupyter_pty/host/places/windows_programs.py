@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from jupyter_pty.host.places import programs
 from jupyter_pty.system.command_lines import is_cmd, split_for_windows
+from jupyter_pty.system.windows.wine import IS_WINE
 
 _SHELL_SYNTAX = re.compile(r"""[|&;<>()$`%^{}@#'\n]""")
 _QUOTED = re.compile(r'(?<!\\)"[^"$`%]*(?<!\\)"')
@@ -28,7 +29,8 @@ _NEEDED = (
 
 
 def default_shell(env: Mapping[str, str]) -> str:
-    found = (name for name in ("pwsh", "powershell") if find(name, env, ""))
+    names = ("pwsh",) if IS_WINE else ("pwsh", "powershell")  # Wine's does nothing but exit.
+    found = (name for name in names if find(name, env, ""))
     return next((f"{name} -NoLogo" for name in found), "cmd")
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import os
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child
+from jupyter_pty.host.link.console import ConsoleLink
 from jupyter_pty.host.link.input_wait import QUIET, InputWaitDetector
 from jupyter_pty.host.link.launch import Inside
 from jupyter_pty.host.link.link import KEYS, Link
@@ -89,7 +91,8 @@ class TerminalProcess:
         child.stream.exit.add_done_callback(on_exit)
         watch = InputWaitDetector(child, parts.recorder)
         session = state.shell.session if state.shell else None
-        self.link, self.entry = Link(child, watch), None
+        is_console = sys.platform == "win32" and state.far is None
+        self.link, self.entry = (ConsoleLink if is_console else Link)(child, watch), None
         if state.entry is not None:
             if state.entry.is_remote:
                 self.link = RelayLink(child, watch, session.scanner.nonce if session else "")

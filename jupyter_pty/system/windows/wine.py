@@ -3,6 +3,4 @@
 import ctypes
 import sys
 
-assert sys.platform == "win32"
-
-IS_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")

@@ -1,10 +1,11 @@
-"""What can be seen of a terminal on Windows, which shows neither a console's modes nor its reader.
+"""What can be seen of a terminal on Windows, which does not show who reads a console.
 
-So no prompt is taken for a password's, and no program for a shell that could be given our hooks.
+So a question is only ever a guess, and no program is taken for a shell that could get our hooks.
 """
 
 import contextlib
 import os
+import subprocess
 import sys
 import time
 
@@ -17,6 +18,16 @@ from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Listener, Modes, S
 from jupyter_pty.keeper.portable.usage import Group, Meter
 
 _ASKING = Modes(lines=True, echo=False, raw_output=False)
+# Only a process that is attached to a console can ask for its mode, and it ends if that is closed.
+_IS_ECHO_OFF = """
+import ctypes, msvcrt, os, sys
+kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong(4)
+if kernel.AttachConsole(int(sys.argv[1])):
+    keys = ctypes.c_void_p(msvcrt.get_osfhandle(os.open("CONIN$", os.O_RDWR)))
+    kernel.GetConsoleMode(keys, ctypes.byref(mode))
+os._exit(0 if mode.value & 4 else 42)
+"""
+_ECHO_TIMEOUT = 30
 _LAUNCH_TIME, _SAME_TIME = 2.0, 0.02
 
 
@@ -83,6 +94,14 @@ class WindowsProbe:
             return Listener(group, "work")
         spent = sum(each.cpu for each in map(self._job.spending, self._job.pids()) if each)
         return Listener(group, "unseen", wakeups=int(1e6 * spent))
+
+    def echo_is_off(self) -> bool:
+        # A virtual environment's launcher would open a window.
+        argv = [vars(sys)["_base_executable"], "-I", "-S", "-c", _IS_ECHO_OFF, str(self._pid)]
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            flags = subprocess.DETACHED_PROCESS
+            return subprocess.call(argv, creationflags=flags, timeout=_ECHO_TIMEOUT) == 42
+        return False
 
     def started_since(self, since: float) -> list[int]:
         """The processes of the shell's jobs that are so new, the oldest first."""
