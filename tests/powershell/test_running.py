@@ -95,10 +95,12 @@ def test_stopping_at_errors_spares_the_shell(pwsh, tmp_path):
     assert pwsh.result(f'{relax}; false; "alive $kept $pwd"') == (f"alive 7 {tmp_path}\n", 0)
 
 
-@pytest.mark.parametrize("job", ["'up'; Start-Sleep 99", "sh -c 'echo up; exec sleep 99'"])
+@pytest.mark.parametrize(
+    "job", ["'up'; Start-Sleep 99; 'reached'", "sh -c 'echo up; exec sleep 99'"]
+)
 @pytest.mark.parametrize("as_key", [True, False])
 def test_ctrl_c_gives_130(pwsh, job, as_key):
-    started = pwsh.run(f"{job}; echo reached", until="up")
+    started = pwsh.run(job, until="up")
     if as_key:
         pwsh.send(keys=["C-c"], timeout=0)
     else:
@@ -110,9 +112,8 @@ def test_ctrl_c_gives_130(pwsh, job, as_key):
 
 def test_another_signal_ends_the_program_and_spares_the_shell_and_its_jobs(pwsh):
     job = "sh -c 'echo up; exec sleep 99'"
-    pwsh.run(
-        f"$job = {job} &\nwhile (-not $job.ChildJobs.Output) {{ Start-Sleep -Milliseconds 50 }}"
-    )
+    pwsh.run(f"$job = {job} &")
+    pwsh.run("while (-not $job.ChildJobs.Output) { Start-Sleep -Milliseconds 50 }")
     started = pwsh.run(job, until="up")
     pwsh.client.send_signal("SIGTERM", terminal=pwsh.name)
     ended = pwsh.wait(command_id=started.command_id, until="finished")
