@@ -113,6 +113,7 @@ def test_the_keyboard_is_enough(lab, client, panel):
     expect(lab.page.locator(".jp-Dialog input")).to_be_focused()
     keyboard.type("renamed\n")
     expect(panel.names).to_have_text(["newer", "renamed"])
+    expect(listbox).to_be_focused()  # The list may have the name before the dialog has closed.
 
     keyboard.press("Shift+F10")
     expect(lab.page.locator(".lm-Menu")).to_be_focused()
