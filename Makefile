@@ -63,7 +63,9 @@ test-wine: $(VENV)/.dev frontend
 lint: $(VENV)/.dev frontend
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	$(PY) -m mypy
+	$(PY) -m mypy --platform linux
+	$(PY) -m mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(PY) -m mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(VENV)/bin/lint-imports
 	$(PY) scripts/generate.py --check
 	cd labextension && npm run --silent lint

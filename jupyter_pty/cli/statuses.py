@@ -1,5 +1,7 @@
 """Exit statuses. Those of `run` lie where `timeout` and `env` put theirs, clear of a command's."""
 
+import sys
+
 from jupyter_pty.models import Outcome
 
 FAILED = 1
@@ -16,6 +18,9 @@ def of_process(exit_code: int | None) -> int:
     """As a shell would report it."""
     if exit_code is None:
         return NO_RESULT
+    if exit_code > 255:  # Windows has 32 bits, of which `sys.exit` takes only the signed form.
+        signed = (exit_code + 2**31) % 2**32 - 2**31
+        return signed if sys.platform == "win32" else exit_code % 256 or 255
     return exit_code if exit_code >= 0 else 128 - exit_code
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import subprocess
+import sys
 import time
 
 from jupyter_pty.client.local import liveness
@@ -14,8 +15,8 @@ from jupyter_pty.state.starting import spawn_host, take_start_lock
 
 # The host may be exiting, for idleness or a restart, just as it is found.
 _ATTEMPTS = 3
-_OTHERS_TIME = 10.0
-"""Seconds for which a host that another is starting is waited for."""
+_OTHERS_TIME = 180.0 if sys.platform == "win32" else 10.0
+"""Seconds for which a host that another is starting is waited for. Windows may scan each file."""
 
 
 def try_connect(folder: StateFolder) -> socket.socket | None:
