@@ -10,7 +10,8 @@ from jupyter_pty.system.windows.wine import IS_WINE
 
 _SHELL_SYNTAX = re.compile(r"""[|&;<>()$`%^{}@#'\n]""")
 _QUOTED = re.compile(r'(?<!\\)"[^"$`%]*(?<!\\)"')
-_CMDLET = re.compile(r"[a-z]+-[a-z]+|.*\.ps1", re.IGNORECASE)
+_VERBS = "add|copy|get|import|invoke|move|new|out|read|remove|select|set|start|stop|test|wait|write"
+_CMDLET = re.compile(rf"({_VERBS})-\w+|.*\.ps1")
 _BUILTINS = {"call", "cat", "cd", "copy", "del", "dir", "echo", "exit", "for", "if", "ls"}
 _BUILTINS |= {"md", "mkdir", "move", "pause", "pwd", "set", "sleep", "start", "type", "ver"}
 _STARTABLE = (".COM", ".EXE", ".BAT", ".CMD")
