@@ -1,6 +1,7 @@
 """What a shell takes as a variable's name, and any text as one word for it."""
 
 import re
+import sys
 from collections.abc import Sequence
 from typing import Self
 
@@ -71,3 +72,12 @@ def command_of(words: Sequence[str]) -> str:
 def quoted_for_any(word: str) -> str:
     """A backslash stays outside the quotes, where fish reads it as the others do."""
     return "\\\\".join(piece and quoted(piece, "sh") for piece in word.split("\\")) or "''"
+
+
+def from_shell(data: bytes) -> str:
+    """As `os.fsdecode`, which on Windows would refuse the odd bytes of a far machine's folder."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def for_shell(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")

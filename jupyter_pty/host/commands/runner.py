@@ -302,7 +302,7 @@ async def _refuse_for_background(
     if usage and usage[1] and terminal.commands.current is None:
         jobs = (
             f"{turns.quoted(terminal, caller, job.command, 60)}, which "
-            f"`kill -{number.name[3:]} -- -{job.pid}` reaches"
+            f"`{live.link.kill_command(number, job.pid)}` reaches"
             for job in usage[1][:5]
         )
         raise PtyError(

@@ -4,6 +4,7 @@ import re
 
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.link import Link
+from jupyter_pty.system.signals import Signal
 
 _ASKS_FOR_SECRET = re.compile(r"(pass(word|phrase|code)|\bPIN\b)[^>]*: *\**$", re.IGNORECASE)
 _ENOUGH_TEXT = 200
@@ -24,6 +25,9 @@ class ConsoleLink(Link):
         if self.watch.last_activity != moment:
             return None
         return Waiting(asks=True, password=True) if self._echo_seen[1] else waiting
+
+    def kill_command(self, number: Signal, job: int) -> str:
+        return f"taskkill -f -t -pid {job}"
 
     def hides_input(self) -> bool:
         return bool(_ASKS_FOR_SECRET.search(self.watch.display().before_cursor[-_ENOUGH_TEXT:]))

@@ -94,6 +94,10 @@ class Link:
         self.watch.last_input = time.monotonic()
         return relay and str(relay)
 
+    def kill_command(self, number: Signal, job: int) -> str:
+        """What reaches a job in the background."""
+        return f"kill -{number.name[3:]} -- -{job}"
+
     def _press(self, key: bytes) -> None:
         self.note_input(key)
         self.stream.write(key)

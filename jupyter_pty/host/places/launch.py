@@ -31,7 +31,7 @@ _VARIABLE_NAME = re.compile(r"[^=\x00]+")
 # terminal's business, and `env` would print it into the history.
 _OUTER_TERMINAL = re.compile(
     r"TERM(_PROGRAM.*|_SESSION_ID|CAP)?|TMUX(_PANE)?|STY|LINES|COLUMNS|(OLD)?PWD|SHLVL|_"
-    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY)_.*|JUPYTER_PTY_(SHELL_COUNT|PRIVATE|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
+    r"|(VTE|KITTY|ITERM|WEZTERM|GHOSTTY|WT)_.*|JUPYTER_PTY_(SHELL_COUNT|PRIVATE|NO_PAGER|OLD_.*|INSPECTOR_KEY)"
 )
 # The shell's own, or those by which our hooks get in.
 _NOT_SET_AGAIN = re.compile(
@@ -112,7 +112,9 @@ def check_folder(cwd: str, base: str) -> str:
 
 def nearest_folder(cwd: str) -> str:
     """A terminal's last folder may be gone by the time it restarts."""
-    while not (os.path.isdir(cwd) and os.access(cwd, os.X_OK)) and cwd != os.path.dirname(cwd):
+    while not (os.path.isdir(cwd) and os.access(cwd, os.X_OK)):
+        if cwd == os.path.dirname(cwd):  # A drive may be gone too.
+            return cwd and os.path.expanduser("~")
         cwd = os.path.dirname(cwd)
     return cwd
 

@@ -1,7 +1,6 @@
 """Running a shell session: carrying out its events, and offering it what waits to be run."""
 
 import asyncio
-import os
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.keeper.portable.frames import Kind
+from jupyter_pty.term.quoting import from_shell
 from jupyter_pty.term.shell import events, recognition, stack
 from jupyter_pty.term.shell.dialects import REPORT_LINE
 from jupyter_pty.term.shell.marks import Mark
@@ -417,11 +417,11 @@ class ShellDriver:
             case ("L", text) if text.isdigit():
                 self._typed_length = int(text)
             case ("K", text):
-                name, _, value = os.fsdecode(text).partition("=")
+                name, _, value = from_shell(text).partition("=")
                 self._owner.on_variables({name: value})
             case ("V", b""):
                 entries = map(unquote_to_bytes, bytes(self._report).split(b","))
-                pairs = (os.fsdecode(entry).split("=", 1) for entry in entries if b"=" in entry)
+                pairs = (from_shell(entry).split("=", 1) for entry in entries if b"=" in entry)
                 self._variables, self._report = dict(pairs), bytearray()
                 self._owner.on_variables(self._variables)
             case ("V", text):

@@ -21,6 +21,7 @@ from jupyter_pty.host.places import sandbox_script
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.keeper.portable.frames import Kind
+from jupyter_pty.term.quoting import from_shell
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 from jupyter_pty.term.shell.session import SessionState
@@ -100,12 +101,12 @@ class Entry:
             case "F":
                 self._fail(mark.text.decode(errors="replace"))
             case "O":
-                name, _, value = os.fsdecode(mark.text).partition("=")
+                name, _, value = from_shell(mark.text).partition("=")
                 self._record.arrival[name] = value
             case "W":
-                self._record.cwd = os.fsdecode(mark.text)
+                self._record.cwd = from_shell(mark.text)
             case "K":
-                self.state.hooks = os.fsdecode(mark.text)
+                self.state.hooks = from_shell(mark.text)
                 self._update_relay()
             case "I":
                 self.state.report = mark.text

@@ -1,7 +1,7 @@
 """Microsoft's pseudoconsole, and starting a program on one. pywin32 has neither.
 
-pywinpty has both, but as text that it reads ahead without limit: it spoils a character that two
-reads share, and cannot hold a job back. So only the console that it ships is used.
+pywinpty's own class gives text where we need bytes, and can start a program neither suspended nor
+with pipes. So we use the console that it ships, and not that class.
 """
 
 import ctypes

@@ -2,13 +2,12 @@
 
 import base64
 import itertools
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from jupyter_pty.term.quoting import SHELL_NAME, quoted
+from jupyter_pty.term.quoting import SHELL_NAME, for_shell, quoted
 from jupyter_pty.term.shell import cmd_text, echo
 
 WINDOWS_FOLDER = re.compile(r"[A-Za-z]:[\\/]|\\\\")
@@ -30,7 +29,7 @@ _POWERSHELL_OPTIONS = re.compile(
 
 def escaped(text: str) -> bytes:
     """In printable ASCII, for `printf %b`."""
-    return _NEEDS_ESCAPE.sub(_in_octal, os.fsencode(text))
+    return _NEEDS_ESCAPE.sub(_in_octal, for_shell(text))
 
 
 def as_one_word(text: bytes) -> bytes:
@@ -84,9 +83,7 @@ class Dialect:
         """
         command = command if _HAS_WORDS.search(command) else ""
         command = " " * command.startswith("-") + command  # `eval` would see an option.
-        text = (
-            b"".join(map(_OCTAL.__getitem__, os.fsencode(command))) if inert else escaped(command)
-        )
+        text = b"".join(map(_OCTAL.__getitem__, for_shell(command))) if inert else escaped(command)
         if not (self.may_cut_lines or self.reads_lines):
             return b"#%s~" % text
         rest = b""

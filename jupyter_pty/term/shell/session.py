@@ -17,13 +17,13 @@ All that a session knows is in its `SessionState`. From a copy of that, the same
 same events, and input with the same numbers.
 """
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from jupyter_pty.term import console
+from jupyter_pty.term.quoting import from_shell
 from jupyter_pty.term.shell import events
 from jupyter_pty.term.shell.dialects import DIALECTS, Dialect
 from jupyter_pty.term.shell.echo import printable
@@ -363,4 +363,4 @@ class Session:
 
 
 def _folder(text: bytes) -> str:
-    return os.fsdecode(text.replace(b"\r\n", b"\n"))
+    return from_shell(text.replace(b"\r\n", b"\n"))
