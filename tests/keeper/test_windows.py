@@ -3,10 +3,12 @@
 import asyncio
 import os
 import selectors
+import signal
 import socket
 import subprocess
 import sys
 import threading
+from enum import IntEnum
 from types import SimpleNamespace
 
 import pytest
@@ -19,8 +21,18 @@ from jupyter_pty.host.link.stream import KeeperStream, Pace
 from jupyter_pty.host.places import sandbox_script, windows_programs
 from jupyter_pty.keeper.windows.pumps import Pipes, Pumps
 from jupyter_pty.keeper.windows.relay import PumpedRelay
+from jupyter_pty.system import signals
 from jupyter_pty.system.command_lines import join_for_windows, split_for_windows
 from tests.support.sshd import PASSPHRASE
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it compares with this system's")
+def test_signals_have_linux_s_numbers_except_on_a_mac_itself(monkeypatch):
+    assert dict(signals.Signal.__members__) == dict(signal.Signals.__members__)
+    monkeypatch.setattr(signals, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(signals, "signal", SimpleNamespace(Signals=IntEnum("Mac", {"SIGBUS": 10})))
+    named = [signals.numbered(10, is_far=is_far).name for is_far in (False, True)]
+    assert named == ["SIGBUS", "SIGUSR1"]
 
 
 @given(st.lists(st.text('a \t"\\&%')))

@@ -11,7 +11,7 @@ OUT_OF_MEMORY = "out of memory"
 _STOPPING = (Signal.SIGTSTP, Signal.SIGSTOP, Signal.SIGTTIN, Signal.SIGTTOU)
 _CTRL_C = 0xC000013A
 _CRASHES = {0xC0000005: "access violation", 0xC00000FD: "stack overflow", _CTRL_C: "SIGINT"}
-"""Exit codes that Windows gives. Its shells show them as negative numbers."""
+"""Exit codes that Windows gives."""
 _ASKING = (Signal.SIGINT, Signal.SIGTERM, Signal.SIGHUP)
 """A program may catch these, tidy up and exit with a code of its own."""
 _TIME_TO_REACT = 5.0
@@ -60,7 +60,7 @@ async def ended_by(
             return f"interrupted by {sent.sender[1] or sent.sender[0]}"
     if code == 0:
         return None
-    if crash := _CRASHES.get((code or 0) % 2**32):
+    if crash := _CRASHES.get(code or 0):
         return crash
     name = signal.name if signal else None
     is_near = live is not None and command.login is None
@@ -83,6 +83,6 @@ async def ended_by(
 
 def _signal_of(terminal: HostedTerminal, command: CommandRecord) -> Signal | None:
     code, is_far = command.exit_code or 0, bool(terminal.record.sandbox or command.login)
-    if code % 2**32 == _CTRL_C:
+    if code == _CTRL_C:
         return Signal.SIGINT
     return numbered(code - 128, is_far=is_far) if code > 128 else None

@@ -134,7 +134,7 @@ class Monitor:
         code, sent = command.exit_code, terminal.commands.interruption
         if command.duration is None or endings.is_suspended(terminal, command):
             return
-        if command.duration >= LONG or code is None or not 0 <= code <= 128 or sent:
+        if command.duration >= LONG or code is None or code > 128 or sent:
             task = in_background(self._explain(terminal, terminal.live, command, sent))
             self.explaining.add(task)
             task.add_done_callback(self.explaining.discard)

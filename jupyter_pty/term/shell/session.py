@@ -309,7 +309,8 @@ class Session:
             self.answer(None)
         self._replace_echo(ERASE_PROMPT)
         if self.runs_command:
-            exit_code = int(status) if status.removeprefix(b"-").isdigit() else None
+            # cmd.exe shows the 32 bits as signed, and a negative code would be taken for a signal.
+            exit_code = int(status) % 2**32 if status.removeprefix(b"-").isdigit() else None
             self._emit_unseen_by_console(events.CommandEnded(exit_code))
         elif self.phase is Phase.HIDDEN:
             self._emit(events.HiddenCommandEnded())

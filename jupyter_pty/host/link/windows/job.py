@@ -17,7 +17,7 @@ import win32process
 from jupyter_pty.keeper.portable.sights import Spending
 from jupyter_pty.keeper.portable.usage import Spenders
 
-UNSEEN = (psutil.Error, OSError)
+_UNSEEN = (psutil.Error, OSError)
 """Raised for a process that has gone, or is an administrator's."""
 
 
@@ -33,9 +33,15 @@ class Job(Spenders):
         kind = win32job.JobObjectBasicProcessIdList
         return list(win32job.QueryInformationJobObject(self._handle, kind))
 
+    def time_spent(self) -> int:
+        """By all that have ever been in it, in units of 100 ns."""
+        kind = win32job.JobObjectBasicAccountingInformation
+        spent = win32job.QueryInformationJobObject(self._handle, kind)
+        return int(spent["TotalUserTime"] + spent["TotalKernelTime"])
+
     def spending(self, pid: int) -> Spending | None:
         """Each process is a group of its own, since Windows has none."""
-        with contextlib.suppress(*UNSEEN):
+        with contextlib.suppress(*_UNSEEN):
             process = psutil.Process(pid)
             with process.oneshot():
                 memory = process.memory_info()
@@ -52,12 +58,12 @@ class Job(Spenders):
         return None
 
     def argv(self, pid: int) -> list[str]:
-        with contextlib.suppress(*UNSEEN):
+        with contextlib.suppress(*_UNSEEN):
             return psutil.Process(pid).cmdline()
         return []
 
     def variables(self, pid: int) -> dict[str, str] | None:
-        with contextlib.suppress(*UNSEEN):
+        with contextlib.suppress(*_UNSEEN):
             return psutil.Process(pid).environ()
         return None
 

@@ -4,16 +4,14 @@ So a question is only ever a guess, and no program is taken for a shell that cou
 """
 
 import contextlib
-import os
+import re
 import subprocess
 import sys
 import time
 
 assert sys.platform == "win32"
 
-import psutil
-
-from jupyter_pty.host.link.windows.job import UNSEEN, Job
+from jupyter_pty.host.link.windows.job import Job
 from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Listener, Modes, Spending
 from jupyter_pty.keeper.portable.usage import Group, Meter
 
@@ -28,7 +26,9 @@ if kernel.AttachConsole(int(sys.argv[1])):
 os._exit(0 if mode.value & 4 else 42)
 """
 _ECHO_TIMEOUT = 30
-_LAUNCH_TIME, _SAME_TIME = 2.0, 0.02
+_SAME_TIME = 0.02
+_GITS_LAUNCHER = re.compile(r"(?<!\\usr)\\bin\\(ba)?sh\.exe$", re.IGNORECASE)
+"""It starts the real shell, and waits for it."""
 
 
 class WindowsProbe:
@@ -39,7 +39,8 @@ class WindowsProbe:
 
     def __init__(self, pid: int, job: Job, *, is_login: bool) -> None:
         self._pid, self._job, self._is_login = pid, job, is_login
-        self._shell, self._meter = pid, Meter(job)
+        self._meter = Meter(job)
+        self._shell = None if _GITS_LAUNCHER.search("".join(job.argv(pid)[:1])) else pid
 
     @property
     def modes(self) -> Modes:
@@ -48,11 +49,9 @@ class WindowsProbe:
 
     @property
     def shell_pid(self) -> int:
-        """Git's bash.exe, and a virtual environment's python.exe, only start their namesakes."""
-        if self._shell == self._pid:
-            started = (pid for pid in self._job.pids() if pid != self._pid)
-            self._shell = next((pid for pid in started if self._is_namesake(pid)), self._pid)
-        return self._shell
+        if self._shell is None:
+            self._shell = next(iter(self._by_age([*{*self._job.pids()} - {self._pid}])), None)
+        return self._shell or self._pid
 
     @property
     def foreground(self) -> int:
@@ -75,7 +74,8 @@ class WindowsProbe:
         if self._is_login:
             return None
         shell, others = self.shell_pid, self._others
-        return self._meter.read(others if is_shell else [shell, *others], shell, self._newest())
+        front = next(reversed(self._by_age(others)), None) if is_shell else shell
+        return self._meter.read(others if is_shell else [shell, *others], shell, front)
 
     def is_at_rest(self) -> bool:
         return False
@@ -92,8 +92,7 @@ class WindowsProbe:
     def listener(self, group: int) -> Listener:
         if self._is_login:  # It asks if it has left the cursor after some text.
             return Listener(group, "work")
-        spent = sum(each.cpu for each in map(self._job.spending, self._job.pids()) if each)
-        return Listener(group, "unseen", wakeups=int(1e6 * spent))
+        return Listener(group, "unseen", wakeups=self._job.time_spent())
 
     def echo_is_off(self) -> bool:
         # A virtual environment's launcher would open a window.
@@ -105,7 +104,7 @@ class WindowsProbe:
 
     def started_since(self, since: float) -> list[int]:
         """The processes of the shell's jobs that are so new, the oldest first."""
-        spent, now, found = self._spent(), time.time(), list[int]()
+        spent, now, found = self._by_age(self._others), time.time(), list[int]()
         for pid, each in spent.items():
             # A parent is older. Any other has only got the pid of one that has ended.
             has_parent = each.parent in spent and spent[each.parent].age >= each.age - _SAME_TIME
@@ -113,24 +112,11 @@ class WindowsProbe:
                 found.append(pid)
         return found
 
-    def _spent(self) -> dict[int, Spending]:
-        found = [(pid, each) for pid in self._others if (each := self._job.spending(pid))]
+    def _by_age(self, pids: list[int]) -> dict[int, Spending]:
+        found = [(pid, each) for pid in pids if (each := self._job.spending(pid))]
         return dict(sorted(found, key=lambda pair: -pair[1].age))
-
-    def _newest(self) -> int | None:
-        spent = self._spent()
-        return next(reversed(spent), None)
 
     @property
     def _others(self) -> list[int]:
         own = self._pid, self.shell_pid
         return [pid for pid in self._job.pids() if pid not in own]
-
-    def _is_namesake(self, pid: int) -> bool:
-        with contextlib.suppress(*UNSEEN):
-            outer, inner = psutil.Process(self._pid), psutil.Process(pid)
-            paths = ["".join(each.cmdline()[:1]).lower() for each in (outer, inner)]
-            is_alike = paths[0] != paths[1] and len({*map(os.path.basename, paths)}) == 1
-            is_prompt = inner.create_time() < outer.create_time() + _LAUNCH_TIME
-            return is_alike and is_prompt and inner.ppid() == self._pid
-        return False
