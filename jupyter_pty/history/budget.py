@@ -43,6 +43,8 @@ class DiskBudget:
         """The size at the last look."""
         self._events_seen = 0
         """The last event's id when they were last pruned."""
+        self._before_weighing = 0
+        """Bytes of output that may be pruned before the commands are weighed again."""
         self._target: int | None = None
         self._ceiling: int | None = None
         """While the disk is nearly full: the size when that was first seen."""
@@ -71,7 +73,7 @@ class DiskBudget:
 
     def look_again(self, db: sqlite3.Connection) -> None:
         """What may be pruned has changed."""
-        self._seen = 0
+        self._seen = self._before_weighing = 0
         self.trim_reserve(db)
 
     def stop(self) -> None:
@@ -123,9 +125,13 @@ class DiskBudget:
             return True
         if self._for_disk:
             return self._prune_for_disk(db, wanted)
-        pruned = pruning.prune_commands(db, self._limit // 8) or pruning.prune_largest(
-            db, wanted, empties_ended=True
-        )
+        # Weighing the commands reads them all, so a little output goes between two weighings.
+        if self._before_weighing > 0 and pruning.prune_largest(db, wanted, empties_ended=True):
+            self._before_weighing -= wanted
+            return True
+        if not (pruned := pruning.prune_commands(db, self._limit // 8)):
+            self._before_weighing = self._limit // 64 - wanted
+            pruned = pruning.prune_largest(db, wanted, empties_ended=True)
         self._is_stuck = not pruned
         return pruned
 

@@ -55,6 +55,8 @@ class Terminals(Index):
         return [each for each in among if not access.is_hidden(each, caller)]
 
     def hidden_from(self, caller: Caller) -> list[str]:
+        if caller.sandbox is None and caller.source != "agent":
+            return []
         among = self.having(CLOSED) if caller.sandbox is None else self.everything()
         return [each.id for each in among if access.is_hidden(each, caller)]
 
