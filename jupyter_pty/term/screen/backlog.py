@@ -8,6 +8,7 @@ to push it out of the scrollback. Then only its pen, character set and region ar
 import re
 from collections import deque
 from enum import IntEnum
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -48,8 +49,7 @@ _NOT_PAINT = re.compile(
 )
 _SWITCH = re.compile(rb"\x1b(?:c|\[\?(?:47|1047|1049)[hl])")
 _CLEARINGS = b"\x1b[H\x1b[2J", b"\x1b[2J\x1b[H"
-# These two begin with their last letter, which rules out far more places than ESC does.
-_UP = re.compile(rb"A(?:(?<=\x1b\[A)|(?<=\x1b\[1A))")
+# Spelt backwards, since its first letter then rules out far more places than ESC does.
 _REGION_BACKWARDS = re.compile(rb"r[0-9:;]*+\[\x1b")
 _SAFE_CUT = re.compile(rb"\r|\x1b\[|\Z")
 _SMALL = 4096
@@ -121,7 +121,8 @@ class Backlog:
         if kind is Paint.REGIONS and (region := _REGION_BACKWARDS.search(paint[::-1])):
             self._has_region = region[0][::-1] not in self._whole_screen
         if kind <= Paint.UPS:
-            self._lines += _count_lines(paint) - (len(_UP.findall(paint)) if kind else 0)
+            ups = _count(paint, b"\x1b[A") + _count(paint, b"\x1b[1A") if kind is Paint.UPS else 0
+            self._lines += _count(paint, b"\r\n") - ups
         else:
             self._lines_at_last_move = self._lines
             if self._is_alternate and (clearing := _last_clearing(paint)) >= 0:
@@ -171,11 +172,12 @@ def _last_clearing(paint: bytes) -> int:
     return next((at for each in _CLEARINGS if (at := paint.rfind(each)) >= 0), -1)
 
 
-def _count_lines(paint: bytes) -> int:
+def _count(paint: bytes, wanted: bytes) -> int:
     if len(paint) < _SMALL:
-        return paint.count(b"\r\n")
-    codes = np.frombuffer(paint, np.uint8)
-    return int(np.count_nonzero((codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))))
+        return paint.count(wanted)
+    codes, places = np.frombuffer(paint, np.uint8), len(paint) - len(wanted) + 1
+    found = (codes[at : at + places] == code for at, code in enumerate(wanted))
+    return int(np.count_nonzero(reduce(np.logical_and, found)))
 
 
 def _without_links(output: bytes) -> bytes:

@@ -36,7 +36,7 @@ def without_colours(output: bytes) -> bytes:
     # The two halves of a broken character must not meet.
     ends = places.finals(openings) & places.of("m") & (places.all ^ places.of("\x80", "\xbf")) >> 1
     bodies = with_runs_before(ends, places.parameters)
-    if has_run(places.parameters & bodies, _TOO_LONG):
+    if not ends or has_run(places.parameters & bodies, _TOO_LONG):
         return output
     return places.filled(bodies | bodies >> 1 | bodies >> 2).translate(None, b"\xff")
 
@@ -52,7 +52,7 @@ def is_ready(grid: Grid) -> bool:
     return (
         grid.y >= grid.redraws.frontier
         and starts_line(grid)
-        and not any(row.is_line for row in grid.rows[grid.y :])
+        and not any(row.is_line or row.sealed for row in grid.rows[grid.y :])
     )
 
 

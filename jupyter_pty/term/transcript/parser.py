@@ -39,10 +39,11 @@ _TOKEN = re.compile(
 _C1_CONTROLS = re.compile("[\x80-\x9f]")
 _STRING_END = re.compile("[\x18\x1a\x1b]")
 _OSC_END = re.compile("[\x07\x18\x1a\x1b]")
-# It begins with its rarest character, which makes the search several times as fast.
+# These two begin with their rarest character, which makes the search several times as fast.
 _ALTERNATE_END = re.compile(
     r"\?(?<=\x1b\[\?)(?:[0-9]{0,5};){0,16}(?:47|1047|1049)(?:;[0-9]{0,5}){0,16}l"
 )
+_RESET = re.compile(r"c(?<=\x1bc)")
 _UNFINISHED_END = re.compile(r"\x1b(?:\[(?:\?[0-9;]*)?)?\Z")
 _LONGEST_ALTERNATE_END = 200
 
@@ -175,9 +176,9 @@ class Parser:
     def _skip_alternate(self, text: str, start: int) -> int:
         end = _ALTERNATE_END.search(text, start + 2)
         stop = end.start() - 2 if end else len(text)
-        if (reset := text.find("\x1bc", start, stop)) >= 0 or end:
+        if (reset := _RESET.search(text, start + 1, stop)) or end:
             self.controls.alternate = False
-            return stop if reset < 0 else reset
+            return reset.start() - 1 if reset else stop
         # This is stored with the state, so it must hold none of the screen's text.
         last = _UNFINISHED_END.search(text, max(start, len(text) - _LONGEST_ALTERNATE_END))
         self._incomplete = last[0] if last else ""
