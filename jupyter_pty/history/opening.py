@@ -17,6 +17,8 @@ from jupyter_pty.history import documents, erasure, faults, heads, schema, termi
 _MAGIC = b"SQLite format 3\0"
 _VFS = "win32" if sys.platform == "win32" else "unix-excl"
 """unix-excl keeps the WAL's index in this process and locks all others out, so it suits NFS."""
+_SMALL_CACHE = "PRAGMA cache_size = -512"
+"""Blocks are seldom read twice, and would fill any."""
 
 
 class _DamagedError(Exception):
@@ -24,10 +26,8 @@ class _DamagedError(Exception):
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    # SQLite takes the server of a Windows share only as a part of the path.
-    uri = re.sub(r"^file://(?!/)", "file:////", path.absolute().as_uri())
-    db = _connect(f"{uri}?vfs={_VFS}&mode=rw")
-    db.execute("PRAGMA cache_size = -512")  # Blocks are seldom read twice, and would fill any.
+    db = _connect(_uri(path))
+    db.execute(_SMALL_CACHE)
     return db
 
 
@@ -36,6 +36,12 @@ def connect_for_search(path: Path) -> sqlite3.Connection:
     # Room for the index pages of one query in a gigabyte, which its next page of hits reads again.
     db.execute("PRAGMA cache_size = -4096")
     return db
+
+
+def _uri(path: Path) -> str:
+    # SQLite takes the server of a Windows share only as a part of the path.
+    uri = re.sub(r"^file://(?!/)", "file:////", path.absolute().as_uri())
+    return f"{uri}?vfs={_VFS}&mode=rw"
 
 
 def _connect(uri: str) -> sqlite3.Connection:
@@ -77,7 +83,8 @@ def _open(path: Path) -> sqlite3.Connection:
     db = None
     try:
         _check_header(path)
-        db = connect(path)
+        db = _connect(_uri(path))
+        db.execute(_SMALL_CACHE)  # The first statement that damage can fail.
         _check_ours(path, schema.version_of(db), db.execute("PRAGMA application_id").fetchone()[0])
         if schema.version_of(db) == 0:
             if db.execute("SELECT 1 FROM sqlite_master").fetchone():

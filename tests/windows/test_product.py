@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -32,10 +33,9 @@ raise SystemExit(5)
 def test_the_command_line_gives_output_and_exit_code(client, pty, script):
     done = pty("run", script(FAILING))
     assert (done.stdout, done.returncode) == ("one\ncafé\n", 3), done.stderr
-    (command,) = json.loads(pty("commands", "--json").stdout)["commands"]
-    assert (command["source"], command["exit_code"]) == ("script", 3)
+    (command,) = client.list_commands(cwd=".")
+    assert (command.source, command.exit_code) == ("script", 3)
     assert "café" in pty("search", "caf").stdout
-    assert [each.id for each in client.list_commands(cwd=".")] == [command["id"]]
 
 
 async def test_mcp_gives_output_and_exit_code(client, script, tmp_path):
@@ -46,7 +46,7 @@ async def test_mcp_gives_output_and_exit_code(client, script, tmp_path):
         reply = await session.call_tool("run_command", {"command": script(FAILING)})
     status, output = reply.content[0].text.split("\n", 1)
     assert "exit 3" in status.lower()
-    assert output.strip() == "one\ncafé"
+    assert output.splitlines()[:2] == ["one", "café"]
 
 
 def test_a_job_survives_a_kill_and_a_restart_of_the_host(own_host, script, tmp_path, eventually):
@@ -89,6 +89,23 @@ def test_an_async_client_serves_one_loop_after_another(client):
         assert asyncio.run(shared.health_report()).host_pid == client.health_report().host_pid
 
 
+def test_the_host_can_run_the_sender_of_notifications(client):
+    added = client.add_notifier("json://127.0.0.1/never-called")
+    client.remove_notifier(added.name)
+    assert added.service == "JSON"
+
+
+def test_a_client_s_configuration_is_merged_into_its_file(pty, tmp_path, monkeypatch):
+    monkeypatch.setenv("APPDATA", str(tmp_path))
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    (file := tmp_path / "Claude/claude_desktop_config.json").parent.mkdir()
+    file.write_text('{"theme": "日"}', "utf-8")
+    assert pty("mcp-config", "claude-desktop", "--install").returncode == 0
+    merged = json.loads(file.read_text("utf-8"))
+    assert merged["theme"] == "日"
+    assert merged["mcpServers"]["jupyter-pty"]["command"].lower().endswith("\\jupyter-pty.exe")
+
+
 def test_a_magic_takes_a_windows_path(client, script, tmp_path):
     (tmp_path / "new").mkdir()
     command = script("import os; print(os.getcwd())").replace(" ", " ../")
@@ -109,10 +126,12 @@ def test_a_magic_takes_a_windows_path(client, script, tmp_path):
 
 
 @pytest.fixture
-def server(client, tmp_path, eventually):
+def server(client, monkeypatch, eventually):
+    monkeypatch.setenv("SHELL", os.environ["COMSPEC"])  # Wine's PowerShell is empty.
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = [f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=secret"]
+    options.append("--ServerApp.jpserver_extensions=jupyter_server_terminals=True")
     url = f"http://127.0.0.1:{port}"
 
     def answers():

@@ -1,6 +1,7 @@
 """What stands in for Unix sockets, file modes, `flock` and `fork`."""
 
 import contextlib
+import msvcrt
 import os
 import select
 import selectors
@@ -18,8 +19,8 @@ from jupyter_pty.state import paths
 from jupyter_pty.system import daemons, peers
 from jupyter_pty.system.windows import account
 from jupyter_pty.system.windows.peers import socket_pair
+from jupyter_pty.system.windows.wine import IS_WINE
 
-IS_WINE = "WINEPREFIX" in os.environ
 DACL = security.DACL_SECURITY_INFORMATION
 
 
@@ -52,7 +53,7 @@ def test_a_connection_leaves_no_port_open_and_is_refused_once_no_one_listens(tmp
 def test_the_pipe_is_the_account_s_alone(tmp_path):
     with paths.listen(tmp_path / "door"):
         with open(rf"\\.\pipe\jupyter-pty-{(tmp_path / 'door').read_text()}", "r+b", 0) as pipe:
-            handle = sys.modules["msvcrt"].get_osfhandle(pipe.fileno())
+            handle = msvcrt.get_osfhandle(pipe.fileno())
             found = security.GetSecurityInfo(handle, security.SE_KERNEL_OBJECT, DACL)
         assert allowed(found) == [me()]
 

@@ -8,7 +8,10 @@ built=build/wine/python
 [ -f $built/python.exe ] ||
   micromamba create --quiet --yes --platform win-64 --prefix "$PWD/$built" --channel conda-forge python=3.12
 rm -rf $built/lib # Linux's place for pip, which Windows cannot tell from Lib.
-rm -f $built/DLLs/_wmi.pyd # It crashes Wine 8, and `platform` does without it.
+if [ -f $built/DLLs/_wmi.pyd ]; then # It crashes Wine 8, and `platform` does without it.
+  mkdir -p $built/set-aside
+  mv $built/DLLs/_wmi.pyd $built/set-aside
+fi
 [ -f $built/bcryptprimitives.dll ] ||
   x86_64-w64-mingw32-gcc -shared -o $built/bcryptprimitives.dll tests/wine/bcryptprimitives.c
 

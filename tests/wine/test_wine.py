@@ -34,29 +34,11 @@ def installed(tmp_path_factory):
     del env["SHELL"]
 
     try:
-        run(
-            os.environ,
-            folder,
-            sys.executable,
-            "-m",
-            "build",
-            "--wheel",
-            "--no-isolation",
-            "--outdir",
-            folder,
-            ROOT,
-        )
+        options = ["--wheel", "--no-isolation", "--outdir", folder]
+        run(os.environ, folder, sys.executable, "-m", "build", *options, ROOT)
         # pip finds the dependencies in the Python beneath, and fails if one is missing there.
-        run(
-            env,
-            folder,
-            PYTHON,
-            "-m",
-            "venv",
-            "--system-site-packages",
-            "--without-pip",
-            "environment",
-        )
+        options = ["--system-site-packages", "--without-pip"]
+        run(env, folder, PYTHON, "-m", "venv", *options, "environment")
         env["WINE_PYTHON"] = str(folder / "environment/Scripts/python.exe")
         (wheel,) = folder.glob("*.whl")
         run(env, folder, PYTHON, "-m", "pip", "install", "--no-index", wheel.name)

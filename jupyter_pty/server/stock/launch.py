@@ -2,14 +2,18 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from jupyter_pty.errors import PtyError
+from jupyter_pty.system.command_lines import join_for_windows
 
 if TYPE_CHECKING:
     from jupyter_server_terminals.terminalmanager import TerminalManager
+
+_join = join_for_windows if sys.platform == "win32" else shlex.join
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ def plan_launch(manager: "TerminalManager", root: str, request: Mapping[str, Any
     options = {**manager.term_settings, "shell_command": manager.shell_command, **request}
     try:
         return Launch(
-            shell=shlex.join(options["shell_command"]),
+            shell=_join(options["shell_command"]),
             cwd=_folder(options.get("cwd", "."), root),
             env=manager.make_term_env(**options),
         )

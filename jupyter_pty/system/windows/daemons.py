@@ -97,25 +97,13 @@ def risk(keeper: int) -> str | None:
     """What else would end the jobs. Of another's job object, Windows tells only that it has one."""
     with contextlib.suppress(OSError), as_os_errors():
         process = win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, keeper)
-        has_left = not win32job.IsProcessInJob(win32api.GetCurrentProcess(), None)
-        if win32job.IsProcessInJob(process, None) and (has_left or ends_with_starter()):
+        if win32job.IsProcessInJob(process, None):
             return (
                 "The program that started the keeper holds it in a job object, so the terminals "
                 "may end with that program. While no job runs, `jupyter pty host stop` and then "
                 "`jupyter pty list`, both in a console, start one that stands alone."
             )
     return None
-
-
-def ends_with_starter() -> bool:
-    """Whether this process is in a job object that ends its members when it is closed."""
-    with contextlib.suppress(OSError), as_os_errors():
-        limits = win32job.QueryInformationJobObject(
-            None, win32job.JobObjectExtendedLimitInformation
-        )
-        flags = limits["BasicLimitInformation"]["LimitFlags"]
-        return bool(flags & win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
-    return False
 
 
 class Selector(selectors.SelectSelector):

@@ -8,6 +8,7 @@ from pathlib import Path
 import ntsecuritycon
 import win32con
 import win32file
+import win32security
 
 from jupyter_pty.system.windows.errors import as_os_errors
 
@@ -38,11 +39,15 @@ def open_file(path: Path | str, flags: int, _mode: int = 0, /, *, alone: bool = 
 
 
 def rewrite(path: Path, data: bytes) -> None:
-    """All at once. Unlike a rename, this keeps the list of who may open the file."""
+    """All at once, and with the same list of who may open the file."""
     draft = path.with_name(f".pty-{os.urandom(6).hex()}.part")
     try:
-        draft.write_bytes(data)
+        draft.touch(exist_ok=False)
         with as_os_errors():
-            win32file.ReplaceFile(str(path), str(draft))
+            what = win32security.DACL_SECURITY_INFORMATION
+            access = win32security.GetFileSecurity(str(path), what)
+            win32security.SetFileSecurity(str(draft), what, access)
+        draft.write_bytes(data)
+        draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
