@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -83,27 +85,40 @@ def test_skipping_frames_changes_nothing(size, before, animation, after):
     assert list(states(size, script)) == list(states(size, script, bulk=False))
 
 
-live_displays = joined(
-    one_of(
-        *("a\r\n", "\r\n", "0123456789\r\n", "━━ \r\n", "bc", "━━━━━", "\r\x1b[2K", "\x1b[G\x1b[K"),
-        *("\x1b[2K", "\x1b[1A\x1b[2K", "\r\x1b[A\x1b[K", "\x1b[?25l", "\x1b[?25h", "a\r\n" * 3),
-    ),
-    25,
-)
+ERASING = [
+    "a\r\n",
+    "\r\n",
+    "0123456789\r\n",
+    "━━ \r\n",
+    "a\r\n" * 3,
+    "bc",
+    "━━━━━",
+    "\r",
+    "\x1b[2K",
+]
+ERASING += [
+    "\r\x1b[2K",
+    "\x1b[G\x1b[K",
+    "\x1b[1A\x1b[2K",
+    "\x1b[A\r\x1b[K",
+    "\x1b[?25l",
+    "\x1b[?25h",
+]
+OTHER = ["\n", "日", "\t", "\b", "   ", "0123456789" * 3]
+OTHER += [
+    f"\x1b[{each}" for each in ("A", "B", "3C", "H", "J", "L", "X", "2;3r", "r", "?7l", "?7h")
+]
 
 
-@given(sizes, outputs, st.booleans(), live_displays, joined(anything | live_displays, 4))
-def test_skipping_erased_lines_changes_nothing(size, before, is_sealed, display, after):
-    def dumps(bulk):
-        transcript = Transcript(*size, bulk=bulk)
-        transcript.feed(before)
-        if is_sealed:
-            transcript.seal()
-        for output in (display, after):
-            transcript.feed(output)
-            yield transcript.take(), transcript.tail(), transcript.settled, transcript.dump().rows
-
-    assert list(dumps(True)) == list(dumps(False))
+def test_skipping_erased_lines_changes_nothing(monkeypatch):
+    """It takes far more cases than Hypothesis draws in the time."""
+    monkeypatch.setattr(parser, "_PAUSE", 3)
+    for chance in map(random.Random, range(800)):
+        size = chance.randint(1, 14), chance.randint(1, 6)
+        pieces = ERASING * chance.choice([1, 5, 100]) + OTHER
+        outputs = ("".join(chance.choices(pieces, k=12)).encode() for _ in range(4))
+        script = [(output, chance.choice([None, *[size] * 5])) for output in outputs]
+        assert list(states(size, script)) == list(states(size, script, bulk=False)), (size, script)
 
 
 near_colours = one_of(
@@ -129,6 +144,7 @@ def test_only_colours_are_stripped_in_bulk(size, output):
         "\r50% ██  |",
         "\r\n\rinner ██\x1b[A",
         "\r\x1b[2K\x1b[1A\x1b[2K\x1b[32m⠋\x1b[0m one\r\n⠋ two",
+        "one\r\n\x1b[A\r\r\x1b[2K",
         "a log\r\n\x1b[?25l0%\r\x1b[2K━━ 100%\r\n\x1b[?25h\r\x1b[1A\x1b[2Kdone\r\n",
         "\r\x1b[2K\x1b[1A\x1b[2Ka log\r\n\x1b[?25labove a\r\nlive display",
     ],

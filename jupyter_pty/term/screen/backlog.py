@@ -52,7 +52,7 @@ _CLEARINGS = b"\x1b[H\x1b[2J", b"\x1b[2J\x1b[H"
 # Spelt backwards, since its first letter then rules out far more places than ESC does.
 _REGION_BACKWARDS = re.compile(rb"r[0-9:;]*+\[\x1b")
 _SAFE_CUT = re.compile(rb"\r|\x1b\[|\Z")
-_SMALL = 4096
+_SMALL = _SAMPLE = 4096
 
 
 class _Piece(NamedTuple):
@@ -120,6 +120,8 @@ class Backlog:
         pieces = self._pieces
         if kind is Paint.REGIONS and (region := _REGION_BACKWARDS.search(paint[::-1])):
             self._has_region = region[0][::-1] not in self._whole_screen
+        if kind is Paint.UPS and paint.count(b"A", 0, _SAMPLE) >= paint.count(b"\n", 0, _SAMPLE):
+            kind = Paint.MOVES  # It seems to stay in place, so counting would be wasted.
         if kind <= Paint.UPS:
             ups = _count(paint, b"\x1b[A") + _count(paint, b"\x1b[1A") if kind is Paint.UPS else 0
             self._lines += _count(paint, b"\r\n") - ups
@@ -181,4 +183,4 @@ def _count(paint: bytes, wanted: bytes) -> int:
 
 
 def _without_links(output: bytes) -> bytes:
-    return _LINKS.sub(b"", output) if b"]" in output and b"\x1b]" in output else output
+    return _LINKS.sub(b"", output) if b"]" in output and _count(output, b"\x1b]") else output

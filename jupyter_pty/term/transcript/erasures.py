@@ -20,7 +20,7 @@ _RETURN, _ERASE = r"(?:\r(?!\n)|\x1b\[1?G)", r"\x1b\[[02]?K"
 def _step(cols: int) -> re.Pattern[str]:
     """It begins and ends at the start of an empty row."""
     return re.compile(
-        rf"((?:\x1b\[1?A{_ERASE})*+)((?:{NARROW}*+\r\n)*+)(?:\x1b\[\?25([hl]))?"
+        rf"((?:\x1b\[1?A\r?{_ERASE})*+)((?:{NARROW}*+\r\n)*+)(?:\x1b\[\?25([hl]))?"
         rf"(?:{NARROW}{{0,{cols}}}+{_RETURN}++{_ERASE}|{_RETURN}|{_ERASE})*+"
     )
 

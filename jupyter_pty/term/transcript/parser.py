@@ -94,7 +94,7 @@ class Parser:
         self._parse(text[done:])
 
     def _parse(self, text: str, *, while_quick: bool = False) -> str:
-        """With `while_quick`, it stops where the fast paths for lines fail, and gives the rest."""
+        """With `while_quick`, it stops where lines no longer lead far, and gives the rest."""
         text, self._incomplete = self._incomplete + text, ""
         self._may_be_all_plain, position = True, 0
         shortcuts_from = 0 if self._bulk and len(text) >= SHORTEST_FOR_SHORTCUTS else len(text)
@@ -105,8 +105,10 @@ class Parser:
                 position = self._skip_alternate(text, position)
             elif position >= shortcuts_from and self._grid.x == 0:
                 end = erasures.take(self._grid, text, self._take_lines(text, position))
-                if while_quick and end == position < len(text) - SHORTEST_FOR_SHORTCUTS:
-                    return text[position:]
+                # The first run may be short only because the batch began in mid-frame.
+                is_short = end - position <= (_PAUSE if position > _PAUSE else 0)
+                if while_quick and is_short and end < len(text) - SHORTEST_FOR_SHORTCUTS:
+                    return text[end:]
                 shortcuts_from = end + (1 if end > position else _PAUSE)
                 position = end
             else:

@@ -79,7 +79,7 @@ steps = stretches | st.sampled_from(["look", "save", (7, 4)])
 @given(st.lists(steps, min_size=4, max_size=14), st.sampled_from([40, 400, 10**6]), st.booleans())
 @example([b"\x1b[1;2r\x1b[9;1H", b"long\r\n", b"\r\n" * 9, b"\r\n" * 9], 400, False)
 @example([b"\x1b[?1049h", b"\x1b[2;3r\x1b[3;1r\x1b(0\x1b[44m", b"\x1b[H\x1b[2Jq"], 400, False)
-@example([b"kept" * 3 + b"\r\n", b"x\r\n\x1b[A" * 9, b"x\r\n\x1b[1A" * 9], 400, False)
+@example([b"kept" * 3 + b"\r\n", b"x\r\n\x1b[A\r\n\x1b[1A" * 9 + b"\r\n" * 2], 400, False)
 @example([b"\x1b[?1049hx\x1b[?1049l\x1b[?47h"], 400, False)
 def test_a_late_screen_ends_up_as_one_that_draws_everything(engine, steps, most_held, is_cut):
     with (
