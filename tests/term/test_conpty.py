@@ -216,7 +216,7 @@ def test_cmd_gives_each_commands_lines_and_exit_code(script, prompt, step):
             expected.append(("job --now", text, None))
         else:
             terminal.run("job\njob")
-            expected.append(("job\njob", text * 2, code))
+            expected.append(("job\njob", text * 2, code % 2**32))
     assert terminal.results() == expected
     assert "abc" not in terminal.text()
 
