@@ -4,7 +4,7 @@ import { Widget } from '@lumino/widgets';
 import { expect, it } from 'vitest';
 
 import { readPayload } from '../src/cell/payload';
-import { absolute, underRoot } from '../src/grid/paths';
+import { absolute, resolved, underRoot } from '../src/grid/paths';
 import { shapeOf, toArea, toTree } from '../src/grid/tree';
 import type { Tree } from '../src/grid/tree';
 
@@ -34,9 +34,21 @@ it.each([
   ['/home/me/', '/home/me', ''],
   ['/', '/etc', 'etc'],
   ['/home/me', '/home/merle/a', null],
+  ['C:\\Users\\me', 'c:\\users\\me\\Src\\a.py', 'Src/a.py'],
+  ['\\\\nas\\me', '\\\\nas\\merle', null],
 ])('finds under %s the path %s', (root, path, relative) => {
   expect(underRoot(root, path)).toBe(relative);
   expect(underRoot(root, absolute(root, 'x/y'))).toBe('x/y');
+});
+
+it.each([
+  ['/a/b', '../c\\d.py', '/a/c\\d.py'],
+  ['/a/b', '/c.py', '/c.py'],
+  ['C:\\a\\b', '..\\c.py', 'C:/a/c.py'],
+  ['C:\\a', 'D:\\c.py', 'D:/c.py'],
+  ['\\\\nas\\a', 'c.py', '//nas/a/c.py'],
+])('follows from %s the printed path %s', (folder, printed, full) => {
+  expect(resolved(folder, printed)).toBe(full);
 });
 
 it("reads a saved output's payload", () => {

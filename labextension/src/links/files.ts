@@ -1,14 +1,14 @@
 /** The files that Jupyter serves, by the paths that programs print. */
 
 import type { JupyterFrontEnd } from '@jupyterlab/application';
-import { PageConfig, PathExt } from '@jupyterlab/coreutils';
+import { PageConfig } from '@jupyterlab/coreutils';
 import type { IDocumentWidget } from '@jupyterlab/docregistry';
 import { FileEditor } from '@jupyterlab/fileeditor';
 import type { Contents } from '@jupyterlab/services';
 
 import { CommandIDs } from '../api/commands';
 import { showLine } from '../grid/file';
-import { underRoot } from '../grid/paths';
+import { resolved, underRoot } from '../grid/paths';
 
 export interface IFilePlace {
   /** Under the server's root. */
@@ -25,8 +25,7 @@ export async function findFile(
 ): Promise<string | null> {
   const expanded = (path: string) =>
     path.replace(/^~(?=\/|$)/, () => PageConfig.getOption('ptyHome'));
-  const given = expanded(printed);
-  const full = `/${PathExt.join(given.startsWith('/') ? '/' : expanded(folder), given)}`;
+  const full = resolved(expanded(folder), expanded(printed));
   // Programs know their folder by its real path, and the root may be a link to that.
   const path =
     underRoot(PageConfig.getOption('ptyRoot'), full) ??
