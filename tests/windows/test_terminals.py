@@ -52,6 +52,7 @@ def test_a_signal_ends_the_command_and_a_kill_the_whole_tree(client, script, eve
     job = started(client, script(SLEEPING), until="up")
     (row,) = eventually(lambda: [j for j in client.list_jobs() if j.memory and not j.background])
     assert row.memory > 2**20
+    eventually(lambda: [j.pid for j in client.list_jobs() if j.background] == [orphan.pid])
     with pytest.raises(PtyError, match="nothing like SIGTSTP"):
         client.send_signal("TSTP")
     client.send_signal("TERM")

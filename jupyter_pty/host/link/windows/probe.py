@@ -74,8 +74,8 @@ class WindowsProbe:
         if self._is_login:
             return None
         shell, others = self.shell_pid, self._others
-        front = next(reversed(self._by_age(others)), None) if is_shell else shell
-        return self._meter.read(others if is_shell else [shell, *others], shell, front)
+        # No job is known to be in front, so each counts for the command in which it began.
+        return self._meter.read(others if is_shell else [shell, *others], shell, None)
 
     def is_at_rest(self) -> bool:
         return False
