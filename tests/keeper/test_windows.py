@@ -57,6 +57,7 @@ def test_only_a_line_that_needs_the_shell_gets_it(shell, line, started):
     assert join_for_windows(windows_programs.program_words(line, shell)).startswith(started)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="a bridge runs only there")
 async def test_a_login_asks_on_its_console_and_then_carries_a_connection(sshd):
     """Linux's ssh, like Windows', asks on its terminal whatever its stdin and stdout are."""
     master, console = os.openpty()
