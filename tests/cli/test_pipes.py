@@ -76,6 +76,7 @@ def test_a_second_ctrl_c_leaves_a_stubborn_command(start, client):
     assert client.terminal_status().busy
 
 
+@pytest.mark.linux
 def test_run_says_how_to_reach_what_it_leaves(cli, client):
     status, out, err = cli("run", "-t", "a b", "read -p 'Name? ' n; echo hi $n; sleep 99")
     assert (status, out) == (123, "Name? \n")
@@ -92,6 +93,7 @@ def test_run_says_how_to_reach_what_it_leaves(cli, client):
     assert client.terminal_status().busy
 
 
+@pytest.mark.linux
 def test_run_leaves_its_own_stdin_unread(cli, client, tmp_path):
     (tmp_path / "list").write_text("a\nb\n")
     with open(tmp_path / "list") as names:

@@ -134,6 +134,7 @@ def test_a_job_runs_on_while_no_host_is_up_and_keeps_its_times(client, tmp_path,
     assert client.search_output("150000", terminal="t").matches[0].time < killed_at
 
 
+@pytest.mark.linux
 def test_a_query_is_answered_once(client, tmp_path, monkeypatch, gate):
     armed = tmp_path / "armed"
     fault = """

@@ -20,8 +20,20 @@ from jupyter_pty.term.shell.session import SessionState
     ("name", "nonce", "is_due"),
     [
         pytest.param("bash", "ours", False, id="the launched shell"),
-        pytest.param("bash", None, True, id="the same kind, after the hooks took the nonce"),
-        pytest.param("bash", "other", True, id="the same kind, with another terminal's nonce"),
+        pytest.param(
+            "bash",
+            None,
+            True,
+            id="the same kind, after the hooks took the nonce",
+            marks=pytest.mark.linux,
+        ),
+        pytest.param(
+            "bash",
+            "other",
+            True,
+            id="the same kind, with another terminal's nonce",
+            marks=pytest.mark.linux,
+        ),
         pytest.param("zsh", None, True, id="another kind"),
         pytest.param("zsh", "ours", True, id="another kind, before the hooks took the nonce"),
         pytest.param("vim", None, False, id="no shell"),

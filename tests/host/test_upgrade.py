@@ -44,6 +44,7 @@ def release(tmp_path):
     return tmp_path / "release"
 
 
+@pytest.mark.linux
 def test_jobs_shells_and_history_outlive_the_upgrade(own_host, home, release, tmp_path):
     write_counter(tmp_path)
     env = os.environ | {"PYTHONPATH": str(release)}

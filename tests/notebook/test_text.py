@@ -34,6 +34,7 @@ def test_lines_stream_as_they_come_and_once_each(kernel, tmp_path):
     assert all(output["name"] == "stdout" for output in cell.outputs)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("options", ["", "--no-check"])
 def test_a_question_that_no_one_can_answer_is_an_error(kernel, client, options):
     cell = kernel.fail(f"%pty run {options} read -p 'Proceed? ' a", stdin=False)

@@ -24,6 +24,7 @@ def test_a_login_that_is_needed_is_told_in_a_line_that_is_not_cut():
     assert (fact.kind, fact.cause) == ("disconnected", "Log in again: `jupyter pty reconnect box`.")
 
 
+@pytest.mark.linux
 def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
     with Client() as client, Webhook() as hook:
         options = "--min-duration 0 --on failed --on waiting --on watch"
