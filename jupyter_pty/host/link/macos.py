@@ -8,7 +8,9 @@ import contextlib
 import fcntl
 import os
 import sys
+import threading
 import time
+from typing import Any
 
 assert sys.platform != "win32"
 
@@ -20,19 +22,23 @@ _TRIES, _TIME_TO_WAKE = 3, 0.02
 
 
 class MacProbe(Probe):
-    _last: Listener | None = None
-    """The job as it was last seen."""
-    _verdict: Listener | None = None
-    """It stands until the job runs of its own accord."""
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._lock = threading.Lock()
+        """Each look is in a thread, and would take another's waking for the job's own."""
+        self._last: Listener | None = None
+        self._verdict: Listener | None = None
+        """It stands until the job runs of its own accord."""
 
     def _unseen(self, group: int, modes: Modes) -> Listener:
-        now = super()._unseen(group, modes)
-        if now != self._last or now.wakeups is None:
-            self._last, self._verdict = now, None
-        elif self._verdict is None:
-            reads = all(self._wakes(group, modes) for _ in range(_TRIES))
-            self._verdict = now._replace(otherwise="woken") if reads else now
-        return self._verdict or now
+        with self._lock:
+            now = super()._unseen(group, modes)
+            if now != self._last or now.wakeups is None:
+                self._last, self._verdict = now, None
+            elif self._verdict is None:
+                reads = all(self._wakes(group, modes) for _ in range(_TRIES))
+                self._verdict = now._replace(otherwise="woken") if reads else now
+            return self._verdict or now
 
     def _wakes(self, group: int, modes: Modes) -> bool:
         with contextlib.suppress(OSError):
