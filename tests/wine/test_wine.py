@@ -65,8 +65,9 @@ def test_a_windows_client_uses_a_linux_server(installed, jupyter, client):
     )
     assert (done.stdout.decode(), done.returncode) == ("Linux\n日本\n", 3), done.stderr
 
-    # On a tty, Wine gives the program a console.
-    with pexpect.spawn(pty[0], [*pty[1:], "attach", "far"], env=env, timeout=240) as person:
+    # On a tty, Wine gives the program a console. The usual key to detach ends the program there.
+    attach = [*pty[1:], "attach", "--detach-key", "C-b", "far"]
+    with pexpect.spawn(pty[0], attach, env=env, timeout=240) as person:
         person.expect("Linux")
         person.send("echo é$((6 * 7070))\r")
         person.expect("é42420".encode())
@@ -74,7 +75,7 @@ def test_a_windows_client_uses_a_linux_server(installed, jupyter, client):
         person.expect("8080")
         person.send("\x03")
         eventually(lambda: client.list_commands()[0].exit_code == 130)
-        person.send("\x1c")
+        person.send("\x02")
         person.expect("Detached")
         person.expect(pexpect.EOF)
     assert person.exitstatus == 0

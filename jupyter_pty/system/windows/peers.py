@@ -65,6 +65,13 @@ def socket_pair() -> tuple[socket.socket, socket.socket]:
 
 
 def connect(path: Path) -> socket.socket:
+    try:
+        return _hand_over(path)
+    except (BrokenPipeError, ConnectionResetError):  # The listener has gone meanwhile.
+        raise ConnectionRefusedError(f"no one listens at {path}") from None
+
+
+def _hand_over(path: Path) -> socket.socket:
     with as_os_errors(), contextlib.closing(_knock(path)) as pipe:
         if not account.has_made(pipe):  # Anyone may take the name of a listener that has died.
             raise ConnectionRefusedError(f"another user listens at {path}")
@@ -131,7 +138,8 @@ class _Listener(socket.socket):
         bell, self._button = socket_pair()
         super().__init__(bell.family, bell.type, bell.proto, bell.detach())
         self.setblocking(False)
-        threading.Thread(target=self._keep_door, args=[first], daemon=True).start()
+        self._door = threading.Thread(target=self._keep_door, args=[first], daemon=True)
+        self._door.start()
 
     def accept(self) -> tuple[socket.socket, Any]:
         self.recv(1)
@@ -145,6 +153,7 @@ class _Listener(socket.socket):
             self._arrived.pop().close()
         with contextlib.suppress(OSError):
             _open_pipe(self._name).close()  # Which ends the wait at the door.
+        self._door.join(_TIMEOUT)
         super().close()
 
     def _new_pipe(self, flags: int = 0) -> Any:
