@@ -11,6 +11,8 @@ from jupyter_pty.models.names import name_for_path
 from tests.notebook.kernels import Kernel
 from tests.support import needs
 
+pytestmark = pytest.mark.skipif(needs.LIKE_MACOS, reason="the stand-ins give no birth times")
+
 # All that a kernel does to find its terminal, at a tenth of the cost.
 ASK = """
 import sys
@@ -44,7 +46,6 @@ def test_a_new_notebook_at_the_old_path_has_a_shell_of_its_own(client, tmp_path)
     assert terminal_of(path) == f"{first.terminal}-2"
 
 
-@pytest.mark.skipif(needs.LIKE_MACOS, reason="the stand-ins give a file no birth time")
 def test_it_follows_the_file_and_no_copy(own_host, tmp_path):
     path = new(tmp_path / "a.ipynb")
     own = terminal_of(path)

@@ -38,12 +38,6 @@ class _StandIn(types.ModuleType):
             raise AttributeError(f"macOS has no {self.__name__}.{name}")
         return getattr(self._real, name)
 
-    def __setattr__(self, name, value):
-        setattr(self._real, name, value)
-
-    def __delattr__(self, name):
-        delattr(self._real, name)
-
 
 def _is_ours(frame):
     """Whether our package has called, directly or through the standard library."""
