@@ -14,7 +14,7 @@ from jupyter_pty.cli.subcommand import COMMON, GROUPS
 from jupyter_pty.cli.subcommands.overview import overview
 from jupyter_pty.cli.table import SUBCOMMANDS
 from jupyter_pty.client.places import Place
-from jupyter_pty.client.shells import shell_for
+from jupyter_pty.client.shells import shell_for, shells_of
 from jupyter_pty.errors import PtyError
 from jupyter_pty.ops.spelling import with_option_named
 from jupyter_pty.term.quoting import Words
@@ -112,13 +112,26 @@ def _quote_for_its_shell(name: str, invocation: Invocation) -> None:
     """Most words read alike in every shell, and then there is no need to ask."""
     arguments = invocation.arguments
     command = arguments.get("command")
-    if name not in ("run", "start") or not isinstance(command, Words):
+    if not isinstance(command, Words) or set(command.in_shell.values()) == {command}:
         return
-    if set(command.in_shell.values()) != {command}:
+    if name == "broadcast":
+        shells = shells_of(
+            invocation.client, arguments.get("terminals"), arguments.get("workspace")
+        )
+    elif name in ("run", "start"):
         client, place = invocation.client, Place(*map(arguments.get, Place._fields))
         terminal = arguments.get("terminal", client.caller.terminal if name == "run" else None)
-        shell = shell_for(client, terminal, place, is_remote=bool(invocation.url))
-        arguments["command"] = command.in_shell.get(shell, command)
+        shells = {shell_for(client, terminal, place, is_remote=bool(invocation.url))}
+    else:
+        return
+    text, *others = {command.in_shell.get(shell, command) for shell in shells} or {command}
+    if others:
+        raise PtyError(
+            "invalid",
+            f"The shells {', '.join(sorted(shells))} quote differently. Give the command as one "
+            "argument that all of them can read, or broadcast to each kind in turn.",
+        )
+    arguments["command"] = text
 
 
 def _print_help(topic: str) -> None:

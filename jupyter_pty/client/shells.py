@@ -17,6 +17,16 @@ def shell_of(terminal: Terminal) -> str:
     return terminal.nested.shell if terminal.nested else _name_in(terminal.shell)
 
 
+def shells_of(client: Client, terminals: list[str] | None, workspace: str | None) -> set[str]:
+    """Those of these terminals, or else of the workspace's members. One may not exist."""
+    names = terminals or (client.workspace_status(workspace).members if workspace else [])
+    shells = set()
+    for name in names:
+        with contextlib.suppress(PtyError):
+            shells.add(shell_of(client.terminal_status(name)))
+    return shells
+
+
 def shell_for(client: Client, terminal: str | None, place: Place, *, is_remote: bool) -> str:
     """That of a terminal, or else the one that a new terminal gets in that place."""
     from jupyter_pty.settings import load_settings

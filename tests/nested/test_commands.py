@@ -23,6 +23,13 @@ def scratch():
         yield folder
 
 
+def test_a_shell_is_entered_after_a_program_that_one_key_has_ended(shell):
+    assert shell.run("read -n1", timeout=60).state == "waiting_input"
+    assert shell.send("q", enter=False, timeout=60).exit_code == 0
+    assert shell.run("bash", timeout=60).at_shell_prompt
+    assert shell.result("echo in") == ("in\n", 0)
+
+
 @nested("bash", "zsh", "sudo", "su", "ssh", "script-bash4.4", "script-zsh")
 def test_commands_are_exact(inner, client, scratch, tmp_path):
     first = inner.run("cd /usr; export K=7; f(){ echo ok; }; false")

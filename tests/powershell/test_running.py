@@ -188,6 +188,27 @@ def test_a_half_typed_line_is_left_alone(pwsh):
     assert pwsh.client.list_commands(pwsh.name)[0].command == "echo half; false"
 
 
+def test_a_line_typed_ahead_of_a_program_is_not_erased(pwsh, gate):
+    started = pwsh.run(f"sh -c 'echo up; {gate.command}'", until="up")
+    pwsh.send("echo ahead", timeout=0)
+    eventually(lambda: pwsh.transcript().endswith("echo ahead\n"))
+    gate.open()
+    pwsh.wait(command_id=started.command_id, until="finished")
+    eventually(lambda: pwsh.transcript().endswith("> echo ahead"))
+    with pytest.raises(PtyError, match="half-typed"):
+        pwsh.run("echo sent")
+    assert pwsh.type("").output == "ahead\n"
+
+
+@pytest.mark.parametrize(("before", "after"), [((60, 40), (120, 40)), ((120, 10), (120, 40))])
+def test_a_progress_bar_erases_no_line_after_a_resize(pwsh, before, after):
+    """The screen reflows, and PowerShell draws the bar at the row that it is told."""
+    pwsh.client.resize_terminal(terminal=pwsh.name, cols=before[0], rows=before[1])
+    pwsh.run("Clear-Host; 1..12 | % { 'x' * 100 }")
+    pwsh.client.resize_terminal(terminal=pwsh.name, cols=after[0], rows=after[1])
+    assert pwsh.result("1..3 | % { $_; Write-Progress work }") == ("1\n2\n3\n", 0)
+
+
 def test_a_watch_fires_on_output_and_not_on_an_echo(pwsh):
     watch = pwsh.client.add_watch("loss=nan", terminal=pwsh.name)
     pwsh.run("$null = 'loss=nan'")
@@ -203,6 +224,13 @@ def test_words_from_the_cli_arrive_as_they_are(pwsh, tmp_path):
     words = [*AWKWARD.split(" "), "", "C:\\a b\\", "007"]
     line = ["jupyter-pty", "run", "-t", pwsh.name, "./my printf", "<%s>", *words]
     assert subprocess.check_output(line, text=True) == "".join(f"<{word}>" for word in words)
+
+    line = ["jupyter-pty", "broadcast", "-t", pwsh.name, "printf", "<%s>", "it's", "a,b"]
+    assert subprocess.check_output(line, text=True) == f"{pwsh.name}: <it's><a,b>\n"
+    other = pwsh.client.create_terminal(shell="sh").name
+    mixed = subprocess.run([*line[:4], "-t", other, *line[4:]], text=True, capture_output=True)
+    pwsh.client.delete_terminal(other)
+    assert (mixed.stdout, "quote differently" in mixed.stderr) == ("", True)
 
 
 @pytest.mark.parametrize("value", [AWKWARD, "", "end`", "007"])

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from jupyter_pty import Client
+from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.control import host_status
 from jupyter_pty.host.shell.hook_scripts import Hooks
@@ -105,11 +105,20 @@ def test_without_psreadline(shell, profile, client):
     assert "__pty" not in shell.transcript()
 
 
+def test_constrained_language_is_named_and_takes_input(shell, profile):
+    profile.write_text("$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'")
+    with pytest.raises(PtyError, match="not run: PowerShell is in ConstrainedLanguage mode"):
+        shell.run("1")
+    shell.send("6 * 7", timeout=0)
+    eventually(lambda: "\n42\n" in shell.transcript())
+
+
 def test_exec_exit_and_a_new_shell(client, home, tmp_path):
     needs.program("pwsh")
     client.create_terminal("t", shell="pwsh -NoExit -Command '$first = 1'")
     assert client.run_command("$first", "t").output == "1\n"
-    ended = client.run_command("sleep 60 &\ncd /usr; echo bye; exit 3", "t")
+    client.run_command("function leave { exit 3 }", "t")
+    ended = client.run_command("sleep 60 &\ncd /usr; echo bye; leave", "t")
     assert (ended.output.endswith("bye\n"), ended.exit_code, ended.shell_ended) == (True, 3, True)
     again = client.run_command('"$pwd"', "t")
     assert (again.output, "is new" in again.notice) == ("/usr\n", True)

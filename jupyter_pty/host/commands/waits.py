@@ -337,6 +337,15 @@ class _Wait:
                 self._waiting = self._waiting if self._asks else Waiting(asks=True)
                 sender = self._caller.source, self._caller.client
                 self._at_shell_prompt = live.nesting.is_opened_by(sender)
+            if live.shell and live.shell.has_waiting_command and live.shell.session.state.failure:
+                self._commands.finish(None)
+                raise PtyError(
+                    "conflict",
+                    f"The command was not run: {live.shell.session.state.failure}, which stops our "
+                    f"hooks. {self._terminal.name!r} takes only input. Another kind of shell can "
+                    "run commands.",
+                    Step("Type into it", "send_input", {"terminal": self._terminal.name}),
+                )
             if program := live.program_in_the_way():
                 self._commands.finish(None)
                 raise PtyError(

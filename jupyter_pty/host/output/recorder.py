@@ -142,11 +142,17 @@ class Recorder:
         self.changes.notify()
         try:
             self.screen.offers_sixel = bool(self.image_viewers)
-            return self.screen.feed(data)
+            answer = self.screen.feed(data)
         except Exception:  # The screen can be drawn again, and must not cost a command its end.
             log.exception("The screen failed, and is blank until the program draws it again")
             self._screen = self._blank_screen()
             return b""
+        if answer.endswith(b"R") and data.endswith(b"n") and not self.transcript.alternate:
+            # The program has asked for the cursor's row, and may go back to it by number. A resize
+            # moves the screen's rows and not the transcript's, where it would erase another line.
+            self.transcript.feed(console.scroll_to(self.transcript, self.screen.caret[0]))
+            self._store_lines()
+        return answer
 
     def note_input(self, data: bytes) -> None:
         if self.tap is not None:

@@ -27,7 +27,7 @@ def hooked_arguments(
         return [*argv, "--init-command", "builtin source $JUPYTER_PTY_HOOKS/hooks.fish"]
     if isinstance(dialect, PowerShell):
         before = [";"] if dialect.runs_command_first(argv) else ["-NoExit", "-Command"]
-        return [*argv, *before, dialect.loader("$env:JUPYTER_PTY_HOOKS")]
+        return [*argv, *before, dialect.loader("$env:JUPYTER_PTY_NONCE", "$env:JUPYTER_PTY_HOOKS")]
     if set(argv[1:]) - {"-i"} - (set() if dialect.name == "sh" else _LOGIN):
         return None
     if dialect.name == "bash":

@@ -68,6 +68,8 @@ class Dialect:
     """Its folder is that of its process, which can be looked at while a command runs."""
     ends_open_lines: bool = False
     """After a command it asks where the cursor is, and goes to a new line unless that is one."""
+    may_miss_enter: bool = False
+    """The tty makes LF of an Enter that is typed while a program runs. Its editor ignores that."""
 
     def without_editor(self) -> Self:
         """What is left of it in a shell that can bind no keys."""
@@ -171,14 +173,20 @@ class PowerShell(Dialect):
         return quoted(text, self.name)
 
     def loading_line(self, nonce: str, hooks: str) -> str:
-        """PSReadLine saves no line that has the word `secret`."""
-        return f" {self.loader(self._word(hooks))} -Secret {self._word(nonce)}"
+        return f" {self.loader(self._word(nonce), self._word(hooks))}"
 
     @staticmethod
-    def loader(folder: str) -> str:
-        """It has no double quote, which Windows would take out of a command line."""
+    def loader(nonce: str, folder: str) -> str:
+        """Of two expressions. It has no double quote, which Windows takes out of a command line.
+
+        PSReadLine saves no line that has the word `secret`.
+        """
+        mode = "$ExecutionContext.SessionState.LanguageMode"
         text = f"[IO.File]::ReadAllText({folder} + '/hooks.ps1')"
-        return f". ([psmoduleinfo]::new($true)) ([scriptblock]::Create({text}))"
+        load = f". ([psmoduleinfo]::new($true)) ([scriptblock]::Create({text})) -Secret {nonce}"
+        mark = "'{0}]133;pty={1};F;PowerShell is in {2} mode{3}'"
+        refuse = f"Write-Host -NoNewline ({mark} -f [char]27, {nonce}, {mode}, [char]7)"
+        return f"if ({mode} -eq 'FullLanguage') {{ {load} }} else {{ {refuse} }}"
 
     @staticmethod
     def runs_command_first(argv: list[str]) -> bool | None:
@@ -261,6 +269,7 @@ DIALECTS = {
             enter_key=b"\r",
             moves_its_process=False,
             ends_open_lines=True,
+            may_miss_enter=True,
         ),
     )
 }

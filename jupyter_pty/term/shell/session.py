@@ -8,6 +8,7 @@ H[;LINE]        the editor enters our line  R             it reads a command fro
 S               the sent command begins     D;STATUS;CWD  a command has ended
 W;CWD           the shell exits             K, L, V       what the driver has asked or should know
 Q[;password|text]  a question begins or ends, where the tty's modes would not tell which kind
+F;WHY           the hooks cannot be loaded
 
 A command is never typed. We type one short line, which reads the command from the tty with the echo
 off and evaluates it; the echo of that line is held back and replaced by the command. So tabs, `!`,
@@ -109,6 +110,8 @@ class SessionState:
     """How many of the sent command's have been typed into cmd.exe."""
     question: str = ""
     """What the shell itself is asking for: `text` or `password`."""
+    failure: str = ""
+    """Why the shell could not load our hooks."""
     ending: bytes = b""
     """What the output ends in of `_WHERE` and `_NEW_LINE`. The latter is held back."""
 
@@ -188,6 +191,7 @@ class Session:
         dialect, prompt = self.dialect, self.prompt
         keys = dialect.insert_key * prompt.touched + KILL_LINE * prompt.stray_answer
         prompt.touched = prompt.stray_answer = prompt.typed_ahead = False
+        prompt.line_ended = True  # Also if the last key, such as a pager's `q`, was no Enter.
         if dialect.take_key:
             self._type(dialect.take_key)
         else:
@@ -211,7 +215,7 @@ class Session:
     def type_own_line(self, line: str) -> None:
         """Its echo and the prompt before it give way to the next prompt."""
         self._step(Step.OWN_LINE)
-        self.state.echoed_line = line
+        self.state.echoed_line, self.state.failure = line, ""
         self._type(line.encode() + self.dialect.enter_key)
 
     def answer(self, data: bytes | None) -> None:
@@ -252,6 +256,9 @@ class Session:
                 self._type_command("")
             case "Q":
                 self.state.question = mark.text.decode(errors="replace")
+            case "F":
+                self.state.failure = mark.text.decode(errors="replace")
+                self._replace_echo(ERASE_PROMPT)
             case "S":
                 self._step(Step.TAKEN)
             case "W" if self.state.way_back is None:
@@ -315,6 +322,7 @@ class Session:
         elif self.phase is Phase.HIDDEN:
             self._emit(events.HiddenCommandEnded())
         self.prompt.command_ended()
+        self.prompt.touched |= self.prompt.typed_ahead and self.dialect.may_miss_enter
         self._step(Step.ENDED)
 
     def _type(self, keys: bytes) -> None:

@@ -16,12 +16,14 @@ $PSDefaultParameterValues = @{}
 $utf8 = [Text.Encoding]::UTF8
 $commands, $events = $ExecutionContext.InvokeCommand, $ExecutionContext.Events
 # Any process can read the variables that the shell began with, so it adds a secret of its own.
-$nonce = if ($Secret) { $Secret } else { $env:JUPYTER_PTY_NONCE }
+$nonce = $Secret
 if ($nonce -notlike '*.*') { $nonce += '.' + [Guid]::NewGuid().ToString('N').Substring(16) }
-$pagers = 'GIT_PAGER', 'GH_PAGER' # Windows has no `cat`, and these two know it for no pager.
+$pagers = 'GIT_PAGER', 'GH_PAGER' # Windows has no `cat`, but these take it to mean no pager.
 if ([IO.Path]::DirectorySeparatorChar -eq '/') {
     $pagers += 'PAGER', 'MANPAGER', 'SYSTEMD_PAGER', 'AWS_PAGER'
 }
+# IsWanted: the host has a command for us to fetch. IsOurs: the current line is not a person's, and
+# is kept out of the history. HasEnded: its end has been reported. Code: its exit code, once known.
 $state = @{ IsOurs = $true; Reported = @() }
 
 # In base64, since the console's code page may lack a character.
@@ -86,19 +88,21 @@ function __pty_report_variables {
 
 function __pty_last_error { if ($global:Error.Count) { $global:Error[0] } }
 
-# Notes what the line's failure will be told from.
-function __pty_begin($line) {
+# Notes how things stand before a command, so that `__pty_exit_code` can see what it has changed.
+function __pty_begin {
     $state.HistoryId = (Microsoft.PowerShell.Core\Get-History -Count 1).Id
     $state.Error = __pty_last_error
-    # It is the same number in a wrapper, which shows that no program has set it since.
+    # The wrapper acts as the same number. A program that ends replaces it with a bare one.
     if ($null -ne $global:LASTEXITCODE) { $global:LASTEXITCODE = [psobject]$global:LASTEXITCODE }
-    # Only for this line, since PSReadLine keeps running pipelines while any event has a subscriber.
-    if ($line -match '\bexit\b') {
+    # `exit` leads to no prompt, so this reports the last folder. It ends with the command, since
+    # PSReadLine keeps waking up while any event has a subscriber.
+    if (-not $state.OnExit) {
         $state.OnExit = $events.SubscribeEvent($null, $null, 'PowerShell.Exiting', $null, { __pty_exit }, $true, $false)
     }
 }
 
-# `$?` says whether the last statement failed. If a program or a script did, its code counts.
+# `$?` says only whether the last statement failed. The code is $LASTEXITCODE if the failure was a
+# program's or a script's, and otherwise 1. `$entry` is the command's in the history.
 function __pty_exit_code($succeeded, $entry) {
     if (-not $entry) { return [int](-not $succeeded) }
     if ($succeeded -and $entry.ExecutionStatus -eq 'Completed') { return 0 }
@@ -106,7 +110,8 @@ function __pty_exit_code($succeeded, $entry) {
     $last = @($tree.EndBlock.Statements)[-1]
     $hasCode = $global:LASTEXITCODE -is [int] -and $global:LASTEXITCODE -isnot [psobject]
     if ($entry.ExecutionStatus -eq 'Stopped') {
-        # A lone program, such as a REPL, may have outlived Ctrl-C. Windows has a code for not doing so.
+        # Ctrl-C was pressed. A program that is the whole command, such as a REPL, may have gone on
+        # and ended with a code of its own. On Windows, 0xC000013A says that Ctrl-C ended it.
         $isAlone = $tree.EndBlock.Statements.Count -eq 1 -and $last.PipelineElements.Count -eq 1
         $name = if ($isAlone -and $hasCode) { @($last.PipelineElements[0].CommandElements)[0].Value }
         $isProgram = $name -and $commands.GetCommand($name, 'All').CommandType -eq 'Application'
@@ -120,11 +125,12 @@ function __pty_exit_code($succeeded, $entry) {
     if ($id -like 'ProgramExitedWithNonZeroCode*') { return $global:LASTEXITCODE }
     if ($entry.ExecutionStatus -eq 'Failed') { return 1 }
     if (-not $hasCode) {
-        # A definition leaves `$?` as the command before it did.
+        # No program has run. A statement such as `function f {}` leaves `$?` as it was before.
         return [int]($isNew -or $last -is [Management.Automation.Language.PipelineBaseAst])
     }
     # In 5.1, a line of redirected stderr is an error too.
     if ($id -like 'NativeCommandError*') { return $global:LASTEXITCODE }
+    # A program has run. A cmdlet's error in the last statement is taken to have come after it.
     $at, $start = $fault.InvocationInfo, $last.Extent
     $isLater = $isNew -and -not $at.ScriptName -and $at.MyCommand.CommandType -ne 'ExternalScript' -and $(
         if ($at.ScriptLineNumber -eq $start.StartLineNumber) { $at.OffsetInLine -ge $start.StartColumnNumber }
@@ -138,7 +144,7 @@ function __pty_new_entry {
     if ($entry.Id -ne $state.HistoryId) { $entry }
 }
 
-# Ctrl-C may stop this at any point, and it is then called again.
+# Reports the end of a command. Ctrl-C may stop this at any point, and it is then called again.
 function __pty_end($succeeded) {
     $entry = __pty_new_entry
     if ($null -eq $state.Code) { $state.Code = __pty_exit_code $succeeded $entry }
@@ -147,7 +153,7 @@ function __pty_end($succeeded) {
     if ($state.OnExit) { $state.OnExit = $events.UnsubscribeEvent($state.OnExit) }
     __pty_pagers_on
     __pty_report_secrets
-    # To the host a negative code is a signal, and PowerShell takes Windows' 0xC0000005 for one.
+    # PowerShell holds Windows' 0xC0000005 as a negative number, which the host would take for a signal.
     __pty_mark D "$($state.Code -band [uint32]::MaxValue);$(__pty_folder)"
     $state.IsOurs, $state.Code, $state.HasEnded = $false, $null, $true
 }
@@ -164,7 +170,7 @@ function __pty_fetch {
     $faults = $null
     $null = [Management.Automation.Language.Parser]::ParseInput($line, [ref]$null, [ref]$faults)
     try {
-        # PowerShell would ask for the rest.
+        # Given an open quote or brace, PowerShell would wait for the rest.
         if ($faults.IncompleteInput -contains $true) { throw [Management.Automation.ParseException]::new($faults) }
         if ($setup) { $null = & ([scriptblock]::Create($setup)) }
     } catch {
@@ -194,6 +200,7 @@ function __pty_typed_length {
     $line.Length
 }
 
+# The keys that the host presses after F12: take a command, say how much is typed, list the variables.
 $handlers = @{
     F9  = {
         __pty_mark H
@@ -220,6 +227,7 @@ function __pty_is_inside { $NestedPromptLevel -or $Host.IsRunspacePushed }
 
 function __pty_function($name) { $commands.GetCommands($name, 'Function', $false) }
 
+# Runs in place of `prompt`, and then calls it. A call by a person or a script ends no command.
 $beforePrompt = {
     $succeeded = $global:?
     $isFromHost = $MyInvocation.Line -ceq 'prompt' -and $MyInvocation.ScriptLineNumber -eq 1
@@ -235,8 +243,9 @@ $beforePrompt = {
     }
 }
 
-# An alias would show in `Get-Command prompt`, by which people wrap their prompt. This is asked
-# about every command, so it is compiled: a script block would be slow, and would change `$?`.
+# Makes a look-up of `prompt` find `$beforePrompt`. An alias would show in `Get-Command prompt`, by
+# which people wrap their prompt. This handler runs for every command's name, so it is compiled: a
+# script block would be slow, and would change `$?`.
 $x = [Linq.Expressions.Expression]
 $source, $lookup = $x::Parameter([object]), $x::Parameter([Management.Automation.CommandLookupEventArgs])
 $redirect = $x::Lambda(
@@ -252,10 +261,11 @@ function __pty_come_before_prompt {
     $commands.PreCommandLookupAction = [Delegate]::Combine($others, $redirect)
 }
 
+# Runs in place of `PSConsoleHostReadLine`, and gives a sent command or what the editor has read.
 function global:__pty_read_line {
     $succeeded = $global:?
     __pty_come_before_prompt
-    # A command may have put its own action in the place of ours, or Ctrl-C has stopped the prompt.
+    # The end is still unreported if the command replaced our handler, or Ctrl-C stopped the prompt.
     if (-not ($state.HasEnded -or $state.IsWanted -or (__pty_is_inside))) {
         if ($state.IsOurs -or (__pty_new_entry)) { __pty_end $succeeded }
     }
@@ -274,13 +284,14 @@ function global:__pty_read_line {
         if ($state.IsWanted) { $line = __pty_fetch } elseif ($isOwn -and "$line".Trim()) { __pty_mark C $line }
     } finally {
         $state.HasEnded = $false
-        if ($isOwn) { __pty_begin $line }
+        if ($isOwn) { __pty_begin }
     }
     if ($line -ceq 'prompt') { $line += ' ' } # Or it would pass for PowerShell's own call.
     if ($null -ne $line) { $line } # Given none, PowerShell reads one by itself.
 }
 
-# The console's modes are the same for a password as for any question, so these two tell.
+# The console's modes are the same for a password as for any question. So `Read-Host` and
+# `Get-Credential` are wrapped, and tell the host which kind they ask.
 function __pty_ask($kind, $question) {
     __pty_mark Q $kind
     try { & $question } finally { __pty_mark Q }
