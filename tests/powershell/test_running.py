@@ -206,7 +206,16 @@ def test_a_progress_bar_erases_no_line_after_a_resize(pwsh, before, after):
     pwsh.client.resize_terminal(terminal=pwsh.name, cols=before[0], rows=before[1])
     pwsh.run("Clear-Host; 1..12 | % { 'x' * 100 }")
     pwsh.client.resize_terminal(terminal=pwsh.name, cols=after[0], rows=after[1])
-    assert pwsh.result("1..3 | % { $_; Write-Progress work }") == ("1\n2\n3\n", 0)
+    command = "& { $ProgressPreference = 'Continue'; 1..3 | % { $_; Write-Progress work } }"
+    assert pwsh.result(command) == ("1\n2\n3\n", 0)
+
+
+def test_progress_is_off_only_while_a_sent_command_runs(pwsh):
+    assert pwsh.result("Write-Progress work; seq 3") == ("1\n2\n3\n", 0)
+    for value in ("SilentlyContinue", "Continue"):
+        pwsh.run(f"$ProgressPreference = '{value}'")
+        pwsh.run("1")
+        assert pwsh.type("$ProgressPreference").output == f"{value}\n"
 
 
 def test_a_watch_fires_on_output_and_not_on_an_echo(pwsh):

@@ -109,6 +109,7 @@ def test_constrained_language_is_named_and_takes_input(shell, profile):
     profile.write_text("$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'")
     with pytest.raises(PtyError, match="not run: PowerShell is in ConstrainedLanguage mode"):
         shell.run("1")
+    eventually(lambda: shell.transcript().endswith("> "))
     shell.send("6 * 7", timeout=0)
     eventually(lambda: "\n42\n" in shell.transcript())
 

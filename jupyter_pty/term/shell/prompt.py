@@ -27,6 +27,8 @@ class Prompt:
     is_continued: bool = False
     """Earlier lines of a command have been entered, which the editor no longer has."""
     line_in_tty: bool = False
+    enter_in_tty: bool = False
+    """Enter was pressed while the command had the tty in line mode, and may still be unread."""
     typed_since_drawn: bool = False
     typed_at: float = 0.0
     entered_at: float | None = None
@@ -40,8 +42,10 @@ class Prompt:
         return _ECHO_TIME - age if 0 <= (age := now - self.typed_at) < _ECHO_TIME else 0
 
     def keys_sent(self, data: bytes, now: float, *, at_prompt: bool, line_mode: bool) -> None:
-        if at_prompt and (b"\r" in data or b"\n" in data):
+        has_enter = b"\r" in data or b"\n" in data
+        if has_enter and at_prompt:
             self.entered_at = now
+        self.enter_in_tty |= has_enter and line_mode and not at_prompt
         self.touched = self.typed_since_drawn = True
         self.line_ended = data[-1] in _ENDS_A_LINE
         self.open_sequence = data[-1] in b"\x1b\x18"
@@ -52,9 +56,9 @@ class Prompt:
             self.line_in_tty = True
         self.typed_at = now
 
-    def command_ended(self) -> None:
-        self.entered_at, self.is_continued = None, False
-        self.touched = self.touched and not self.line_ended
+    def command_ended(self, *, may_miss_enter: bool = False) -> None:
+        self.touched &= not self.line_ended or (may_miss_enter and self.enter_in_tty)
+        self.entered_at, self.is_continued, self.enter_in_tty = None, False, False
 
     def anchor(self, transcript: Transcript) -> None:
         self.line = transcript.cursor_line

@@ -321,8 +321,7 @@ class Session:
             self._emit_unseen_by_console(events.CommandEnded(exit_code))
         elif self.phase is Phase.HIDDEN:
             self._emit(events.HiddenCommandEnded())
-        self.prompt.command_ended()
-        self.prompt.touched |= self.prompt.typed_ahead and self.dialect.may_miss_enter
+        self.prompt.command_ended(may_miss_enter=self.dialect.may_miss_enter)
         self._step(Step.ENDED)
 
     def _type(self, keys: bytes) -> None:

@@ -65,6 +65,20 @@ function __pty_pagers_on {
     }
 }
 
+# A progress bar erases what programs print while it is up, so a sent command gets none.
+function __pty_progress_off {
+    $state.OwnProgress = $global:ProgressPreference
+    $global:ProgressPreference = 'SilentlyContinue'
+    $state.OurProgress = $global:ProgressPreference
+}
+
+# A value that the command has set is another object, even if it is equal to ours, and stays.
+function __pty_progress_on {
+    if ([object]::ReferenceEquals($global:ProgressPreference, $state.OurProgress)) {
+        $global:ProgressPreference = $state.OwnProgress
+    }
+}
+
 # Tells the host of each new value that may be a secret.
 function __pty_report_secrets {
     $before, $pattern = $state.Reported, 'TOKEN|KEY|SECRET|PASS|CREDENTIAL|HOOK|_PAT$|_AUTH$'
@@ -152,6 +166,7 @@ function __pty_end($succeeded) {
     if ($state.IsWanted) { return }
     if ($state.OnExit) { $state.OnExit = $events.UnsubscribeEvent($state.OnExit) }
     __pty_pagers_on
+    __pty_progress_on
     __pty_report_secrets
     # PowerShell holds Windows' 0xC0000005 as a negative number, which the host would take for a signal.
     __pty_mark D "$($state.Code -band [uint32]::MaxValue);$(__pty_folder)"
@@ -180,6 +195,7 @@ function __pty_fetch {
     if ($line) {
         $state.Code = $null
         __pty_pagers_off
+        __pty_progress_off
     }
     $line
 }
