@@ -121,6 +121,7 @@ def test_another_signal_ends_the_program_and_spares_the_shell_and_its_jobs(pwsh)
     assert pwsh.result("$job.State; Remove-Job $job -Force") == ("Running\n", 0)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(
     "asking",
     [
