@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from tests.support import needs
-from tests.support.hosts import eventually
+from tests.support.hosts import eventually, is_gone
 from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, add_to_rc, in_shells
 
 ROUNDS = int(os.environ.get("SHELL_SETTINGS_ROUNDS", "6"))
@@ -296,7 +296,7 @@ def test_the_end_of_an_earlier_job_is_no_output(shell, gate):
     shell.run(f"{gate.command} &")
     (job,) = eventually(psutil.Process(shell.status().pid).children)
     gate.open()
-    eventually(lambda: not job.is_running() or job.status() == psutil.STATUS_ZOMBIE)
+    eventually(lambda: is_gone(job.pid))
     assert shell.result("/bin/echo x") == ("x\n", 0)
 
 

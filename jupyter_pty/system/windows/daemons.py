@@ -100,8 +100,8 @@ def risk(keeper: int) -> str | None:
         if win32job.IsProcessInJob(process, None):
             return (
                 "The program that started the keeper holds it in a job object, so the terminals "
-                "may end with that program. While no job runs, `jupyter pty host stop` and then "
-                "`jupyter pty list`, both in a console, start one that stands alone."
+                "may end with that program. While no job runs, run `jupyter pty host stop`, and "
+                "open the first terminal from a console."
             )
     return None
 
