@@ -8,8 +8,9 @@ from jupyter_pty.term.images import ImageReader, Size
 # A terminal with one of these on writes reports unasked, the first of them at once:
 # focus, colour scheme, visibility and size.
 REPORTING_MODES = frozenset({1004, 2031, 2033, 2048})
-# With this one, a sixel image would not move the cursor as it does on the host's screen.
-_WITHHELD_MODES = REPORTING_MODES | {80}
+# With 80, a sixel image would not move the cursor as it does on the host's screen. With 9001,
+# which every ConPTY asks for, Enter, Ctrl-C and the detach key would come as records of Windows.
+_WITHHELD_MODES = REPORTING_MODES | {80, 9001}
 
 _QUERY = "|".join(
     [

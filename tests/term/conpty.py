@@ -1,7 +1,7 @@
 """Models of ConPTY, Windows' pseudo-console. No stream here was recorded on Windows.
 
-They follow the source of microsoft/terminal: `host/VtIo.cpp`, `host/_stream.cpp` and
-`host/readDataCooked.cpp` since version 1.22, and `renderer/vt/` before it.
+They follow the source of microsoft/terminal: `host/VtIo.cpp`, `host/_stream.cpp`,
+`host/outputStream.cpp` and `host/readDataCooked.cpp` since version 1.22, and `renderer/vt/` before.
 """
 
 import re
@@ -9,6 +9,7 @@ import re
 import pyte
 
 _STRING = re.compile(r"(\x1b\][^\a\x1b]*(?:\a|\x1b\\))")
+WHERE = "\x1b[6n"
 _TITLE = "\x1b]0;C:\\WINDOWS\\system32\\cmd.exe\a"
 
 
@@ -52,7 +53,7 @@ class Plain:
 
     def write(self, text):
         self._stream.feed(_STRING.sub("", text))
-        self._out += text.replace("\x1b[6n", "")  # On Windows, a program asks the console.
+        self._out += text
 
     def edit_line(self, keys):
         self.write(keys + "\r\n")
@@ -66,9 +67,21 @@ class Plain:
 
 
 class PassThrough(Plain):
-    """The one that pywinpty 3 brings. Text passes in order, and moves become absolute."""
+    """The one that pywinpty brings. Text passes in order, and moves become absolute.
+
+    A program asks it where the cursor is. After a mark it does not know, and asks in its turn.
+    """
 
     opening = "\x1b[1t\x1b[c\x1b[?1004h\x1b[?9001h" + _TITLE
+    _is_unsure = False
+
+    def write(self, text):
+        for at, piece in enumerate(text.split(WHERE)):
+            if at:
+                self._stream.feed(WHERE)
+                self._out, self._is_unsure = self._out + WHERE * self._is_unsure, False
+            super().write(piece)
+            self._is_unsure |= "\x1b]133;" in piece
 
     def edit_line(self, keys):
         """The line is drawn anew from its start, after room has been made for it."""
@@ -171,6 +184,17 @@ class Renderer(Plain):
         self._x, self._y, self._wraps = x, y, False
 
 
+class Overtaking(Renderer):
+    """The one inside Windows 10, which passes a mark on at once and paints its frame later."""
+
+    def write(self, text):
+        for at, piece in enumerate(_STRING.split(text)):
+            if at % 2:
+                self._out += piece
+            else:
+                self._stream.feed(piece)
+
+
 class Cmd:
     """As much of cmd.exe as our own lines need. `programs` has each one's output and exit code."""
 
@@ -182,7 +206,7 @@ class Cmd:
 
     def show_prompt(self):
         shown = self.prompt.replace("$e", "\x1b").replace("$G", ">").replace("$_", "\r\n")
-        self.console.write("\r\n" + shown.replace("$P", self.folder))
+        self.console.write("\r\n" + shown.replace("$P", self.folder) + WHERE)
 
     def enter(self, line):
         self.console.edit_line(line)

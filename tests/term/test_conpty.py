@@ -1,6 +1,7 @@
 """Sessions and transcripts behind ConPTY. The streams are modelled on Microsoft's source, and not
 recorded: see `conpty.py`."""
 
+import itertools
 import os
 import re
 import select
@@ -22,7 +23,7 @@ from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 from jupyter_pty.term.shell.session import Phase
 from jupyter_pty.term.transcript import Transcript
 from tests.support import needs
-from tests.term.conpty import Cmd, PassThrough, Plain, Renderer, whole_sequences
+from tests.term.conpty import WHERE, Cmd, Overtaking, PassThrough, Plain, Renderer, whole_sequences
 from tests.term.test_session import LINE, Driver, mark, prompt
 
 SIZE = 40, 12
@@ -34,7 +35,7 @@ class Terminal(Driver):
     def __init__(self, model, dialect, step=10**6):
         super().__init__()
         self.console, self.step, self.folder, self.entered = model(*SIZE), step, None, 0
-        self.transcript = Transcript(*SIZE)
+        self.transcript, self.answers = Transcript(*SIZE), []
         self.state.session.dialect, self.state.session.on_console = dialect, model is not Plain
         self._start(self.state)
 
@@ -43,7 +44,11 @@ class Terminal(Driver):
             self.folder = event.folder
         if isinstance(event, events.CommandEnded) and not self.transcript.at_fresh_line:
             self.transcript.feed(b"\r\n")  # As the host does.
+        if isinstance(event, events.Answer):
+            self.answers.append(event.data)
         super()._carry_out(event)
+        if isinstance(event, events.Output) and event.data.endswith(WHERE.encode()):
+            self.answers.append(console.position(self.transcript).replace(b"H", b"R"))
 
     def read(self):
         data = self.console.read()
@@ -139,6 +144,20 @@ def test_rendered_all_is_as_on_a_pty_but_for_empty_lines(script):
     assert results(Renderer) == results(Plain)
 
 
+@few
+@given(scripts, steps)
+def test_where_marks_overtake_text_no_exit_code_is_wrong_and_no_line_lost(script, step):
+    """A line may be counted for the wrong command, or for none."""
+    labels = (f"<{number}>" for number in itertools.count())
+    script = [
+        (how, [piece and f"{piece}{next(labels)}\r\n" for piece in output], code)
+        for how, output, code in script
+    ]
+    terminal, plain = play(Overtaking, script, step), play(Plain, script)
+    assert [code for *_, code in terminal.commands] == [code for *_, code in script]
+    assert re.findall(r"<\d+>", terminal.text()) == re.findall(r"<\d+>", plain.text())
+
+
 @pytest.mark.parametrize(("program", "model"), [("bash", Renderer), ("pwsh", PassThrough)])
 def test_a_real_shell_behind_the_model(program, model, tmp_path):
     argv = [needs.program(program)]
@@ -227,6 +246,16 @@ def test_cmd_with_a_crash_at_every_byte():
     assert terminal.run("echo yes") == ("yes\n", 0)
     assert terminal.folder == "C:\\é"
     assert terminal.text().endswith("\nC:\\é>echo yes\nyes\n\nC:\\é>")
+
+
+def test_cmd_s_console_hears_at_once_where_its_cursor_is():
+    terminal = CmdTerminal({"job": ("done\r\n", 0)})
+    terminal.offered = "job"
+    terminal.session.offer(hidden=False)
+    terminal.cmd.enter(terminal.typed[2].decode().strip())
+    terminal.answers.clear()
+    terminal.read()
+    assert terminal.answers == [b"\x1b[%d;5R" % (terminal.console.screen.cursor.y + 1)]
 
 
 def test_cmd_where_a_prompt_or_an_echo_misleads():

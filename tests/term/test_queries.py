@@ -24,6 +24,7 @@ def filtered(*pieces):
         "\x1b[>1u",
         "\x1b[1;1;1;1;1;1*y",
         "\x1b[?2048h",
+        "\x1b[?9001h",
         "\x1b]52;c;aGk=\x07",
         "\x1b]052;c;aGk=\x1b\\",
         "\x1b]4;1;red;2;?\x07",

@@ -359,6 +359,8 @@ class ShellDriver:
                 if answer := recorder.write(data):
                     self.session.prompt.stray_answer = True
                     self._link.stream.answer(answer)
+            case events.Answer(data):
+                self._link.stream.answer(data)
             case Mark():
                 self._hear(event)
             case events.Input(number, data, is_unprompted):

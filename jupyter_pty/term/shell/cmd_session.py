@@ -47,6 +47,7 @@ class CmdSession(Session):
             self._typed_command_begins(b"")
         if not self.awaits_echo:
             self._pass_on(now)
+        self._answer_console()
         if state.held or not state.silent:
             self._emit(events.QuietWanted())
 
@@ -164,6 +165,14 @@ class CmdSession(Session):
         state.echoed_line = "" if self.runs_hidden else line  # That one may hold a secret.
         state.inputs += 1
         self._emit(events.Input(state.inputs, _keys(line), is_unprompted=True))
+
+    def _answer_console(self) -> None:
+        """It stands still until it hears where the cursor is, which is after what we hold back."""
+        before, query, after = self.state.held.rpartition(console.WHERE)
+        if query:
+            self.state.held = before + after
+            x, y = console.drawn(self._transcript, self._without_marks(before)).cursor
+            self._emit(events.Answer(b"\x1b[%d;%dR" % (y + 1, x + 1)))
 
     def _echo_ends(self, end: int, report: bytes) -> None:
         """Of what was held back, only lines that are none of ours are output."""

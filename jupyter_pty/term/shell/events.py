@@ -23,6 +23,13 @@ class Input:
 
 
 @dataclass
+class Answer:
+    """To a query that the screen does not get to see."""
+
+    data: bytes
+
+
+@dataclass
 class CommandWanted:
     """The shell waits for the text of the command that was offered: call `give`."""
 
@@ -61,6 +68,7 @@ class QuietWanted:
 Event = (
     Output
     | Input
+    | Answer
     | CommandWanted
     | CommandBegan
     | CommandEnded
