@@ -11,7 +11,7 @@ from collections.abc import Callable
 from jupyter_pty.term.transcript import Transcript
 
 WHERE = b"\x1b[6n"
-"""After a mark or a resize, a console asks this when a program next wants the cursor's place."""
+"""After a mark or a resize, a console asks this itself, and moves its cursor to the answer."""
 _REPAINT = re.compile(
     rb"\x1b\[\?25l(?:\x1b\[[0-9;]*[tm])*\x1b\[H(?:[^\x1b]|\x1b\[[0-9;]*[mKXCH])*+\x1b\[\?25h"
 )

@@ -57,6 +57,17 @@ def test_only_a_line_that_needs_the_shell_gets_it(shell, line, started):
     assert join_for_windows(windows_programs.program_words(line, shell)).startswith(started)
 
 
+def test_neither_powershell_gets_the_other_s_modules():
+    kept = [r"C:\Program Files\WindowsPowerShell\Modules", r"C:\SQL\Tools\PowerShell\Modules"]
+    of_pwsh = [
+        r"C:\Users\a\Documents\PowerShell\Modules",
+        r"c:\program files\powershell\7-preview\Modules",
+        r"c:\program files\windowsapps\microsoft.powershell_7.5.0.0_x64__8wekyb3d8bbwe\Modules",
+    ]
+    env = windows_programs.variables({"PSModulePath": ";".join(of_pwsh + kept)}, "")
+    assert env["PSModulePath"] == ";".join(kept)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="a bridge runs only there")
 async def test_a_login_asks_on_its_console_and_then_carries_a_connection(sshd):
     """Linux's ssh, like Windows', asks on its terminal whatever its stdin and stdout are."""

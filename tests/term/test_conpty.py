@@ -202,6 +202,21 @@ def test_a_real_shell_behind_the_model(program, model, tmp_path):
     assert re.search(r"\nc\n.*[$#>] ?echo typed\ntyped\n", terminal.text())
 
 
+def test_the_console_s_own_queries_do_not_mislead_powershell():
+    """With no PSReadLine, and a command that prints an empty line."""
+    terminal = Terminal(PassThrough, "powershell")
+    write = terminal.console.write
+    write(f"{mark('D;0;/').decode()}PS> {mark('B;silent').decode()}")
+    terminal.read()
+    terminal.session.prompt.stray_answer, terminal.offered = True, "''"
+    terminal.session.offer(hidden=False)
+    assert terminal.typed == {1: b" __pty_take\r"}
+    terminal.console.edit_line(" __pty_take")
+    write(f"{(mark('R') + mark('S')).decode()}{WHERE}\r\n{mark('D;0;/').decode()}")
+    terminal.read()
+    assert terminal.results() == [("''", "\n", 0)]
+
+
 def test_a_repaint_is_left_out_unless_it_has_new_text():
     terminal = play(Renderer, [("typed", ["one\r\n", "x" * 47, "\r\n"], 0)])
     model, before = terminal.console, terminal.text()

@@ -47,6 +47,20 @@ def test_a_line_for_the_shell_keeps_its_exit_code(client, script):
         client.create_sandbox("box", "bubblewrap")
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine has no PowerShell")
+@pytest.mark.parametrize("setup", ["", " -NoExit -Command Remove-Module PSReadLine"])
+def test_windows_powershell(client, script, setup):
+    """The other tests get pwsh where there is one."""
+    client.create_terminal("t", shell=f"powershell -NoLogo{setup}")
+    for command, output, exit_code in [
+        ("'é€'\n$PSVersionTable.PSVersion.Major", ["é€", "5"], 0),
+        (script("print('no'); raise SystemExit(7)"), ["no"], 7),
+        ("(Get-Command Get-FileHash).Name", ["Get-FileHash"], 0),
+    ]:
+        outcome = client.run_command(command, terminal="t", timeout=SLOW)
+        assert (outcome.output.split(), outcome.exit_code) == (output, exit_code)
+
+
 def test_a_signal_ends_the_command_and_a_kill_the_whole_tree(client, script, eventually):
     orphan = started(client, script(ORPHANING))
     job = started(client, script(SLEEPING), until="up")

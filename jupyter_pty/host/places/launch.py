@@ -36,7 +36,7 @@ _OUTER_TERMINAL = re.compile(
 # The shell's own, or those by which our hooks get in.
 _NOT_SET_AGAIN = re.compile(
     r"JUPYTER_PTY_.*|__pty_.*|PS[0-4]|R?PROMPT(_COMMAND)?|HIST.*|ENV|ZDOTDIR|XDG_DATA_DIRS|COLORTERM"
-    r"|(SHELL|BASH)OPTS|BASH_VERSINFO|E?[UG]ID|PPID|USERNAME|TMOUT"
+    r"|(SHELL|BASH)OPTS|BASH_VERSINFO|E?[UG]ID|PPID|USERNAME|TMOUT|(?i:PSModulePath)"
 )
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from itertools import filterfalse
 
 from jupyter_pty.host.places import programs
 from jupyter_pty.system.command_lines import is_cmd, split_for_windows
@@ -16,6 +17,11 @@ _BUILTINS = {"call", "cat", "cd", "copy", "del", "dir", "echo", "exit", "for", "
 _BUILTINS |= {"md", "mkdir", "move", "pause", "pwd", "set", "sleep", "start", "type", "ver"}
 _STARTABLE = (".COM", ".EXE", ".BAT", ".CMD")
 _SYSTEM_FOLDERS = ("System32", r"System32\WindowsPowerShell\v1.0", r"System32\OpenSSH")
+_MODULES_OF_PWSH = re.compile(
+    r"\\(PowerShell\\\d[^\\]*|(Documents|Program Files)\\PowerShell|Microsoft\.PowerShell[^\\]*)"
+    r"\\Modules\\?$",
+    re.IGNORECASE,
+)
 _NEEDED = (
     "SYSTEMROOT",
     "SYSTEMDRIVE",
@@ -36,10 +42,16 @@ def default_shell(env: Mapping[str, str]) -> str:
 
 
 def variables(inherited: Mapping[str, str], cwd: str) -> dict[str, str]:
-    """Names that differ only in case are one variable, with the first name and the last value."""
+    """Names that differ only in case are one variable, with the first name and the last value.
+
+    pwsh adds its own modules again, and with them Windows PowerShell could not load its own.
+    """
     needed = {name: os.environ[name] for name in _NEEDED if name in os.environ}
     entries, spelling = (*needed.items(), *inherited.items()), dict[str, str]()
-    return {spelling.setdefault(name.upper(), name): value for name, value in entries}
+    env = {spelling.setdefault(name.upper(), name): value for name, value in entries}
+    if name := spelling.get("PSMODULEPATH"):
+        env[name] = ";".join(filterfalse(_MODULES_OF_PWSH.search, env[name].split(";")))
+    return env
 
 
 def program_words(line: str, shell: str) -> list[str]:

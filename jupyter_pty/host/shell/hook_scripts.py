@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path, PurePath
 
-from jupyter_pty.system.files import open_private
+from jupyter_pty.system.files import PRIVATE_FOLDER, open_private
 from jupyter_pty.term.shell.dialects import Dialect, PowerShell
 
 _LOGIN = {"-l", "--login"}
@@ -53,10 +54,13 @@ class Hooks:
 
     def install(self) -> Path:
         for folder in (self._folder.parent, self._folder):
-            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.mkdir(mode=PRIVATE_FOLDER, exist_ok=True)
         for name, script in self.scripts.items():
             path = self._folder / name
             if not path.exists() or path.stat().st_size != len(script):
                 with open(open_private(path, os.O_WRONLY | os.O_TRUNC), "wb") as file:
                     file.write(script)
+        if sys.platform == "win32":
+            # What the Store's Python writes to AppData lies elsewhere for any other program.
+            return (self._folder / "hooks.ps1").resolve().parent
         return self._folder

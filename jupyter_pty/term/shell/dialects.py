@@ -64,6 +64,8 @@ class Dialect:
     own_variable: str = ""
     """One that no other kind of shell has, and whose name its editor completes."""
     enter_key: bytes = b"\n"
+    kill_key: bytes = b"\x15"
+    """Takes an answer to a query, which no one has read, out of the line."""
     moves_its_process: bool = True
     """Its folder is that of its process, which can be looked at while a command runs."""
     ends_open_lines: bool = False
@@ -74,6 +76,10 @@ class Dialect:
     def without_editor(self) -> Self:
         """What is left of it in a shell that can bind no keys."""
         return replace(self, take_key=b"", line_key=b"", variables_key=b"")
+
+    def on_console(self) -> Self:
+        """What it is like behind Windows' ConPTY."""
+        return self
 
     def replace_echo(self, output: bytes, typed: str, shown: bytes) -> bytes:
         return echo.replace_echo(output, typed, shown)
@@ -145,6 +151,10 @@ class Dialect:
 
 class PowerShell(Dialect):
     """What comes before a NUL in a command is for the hooks, which run it apart from the rest."""
+
+    def on_console(self) -> Self:
+        """Queries are then the console's own, and its editor takes Ctrl-U for a character."""
+        return replace(self, kill_key=b"", ends_open_lines=False)
 
     def replace_echo(self, output: bytes, typed: str, shown: bytes) -> bytes:
         """It draws the whole line again at each key, and its jobs have no tty."""

@@ -81,7 +81,7 @@ KILL_LINE = b"\x15"
 MOST_HELD = 2**18
 # A line editor that starts as we type waits for the answer to these before it reads our line.
 _AWAITED_QUERY = re.compile(rb"\x1b\[(?:0?c|6n)")
-_WHERE, _NEW_LINE = b"\x1b[6n", b"\r\n"
+_WHERE, _NEW_LINE = console.WHERE, b"\r\n"
 
 
 @dataclass(kw_only=True)
@@ -131,6 +131,7 @@ class Session:
     @property
     def dialect(self) -> Dialect:
         dialect = DIALECTS[self.state.dialect]
+        dialect = dialect.on_console() if self.state.on_console else dialect
         return dialect.without_editor() if self.state.silent and dialect.take_key else dialect
 
     @property
@@ -189,7 +190,7 @@ class Session:
         if not self._step(Step.OFFER_HIDDEN if hidden else Step.OFFER):
             return
         dialect, prompt = self.dialect, self.prompt
-        keys = dialect.insert_key * prompt.touched + KILL_LINE * prompt.stray_answer
+        keys = dialect.insert_key * prompt.touched + dialect.kill_key * prompt.stray_answer
         prompt.touched = prompt.stray_answer = prompt.typed_ahead = False
         prompt.line_ended = True  # Also if the last key, such as a pager's `q`, was no Enter.
         if dialect.take_key:
