@@ -9,9 +9,12 @@ MOST_PRESSES = 40
 def reach(target, key="Tab", has="node => node.matches(':focus-within')"):
     """Press a key until the focus is in the target."""
     for _ in range(MOST_PRESSES):
-        if target.evaluate(has):
+        # A row may be drawn anew between being found and being asked, and then cannot tell.
+        is_there = target.evaluate(f"node => node.isConnected ? ({has})(node) : null")
+        if is_there:
             return
-        target.page.keyboard.press(key)
+        if is_there is not None:
+            target.page.keyboard.press(key)
     pytest.fail(f"{key} does not lead to {target}")
 
 

@@ -76,6 +76,16 @@ class View:
             viewport["height"] / self.screen.locator("> div").first.bounding_box()["height"]
         )
 
+    def fits(self):
+        """Whether the terminal has taken the view's width, less that of a scrollbar."""
+        spare_width = """node => node.querySelector('.jp-pty-viewport').clientWidth
+            - node.querySelector('.xterm-screen').offsetWidth"""
+        return 14 <= self.node.evaluate(spare_width) < 24
+
+    def wait_until_live(self):
+        """It may have the focus sooner, but drops keys until then."""
+        expect(self.node).to_have_attribute("data-connection", "live")
+
     def focus(self):
         self.screen.wait_for(state="attached")
         self.node.locator(".jp-pty-name").click()

@@ -31,7 +31,9 @@ class Panel:
         return self.row(name).get_by_title(title).last
 
     def press(self, name, button):
-        self.button(name, button).click()
+        target = self.button(name, button)
+        target.focus()  # It stays in sight, should a job appear above and move it off the pointer.
+        target.click()
 
     def choose(self, name, item):
         self.row(name).click(button="right")
@@ -65,7 +67,19 @@ def open_tab(lab, terminal):
     lab.command("pty:open", terminal=terminal.id)
     tab = Tab(lab.page, terminal)
     tab.screen.wait_for()
+    tab.wait_until_live()
     return tab
+
+
+def catch_up(lab, client):
+    """Wait until the feed has told the page how the terminals now stand."""
+    script = f"""Object.fromEntries([...{service("IPtyModel")}.terminals].map(
+        ([id, each]) => [id, [each.command, each.last_exit_code]]))"""
+
+    def now():
+        return {each.id: [each.command, each.last_exit_code] for each in client.list_terminals()}
+
+    lab.eventually(lambda: lab.page.evaluate(script) == now())
 
 
 def answer(page, button, *, saying=""):

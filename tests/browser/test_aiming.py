@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.panel import (
     Tab,
     answer,
+    catch_up,
     double_click,
     open_tab,
     options,
@@ -20,6 +21,7 @@ def states(client):
 
 def test_the_keys_pass_over_a_selected_terminal_that_the_filter_hides(lab, client, panel):
     _, wanted = client.create_terminal("job-12"), client.create_terminal("job-13")
+    catch_up(lab, client)
     keyboard = lab.page.keyboard
 
     def aim_past_job_12():
@@ -144,6 +146,7 @@ def test_a_double_click_in_the_running_tab_kills_one(lab, client, panel):
 def test_ending_a_terminal_asks_about_jobs_in_the_background(lab, client, panel, tmp_path):
     client.run_command("sleep 777 &", "job")
     (job,) = lab.eventually(lambda: [j for j in client.list_jobs("job") if "777" in j.command])
+    catch_up(lab, client)
     panel.press("job", "Kill")
     answer(lab.page, "Cancel", saying="“sleep 777” in the background")
     for item in ("Restart", "Delete"):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.keys import accept, act, fill, go_to, push
-from tests.browser.panel import HTML, Tab
+from tests.browser.panel import HTML, Tab, catch_up
 from tests.support.webhooks import Webhook
 
 
@@ -12,6 +12,7 @@ def test_a_checkpoint_is_added_removed_and_restored(lab, client, panel):
     client.create_workspace("group")
     client.create_terminal("job", workspace="group")
     client.run_command("export STAGE=one MY_TOKEN=hunter2", "job")
+    catch_up(lab, client)
     go_to(panel, "Checkpoints")
     expect(panel.node).to_contain_text("No checkpoints yet")
     keyboard.press("Enter")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.keys import accept, fill, go_to, pick
-from tests.browser.panel import HTML, Tab, answer, options
+from tests.browser.panel import HTML, Tab, answer, catch_up, options
 
 
 def only_terminal(lab, client):
@@ -75,6 +75,7 @@ def test_the_dialog_keeps_what_was_typed_until_it_is_right(lab, client, panel):
 
 def test_ending_a_job_or_erasing_history_asks_first(lab, client, panel):
     client.run_command("read", "job")
+    catch_up(lab, client)
     panel.press("job", "Kill")
     answer(lab.page, "Cancel", saying="It is running “read”")
     assert client.terminal_status("job").busy

@@ -7,7 +7,7 @@ import shlex
 from playwright.sync_api import expect
 
 from tests.browser.keys import accept, act, fill, go_to, pick, push, reach
-from tests.browser.panel import HTML, Tab
+from tests.browser.panel import HTML, Tab, catch_up
 from tests.support import needs
 
 
@@ -31,6 +31,7 @@ def test_a_workspace_its_variables_and_a_broadcast(lab, client, panel, isolated)
     act(panel, HTML, "New terminal in")
     expect(page.locator(".jp-pty-pane textarea:focus")).to_have_count(1)
     client.create_terminal("own")
+    catch_up(lab, client)
     keyboard.press("Control+Alt+p")
     expect(panel.names).to_have_count(2)
     keyboard.press("Home")
@@ -71,7 +72,9 @@ def test_a_workspace_its_variables_and_a_broadcast(lab, client, panel, isolated)
     expect(view.locator(".jp-pty-outcome")).to_have_text(["exit 130", "refused"])
     reach(view.locator("section").last, "ArrowDown")
     push(view.get_by_role("button", name="Open Terminal", exact=True))  # The refusal's next step.
-    expect(Tab(page, client.terminal_status("own")).node.locator("textarea")).to_be_focused()
+    tab = Tab(page, client.terminal_status("own"))
+    expect(tab.input).to_be_focused()
+    tab.wait_until_live()
     keyboard.press("Control+c")
 
     go_to(panel, "Workspaces")

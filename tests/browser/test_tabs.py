@@ -26,6 +26,7 @@ def test_commands_are_blocks_whether_they_ran_before_the_tab_opened_or_after(lab
 
     tab.type("\n")
     expect(tab.blocks.last).to_have_attribute("data-tone", "success")
+    lab.eventually(lambda: tab.rows()[-1] == "$")  # Or the tty would echo keys ahead of the prompt.
     lab.page.keyboard.type(f"echo '{HTML}'; false\n")
     later = [("success", "", f"$ {program}"), ("failure", "1", f"$ echo '{HTML}'; false")]
     lab.eventually(lambda: tab.marked() == earlier + later)
@@ -91,6 +92,9 @@ def test_paths_open_their_files_and_keys_go_where_they_are_meant(lab, client):
     tab, page = open_tab(lab, terminal), lab.page
     cursor = "jupyterapp.shell.currentWidget.content.editor?.getCursorPosition()"
 
+    # A path is looked for in its block's folder, and a resize takes the link from the pointer.
+    expect(tab.blocks).to_have_count(2)
+    lab.eventually(tab.fits)
     x, y = tab.point_at("notes.txt:2:3")
     page.mouse.move(x + 45, y)
     expect(tab.node.locator(".xterm")).to_have_attribute("title", re.compile("notes.txt$"))

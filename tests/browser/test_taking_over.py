@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from jupyter_pty import Client
 from jupyter_pty.caller import Caller
-from tests.browser.panel import HTML, Panel, Tab, open_tab, options
+from tests.browser.panel import HTML, Panel, Tab, catch_up, open_tab, options
 
 
 @pytest.fixture
@@ -64,6 +64,7 @@ def test_a_long_command_notifies_only_out_of_sight(lab, client):
         assert toasts.count() == 1
     toasts.get_by_role("button", name="Open terminal").click()
     Tab(lab.page, client.terminal_status("hidden")).shows("$ false")
+    expect(toasts).to_have_count(0)  # While it fades, the next test would find it.
 
 
 def test_a_terminal_whose_tab_is_behind_another_is_out_of_sight(lab, client):
@@ -106,6 +107,7 @@ def test_a_person_hands_over_a_nested_shell(lab, client, agent_runs):
     panel = Panel(lab)
     client.run_command("bash", "mine", timeout=60)
     assert agent_runs("true", "mine") == 409
+    catch_up(lab, client)
     panel.choose("mine", "Hand Over Nested Shell")
     toast = lab.page.locator(".Toastify__toast", has_text="Others may now run")
     toast.get_by_title("Hide notification").click()

@@ -34,14 +34,12 @@ def test_it_grows_with_the_output_and_the_cursor_still_moves_right(lab, client, 
 def test_the_terminal_takes_the_width_of_the_cell(lab, client, run):
     view = run("echo ready; read")
     view.shows("ready")
-    spare_width = """node => node.querySelector('.jp-pty-viewport').clientWidth
-        - node.querySelector('.xterm-screen').offsetWidth"""
-    lab.eventually(lambda: 14 <= view.node.evaluate(spare_width) < 24)
+    lab.eventually(view.fits)
     wide = client.terminal_status("job").cols
 
     lab.command("application:toggle-left-area")
     lab.eventually(lambda: client.terminal_status("job").cols < wide)
-    lab.eventually(lambda: 14 <= view.node.evaluate(spare_width) < 24)
+    lab.eventually(view.fits)
     lab.command("application:toggle-left-area")
 
 
@@ -99,7 +97,7 @@ def test_only_web_links_open(lab, run):
 
 
 def test_ctrl_c_copies_a_selection_and_otherwise_interrupts(lab, client, run):
-    view = run('echo copied; read line; echo "got $line"; cat')
+    view = run("""echo copied; sh -c 'read line; echo "got $line"; exec cat'""")
     lab.page.mouse.dblclick(*view.point_at("copied"))
     lab.page.keyboard.press("Control+c")
     lab.eventually(lambda: lab.page.evaluate("navigator.clipboard.readText()") == "copied")

@@ -7,6 +7,7 @@ import pytest
 
 from jupyter_pty import PtyError
 from jupyter_pty.mcp.replies import reply_for
+from tests.support.hosts import eventually
 
 
 def test_a_job_starts_where_its_caller_is_and_run_says_where_it_runs(cli, client, home, tmp_path):
@@ -47,6 +48,8 @@ def test_start_ends_no_job_and_a_retry_starts_none(client):
     with pytest.raises(PtyError, match="is running `sleep 99 & sleep 99`"):
         client.start_command("true", "t")
     client.run_command("sleep 98 &", "behind")
+    # Until its exec, the job has the shell's name.
+    eventually(lambda: "sleep 98" in [job.command for job in client.list_jobs("behind")])
     with pytest.raises(PtyError, match="is running `sleep 98"):
         client.start_command("true", "behind")
 

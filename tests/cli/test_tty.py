@@ -42,7 +42,8 @@ def test_vim_through_run(person, client, tmp_path):
 
 
 def test_ctrl_c_skips_the_backlog_of_a_flood(person, client):
-    ann = person("jupyter-pty run -t t 'echo up; read; seq 1500000; echo all; sleep 99'")
+    flood = "echo up; read; seq 1500000; sh -c 'echo all; exec sleep 99'"
+    ann = person(f'jupyter-pty run -t t "{flood}"')
     ann.sees("up")
     ann.type("\r")
     client.wait_for_output("all", "t")

@@ -92,7 +92,7 @@ async def test_a_command_waits_for_the_agent_s_own_and_for_no_other(agents, gate
 
 async def test_a_wait_means_the_agent_s_own_command(agents, person):
     a = agents[0]
-    await a("run_command", command="echo go; sleep 40", until="go")
+    await a("run_command", command="sh -c 'echo go; exec sleep 40'", until="go")
     person.send_input(keys=["C-c"], timeout=30)
     types(person, "cd /usr; echo theirs-$((6*7))")
     person.wait_for_output(until="finished")

@@ -98,7 +98,7 @@ async def test_with_no_jupyter_the_page_is_on_loopback(own_host, monkeypatch):
     assert "has moved on" in (await submit(url, prompt="0:0"))[1]
     assert "control character" in (await submit(url, password="a\necho run"))[1]
     with Client() as client:
-        client.send_signal(terminal="accept")
+        client.send_signal(terminal="accept", timeout=60)
         assert "Nothing was sent" in (await submit(url))[1]
         assert not client.search_output("sesame")
 

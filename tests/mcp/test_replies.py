@@ -225,6 +225,7 @@ async def test_a_long_list_says_how_much_it_leaves_out(client):
 
 
 async def test_every_other_kind_of_result(tmp_path):
+    sleeper = "sh -c 'echo up; exec sleep 99'"
     steps = [
         ("create_terminal", {"name": "t"}, rf"t: idle, in {tmp_path}, [^\n]*\Z"),
         ("terminal_status", {}, r"t: idle, .*\nid: t-"),
@@ -239,11 +240,11 @@ async def test_every_other_kind_of_result(tmp_path):
         ),
         ("list_checkpoints", {}, r"1 checkpoint\na \("),
         ("restore_checkpoint", {"checkpoint": "a", "name": "u"}, r"u: idle.*not rolled back"),
-        ("run_command", {"command": "echo up; sleep 99", "timeout": 0}, r"Still running in t"),
+        ("run_command", {"command": sleeper, "timeout": 0}, r"Still running in t"),
         ("wait_for_output", {"pattern": "up"}, r"Matched\. Still running in t .*\nup\n\Z"),
         ("send_signal", {"timeout": 30}, r"Exit 130 "),
         ("wait_for_output", {}, r"Exit 130 "),
-        ("list_commands", {}, r"2 commands, newest first\n\d+\. `echo up; sleep 99` exit 130"),
+        ("list_commands", {}, rf"2 commands, newest first\n\d+\. `{sleeper}` exit 130"),
         ("search_output", {"query": "absent"}, r"No hit\Z"),
         ("kill_terminal", {}, r"Ended t\Z"),
         ("list_terminals", {}, r"2 terminals\nu: idle.*\nt: ended by SIGHUP"),

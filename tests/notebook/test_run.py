@@ -155,6 +155,7 @@ def test_a_second_interrupt_frees_the_cell_from_a_stubborn_command(kernel, clien
 
 
 def test_a_timeout_stops_nothing_and_the_output_is_finished_later(kernel, tmp_path):
+    kernel.run("%pty run true")  # Or else the shell may still be starting at the timeout.
     cell = kernel.run(f"r = %pty run --timeout 0.2 {GATE.format(tmp_path / 'gate')}; echo late")
     assert kernel.value("r.state") == "running" and LIVE in cell.data
     assert "is running" in kernel.fail("%pty run true").error["evalue"]

@@ -133,6 +133,7 @@ def test_a_kernel_connects(server, remote, tmp_path, own_host):
 
         # A job that an earlier kernel left behind the prompt is found, though its pid is not ours.
         remote.run_command("sleep 600 &", kernel.terminal)
+        eventually(lambda: "sleep 600" in [job.command for job in remote.list_jobs()])
         assert "sleep 600" in kernel.fail("%pty run true").error["evalue"]
         remote.kill_terminal(kernel.terminal)
         assert kernel.run("%pty run pwd").text == f"{server.root}\n"
