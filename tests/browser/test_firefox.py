@@ -24,7 +24,8 @@ def test_the_panel_a_terminal_search_and_a_cell(files, lab_server, client, tmp_p
     (tmp_path / "picture").write_text(red_sixel(80, 24))
     client.create_terminal("job")
     with running_firefox(tmp_path / "profile") as firefox:
-        firefox.visit(f"{lab_server.url}lab/workspaces/firefox?reset&token={lab_server.token}")
+        firefox.visit(f"{lab_server.url}lab/workspaces/firefox?token={lab_server.token}")
+        firefox.shows(".jp-LabShell")  # Under load, this alone takes most of one wait.
         firefox.shows(".jp-Launcher")
         firefox.evaluate("jupyterapp.restored.then(() => null)")
         firefox.press("Control+Alt+p")
