@@ -20,8 +20,10 @@ def eventually(condition, timeout=60):
 
 
 def is_gone(pid):
+    """A process shows as a zombie while its other threads still hold its sockets and locks."""
     try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        process = psutil.Process(pid)
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 
