@@ -51,6 +51,7 @@ def test_at_the_limit_the_longest_idle_shell_of_a_tool_makes_room(own, monkeypat
     with Client(caller=dataclasses.replace(own.caller, source="agent")) as agent:
         agent.create_terminal("agent's")
     own.run_command("cd /usr; echo kept-$((6*7))", "oldest")
+    eventually(lambda: own.read_output("oldest").text.endswith("$ "))
     own.run_command("true", "agent's")
     with pytest.raises(PtyError, match="does not exist"):
         own.create_terminal(cwd="/no/such")

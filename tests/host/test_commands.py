@@ -30,8 +30,8 @@ def test_a_command_has_a_folder_of_its_own_however_it_ends(shell, client, tmp_pa
     missing = shell.run("true\necho ran", cwd="absent")
     assert (missing.exit_code > 0, "ran\n" in missing.output) == (True, False)
     assert "absent" in missing.output
-    server = shell.run("sh -c 'echo ready; exec sleep 99'", cwd=str(sub), until="ready")
-    assert (server.reason, server.state, server.output) == ("matched", "running", "ready\n")
+    server = shell.run("sh -c 'printf ready; exec sleep 99'", cwd=str(sub), until="ready")
+    assert (server.reason, server.state, server.output) == ("matched", "running", "ready")
     assert shell.status().cwd == str(tmp_path)
     assert client.send_signal("INT", shell.name, timeout=30).exit_code == 130
     assert shell.result("pwd; echo $K") == (f"{tmp_path}\n7 !\n", 0)

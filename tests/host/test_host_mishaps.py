@@ -34,6 +34,11 @@ def stopped(pid):
             host.resume()
 
 
+def remove_folder(state):
+    """In one step, or a socket that is made again meanwhile would keep it from being removed."""
+    shutil.rmtree(state.rename(state.with_name("removed")))
+
+
 def remove_history(state):
     (state / "history.db").unlink()
 
@@ -43,7 +48,7 @@ def replace_history(state):
     (state / "other").replace(state / "history.db")
 
 
-@pytest.mark.parametrize("remove", [remove_history, replace_history, shutil.rmtree])
+@pytest.mark.parametrize("remove", [remove_history, replace_history, remove_folder])
 def test_files_that_are_removed_under_a_job_are_put_back(client, own_host, tmp_path, remove):
     counter = Counter(client, tmp_path).start()
     client.create_terminal("private", record=False)
@@ -76,7 +81,7 @@ def test_a_folder_that_nothing_uses_stays_removed(client, own_host):
     client.run_command("true", "t")
     client.kill_terminal("t")
     health = client.health_report()
-    shutil.rmtree(own_host)
+    remove_folder(own_host)
     eventually(lambda: is_gone(health.host_pid) and is_gone(health.keeper_pid))
     assert not own_host.exists()
 
@@ -85,7 +90,7 @@ def test_a_job_outlives_the_loss_of_both_its_folder_and_its_host(client, own_hos
     counter = Counter(client, tmp_path).start()
     health = client.health_report()
     with stopped(health.host_pid):
-        shutil.rmtree(own_host)
+        remove_folder(own_host)
         os.kill(health.host_pid, signal.SIGKILL)
         eventually(lambda: is_gone(health.host_pid))
     assert client.health_report().keeper_pid == health.keeper_pid
@@ -109,8 +114,7 @@ Screens.to_rest = to_rest
     [problem] = eventually(lambda: client.health_report().problems)
     assert "RuntimeError" in problem
     (own_host / "host.sock").unlink()
-    eventually((own_host / "host.sock").exists)
-    assert host_status().host_pid == pid
+    assert eventually(host_status).host_pid == pid
     log = own_host / "host.log"
     assert log.read_text().count("RuntimeError: no rest") == 1
     stop_host()

@@ -11,6 +11,7 @@ import pytest
 from jupyter_pty import Client
 from jupyter_pty.client.control import restart_host
 from jupyter_pty.host.jobs.series import Point, Series
+from jupyter_pty.host.jobs.tracker import LONG
 from tests.support import needs
 from tests.support.cgroups import little_memory
 from tests.support.hosts import eventually, in_the_host
@@ -113,7 +114,7 @@ def test_memory_that_workers_share_counts_once_and_its_peak_stays(client):
 
 @pytest.mark.linux
 def test_each_change_is_told_once_across_hosts_and_a_gpu_at_work_is_no_stall(
-    own_host, tmp_path, monkeypatch
+    own_host, tmp_path, monkeypatch, gate
 ):
     source, told = Path(__file__).parents[1] / "support/nvml.c", tmp_path / "told"
     build = [needs.program("cc"), "-shared", "-fPIC", "-o", "libnvidia-ml.so.1", source]
@@ -126,9 +127,12 @@ def test_each_change_is_told_once_across_hosts_and_a_gpu_at_work_is_no_stall(
     with Client() as client:
         client.run_command("sh -c 'echo $$ > user; exec sleep 99'", "gpu", timeout=0)
         client.run_command("read answer", "asks")
-        client.run_command("sleep 1.1 &", "behind")
+        behind = client.run_command(f"{gate.command} &", "behind").command_id
+        client.configure_job(behind, stalled_after=0)
         idle = client.run_command("sleep 99", "idle", timeout=0).command_id
         client.configure_job(idle, variables={"lr": "3e-4", "name": "plain-text", "API_KEY": "k"})
+        job_in(client, "behind", lambda job: job.background and job.duration >= LONG)
+        gate.open()
         expected = ["asks waiting", "behind ended", "idle stalled"]
         eventually(lambda: sorted(told.read_text().splitlines()) == expected)
         gpu = job_in(client, "gpu")

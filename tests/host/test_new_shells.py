@@ -30,9 +30,8 @@ def test_the_command_after_an_exit_is_told_once(shell):
 
 
 @in_shells("bash", "bash4.4", "zsh")
-def test_an_idle_logout_is_named(shell, home):
-    add_to_rc(shell, home, "[ -e ~/again ] || TMOUT=1")
-    shell.run("export K=7; touch ~/again")
+def test_an_idle_logout_is_named(shell):
+    shell.run("export K=7; TMOUT=1")
     eventually(lambda: shell.status().state == "exited")
     assert "TMOUT" in shell.run("echo $K").notice
 

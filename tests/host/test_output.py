@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.hosts import eventually
 from tests.support.shells import MAIN_SHELLS, in_shells
 
 
@@ -44,6 +45,7 @@ def test_redrawn_lines_keep_their_last_state(shell, tmp_path):
 def test_the_cursor_stops_short_of_lines_that_are_redrawn(shell, client, gate):
     draw = r"printf 'log\na 0\nb 0\n\033[2Aa 1\nb 1\n'"
     shell.run(rf"{draw}; {gate.command}; printf '\033[2Aa 2\nb 2\n'", timeout=0)
+    eventually(lambda: shell.transcript().endswith("b 1\n"))
     first = shell.wait("b 1")
     assert first.output == "log\na 1\nb 1\n"
     gate.open()

@@ -1,5 +1,7 @@
 """What commands and stray keys do to a shell, which the next command must not suffer from."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from jupyter_pty import PtyError
@@ -78,12 +80,16 @@ def test_what_was_typed_ahead_in_a_shell_without_hooks_is_left_alone(shell, gate
 @pytest.mark.parametrize("how", ["key", "signal"])
 def test_an_interrupt_cancels_a_command_that_waits_for_its_shell(shell, client, home, gate, how):
     (home / ".bashrc").write_text(gate.command)
-    command_id = shell.run("touch ran", timeout=0).command_id
-    if how == "key":
-        shell.send(keys=["C-c"], timeout=0)
-    else:
-        client.send_signal("INT", shell.name)
-    assert shell.wait(command_id=command_id).exit_code == 130
+    shell.start()
+    # `timeout=0` would use up most of the time after which the rc file is interrupted too.
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(shell.run, "touch ran", timeout=60)
+        eventually(lambda: shell.status().command_id)
+        if how == "key":
+            shell.send(keys=["C-c"], timeout=0)
+        else:
+            client.send_signal("INT", shell.name)
+    assert waiting.result().exit_code == 130
     gate.open()
     assert shell.result("ls ran 2>/dev/null || echo never") == ("never\n", 0)
 

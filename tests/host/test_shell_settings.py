@@ -292,11 +292,10 @@ def test_an_rc_file_that_drops_errors(shell, home):
 
 
 @in_shells(*ALL_SHELLS)
-def test_the_end_of_an_earlier_job_is_no_output(shell, gate):
-    shell.run(f"{gate.command} &")
-    (job,) = eventually(psutil.Process(shell.status().pid).children)
+def test_the_end_of_an_earlier_job_is_no_output(shell, gate, tmp_path):
+    shell.run(f"{gate.command} & echo {shell.pick('$!', fish='$last_pid')} >pid")
     gate.open()
-    eventually(lambda: is_gone(job.pid))
+    eventually(lambda: is_gone(int((tmp_path / "pid").read_text())))
     assert shell.result("/bin/echo x") == ("x\n", 0)
 
 

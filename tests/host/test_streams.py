@@ -75,6 +75,7 @@ def test_the_viewer_who_types_sets_the_size(shell, client):
         active.until_text("$").send(type="resize", cols=160, rows=50)
         active.socket.send(b"stty size\r")
         active.until_text("50 160")
+        shell.wait(until="finished")
         idle.send(type="resize", cols=60, rows=15)
         idle.send(type="nonsense")
         idle.until_message("error")

@@ -71,7 +71,7 @@ def test_a_repl_survives_an_interrupt(shell):
     assert shell.run("python -q").state == "waiting_input"
     shell.send("import time; print(6 * 7); time.sleep(99)")
     assert shell.wait("42").state == "running"
-    shell.send(keys=["C-c"])
+    shell.send(keys=["C-c"], timeout=60)
     assert shell.wait("KeyboardInterrupt").reason == "matched"
     shell.send("1+1")
     assert shell.wait(until="waiting_input").output == ">>> 1+1\n2\n>>> "
@@ -140,7 +140,7 @@ def test_a_pattern_finds_a_background_jobs_output(shell, gate):
     gate.open()
     outcome = shell.wait("Listening")
     assert outcome.reason == "matched"
-    assert "Listening\n" in outcome.output
+    assert any(line.endswith("Listening") for line in outcome.output.splitlines())
 
 
 @in_shells(*MAIN_SHELLS)

@@ -7,6 +7,7 @@ import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
+from jupyter_pty.host.jobs.tracker import LONG
 from jupyter_pty.host.notifications.triggers import Triggers
 from jupyter_pty.state import servers
 from jupyter_pty.state.paths import StateFolder
@@ -25,7 +26,7 @@ def test_a_login_that_is_needed_is_told_in_a_line_that_is_not_cut():
 
 
 @pytest.mark.linux
-def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
+def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host, gate):
     with Client() as client, Webhook() as hook:
         options = "--min-duration 0 --on failed --on waiting --on watch"
         added = client.run_command(f"jupyter-pty add-notifier {options} {hook.url}", "typed")
@@ -39,7 +40,12 @@ def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
         client.start_command("read -p 'Go on? ' x", "asks")
         client.start_command("echo fine", "good")
         client.create_terminal("bad", env={"MY_TOKEN": TOKEN})
-        client.run_command("echo loss=nan $MY_TOKEN erase-me; sleep 1; sh -c 'kill -9 $$'", "bad")
+        bad = f"echo loss=nan $MY_TOKEN erase-me; {gate.command}; sh -c 'kill -9 $$'"
+        client.run_command(bad, "bad", until="erase-me")
+        # Only the end of a long command is explained.
+        eventually(lambda: client.wait_for_output(terminal="bad", timeout=0).duration >= LONG)
+        gate.open()
+        took = client.wait_for_output(terminal="bad").duration
         eventually(lambda: client.list_notifiers()[0].problem)
         assert "HTTP status 503" in client.health_report().problems[0]
         client.redact_output("bad", text="erase-me")
@@ -58,7 +64,7 @@ def test_each_bad_run_is_told_once_through_an_outage_and_a_restart(own_host):
             "unrecorded failed",
         ]
         assert "Go on?" in told["asks waits for input"].split("\n\n")[1]
-        assert "exit code 137 after 1 s: SIGKILL." in told["bad failed"]
+        assert f"exit code 137 after {took:.0f} s: SIGKILL." in told["bad failed"]
         assert "The watch NaN matched: loss=nan [hidden: MY_TOKEN] ********" in told["bad failed"]
         assert told["unrecorded failed"].endswith(
             f"\nhttp://localhost:8888/user/a/lab?pty={client.terminal_status('unrecorded').id}"

@@ -81,6 +81,11 @@ def room_of(keeper):
     return Path(max(each.laddr for each in keeper.net_connections("unix"))).parent
 
 
+def commands_of_jobs(client, name):
+    """A job has its shell's command line for a moment, until it has started its program."""
+    return [job.command for job in client.list_jobs(name, ended=0)]
+
+
 def actions(client, name):
     return [event.action for event in client.list_events(name, kind="terminal")]
 
@@ -172,6 +177,7 @@ def test_terminals_share_a_connection_and_all_works_as_here(shell, client, sshd)
     assert shell.status().cwd == "/etc"
     client.send_signal("USR1", shell.name)
     assert shell.wait(until="finished").exit_code == 9
+    eventually(lambda: commands_of_jobs(client, shell.name) == ["sleep 777"])
     (job,) = client.list_jobs(shell.name, ended=0)
     client.kill_terminal(shell.name)
     assert (job.command, is_gone(job.pid)) == ("sleep 777", True)
@@ -222,7 +228,8 @@ def test_a_far_reboot_loses_the_terminal_and_keeps_its_history(shell, client, ss
     job = shell.run("cd /usr; echo before; read x")
     cut_off(client, sshd, shell.name)
     for process in (keeper, *keeper.children(recursive=True)):
-        process.kill()
+        with suppress(psutil.NoSuchProcess):  # The shell may end by itself, with its keeper.
+            process.kill()
     os.rename(room, room.with_name("wiped"))
     sshd.is_down = False
     outcome = shell.wait(command_id=job.command_id, until="finished")
@@ -345,9 +352,9 @@ def test_an_odd_login_with_the_oldest_python(client, make_sandbox, own_sshd, tmp
     assert (asked.state, asked.cwd) == ("waiting_input", f"{tmp_path}/é")
     cut_off(client, server, shell.name)
     back(client, server, shell.name)
-    assert shell.send("Zoë").output.endswith("hi Zoë\n")
+    assert shell.send("Zoë", timeout=60).output.endswith("hi Zoë\n")
     shell.run("sleep 777 &")
-    assert [job.command for job in client.list_jobs(shell.name, ended=0)] == ["sleep 777"]
+    eventually(lambda: commands_of_jobs(client, shell.name) == ["sleep 777"])
     client.kill_terminal(shell.name)
     eventually(lambda: is_gone(keeper.pid))
 

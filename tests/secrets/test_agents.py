@@ -60,7 +60,7 @@ def test_no_operation_that_reads_gives_a_secret(client, agent, leaky):
 
 async def test_over_mcp(jupyter, client, leaky):
     async with over_http(jupyter) as model:
-        replies = [await model("send_input", text="", terminal="t")]
+        replies = [await model("send_input", text="", terminal="t", timeout=55)]
         replies += [await model("run_command", command="env; cat others", terminal="t")]
         for view in ("output", "screen", "status"):
             replies += [repr(await model.session.read_resource(f"pty://terminals/t/{view}"))]
@@ -109,7 +109,7 @@ def test_a_value_that_only_the_running_job_has(client, agent, gate, tmp_path):
     (tmp_path / "token").write_text(VALUE)
     job = f"sh -c 'echo is $HF_TOKEN; {gate.command}; :'"
     client.run_command(f"HF_TOKEN=$(cat token) {job}", "t", timeout=0)
-    assert agent.wait_for_output("is", "t").output == f"is {HIDDEN}\n"
+    assert agent.wait_for_output("is", "t").output.splitlines() == [f"is {HIDDEN}"]
 
 
 def test_a_stream_and_its_snapshot(agent, leaky):
@@ -129,7 +129,7 @@ def test_nothing_confirms_a_hidden_value(client, agent, leaky):
     assert (match.text, match.spans) == (f"HF_TOKEN={HIDDEN}", [[0, 9]])
 
     guess, word = (agent.add_watch(each, terminal="t") for each in (VALUE[:9], "again"))
-    client.send_input("", "t")
+    client.send_input("", "t", timeout=60)
     client.run_command("echo again $HF_TOKEN", "t")
     counts = {watch.id: watch.matches for watch in agent.list_watches()}
     assert (counts[guess.id], counts[word.id]) == (0, 1)

@@ -35,8 +35,9 @@ def test_an_alert_has_the_first_match_and_a_count_until_it_is_dismissed(client):
 
 def test_the_first_match_is_found_in_a_flood(client, gate):
     client.add_watch("y", label="flood")
-    command = f"yes | head -n 50000; {gate.command}; echo y first; yes | head -n 50000"
+    command = f"yes | head -n 50000; echo held; {gate.command}; echo y first; yes | head -n 50000"
     client.run_command(command, "t", timeout=0)
+    client.wait_for_output("held", "t")
     eventually(lambda: [each for each in client.list_alerts() if each.count > 49_000])
     eventually(lambda: client.list_events(kind="watch")[-1].action == "dropped")
     client.dismiss_alerts()

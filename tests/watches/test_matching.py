@@ -82,7 +82,7 @@ def test_nor_what_is_typed_into_a_program(client, shell):
 
 def test_the_alternate_screen_and_earlier_lines_are_left_out(client, shell, gate):
     shell.run(rf"echo hit 1; {gate.command}; printf '\e[?1049hhit 2\n\e[?1049lhit 3\n'", timeout=0)
-    shell.wait("hit 1")
+    eventually(lambda: shell.transcript().endswith("\nhit 1\n"))
     client.add_watch("hit")
     gate.open()
     shell.wait(until="finished")
