@@ -57,6 +57,19 @@ it("sends a new connection neither the old one's acknowledgements nor stale keys
   expect(channels.map(({ sent }) => sent)).toEqual([[], []]);
 });
 
+it('keeps the keys that are typed while it first connects, unless that fails', () => {
+  const [slow, failing] = [connect(), connect()];
+  for (const { stream, host } of [slow, failing]) {
+    stream.type(new Uint8Array([13]));
+    host().closed(BROKEN); // The other transport is tried next.
+  }
+  failing.host().closed(BROKEN);
+  vi.runOnlyPendingTimers();
+  slow.host().frame(STATUS);
+  failing.host().frame(STATUS);
+  expect([slow.host().sent, failing.host().sent]).toEqual([[new Uint8Array([13])], []]);
+});
+
 it('sends a long paste whole, in frames of a bounded size', () => {
   const { stream, host } = connect();
   host().frame(STATUS);

@@ -83,7 +83,6 @@ class View:
         return 14 <= self.node.evaluate(spare_width) < 24
 
     def wait_until_live(self):
-        """It may have the focus sooner, but drops keys until then."""
         expect(self.node).to_have_attribute("data-connection", "live")
 
     def focus(self):

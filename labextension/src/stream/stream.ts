@@ -56,6 +56,8 @@ export class TerminalStream {
   private hasReached = false;
   private isLive = false;
   private isReadOnly = false;
+  /** Keys that wait for the first connection. Null once that has been made, or has failed. */
+  private earlyKeys: Bytes[] | null = [];
   private refusal: Refusal | null = null;
   private retryDelay = FIRST_RETRY_MS;
   private retryTimer: number | undefined;
@@ -70,6 +72,7 @@ export class TerminalStream {
 
   /** Keys typed while disconnected are dropped: by the time they arrived they would be stale. */
   type(data: Bytes): void {
+    this.earlyKeys?.push(data);
     for (let start = 0; start < data.length; start += INPUT_FRAME) {
       this.steer(data.subarray(start, start + INPUT_FRAME));
     }
@@ -122,7 +125,10 @@ export class TerminalStream {
         if (!this.isLive) {
           this.isLive = this.hasReached = true;
           this.retryDelay = FIRST_RETRY_MS;
+          const keys = this.earlyKeys ?? [];
+          this.earlyKeys = null;
           this.listener.connection({ kind: 'live', readOnly: this.isReadOnly });
+          keys.forEach((data) => this.type(data));
         }
         this.listener.status(message.terminal);
         break;
@@ -172,6 +178,7 @@ export class TerminalStream {
     } else if (this.refusal && code === ALL_SENT) {
       this.listener.connection({ ...this.refusal, kind: 'refused' });
     } else {
+      this.earlyKeys = null;
       this.transportIndex = this.hasReached ? this.transportIndex : 0;
       this.retryTimer = window.setTimeout(() => this.connect(), this.retryDelay);
       this.retryDelay = Math.min(2 * this.retryDelay, SLOWEST_RETRY_MS);
