@@ -105,8 +105,9 @@ def test_an_untrusted_notebook_attaches_to_nothing(lab, client):
     expect(lab.page.locator(".jp-pty-cell")).to_have_count(0)
     assert client.terminal_status("private").viewers == 0
 
-    lab.page.evaluate("void jupyterapp.commands.execute('notebook:trust')")
+    lab.page.evaluate("void (window.trusting = jupyterapp.commands.execute('notebook:trust'))")
     lab.page.locator(".jp-Dialog .jp-mod-accept").click()
+    lab.page.evaluate("trusting")  # It saves, which fails with a dialog if the notebook closes.
     expect(notebook.view().state).to_have_text("Ready")
 
 
