@@ -69,7 +69,7 @@ def test_waiting_for_any_and_for_all(cli, client, tmp_path):
         (tmp_path / "b").touch()
         assert both.result()[:2] == (3, "a: a\nb: b\n")
 
-    client.start_command("read -p 'Sure? ' x", "a")
+    client.start_command("read -sp 'Sure? ' x", "a")
     assert [each.outcome.state for each in client.wait_for_jobs(["a", "b"])] == [
         "waiting_input",
         "finished",

@@ -77,7 +77,12 @@ def test_an_rc_file_that_asks_a_question_is_shown(shell, home):
 
 @pytest.mark.parametrize(
     ("shell", "other"),
-    [("bash", "zsh"), ("bash", "bash --norc"), ("zsh", "bash"), ("fish", "bash")],
+    [
+        ("bash", "zsh"),
+        pytest.param("bash", "bash --norc", marks=pytest.mark.linux),
+        ("zsh", "bash"),
+        ("fish", "bash"),
+    ],
     indirect=["shell"],
 )
 def test_an_rc_file_that_execs_another_shell(shell, home, other):

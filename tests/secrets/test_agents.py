@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -107,7 +108,9 @@ def test_a_value_that_only_a_command_line_sets(client, agent):
 
 def test_a_value_that_only_the_running_job_has(client, agent, gate, tmp_path):
     (tmp_path / "token").write_text(VALUE)
-    job = f"sh -c 'echo is $HF_TOKEN; {gate.command}; :'"
+    # Python, since macOS does not show the variables of its own sh.
+    script = f"echo is $HF_TOKEN; {gate.command}"
+    job = f"{sys.executable} -c 'import os, sys; os.system(sys.argv[1])' '{script}'"
     client.run_command(f"HF_TOKEN=$(cat token) {job}", "t", timeout=0)
     assert agent.wait_for_output("is", "t").output.splitlines() == [f"is {HIDDEN}"]
 
