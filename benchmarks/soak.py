@@ -2,6 +2,9 @@
 
     python benchmarks/soak.py [MINUTES] [SEED]
 
+30 count at 20 lines a second, 20 take short commands, 2 take floods and the rest idle, beside
+searches and five viewers. History is limited to 100 MB, so that pruning takes part.
+
 It uses a state folder and a server of its own, and exits with 1 if any promise was broken.
 """
 

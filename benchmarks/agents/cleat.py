@@ -1,4 +1,7 @@
-"""cleat over MCP, by the tables of states and tools in its README."""
+"""cleat over MCP, by the tables of states and tools in its README.
+
+It has one shell, so its servers run with `&`. Its JSON is counted without indentation.
+"""
 
 import json
 import re
