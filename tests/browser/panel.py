@@ -31,9 +31,10 @@ class Panel:
         return self.row(name).get_by_title(title).last
 
     def press(self, name, button):
-        target = self.button(name, button)
-        target.focus()  # It stays in sight, should a job appear above and move it off the pointer.
-        target.click()
+        # It stays in sight, should a job appear above and move its row off the pointer.
+        shown = self.page.add_style_tag(content=".jp-pty-item-actions { width: auto !important }")
+        self.button(name, button).click()
+        shown.evaluate("style => style.remove()")
 
     def choose(self, name, item):
         self.row(name).click(button="right")

@@ -51,3 +51,4 @@ def test_the_bad_runs_are_told_apart_and_each_sends_one_message(lab, client):
         finally:
             lab.command("docmanager:open", path=str(notebook.path.relative_to(lab.server.root)))
             notebook.execute(clean_up)
+    assert all("404" in error for error in lab.take_errors())  # The plot's runs are deleted.
