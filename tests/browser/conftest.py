@@ -1,5 +1,6 @@
 """One JupyterLab server, one Chromium and, until a test closes it, one tab serve all the tests."""
 
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -60,10 +61,9 @@ def lab(shared_lab, client):
     """JupyterLab with nothing open. The test fails if the page logs an error."""
     shared_lab.begin_test()
     yield shared_lab
-    # The answer to a view's last request can come after its test, and its terminal, have gone.
-    earlier = shared_lab.earlier_terminals
-    errors = [each for each in shared_lab.end_test() if not any(id in each for id in earlier)]
-    earlier[:] = [terminal.id for terminal in client.list_terminals()]
+    # The answer to a view's last request can come after its terminal, or its test, has gone.
+    logged, known = shared_lab.end_test(), {terminal.id for terminal in client.list_terminals()}
+    errors = [each for each in logged if set(re.findall(r"\bt-[0-9a-f]{8}\b", each)) <= known]
     remove_places(client)
     assert errors == []
 

@@ -32,7 +32,7 @@ class Lab:
     def __init__(self, context, server):
         self.server = server
         self._context, self._page = context, None
-        self._errors, self.earlier_terminals = [], []
+        self._errors = []
 
     def begin_test(self):
         self.folder = Path(tempfile.mkdtemp(dir=self.server.root))
