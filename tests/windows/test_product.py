@@ -18,6 +18,7 @@ from websockets.sync.client import connect
 
 from jupyter_pty import AsyncClient, Client
 from jupyter_pty.client.control import host_status, restart_host, stop_host
+from jupyter_pty.system.windows.wine import IS_WINE
 
 FAILING = "print('one'); print('caf\\xe9'); raise SystemExit(3)"
 GATED = """
@@ -53,11 +54,13 @@ def test_a_job_survives_a_kill_and_a_restart_of_the_host(own_host, script, tmp_p
     with Client() as client:
         started = client.run_command(script(GATED), until="before", timeout=240)
         first = client.health_report()
-        psutil.Process(first.host_pid).kill()
-        # No client asks, so it is the keeper that brings it back.
-        second = eventually(
-            lambda: (now := host_status()) and now.host_pid != first.host_pid and now
-        )
+    host = psutil.Process(first.host_pid)
+    host.kill()
+    host.wait()
+    with Client() as client:
+        # The keeper brings it back, unless Wine hides its end: see tests/wine/faults.py.
+        second = client.health_report() if IS_WINE else eventually(host_status)
+        assert second.host_pid != first.host_pid
         assert restart_host().host_pid != second.host_pid
         (tmp_path / "go").touch()
         client.wait_for_output(command_id=started.command_id, until="finished", timeout=240)

@@ -6,6 +6,8 @@
 import ctypes
 import msvcrt
 import os
+import select
+import socket
 import subprocess
 import sys
 import tempfile
@@ -93,7 +95,25 @@ def ctrl_c():
     )
 
 
-for trial in (wmi, access_list, shipped_console, resize, ctrl_c):
+def killed_peer():
+    """A connection ends when the process at its other end is killed, even in `select`."""
+    source = (
+        "import select, socket, sys\n"
+        "far = socket.create_connection(('127.0.0.1', int(sys.argv[1])))\n"
+        "while True: select.select([far], [], [], 0)"
+    )
+    left_open = 0
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        for _ in range(10):
+            process = subprocess.Popen([sys.executable, "-c", source, str(server.getsockname()[1])])
+            with server.accept()[0] as near:
+                time.sleep(0.05)
+                process.kill()
+                left_open += not select.select([near], [], [], 2)[0]
+    return f"{left_open} of 10 stayed open"
+
+
+for trial in (wmi, access_list, shipped_console, resize, ctrl_c, killed_peer):
     try:
         found = trial()
     except BaseException as error:
