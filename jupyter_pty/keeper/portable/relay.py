@@ -87,10 +87,11 @@ class Relay:
             self._to_pty.clear()
         elif self._to_pty:
             self._write_pty()
-        now, sends_at = time.monotonic(), self._sends_at
-        if self._host is not None and (now >= sends_at or self._to_host):
+        now = time.monotonic()
+        if self._host is not None and (now >= self._sends_at or self._to_host):
             self._write_host(self._host)
-        reads_at = max(self._closed_until, self._host_took_at + _HOST_TIMEOUT * bool(self._to_host))
+        host_gone_at = self._host_took_at + _HOST_TIMEOUT if self._to_host else 0
+        reads_at = max(self._closed_until, host_gone_at)
         may_read = self._exit is None and not (self.spool.is_full or self.is_lent)
         times = reads_at * may_read, self._sends_at
         self.wakes_at = min((each for each in times if each > now), default=None)
