@@ -1,10 +1,13 @@
 """A program that a keeper holds, here or on another machine."""
 
-from collections.abc import Coroutine, Sequence
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from jupyter_pty.host.link.stream import KeeperStream
+from jupyter_pty.keeper.messages import Message
 from jupyter_pty.keeper.portable.sights import Modes, ShellProcess
 
 SUBMITTED = "Submitted"
@@ -54,37 +57,74 @@ class Sight(Protocol):
     def newest_program(self) -> str | None: ...
 
 
-class Child(Protocol):
+class Child(ABC):
+    stream: KeeperStream
+    sight: Sight
+    reach = Reach()
+    shortfalls: Sequence[str] = ()
+    """The settings of its creator's that it could not be given."""
+    is_console = False
+    """It has a console of Windows, and not a tty."""
+    longest_line = 4095
+    """The most bytes that its tty holds of a line."""
+
+    def __init__(self) -> None:
+        self.on_change: Callable[[Reach], None] = lambda _before: None
+
     @property
+    @abstractmethod
     def pid(self) -> int | None:
         """That of a process on this machine: the program, or the way to it."""
 
-    @property
-    def stream(self) -> KeeperStream: ...
-    @property
-    def sight(self) -> Sight: ...
-    @property
-    def shortfalls(self) -> Sequence[str]:
-        """The settings of its creator's that it could not be given."""
-
-    @property
-    def reach(self) -> Reach: ...
-
     async def ask(self, method: str, *arguments: object) -> Any:
         """Call a method of its `Probe`."""
+        return await asyncio.to_thread(getattr(self.sight, method), *arguments)
 
-    def resize(self, cols: int, rows: int) -> None: ...
+    def resize(self, cols: int, rows: int) -> None:
+        self.stream.tell("resize", cols, rows)
 
     async def signal(self, name: str, since: float) -> bool:
         """Signal the foreground job, which began at that time. False if it is another user's."""
+        return bool(await self.ask("signal", name, bool(since)))
 
+    @abstractmethod
     async def end(self, signal: str) -> None:
         """End it and all that it started, by force where a signal is not enough."""
 
     async def explain_end(self) -> str:
         """After a signal that we did not send: who did, if that can be found out."""
+        return ""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        self.stream.close()
 
-    def release(self) -> Coroutine[Any, Any, None]:
+    @abstractmethod
+    async def release(self) -> None:
         """Let its keeper forget it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opened:
+    """What this machine's keeper gives of a program whose stream is opened."""
+
+    reply: Message
+    descriptors: list[int]
+    stream: KeeperStream
+    shell_depth: int | None
+    release: Callable[[], Awaitable[None]]
+    request: Callable[[Message], Message]
+    """Asks the keeper, and blocks."""
+
+
+class HeldChild(Child):
+    def __init__(self, opened: Opened) -> None:
+        super().__init__()
+        self._opened, self.stream = opened, opened.stream
+        self.shortfalls = opened.reply.get("shortfalls", ())
+
+    @property
+    def pid(self) -> int:
+        return int(self._opened.reply["pid"])
+
+    async def release(self) -> None:
+        await self._opened.release()

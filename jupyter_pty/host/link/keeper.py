@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link.held import Opened
+from jupyter_pty.host.link.child import Opened
 from jupyter_pty.host.link.keeper_start import start_keeper
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.link.local import LocalChild

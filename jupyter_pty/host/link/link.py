@@ -1,6 +1,6 @@
 """What the rest of the host may know of, and do to, the processes on a terminal's tty."""
 
-import sys
+import re
 import time
 
 from pydantic import TypeAdapter, ValidationError
@@ -9,13 +9,15 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child
 from jupyter_pty.host.link.input_wait import InputWaitDetector
-from jupyter_pty.host.link.local import LocalChild
+from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.keeper.portable.sights import Modes, ShellProcess
 from jupyter_pty.keeper.portable.usage import Group
 from jupyter_pty.system.signals import Signal
 
 KEYS = {Signal.SIGINT: b"\x03", Signal.SIGQUIT: b"\x1c", Signal.SIGTSTP: b"\x1a"}
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
+_ASKS_FOR_SECRET = re.compile(r"(pass(word|phrase|code)|\bPIN\b)[^>]*: *\**$", re.IGNORECASE)
+_ENOUGH_TEXT = 200
 _USAGE = TypeAdapter(tuple[float, list[Group]])
 
 
@@ -23,10 +25,6 @@ class Link:
     def __init__(self, child: Child, watch: InputWaitDetector) -> None:
         self.child, self.stream, self.watch = child, child.stream, watch
         self.sight, self.ask = child.sight, child.ask
-        self.longest_line = (
-            1023 if sys.platform == "darwin" and isinstance(child, LocalChild) else 4095
-        )
-        """The most bytes that the tty holds of a line."""
 
     def near_modes(self) -> Modes:
         """Those of the keeper's tty, which behind a relay is not the shell's."""
@@ -101,3 +99,30 @@ class Link:
     def _press(self, key: bytes) -> None:
         self.note_input(key)
         self.stream.write(key)
+
+
+class ConsoleLink(Link):
+    """Each line editor turns a console's echo off, so a password prompt is known by its words."""
+
+    _echo_seen = (-1.0, False)
+    """At which activity it was looked at, which is slow, and whether it was off."""
+
+    async def waiting(self, since: float = 0) -> Waiting | None:
+        waiting, moment = await super().waiting(since), self.watch.last_activity
+        if waiting is None or not self.hides_input():
+            return waiting
+        if self._echo_seen[0] != moment:
+            self._echo_seen = moment, await self.ask("echo_is_off")
+        if self.watch.last_activity != moment:
+            return None
+        return Waiting(asks=True, password=True) if self._echo_seen[1] else waiting
+
+    def kill_command(self, number: Signal, job: int) -> str:
+        return f"taskkill -f -t -pid {job}"
+
+    def hides_input(self) -> bool:
+        return bool(_ASKS_FOR_SECRET.search(self.watch.display().before_cursor[-_ENOUGH_TEXT:]))
+
+
+def link_to(child: Child, recorder: Recorder) -> Link:
+    return (ConsoleLink if child.is_console else Link)(child, InputWaitDetector(child, recorder))

@@ -8,7 +8,7 @@ import sys
 assert sys.platform != "win32"
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link.held import HeldChild, Opened
+from jupyter_pty.host.link.child import HeldChild, Opened
 from jupyter_pty.host.link.macos import MacProbe
 from jupyter_pty.host.link.processes import PROCESSES
 from jupyter_pty.keeper.portable.probe import Probe
@@ -21,19 +21,20 @@ _PROBE = MacProbe if sys.platform == "darwin" else Probe
 
 class PosixChild(HeldChild):
     sight: Probe
+    longest_line = 1023 if sys.platform == "darwin" else 4095
 
     def __init__(self, opened: Opened) -> None:
         super().__init__(opened)
         if not opened.descriptors:
             raise PtyError("limit", "The host has too many open files. End some terminals.")
-        self._request, tty = opened.request, Tty(opened.descriptors[0])
+        tty = Tty(opened.descriptors[0])
         self.sight = _PROBE(self.pid, tty, PROCESSES, opened.shell_depth, self._read_proc)
 
     def resize(self, cols: int, rows: int) -> None:
         self.sight.resize(cols, rows)
 
     async def signal(self, name: str, since: float) -> bool:
-        return bool(await self.ask("signal", _known(name), bool(since)))
+        return await super().signal(_known(name), since)
 
     async def end(self, signal: str) -> None:
         steps = self.sight.end(_known(signal))
@@ -48,7 +49,7 @@ class PosixChild(HeldChild):
         """With an ancestor's rights, where ours are too few. This blocks."""
         with contextlib.suppress(PermissionError):
             return read_proc(path, offset, size)
-        reply = self._request({"do": "peek", "path": path, "offset": offset, "size": size})
+        reply = self._opened.request({"do": "peek", "path": path, "offset": offset, "size": size})
         if "error" in reply:
             raise PermissionError(reply["error"])
         return bytes.fromhex(reply["hex"])

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.asking import PASSWORD, Waiting, judge
-from jupyter_pty.host.link.child import Child
-from jupyter_pty.host.link.input_wait import InputWaitDetector
 from jupyter_pty.host.link.link import KEYS, Link
 from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Modes, ShellProcess
 from jupyter_pty.system.signals import Signal
@@ -47,8 +45,8 @@ class RelayLink(Link):
 
     is_inside = False
 
-    def __init__(self, child: Child, watch: InputWaitDetector, nonce: str) -> None:
-        super().__init__(child, watch)
+    def __init__(self, near: Link, nonce: str = "") -> None:
+        super().__init__(near.child, near.watch)
         self._nonce = nonce
         self._report: _Report | None = None
         self._first_at = self._woken_at = 0.0

@@ -13,7 +13,6 @@ from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.child import Child, Reach
-from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.launch import Inside, Launch
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
@@ -261,12 +260,7 @@ class HostedTerminal:
 
     def _share_login(self, inside: Inside, python: str) -> None:
         if self.live and far.share_login(self.services, self.record, self.live, inside, python):
-            self._heed_reach(self.live.child)
             self.save()
-
-    def _heed_reach(self, child: Child) -> None:
-        if isinstance(child, FarChild):
-            child.on_change = self._note_reach
 
     def _note_reach(self, before: Reach) -> None:
         if self.live is None:
@@ -360,11 +354,11 @@ class HostedTerminal:
             save=self.save,
             store=self._store,
             look_up=self._look_up,
+            on_reach=self._note_reach,
             on_python=lambda *found: asyncio.get_running_loop().call_soon(
                 self._share_login, *found
             ),
         )
-        self._heed_reach(child)
         self.live = TerminalProcess(parts, child, state, inside)
         self.live.start()
         self.ending = in_background(self._await_exit(self.live))

@@ -110,7 +110,7 @@ class Keyboard:
                 "Wait for it to catch up, or put the data in a file.",
             )
         if live.view.modes().lines:
-            most = live.link.longest_line
+            most = live.child.longest_line
             first, *others = map(len, data.translate(_LINE_ENDS).split(b"\n"))
             if (longest := max([first and first + self._open_line, *others])) > most:
                 raise PtyError(

@@ -134,7 +134,7 @@ class Nesting:
             self._commands.begin()
 
     def _watch_anew(self) -> None:
-        self._watched = RelayLink(self._link.child, self._link.watch, "")
+        self._watched = RelayLink(self._link)
         self._watched.is_inside = True
 
     async def _program(self) -> tuple[list[str], bool] | None:

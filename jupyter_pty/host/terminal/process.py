@@ -3,7 +3,6 @@
 import asyncio
 import math
 import os
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,11 +10,10 @@ from dataclasses import dataclass
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.asking import Waiting
-from jupyter_pty.host.link.child import Child
-from jupyter_pty.host.link.console import ConsoleLink
-from jupyter_pty.host.link.input_wait import QUIET, InputWaitDetector
+from jupyter_pty.host.link.child import Child, Reach
+from jupyter_pty.host.link.input_wait import QUIET
 from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.link.link import KEYS, Link
+from jupyter_pty.host.link.link import KEYS, Link, link_to
 from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.link.stream import FLOOD
 from jupyter_pty.host.output.command_log import CommandLog
@@ -58,6 +56,7 @@ class Parts:
     save: Callable[[], None]
     store: Callable[[], None]
     on_python: Callable[[Inside, str], object]
+    on_reach: Callable[[Reach], None]
     look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
 
 
@@ -88,14 +87,15 @@ class TerminalProcess:
 
         parts, state = self._parts, self.state
         self.child, self._stream = child, child.stream
+        child.on_change = parts.on_reach
         child.stream.exit.add_done_callback(on_exit)
-        watch = InputWaitDetector(child, parts.recorder)
         session = state.shell.session if state.shell else None
-        is_console = sys.platform == "win32" and state.far is None
-        self.link, self.entry = (ConsoleLink if is_console else Link)(child, watch), None
+        self.link, self.entry = link_to(child, parts.recorder), None
+        if session is not None:
+            session.on_console = child.is_console and state.entry is None
         if state.entry is not None:
             if state.entry.is_remote:
-                self.link = RelayLink(child, watch, session.scanner.nonce if session else "")
+                self.link = RelayLink(self.link, session.scanner.nonce if session else "")
             self.entry = Entry(
                 state.entry,
                 self.link,

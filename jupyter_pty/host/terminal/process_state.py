@@ -1,7 +1,6 @@
 """What is stored of a terminal's process with each commit, and is all that a host starts from."""
 
 import re
-import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,7 +51,6 @@ def first(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
         state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_remote=inside.is_remote)
     if launch.dialect is not None:
         session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
-        session.on_console = sys.platform == "win32" and inside is None
         state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
         if inside is None and "JUPYTER_PTY_NONCE" not in launch.env:
             state.shell.fingerprint = ""  # It will not load the hooks itself, as with `zsh -f`.

@@ -2,12 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link.child import Reach
+from jupyter_pty.host.link.child import Child, Reach
 from jupyter_pty.host.link.far.connection import Channel
 from jupyter_pty.host.link.far.stream import FarStream
 from jupyter_pty.host.link.stream import Pace
@@ -37,17 +36,17 @@ class Way(Protocol):
     async def explain_end(self) -> str: ...
 
 
-class FarChild:
-    shortfalls = ()
+class FarChild(Child):
+    stream: FarStream
 
     def __init__(
         self, state: FarState, offset: int, launch: dict[str, Any], way: Way, pace: Pace
     ) -> None:
+        super().__init__()
         self.state, self._launch, self._way = state, launch, way
         self.stream = FarStream(offset, pace, lambda: way.note_loss(self))
-        self.sight, self.ask = self.stream.sight, self.stream.ask
+        self.sight = self.stream.sight
         self.reach = Reach(cut_at=state.cut_at, reason="connecting again" if state.cut_at else "")
-        self.on_change: Callable[[Reach], None] = lambda _before: None
         self._is_ending = False
 
     @property
@@ -79,10 +78,10 @@ class FarChild:
 
     def resize(self, cols: int, rows: int) -> None:
         self._launch["size"] = cols, rows
-        self.stream.tell("resize", cols, rows)
+        super().resize(cols, rows)
 
-    async def signal(self, name: str, since: float) -> bool:
-        return bool(await self.ask("signal", name, bool(since)))
+    async def ask(self, method: str, *arguments: object) -> Any:
+        return await self.stream.ask(method, *arguments)
 
     async def end(self, signal: str) -> None:
         self._is_ending = True
@@ -93,9 +92,6 @@ class FarChild:
 
     async def explain_end(self) -> str:
         return await self._way.explain_end()
-
-    def close(self) -> None:
-        self.stream.close()
 
     async def release(self) -> None:
         await self._way.release(self)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 assert sys.platform == "win32"
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.link.held import HeldChild, Opened
+from jupyter_pty.host.link.child import HeldChild, Opened
 from jupyter_pty.host.link.windows.job import Job
 from jupyter_pty.host.link.windows.probe import WindowsProbe
 from jupyter_pty.system.signals import Signal
@@ -18,14 +18,12 @@ _GRACE, _POLL = 2.0, 0.02
 
 class WindowsChild(HeldChild):
     sight: WindowsProbe
+    is_console = True
 
     def __init__(self, opened: Opened) -> None:
         super().__init__(opened)
         self._job = Job(*opened.reply["job"])
         self.sight = WindowsProbe(self.pid, self._job, is_login=opened.reply["is_login"])
-
-    def resize(self, cols: int, rows: int) -> None:
-        self.stream.tell("resize", cols, rows)
 
     async def signal(self, name: str, since: float) -> bool:
         """With `since` 0 there is no shell, and the program itself is meant."""
@@ -49,9 +47,6 @@ class WindowsChild(HeldChild):
             self.stream.tell("hang_up")
             await self._until_gone(lambda: not self._job.pids())
         self._job.end_all(128 + Signal.SIGKILL)
-
-    def close(self) -> None:
-        self.stream.close()
 
     def _end_command(self, since: float, exit_code: int) -> bool:
         pids = self.sight.started_since(since)
