@@ -155,6 +155,8 @@ class _Briefing:
         if not isinstance(shown := self._shown, models.Screen):
             start = getattr(shown, "first_line", command.first_line if command else 1)
             strays = [each for each in strays if each[0] < start or each[1] > shown.cursor]
+        if not strays:
+            return None
         lines, found, given = self._terminal.lines(self._caller), list[str](), 0
         for first, last, prompt_length in strays:
             text, whole = await lines.tail(first, last, _STRAY_CHARS)

@@ -66,6 +66,9 @@ class Waits:
     ) -> Outcome:
         focus = Focus(self._terminal, self._caller, command)
         wait = _Wait(self._terminal, self._caller, focus, ready)
+        if ready is None and timeout != 0 and command.duration is None:
+            # No question is seen this soon, so a short command's output need not wake the wait.
+            await self._terminal.commands.ends.next(min(QUIET, timeout or QUIET))
         return await wait.outcome(await wait.poll(wait.ready_or_stuck, timeout), max_chars)
 
     def before_signal(self) -> Callable[[float, int], Awaitable[Outcome]]:

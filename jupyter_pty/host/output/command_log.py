@@ -12,6 +12,7 @@ from jupyter_pty.history.records import CommandRecord, TerminalRecord
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.shared.changes import Changes
 from jupyter_pty.host.shared.journal import Journal, Sender
 from jupyter_pty.host.shared.known_secrets import KnownSecrets
 from jupyter_pty.secrets.variables import assigned_in
@@ -55,6 +56,7 @@ class CommandLog:
         """This stays, though the command has outlived the signal and takes input."""
         self.on_change: Callable[[CommandRecord], None] = lambda _: None
         """Called when a command has begun, and when it has ended."""
+        self.ends = Changes()
 
     @property
     def folder(self) -> str:
@@ -161,6 +163,7 @@ class CommandLog:
         command.end_cwd = self.folder
         self._save(command)
         self._journal.add_for_command("command", "finished", command)
+        self.ends.notify()
         self.on_change(command)
 
     def _save(self, command: CommandRecord) -> None:
