@@ -1,6 +1,7 @@
 """A program that a keeper holds, here or on another machine."""
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any, Protocol
 from jupyter_pty.host.link.stream import KeeperStream
 from jupyter_pty.keeper.messages import Message
 from jupyter_pty.keeper.portable.sights import Modes, ShellProcess
+from jupyter_pty.steps import Step
 
 SUBMITTED = "Submitted"
 """Stands for Slurm's reason while it has none, as just before a job starts."""
@@ -30,6 +32,20 @@ class Reach:
     @property
     def may_take_long(self) -> bool:
         return self.needs_login or not (self.queued or SUBMITTED).startswith(SUBMITTED)
+
+    def in_words(self, sandbox: str | None) -> str | None:
+        if self.cut_at is None:
+            return self.queued and f"Pending in Slurm's queue: {self.queued}."
+        since = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(self.cut_at))
+        then = "A person has to log in again." if self.needs_login else "It reconnects by itself."
+        return (
+            f"Cut off from the sandbox {sandbox!r} since {since}: {self.reason.rstrip('.')}. "
+            f"Its jobs run on there. {then}"
+        )
+
+    def steps(self, sandbox: str | None) -> list[Step]:
+        again = Step("Log in again", "reconnect_sandbox", {"name": sandbox})
+        return [again] if self.needs_login else []
 
 
 class Sight(Protocol):

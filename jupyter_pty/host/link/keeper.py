@@ -99,7 +99,7 @@ class KeeperConnection:
             "cwd": launch.cwd,
             "cols": size[0],
             "rows": size[1],
-            "leaves_tty": launch.inside is not None and not launch.inside.is_remote,
+            "leaves_tty": launch.entry is not None and not launch.entry.is_remote,
             "is_login": launch.is_login,
             "process": launch.process and vars(launch.process),
         }

@@ -4,28 +4,29 @@ from dataclasses import dataclass
 
 from jupyter_pty.system.process_settings import ProcessSettings
 from jupyter_pty.term.shell.dialects import Dialect
+from jupyter_pty.term.shell.marks import MarkScanner
 
 
-@dataclass(frozen=True, kw_only=True)
-class Inside:
-    """What to start inside a sandbox, once the program that leads there has arrived."""
+@dataclass(kw_only=True)
+class EntryState:
+    """A terminal's way into a sandbox. It is stored, so it holds no variables."""
 
-    greeting: str
+    scanner: MarkScanner
     is_remote: bool
-    """It is behind a relay, with a tty of its own."""
-    needs_keeper: bool = False
-    """The relay's end is a login node, and no place for a shell."""
+    """The shell is behind a relay, with a tty of its own."""
     only_logs_in: bool = False
     """The terminal is there for the login's questions, and ends once they are answered."""
-    logs_in: bool
-    shell: list[str]
-    """Empty for the inside's default."""
-    program: str | None
-    env: dict[str, str]
-    own_env: dict[str, str]
-    first_folder: str
-    folder: str
-    needs_folder: bool
+    first_folder: str = ""
+    needs_folder: bool = True
+    """Otherwise the nearest that exists will do."""
+    greeting: str | None = None
+    """Set once the stub has asked for its script."""
+    found: bytes = b""
+    """What the stub then said."""
+    hooks: str | None = None
+    """Their folder inside, once the shell starts there."""
+    has_exited: bool = False
+    report: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Launch:
     dialect: Dialect | None = None
     """None for a program, and for a shell that has no hooks of ours."""
     nonce: str = ""
-    inside: Inside | None = None
+    entry: EntryState | None = None
     is_login: bool = False
     """It leads to another machine, and its bytes must pass as they are."""
     process: ProcessSettings | None = None

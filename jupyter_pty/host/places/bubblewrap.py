@@ -30,11 +30,11 @@ _OUTSIDE = re.compile(
 )
 
 
-def variables(inherited: Mapping[str, str]) -> dict[str, str]:
+def variables(inherited: Mapping[str, str | None]) -> dict[str, str]:
     return {
         name: value
         for name, value in inherited.items()
-        if not _OUTSIDE.fullmatch(name) and not secrets.is_secret(name, value)
+        if not (value is None or _OUTSIDE.fullmatch(name) or secrets.is_secret(name, value))
     }
 
 

@@ -5,23 +5,24 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.link.launch import Inside, Launch
+from jupyter_pty.host.link.launch import EntryState, Launch
 from jupyter_pty.host.places import bubblewrap, launch, programs, sandbox_script
 from jupyter_pty.host.places.profiles import Profile
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
+from jupyter_pty.term.shell.marks import MarkScanner
 
 _PLACEHOLDER = "{}"
 _PYTHONS = ("python3", "python", "/usr/libexec/platform-python")
 # The first value of an option counts, so the sandbox's own options go before these.
-_SSH_DEFAULTS = ("ServerAliveInterval=15", "ServerAliveCountMax=4", "RemoteCommand=none")
-_UNATTENDED = ("BatchMode=yes", "ConnectTimeout=20")
+_SSH_DEFAULTS = ("-oServerAliveInterval=15", "-oServerAliveCountMax=4", "-oRemoteCommand=none")
+_UNATTENDED = ("-oBatchMode=yes", "-oConnectTimeout=20")
 
 
 def find_program(sandbox: SandboxRecord, env: Mapping[str, str]) -> str:
@@ -50,70 +51,38 @@ def plan_entry(
     *,
     is_new: bool,
 ) -> Launch:
+    # `Entry` uses these when the stub asks for them, which is too late for an error.
+    shell = programs.words_of(profile.shell, "shell") if profile.shell else []
+    if record.program is not None:
+        launch.check_command(record.program)
+        programs.program_words(record.program, "sh")
+    if "\0" in record.cwd:
+        raise PtyError("invalid", "The cwd holds a NUL character. Name another.")
     is_remote, greeting = sandbox.kind != "bubblewrap", os.urandom(8).hex()
-    passed_on = {} if is_remote else bubblewrap.variables(caller.env)
-    inside = dataclasses.replace(
-        plan_inside(sandbox, record, profile, passed_on, greeting),
-        first_folder="" if is_remote else _first_folder(sandbox, caller),
-        needs_folder=is_new,
-    )
+    entry = EntryState(scanner=MarkScanner(greeting), is_remote=is_remote, needs_folder=is_new)
     if is_remote:
-        way = _plan_login(sandbox, caller.env, greeting, ())
+        way = plan_login(sandbox, caller.env, greeting)
     else:
+        entry.first_folder = _first_folder(sandbox, caller)
         # The tty's session begins inside, so that a job's signals do not end bubblewrap itself.
         argv = ["/usr/bin/env", "-i", find_program(sandbox, caller.env)]
         argv += bubblewrap.arguments(sandbox, folder, caller.env)
         argv += ["--", "setsid", "-c", "/bin/sh", "-c", sandbox_script.stub(greeting)]
         way = Launch(argv, {}, launch.nearest_folder(sandbox.cwd))
     # Which shell the inside has is not known yet. `Entry` corrects the dialect when it is.
-    shell = inside.shell
     dialect = None if record.program else dialect_of(shell) if shell else DIALECTS["sh"]
-    return dataclasses.replace(way, dialect=dialect, nonce=os.urandom(8).hex(), inside=inside)
+    return dataclasses.replace(way, dialect=dialect, nonce=os.urandom(8).hex(), entry=entry)
 
 
-def plan_inside(
-    sandbox: SandboxRecord,
-    record: TerminalRecord,
-    profile: Profile,
-    inherited: Mapping[str, str],
-    greeting: str,
-) -> Inside:
-    if record.program is not None:
-        launch.check_command(record.program)
-        programs.program_words(record.program, "sh")
-    if "\0" in record.cwd:
-        raise PtyError("invalid", "The cwd holds a NUL character. Name another.")
-    passed_on = {name: value for name, value in inherited.items() if name not in record.unset}
-    return Inside(
-        greeting=greeting,
-        is_remote=sandbox.kind != "bubblewrap",
-        needs_keeper=sandbox.kind == "slurm",
-        logs_in=sandbox.host is not None,
-        shell=programs.words_of(profile.shell, "shell") if profile.shell else [],
-        program=record.program,
-        env={"TERM": "xterm-256color"} | launch.terminal_variables(record, passed_on, profile),
-        own_env=profile.env,
-        first_folder="",
-        folder=record.cwd,
-        needs_folder=True,
-    )
-
-
-def plan_unattended(sandbox: SandboxRecord, env: Mapping[str, str], greeting: str) -> Launch:
-    """A login at which no one is there to answer."""
-    return _plan_login(sandbox, env, greeting, _UNATTENDED)
-
-
-def _plan_login(
-    sandbox: SandboxRecord, env: Mapping[str, str], greeting: str, ssh_settings: Sequence[str]
+def plan_login(
+    sandbox: SandboxRecord, env: Mapping[str, str], greeting: str, *, is_unattended: bool = False
 ) -> Launch:
     program = find_program(sandbox, env)
     pythons = [*_PYTHONS, *[sys.executable] * sandbox.is_own_cluster]
     stub = sandbox_script.stub(greeting, pythons, holds_jobs=sandbox.kind != "slurm")
     if sandbox.host is not None:
         own = sandbox.ssh_options if sandbox.kind == "slurm" else sandbox.options
-        first, last = ([f"-o{each}" for each in part] for part in (ssh_settings, _SSH_DEFAULTS))
-        argv = [program, "-tt", "-e", "none", *first, *own, *last]
+        argv = [program, "-tt", "-e", "none", *_UNATTENDED * is_unattended, *own, *_SSH_DEFAULTS]
         argv += ["--", sandbox.host, _as_one_word(stub)]
     elif sandbox.is_own_cluster:
         argv = ["/bin/sh", "-c", stub]

@@ -9,13 +9,18 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.far import program
-from jupyter_pty.host.link.launch import Inside
-from jupyter_pty.host.places import launch, programs, tty_script
+from jupyter_pty.host.link.launch import EntryState
+from jupyter_pty.host.places import bubblewrap, launch, programs, tty_script
+from jupyter_pty.host.places.profiles import Profile
+from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.shell.hook_scripts import Hooks
 from jupyter_pty.term.quoting import SHELL_NAME
-from jupyter_pty.term.shell.dialects import Dialect, dialect_of, escaped
+from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of, escaped
+from jupyter_pty.term.shell.session import SessionState
 
 _PLAIN_PATH = re.compile(r"[\w /.+@-]+")
 
@@ -43,12 +48,23 @@ def stub(greeting: str, pythons: Sequence[str] = (), *, holds_jobs: bool = True)
     )
 
 
-def python_of(greeting: bytes) -> str:
-    return "".join(greeting.decode(errors="replace").split(";", 3)[3:])
+class Found(NamedTuple):
+    """What the stub says."""
 
+    bash: str = ""
+    shell: str = ""
+    tty: str = "tty"
+    python: str = ""
 
-def has_tty(greeting: bytes) -> bool:
-    return greeting.split(b";")[2:3] != [b""]
+    @classmethod
+    def read(cls, text: bytes) -> "Found":
+        return cls(*text.decode(errors="replace").split(";", 3))
+
+    def default_shell(self, *, logs_in: bool) -> list[str]:
+        """The user's own if commands can be run in it, as on this machine."""
+        known = dialect_of([self.shell])
+        own = self.shell if known and known.name != "sh" else self.bash or "sh"
+        return [own, "-l"] if logs_in and own != "sh" else [own]
 
 
 def bridge(greeting: str, python: str) -> bytes:
@@ -57,28 +73,28 @@ def bridge(greeting: str, python: str) -> bytes:
     return greeting.encode() + escaped(script) + b"\n"
 
 
-def choose_shell(inside: Inside, greeting: bytes) -> list[str]:
-    """The user's own if commands can be run in it, as on this machine."""
-    bash, own, *_ = greeting.decode(errors="replace").split(";")
-    if inside.shell:
-        return inside.shell
-    known = dialect_of([own])
-    if known is None or known.name == "sh":
-        own = bash or "sh"
-    return [own, "-l"] if inside.logs_in and own != "sh" else [own]
-
-
 def answer(
-    inside: Inside, shell: list[str], dialect: Dialect | None, nonce: str, key: str, hooks: Hooks
+    entry: EntryState,
+    sandbox: SandboxRecord,
+    record: TerminalRecord,
+    profile: Profile,
+    session: SessionState | None,
+    hooks: Hooks,
 ) -> bytes:
-    """The line that the stub reads. `key` tags the script's own marks, as `nonce` the hooks'."""
-    env, files = dict(inside.env), {}
+    """The line that the stub reads. It starts `record.shell`, or the record's program."""
+    key, nonce = entry.scanner.nonce, session.scanner.nonce if session else ""
+    passed_on = bubblewrap.variables(record.inherited_env) if sandbox.kind == "bubblewrap" else {}
+    passed_on = {name: value for name, value in passed_on.items() if name not in record.unset}
+    env = {"TERM": "xterm-256color"} | launch.terminal_variables(record, passed_on, profile)
+    argv, files = programs.words_of(record.shell, "shell"), {}
     folder = f"/{key}"  # It stands for the hooks' folder, which the script has yet to make.
-    argv = shell if inside.program is None else programs.program_words(inside.program, shell[0])
-    if dialect is not None:
-        argv = launch.with_hooks(argv, dialect, env, inside.own_env, PurePosixPath(folder), nonce)
+    if record.program is not None:
+        argv = programs.program_words(record.program, argv[0])
+    if session is not None:
+        dialect = DIALECTS[session.dialect]
+        argv = launch.with_hooks(argv, dialect, env, profile.env, PurePosixPath(folder), nonce)
         files = dict(hooks.scripts)
-    if inside.is_remote:
+    if entry.is_remote:
         files["watch.sh"] = tty_script.SCRIPTS["watch.sh"]
 
     def quoted(text: str) -> str:
@@ -96,14 +112,14 @@ def answer(
     values = {
         "key": key,
         "nonce": nonce,
-        "name": inside.greeting,
-        "is_remote": "1" * inside.is_remote,
-        "first_folder": inside.first_folder,
-        "folder": inside.folder,
-        "needs_folder": "1" * inside.needs_folder,
+        "name": entry.greeting or "",
+        "is_remote": "1" * entry.is_remote,
+        "first_folder": entry.first_folder,
+        "folder": record.cwd,
+        "needs_folder": "1" * entry.needs_folder,
         "program": argv[0],
     }
     start = " ".join(map(quoted, ["env", "--", *odd, *argv] if odd else argv))
     functions = ["__pty_export() {", *exports, "}", f"__pty_start() {{ exec {start}; }}"]
     script = tty_script.assemble("enter.sh", values, files, functions)
-    return inside.greeting.encode() + escaped(script) + b"\n"
+    return values["name"].encode() + escaped(script) + b"\n"

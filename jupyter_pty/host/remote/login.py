@@ -124,7 +124,8 @@ class Login:
         greeting = os.urandom(8).hex()
         name = f"login/{greeting}"
         try:
-            launch = sandbox_plan.plan_unattended(self.sandbox, self.env or os.environ, greeting)
+            env = self.env or os.environ
+            launch = sandbox_plan.plan_login(self.sandbox, env, greeting, is_unattended=True)
             await self._keeper.revive()
             login = await self._keeper.spawn(name, launch, (200, 50), {}, None)
         except PtyError as error:
@@ -168,7 +169,7 @@ class Login:
                 raise NeedsPerson(words or "it asks for a password")
             if now > began + _LOGIN_TIMEOUT:  # It may wait for a browser, or for a key's touch.
                 raise NeedsPerson(words) if words else Unreachable("the login got no answer")
-        if not (python := sandbox_script.python_of(marks[0].text)):
+        if not (python := sandbox_script.Found.read(marks[0].text).python):
             raise Unreachable("the far side no longer has Python")
         return python
 

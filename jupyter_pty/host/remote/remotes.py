@@ -108,8 +108,8 @@ class Remotes:
         self.has_all_children = asyncio.Event()
         self._remotes: dict[str, Remote] = {}
 
-    def of(self, name: str) -> Remote:
-        sandbox = self._sandboxes.find(name)
+    def of(self, name: str | None) -> Remote:
+        sandbox = self._sandboxes.find(name or "")
         if sandbox.id not in self._remotes:
             self._remotes[sandbox.id] = Remote(sandbox, self)
         return self._remotes[sandbox.id]

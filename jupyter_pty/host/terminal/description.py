@@ -6,7 +6,6 @@ from jupyter_pty import models, secrets
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.link.child import Reach
 from jupyter_pty.host.output.lines import count_lines
-from jupyter_pty.host.terminal import far
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Ended
 from jupyter_pty.term.shell.stack import NestedShell
@@ -24,10 +23,8 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         recorder, latest = terminal.recorder, terminal.commands.latest
         lines = recorder.lines().total
         size, text_bytes, cwd = recorder.size, recorder.text_bytes, terminal.command_cwd()
-    current, last_exit_code, pid, viewers, is_pending, nested, reach, is_durable = _activity(
-        terminal
-    )
-    condition = far.in_words(reach, record.sandbox) or record.cause
+    current, last_exit_code, pid, viewers, is_pending, nested, reach, risk = _activity(terminal)
+    condition = reach.in_words(record.sandbox) or record.cause
     return models.Terminal(
         id=record.id,
         name=record.name,
@@ -63,13 +60,13 @@ def describe(terminal: HostedTerminal | Ended) -> models.Terminal:
         accepted=record.accepted,
         shortfall=record.shortfall if pid else None,
         nested=nested,
-        durable=is_durable,
+        durable=not risk,
         connected=reach.cut_at is None,
         disconnected_since=reach.cut_at,
         needs_login=reach.needs_login,
         queued=reach.queued,
-        condition=condition or (None if is_durable else far.risk(reach)),
-        steps=far.steps(reach, record.sandbox),
+        condition=condition or risk,
+        steps=reach.steps(record.sandbox),
     )
 
 
@@ -92,7 +89,7 @@ class _Activity(NamedTuple):
     is_pending: bool = False
     nested: models.NestedShell | None = None
     reach: Reach = Reach()
-    is_durable: bool = True
+    risk: str | None = None
 
 
 def _activity(terminal: HostedTerminal | Ended) -> _Activity:
@@ -112,7 +109,7 @@ def _activity(terminal: HostedTerminal | Ended) -> _Activity:
         and (shell.has_prompted or not shell.state.startup),
         _nested(commands.nested) if commands.nested else None,
         live.child.reach if live else Reach(),
-        live is None or live.is_durable,
+        live.risk if live else None,
     )
 
 

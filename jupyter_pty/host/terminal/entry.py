@@ -10,35 +10,27 @@ I;REPORT  what `watch.sh` sees
 import os
 import shlex
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.asking import Waiting
-from jupyter_pty.host.link.launch import Inside
+from jupyter_pty.host.link.launch import EntryState
 from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.places import sandbox_script
+from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.keeper.portable.frames import Kind
 from jupyter_pty.term.quoting import from_shell
-from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
+from jupyter_pty.term.shell.dialects import dialect_of
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 from jupyter_pty.term.shell.session import SessionState
 
 _MOST_SAID = 600
-
-
-@dataclass(kw_only=True)
-class EntryState:
-    scanner: MarkScanner
-    is_remote: bool
-    greeting: str | None = None
-    """Set once the stub has asked for its script."""
-    hooks: str | None = None
-    """Their folder inside, once the shell starts there."""
-    has_exited: bool = False
-    report: bytes = b""
+_NOT_DURABLE = (
+    "This terminal is not durable: its jobs end if the connection does. To be durable, it needs "
+    "Linux and Python 3.6 or later there, outside a step of srun."
+)
 
 
 class Entry:
@@ -49,23 +41,17 @@ class Entry:
         record: TerminalRecord,
         services: Services,
         session: SessionState | None,
-        inside: Inside | None,
-        on_python: Callable[[Inside, str], object],
+        on_python: Callable[[str], object],
     ) -> None:
-        """`inside` holds secrets and is not stored, so a host that takes over may have none.
-
-        `on_python` is told where a relay has found one, and has the stub to itself from then on.
-        """
-        self._on_python = on_python
+        """`on_python` is told where a relay has found one, and has the stub from then on."""
         self.state, self._link, self._record, self._services = state, link, record, services
-        self._session, self._inside = session, inside
+        self._session, self._on_python = session, on_python
         self.failure: str | None = None
-        self.has_logged_in = False
         self.said = b""
         """The end of what was printed on the way in."""
         self._update_relay()
-        if state.greeting is not None:
-            self._give_up()  # Unless the last host's script got through.
+        if state.greeting is not None and self.is_under_way:
+            self._answer()  # The keeper drops it if the last host's got through.
 
     @property
     def is_under_way(self) -> bool:
@@ -75,6 +61,11 @@ class Entry:
     def is_cut_off(self) -> bool:
         """Asked once the relay has ended: whether the shell was still running."""
         return self.state.is_remote and not self.is_under_way and not self.state.has_exited
+
+    @property
+    def risk(self) -> str | None:
+        is_relayed = self.state.is_remote and not self.is_under_way
+        return _NOT_DURABLE if is_relayed else self._link.child.reach.risk
 
     async def question(self) -> Waiting | None:
         """Whether the relay asks something. The stub's wait for its script is no question."""
@@ -97,7 +88,10 @@ class Entry:
     def _on_mark(self, mark: Mark) -> None:
         match mark.kind:
             case "X":
-                self._answer(mark.text)
+                self.state.greeting, self.state.found = self.state.scanner.nonce, mark.text
+                # The greeting is in a command line, which other users of the far machine can read.
+                self.state.scanner = MarkScanner(os.urandom(8).hex())
+                self._answer()
             case "F":
                 self._fail(mark.text.decode(errors="replace"))
             case "O":
@@ -120,41 +114,33 @@ class Entry:
             if self.state.report:
                 self._link.take(self.state.report)
 
-    def _answer(self, offered_shells: bytes) -> None:
-        inside, self._inside, session = self._inside, None, self._session
-        self.state.greeting = self.state.scanner.nonce
-        if inside is None:
-            self._fail("The host was restarted before the shell had started")
-            self._give_up()
-            return
-        if inside.is_remote and (python := sandbox_script.python_of(offered_shells)):
-            self.has_logged_in = True
-            self._on_python(inside, python)
-            return
-        if inside.is_remote and (inside.needs_keeper or not sandbox_script.has_tty(offered_shells)):
-            self._fail("Python 3.6 or later does not exist")
-            self._give_up()
-            return
-        argv, dialect, nonce = sandbox_script.choose_shell(inside, offered_shells), None, ""
-        if not inside.shell:
-            self._record.shell = shlex.join(argv)
-        if session is not None:
-            dialect, nonce = dialect_of(argv) or DIALECTS[session.dialect], session.scanner.nonce
-            session.dialect = dialect.name
-        # The greeting is in a command line, which other users of the far machine can read.
-        key = os.urandom(8).hex()
-        self.state.scanner = MarkScanner(key)
-        in_background(
-            self._send(
-                sandbox_script.answer(inside, argv, dialect, nonce, key, self._services.hooks)
-            )
-        )
+    def _answer(self) -> None:
+        state, record, services, session = self.state, self._record, self._services, self._session
+        found = sandbox_script.Found.read(state.found)
+        sandbox = services.sandboxes.by_name.get(record.sandbox or "")
+        if sandbox is None:
+            self._give_up("The history was lost before the shell had started")
+        elif state.is_remote and found.python:
+            self._on_python(found.python)
+        # Slurm's login node is no place for a shell.
+        elif state.is_remote and (state.only_logs_in or sandbox.kind == "slurm" or not found.tty):
+            self._give_up("Python 3.6 or later does not exist")
+        else:
+            if not record.shell:
+                argv = found.default_shell(logs_in=sandbox.host is not None)
+                record.shell = shlex.join(argv)
+                if session is not None and (dialect := dialect_of(argv)):
+                    session.dialect = dialect.name
+            profile = profile_of(record, services.workspaces)
+            script = sandbox_script.answer(state, sandbox, record, profile, session, services.hooks)
+            in_background(self._send(script))
 
     async def _send(self, script: bytes) -> None:
         await self._services.commit()  # The next host needs the key.
         self._link.stream.write(script, Kind.ENTRY, 1)
 
-    def _give_up(self) -> None:
+    def _give_up(self, why: str) -> None:
+        self._fail(why)
         self._link.stream.write(f"{self.state.greeting}exit 127\n".encode(), Kind.ENTRY, 1)
 
     def _fail(self, text: str) -> None:

@@ -13,7 +13,7 @@ from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.child import Child, Reach
-from jupyter_pty.host.link.launch import Inside, Launch
+from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import Reader
@@ -118,9 +118,9 @@ class HostedTerminal:
         """That the shell is new; with a command, that it is not durable or has another syntax."""
         live, sender = self.live, (caller.source, caller.client)
         texts = [notices.take(self.record, sender, command_id)]
-        is_at_risk = command_id is not None and live is not None and not live.is_durable
-        if live and is_at_risk and notices.is_due(self.record, "risk", sender, command_id):
-            texts.append(far.risk(live.child.reach))
+        risk = live.risk if live and command_id is not None else None
+        if risk and notices.is_due(self.record, "risk", sender, command_id):
+            texts.append(risk)
         if live and live.shell and command_id is not None and caller.source == "agent":
             name = live.shell.session.dialect.name
             if name in notices.SYNTAX and notices.is_due(self.record, name, sender, command_id):
@@ -171,12 +171,12 @@ class HostedTerminal:
         """What keeps it from its process, or what has ended that."""
         if self.live is None:
             return self.record.cause or None
-        return far.in_words(self.live.child.reach, self.record.sandbox)
+        return self.live.child.reach.in_words(self.record.sandbox)
 
     @property
     def steps(self) -> list[Step]:
         """What would mend its condition."""
-        return far.steps(self.live.child.reach, self.record.sandbox) if self.live else []
+        return self.live.child.reach.steps(self.record.sandbox) if self.live else []
 
     async def until_reached(self) -> TerminalProcess:
         """A far keeper that is being reached for the first time gets a moment."""
@@ -223,7 +223,7 @@ class HostedTerminal:
         state = process_state.first(
             launch, profile.startup_commands if with_startup else [], sender
         )
-        child, inside = await self._spawn(launch, state)
+        child = await self._spawn(launch, state)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
@@ -245,9 +245,9 @@ class HostedTerminal:
         if launch.dialect is None:
             self.commands.add(record.program or record.shell, sender)
             self.commands.begin()
-        self._follow(child, state, inside)
+        self._follow(child, state)
 
-    async def _spawn(self, launch: Launch, state: ProcessState) -> tuple[Child, Inside | None]:
+    async def _spawn(self, launch: Launch, state: ProcessState) -> Child:
         record = self.record
         if begun := far.begin_if_connected(self.services, record, state, launch):
             return begun
@@ -255,11 +255,11 @@ class HostedTerminal:
         label = vars(record) | {"state": "running", "process": process_state.dump(state)}
         del label["bookmarks"]
         size, depth = (record.cols, record.rows), state.shell_depth
-        child = await self.services.keeper.spawn(record.id, launch, size, label, depth)
-        return child, launch.inside
+        return await self.services.keeper.spawn(record.id, launch, size, label, depth)
 
-    def _share_login(self, inside: Inside, python: str) -> None:
-        if self.live and far.share_login(self.services, self.record, self.live, inside, python):
+    def _share_login(self, python: str) -> None:
+        if self.live and not self.live.is_being_ended:
+            far.share_login(self.services, self.record, self.live, python)
             self.save()
 
     def _note_reach(self, before: Reach) -> None:
@@ -287,20 +287,19 @@ class HostedTerminal:
         screen, state.screen = state.screen, None
         await self.recorder.open(screen)
         child: Child
-        inside = None
         if state.far is None:
             child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
         else:
             ours = Caller(terminal="", cwd="", env=dict(os.environ))
             env = self.inheritance.as_creator(ours).env
-            child, inside = far.go_on(self.services, self.record, state, env)
+            child = far.go_on(self.services, self.record, state, env)
         is_whole = child.stream.offset == state.offset
         self.commands.begun = (
             self.commands.current is None
             or state.shell is None
             or state.shell.sessions[-1].phase in (Phase.SENDING, Phase.RUNNING)
         )
-        self._follow(child, state, inside)
+        self._follow(child, state)
         child.resize(self.record.cols, self.record.rows)
         if self.record.sandbox is None:
             self.learn_secrets(child.sight.first_variables)
@@ -345,7 +344,7 @@ class HostedTerminal:
             folder = posixpath.join(arrival.get("PWD", ""), folder)
         return {name: known.get(name) for name in sorted(change.variables)}, folder
 
-    def _follow(self, child: Child, state: ProcessState, inside: Inside | None) -> None:
+    def _follow(self, child: Child, state: ProcessState) -> None:
         parts = Parts(
             record=self.record,
             recorder=self.recorder,
@@ -355,11 +354,9 @@ class HostedTerminal:
             store=self._store,
             look_up=self._look_up,
             on_reach=self._note_reach,
-            on_python=lambda *found: asyncio.get_running_loop().call_soon(
-                self._share_login, *found
-            ),
+            on_python=lambda found: asyncio.get_running_loop().call_soon(self._share_login, found),
         )
-        self.live = TerminalProcess(parts, child, state, inside)
+        self.live = TerminalProcess(parts, child, state)
         self.live.start()
         self.ending = in_background(self._await_exit(self.live))
         self.save()

@@ -56,7 +56,7 @@ class Inheritance:
         known = {name: value for name, value in record.arrival.items() if name != "PWD"}
         sandbox = self._sandboxes.by_name.get(record.sandbox)
         if sandbox is not None and sandbox.kind == "bubblewrap":
-            known |= bubblewrap.variables(self._variables({}))
+            known |= bubblewrap.variables(record.inherited_env)
         return {name: value for name, value in known.items() if name not in record.unset}
 
     def as_creator(self, caller: Caller) -> Caller:

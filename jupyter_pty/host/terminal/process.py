@@ -12,7 +12,6 @@ from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.child import Child, Reach
 from jupyter_pty.host.link.input_wait import QUIET
-from jupyter_pty.host.link.launch import Inside
 from jupyter_pty.host.link.link import KEYS, Link, link_to
 from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.link.stream import FLOOD
@@ -55,15 +54,13 @@ class Parts:
     services: Services
     save: Callable[[], None]
     store: Callable[[], None]
-    on_python: Callable[[Inside, str], object]
+    on_python: Callable[[str], object]
     on_reach: Callable[[Reach], None]
     look_up: Callable[[ProfileChange], tuple[dict[str, str | None], str | None]]
 
 
 class TerminalProcess:
-    def __init__(
-        self, parts: Parts, child: Child, state: ProcessState, inside: Inside | None = None
-    ) -> None:
+    def __init__(self, parts: Parts, child: Child, state: ProcessState) -> None:
         """It goes on from `state`, whether that is a new process's or the last host's."""
         self._parts, self._services, self.state = parts, parts.services, state
         self._recorder, self._commands = parts.recorder, parts.commands
@@ -73,14 +70,14 @@ class TerminalProcess:
         self._started = time.monotonic()
         self._asked_for_password: CommandRecord | None = None
         self._looking: asyncio.Task[None] | None = None
-        self._connect(child, inside)
+        self._connect(child)
 
-    def move_to(self, child: Child, inside: Inside) -> None:
+    def move_to(self, child: Child) -> None:
         """The login with which it began has become a connection, and a far keeper has it now."""
-        self._connect(child, inside)
+        self._connect(child)
         self.start()
 
-    def _connect(self, child: Child, inside: Inside | None) -> None:
+    def _connect(self, child: Child) -> None:
         def on_exit(ended: asyncio.Future[int | None]) -> None:
             if child is self.child and not self.exit.done():
                 self.exit.set_result(ended.result())
@@ -97,13 +94,7 @@ class TerminalProcess:
             if state.entry.is_remote:
                 self.link = RelayLink(self.link, session.scanner.nonce if session else "")
             self.entry = Entry(
-                state.entry,
-                self.link,
-                parts.record,
-                parts.services,
-                session,
-                inside,
-                parts.on_python,
+                state.entry, self.link, parts.record, parts.services, session, parts.on_python
             )
         self._offers = UnstoredOffers(
             self._services.history,
@@ -162,10 +153,9 @@ class TerminalProcess:
         return self.entry is not None and self.entry.is_under_way
 
     @property
-    def is_durable(self) -> bool:
-        """Its jobs need no connection of ours."""
-        is_relayed = self.entry is not None and self.entry.state.is_remote and not self.is_entering
-        return not (is_relayed or self.child.reach.risk)
+    def risk(self) -> str | None:
+        """Why its jobs would end with a connection of ours, if they would."""
+        return self.entry.risk if self.entry else None
 
     @property
     def is_starting(self) -> bool:

@@ -8,10 +8,9 @@ from pydantic import ConfigDict, TypeAdapter, with_config
 
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.far.child import FarState
-from jupyter_pty.host.link.launch import Launch
+from jupyter_pty.host.link.launch import EntryState, Launch
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import ProfileChange, ShellState
-from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.term.screen.late_grid import packed
 from jupyter_pty.term.shell.marks import MarkScanner
 from jupyter_pty.term.shell.prompt import Prompt
@@ -46,13 +45,11 @@ _JSON = TypeAdapter(ProcessState)
 
 
 def first(launch: Launch, startup: list[str], sender: Sender) -> ProcessState:
-    state = ProcessState()
-    if (inside := launch.inside) is not None:
-        state.entry = EntryState(scanner=MarkScanner(inside.greeting), is_remote=inside.is_remote)
+    state = ProcessState(entry=launch.entry)
     if launch.dialect is not None:
         session = SessionState(dialect=launch.dialect.name, scanner=MarkScanner(launch.nonce))
         state.shell = ShellState(session=session, startup=list(startup), startup_sender=sender)
-        if inside is None and "JUPYTER_PTY_NONCE" not in launch.env:
+        if launch.entry is None and "JUPYTER_PTY_NONCE" not in launch.env:
             state.shell.fingerprint = ""  # It will not load the hooks itself, as with `zsh -f`.
     return state
 

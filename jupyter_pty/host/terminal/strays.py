@@ -13,12 +13,12 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.terminals import from_fields
 from jupyter_pty.host.link.far.child import FarState
 from jupyter_pty.host.link.keeper import Kept
+from jupyter_pty.host.link.launch import EntryState
 from jupyter_pty.host.places import sandbox_script
 from jupyter_pty.host.remote.keeper import RemoteKeeper
 from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.terminal import process_state
-from jupyter_pty.host.terminal.entry import EntryState
 from jupyter_pty.host.terminal.index import Index
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services

@@ -113,9 +113,8 @@ class Terminals(Index):
                 name, planner.TerminalOptions(**options), caller, self._services
             )
             plan = planner.plan_new(record, caller, self._services)
-            if only_logs_in and plan.inside is not None:
-                inside = dataclasses.replace(plan.inside, needs_keeper=True, only_logs_in=True)
-                plan = dataclasses.replace(plan, inside=inside)
+            if plan.entry is not None:
+                plan.entry.only_logs_in = only_logs_in
             record.by_tool = in_passing or caller.source in ("agent", "notebook")
             await transitions.await_first_login(self.loaded, record.sandbox)
             await self._make_room()

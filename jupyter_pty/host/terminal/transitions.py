@@ -53,7 +53,7 @@ async def enter(terminal: HostedTerminal) -> None:
         return
     if live.entry.failure is not None:
         raise PtyError("invalid", f"{live.entry.failure} Create it there, or name another.")
-    if live.entry.has_logged_in:
+    if live.entry.state.greeting and terminal.record.exit_code == 0:  # It has only logged in.
         return
     if cause := terminal.record.cause:
         raise PtyError(

@@ -7,7 +7,6 @@ import sys
 import time
 
 from jupyter_pty import models
-from jupyter_pty.host.terminal import far
 from jupyter_pty.host.terminal.index import Entry
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
@@ -59,9 +58,8 @@ class HealthCheck:
             live, sandbox = terminal.live, terminal.record.sandbox
             if live and live.child.reach.cut_at and terminal.condition:
                 problems[sandbox] = terminal.condition
-            elif live and not live.is_durable:
-                risk = far.risk(live.child.reach)
-                problems.setdefault(sandbox, f"In the sandbox {sandbox!r}: {risk}")
+            elif live and live.risk:
+                problems.setdefault(sandbox, f"In the sandbox {sandbox!r}: {live.risk}")
         return list(problems.values())
 
     def _problems(self) -> list[str]:
