@@ -49,6 +49,10 @@ class Caller:
     """Whether the operation only reads. The host sets this, whatever the client says."""
 
     @property
+    def sender(self) -> tuple[Source, str | None]:
+        return self.source, self.client
+
+    @property
     def sees_secrets(self) -> bool:
         return self.source != "agent" and not self.hides_secrets
 

@@ -88,7 +88,7 @@ class Host:
         self.workspaces = Workspaces(self.services, self.terminals)
         self.tokens = Tokens(self.services)
         self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
-        self.runner = Runner(self.terminals)
+        self.runner = Runner(self.terminals, self.jobs)
         self.trials = Trials(self.services, self.terminals, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)

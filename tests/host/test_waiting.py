@@ -2,7 +2,8 @@
 
 import pytest
 
-from jupyter_pty import PtyError
+from jupyter_pty import Client, PtyError
+from jupyter_pty.caller import Caller
 from tests.support import needs
 from tests.support.hosts import eventually
 from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, in_shells
@@ -193,3 +194,12 @@ def test_a_line_that_the_tty_would_cut_is_refused(shell, tmp_path):
     shell.send("\n", keys=["C-d"])
     shell.wait(until="finished")
     assert (tmp_path / "f").read_text() == "y" * 1000 + "\n"
+
+
+def test_a_background_job_that_ends_ahead_of_the_host_has_its_last_line_matched(shell, client):
+    job = "(sleep 0.2; seq 300000 | sed 's/$/\\x1b[m/'; echo Listen''ing) &"
+    assert shell.run(job, until="Listening", timeout=60).reason == "matched"
+    with Client(caller=Caller.here("agent")) as agent:
+        agent.run_command(f"read; ({job})", shell.name)  # This one is an orphan.
+        shell.send("", timeout=0)
+        assert agent.wait_for_output("Listening", shell.name, timeout=60).reason == "matched"

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from jupyter_pty import Client
+from jupyter_pty.caller import Caller
 from tests.support import needs
 from tests.support.hosts import eventually
 from tests.support.questions import check_questions
@@ -108,3 +110,21 @@ def test_shells_nest_further_and_may_replace_themselves(inner, sshd):
     inner.send(keys=["C-d"])
     eventually(lambda: not inner.status().nested)
     assert inner.result("echo ${WHERE-near}") == ("near\n", 0)
+
+
+@nested("bash", "ssh")
+def test_a_wait_for_a_pattern_ends_with_its_command_unless_a_job_is_left(inner, client):
+    inner.run("true")
+    with Client(caller=Caller.here("agent")) as agent:
+        client.hand_over_shell(inner.name)
+
+        def wait_after(command):
+            # An agent's wait follows the command that it was last told runs, however soon it ends.
+            assert agent.run_command(f"read; {command}", inner.name).state == "waiting_input"
+            inner.send("", timeout=60)
+            return agent.wait_for_output("Listening", inner.name, timeout=60)
+
+        crashed = wait_after("false")
+        assert (crashed.reason, crashed.exit_code) == ("finished", 1)
+        assert wait_after("(sleep 2; echo Listen''ing) &").reason == "matched"
+        assert wait_after("wait").reason == "finished"

@@ -1,5 +1,7 @@
 """Which command a wait means, and which of the terminal's lines count for it."""
 
+from typing import Self
+
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.output import bookmarks
@@ -25,7 +27,7 @@ class Focus:
 
         `is_for_input`: it is about the effect of keys, which is no command that had ended before.
         """
-        self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
+        self.terminal, self._commands, self.caller = terminal, terminal.commands, caller
         self.is_named = command is not None
         self.is_open_ended = not self.is_named
         """Lines after the command's end may count too."""
@@ -44,23 +46,50 @@ class Focus:
         """The first line above the last input that the program has drawn anew."""
         self._final_at_look = 0
 
+    @classmethod
+    async def of_wait(
+        cls,
+        terminal: HostedTerminal,
+        caller: Caller,
+        command: CommandRecord | None,
+        since: int | None,
+    ) -> Self:
+        """An agent means its own command. One that only watches moves on as each ends."""
+        mark = None if command else bookmarks.of(terminal.record, caller)
+        meant = await terminal.commands.find(mark.command) if mark else None
+        if mark and meant and mark.told == "ended" and not bookmarks.is_by(meant, caller):
+            meant = None
+        return cls(terminal, caller, command, since, meant=meant)
+
+    @classmethod
+    def of_input(
+        cls, terminal: HostedTerminal, caller: Caller, typed_into: CommandRecord | None
+    ) -> Self:
+        meant = typed_into if bookmarks.of(terminal.record, caller) else None
+        return cls(terminal, caller, meant=meant, is_for_input=True)
+
+    @classmethod
+    def of_signal(cls, terminal: HostedTerminal, caller: Caller) -> Self:
+        """To be made before the signal, which may end the command."""
+        since, running = terminal.recorder.transcript.settled, terminal.commands.current
+        if running and (mark := bookmarks.of(terminal.record, caller)):
+            since = max(mark.line, running.first_line - 1)
+        return cls(terminal, caller, since=since, is_for_input=True)
+
     def follow_current(self) -> None:
         self.followed = self.followed or self._if_meant(self._commands.current)
 
     @property
     def command(self) -> CommandRecord | None:
         latest = self._commands.latest
-        if self.followed is not None:
-            # A record that came from history is a copy, and only the log's own is kept current.
-            return latest if latest and latest.id == self.followed.id else self.followed
-        if latest is self.old or self.is_entering:
-            return None
+        if self.followed or latest is self.old or self.is_entering:
+            return self.followed
         return self._if_meant(latest) or self._meant
 
     def _if_meant(self, command: CommandRecord | None) -> CommandRecord | None:
         if command is None or self._meant is None or command.id == self._meant.id:
             return command
-        return command if bookmarks.is_by(command, self._caller) else None
+        return command if bookmarks.is_by(command, self.caller) else None
 
     @property
     def is_overtaken(self) -> bool:
@@ -69,17 +98,21 @@ class Focus:
         means_one = self.is_named or self._meant is not None
         return bool(means_one and command and latest and command.id != latest.id)
 
-    @property
-    def has_jobs(self) -> bool:
-        return self._terminal.live is not None and self._terminal.live.link.sight.has_jobs
+    async def has_jobs(self) -> bool | None:
+        """Whether the shell that takes commands has any. None while that is not yet known."""
+        live, nested = self.terminal.live, self._commands.nested
+        if live is None:
+            return False
+        since = live.shell.marked_at if live.shell else 0
+        return await live.view.has_jobs(nested.group if nested else None, since)
 
     @property
     def is_entering(self) -> bool:
-        return self._terminal.live is not None and self._terminal.live.is_entering
+        return self.terminal.live is not None and self.terminal.live.is_entering
 
     @property
     def is_finished(self) -> bool:
-        command, live = self.command, self._terminal.live
+        command, live = self.command, self.terminal.live
         if self.is_entering if command is None else command.duration is None:
             return False
         return bool(self.followed) or not (live and live.shell and live.shell.is_entered)
@@ -123,16 +156,16 @@ class Focus:
         typed = self.last_input
         is_news = self.seen is None or self._is_for_input or not self.is_finished
         if typed is not None and is_news and self._final_at_look < typed.line - 1:
-            lines = self._terminal.recorder.lines()
+            lines = self.terminal.recorder.lines()
             self._redrawn, self._final_at_look = await typed.first_redrawn(lines), lines.final
 
-    def earlier(self) -> list[tuple[int, int]]:
+    async def earlier(self) -> list[tuple[int, int]]:
         """Lines before the bookmark in which a pattern counts too."""
         if (mark := self._mark) is None or (command := self.command) is None:
             return []
         first, last = mark.unsearched or (1, 0)
         # Where no new line can come, the agent can only mean one that it has been given.
-        if self.is_finished and not self.has_jobs:
+        if self.is_finished and not await self.has_jobs():
             first, last = 1, min(mark.line, command.last_line or 0)
         elif mark.was_glance:
             first, last = self.last_input.line if self.last_input else 1, mark.line

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from jupyter_pty.history import History, Pattern
+from jupyter_pty.history import Pattern
+from jupyter_pty.host.commands.focus import Focus
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.terminal.keyboard import Typed
 
@@ -11,25 +12,39 @@ _SMALL = 2**14
 
 
 class Matcher:
-    def __init__(self, pattern: Pattern, history: History, terminal_id: str) -> None:
-        self._pattern, self._history, self._terminal_id = pattern, history, terminal_id
+    def __init__(self, pattern: Pattern, focus: Focus) -> None:
+        self._pattern, self._focus = pattern, focus
+        self._earlier: list[tuple[int, int]] | None = None
         self._next = 1
         self.behind = False
         """There are final lines that it has yet to look at."""
+        self.found: tuple[int, str] | None = None
+        """The number and text of the line that matches."""
 
-    async def advance(
-        self, lines: Lines, first: int, last: int, typed: Typed | None
-    ) -> tuple[int, str] | None:
-        """Look at one more batch of the range. The number and text of a line that matches."""
+    async def advance(self) -> bool:
+        """Look at one more batch of the lines that count. Whether one matches."""
+        focus, terminal = self._focus, self._focus.terminal
+        if self._earlier is None:
+            self._earlier = await focus.earlier()
+        await focus.look_for_redrawing()
+        # A match must not confirm to an agent what is hidden from it.
+        is_agent = focus.caller.source == "agent"
+        lines = terminal.lines(focus.caller) if is_agent else terminal.recorder.lines()
+        current = focus.range(lines, beyond=focus.is_open_ended, for_pattern=True)
+        for first, last in [*self._earlier, current]:
+            self.found = await self._search(lines, first, last)
+            if self.found or self.behind:
+                break
+        return self.found is not None
+
+    async def _search(self, lines: Lines, first: int, last: int) -> tuple[int, str] | None:
+        terminal, typed = self._focus.terminal, self._focus.last_input
         start = max(first, self._next)
         text = await lines.forward(start, last, _BATCH_CHARS)
         after = start + text.count("\n")
         self.behind = after <= min(last, lines.final)
         self._next = min(after, lines.final + 1)
-        searched = text
-        if typed is not None and typed.line == start:
-            searched = _after_echo(text, typed)
-        data = searched.encode()
+        data = (_after_echo(text, typed) if typed and typed.line == start else text).encode()
         while data:
             if len(data) < _SMALL:
                 found = self._pattern.first_line(data)
@@ -38,7 +53,7 @@ class Matcher:
             if found is None:
                 break
             number = start + found[0]
-            command = await self._history.command_at(self._terminal_id, number)
+            command = await terminal.services.history.command_at(terminal.record.id, number)
             if command is None or number >= command.first_line:
                 return number, found[1]
             data, start = b"".join(data.split(b"\n", found[0] + 1)[found[0] + 1 :]), number + 1

@@ -7,7 +7,10 @@ meanwhile, the repeat would otherwise create one of the old name, and run the co
 from collections import deque
 from typing import Any
 
+from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models.names import is_unique
@@ -32,3 +35,26 @@ class Retries:
     def _remember(self, terminal: HostedTerminal) -> None:
         if (latest := terminal.commands.latest) and latest.request_id:
             self._deleted.append(latest.request_id)
+
+
+async def retried(
+    terminal: HostedTerminal, caller: Caller, request_id: str | None, text: str
+) -> CommandRecord | None:
+    """An id that a caller has chosen is that caller's alone."""
+    if request_id is None or caller.is_new_request:
+        return None
+
+    def is_it(command: CommandRecord) -> bool:
+        is_callers = is_unique(request_id) or bookmarks.is_by(command, caller)
+        return command.request_id == request_id and is_callers
+
+    earlier = terminal.commands.latest
+    if earlier is not None and not is_it(earlier):
+        alike = await terminal.services.history.find_requests(terminal.record.id, request_id)
+        earlier = next(filter(is_it, alike), None)
+    if earlier is not None and earlier.command != text:
+        raise PtyError(
+            "conflict",
+            f"The request id {request_id[:80]!r} belongs to another command. Use a new one.",
+        )
+    return earlier

@@ -1,15 +1,17 @@
 """Running a command in a shell that is free, typing into it, and waiting for it."""
 
 import time
-from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.commands import beside, turns
+from jupyter_pty.host.commands.focus import Focus
+from jupyter_pty.host.commands.retries import retried
 from jupyter_pty.host.commands.visits import Visits
-from jupyter_pty.host.commands.waits import Waits
+from jupyter_pty.host.commands.waits import Wait
+from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.link import signals
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.places.launch import check_command
@@ -17,8 +19,8 @@ from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.models import Outcome, Signalled
-from jupyter_pty.models.names import free_name, is_id, is_unique
+from jupyter_pty.models import Outcome, Signalled, Until
+from jupyter_pty.models.names import is_id, is_unique
 from jupyter_pty.steps import Step
 from jupyter_pty.term.keys import text_in
 from jupyter_pty.term.shell import recognition
@@ -27,13 +29,13 @@ from jupyter_pty.term.shell.session import Phase
 _MOST_GREETING = 8000
 _TIME_TO_BEGIN = 3.0
 """Even a call that does not wait gives a new shell this long, so that it can say `running`."""
-_PATIENCE, _PATIENCE_WITH_A_SERVER = 30.0, 2.0
-"""Seconds for which a call with no timeout waits for its turn; and any call, behind a server."""
+_PATIENCE = 30.0
+"""Seconds for which a call with no timeout waits for its turn."""
 
 
 class Runner:
-    def __init__(self, terminals: Terminals) -> None:
-        self._terminals = terminals
+    def __init__(self, terminals: Terminals, jobs: Monitor) -> None:
+        self._terminals, self._jobs = terminals, jobs
 
     async def run(
         self,
@@ -66,30 +68,19 @@ class Runner:
                 command, is_retry = await self._hand_in(terminal, caller, text, request_id, cwd)
                 break
             except turns.BehindItsOwn as behind:
-                await self._await_turn(terminal, caller, behind.running, give_up)
+                left = give_up - time.monotonic()
+                await turns.wait_for_turn(terminal, caller, behind.running, left, self._terminals)
         if timeout is not None:
             if timeout < _TIME_TO_BEGIN:
                 await terminal.recorder.changes.until(
                     lambda: terminal.commands.begun, _TIME_TO_BEGIN
                 )
-            timeout = max(0, began + timeout - time.monotonic())
-        waits = Waits(terminal, caller)
-        outcome = await waits.after_start(command, ready, timeout=timeout, max_chars=max_chars)
+            timeout += began - time.monotonic()
+        wait = Wait(Focus(terminal, caller, command), timeout, max_chars, ready)
+        outcome = await wait.for_start(command, self._jobs)
         if is_retry and not is_unique(request_id):
             _with_notice(outcome, "This is a retry: the request id is known, so nothing ran again.")
         return _with_notice(outcome, terminal.take_notice(caller, command.id))
-
-    async def _await_turn(
-        self, terminal: HostedTerminal, caller: Caller, running: CommandRecord, give_up: float
-    ) -> None:
-        left, mark = give_up - time.monotonic(), bookmarks.of(terminal.record, caller)
-        if mark is not None and mark.told == "ready":
-            left = min(left, _PATIENCE_WITH_A_SERVER)
-        ahead = await Waits(terminal, caller).wait(running, timeout=max(0, left), max_chars=1)
-        if ahead.is_under_way and not (ahead.at_shell_prompt and left > 0):
-            stem = "side" if terminal.name == caller.terminal else terminal.name
-            name, asks = free_name(stem, self._terminals), ahead.state == "waiting_input"
-            raise turns.behind_its_own(terminal, caller, running, name, asks=asks)
 
     @uninterrupted
     async def enter_shell(self, caller: Caller, name: str | None, *, hand_over: bool) -> Outcome:
@@ -106,7 +97,7 @@ class Runner:
             if hand_over:
                 shell.is_handed_over = True
                 visits.expect_anyone(shell.command_id)
-                terminal.note("handed_over", (caller.source, caller.client), shell.login)
+                terminal.note("handed_over", caller.sender, shell.login)
                 terminal.save()
             visits.check_right()
         return await self.wait(
@@ -126,9 +117,8 @@ class Runner:
     ) -> Outcome:
         terminal = self._terminals.find(name, caller)
         running = await _type(terminal, caller, text, keys, enter)
-        outcome = await Waits(terminal, caller).after_input(
-            running, timeout=timeout, max_chars=max_chars
-        )
+        focus = Focus.of_input(terminal, caller, running)
+        outcome = await Wait(focus, timeout, max_chars).for_input()
         return _with_notice(outcome, terminal.take_notice(caller))
 
     async def send_signal(
@@ -138,21 +128,32 @@ class Runner:
         number, relay = signals.parse_signal(signal), None
         await turns.check_target(terminal, caller, is_for_prompt=True)
         await _refuse_for_background(terminal, caller, number)
-        effect = Waits(terminal, caller).before_signal()
+        effect = Wait(Focus.of_signal(terminal, caller), timeout, max_chars)
         if not (live := terminal.require_live()).cancel_waiting_command(number):
             await terminal.until_reached()
             await live.until_it_takes_keys(("script", None))
-            terminal.commands.note_signal(number, (caller.source, caller.client))
+            terminal.commands.note_signal(number, caller.sender)
             relay = await terminal.require_live().signal(number)
-        outcome = await effect(timeout, max_chars)
-        return Signalled(**vars(outcome), signal=number.name, relay=relay)
+        return Signalled(**vars(await effect.for_signal()), signal=number.name, relay=relay)
 
     async def wait(
-        self, caller: Caller, name: str | None, command_id: int | None, **awaited: Any
+        self,
+        caller: Caller,
+        name: str | None,
+        command_id: int | None,
+        *,
+        pattern: str | None = None,
+        regex: bool = False,
+        until: Until | None = None,
+        since: int | None = None,
+        quiet_for: float = 0,
+        timeout: float | None,
+        max_chars: int,
     ) -> Outcome:
-        """`awaited` are the arguments of `Waits.wait`."""
         terminal, command = await self._terminals.find_with_command(name, command_id, caller)
-        return await Waits(terminal, caller).wait(command, **awaited)
+        focus = await Focus.of_wait(terminal, caller, command, since)
+        sought = None if pattern is None else Pattern(pattern, regex=regex)
+        return await Wait(focus, timeout, max_chars, sought).for_output(until, quiet_for)
 
     @uninterrupted
     async def _hand_in(
@@ -166,19 +167,13 @@ class Runner:
         """The command, and whether an earlier call had already brought it."""
         async with terminal.lock:
             check_access(terminal, caller)
-            known_id = None if caller.is_new_request else request_id
-            if known_id is not None and (
-                earlier := await retried(terminal, caller, known_id, text)
-            ):
+            if earlier := await retried(terminal, caller, request_id, text):
                 return earlier, True
             visits = Visits(terminal, caller)
             text = await visits.admit(text)
             if terminal.live is None:
                 await self._terminals.start_again(terminal, caller, program=None)
-            if (
-                terminal.require_live().child.reach.cut_at
-                or not terminal.require_live().is_entering
-            ):
+            if (live := terminal.require_live()).child.reach.cut_at or not live.is_entering:
                 await terminal.until_reached()
             await terminal.require_live().finish_startup()
             live = terminal.require_live()
@@ -218,7 +213,7 @@ class Runner:
                     ),
                 )
             terminal.keyboard.note_stray_output(live)
-            command = terminal.commands.add(text, (caller.source, caller.client), request_id, cwd)
+            command = terminal.commands.add(text, caller.sender, request_id, cwd)
             visits.note_command(command)
             shell.offer()  # Or else its next prompt does.
             return command, False
@@ -232,7 +227,7 @@ async def _enter(terminal: HostedTerminal, caller: Caller, *, vouched: bool = Fa
     await nesting.notice_silent_end()
     found, opener = await nesting.find(patiently=True, vouched=vouched), terminal.commands.current
     if found is not None and opener is not None:
-        if not (vouched or nesting.is_opened_by((caller.source, caller.client))):
+        if not (vouched or nesting.is_opened_by(caller.sender)):
             raise visits.not_yours()
         if not vouched:
             visits.note(opener.id)
@@ -255,9 +250,9 @@ async def _type(
     """It waits until the input would reach the job, and not our hooks. Gives that job."""
     if text is None and not keys and not enter:
         raise PtyError("invalid", "There is nothing to send. Give text, keys or Enter.")
-    sender = caller.source, caller.client
     terminal.require_live()
-    if not await terminal.ready_for(b"".join(terminal.keyboard.encode(text, keys, enter)), sender):
+    data = b"".join(terminal.keyboard.encode(text, keys, enter))
+    if not await terminal.ready_for(data, caller.sender):
         return None
     live, visits = terminal.require_live(), Visits(terminal, caller)
     words = (text or "") + text_in(keys)
@@ -281,7 +276,7 @@ async def _type(
     terminal.keyboard.note(words)
     visits.note_input(leaves=data == b"\x04" or recognition.leaves(words))
     running = terminal.commands.current
-    await terminal.keyboard.send_parts(live, parts, sender)
+    await terminal.keyboard.send_parts(live, parts, caller.sender)
     return running
 
 
@@ -309,24 +304,3 @@ async def _refuse_for_background(
             "conflict",
             f"Nothing was signalled, since no command runs. In the background: {'; '.join(jobs)}.",
         )
-
-
-async def retried(
-    terminal: HostedTerminal, caller: Caller, request_id: str, text: str
-) -> CommandRecord | None:
-    """An id that a caller has chosen is that caller's alone."""
-
-    def is_it(command: CommandRecord) -> bool:
-        is_callers = is_unique(request_id) or bookmarks.is_by(command, caller)
-        return command.request_id == request_id and is_callers
-
-    earlier = terminal.commands.latest
-    if earlier is not None and not is_it(earlier):
-        alike = await terminal.services.history.find_requests(terminal.record.id, request_id)
-        earlier = next(filter(is_it, alike), None)
-    if earlier is not None and earlier.command != text:
-        raise PtyError(
-            "conflict",
-            f"The request id {request_id[:80]!r} belongs to another command. Use a new one.",
-        )
-    return earlier

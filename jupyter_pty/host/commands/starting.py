@@ -9,7 +9,8 @@ from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.commands import beside
-from jupyter_pty.host.commands.runner import Runner, retried
+from jupyter_pty.host.commands.retries import retried
+from jupyter_pty.host.commands.runner import Runner
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal import description
@@ -70,7 +71,7 @@ class Starter:
     ) -> None:
         """A new shell, so that nothing is left of the last job's folder and variables."""
         async with terminal.lock:
-            if request_id and await retried(terminal, caller, request_id, command):
+            if await retried(terminal, caller, request_id, command):
                 return
             if live := terminal.live:  # What its rc files run for a moment is no job.
                 await terminal.recorder.changes.until(lambda: not live.is_starting, _TIME_TO_START)

@@ -1,15 +1,20 @@
 """Whose command a terminal runs, and what that leaves another call to do."""
 
+from collections.abc import Container
+
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.commands.waits import Waits
+from jupyter_pty.host.commands.focus import Focus
+from jupyter_pty.host.commands.waits import Wait
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.models.names import free_name
 from jupyter_pty.steps import Step
 
 _LONGEST_QUOTE = 200
 _TIME_TO_ASK_AGAIN = 2.0
+_PATIENCE_WITH_A_SERVER = 2.0
 
 
 class BehindItsOwn(Exception):
@@ -42,14 +47,25 @@ def busy(terminal: HostedTerminal, caller: Caller, remark: str = "") -> PtyError
     )
 
 
-def behind_its_own(
-    terminal: HostedTerminal, caller: Caller, running: CommandRecord, beside: str, *, asks: bool
-) -> PtyError:
+async def wait_for_turn(
+    terminal: HostedTerminal,
+    caller: Caller,
+    running: CommandRecord,
+    left: float,
+    names: Container[str],
+) -> None:
+    """Behind the agent's own command. A refusal proposes a terminal that is not among `names`."""
+    if (mark := bookmarks.of(terminal.record, caller)) and mark.told == "ready":
+        left = min(left, _PATIENCE_WITH_A_SERVER)
+    ahead = await Wait(Focus(terminal, caller, running), left, 1).for_output()
+    if not ahead.is_under_way or (ahead.at_shell_prompt and left > 0):
+        return
+    beside = free_name("side" if terminal.name == caller.terminal else terminal.name, names)
     there, new = {"terminal": terminal.name}, {"terminal": beside}
     if terminal.name != caller.terminal:  # A new one starts where the default one stands.
         new["cwd"] = terminal.cwd()
-    outside = _outside(terminal, caller)
-    return PtyError(
+    outside, asks = _outside(terminal, caller), ahead.state == "waiting_input"
+    raise PtyError(
         "conflict",
         f"Nothing was run: your own {quoted(terminal, caller, running.command)} "
         f"{'waits for input' if asks else 'still runs'} there. {outside}".rstrip(),
@@ -107,9 +123,9 @@ async def check_listening(terminal: HostedTerminal, caller: Caller) -> None:
     running, signalled = commands.current, commands.interruption
     if mark is None or running is None or running.id != mark.command or mark.told != "asking":
         return
-    if not (mark.typist or (signalled and signalled.sender != (caller.source, caller.client))):
+    if not (mark.typist or (signalled and signalled.sender != caller.sender)):
         return
-    now = await Waits(terminal, caller).wait(running, timeout=_TIME_TO_ASK_AGAIN, max_chars=1)
+    now = await Wait(Focus(terminal, caller, running), _TIME_TO_ASK_AGAIN, 1).for_output()
     if now.state == "running" and not now.listening:
         raise PtyError(
             "conflict",

@@ -22,7 +22,7 @@ _WAY_ON = (
 class Visits:
     def __init__(self, terminal: HostedTerminal, caller: Caller) -> None:
         self._terminal, self._record = terminal, terminal.record
-        self._sender = caller.source, caller.client
+        self._sender = caller.sender
 
     def note(self, shell_id: int, first_command: int | None = None) -> None:
         """The caller has been shown the shell that this command opened, or uses it."""

@@ -1,166 +1,91 @@
 """Waiting for something to happen in a terminal, and saying how things then stand."""
 
+import math
 import time
 from collections.abc import Awaitable, Callable
 
-from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.commands.focus import Focus
 from jupyter_pty.host.commands.matcher import Matcher
 from jupyter_pty.host.commands.visits import Visits
+from jupyter_pty.host.jobs.glance import glance
+from jupyter_pty.host.jobs.monitor import Monitor
+from jupyter_pty.host.jobs.origins import AMPERSAND
 from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.input_wait import QUIET
-from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.output.digest import digest
-from jupyter_pty.host.output.glance import glance
-from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.reader import as_printed, caret_of
-from jupyter_pty.host.terminal.hosted import TERMINATED, HostedTerminal
+from jupyter_pty.host.terminal.hosted import TERMINATED
 from jupyter_pty.models import Outcome, OutcomeState, Reason, Until
 from jupyter_pty.steps import Step
 
 _SLOWEST_POLL = 0.5
 _SETTLED = 0.4
 """Seconds of silence after input at which its effect is taken to be over, where no one can tell."""
-_TICK = 0.02
-"""A process's start is known no better."""
 _BESIDE_SCREEN = 1500
 """Bytes of output for an agent, when its reply also holds a screen."""
 
 
-class Waits:
-    def __init__(self, terminal: HostedTerminal, caller: Caller) -> None:
-        self._terminal, self._caller = terminal, caller
-        self._mark = bookmarks.of(terminal.record, caller)
-
-    async def wait(
-        self,
-        command: CommandRecord | None,
-        *,
-        pattern: str | None = None,
-        regex: bool = False,
-        until: Until | None = None,
-        since: int | None = None,
-        quiet_for: float = 1,
-        timeout: float | None,
-        max_chars: int,
-    ) -> Outcome:
-        meant = None if command else await self._meant()
-        focus = Focus(self._terminal, self._caller, command, since, meant=meant)
-        sought = None if pattern is None else Pattern(pattern, regex=regex)
-        wait = _Wait(self._terminal, self._caller, focus, sought)
-        if until == "output" and since is None and focus.seen is None:
-            focus.since = self._terminal.recorder.transcript.settled
-        reason = await wait.poll(lambda: wait.reason(until, quiet_for), timeout)
-        return await wait.outcome(reason, max_chars)
-
-    async def after_start(
-        self,
-        command: CommandRecord,
-        ready: Pattern | None,
-        *,
-        timeout: float | None,
-        max_chars: int,
-    ) -> Outcome:
-        focus = Focus(self._terminal, self._caller, command)
-        wait = _Wait(self._terminal, self._caller, focus, ready)
-        if ready is None and timeout != 0 and command.duration is None:
-            # No question is seen this soon, so a short command's output need not wake the wait.
-            await self._terminal.commands.ends.next(min(QUIET, timeout or QUIET))
-        return await wait.outcome(await wait.poll(wait.ready_or_stuck, timeout), max_chars)
-
-    def before_signal(self) -> Callable[[float, int], Awaitable[Outcome]]:
-        """The wait for its effect, which has to know the command before that ends."""
-        since, running = self._terminal.recorder.transcript.settled, self._terminal.commands.current
-        if running is not None and self._mark is not None:
-            since = max(self._mark.line, running.first_line - 1)
-        focus = Focus(self._terminal, self._caller, since=since, is_for_input=True)
-        wait = _Wait(self._terminal, self._caller, focus)
-
-        async def effect(timeout: float, max_chars: int) -> Outcome:
-            return await wait.outcome(await wait.poll(wait.signal_settled, timeout), max_chars)
-
-        return effect
-
-    async def after_input(
-        self, typed_into: CommandRecord | None, *, timeout: float, max_chars: int
-    ) -> Outcome:
-        meant = typed_into if self._mark else None
-        focus = Focus(self._terminal, self._caller, meant=meant, is_for_input=True)
-        wait = _Wait(self._terminal, self._caller, focus)
-        reason = await wait.poll(wait.input_settled, timeout)
-        return await wait.outcome(reason, max_chars)
-
-    async def _meant(self) -> CommandRecord | None:
-        """An agent means its own command. One that only watches moves on as each ends."""
-        if self._mark is None:
-            return None
-        command = await self._terminal.commands.find(self._mark.command)
-        is_own = command is not None and bookmarks.is_by(command, self._caller)
-        return command if is_own or self._mark.told != "ended" else None
-
-
-class _Wait:
+class Wait:
     """One call's wait: when it ends, and what it then says."""
 
     def __init__(
-        self, terminal: HostedTerminal, caller: Caller, focus: Focus, pattern: Pattern | None = None
+        self, focus: Focus, timeout: float | None, max_chars: int, pattern: Pattern | None = None
     ) -> None:
-        self._terminal, self._commands, self._caller = terminal, terminal.commands, caller
-        self._focus, self._began = focus, time.monotonic()
-        history = terminal.services.history
-        self._matcher = Matcher(pattern, history, terminal.record.id) if pattern else None
-        self._earlier = focus.earlier() if pattern else []
-        self._match: tuple[int, str] | None = None
+        self._focus, self._terminal, self._caller = focus, focus.terminal, focus.caller
+        self._commands, self._max_chars = focus.terminal.commands, max_chars
+        self._began = time.monotonic()
+        self._deadline = math.inf if timeout is None else self._began + timeout
+        self._matcher = Matcher(pattern, focus) if pattern else None
         self._waiting: Waiting | None = None
-        self._visits, self._at_shell_prompt = Visits(terminal, caller), False
+        self._visits, self._at_shell_prompt = Visits(focus.terminal, focus.caller), False
 
-    async def poll(
-        self, check: Callable[[], Awaitable[Reason | None]], timeout: float | None
-    ) -> Reason:
-        recorder = self._terminal.recorder
+    async def for_output(self, until: Until | None = None, quiet_for: float = 0) -> Outcome:
+        if until == "output" and self._focus.since is None and self._focus.seen is None:
+            self._focus.since = self._terminal.recorder.transcript.settled
+        return await self._until(lambda: self._reason(until, quiet_for))
+
+    async def for_start(self, command: CommandRecord, jobs: Monitor) -> Outcome:
+        left = self._deadline - time.monotonic()
+        if self._matcher is None and command.duration is None and left > 0:
+            # No question is seen this soon, so a short command's output need not wake the wait.
+            await self._commands.ends.next(min(QUIET, left))
+        return await self._until(lambda: self._ready_or_stuck(command, jobs))
+
+    async def for_input(self) -> Outcome:
+        return await self._until(self._input_settled)
+
+    async def for_signal(self) -> Outcome:
+        return await self._until(self._signal_settled)
+
+    async def _until(self, check: Callable[[], Awaitable[Reason | None]]) -> Outcome:
+        changes = self._terminal.recorder.changes
         while True:
-            seen = recorder.changes.count
+            seen = changes.count
             if self._terminal.deleted:
                 raise PtyError("not_found", f"{self._terminal.name!r} was deleted during the wait.")
             self._focus.follow_current()
             self._refuse_if_dropped()
-            if reason := await check():
-                return reason
-            left = _SLOWEST_POLL if timeout is None else self._began + timeout - time.monotonic()
-            if left <= 0:
-                return "timeout"
-            if seen == recorder.changes.count and not (self._matcher and self._matcher.behind):
-                await recorder.changes.next(min(left, _SLOWEST_POLL, max(QUIET, self._silence / 4)))
+            reason, left = await check(), self._deadline - time.monotonic()
+            if reason or left <= 0:
+                return await self._outcome(reason or "timeout")
+            if seen == changes.count and not self._is_behind:
+                await changes.next(min(left, _SLOWEST_POLL, max(QUIET, self._silence / 4)))
 
-    async def reason(self, until: Until | None, quiet_for: float) -> Reason | None:
+    async def _reason(self, until: Until | None, quiet_for: float) -> Reason | None:
         # Noted before the lines are, so that a match in the very last of them is not missed.
-        ended, finished = self._terminal.live is None, self._focus.is_finished
-        if self._matcher is not None:
-            await self._focus.look_for_redrawing()
-            # A match must not confirm to an agent what is hidden from it.
-            is_agent, terminal = self._caller.source == "agent", self._terminal
-            lines = terminal.lines(self._caller) if is_agent else terminal.recorder.lines()
-            for first, last in [
-                *self._earlier,
-                self._range(lines, beyond=self._focus.is_open_ended),
-            ]:
-                self._match = await self._matcher.advance(
-                    lines, first, last, self._focus.last_input
-                )
-                if self._match is not None:
-                    return "matched"
-                if self._matcher.behind:
-                    return None
+        ended, is_over = self._terminal.live is None, await self._is_over(until)
+        if self._matcher is not None and await self._matcher.advance():
+            return "matched"
+        if self._is_behind:
+            return None
         if until == "output" and self._has_new_lines():
             return "output"
         if until == "quiet" and self._silence >= quiet_for:
             return "quiet"
-        if finished and (
-            until == "finished" or (until != "exited" and self._nothing_follows(until))
-        ):
+        if is_over:
             return "finished"
         if ended:
             return "exited"
@@ -169,23 +94,28 @@ class _Wait:
             return "waiting_input"
         return None
 
-    async def ready_or_stuck(self) -> Reason | None:
+    async def _ready_or_stuck(self, command: CommandRecord, jobs: Monitor) -> Reason | None:
         """A question would keep the pattern from coming. A server that takes keys asks none."""
-        reason = await self.reason(None, 0)
-        if reason == "finished" and self._matcher is not None and await self._has_left_a_job():
-            self._focus.is_open_ended = True  # As after `server &`.
+        focus, has_job = self._focus, False
+        may_go_on = self._matcher and focus.is_finished and not focus.is_overtaken
+        if may_go_on and AMPERSAND.search(command.command):
+            focus.is_open_ended = True  # As after `server &`.
+            has_job = await self._may_print(
+                lambda: jobs.has_left_running(self._terminal, command.id)
+            )
+        reason = await self._reason(None, 0)
+        if reason == "finished" and has_job:
             return None
-        is_behind = self._matcher is not None and self._matcher.behind
-        return reason or ("waiting_input" if self._surely_asks and not is_behind else None)
+        return reason or ("waiting_input" if self._surely_asks and not self._is_behind else None)
 
-    async def signal_settled(self) -> Reason | None:
+    async def _signal_settled(self) -> Reason | None:
         """A program that was waiting for input seems to wait on, until the signal has told."""
-        reason = await self.input_settled()
+        reason = await self._input_settled()
         if reason == "waiting_input" and not (self._surely_asks and self._silence >= _SETTLED):
             return None
         return reason
 
-    async def input_settled(self) -> Reason | None:
+    async def _input_settled(self) -> Reason | None:
         live = self._terminal.live
         if self._focus.command is not None and self._focus.is_finished:
             return "finished"
@@ -203,8 +133,9 @@ class _Wait:
             else None
         )
 
-    async def outcome(self, reason: Reason, max_chars: int) -> Outcome:
-        terminal = self._terminal
+    async def _outcome(self, reason: Reason) -> Outcome:
+        terminal, max_chars = self._terminal, self._max_chars
+        match_line, match = (self._matcher and self._matcher.found) or (None, None)
         if self._focus.command and self._focus.command.exit_code in TERMINATED:
             await terminal.await_explained_end()
         if self._focus.is_finished and terminal.live and terminal.live.shell:
@@ -214,7 +145,9 @@ class _Wait:
         await self._focus.look_for_redrawing()
         lines, command = terminal.lines(self._caller), self._focus.command
         beyond = self._focus.is_open_ended and reason in ("matched", "output", "quiet", "timeout")
-        first, last = self._range(lines, beyond=beyond and self._looks_past_the_command(reason))
+        if match_line and command and command.last_line is not None:
+            beyond &= match_line > command.last_line
+        first, last = self._focus.range(lines, beyond=beyond, for_pattern=bool(self._matcher))
         first = self._focus.with_context(first, lines)
         state, live = self._state(), terminal.live
         waiting = self._waiting if state in ("running", "waiting_input") else None
@@ -248,8 +181,8 @@ class _Wait:
             condition=terminal.condition,
             steps=terminal.steps,
             reason=reason,
-            match=self._match[1] if self._match else None,
-            match_line=self._match[0] if self._match else None,
+            match=match,
+            match_line=match_line,
         )
         if command is not None and state == "running":
             seen = await glance(terminal, command, self._caller)
@@ -271,45 +204,35 @@ class _Wait:
         activity = live.link.watch.last_activity if live else self._terminal.recorder.last_output
         return time.monotonic() - max(activity, self._began)
 
-    def _range(self, lines: Lines, *, beyond: bool) -> tuple[int, int]:
-        return self._focus.range(lines, beyond=beyond, for_pattern=self._matcher is not None)
-
-    def _looks_past_the_command(self, reason: Reason) -> bool:
-        command = self._focus.command
-        if self._match is not None and command is not None and command.last_line is not None:
-            return self._match[0] > command.last_line
-        return True
-
-    async def _has_left_a_job(self) -> bool:
-        live, command = self._terminal.live, self._focus.command
-        if (
-            live is None
-            or command is None
-            or "&" not in command.command
-            or self._focus.is_overtaken
-        ):
-            return False
-        _, jobs = await live.link.usage(is_shell=True) or (0, [])
-        oldest = time.time() - command.started + _TICK
-        return any(job.age <= oldest and not job.is_stopped for job in jobs)
+    @property
+    def _is_behind(self) -> bool:
+        return self._matcher is not None and self._matcher.behind
 
     def _has_new_lines(self) -> bool:
-        lines = self._terminal.recorder.lines()
-        first, last = self._range(lines, beyond=self._focus.is_open_ended)
+        focus, lines = self._focus, self._terminal.recorder.lines()
+        first, last = focus.range(
+            lines, beyond=focus.is_open_ended, for_pattern=bool(self._matcher)
+        )
         return first <= min(last, lines.settled)
 
-    def _nothing_follows(self, until: Until | None) -> bool:
-        """Whether the command's end leaves nothing more to wait for."""
-        if until == "quiet":
+    async def _is_over(self, until: Until | None) -> bool:
+        """Whether the command has ended, and that leaves nothing more to wait for."""
+        focus = self._focus
+        if not focus.is_finished or until in ("exited", "quiet"):
             return False
-        if self._focus.is_named or (self._matcher is None and until != "output"):
+        if until == "finished" or focus.is_named or not (self._matcher or until == "output"):
             return True
-        # A job that it left in the background may yet print what is awaited.
-        if self._focus.is_overtaken and self._commands.current is not None:
+        if focus.is_overtaken and self._commands.current is not None:
             return True
-        return (
-            self._focus.followed is not None or self._focus.is_overtaken
-        ) and not self._focus.has_jobs
+        is_meant = bool(focus.followed or focus.is_overtaken)
+        return is_meant and not await self._may_print(focus.has_jobs)
+
+    async def _may_print(self, has_jobs: Callable[[], Awaitable[bool | None]]) -> bool:
+        """Whether more may come from the background. If not, all that did come is recorded."""
+        if self._is_behind or await has_jobs() is not False:
+            return True
+        live = self._terminal.live
+        return live is not None and not await live.link.stream.catch_up()
 
     @property
     def _has_just_begun(self) -> bool:
@@ -338,8 +261,7 @@ class _Wait:
             self._waiting = await live.waiting()
             if live.nesting is not None and await live.nesting.find():
                 self._waiting = self._waiting if self._asks else Waiting(asks=True)
-                sender = self._caller.source, self._caller.client
-                self._at_shell_prompt = live.nesting.is_opened_by(sender)
+                self._at_shell_prompt = live.nesting.is_opened_by(self._caller.sender)
             if live.shell and live.shell.has_waiting_command and live.shell.session.state.failure:
                 self._commands.finish(None)
                 raise PtyError(

@@ -8,7 +8,8 @@ from jupyter_pty.history.records import CommandRecord
 
 _TICK = 0.02
 """A process's start is known no better, and several commands can run within that."""
-_AMPERSAND = re.compile(r"(?<![&>|<])&(?![&>])")
+AMPERSAND = re.compile(r"(?<![&>|<])&(?![&>])")
+"""One that sends something to the background."""
 
 
 def origin_of(
@@ -21,7 +22,7 @@ def origin_of(
         if command.duration is not None and command.started + command.duration < earliest - _TICK:
             return (False, command.id)
         shared = sum(word in command.command for word in words)
-        return True, shared, bool(_AMPERSAND.search(command.command)), command.id
+        return True, shared, bool(AMPERSAND.search(command.command)), command.id
 
     begun = (each for each in commands if each.started <= latest + _TICK)
     return max(begun, key=likelihood, default=None)

@@ -9,9 +9,9 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.jobs import endings, rows
+from jupyter_pty.host.jobs.glance import glance
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.jobs.tracker import Tracker
-from jupyter_pty.host.output.glance import glance
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.host.terminal.terminals import Terminals

@@ -50,6 +50,15 @@ class Link:
         except (PtyError, ValidationError):
             return None
 
+    async def has_jobs(self, nested: int | None, since: float) -> bool | None:
+        """Whether the shell, or the one nested in it with that pid, has any at its prompt.
+
+        None while there is no evidence yet that is newer than `since`.
+        """
+        if nested is not None:
+            return await self._holds("has_children", nested)
+        return self.sight.has_jobs or await self.first_job() is not None  # An orphan counts too.
+
     async def first_job(self) -> str | None:
         """The command line of something that would end with the shell."""
         usage = await self.usage(is_shell=True)
@@ -62,9 +71,9 @@ class Link:
     async def was_killed_for_memory(self) -> bool:
         return await self._holds("was_killed_for_memory")
 
-    async def _holds(self, question: str) -> bool:
+    async def _holds(self, question: str, *arguments: object) -> bool:
         try:
-            return await self.ask(question) is True
+            return await self.ask(question, *arguments) is True
         except PtyError:
             return False
 

@@ -10,6 +10,9 @@ from jupyter_pty.keeper.portable.sights import UNKNOWN_MODES, Modes, ShellProces
 from jupyter_pty.system.signals import Signal
 from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of
 
+_REPORT_DUE = 5.0
+"""Seconds after which no new report means that nothing has changed."""
+
 
 @dataclass(frozen=True)
 class _Report:
@@ -50,6 +53,8 @@ class RelayLink(Link):
         self._nonce = nonce
         self._report: _Report | None = None
         self._first_at = self._woken_at = 0.0
+        self._last: _Report | None = None
+        """It stays while the next is awaited."""
 
     def take(self, text: bytes) -> None:
         """`ROUND;DOING;TTY FLAGS;` and the shell's `HOOKED;CHECKSUM;ARGV`, or `job;;ARGV`."""
@@ -63,7 +68,7 @@ class RelayLink(Link):
         if argv is not None and about[0] != "job":
             shell = ShellProcess(about[1] + about[2], argv, self._nonce * (about[0] == "1"))
         modes = Modes(lines="icanon" in on, echo="echo" in on, raw_output="opost" not in on)
-        self._report = _Report(set(doing.split()), modes, shell, argv, self._first_at)
+        self._report = self._last = _Report(set(doing.split()), modes, shell, argv, self._first_at)
 
     def modes(self) -> Modes:
         if not self.is_inside:
@@ -79,6 +84,11 @@ class RelayLink(Link):
 
     def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
+
+    async def has_jobs(self, nested: int | None, since: float) -> bool | None:
+        if (self._last and self._last.seen_at >= since) or time.monotonic() > since + _REPORT_DUE:
+            return self._last is not None and "jobs" in self._last.doing
+        return None
 
     def foreground_argv(self, since: float) -> list[str] | None:
         return report.argv if (report := self._current(since)) else None

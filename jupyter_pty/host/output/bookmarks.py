@@ -31,7 +31,7 @@ def place(record: TerminalRecord, client: str | None) -> Bookmark:
 
 
 def is_by(command: CommandRecord, caller: Caller) -> bool:
-    return (command.source, command.client) == (caller.source, caller.client)
+    return (command.source, command.client) == caller.sender
 
 
 def name_of(sender: Sender) -> str:

@@ -43,7 +43,7 @@ timing() {
 
 # Adds what a process and its descendants do, if they are in the foreground, to `doing`: one
 # `works`, `reads` the tty, `polls` it, or polls it and has a socket (`relays`). What else goes on
-# is added to `also`: one `sleeps`, or one that polls is a `parent`.
+# is added to `also`: one `sleeps`, one that polls is a `parent`, or the shell has `jobs`.
 look() {
   read -r line <"/proc/$1/stat" || return
   set -- "$1" ${line##*) }
@@ -52,6 +52,7 @@ look() {
   if [ "$4" = "$7" ]; then
     [ "$4" != "$shell" ] || owner=shell
     [ "$1" != "$4" ] || leader=$1
+    [ "$1" != "$shell" ] || [ -z "$children" ] || also="$also jobs"
     place= taken=
     read -r place <"/proc/$1/wchan"
     case $2:$place in

@@ -6,7 +6,7 @@ from typing import Any
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.output.glance import glance
+from jupyter_pty.host.jobs.glance import glance
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 
 _EVERY = 1.0

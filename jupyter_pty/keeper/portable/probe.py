@@ -56,7 +56,10 @@ class Probe:
     @property
     def has_jobs(self) -> bool:
         shell = self.shell_pid
-        return shell is not None and bool(self._processes.descendants(shell))
+        return shell is not None and self.has_children(shell)
+
+    def has_children(self, pid: int) -> bool:
+        return bool(self._processes.descendants(pid))
 
     @property
     def hides_input(self) -> bool:

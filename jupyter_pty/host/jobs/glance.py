@@ -2,13 +2,11 @@
 
 import time
 from dataclasses import dataclass
-from typing import Protocol
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.output.command_log import CommandLog
-from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.output.recorder import Recorder
+from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.models.metrics import Number, as_number
 from jupyter_pty.term.metrics.pairs import metrics_of
 from jupyter_pty.term.metrics.progress import Progress, progress_of, reported_in
@@ -21,13 +19,6 @@ _SHORTEST_TREND = 1.0
 """Seconds of progress from which the time left is estimated."""
 
 
-class Terminal(Protocol):
-    recorder: Recorder
-    commands: CommandLog
-
-    def lines(self, caller: Caller) -> Lines: ...
-
-
 @dataclass(kw_only=True)
 class Glance:
     progress: float | None
@@ -36,7 +27,7 @@ class Glance:
     metrics: dict[str, Number]
 
 
-async def glance(terminal: Terminal, command: CommandRecord, caller: Caller) -> Glance:
+async def glance(terminal: HostedTerminal, command: CommandRecord, caller: Caller) -> Glance:
     recorder, lines = terminal.recorder, terminal.lines(caller)
     first, last = terminal.commands.lines_of(command, lines)
     first = max(first, last - _LINES + 1)
