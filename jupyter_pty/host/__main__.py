@@ -9,7 +9,6 @@ import os
 import sys
 import time
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 
 from jupyter_pty.errors import PtyError
@@ -19,10 +18,9 @@ from jupyter_pty.keeper.portable import scope
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons, memory
-from jupyter_pty.system.loading import loading
+from jupyter_pty.system.loading import import_deep, late_dataclass_methods, loading, with_default
 
 _TIMEOUT = 30.0
-_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 
 
 def main() -> None:
@@ -31,10 +29,7 @@ def main() -> None:
     folder = StateFolder(Path(sys.argv[1]))
     try:
         if _become_the_host(folder):
-            scope.enter_own_scope()  # The keeper and the jobs inherit it.
-            # The keeper loads while we do.
-            start_keeper(folder)
-            _load()(folder, on_ready=lambda: _tell_starter("ready"))
+            _serve(folder)
         else:
             _tell_starter("ready")
     except PtyError as error:
@@ -46,17 +41,18 @@ def main() -> None:
     os._exit(0)
 
 
-def _load() -> Callable[..., None]:
-    # numpy would start a thread for each core, which we never use. Our children choose their own.
-    added = {} if _BLAS_THREADS in os.environ else {_BLAS_THREADS: "1"}
-    os.environ.update(added)
+def _serve(folder: StateFolder) -> None:
+    scope.enter_own_scope()  # The keeper and the jobs inherit it.
     # Looking for pydantic's plugins is slow, and they would be shown what is typed.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
-    with loading():
-        from jupyter_pty.host.daemon.lifecycle import serve
-    for name in added:
-        del os.environ[name]
-    return serve
+    with loading(), late_dataclass_methods():
+        # numpy would start a thread for each core, which we never use.
+        with with_default("OPENBLAS_NUM_THREADS", "1"):
+            import_deep("numpy")
+        # It loads while we do, on the core with which our starter is done by now.
+        start_keeper(folder)
+        lifecycle = import_deep("jupyter_pty.host.daemon.lifecycle")
+    lifecycle.serve(folder, on_ready=lambda: _tell_starter("ready"))
 
 
 def _become_the_host(folder: StateFolder) -> bool:

@@ -5,11 +5,15 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons, peers
 from jupyter_pty.system.files import open_private
+
+_ahead: threading.Thread | None = None
+"""It runs until the host that we have started ahead is listening, or has failed."""
 
 
 def take_start_lock(folder: StateFolder) -> int | None:
@@ -28,11 +32,21 @@ def spawn_host(folder: StateFolder, lock: int | None, stdout: int) -> "subproces
 
 def start_ahead() -> None:
     """Let a host load while we do. What goes wrong is reported by the first call."""
+    global _ahead
     with contextlib.suppress(OSError, PtyError):
         folder = StateFolder.current()
         if not folder.host_socket.exists() and (lock := take_start_lock(folder)) is not None:
             try:
-                go_between = spawn_host(folder, lock, subprocess.DEVNULL)
+                go_between = spawn_host(folder, lock, subprocess.PIPE)
             finally:
                 os.close(lock)
-            threading.Thread(target=go_between.wait, daemon=True).start()
+            _ahead = threading.Thread(target=go_between.communicate, daemon=True)
+            _ahead.start()
+
+
+def give_it_time() -> None:
+    """Wait a little for a host that is starting. Polling would take a core that it can use."""
+    if _ahead is not None and _ahead.is_alive():
+        _ahead.join(1)
+    else:
+        time.sleep(0.01)

@@ -1,11 +1,14 @@
 """Importing quickly, in a process of our own."""
 
 import contextlib
+import dataclasses
+import functools
 import gc
+import importlib
 import os
-from collections.abc import Iterator
-
-_PLUGINS = "PYDANTIC_DISABLE_PLUGINS"
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
 
 
 @contextlib.contextmanager
@@ -19,13 +22,64 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
-@contextlib.contextmanager
-def without_plugins() -> Iterator[None]:
+def import_deep(name: str) -> ModuleType:
+    """Import a module that imports hundreds.
+
+    Python keeps frames in chunks of 16 KB, and maps and unmaps one for each call that crosses a
+    chunk's edge. A large frame gets a larger chunk, which has room for all the calls above it.
+    """
+
+    def load() -> ModuleType:
+        return importlib.import_module(name)
+
+    load.__code__ = load.__code__.replace(co_stacksize=2**15)
+    return load()
+
+
+def without_plugins() -> contextlib.AbstractContextManager[None]:
     """Looking for pydantic's plugins is slow, and they would be shown what is typed."""
-    is_ours = _PLUGINS not in os.environ
-    os.environ.setdefault(_PLUGINS, "__all__")
+    return with_default("PYDANTIC_DISABLE_PLUGINS", "__all__")
+
+
+@contextlib.contextmanager
+def with_default(variable: str, value: str) -> Iterator[None]:
+    """For a library that reads it while it loads. Our children do not inherit it."""
+    is_ours = variable not in os.environ
+    os.environ.setdefault(variable, value)
     try:
         yield
     finally:
         if is_ours:
-            del os.environ[_PLUGINS]
+            del os.environ[variable]
+
+
+@contextlib.contextmanager
+def late_dataclass_methods() -> Iterator[None]:
+    """Compile each method of a dataclass at its first call, which most never get.
+
+    Python 3.11 and 3.12 compile them one by one, in a seventh of the host's start. Later versions
+    have no `_create_fn`, and less need of this.
+    """
+    internals = vars(dataclasses)
+    if (create := internals.get("_create_fn")) is None:
+        yield
+        return
+
+    def create_late(name: str, *source: Any, **scope: Any) -> Callable[..., Any]:
+        compiled = functools.cache(lambda: create(name, *source, **scope))
+
+        def stand_in(self: object, /, *arguments: Any, **keywords: Any) -> Any:
+            for owner in type(self).__mro__:
+                if vars(owner).get(name) is stand_in:
+                    compiled().__qualname__ = stand_in.__qualname__
+                    setattr(owner, name, compiled())
+            return compiled()(self, *arguments, **keywords)
+
+        stand_in.__name__ = name
+        return stand_in
+
+    internals["_create_fn"] = create_late
+    try:
+        yield
+    finally:
+        internals["_create_fn"] = create

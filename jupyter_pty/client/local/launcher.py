@@ -11,7 +11,7 @@ from jupyter_pty.client.local import liveness
 from jupyter_pty.errors import PtyError
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
-from jupyter_pty.state.starting import spawn_host, take_start_lock
+from jupyter_pty.state.starting import give_it_time, spawn_host, take_start_lock
 
 # The host may be exiting, for idleness or a restart, just as it is found.
 _ATTEMPTS = 3
@@ -55,7 +55,7 @@ def _await_host(folder: StateFolder) -> None:
         finally:
             if lock is not None:
                 os.close(lock)
-        time.sleep(0.01)
+        give_it_time()
 
 
 def _start_host(folder: StateFolder, lock: int | None) -> None:

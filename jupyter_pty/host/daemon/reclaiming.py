@@ -49,9 +49,11 @@ def _has_keeper(folder: StateFolder) -> bool:
         return False  # A folder with an open history cannot be removed there.
     import psutil
 
-    for process in psutil.process_iter():
+    for pid in psutil.pids():
         with contextlib.suppress(psutil.Error, OSError):
-            match process.cmdline():
+            if os.getsid(pid) != pid:  # A keeper leads a session, which is quick to see.
+                continue
+            match (process := psutil.Process(pid)).cmdline():
                 case [_, "-m", "jupyter_pty.keeper", root] if process.uids()[1] == os.geteuid():
                     if os.path.realpath(root) == os.path.realpath(folder.root):
                         return True

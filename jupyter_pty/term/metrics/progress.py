@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 _LONGEST_LINE = 1000
@@ -15,12 +16,7 @@ _MEASURE = (
 )
 """What follows one of these is a result or a gauge."""
 
-
-def _any_of(*patterns: str) -> list[re.Pattern[str]]:
-    return [re.compile(each, re.IGNORECASE) for each in patterns]
-
-
-_BARS = _any_of(
+_BARS = (
     rf"%\|[^|]*\| *{_COUNT}",  # tqdm
     rf"{_PERCENT}\|[^|]*\|",
     rf"{_RULE}{_PERCENT}",  # rich
@@ -29,7 +25,7 @@ _BARS = _any_of(
     rf"[\[|][#=>█][-#=>█░. ]{{4,}}+[\]|] +{_PERCENT}",
     rf"{_PERCENT} ?\[[#=>█][-#=>█░. ]{{4,}}+\]",  # wget
 )
-_STATEMENTS = _any_of(
+_STATEMENTS = (
     rf"\[ *{_PERCENT}\]$",  # pytest
     rf"^\[ *{_PERCENT}\] ",  # CMake
     rf"\b(?:step|iter|iteration|batch)[:= ] *\[? *{_COUNT}",
@@ -39,7 +35,7 @@ _STATEMENTS = _any_of(
     rf"{_COUNT} (?:done|completed?|finished)\b",
     rf"^[\w :]+: +{_PERCENT} \(\d+/\d+\)",  # git
 )
-_BARE = _any_of(rf"^\[ *{_COUNT}\] ", rf"^\s*{_PERCENT}$")
+_BARE = (rf"^\[ *{_COUNT}\] ", rf"^\s*{_PERCENT}$")
 """ninja's count may be a date, and a percentage a result, until they are seen to move."""
 _EPOCH = re.compile(rf"\b(?<!best )epoch[:= ] *\[? *{_COUNT}", re.IGNORECASE)
 _GAUGE = re.compile(rf"\s*(?:{_MEASURE}|/dev/\S+):? +(?:\[|{_PERCENT})", re.IGNORECASE)
@@ -87,8 +83,8 @@ def _counts_up(lines: list[str]) -> bool:
     return len(seen) == 3 and seen[0] < seen[1] and math.isclose(seen[0] + seen[2], 2 * seen[1])
 
 
-def _read(patterns: list[re.Pattern[str]], line: str) -> Progress | None:
-    for pattern in patterns:
+def _read(patterns: Sequence[str], line: str) -> Progress | None:
+    for pattern in map(_compiled, patterns):
         if match := pattern.search(line):
             done, total = (
                 (float(match["percent"]), 100) if "percent" in pattern.groupindex else _count(match)
@@ -96,6 +92,11 @@ def _read(patterns: list[re.Pattern[str]], line: str) -> Progress | None:
             if total and done <= total:
                 return Progress(done / total, _time_left(line) if done < total else None)
     return None
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def _count(match: re.Match[str]) -> tuple[float, float]:

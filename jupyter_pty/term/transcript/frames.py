@@ -9,9 +9,10 @@ A shape is the output with 0xFF for each character that fills one cell, bar blan
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jupyter_pty.term.transcript.cells import is_narrow
 from jupyter_pty.term.transcript.places import Places, with_runs_before
@@ -27,10 +28,6 @@ _REPEATED = re.compile(
 _STEP = re.compile(rb"(%s)(%s)" % (_MOVE, _TEXT))
 _ROWS_UP = re.compile(rb"\x1b\[([0-9]*)A")
 _END_OF_UP = re.compile(rb"A(?<=[\[0-9]A)")
-# One byte for each character: ASCII as it is, and NUL where the width is not known.
-_BYTES = np.array(
-    [n if n < 0x7F else ord("#") * bool(is_narrow(chr(n))) for n in range(0x2901)], np.uint8
-)
 
 
 def may_redraw(output: bytes) -> bool:
@@ -56,10 +53,18 @@ def _shape(text: str) -> bytes:
         places = Places(text.encode())
     else:
         characters = np.frombuffer(text.encode("utf-32-le"), "<u4")
-        places = Places(_BYTES.take(characters, mode="clip").tobytes())
+        places = Places(_as_bytes().take(characters, mode="clip").tobytes())
     finals = places.finals(places.openings)
     printed = places.of(" ", "~") & ~((finals - places.openings) | finals)
     return places.filled(printed & ~with_runs_before(places.all ^ printed, places.of(" ")))
+
+
+@cache
+def _as_bytes() -> NDArray[np.uint8]:
+    """One byte for each character: ASCII as it is, and NUL where the width is not known."""
+    return np.array(
+        [n if n < 0x7F else ord("#") * bool(is_narrow(chr(n))) for n in range(0x2901)], np.uint8
+    )
 
 
 @lru_cache(32)
