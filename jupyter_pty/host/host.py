@@ -112,7 +112,7 @@ class Host:
         self.transfer = Transfer(
             Sources(self.services, self.terminals, self.watches, self.checkpoints)
         )
-        self.plots = Plots(history, self.terminals, self.jobs)
+        self.plots = Plots(history, self.terminals, self.jobs, self.metrics)
         self.redactor = Redactor(self.services, self.terminals, self.jobs)
         self.notifiers = Notifiers(
             self.services, self.terminals, self.activity, self.jobs, self.redactor.redact

@@ -10,7 +10,7 @@ import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import restart_host
-from jupyter_pty.host.jobs.series import Point, Series
+from jupyter_pty.host.jobs.gauge import Point, Series
 from jupyter_pty.host.jobs.tracker import LONG
 from tests.support import needs
 from tests.support.cgroups import little_memory

@@ -1,6 +1,5 @@
 """Telling an agent, once, what has changed in a terminal since its last reply from there."""
 
-import asyncio
 import json
 import zlib
 
@@ -18,7 +17,6 @@ from jupyter_pty.steps import Step
 Shown = models.Outcome | models.Output | models.Screen
 
 _QUOTED_CHARS, _STRAY_CHARS = 60, 300
-_TIME_TO_EXPLAIN = 1.0
 _ACCESS = {
     "read": "The user has taken this terminal over: you may only read it.",
     "full": "The user has given this terminal back.",
@@ -104,8 +102,8 @@ class _Briefing:
 
     async def _cause(self, command: CommandRecord) -> str | None:
         """Who else has stopped it."""
-        if command.duration is not None and self._jobs.explaining:
-            await asyncio.wait(self._jobs.explaining, timeout=_TIME_TO_EXPLAIN)
+        if command.duration is not None:
+            await self._jobs.until_explained()
         cause = notes.read(self._terminal.record, command.id).get("ended_by", "")
         who = cause.removeprefix("interrupted by ")
         if who in (cause, self._caller.client or "agent"):
@@ -174,16 +172,16 @@ class _Briefing:
 
     async def _ended_jobs(self, shown: CommandRecord | None) -> list[str]:
         mark, terminal, told = self.mark, self._terminal, []
-        has_jobs = terminal.live is not None and terminal.live.link.sight.has_jobs
         jobs, mark.jobs = mark.jobs, []
         for command_id in jobs:
-            if has_jobs and await self._jobs.has_left_running(terminal, command_id):
+            if await self._jobs.has_left_running(terminal, command_id):
                 mark.jobs.append(command_id)
             elif command := await terminal.commands.find(command_id):
                 told.append(f"The background job of {self._brief(command)} has ended.")
-        may_have = has_jobs and mark.told == "ended" and shown and shown.id == mark.command
-        if shown and may_have and await self._jobs.has_left_running(terminal, shown.id):
-            mark.jobs.append(shown.id)
+        if shown and mark.told == "ended" and shown.id == mark.command:
+            may_have = terminal.live and terminal.live.link.sight.has_jobs  # It spares a look.
+            if may_have and await self._jobs.has_left_running(terminal, shown.id):
+                mark.jobs.append(shown.id)
         return told
 
     def _brief(self, command: CommandRecord) -> str:

@@ -1,9 +1,11 @@
 """What has ended a command. An exit code is weak evidence: `git` exits with 129 by itself."""
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs import notes
 from jupyter_pty.host.output.command_log import Interruption
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.process import TerminalProcess
+from jupyter_pty.models import Job
 from jupyter_pty.system.signals import Signal, numbered
 
 OUT_OF_MEMORY = "out of memory"
@@ -36,6 +38,20 @@ _WORDS = {
 """What shells say when a signal has ended their job."""
 _TACIT = ("zsh", "fish", "powershell")
 """These say nothing about a command that was sent: 128 plus the signal is their only report."""
+
+
+def job_of(terminal: HostedTerminal, command: CommandRecord) -> Job:
+    note, code = notes.read(terminal.record, command.id), command.exit_code
+    return Job(
+        command_id=command.id,
+        terminal=terminal.name,
+        command=command.command,
+        state="lost" if code is None else "failed" if code or "ended_by" in note else "finished",
+        exit_code=code,
+        duration=command.duration or 0,
+        peak_memory=note.get("peak_memory"),
+        ended_by=note.get("ended_by"),
+    )
 
 
 def is_suspended(terminal: HostedTerminal, command: CommandRecord) -> bool:

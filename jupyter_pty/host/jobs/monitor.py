@@ -8,9 +8,8 @@ from typing import Literal, TypeVar
 
 from jupyter_pty import secrets
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.jobs import endings, notes, rows
-from jupyter_pty.host.jobs.gauge import Gauge
-from jupyter_pty.host.jobs.series import Point, Series
+from jupyter_pty.host.jobs import endings, notes
+from jupyter_pty.host.jobs.gauge import Gauge, Point, Series
 from jupyter_pty.host.jobs.tracker import LONG, Tracker
 from jupyter_pty.host.output.command_log import Interruption
 from jupyter_pty.host.shared.changes import in_background
@@ -26,39 +25,40 @@ Kept = TypeVar("Kept")
 
 _MOST_KEPT = 1000
 _LONGEST_VALUE = 80
-_ATTENDED = 60.0
-"""Seconds after a key in which whoever typed it is taken to be there."""
+_TIME_TO_EXPLAIN = 2.0
 
 
 class Monitor:
     def __init__(self, terminals: Terminals) -> None:
         self.listeners: list[Callable[[HostedTerminal, Change, Job], None]] = []
         """Each hears of a change once. The job lacks what its output says."""
-        self.trackers: dict[str, Tracker] = {}
-        self.explaining: set[asyncio.Task[None]] = set()
-        """Done once the cause of a job's end is noted."""
+        self._trackers: dict[str, Tracker] = {}
+        self._explaining: set[asyncio.Task[None]] = set()
         self._series: dict[int, Series] = {}
         self._variables: dict[int, dict[str, str]] = {}
         terminals.on_load.append(self._attach)
         terminals.on_leave.append(self._detach)
 
-    async def series(self, terminal: HostedTerminal, command_id: int) -> list[Point]:
+    def series(self, command_id: int) -> list[Point]:
         """Empty for a short command, and for what ran before this host started."""
-        return list(self._series.get(command_id, Series()).points)
+        return self._series.get(command_id, Series()).points
 
-    async def variables(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
-        return self._variables_of(terminal, command_id)
+    def variables(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
+        stored = notes.read(terminal.record, command_id).get("variables", {})
+        return dict(self._variables.get(command_id or 0, stored))
+
+    async def until_explained(self) -> None:
+        """Until the causes of the latest ends are noted."""
+        if self._explaining:
+            await asyncio.wait(self._explaining, timeout=_TIME_TO_EXPLAIN)
 
     async def has_left_running(self, terminal: HostedTerminal, command_id: int) -> bool:
         """Whether a process that it has started goes on in the background."""
         tracker = self.tracker_of(terminal)
         if tracker.is_following:
             await tracker.look()
-        return any(
-            gauge.command.id == command_id and not all(each.is_stopped for each in gauge.groups)
-            for gauge in tracker.background.values()
-            if gauge.command
-        )
+        running = (each.command for each in tracker.background.values() if not each.is_stopped)
+        return any(command.id == command_id for command in running if command)
 
     async def fill_in_background(self, terminals: list[Terminal]) -> None:
         async def fill_in(terminal: Terminal, tracker: Tracker) -> None:
@@ -69,7 +69,7 @@ class Monitor:
                 commands = (each.command for each in tracker.background.values())
                 terminal.background = list(dict.fromkeys(c.command for c in commands if c))
 
-        found = ((each, self.trackers.get(each.id)) for each in terminals)
+        found = ((each, self._trackers.get(each.id)) for each in terminals)
         await asyncio.gather(*(fill_in(each, t) for each, t in found if t and t.is_following))
 
     async def as_job(self, terminal: HostedTerminal, command: CommandRecord) -> CommandRecord:
@@ -100,7 +100,7 @@ class Monitor:
         return JobSettings(
             terminal=terminal.name,
             command_id=command.id,
-            variables=self._variables_of(terminal, command.id),
+            variables=self.variables(terminal, command.id),
             stalled_after=notes.stalled_after(terminal, command),
         )
 
@@ -113,13 +113,9 @@ class Monitor:
             gauge.groups = [each._replace(command=masked(each.command)) for each in gauge.groups]
 
     def tracker_of(self, terminal: HostedTerminal) -> Tracker:
-        if terminal.record.id not in self.trackers:
-            self.trackers[terminal.record.id] = Tracker(terminal, self._on_look, self._on_gone)
-        return self.trackers[terminal.record.id]
-
-    def _variables_of(self, terminal: HostedTerminal, command_id: int | None) -> dict[str, str]:
-        stored = notes.read(terminal.record, command_id).get("variables", {})
-        return dict(self._variables.get(command_id or 0, stored))
+        if terminal.record.id not in self._trackers:
+            self._trackers[terminal.record.id] = Tracker(terminal, self._on_look, self._on_gone)
+        return self._trackers[terminal.record.id]
 
     def _attach(self, terminal: HostedTerminal) -> None:
         terminal.commands.on_change = lambda command: self._on_change(terminal, command)
@@ -127,7 +123,7 @@ class Monitor:
             self.tracker_of(terminal).stir()
 
     def _detach(self, terminal_id: str) -> None:
-        self.trackers.pop(terminal_id, None)
+        self._trackers.pop(terminal_id, None)
 
     def _on_change(self, terminal: HostedTerminal, command: CommandRecord) -> None:
         self.tracker_of(terminal).stir()
@@ -136,8 +132,8 @@ class Monitor:
             return
         if command.duration >= LONG or code is None or code > 128 or sent:
             task = in_background(self._explain(terminal, terminal.live, command, sent))
-            self.explaining.add(task)
-            task.add_done_callback(self.explaining.discard)
+            self._explaining.add(task)
+            task.add_done_callback(self._explaining.discard)
 
     async def _explain(
         self,
@@ -155,16 +151,16 @@ class Monitor:
             note["ended_by"] = cause
         terminal.save()
         if is_long:
-            self._tell(terminal, "ended", rows.of_ended(terminal, command))
+            self._tell(terminal, "ended", endings.job_of(terminal, command))
 
     def _on_gone(self, tracker: Tracker, gauge: Gauge) -> None:
         if not tracker.terminal.deleted:
-            self._tell(tracker.terminal, "ended", rows.of_gauge(tracker, gauge))
+            self._tell(tracker.terminal, "ended", tracker.job_of(gauge))
 
     def _on_look(self, tracker: Tracker) -> None:
         now, by_command = time.time(), dict[int, list[Gauge]]()
-        for gauge in (tracker.front, *tracker.background.values()):
-            if gauge and gauge.command and now >= gauge.started + LONG / 2:
+        for gauge in tracker.gauges:
+            if gauge.command and now >= gauge.started + LONG / 2:
                 by_command.setdefault(gauge.command.id, []).append(gauge)
         for command_id, gauges in by_command.items():
             if seen := [each for each in gauges if each.memory is not None]:
@@ -173,43 +169,31 @@ class Monitor:
                 series.add(Point(now, cpu, sum(each.memory or 0 for each in seen)))
             if gauges[0] is tracker.front:
                 _note_peak(tracker.terminal, command_id, gauges[0].peak_memory or 0)
-            self._tell_if_stuck(tracker, command_id, [rows.of_gauge(tracker, g) for g in gauges])
+            self._tell_if_stuck(tracker, command_id, [*map(tracker.job_of, gauges)])
 
     def _tell_if_stuck(self, tracker: Tracker, command_id: int, jobs: list[Job]) -> None:
-        terminal, change = tracker.terminal, None
+        terminal = tracker.terminal
+        change: Change
         if all(job.state == "stalled" for job in jobs):
             change = "stalled"
-        elif jobs[0].state == "waiting_input" and _is_left_with_a_question(tracker):
+        elif jobs[0].state == "waiting_input" and tracker.is_left_with_a_question:
             change = "waiting"
+        else:
+            return
         # Output of other commands does not make a background job's silence a new one.
-        told: list[str | int] = [change or "", 0 if jobs[0].background else terminal.recorder.size]
-        if change and told != notes.read(terminal.record, command_id).get("told"):
+        told: list[str | int] = [change, 0 if jobs[0].background else terminal.recorder.size]
+        if told != notes.read(terminal.record, command_id).get("told"):
             notes.edit(terminal.record, command_id)["told"] = told
             terminal.save()
-            self._tell(terminal, "stalled" if change == "stalled" else "waiting", jobs[0])
+            self._tell(terminal, change, jobs[0])
 
     def _tell(self, terminal: HostedTerminal, change: Change, job: Job) -> None:
-        job.variables = self._variables_of(terminal, job.command_id)
+        job.variables = self.variables(terminal, job.command_id)
         for listener in self.listeners:
             try:
                 listener(terminal, change, job)
             except Exception:  # The job is still to be followed.
                 log.exception("A listener failed on a job that has %s", change)
-
-
-def _is_left_with_a_question(tracker: Tracker) -> bool:
-    """An editor, a shell's prompt and a program that someone is typing into are not that."""
-    terminal, live = tracker.terminal, tracker.terminal.live
-    if live is None or not (tracker.waiting and tracker.waiting.sure):
-        return False
-    typed_at = live.link.watch.last_input
-    is_attended = typed_at > time.monotonic() - min(_ATTENDED, _age(terminal))
-    return not (is_attended or terminal.recorder.transcript.alternate or tracker.is_at_a_shell)
-
-
-def _age(terminal: HostedTerminal) -> float:
-    command = terminal.commands.current
-    return time.time() - command.started if command else 0
 
 
 def _note_peak(terminal: HostedTerminal, command_id: int, peak: int) -> None:

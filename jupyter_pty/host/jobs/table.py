@@ -4,11 +4,12 @@ import asyncio
 import dataclasses
 import heapq
 import time
+from collections.abc import Iterator
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.host.events.watches import Watches
-from jupyter_pty.host.jobs import endings, rows
+from jupyter_pty.host.jobs import endings
 from jupyter_pty.host.jobs.glance import glance
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.jobs.tracker import Tracker
@@ -20,7 +21,6 @@ from jupyter_pty.models import Job, Jobs
 _LATELY = 3 * 86_400
 """Long enough for a weekend."""
 _MOST_TERMINALS = 500
-_TIME_TO_EXPLAIN = 2.0
 
 
 @dataclasses.dataclass
@@ -41,8 +41,7 @@ class JobTable:
         trackers = [self._monitor.tracker_of(each) for each in live]
         is_one = len(among) == 1
         await asyncio.gather(*(each.look() for each in trackers if is_one or each.is_following))
-        if explaining := self._monitor.explaining:
-            await asyncio.wait(explaining, timeout=_TIME_TO_EXPLAIN)
+        await self._monitor.until_explained()
         found = [row for each in trackers for row in _running(each)]
         # What an rc file has started is of interest only to one who asks about that terminal.
         found = [row for row in found if is_one or row.job.command_id]
@@ -51,7 +50,7 @@ class JobTable:
             row for row in await self._ended(among, ended) if row.job.command_id not in running
         ]
         for row in (row for row in found if not row.terminal.deleted):
-            row.job.variables = await self._monitor.variables(row.terminal, row.job.command_id)
+            row.job.variables = self._monitor.variables(row.terminal, row.job.command_id)
             if row.output_of is not None:
                 vars(row.job).update(vars(await glance(row.terminal, row.output_of, caller)))
                 row.job.eta = row.job.eta if row.job.state == "running" else None
@@ -85,35 +84,30 @@ class JobTable:
         return listed.last_activity >= since and bool(peeked.record.jobs or _has_failed(latest))
 
     async def _ended_in(self, terminal: HostedTerminal) -> list[_Row]:
-        latest, history = terminal.commands.latest, terminal.services.history
-        known = {each.id: each for each in (*terminal.commands.recent, latest) if each}
-        ids = {
-            *map(int, terminal.record.jobs),
-            *([latest.id] if latest and _has_failed(latest) else []),
-        }
+        ids = {*map(int, terminal.record.jobs)}
+        if (latest := terminal.commands.latest) and _has_failed(latest):
+            ids.add(latest.id)
         tracker = self._monitor.tracker_of(terminal)
-        found = [_Row(rows.of_gauge(tracker, g), terminal, g.started, None) for g in tracker.ended]
+        found = [_Row(tracker.job_of(g), terminal, g.started, None) for g in tracker.ended]
         left_running = (*tracker.ended, *tracker.background.values())
         launchers = {each.command.id for each in left_running if each.command}
         for command_id in ids:
-            command = known.get(command_id) or await history.get_command(command_id)
+            command = await terminal.commands.find(command_id)
             if not command or command.duration is None or endings.is_suspended(terminal, command):
                 continue
             if command.exit_code or command_id not in launchers:
                 found.append(
-                    _Row(rows.of_ended(terminal, command), terminal, command.started, command)
+                    _Row(endings.job_of(terminal, command), terminal, command.started, command)
                 )
         return found
 
 
-def _running(tracker: Tracker) -> list[_Row]:
-    terminal, found = tracker.terminal, []
-    if front := tracker.front:
-        found.append(_Row(rows.of_gauge(tracker, front), terminal, front.started, front.command))
-    for gauge in tracker.background.values():
-        command = tracker.with_later_output(gauge.command) if gauge.command else None
-        found.append(_Row(rows.of_gauge(tracker, gauge), terminal, gauge.started, command))
-    return found
+def _running(tracker: Tracker) -> Iterator[_Row]:
+    for gauge in tracker.gauges:
+        command = gauge.command
+        if command and gauge is not tracker.front:
+            command = tracker.with_later_output(command)
+        yield _Row(tracker.job_of(gauge), tracker.terminal, gauge.started, command)
 
 
 def _has_failed(command: CommandRecord | None) -> bool:

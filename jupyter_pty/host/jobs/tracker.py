@@ -16,12 +16,15 @@ from jupyter_pty.host.shared.changes import Changes, in_background
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.keeper.portable.usage import Group
+from jupyter_pty.models import Job, JobState
 
 LONG = 1.0
 """Seconds after which a command is a job. Shorter ones cost no look of their own."""
 _SLOWEST = 15.0
 _PATIENCE = 2.0
 """For a far keeper whose connection has died unnoticed."""
+_ATTENDED = 60.0
+"""Seconds after a key in which whoever typed it is taken to be there."""
 _MOST_IN_BACKGROUND, _MOST_ENDED = 1000, 20
 
 
@@ -37,8 +40,8 @@ class Tracker:
         self.background: dict[int, Gauge] = {}
         self.ended: list[Gauge] = []
         """Those of the background."""
-        self.waiting: Waiting | None = None
-        self.is_at_a_shell = False
+        self._waiting: Waiting | None = None
+        self._is_at_a_shell = False
         """What waits is a shell that the command has opened."""
         self.is_seen = True
         self._others_spent = self._looked_at = 0.0
@@ -51,8 +54,64 @@ class Tracker:
         return gauge if gauge and gauge.command is self.terminal.commands.current else None
 
     @property
+    def gauges(self) -> list[Gauge]:
+        return [*filter(None, [self.front]), *self.background.values()]
+
+    @property
+    def is_left_with_a_question(self) -> bool:
+        """An editor, a shell's prompt and a program that someone is typing into are not that."""
+        live, command = self.terminal.live, self.terminal.commands.current
+        if not (live and command and self._waiting and self._waiting.sure):
+            return False
+        since_key = time.monotonic() - live.link.watch.last_input
+        is_attended = since_key < min(_ATTENDED, command.time_taken)
+        return not (
+            is_attended or self.terminal.recorder.transcript.alternate or self._is_at_a_shell
+        )
+
+    @property
     def is_following(self) -> bool:
         return self._following is not None
+
+    def job_of(self, gauge: Gauge) -> Job:
+        """As callers see it, but for what its output says."""
+        terminal, now = self.terminal, gauge.ended_at or time.time()
+        command = gauge.command if gauge is self.front else None
+        started = command.started if command else gauge.started
+        silent_for = max(0, now - max(started, terminal.record.last_activity))
+        stored = notes.read(terminal.record, command.id) if command else {}
+        return Job(
+            command_id=gauge.command.id if gauge.command else None,
+            terminal=terminal.name,
+            command=command.command if command else gauge.command_line,
+            state=self._state_of(gauge, min(silent_for, now - gauge.worked_at)),
+            duration=max(0, now - started),
+            cpu_percent=gauge.cpu_percent,
+            memory=gauge.memory,
+            peak_memory=max(gauge.peak_memory or 0, stored.get("peak_memory", 0)) or None,
+            gpu_memory=gauge.gpu_memory,
+            gpu_percent=gauge.gpu_percent,
+            silent_for=None if gauge.ended_at else silent_for,
+            background=command is None,
+            pid=gauge.groups[0].pid if gauge.groups and not gauge.ended_at else None,
+        )
+
+    def _state_of(self, gauge: Gauge, idle_for: float) -> JobState:
+        terminal = self.terminal
+        if gauge.ended_at or terminal.live is None:
+            return "ended"
+        if (reach := terminal.live.child.reach).cut_at is not None:
+            return "disconnected"
+        if reach.queued is not None:
+            return "queued"
+        if gauge is self.front and self._waiting and self._waiting.asks:
+            return "waiting_input"
+        if gauge is self.front and not terminal.commands.begun:
+            return "starting"
+        if gauge.is_stopped:
+            return "stopped"
+        stalled_after = notes.stalled_after(terminal, gauge.command)
+        return "stalled" if stalled_after and idle_for >= stalled_after else "running"
 
     def with_later_output(self, command: CommandRecord) -> CommandRecord | None:
         """What follows a command is its background job's, if nothing else could have printed it."""
@@ -79,8 +138,7 @@ class Tracker:
                 if not (is_quiet and await self._is_still_at_rest()):
                     await self.look()
                 if stirs == self._stirred.count:
-                    gauges = [self.front, *self.background.values()]
-                    jobs = [each for each in gauges if each and each.command]
+                    jobs = [each for each in self.gauges if each.command]
                     if not (jobs or terminal.stored):
                         return
                     is_quiet = all(each.worked_at < began for each in jobs)
@@ -103,7 +161,7 @@ class Tracker:
         with contextlib.suppress(TimeoutError):
             async with self._looking, asyncio.timeout(_PATIENCE):
                 if await live.link.is_at_rest() and not self.terminal.deleted:
-                    for gauge in filter(None, [self.front, *self.background.values()]):
+                    for gauge in self.gauges:
                         gauge.rest()
                     self._on_look(self)
                     return True
@@ -118,15 +176,15 @@ class Tracker:
             if current is not commands.current:
                 current = None  # What was seen belongs to neither command.
             if current is not None and self.front is None:
-                self._front, self.waiting = Gauge(current, current.started), None
+                self._front, self._waiting = Gauge(current, current.started), None
             if usage is not None:
                 await self._share_out(*usage, asked_at, current)
             else:
-                for gauge in filter(None, [self.front, *self.background.values()]):
+                for gauge in self.gauges:
                     gauge.lose_sight()
             if live is not None and live is self.terminal.live and (front := self.front):
                 waiting = await self._look_for_question(live)
-                self.waiting = waiting if front is self.front else None
+                self._waiting = waiting if front is self.front else None
             self._looked_at = began
             if not self.terminal.deleted:
                 self._on_look(self)
@@ -150,7 +208,7 @@ class Tracker:
                 if waiting is None:
                     await asyncio.sleep(1.2 * QUIET)
                     waiting = None if live.is_closed else await live.waiting()
-                self.is_at_a_shell = bool(waiting and live.nesting and await live.nesting.find())
+                self._is_at_a_shell = bool(waiting and live.nesting and await live.nesting.find())
                 return waiting
         except TimeoutError:
             return None

@@ -12,8 +12,7 @@ from jupyter_pty.formats.chart import as_svg
 from jupyter_pty.history import History
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.metrics import sweeps
-from jupyter_pty.host.metrics.gathering import bytes_of, gather
-from jupyter_pty.host.metrics.reading import Run, find_runs, places_for
+from jupyter_pty.host.metrics.reading import MetricsReader, Run, bytes_of, gather, places_for
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.term.metrics.pairs import COUNTERS
 from jupyter_pty.term.metrics.table import Places, Row, Table
@@ -25,8 +24,11 @@ _SAMPLE_BYTES = 2**16
 
 
 class Plots:
-    def __init__(self, history: History, terminals: Terminals, jobs: Monitor) -> None:
+    def __init__(
+        self, history: History, terminals: Terminals, jobs: Monitor, reader: MetricsReader
+    ) -> None:
         self._history, self._terminals, self._jobs = history, terminals, jobs
+        self._reader = reader
 
     async def plot(
         self,
@@ -40,7 +42,7 @@ class Plots:
     ) -> models.Plot:
         caller = dataclasses.replace(caller, hides_secrets=caller.hides_secrets or picture)
         places = places_for(pattern)
-        runs = await find_runs(self._terminals, self._jobs, caller, terminal, command_ids)
+        runs = await self._reader.runs(caller, terminal, command_ids)
         runs = runs or await self._latest_sweep(caller, terminal, metric, places, picture)
         sampled = [name for run in runs for name in await self._sample(caller, run, places)]
         names = sorted(dict.fromkeys(sampled), key=_rank)
@@ -51,8 +53,8 @@ class Plots:
             runs, series = [runs[at] for at in kept], [series[at] for at in kept]
         axis = next((each for each in COUNTERS if each != metric and _rises(each, series)), None)
         curves = [
-            await self._curve(run, label, rows, metric or "", axis)
-            for run, label, rows in zip(runs, await self._labels(caller, runs), series, strict=True)
+            self._curve(run, label, rows, metric or "", axis)
+            for run, label, rows in zip(runs, self._labels(caller, runs), series, strict=True)
         ]
         plot = models.Plot(metric=metric, axis=axis or "seconds", names=names, curves=curves)
         plot.picture = as_svg(plot) if picture else None
@@ -92,7 +94,7 @@ class Plots:
         kinds = [(command.cwd, sweeps.program_of(command.command)) for _, command in runs]
         newest: dict[object, Run] = {}
         for (owner, command), kind in zip(runs, kinds, strict=True):
-            variables = await self._jobs.variables(owner, command.id)
+            variables = self._jobs.variables(owner, command.id)
             # Terminals may differ in their variables, so the same text in two is two runs.
             if kind == kinds[0]:
                 key = command.command, owner.record.id, *variables.items()
@@ -115,13 +117,12 @@ class Plots:
         await gather(table, run[0], caller, bytes_of(*run))
         return [row for row in table.rows() if metric in row[2]]
 
-    async def _labels(self, caller: Caller, runs: list[Run]) -> list[str]:
-        hiders = [owner.hider_for(caller) for owner, _ in runs]
-        texts = [
-            h.text(c.command) if h else c.command for h, (_, c) in zip(hiders, runs, strict=True)
-        ]
-        variables = [await self._jobs.variables(owner, command.id) for owner, command in runs]
-        variables = [h.within(v) if h else v for h, v in zip(hiders, variables, strict=True)]
+    def _labels(self, caller: Caller, runs: list[Run]) -> list[str]:
+        texts, variables = [], []
+        for owner, command in runs:
+            hider, given = owner.hider_for(caller), self._jobs.variables(owner, command.id)
+            texts.append(hider.text(command.command) if hider else command.command)
+            variables.append(hider.within(given) if hider else given)
         labels = sweeps.labels(texts, variables)
         counts = Counter(labels)
         return [
@@ -129,11 +130,11 @@ class Plots:
             for label, (owner, command) in zip(labels, runs, strict=True)
         ]
 
-    async def _curve(
+    def _curve(
         self, run: Run, label: str, rows: list[Row], metric: str, axis: str | None
     ) -> models.Curve:
         owner, command = run
-        usage = await self._jobs.series(owner, command.id)
+        usage = self._jobs.series(command.id)
         return models.Curve(
             terminal=owner.name,
             terminal_id=owner.record.id,

@@ -71,7 +71,7 @@ class Composer:
         if not notice.private:
             command = await self._command(terminal, notice)
             if command is not None:
-                variables = await self._jobs.variables(terminal, command.id)
+                variables = self._jobs.variables(terminal, command.id)
                 values = " ".join(f"{name}={value}" for name, value in variables.items())
                 about[:0] = filter(None, [f"$ {command.command}", values])
                 if all(fact.kind == "watch" for fact in notice.facts.values()):
