@@ -1,11 +1,12 @@
 """Which lines a watch fires on: each once, and never an echo."""
 
+import itertools
 import sys
 
 import pytest
 
 from tests.support.hosts import eventually
-from tests.support.shells import MAIN_SHELLS, in_shells
+from tests.support.shells import MAIN_SHELLS, add_to_rc, in_shells
 
 
 def matches(client, terminal=None):
@@ -119,6 +120,51 @@ def test_also_while_someone_types_at_the_prompt(client, shell, gate):
     eventually(lambda: "loss=more" in shell.transcript())
     client.kill_terminal(shell.name)
     assert [text.strip() for text in matches(client)] == ["loss=nan", "loss=inf"]
+
+
+@in_shells(*MAIN_SHELLS)
+def test_what_an_editor_draws_over_several_lines_does_not_fire(client, shell, home, gate):
+    fish = "function fish_prompt; echo top hit; echo -n 'hit> '; end"
+    add_to_rc(shell, home, shell.pick(r"PS1=$'top hit\nhit> '", fish=fish))
+    client.add_watch("hit")
+    shell.run(f"sh -c '({gate.command}; sleep 0.3; echo job; echo over) &'")
+    eventually(lambda: shell.transcript().endswith("hit> "))
+    gate.open()
+    eventually(lambda: shell.transcript().endswith("over\n"))
+    widths = itertools.cycle([60, 70])  # A shell can miss one until its next key.
+    eventually(
+        lambda: (
+            shell.transcript().endswith("hit> ")
+            or not client.resize_terminal(shell.name, cols=next(widths))
+        )
+    )
+    shell.send("\rtrue 'one hit\rtwo hit\rthree hit\r", timeout=0)
+    eventually(lambda: "three hit\n" in shell.transcript())
+    client.kill_terminal(shell.name)
+    assert matches(client) == []
+
+
+@in_shells("zsh", "fish")
+@pytest.mark.parametrize("key", ["Enter", "C-e"])
+def test_a_job_fires_though_its_end_draws_the_prompt_again(client, shell, gate, key):
+    """The editor has no answer to the second of these keys."""
+    client.add_watch("^ ?(loss=nan|again)$", regex=True)
+    shell.run(f"sh -c '{gate.command}; sleep 0.3; echo loss=nan; echo again' &")
+    eventually(lambda: shell.transcript().endswith("\n$ "))
+    shell.send(keys=[key], timeout=0)
+    eventually(lambda: key != "Enter" or shell.transcript().replace(" ", "").endswith("$\n$"))
+    gate.open()
+    eventually(lambda: "again\n" in (text := shell.transcript()) and text.endswith("\n$ "))
+    client.kill_terminal(shell.name)
+    assert [text.strip() for text in matches(client)] == ["loss=nan", "again"]
+
+
+def test_a_first_watch_does_not_fire_on_what_is_typed_already(client, shell):
+    shell.send("true loss=nan", enter=False, timeout=0)
+    eventually(lambda: "$ true loss=nan" in shell.transcript())
+    client.add_watch("loss=nan")
+    client.kill_terminal(shell.name)
+    assert matches(client) == []
 
 
 @in_shells(*MAIN_SHELLS)

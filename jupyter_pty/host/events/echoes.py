@@ -1,31 +1,34 @@
 """Telling what was typed from what was printed.
 
-Prompts, and what the shell draws in answer to a key, are echo. The rest of what appears at a prompt
-comes from a job in the background. They differ in where they leave the cursor: an editor in the
-line that it edits, a job below what it has printed. Inside a program, the echo is the line on which
-its editor takes input, or the text that the tty repeats. No typed text is stored.
+At a prompt, a line editor draws only when it is asked to: by a key, a resize or the need for a new
+prompt. Its answer ends with the cursor in the line that it edits, and what it adds later, such as a
+suggestion, leaves the cursor there. All other output at a prompt is a background job's.
+
+Inside a program, the echo is the line on which its editor takes input, or the text that the tty
+repeats. No typed text is stored.
 """
 
-import math
 import re
 import zlib
 
 from jupyter_pty.host.events.records import state_of
+from jupyter_pty.host.shell.driver import ShellDriver
 from jupyter_pty.host.terminal.hosted import HostedTerminal
-from jupyter_pty.term.shell.prompt import Prompt
 from jupyter_pty.term.shell.session import Phase
 
-_ANSWER_TIME = 0.1
-"""Seconds over which the pieces of one answer to a key may come."""
-_REDRAW_TIME = 2.0
-"""Seconds from that answer for which an editor may add to it: a suggestion, or completions."""
+_PATIENCE = 2.0
+"""Seconds for which an answer is awaited. Some keys have none."""
+_MOMENT = 0.1
+"""Seconds over which the pieces of one answer may come."""
 _MOST_TYPED_BYTES = 2**16
 _MOST_TYPED_LINES = 1000
 _MOST_DELAY_LINES = 200
 """A tty echoes at once, but behind the output that it has already taken."""
 _KEYS = re.compile(rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|O?.)?|[\x00-\x08\x0b\x0c\x0e-\x1f]", re.DOTALL)
-_COMMAND_KEY = re.compile(rb"[\x00-\x07\x09-\x1f]")
+_COMMAND_KEY = re.compile(rb"[\x00-\x1f]")
 """Any other key changes only the line that is being edited."""
+_UNSEEN = re.compile(rb"\x1b[\]P][^\a\x1b]*|\x1b(?:\[[0-?]*[ -/]*|[ -/]*)[0-~]|\a")
+_WHOLE_LINE = re.compile(rb"([^\r\n]+)\r*\n")
 
 
 class Echoes:
@@ -33,45 +36,35 @@ class Echoes:
         self._terminal, self._recorder = terminal, terminal.recorder
         self._state = state_of(terminal.record)
         self._texts: list[tuple[int, bytes]] = []
-        """Typed lines, each with the first line on which its echo may be."""
+        """Lines that were typed into a program, each with the first line that may echo it."""
         self._open = b""
-        self._unanswered = False
-        self._is_new_prompt = False
-        """It may yet get the keys that were typed ahead of it."""
-        self._answered_at = -math.inf
-        self._answer: dict[str, list[int]] = {}
-        """What was drawn when the answer to the last key had come."""
-        self._keyed_at: int | None = None
-        """The line of the last key, if that could make the editor draw whole lines."""
-        self._last_text = b""
-        """What was typed after that key. Once it shows, the key has had its whole answer."""
+        self._keys = b""
+        """Those that the editor has yet to answer. A NUL stands for each that is a sequence."""
+        self._asked_at = self._awaited_until = 0.0
+        self._first: int | None = None
+        """The line on which the answer begins, if it may have whole lines."""
+        self._before: dict[int, bytes] = {}
+        """The lines as they were then."""
+        self._rest: tuple[int, str] | None = None
+        """Where the editor has left the cursor: the line, and the text before it."""
+        self._late: tuple[bytes, dict[str, list[int]]] | None = None
+        """What has come too late to be surely the answer, and what was drawn before that."""
         self._is_paging = False
-        """The editor has left its prompt behind, as it does for a long list of completions."""
+        """The last answer had whole lines. A list of completions may go on at any key."""
+        self._prompts = 0
 
     @property
     def at_prompt(self) -> bool:
         """Output now belongs to no command."""
-        shell = self._terminal.live.shell if self._terminal.live else None
-        return shell is not None and not (
-            shell.session.runs_command and self._terminal.commands.begun
-        )
-
-    def cover(self, first: int, last: int) -> None:
-        covered = self._state["covered"]
-        if covered and covered[-1][0] <= first <= covered[-1][1] + 1:
-            covered[-1][1] = max(last, covered[-1][1])
-        elif first <= last:
-            covered.append([first, last])
+        return self._idle_shell is not None
 
     @property
     def is_from_a_job(self) -> bool:
         """Output now is a command's, or a background job's at a prompt that no one types at."""
-        shell = self._terminal.live.shell if self._terminal.live else None
-        if shell is None or not self.at_prompt:
+        if (shell := self._idle_shell) is None:
             return True
-        prompt = shell.session.prompt
-        is_echoing = prompt.typed_ahead and self._recorder.now < prompt.typed_at + _REDRAW_TIME
-        return shell.phase is Phase.PROMPT and not (prompt.touched or is_echoing)
+        is_echoing = self._keys and self._recorder.now < self._awaited_until
+        return shell.phase is Phase.PROMPT and not (shell.session.prompt.touched or is_echoing)
 
     def is_typed_on(self, line: int) -> bool:
         """Whether an editor may have drawn keys on that line."""
@@ -79,57 +72,46 @@ class Echoes:
         return is_covered or any(line == earliest for earliest, _ in self._texts)
 
     def typed(self, data: bytes) -> None:
-        live, transcript = self._terminal.live, self._recorder.transcript
-        if live is None:
-            return
-        if not self._unanswered:
-            self._keyed_at = None
-        if self.at_prompt and (self._is_paging or _COMMAND_KEY.search(data)):
-            self._keyed_at = transcript.cursor_line
-        self._unanswered = True
-        self._last_text = _COMMAND_KEY.split(_KEYS.sub(b"\0", data[-_MOST_TYPED_BYTES:]))[-1]
-        modes = live.link.near_modes()
-        if self.at_prompt or transcript.alternate:
-            return
-        line = transcript.cursor_line
-        has_editor = not modes.lines and not modes.echo and not transcript.at_fresh_line
-        if not (modes.echo or has_editor):
-            return
-        text = self._open + _KEYS.sub(b"", data[:_MOST_TYPED_BYTES]).replace(b"\r", b"\n")
-        if self._open and self._texts:
-            self._texts.pop()
-        lines = _after_erasing(text).split(b"\n")[:_MOST_TYPED_LINES]
-        self._open = lines[-1][:_MOST_TYPED_BYTES] if modes.echo else b""
-        if has_editor:
-            del lines[0]
-            self.cover(line, line)
-        self._texts += [(line + n, each) for n, each in enumerate(lines) if each]
+        keys = _KEYS.sub(b"\0", data[-_MOST_TYPED_BYTES:])
+        if self.at_prompt:
+            self._ask(keys, self._recorder.transcript.cursor_line)
+        elif not self._recorder.transcript.alternate:
+            self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]  # They may be typed ahead.
+            self._expect_echo(data)
 
-    def wrote(self, line: int) -> None:
+    def resized(self) -> None:
+        if self.at_prompt:
+            self._ask(b"", self._recorder.transcript.cursor_line)
+
+    def wrote(self, data: bytes, line: int) -> None:
         """Output has just been written, from that line on."""
-        answers, self._unanswered = self._unanswered, False
-        live = self._terminal.live
-        if live is None or live.shell is None or not self.at_prompt:
-            self._forget_keys()
+        live, shell, now = self._terminal.live, self._idle_shell, self._recorder.now
+        if live is None or shell is None:
             return
-        shell, now = live.shell, self._recorder.now
         if shell.phase is Phase.PROMPT:
-            if answers or (self._is_new_prompt and shell.session.prompt.touched):
-                self._answered_at, self._answer = now, self._state["drawn"]
-                self._keyed_at = self._keyed_at if answers else line
-            self._is_new_prompt = False
-            if now < self._answered_at + _REDRAW_TIME:
-                self._follow_editor(shell.session.prompt, now < self._answered_at + _ANSWER_TIME)
+            self._follow_editor(shell, data, line)
         elif shell.phase is not Phase.STARTING or shell.has_prompted or live.is_starting:
             # Or else its rc files have become the job.
-            self._note_drawing(min(line, self._keyed_at or line))
-            self._forget_keys()
+            self._note_drawing(min(line, self._first or line))
+            is_typed_ahead = len(self._keys) > 1
+            self._first = self._recorder.transcript.cursor_line if is_typed_ahead else None
+            self._asked_at, self._awaited_until = now, now + _PATIENCE * is_typed_ahead
+            self._late, self._before = None, {}
 
     def command_begins(self, command: str) -> None:
         """Whenever it was typed, a command's echo is the lines just before its output."""
         last = self._recorder.transcript.final
-        self.cover(last - command.rstrip("\n").count("\n"), last)
-        self._texts, self._open = [], b""
+        self._cover(last - command.rstrip("\n").count("\n"), last)
+        self._texts, self._open, self._first = [], b"", None
+        self._keys = self._keys.replace(b"\n", b"\r").partition(b"\r")[2]
+
+    def skip(self) -> None:
+        """No watch applies, so output was not followed. A prompt that is there now is no job's."""
+        line = self._recorder.transcript.cursor_line
+        self._forget(line - 1)
+        self._texts = [each for each in self._texts if each[0] >= line]
+        if self.at_prompt:
+            self._note_drawing(line)
 
     def removed_from(self, text: bytes, first: int, *, final: bool) -> tuple[bytes, set[int]]:
         """Lines from `first` on with the echo taken out, and the numbers of those that were echo.
@@ -163,42 +145,104 @@ class Echoes:
                     echoed |= set() if before + after else {number}
                     break
         if final:
-            self._state["covered"] = [span for span in covered if span[1] > last]
-            self._state["drawn"] = {key: each for key, each in drawn.items() if int(key) > last}
+            self._forget(last)
             self._texts = [t for t in self._texts[found:] if t[0] + _MOST_DELAY_LINES > last]
         return b"\n".join(lines), echoed
 
-    def _forget_keys(self) -> None:
-        self._answered_at, self._keyed_at = -math.inf, None
-        self._is_paging, self._is_new_prompt = False, True
+    @property
+    def _idle_shell(self) -> ShellDriver | None:
+        shell = self._terminal.live.shell if self._terminal.live else None
+        is_busy = shell and shell.session.runs_command and self._terminal.commands.begun
+        return None if is_busy else shell
 
-    def _follow_editor(self, prompt: Prompt, is_answer: bool) -> None:
-        transcript = self._recorder.transcript
-        line = transcript.cursor_line
-        is_on_prompt = line in prompt.prefixes
-        if not (transcript.cursor_text and (is_answer or is_on_prompt)):
-            self._state["drawn"] = self._answer  # What has come since then began a job's line.
+    def _ask(self, keys: bytes, line: int) -> None:
+        now = self._recorder.now
+        if now >= self._awaited_until:
+            self._keys, self._first = b"", None
+        if not keys or self._is_paging or _COMMAND_KEY.search(keys):
+            self._first, self._before = self._first or line, self._lines()
+        self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]
+        self._asked_at, self._awaited_until, self._late = now, now + _PATIENCE, None
+
+    def _follow_editor(self, shell: ShellDriver, data: bytes, line: int) -> None:
+        transcript, now = self._recorder.transcript, self._recorder.now
+        prompts = shell.session.state.prompts
+        is_new = prompts != self._prompts and line == shell.session.prompt.line
+        if is_new and str(line) not in self._state["drawn"]:
+            self._ask(b"", line)  # fish says that its prompt is ready before it draws it.
+        self._prompts, here = prompts, (transcript.cursor_line, transcript.before_cursor)
+        rest, self._rest = self._rest, here if here == self._rest else None
+        if not (seen := _UNSEEN.sub(b"", data[:_MOST_TYPED_BYTES])):
             return
-        first = self._keyed_at or line
-        self._is_paging = first < line and not is_on_prompt
-        self._note_drawing(first)
-        last_text = self._last_text.decode(errors="replace").strip()
-        if is_on_prompt and last_text and transcript.before_cursor.rstrip().endswith(last_text):
-            self._keyed_at = None
-        if is_answer:
-            self._answer = self._state["drawn"]
+        if rest and self._asked_at + _MOMENT < now < self._awaited_until and self._is_a_jobs(seen):
+            self._awaited_until = now  # No answer will come.
+        if now >= self._awaited_until:
+            self._keys, self._first = b"", None
+            if here == rest:
+                self._note_drawing(here[0])
+        elif here[1] or transcript.cursor_text:  # A job leaves it at the start of an empty line.
+            old = self._before if self._first else {}  # It may go up, over a job's lines.
+            changed = [n for n, text in self._lines().items() if old.get(n, text) != text]
+            self._note_drawing(first := min([self._first or here[0], *changed]))
+            self._is_paging, self._first = first < here[0], self._first and here[0]
+            # Typed text shows when it has been answered. One key has one answer, but of several
+            # others there is no telling.
+            text = _COMMAND_KEY.split(self._keys)[-1].decode(errors="replace").strip()
+            if text and here[1].rstrip().endswith(text):
+                self._awaited_until = now
+            elif len(self._keys) <= 1:
+                self._keys, self._awaited_until = b"", min(self._awaited_until, now + _MOMENT)
+
+    def _is_a_jobs(self, seen: bytes) -> bool:
+        """Whether late output adds text that no one typed to the editor's line, and ends it."""
+        late, drawn = self._late or (b"", dict(self._state["drawn"]))
+        self._late = late, _ = (late + seen)[:_MOST_TYPED_BYTES], drawn
+        if (whole := _WHOLE_LINE.match(late)) is None or whole[1] in self._keys:
+            return False
+        self._state["drawn"] = drawn  # Its first piece may have been taken for the answer.
+        return True
+
+    def _expect_echo(self, data: bytes) -> None:
+        transcript = self._recorder.transcript
+        line, modes = transcript.cursor_line, self._terminal.require_live().link.near_modes()
+        has_editor = not modes.lines and not modes.echo and not transcript.at_fresh_line
+        if not (modes.echo or has_editor):
+            return
+        text = self._open + _KEYS.sub(b"", data[:_MOST_TYPED_BYTES]).replace(b"\r", b"\n")
+        if self._open and self._texts:
+            self._texts.pop()
+        lines = _after_erasing(text).split(b"\n")[:_MOST_TYPED_LINES]
+        self._open = lines[-1][:_MOST_TYPED_BYTES] if modes.echo else b""
+        if has_editor:
+            del lines[0]
+            self._cover(line, line)
+        self._texts += [(line + n, each) for n, each in enumerate(lines) if each]
 
     def _note_drawing(self, first: int) -> None:
         """All from that line on is the shell's. A job may yet print at the cursor, and below it."""
         transcript = self._recorder.transcript
         line = transcript.cursor_line
-        self.cover(first, line - 1)
-        lines = transcript.tail().encode().split(b"\n")[line - transcript.final - 1 :]
-        self._state["drawn"] = self._state["drawn"] | {
-            str(number): [len(text), zlib.crc32(text)]
-            for number, text in enumerate(lines, line)
-            if text
-        }
+        self._cover(first, line - 1)
+        self._rest = (line, text) if (text := transcript.before_cursor) else None
+        for number, each in self._lines().items():
+            if each and number >= line:
+                self._state["drawn"][str(number)] = [len(each), zlib.crc32(each)]
+
+    def _lines(self) -> dict[int, bytes]:
+        transcript = self._recorder.transcript
+        return dict(enumerate(transcript.tail().encode().split(b"\n"), transcript.final + 1))
+
+    def _cover(self, first: int, last: int) -> None:
+        covered = self._state["covered"]
+        if covered and covered[-1][0] <= first <= covered[-1][1] + 1:
+            covered[-1][1] = max(last, covered[-1][1])
+        elif first <= last:
+            covered.append([first, last])
+
+    def _forget(self, last: int) -> None:
+        state = self._state
+        state["covered"] = [span for span in state["covered"] if span[1] > last]
+        state["drawn"] = {key: each for key, each in state["drawn"].items() if int(key) > last}
 
 
 def _after_erasing(typed: bytes) -> bytes:

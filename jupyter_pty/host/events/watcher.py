@@ -48,10 +48,15 @@ class TerminalWatcher:
     def typed(self, data: bytes) -> None:
         self._echoes.typed(data)
 
+    def resized(self) -> None:
+        self._echoes.resized()
+
     def wrote(self, data: bytes, line: int) -> None:
         self.choose_watches()
-        self._echoes.wrote(line)
-        if self._watches and self._echoes.is_from_a_job:
+        if not self._watches:
+            return
+        self._echoes.wrote(data, line)
+        if self._echoes.is_from_a_job:
             self._overwritten.add(data, line)
             self._has_frames_at_prompt = self._echoes.at_prompt
 
@@ -62,21 +67,23 @@ class TerminalWatcher:
         commands = self._terminal.commands
         if commands.current and not commands.begun and self._echoes.at_prompt:
             self._echoes.command_begins(commands.current.command)
-        self.catch_up()
-        self._overwritten = Overwritten(alternate=False)
-        self._reports.conclude(self._watches, self._final, at_end=True)
+        self.choose_watches()
+        if self._watches:
+            self.look()
+            self._overwritten = Overwritten(alternate=False)
+            self._reports.conclude(self._watches, self._final, at_end=True)
 
     def look(self) -> None:
         """It comes before each commit too, so a next host has no final line left to match."""
-        self.catch_up()
-
-    def catch_up(self) -> None:
-        self._match_gathered()
-        transcript, state = self._recorder.transcript, self._state
-        state["scanned"] = whole = transcript.cursor_line - 1
+        self.choose_watches()
+        transcript = self._recorder.transcript
+        self._state["scanned"] = whole = transcript.cursor_line - 1
+        text, self._gathered, self._final = self._gathered, [], transcript.final
         if not self._watches:
             self._overwritten = Overwritten(alternate=transcript.alternate)
+            self._echoes.skip()
             return
+        self._match_final(b"".join(text))
         lines = transcript.tail().encode().splitlines()
         ready = max(0, self._ripe - self._final)
         ready = ready if self._echoes.at_prompt else max(ready, whole - self._final)
@@ -113,22 +120,19 @@ class TerminalWatcher:
             self._timer.cancel()
 
     def _look_later(self) -> None:
-        def look(ripe: int) -> None:
+        def look_again(ripe: int) -> None:
             self._timer, self._ripe = None, ripe
-            self.catch_up()
+            self.look()
             self._ripe = 0  # Whatever changes in those lines waits again.
 
         if self._timer is None:
             ripe = self._recorder.lines().total
-            self._timer = asyncio.get_running_loop().call_later(_TIMEOUT, look, ripe)
+            self._timer = asyncio.get_running_loop().call_later(_TIMEOUT, look_again, ripe)
 
-    def _match_gathered(self) -> None:
-        self.choose_watches()
-        alternate = self._recorder.transcript.alternate
+    def _match_final(self, text: bytes) -> None:
+        state, alternate = self._state, self._recorder.transcript.alternate
         if frames := self._overwritten.take(self._matcher.may_fire_on, alternate=alternate):
             self._matcher.scan_frames(frames, self._is_echo)
-        state, text = self._state, b"".join(self._gathered)
-        self._gathered, self._final = [], self._recorder.transcript.final
         if text:
             self._match(text, self._final - count_lines(text) + 1, final=True)
         if state["fired"]:
@@ -141,5 +145,4 @@ class TerminalWatcher:
 
     def _match(self, text: bytes, first: int, *, final: bool) -> None:
         text, echoed = self._echoes.removed_from(text, first, final=final)
-        if self._watches:
-            self._matcher.scan(text, first, echoed, final=final)
+        self._matcher.scan(text, first, echoed, final=final)

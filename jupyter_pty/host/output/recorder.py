@@ -38,6 +38,9 @@ class Tap(Protocol):
     def typed(self, data: bytes) -> None:
         """Input is being sent, which may be echoed."""
 
+    def resized(self) -> None:
+        """The size has changed, and an editor may draw again."""
+
     def wrote(self, data: bytes, line: int) -> None:
         """Output has landed, from that line on."""
 
@@ -189,6 +192,8 @@ class Recorder:
         if self._screen is not None:
             self._screen.resize(cols, rows)
             self._was_resized = True
+        if self.tap is not None:
+            self.tap.resized()
 
     def lines(self) -> Lines:
         """The transcript as it stands at this moment."""
