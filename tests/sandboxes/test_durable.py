@@ -239,3 +239,20 @@ def test_jobs_outlive_a_crash_and_a_reboot_on_our_side(own_host, home, sshd, tmp
         eventually(lambda: "secret" in [each.name for each in client.list_terminals()])
         assert not client.terminal_status("secret").record
         assert client.run_command("echo $K", "secret").output == "7\n"
+
+
+def test_a_host_starts_though_a_sandbox_was_lost_with_the_history(
+    own_host, home, sshd, tmp_path, monkeypatch
+):
+    """The local keeper still has its connection, and the record of its private terminal."""
+    with Client() as client:
+        client.create_sandbox("box", "ssh", host=sshd.host, options=sshd.options())
+        client.create_terminal("secret", sandbox="box", record=False)
+        keeper = far_keeper(client, "secret")
+        try:
+            remove = f"for each in glob.glob('{own_host}/history.db*'): os.remove(each)"
+            in_the_host(monkeypatch, tmp_path, f"import glob\n{remove}")
+            restart_host()
+            assert "no longer known" in client.terminal_status("secret").condition
+        finally:
+            keeper.terminate()

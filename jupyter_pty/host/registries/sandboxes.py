@@ -100,7 +100,7 @@ class Sandboxes:
     async def reconnect(self, caller: Caller, name: str) -> models.SandboxLogin:
         if self.find(name).kind == "bubblewrap":
             raise PtyError("invalid", f"The sandbox {name!r} is here, and needs no login.")
-        login, terminal = self._services.remotes.of(name).login, self._logins.get(name)
+        login, terminal = self._services.remotes.login(name), self._logins.get(name)
         if not login.is_up and not (terminal and terminal.live):
             self._logins[name] = terminal = await self._terminals.create(
                 caller,

@@ -7,26 +7,23 @@ us. Our own have no terminal. They answer nothing, and the first question ends a
 import asyncio
 import os
 import re
-import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.far.connection import Connection, Unreachable, last_words
 from jupyter_pty.host.link.keeper import KeeperConnection
-from jupyter_pty.host.link.local import LocalChild
+from jupyter_pty.host.link.local import LocalChild, LoginTransport
 from jupyter_pty.host.places import sandbox_plan, sandbox_script
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.shared.changes import Changes, in_background
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
 
-if sys.platform == "win32":
-    from jupyter_pty.host.link.far.login_stream import LoginStream as LoginTransport
-else:
-    from jupyter_pty.host.link.far.login_tty import LoginTty as LoginTransport
-
 _FIRST_DELAY, _LONGEST_DELAY = 0.25, 30.0
 _LOGIN_TIMEOUT, _QUESTION_TIME, _POLL = 60.0, 2.0, 0.1
+_LINGER = 10.0
+"""Seconds for which a connection waits for another terminal, such as the next life of its last."""
 _REFUSED = re.compile(rb"Permission denied \(|authentication failures|key verification failed")
 
 
@@ -43,16 +40,22 @@ def held_as(sandbox_id: str) -> str:
     return f"connection/{sandbox_id}"
 
 
+class User(Protocol):
+    @property
+    def is_active(self) -> bool: ...
+    def wake(self) -> None: ...
+    def note_failed_login(self, error: Unreachable) -> None: ...
+
+
 class Login:
     def __init__(
         self,
         sandbox: SandboxRecord,
         keeper: KeeperConnection,
-        on_success: Callable[[], None],
-        on_failure: Callable[[Unreachable], None],
+        users: Callable[["Login"], Sequence[User]],
     ) -> None:
-        self.sandbox, self._keeper = sandbox, keeper
-        self._on_success, self._on_failure = on_success, on_failure
+        self.sandbox, self._keeper, self._users = sandbox, keeper, users
+        self._lingering: asyncio.TimerHandle | None = None
         self.env: Mapping[str, str] = {}
         """That of whoever used the sandbox last, for their ssh agent."""
         self.pid: int | None = None
@@ -79,7 +82,8 @@ class Login:
                     connection = await self._attempt()
                 except Unreachable as error:
                     self._refusal = error if isinstance(error, NeedsPerson) else None
-                    self._on_failure(error)
+                    for user in self._users(self):
+                        user.note_failed_login(error)
                     self._delay = longer(self._delay)
                     if not (self.is_up or self._offered):
                         await self.changes.next(None if self._refusal else self._delay)
@@ -109,6 +113,15 @@ class Login:
     def close(self) -> None:
         if self._connection is not None:
             self._connection.close()
+
+    def close_when_unused(self) -> None:
+        def close() -> None:
+            if not any(each.is_active for each in self._users(self)):
+                self.close()
+
+        if self._lingering is not None:
+            self._lingering.cancel()
+        self._lingering = asyncio.get_running_loop().call_later(_LINGER, close)
 
     async def _attempt(self) -> Connection:
         await self.changes.until(lambda: not self._offered, _LOGIN_TIMEOUT)
@@ -185,7 +198,9 @@ class Login:
             self._connection, self.pid = Connection(), login.pid
             LoginTransport(login, self._connection).write(sandbox_script.bridge(greeting, python))
             self.changes.notify()
-            self._on_success()
+            for user in self._users(self):
+                user.wake()
+            self.close_when_unused()
 
 
 async def _drop(login: LocalChild) -> None:

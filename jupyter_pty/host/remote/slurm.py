@@ -1,4 +1,4 @@
-"""A far keeper's Slurm job: submitting it, following it through the queue, and entering it.
+"""A far keeper that is a Slurm job: submitting it, following it through the queue, and entering it.
 
 Slurm's commands run on the machine that the sandbox's connection reaches.
 """
@@ -7,14 +7,13 @@ import asyncio
 import contextlib
 import re
 import shlex
-from collections.abc import Awaitable, Callable
+from typing import Any
 
 from jupyter_pty.host.link.child import SUBMITTED
 from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.far.child import FarChild
 from jupyter_pty.host.link.far.connection import Connection, Gone, Unreachable, last_words
-from jupyter_pty.host.places.sandbox_record import SandboxRecord
-from jupyter_pty.host.remote.addresses import Address
+from jupyter_pty.host.remote.keeper import RELEASE_TIMEOUT, RemoteKeeper
 from jupyter_pty.keeper.portable.job_files import FOLDER, UNCLAIMED
 
 # Many clusters put Slurm on the PATH of login shells alone. Inside a job, Slurm's variables would
@@ -47,27 +46,51 @@ class Queued(Unreachable):
     """It gives Slurm's reason."""
 
 
-class SlurmJob:
-    def __init__(
-        self,
-        sandbox: SandboxRecord,
-        address: Address,
-        save: Callable[[], Awaitable[None]],
-        is_wanted: Callable[[], bool],
-    ) -> None:
-        self._sandbox, self._address = sandbox, address
-        self._save, self._is_wanted = save, is_wanted
-        self._files = f'"$HOME"/{FOLDER}/{address.name}'
-        self._was_seen_running = False
+class SlurmKeeper(RemoteKeeper):
+    _was_seen_running = False
 
-    async def enter(self, login: Connection) -> Connection:
+    @property
+    def takes_terminals(self) -> bool:
+        """Each terminal is a job of its own."""
+        return False
+
+    async def explain_end(self) -> str:
+        """Nothing if it is not Slurm that has ended something."""
+        with contextlib.suppress(Unreachable):
+            for _ in range(_ENDING_POLLS if self.address.job and self.login.is_up else 0):
+                login = await self.login.connection(lambda: False)
+                if (state := (await self._state(login))[0]) not in _ENDING:
+                    ended = await self._end(login, state) if state in _ENDED else None
+                    return self._in_words(*ended) if ended and ended[0] in _CAUSES else ""
+                await asyncio.sleep(0.5)
+        return ""
+
+    @property
+    def _files(self) -> str:
+        return f'"$HOME"/{FOLDER}/{self.address.name}'
+
+    def _tell(self, child: FarChild, error: Unreachable) -> None:
+        if isinstance(error, Queued):
+            child.wait_in_queue(str(error))
+        elif not child.state.has_started:
+            child.wait_in_queue(f"{SUBMITTED}, but {error}")
+        else:
+            super()._tell(child, error)
+
+    async def _find(self, login: Connection) -> Any:
+        self._further = await self._enter(login)
+        if (about := await self._greet(self._further)) is None:
+            raise Unreachable("its Slurm job is ending")
+        return about
+
+    async def _enter(self, login: Connection) -> Connection:
         """A connection to its node. Raises Queued until it runs, and Gone once it has ended."""
-        address = self._address
+        address = self.address
         if address.job is None:
-            address.job = await self._find(login) or await self._submit(login)
-            await self._save()
+            address.job = await self._look_up(login) or await self._submit(login)
+            await self._owner.commit()
         # One that was never entered has nothing to give us, as after the loss of a private record.
-        is_unwanted = address.released or not (self._is_wanted() or address.process)
+        is_unwanted = address.released or not (self._waiting or address.process)
         if is_unwanted:
             await _run(login, 'scancel "$@"', *self._which())
         state, reason, node = await self._state(login)
@@ -86,21 +109,23 @@ class SlurmJob:
         if UNCLAIMED in log and state != "CANCELLED" and not self._was_seen_running:
             # Its turn came and went while we were away, so it is submitted again.
             address.job, address.process, address.folder = None, None, ""
-            await self._save()
-            await self.remove_files(login)
+            await self._owner.commit()
+            await self._remove_files(login)
             raise Queued(SUBMITTED)
         raise Gone(self._in_words(state, log))
 
-    async def explain_end(self, login: Connection) -> str:
-        """Nothing if it is not Slurm that has ended something."""
-        for _ in range(_ENDING_POLLS if self._address.job else 0):
-            if (state := (await self._state(login))[0]) not in _ENDING:
-                ended = await self._end(login, state) if state in _ENDED else None
-                return self._in_words(*ended) if ended and ended[0] in _CAUSES else ""
-            await asyncio.sleep(0.5)
-        return ""
+    async def _bury(self, cause: str) -> None:
+        login = await self.login.connection(self._needs_login)
+        for child in self._waiting:
+            await self._read_remains(login, child)
+            child.stream.finish(None, cause)
+        for child in list(self.children.values()):
+            await asyncio.wait([child.stream.exit], timeout=RELEASE_TIMEOUT)
+        await self._owner.commit()
+        await self._remove_files(login)
+        await super()._bury(cause)
 
-    async def read_remains(self, login: Connection, child: FarChild) -> None:
+    async def _read_remains(self, login: Connection, child: FarChild) -> None:
         """Give a terminal the output that its keeper left behind."""
         channel = login.open(argv=["sh", "-c", f"exec cat {self._files}.remains 2>/dev/null"])
         child.stream.is_over = True  # So the end of the file is no lost connection.
@@ -111,20 +136,20 @@ class SlurmJob:
         finally:
             child.stream.is_over = False
 
-    async def remove_files(self, login: Connection) -> None:
+    async def _remove_files(self, login: Connection) -> None:
         await _run(login, f"rm -f {self._files}.remains {self._files}.log")
 
-    async def _find(self, login: Connection) -> str | None:
+    async def _look_up(self, login: Connection) -> str | None:
         """The answer to an earlier submission may have been lost."""
         listed = await _run(login, 'squeue -h -u "$(id -un)" -o "job=%i=%k"')
-        found = re.search(rf"^job=(\d+)=jupyter-pty-{self._address.name}$", listed[1], re.MULTILINE)
+        found = re.search(rf"^job=(\d+)=jupyter-pty-{self.address.name}$", listed[1], re.MULTILINE)
         return found and found[1]
 
     async def _submit(self, login: Connection) -> str:
-        if not self._is_wanted():
+        if not self._waiting:
             raise Gone("It was never submitted.")
-        name = self._address.name
-        keeper = program.job_keeper(name, 60 * self._sandbox.idle_minutes).decode()
+        name = self.address.name
+        keeper = program.job_keeper(name, 60 * self.login.sandbox.idle_minutes).decode()
         script = f"#!/bin/sh\n{_loader(login)} >/dev/null <<'END'\n{keeper}END\n"
         log = f"{self._files}.log"
         exit_code, said = await _run(
@@ -133,12 +158,12 @@ class SlurmJob:
             f'printf %s "$script" | sbatch "$@" --output={log} --error={log} --open-mode=truncate',
             script,
             "--job-name=jupyter-pty",
-            *self._sandbox.options,
+            *self.login.sandbox.options,
             *("--parsable", "--no-requeue", f"--comment=jupyter-pty-{name}"),
         )
         if not exit_code and (ids := re.findall(r"^\d+(?:;\S+)?$", said, re.MULTILINE)):
             return str(ids[-1])
-        if job := await self._find(login):  # A busy Slurm may take it after sbatch has given up.
+        if job := await self._look_up(login):  # A busy Slurm may take it after sbatch has given up.
             return job
         raise Gone(f"The job was refused: {last_words(said.encode()).rstrip('.')}.")
 
@@ -165,7 +190,7 @@ class SlurmJob:
         return f"The Slurm job {self._which()[0]} {what}."
 
     def _which(self, option: str = "") -> list[str]:
-        number, _, cluster = (self._address.job or "").partition(";")
+        number, _, cluster = (self.address.job or "").partition(";")
         return [option + number, *[f"--clusters={cluster}"] * bool(cluster)]
 
 

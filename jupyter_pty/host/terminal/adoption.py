@@ -59,7 +59,9 @@ async def take_over(services: Services, index: Index) -> list[str]:
             terminal.note_gap(_UNWRITTEN)
     unknown = 0
     for terminal_id, held in kept.items():
-        if index.listed(terminal_id) or held.has_ended or not held.label:
+        # A connection still has the label of the terminal in which it was a login.
+        is_terminal = (held.label or {}).get("id") == terminal_id
+        if index.listed(terminal_id) or held.has_ended or not is_terminal:
             await services.keeper.release(terminal_id, held.pid)  # It was being begun or ended.
         else:
             await strays.adopt_local(held, services, index)

@@ -9,7 +9,6 @@ from jupyter_pty.host.link.far.child import FarChild, FarState
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.link.local import LocalChild
 from jupyter_pty.host.places import sandbox_script
-from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
@@ -22,36 +21,40 @@ def begin_if_connected(
     """Otherwise the terminal begins as a login of its own, which it may then share."""
     if state.entry is None or not state.entry.is_remote:
         return None
-    remote = services.remotes.of(record.sandbox)
-    remote.login.env = launch.env
-    if state.entry.only_logs_in or not (remote.login.is_up or remote.login.is_being_offered):
+    login = services.remotes.login(record.sandbox)
+    login.env = launch.env
+    if state.entry.only_logs_in or not (login.is_up or login.is_being_offered):
         return None
-    return _child(remote, record, state)
+    return _child(services, record, state)
 
 
 def share_login(
     services: Services, record: TerminalRecord, live: TerminalProcess, python: str
 ) -> None:
     """A login has found a Python, and becomes the connection."""
-    entry, remote = live.state.entry, services.remotes.of(record.sandbox)
+    entry, login = live.state.entry, services.remotes.login(record.sandbox)
     assert entry and entry.greeting and isinstance(live.child, LocalChild)
-    taking = remote.login.take(live.child, record.id, entry.greeting, python)
+    taking = login.take(live.child, record.id, entry.greeting, python)
     if entry.only_logs_in:
         taking.add_done_callback(lambda _: None if live.exit.done() else live.exit.set_result(0))
     else:
-        live.move_to(_child(remote, record, live.state))
+        live.move_to(_child(services, record, live.state))
 
 
 def go_on(
     services: Services, record: TerminalRecord, state: ProcessState, env: Mapping[str, str]
-) -> FarChild:
-    """Under a new host."""
-    remote = services.remotes.of(record.sandbox)
-    remote.login.env = remote.login.env or env
-    return _child(remote, record, state)
+) -> FarChild | None:
+    """Under a new host. None if its keeper is no longer known."""
+    assert state.far is not None
+    is_lost = state.far.has_started and state.far.keeper not in services.remotes.keepers
+    if is_lost or record.sandbox not in services.sandboxes.by_name:
+        return None
+    login = services.remotes.login(record.sandbox)
+    login.env = login.env or env
+    return _child(services, record, state)
 
 
-def _child(remote: Remote, record: TerminalRecord, state: ProcessState) -> FarChild:
+def _child(services: Services, record: TerminalRecord, state: ProcessState) -> FarChild:
     if state.far is None:  # The far keeper starts a stub, which is answered as in any sandbox.
         assert state.entry is not None
         state.far, state.offset, state.keys = FarState(key=os.urandom(8).hex()), 0, 0
@@ -68,4 +71,6 @@ def _child(remote: Remote, record: TerminalRecord, state: ProcessState) -> FarCh
     }
     argv = ["/bin/sh", "-c", sandbox_script.stub(state.far.key)]
     launch = {"argv": argv, "size": (record.cols, record.rows), "label": label}
-    return remote.child(state.far, state.offset, launch)
+    return services.remotes.child(
+        services.remotes.login(record.sandbox), state.far, state.offset, launch
+    )

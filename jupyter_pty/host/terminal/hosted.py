@@ -286,13 +286,16 @@ class HostedTerminal:
             return True
         screen, state.screen = state.screen, None
         await self.recorder.open(screen)
-        child: Child
+        child: Child | None
         if state.far is None:
             child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
         else:
             ours = Caller(terminal="", cwd="", env=dict(os.environ))
             env = self.inheritance.as_creator(ours).env
             child = far.go_on(self.services, self.record, state, env)
+        if child is None:
+            self._record_end(None, "Its far keeper has ended, or is no longer known.")
+            return True
         is_whole = child.stream.offset == state.offset
         self.commands.begun = (
             self.commands.current is None

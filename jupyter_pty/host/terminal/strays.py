@@ -16,7 +16,6 @@ from jupyter_pty.host.link.keeper import Kept
 from jupyter_pty.host.link.launch import EntryState
 from jupyter_pty.host.places import sandbox_script
 from jupyter_pty.host.remote.keeper import RemoteKeeper
-from jupyter_pty.host.remote.remotes import Remote
 from jupyter_pty.host.shell.driver import ShellState
 from jupyter_pty.host.terminal import process_state
 from jupyter_pty.host.terminal.index import Index
@@ -55,7 +54,7 @@ async def adopt_local(held: Kept, services: Services, index: Index) -> None:
 
 
 async def adopt_far(
-    services: Services, index: Index, remote: Remote, keeper: RemoteKeeper, key: str, told: Any
+    services: Services, index: Index, keeper: RemoteKeeper, key: str, told: Any
 ) -> None:
     """Its record is made here, since a far machine must have no say in what runs on this one."""
     far = _FAR_TERMINAL.validate_python(told["label"] | told)
@@ -73,7 +72,7 @@ async def adopt_far(
         cols=services.settings.cols,
         rows=services.settings.rows,
         shell="",
-        sandbox=remote.sandbox.name,
+        sandbox=keeper.login.sandbox.name,
         private=far.private,
     )
     state = ProcessState(

@@ -1,4 +1,4 @@
-"""A login's stream to the local keeper as the transport of a connection, where no tty is lent."""
+"""A login's stream to the local keeper as the transport of a connection."""
 
 import asyncio
 

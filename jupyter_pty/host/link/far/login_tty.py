@@ -9,28 +9,23 @@ import tty
 
 assert sys.platform != "win32"
 
-from jupyter_pty.host.link.local import LocalChild
-from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.link.far.login_stream import LoginStream
+from jupyter_pty.host.link.posix import PosixChild
 
 _PIECE, _MOST_AT_ONCE = 2**13, 2**18
 
 
-class LoginTty(asyncio.Transport):
-    """The local keeper holds the login and does not read it, so the next host can go on with it."""
+class LoginTty(LoginStream):
+    """The local keeper still holds the login, but we read its tty, which spares each byte a hop."""
 
-    def __init__(self, login: LocalChild, protocol: asyncio.Protocol) -> None:
-        super().__init__()
-        self._login, self._protocol, self._descriptor = login, protocol, login.sight.tty.descriptor
+    def __init__(self, login: PosixChild, protocol: asyncio.Protocol) -> None:
+        self._descriptor = login.sight.tty.descriptor
         self._loop, self._unsent = asyncio.get_running_loop(), bytearray()
-        self._is_closed = False
-        with contextlib.suppress(
-            termios.error
-        ):  # A relay has done it, but `docker exec -i` has not.
+        # A relay has done it, but `docker exec -i` has not.
+        with contextlib.suppress(termios.error):
             tty.setraw(self._descriptor, termios.TCSANOW)
         self._loop.add_reader(self._descriptor, self._read)
-        login.stream.start(lambda data, _time: self._receive(data))
-        login.stream.exit.add_done_callback(lambda _: self.close())
-        protocol.connection_made(self)
+        super().__init__(login, protocol)
 
     def write(self, data: bytes | bytearray | memoryview) -> None:
         was_empty = not self._unsent
@@ -43,12 +38,9 @@ class LoginTty(asyncio.Transport):
 
     def close(self) -> None:
         if not self._is_closed:
-            self._is_closed = True
             self._loop.remove_reader(self._descriptor)
             self._loop.remove_writer(self._descriptor)
-            self._login.close()
-            in_background(self._login.release())
-            self._protocol.connection_lost(None)
+            super().close()
 
     def _read(self) -> None:
         """A tty gives a few kilobytes at a time, too few for a turn of the loop each."""
@@ -61,13 +53,9 @@ class LoginTty(asyncio.Transport):
             pass
         except OSError:
             has_ended = True
-        self._receive(bytes(data))
+        self._protocol.data_received(bytes(data))
         if has_ended:
             self.close()
-
-    def _receive(self, data: bytes) -> None:
-        if not self._is_closed:
-            self._protocol.data_received(data)
 
     def _write_rest(self) -> None:
         if not self._write_some():
