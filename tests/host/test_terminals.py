@@ -140,14 +140,18 @@ def test_delete_ends_erases_and_frees_the_name(client):
     assert client.create_terminal("t").lines <= 1
 
 
-def test_a_default_terminal_ends_with_its_owner(client):
+def test_a_default_terminal_ends_with_its_owner_unless_a_job_is_left(client):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as owner:
-        with Client(caller=dataclasses.replace(Caller.here(), owner_pid=owner.pid)) as kernel:
+        owned = dataclasses.replace(Caller.here(), owner_pid=owner.pid)
+        with Client(caller=dataclasses.replace(owned, terminal="serving")) as kernel:
+            server = int(kernel.run_command("sh -c 'sleep 999 & echo $!'").output)
+        with Client(caller=owned) as kernel:
             own = kernel.run_command("true").terminal
             kernel.run_command("true", "named")
         owner.communicate(b"\n")
     assert client.wait_for_output(terminal=own, until="exited").reason == "exited"
     assert client.terminal_status("named").state == "running"
+    assert not is_gone(server) and client.terminal_status("serving").state == "running"
 
 
 def test_a_restart_takes_the_callers_ssh_agent_once_the_old_one_is_gone(

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 
 from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.shared.changes import in_background
@@ -36,13 +37,8 @@ class Idling:
 
     def close_unneeded(self) -> None:
         for terminal in self._terminals.loaded:
-            if terminal.live is None or terminal.lock.locked():
-                continue
-            owner = terminal.record.owner
-            if owner and not lifetimes.still_runs(owner) and _has_no_job(terminal):
-                in_background(self._terminals.kill(terminal, only_if=_has_no_job))
-            elif self._is_idle(terminal):
-                in_background(self._terminals.kill(terminal, only_if=self._is_idle))
+            if self._is_unneeded(terminal):
+                in_background(self._close(terminal, self._is_unneeded))
 
     async def _make_room(self) -> None:
         """Close the longest idle of the shells that tools made. Nothing else ever closes them."""
@@ -50,30 +46,38 @@ class Idling:
         for terminal in sorted(made, key=lambda each: each.record.last_activity):
             if not self._terminals.is_full:
                 return
-            if not terminal.lock.locked() and self._is_unused(terminal):
-                await self._terminals.kill(terminal, only_if=self._is_unused)
-                if terminal.live is None:
-                    terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
+            if await self._close(terminal, self._is_unused):
+                terminal.note("closed", ITSELF, "It was idle, and max_terminals was reached.")
 
-    def _is_idle(self, terminal: HostedTerminal) -> bool:
-        live, timeout = terminal.live, self._services.settings.idle_close
-        if (
-            not timeout
-            or live is None
-            or time.monotonic() < live.link.watch.last_activity + timeout
-        ):
+    async def _close(
+        self, terminal: HostedTerminal, may_close: Callable[[HostedTerminal], bool]
+    ) -> bool:
+        """Not while anything would end with it, as a server that a script has left behind would."""
+        if (live := terminal.live) is None or terminal.lock.locked() or not may_close(terminal):
             return False
-        return self._is_unused(terminal)
+        usage = await live.link.usage(is_shell=True)
+        if usage is None or usage[1]:
+            return False
+        await self._terminals.kill(terminal, only_if=may_close)
+        return terminal.live is None
+
+    def _is_unneeded(self, terminal: HostedTerminal) -> bool:
+        """Its owner has gone, or it has been idle for too long."""
+        live, owner = terminal.live, terminal.record.owner
+        if live is None:
+            return False
+        if owner and not lifetimes.still_runs(owner):
+            return _seems_free(terminal)
+        timeout = self._services.settings.idle_close
+        is_idle = timeout and time.monotonic() >= live.link.watch.last_activity + timeout
+        return bool(is_idle) and self._is_unused(terminal)
 
     def _is_unused(self, terminal: HostedTerminal) -> bool:
-        return (
-            not terminal.viewers
-            and not self._watches.is_watched(terminal)
-            and _has_no_job(terminal)
-        )
+        is_followed = terminal.viewers or self._watches.is_watched(terminal)
+        return not is_followed and _seems_free(terminal)
 
 
-def _has_no_job(terminal: HostedTerminal) -> bool:
+def _seems_free(terminal: HostedTerminal) -> bool:
     live = terminal.live
     if live is None or terminal.commands.current:
         return False
