@@ -3,12 +3,11 @@
 from jupyter_pty.history import History
 from jupyter_pty.host.agents.seats import Seats
 from jupyter_pty.host.commands.archive import Archive
-from jupyter_pty.host.commands.broadcast import Broadcaster
 from jupyter_pty.host.commands.checkpoints import Checkpoints
 from jupyter_pty.host.commands.expanding import Expander
-from jupyter_pty.host.commands.gathering import Gatherer
 from jupyter_pty.host.commands.retries import Retries
 from jupyter_pty.host.commands.runner import Runner
+from jupyter_pty.host.commands.several import Several
 from jupyter_pty.host.commands.starting import Starter
 from jupyter_pty.host.commands.trials import Trials
 from jupyter_pty.host.events.activity import Activity
@@ -88,7 +87,8 @@ class Host:
         self.workspaces = Workspaces(self.services, self.terminals)
         self.tokens = Tokens(self.services)
         self.sandboxes = Sandboxes(self.services, self.terminals, self.tokens)
-        self.runner = Runner(self.terminals, self.jobs)
+        self.starter = Starter(self.terminals)
+        self.runner = Runner(self.terminals, self.starter, self.jobs)
         self.trials = Trials(self.services, self.terminals, self.runner)
         self.retries = Retries(self.terminals)
         self.archive = Archive(history, self.terminals)
@@ -101,11 +101,9 @@ class Host:
         self.watches = Watches(self.services, self.terminals)
         self.job_table = JobTable(self.terminals, self.jobs, self.watches)
         self.workspaces.on_remove.append(self.watches.forget_workspace)
-        self.broadcaster = Broadcaster(self.terminals, self.workspaces, self.runner, self.watches)
         self.expander = Expander(self.services, self.terminals)
-        self.starter = Starter(self.terminals, self.runner)
-        self.gatherer = Gatherer(
-            self.terminals, self.workspaces, self.runner, self.watches, self.jobs.has_left_running
+        self.several = Several(
+            self.terminals, self.workspaces, self.runner, self.watches, self.jobs
         )
         self.idling = Idling(self.services, self.terminals, self.watches)
         self.inspector = Inspector(self.services, self.terminals)

@@ -7,13 +7,14 @@ from jupyter_pty.models import Outcome, Restored, Waited
 from jupyter_pty.ops.types import Count, MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.commands.gathering import Gatherer
+    from jupyter_pty.host.commands.runner import Runner
+    from jupyter_pty.host.commands.several import Several
     from jupyter_pty.host.commands.starting import Starter
     from jupyter_pty.host.terminal.terminals import Terminals
 
 
 async def start_command(
-    starter: "Starter",
+    runner: "Runner",
     caller: Caller,
     command: str,
     terminal: str | None = None,
@@ -31,7 +32,7 @@ async def start_command(
         sandbox: To run in, with the folder and variables that it gives.
         request_id: A retry with the same one starts nothing twice.
     """
-    return await starter.start(
+    return await runner.start(
         caller, terminal, command, request_id, workspace=workspace or None, sandbox=sandbox or None
     )
 
@@ -55,7 +56,7 @@ async def copy_terminal(
 
 
 async def wait_for_jobs(
-    gatherer: "Gatherer",
+    several: "Several",
     caller: Caller,
     terminals: list[str] | None = None,
     *,
@@ -75,7 +76,7 @@ async def wait_for_jobs(
         timeout: Seconds to wait.
         max_chars: Output of each.
     """
-    return await gatherer.wait(
+    return await several.wait(
         caller,
         terminals or [],
         command_ids or [],

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 async def create_terminal(
     starter: "Starter",
+    terminals: "TerminalsService",
     caller: Caller,
     name: str | None = None,
     *,
@@ -44,7 +45,7 @@ async def create_terminal(
         sandbox: To run in. Default: this machine.
         record: False keeps it off the disk.
     """
-    return await starter.create(
+    created = await starter.create(
         caller,
         name,
         shell=shell,
@@ -58,6 +59,7 @@ async def create_terminal(
         workspace=workspace or None,
         sandbox=sandbox or None,
     )
+    return terminals.describe(created)
 
 
 async def list_terminals(

@@ -7,8 +7,8 @@ from jupyter_pty.models import Broadcast, Variables, Workspace, Workspaces, Work
 from jupyter_pty.ops.types import MaxChars, Seconds
 
 if TYPE_CHECKING:
-    from jupyter_pty.host.commands.broadcast import Broadcaster
     from jupyter_pty.host.commands.expanding import Expander
+    from jupyter_pty.host.commands.several import Several
     from jupyter_pty.host.registries.workspaces import Workspaces as WorkspacesService
 
 
@@ -146,7 +146,7 @@ async def preview_variables(
 
 
 async def broadcast(
-    broadcaster: "Broadcaster",
+    several: "Several",
     caller: Caller,
     command: str,
     *,
@@ -166,7 +166,7 @@ async def broadcast(
         max_chars: Each terminal's longer output is cut to its head and tail.
         request_id: A retry with the same one runs nothing twice.
     """
-    return await broadcaster.run(
+    return await several.run(
         caller,
         command,
         terminals,

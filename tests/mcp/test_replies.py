@@ -118,16 +118,18 @@ async def test_a_larger_max_chars_lifts_the_limit_up_to_that_of_the_clients(wide
     assert body(whole).splitlines() == WIDE_LINES[:200]
 
 
-async def test_exact_repeats_are_folded_and_can_be_read_whole():
+async def test_exact_repeats_are_folded_and_can_be_read_whole(client):
     command = "yes again | head -5000; echo 42; yes $'a\\n b' | head -200; seq 9; yes | head -5"
     async with in_process() as model:
         reply = await model("run_command", command=command, terminal="t")
         page = await model("read_output", terminal="t", tail=20)
+        ends = await model("read_output", command_id=client.list_commands("t")[0].id)
     assert body(reply).split("\n") == [
         *("again", "[… that line 5000 times in all …]", "42"),
         *("a", " b", "[… those 2 lines 100 times in all …]", *"123456789", *"yyyyy", ""),
     ]
     assert "a\n b\n" * 2 in page
+    assert "again\n" * 50 in ends
 
 
 async def test_errors_among_the_omitted_lines_are_shown_with_their_numbers(client, tmp_path):

@@ -106,6 +106,15 @@ def test_a_value_that_only_a_command_line_sets(client, agent):
     assert agent.run_command(f"cat <<EOF\n{source}EOF", "t").output == source
 
 
+def test_a_refusal_that_cuts_a_command_inside_a_secret(client, agent):
+    client.create_terminal("t", shell="bash", env={"HF_TOKEN": VALUE})
+    client.run_command(f"read # {'x' * 180} {VALUE}", "t")
+    for call in (agent.run_command, agent.start_command):
+        with pytest.raises(PtyError, match="is running") as busy:
+            call("true", "t")
+        assert HIDDEN in busy.value.message
+
+
 def test_a_value_that_only_the_running_job_has(client, agent, gate, tmp_path):
     (tmp_path / "token").write_text(VALUE)
     # Python, since macOS does not show the variables of its own sh.

@@ -1,6 +1,5 @@
 """Taking checkpoints, comparing them, and opening a terminal from one."""
 
-import asyncio
 import dataclasses
 import itertools
 import os
@@ -26,7 +25,6 @@ class Checkpoints:
     def __init__(self, history: History, terminals: Terminals) -> None:
         self._history, self._terminals = history, terminals
         self.revision = 0
-        self._naming = asyncio.Lock()
 
     async def add(
         self, terminal: HostedTerminal, label: str | None, note: str
@@ -125,20 +123,19 @@ class Checkpoints:
         if sandbox is None:  # The way into a sandbox needs the caller's whole environment.
             inherited = {key: caller.env[key] for key in record.secrets if key in caller.env}
             caller = dataclasses.replace(caller, env=inherited, path_first=None)
-        async with self._naming:
-            free = names.free_name(_name_for(terminal, record), self._terminals)
-            restored = await self._terminals.create(
-                caller,
-                free if name is None else name,
-                sandbox=sandbox,
-                private=terminal.record.private,
-                shell=terminal.record.shell,
-                cwd=record.cwd,
-                # What it has from its workspace goes on following that.
-                env={key: value for key, value in record.env.items() if shared.get(key) != value},
-                cols=terminal.record.cols,
-                rows=terminal.record.rows,
-            )
+        restored = await self._terminals.create(
+            caller,
+            name,
+            free_name=lambda: names.free_name(_name_for(terminal, record), self._terminals),
+            sandbox=sandbox,
+            private=terminal.record.private,
+            shell=terminal.record.shell,
+            cwd=record.cwd,
+            # What it has from its workspace goes on following that.
+            env={key: value for key, value in record.env.items() if shared.get(key) != value},
+            cols=terminal.record.cols,
+            rows=terminal.record.rows,
+        )
         if workspace is not None:  # Joined only now, or its startup commands would run.
             await self._terminals.configure(restored, caller, workspace=workspace)
         notice = (

@@ -1,14 +1,16 @@
 """Running a command in a shell that is free, typing into it, and waiting for it."""
 
+import dataclasses
 import time
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
 from jupyter_pty.history.records import CommandRecord
-from jupyter_pty.host.commands import beside, turns
+from jupyter_pty.host.commands import turns
 from jupyter_pty.host.commands.focus import Focus
 from jupyter_pty.host.commands.retries import retried
+from jupyter_pty.host.commands.starting import Starter
 from jupyter_pty.host.commands.visits import Visits
 from jupyter_pty.host.commands.waits import Wait
 from jupyter_pty.host.jobs.monitor import Monitor
@@ -20,13 +22,13 @@ from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled, Until
-from jupyter_pty.models.names import is_id, is_unique
+from jupyter_pty.models.names import is_unique
 from jupyter_pty.steps import Step
 from jupyter_pty.term.keys import text_in
 from jupyter_pty.term.shell import recognition
 from jupyter_pty.term.shell.session import Phase
 
-_MOST_GREETING = 8000
+_MOST_GREETING, _FIRST_OUTPUT = 8000, 2000
 _TIME_TO_BEGIN = 3.0
 """Even a call that does not wait gives a new shell this long, so that it can say `running`."""
 _PATIENCE = 30.0
@@ -34,8 +36,8 @@ _PATIENCE = 30.0
 
 
 class Runner:
-    def __init__(self, terminals: Terminals, jobs: Monitor) -> None:
-        self._terminals, self._jobs = terminals, jobs
+    def __init__(self, terminals: Terminals, starter: Starter, jobs: Monitor) -> None:
+        self._terminals, self._starter, self._jobs = terminals, starter, jobs
 
     async def run(
         self,
@@ -48,7 +50,7 @@ class Runner:
         regex: bool = False,
         timeout: float | None,
         max_chars: int,
-        request_id: str | None,
+        request_id: str | None = None,
     ) -> Outcome:
         check_command(text)
         ready = None if until is None else Pattern(until, regex=regex)
@@ -57,11 +59,7 @@ class Runner:
         if text.count("\n") == text.count("\r\n"):
             text = text.replace("\r\n", "\n")  # It was written on Windows.
         began = time.monotonic()
-        name = caller.terminal if name is None else name
-        terminal = self._terminals.find(name, caller) if is_id(name) else self._terminals.get(name)
-        terminal = terminal or await beside.create(
-            self._terminals, caller, name, unless_it_exists=True, in_passing=True
-        )
+        terminal = await self._starter.for_command(caller, name)
         give_up = began + (_PATIENCE if timeout is None else timeout)
         while True:
             try:
@@ -81,6 +79,22 @@ class Runner:
         if is_retry and not is_unique(request_id):
             _with_notice(outcome, "This is a retry: the request id is known, so nothing ran again.")
         return _with_notice(outcome, terminal.take_notice(caller, command.id))
+
+    @uninterrupted
+    async def start(
+        self,
+        caller: Caller,
+        name: str | None,
+        text: str,
+        request_id: str | None,
+        **place: str | None,
+    ) -> Outcome:
+        check_command(text)
+        caller = dataclasses.replace(caller, keeps_env=True)
+        name = (await self._starter.for_job(caller, name, text, request_id, place)).record.id
+        return await self.run(
+            caller, name, text, timeout=0, max_chars=_FIRST_OUTPUT, request_id=request_id
+        )
 
     @uninterrupted
     async def enter_shell(self, caller: Caller, name: str | None, *, hand_over: bool) -> Outcome:

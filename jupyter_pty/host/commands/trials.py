@@ -28,12 +28,7 @@ class Trials:
             terminal = await self._terminals.create(caller, name, sandbox=sandbox, private=True)
             left = max(0, began + timeout - time.monotonic())
             outcome = await self._runner.run(
-                caller,
-                terminal.record.id,
-                _COMMAND,
-                timeout=left,
-                max_chars=_MOST_CHARS,
-                request_id=None,
+                caller, terminal.record.id, _COMMAND, timeout=left, max_chars=_MOST_CHARS
             )
             self._read(trial, terminal, outcome)
         except PtyError as error:

@@ -85,11 +85,8 @@ class CommandLog:
     def add(
         self, text: str, sender: Sender, request_id: str | None = None, cwd: str | None = None
     ) -> CommandRecord:
-        line, self.begun = self._recorder.transcript.cursor_line, False
-        self._terminal.source, self._terminal.client = sender
-        self.interruption, self.was_signalled = None, False
-        self._secrets.learn(self._terminal, assigned_in(text))
-        self.latest = CommandRecord(
+        line = self._recorder.transcript.cursor_line
+        command = CommandRecord(
             id=self._history.new_command_id(),
             terminal_id=self._terminal.id,
             command=text,
@@ -104,13 +101,13 @@ class CommandLog:
             first_line=line,
             first_byte=self._recorder.size,
         )
-        bookmarks.note_command(self._terminal, self.latest, self.folder)
-        self._save(self.latest)
-        return self.latest
+        self.put(command)
+        return command
 
-    def add_again(self, command: CommandRecord) -> None:
-        """One that the last host could not store."""
+    def put(self, command: CommandRecord) -> None:
+        """A new one, or one that the last host could not store."""
         self.latest, self.begun = command, False
+        self.interruption, self.was_signalled = None, False
         self._terminal.source, self._terminal.client = command.source, command.client
         self._secrets.learn(self._terminal, assigned_in(command.command))
         bookmarks.note_command(self._terminal, command, self.folder)

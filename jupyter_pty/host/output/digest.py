@@ -56,7 +56,8 @@ async def digest(lines: Lines, first: int, last: int, most: int) -> Excerpt:
     room = most * 3 // 4
     if not is_whole or len(text) > 3 * most:  # Most of it is lost either way, as of a log.
         room = min(room, max(most // 6, _LEAST_ENDS))
-    return await ends_with_errors(lines, first, last, room, most // 4)
+    ends = await ends_with_errors(lines, first, last, room, most // 4)
+    return replace(ends, text=fold(ends.text))
 
 
 async def ends_with_errors(
@@ -73,7 +74,7 @@ async def ends_with_errors(
     omitted = ends.omitted_since + 1, ends.omitted_since + ends.omitted_lines
     errors = await _errors(lines, *omitted, room_for_errors) if room >= _LEAST_ROOM else ""
     head, tail = ends.text[: ends.tail_at], ends.text[ends.tail_at :]
-    return replace(ends, text=fold(head) + errors + fold(tail))
+    return replace(ends, text=head + errors + tail)
 
 
 def fold(text: str) -> str:

@@ -164,7 +164,7 @@ class ShellDriver:
         self.session.withdraw()
         if command is not None and (current is None or current.id != command.id):
             self._drop_command()
-            self._commands.add_again(command)
+            self._commands.put(command)
         session.inputs = number - 1
         self._limit_offer()
         self.session.offer(hidden=command is None)

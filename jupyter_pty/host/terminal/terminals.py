@@ -98,6 +98,7 @@ class Terminals(Index):
         caller: Caller,
         name: str | None = None,
         *,
+        free_name: Callable[[], str] | None = None,
         unless_it_exists: bool = False,
         in_passing: bool = False,
         only_logs_in: bool = False,
@@ -107,7 +108,7 @@ class Terminals(Index):
         async with self._naming:
             if unless_it_exists and name is not None and (existing := self.get(name)):
                 return existing
-            name = self._free_name() if name is None else name
+            name = (free_name or self.numbered)() if name is None else name
             self._check_free(name)
             record = planner.new_record(
                 name, planner.TerminalOptions(**options), caller, self._services
@@ -239,5 +240,5 @@ class Terminals(Index):
                 f"There is already a terminal {name!r}. Use it, delete it, or choose another name.",
             )
 
-    def _free_name(self) -> str:
-        return next(name for n in itertools.count(1) if (name := f"term-{n}") not in self)
+    def numbered(self, stem: str = "term") -> str:
+        return next(name for n in itertools.count(1) if (name := f"{stem}-{n}") not in self)

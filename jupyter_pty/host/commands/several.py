@@ -1,20 +1,21 @@
-"""Waiting for any or all of several jobs."""
+"""Several terminals at once: one command in all of them, or a wait for their jobs."""
 
 import asyncio
 import contextlib
-import dataclasses
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from typing import Any, Literal, NamedTuple
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.commands.runner import Runner
 from jupyter_pty.host.events.watches import Watches
+from jupyter_pty.host.jobs.monitor import Monitor
+from jupyter_pty.host.places.launch import check_command
 from jupyter_pty.host.registries.workspaces import Workspaces
 from jupyter_pty.host.terminal import access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
-from jupyter_pty.models import BroadcastResult, Outcome, Refusal, Waited
+from jupyter_pty.models import Broadcast, BroadcastResult, Outcome, Refusal, Waited
 
 _LOOK_PAST_GUESS = 1.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
@@ -25,17 +26,44 @@ class _Job(NamedTuple):
     command_id: int
 
 
-class Gatherer:
+class Several:
     def __init__(
         self,
         terminals: Terminals,
         workspaces: Workspaces,
         runner: Runner,
         watches: Watches,
-        has_left_running: Callable[[HostedTerminal, int], Awaitable[bool]],
+        jobs: Monitor,
     ) -> None:
         self._terminals, self._workspaces = terminals, workspaces
-        self._runner, self._watches, self._has_left_running = runner, watches, has_left_running
+        self._runner, self._watches, self._jobs = runner, watches, jobs
+
+    async def run(
+        self,
+        caller: Caller,
+        command: str,
+        names: list[str] | None,
+        workspace: str | None,
+        **options: Any,
+    ) -> Broadcast:
+        """`options` are those of `Runner.run`."""
+
+        async def run_in(name: str) -> Outcome:
+            # A misspelt name is refused, where run_command would make a terminal of it.
+            terminal = self._terminals.find(name, caller)
+            outcome = await self._runner.run(caller, terminal.record.id, command, **options)
+            # The user may have closed it to agents during a long wait.
+            access.check_access(terminal, caller)
+            await self._mention(caller, terminal, outcome)
+            return outcome
+
+        check_command(command)
+        if bool(names) == (workspace is not None):
+            raise PtyError("invalid", "Name either terminals or a workspace.")
+        # Named twice, by name and by id say, a terminal still runs the command once.
+        once = {self._terminals.get(n) or n: n for n in names or self._members(caller, workspace)}
+        runs = (_result(name, run_in(name)) for name in once.values())
+        return Broadcast(results=await asyncio.gather(*runs))
 
     async def wait(
         self,
@@ -53,7 +81,9 @@ class Gatherer:
         deadline = None if timeout is None else loop.time() + timeout
         while True:
             # All are looked at each time, since one that asked may have been answered.
-            looks = (self._look(caller, job, name, max_chars) for job, name in jobs.items())
+            looks = (
+                _result(name, self._look(caller, job, max_chars)) for job, name in jobs.items()
+            )
             results = dict(zip(jobs, await asyncio.gather(*looks), strict=True))
             pending = [
                 job
@@ -73,8 +103,7 @@ class Gatherer:
                     each.cancel()
         for job, result in results.items():
             if result.outcome and (terminal := self._terminals.get(job.terminal_id)):
-                terminal.recorder.store_tail()
-                await self._watches.mention(result.outcome, caller, terminal)
+                await self._mention(caller, terminal, result.outcome)
         return Waited(
             results=[*results.values()],
             pending=[job.command_id for job in pending],
@@ -89,12 +118,8 @@ class Gatherer:
             raise PtyError(
                 "invalid", "Name the jobs by their terminals, their ids or their workspace."
             )
-        members = []
-        if workspace is not None:
-            access.check_unconfined(caller, "use a workspace")
-            members = self._workspaces.describe(self._workspaces.find(workspace), caller).members
         jobs = {}
-        for name in [*names, *members]:
+        for name in [*names, *self._members(caller, workspace)]:
             terminal = self._terminals.find(name, caller)
             latest = terminal.commands.latest
             if latest is None and name in names:
@@ -110,15 +135,21 @@ class Gatherer:
             raise PtyError("not_found", f"No command has been run in the workspace {workspace!r}.")
         return jobs
 
-    async def _look(self, caller: Caller, job: _Job, name: str, max_chars: int) -> BroadcastResult:
-        try:
-            outcome = await self._wait(caller, job, timeout=0, max_chars=max_chars)
-        except PtyError as error:
-            refusal = Refusal(code=error.code, message=error.message, steps=error.steps)
-            return BroadcastResult(terminal=name, error=refusal)
+    def _members(self, caller: Caller, workspace: str | None) -> list[str]:
+        if workspace is None:
+            return []
+        access.check_unconfined(caller, "use a workspace")
+        return self._workspaces.describe(self._workspaces.find(workspace), caller).members
+
+    async def _mention(self, caller: Caller, terminal: HostedTerminal, outcome: Outcome) -> None:
+        terminal.recorder.store_tail()
+        await self._watches.mention(outcome, caller, terminal)
+
+    async def _look(self, caller: Caller, job: _Job, max_chars: int) -> Outcome:
+        outcome = await self._wait(caller, job, timeout=0, max_chars=max_chars)
         if outcome.reason == "timeout":  # Of this look, and not of the caller's wait.
-            outcome = dataclasses.replace(outcome, reason=None)
-        return BroadcastResult(terminal=outcome.terminal, outcome=outcome)
+            outcome.reason = None
+        return outcome
 
     async def _settle(self, caller: Caller, job: _Job) -> None:
         with contextlib.suppress(PtyError):  # The next look meets it again.
@@ -136,10 +167,19 @@ class Gatherer:
         terminal = self._terminals.get(job.terminal_id)
         if terminal is None or outcome is None or outcome.exit_code != 0:
             return False
-        return await self._has_left_running(terminal, job.command_id)
+        return await self._jobs.has_left_running(terminal, job.command_id)
 
     async def _wait(self, caller: Caller, job: _Job, **awaited: Any) -> Outcome:
         return await self._runner.wait(caller, job.terminal_id, job.command_id, **awaited)
+
+
+async def _result(name: str, call: Awaitable[Outcome]) -> BroadcastResult:
+    try:
+        outcome = await call
+    except PtyError as error:
+        refusal = Refusal(code=error.code, message=error.message, steps=error.steps)
+        return BroadcastResult(terminal=name, error=refusal)
+    return BroadcastResult(terminal=outcome.terminal, outcome=outcome)
 
 
 def _goes_on(outcome: Outcome | None) -> bool:
