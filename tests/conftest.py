@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from jupyter_pty import Client
 from tests.support import needs
-from tests.support.hosts import eventually, stop_everything
+from tests.support.hosts import eventually, own_host, stop_everything  # noqa: F401
 from tests.support.jupyter import JupyterServer
 from tests.support.shells import Gate, Shell
 from tests.support.sshd import Sshd
@@ -140,15 +140,6 @@ def shell(request, client, home, monkeypatch):
 @pytest.fixture
 def gate(tmp_path):
     return Gate(tmp_path)
-
-
-@pytest.fixture
-def own_host(tmp_path, monkeypatch):
-    """A state folder whose host, not yet started, this test may restart, stop or kill."""
-    monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
-    monkeypatch.chdir(tmp_path)
-    yield tmp_path / "state"
-    stop_everything(tmp_path / "state")
 
 
 @pytest.fixture(scope="module")

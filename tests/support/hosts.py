@@ -1,6 +1,7 @@
 """Waiting for things outside the test's process, and leaving none of them behind."""
 
 import os
+import sys
 import time
 
 import psutil
@@ -9,7 +10,7 @@ import pytest
 from jupyter_pty.client.control import stop_host
 
 
-def eventually(condition, timeout=60):
+def eventually(condition, timeout=240 if sys.platform == "win32" else 60):
     """The first true value of `condition`, for states that announce themselves with no event."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
@@ -35,7 +36,16 @@ def stop_everything(state):
         stop_host(force=True)
     log = state / "host.log"
     if log.exists():
-        assert "Traceback" not in log.read_text(), log.read_text()
+        assert "Traceback" not in (text := log.read_text("utf-8", "replace")), text
+
+
+@pytest.fixture
+def own_host(tmp_path, monkeypatch):
+    """A state folder whose host, not yet started, this test may restart, stop or kill."""
+    monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
+    monkeypatch.chdir(tmp_path)
+    yield tmp_path / "state"
+    stop_everything(tmp_path / "state")
 
 
 def remove_places(client):

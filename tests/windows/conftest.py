@@ -5,13 +5,17 @@ Commands are of the form `python FILE`, which PowerShell and cmd.exe read alike.
 
 import os
 import subprocess
+import sys
 import sysconfig
-import time
+from pathlib import Path
 
 import pytest
 
 from jupyter_pty import Client
-from jupyter_pty.client.control import stop_host
+
+sys.path.append(str(Path(__file__).parents[2]))  # Last, so that it does not hide the installed one.
+
+from tests.support.hosts import own_host, stop_everything  # noqa: F401
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,7 +31,7 @@ def isolated(tmp_path_factory):
         patch.setenv("IPYTHONDIR", str(root / "ipython"))
         patch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
         yield root
-        _stop(root / "state")
+        stop_everything(root / "state")
 
 
 @pytest.fixture
@@ -38,15 +42,6 @@ def client(tmp_path, monkeypatch):
         yield client
         for terminal in client.list_terminals():
             client.delete_terminal(terminal.id)
-
-
-@pytest.fixture
-def own_host(tmp_path, monkeypatch):
-    """A state folder whose host, not yet started, this test may restart, stop or kill."""
-    monkeypatch.setenv("JUPYTER_PTY_DIR", str(tmp_path / "state"))
-    monkeypatch.chdir(tmp_path)
-    yield tmp_path / "state"
-    _stop(tmp_path / "state")
 
 
 @pytest.fixture
@@ -67,23 +62,3 @@ def pty():
     return lambda *words: subprocess.run(
         ["jupyter-pty", *words], stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
     )
-
-
-@pytest.fixture
-def eventually():
-    def wait(condition):
-        deadline = time.monotonic() + 240
-        while not (value := condition()):
-            assert time.monotonic() < deadline, f"still false: {condition}"
-            time.sleep(0.1)
-        return value
-
-    return wait
-
-
-def _stop(state):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JUPYTER_PTY_DIR", str(state))
-        stop_host(force=True)
-    if (log := state / "host.log").exists():
-        assert "Traceback" not in (text := log.read_text("utf-8", "replace")), text

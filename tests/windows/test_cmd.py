@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.hosts import eventually
+
 
 @pytest.fixture
 def cmd(client):
@@ -46,7 +48,7 @@ def test_folders(run, client, cmd, tmp_path):
     assert Path(client.terminal_status(cmd).cwd) == folder
 
 
-def test_a_typed_command_is_recorded(run, client, cmd, eventually):
+def test_a_typed_command_is_recorded(run, client, cmd):
     run("rem")
     client.send_input("echo typed", cmd, timeout=0)
     eventually(lambda: client.list_commands(cmd)[0].command == "echo typed")

@@ -19,6 +19,7 @@ from websockets.sync.client import connect
 from jupyter_pty import AsyncClient, Client
 from jupyter_pty.client.control import host_status, restart_host, stop_host
 from jupyter_pty.system.windows.wine import IS_WINE
+from tests.support.hosts import eventually
 
 FAILING = "print('one'); print('caf\\xe9'); raise SystemExit(3)"
 GATED = """
@@ -39,18 +40,24 @@ def test_the_command_line_gives_output_and_exit_code(client, pty, script):
     assert "café" in pty("search", "caf").stdout
 
 
-async def test_mcp_gives_output_and_exit_code(client, script, tmp_path):
-    folder = {"JUPYTER_PTY_DIR": client.health_report().state_dir}
+async def test_mcp_gives_output_and_exit_code_and_its_jobs_outlive_it(own_host, script, tmp_path):
+    """The SDK ends a job object round the server, which no process may leave."""
+    folder = {"JUPYTER_PTY_DIR": str(own_host)}
     server = StdioServerParameters(command="jupyter-pty", args=["mcp"], env=folder, cwd=tmp_path)
     async with stdio_client(server) as streams, ClientSession(*streams) as session:
         await session.initialize()
         reply = await session.call_tool("run_command", {"command": script(FAILING)})
+        await session.call_tool("run_command", {"command": script(GATED), "timeout": 0})
     status, output = reply.content[0].text.split("\n", 1)
     assert "exit 3" in status.lower()
     assert output.splitlines()[:2] == ["one", "café"]
+    (tmp_path / "go").touch()
+    with Client() as client:
+        job = client.list_commands()[0].id
+        assert client.wait_for_output(command_id=job, until="finished", timeout=240).exit_code == 5
 
 
-def test_a_job_survives_a_kill_and_a_restart_of_the_host(own_host, script, tmp_path, eventually):
+def test_a_job_survives_a_kill_and_a_restart_of_the_host(own_host, script, tmp_path):
     with Client() as client:
         started = client.run_command(script(GATED), until="before", timeout=240)
         first = client.health_report()
@@ -129,7 +136,7 @@ def test_a_magic_takes_a_windows_path(client, script, tmp_path):
 
 
 @pytest.fixture
-def server(client, monkeypatch, eventually):
+def server(client, monkeypatch):
     monkeypatch.setenv("SHELL", os.environ["COMSPEC"])  # Wine's PowerShell is empty.
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

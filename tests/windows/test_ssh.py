@@ -8,12 +8,13 @@ import pytest
 
 from jupyter_pty import Client
 from jupyter_pty.client.control import host_status
+from tests.support.hosts import eventually
 
 SLOW = 240
 
 
 @pytest.mark.skipif("TEST_SSH" not in os.environ, reason="TEST_SSH names no Linux machine")
-def test_a_far_job_outlasts_its_connection_and_the_host(own_host, eventually):
+def test_a_far_job_outlasts_its_connection_and_the_host(own_host):
     far = json.loads(os.environ["TEST_SSH"])
     with Client() as client:
         client.create_sandbox("box", host=far["host"], options=far["options"])

@@ -15,11 +15,13 @@ import win32job
 import win32pipe
 import win32security as security
 
+from jupyter_pty import Client
 from jupyter_pty.state import paths
 from jupyter_pty.system import daemons, peers
 from jupyter_pty.system.windows import account
 from jupyter_pty.system.windows.peers import socket_pair
 from jupyter_pty.system.windows.wine import IS_WINE
+from tests.support.hosts import eventually
 
 DACL = security.DACL_SECURITY_INFORMATION
 
@@ -78,7 +80,7 @@ def test_the_state_folder_and_all_in_it_are_the_account_s_alone(tmp_path):
         assert allowed(security.GetFileSecurity(str(path), DACL)) == [me()]
 
 
-def test_a_daemon_inherits_a_lock_and_outlives_its_starter_s_tree(tmp_path, eventually):
+def test_a_daemon_inherits_a_lock_and_outlives_its_starter_s_tree(tmp_path):
     lock = daemons.open_locked(tmp_path / "lock")
     assert daemons.open_locked(tmp_path / "lock") is None
     source = "import os, sys, time; print(os.getpid(), sys.prefix, flush=True); time.sleep(999)"
@@ -110,7 +112,7 @@ def test_the_selector_takes_more_sockets_than_select():
 
 
 @pytest.mark.parametrize("may_leave", [True, False])
-def test_a_job_object_is_left_or_else_reported(own_host, may_leave):
+def test_a_job_object_is_left_and_else_reported(own_host, may_leave):
     job = win32job.CreateJobObject(None, "")
     limits = win32job.QueryInformationJobObject(job, win32job.JobObjectExtendedLimitInformation)
     limits["BasicLimitInformation"]["LimitFlags"] = (
@@ -120,14 +122,15 @@ def test_a_job_object_is_left_or_else_reported(own_host, may_leave):
     win32job.SetInformationJobObject(job, win32job.JobObjectExtendedLimitInformation, limits)
     source = (
         "import os, jupyter_pty; print(os.getpid(), flush=True); input()\n"
-        "health = jupyter_pty.Client().health_report()\n"
-        "print(health.keeper_pid, health.problems)"
+        "print(jupyter_pty.Client().health_report().keeper_pid)"
     )
     pipe = subprocess.PIPE
     with subprocess.Popen([sys.executable, "-c", source], stdin=pipe, stdout=pipe) as starter:
         process = win32api.OpenProcess(0x1FFFFF, False, int(starter.stdout.readline()))
         win32job.AssignProcessToJobObject(job, process)
-        keeper, problems = starter.communicate(b"\n")[0].split(b" ", 1)
-    is_held = win32job.IsProcessInJob(win32api.OpenProcess(0x400, False, int(keeper)), job)
-    assert bool(is_held) != may_leave
-    assert may_leave or b"job object" in problems
+        keeper = win32api.OpenProcess(0x1FFFFF, False, int(starter.communicate(b"\n")[0]))
+    assert not win32job.IsProcessInJob(keeper, job)
+    harmless = win32job.CreateJobObject(None, "")
+    win32job.AssignProcessToJobObject(harmless, keeper)
+    with Client() as client:
+        assert "job object" in " ".join(client.health_report().problems)

@@ -5,6 +5,7 @@ import pytest
 
 from jupyter_pty import PtyError
 from jupyter_pty.system.windows.wine import IS_WINE
+from tests.support.hosts import eventually
 
 SLOW = 240
 SLEEPING = "import os, time; print('pid', os.getpid(), 'up', flush=True); time.sleep(999)"
@@ -61,7 +62,7 @@ def test_windows_powershell(client, script, setup):
         assert (outcome.output.split(), outcome.exit_code) == (output, exit_code)
 
 
-def test_a_signal_ends_the_command_and_a_kill_the_whole_tree(client, script, eventually):
+def test_a_signal_ends_the_command_and_a_kill_the_whole_tree(client, script):
     orphan = started(client, script(ORPHANING))
     job = started(client, script(SLEEPING), until="up")
     (row,) = eventually(lambda: [j for j in client.list_jobs() if j.memory and not j.background])

@@ -1,11 +1,13 @@
 """The account that we run as, and things that only it can open."""
 
+import contextlib
 import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import win32api
+import win32con
 import win32security as security
 
 from jupyter_pty.system.windows.errors import as_os_errors
@@ -55,6 +57,22 @@ def has_made(handle: Any) -> bool:
     """Whether this account made the object, with `private_attributes`."""
     found = security.GetSecurityInfo(handle, security.SE_KERNEL_OBJECT, _OWNER)
     return _owner(found) == _own(security.TokenUser)
+
+
+def has_our_rights(pid: int) -> bool:
+    """Whether a process is of our login, and is neither more trusted than we are nor less."""
+    with contextlib.suppress(OSError), as_os_errors():
+        process = win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, pid)
+        return _rights(process) == _rights(win32api.GetCurrentProcess())
+    return False
+
+
+def _rights(process: Any) -> tuple[object, ...]:
+    token = security.OpenProcessToken(process, security.TOKEN_QUERY)
+    login = security.GetTokenInformation(token, security.TokenStatistics)["AuthenticationId"]
+    user = security.GetTokenInformation(token, security.TokenUser)[0]
+    level = security.GetTokenInformation(token, security.TokenIntegrityLevel)[0]
+    return login, user, level, security.IsTokenRestricted(token)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Standing alone on Windows: with no window, no parent and, where allowed, no job object."""
+"""Standing alone on Windows: with no window, no parent and no job object."""
 
 import contextlib
 import os
@@ -8,32 +8,19 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import win32api
 import win32con
 import win32job
 import winerror
 
-from jupyter_pty.system.windows import files, wine
+from jupyter_pty.system.windows import account, files, wine
 from jupyter_pty.system.windows.errors import as_os_errors
 
 assert sys.platform == "win32"
 
-# It ends at once, so whatever ends our starter's tree of processes does not find the daemon. It
-# also leaves out a virtual environment's launcher, as multiprocessing does: that would stay as
-# long as the daemon, and hold its stdin and stdout.
-_GO_BETWEEN = """
-import os, subprocess, sys
-os.environ["__PYVENV_LAUNCHER__"] = sys.executable
-argv = [sys._base_executable, "-X", "utf8", *sys.argv[2:]]
-for flags in (subprocess.CREATE_BREAKAWAY_FROM_JOB, 0):
-    try:
-        subprocess.Popen(argv, creationflags=flags | int(sys.argv[1]), stdout=1)
-        break
-    except PermissionError:
-        if not flags:
-            raise
-"""
+_GO_BETWEEN = Path(__file__).with_name("go_between.py").read_text("utf-8")
 _UNSEEN = subprocess.DETACHED_PROCESS if wine.IS_WINE else subprocess.CREATE_NO_WINDOW
 """Wine's hidden console would inherit the daemon's stdin and stdout, and never close them."""
 _MOST_SOCKETS = 500
@@ -48,22 +35,55 @@ def spawn(
     stderr: int | None = None,
     env: Mapping[str, str] | None = None,
 ) -> "subprocess.Popen[bytes]":
-    def start(flags: int) -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(
-            [argv[0], "-I", "-S", "-c", _GO_BETWEEN, str(_UNSEEN), *argv[1:]],
-            stdin=subprocess.DEVNULL if stdin is None else stdin,
-            stdout=stdout,
-            stderr=stderr,
-            env=env,
-            # Python imports from this folder, and any account can add to a drive's root.
-            cwd=win32api.GetWindowsDirectory(),
-            creationflags=flags | _UNSEEN,
-        )
+    return _break_away(
+        [argv[0], "-I", "-S", "-c", _GO_BETWEEN, str(_UNSEEN), str(_free_parent()), *argv[1:]],
+        _UNSEEN,
+        stdin=subprocess.DEVNULL if stdin is None else stdin,
+        stdout=stdout,
+        stderr=stderr,
+        env=env,
+        # Python imports from this folder, and any account can add to a drive's root.
+        cwd=win32api.GetWindowsDirectory(),
+    )
 
+
+def _break_away(argv: list[str], flags: int, **options: Any) -> "subprocess.Popen[bytes]":
     try:
-        return start(subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        leaving = flags | subprocess.CREATE_BREAKAWAY_FROM_JOB
+        return subprocess.Popen(argv, creationflags=leaving, **options)
     except PermissionError:
-        return start(0)
+        return subprocess.Popen(argv, creationflags=flags, **options)
+
+
+def _free_parent() -> int:
+    """An ancestor that is in no job object, if our children cannot leave ours. Otherwise 0."""
+    if not (_is_in_job(os.getpid()) and _are_children_held()):
+        return 0
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for each in psutil.Process().parents():
+            # A child gets its parent's rights.
+            if account.has_our_rights(each.pid) and not _is_in_job(each.pid):
+                return each.pid
+    return 0
+
+
+def _are_children_held() -> bool:
+    """Windows shows only the innermost job object's rules. A process that never runs tries all."""
+    flags = win32con.CREATE_SUSPENDED | subprocess.DETACHED_PROCESS
+    with contextlib.suppress(OSError), _break_away([vars(sys)["_base_executable"]], flags) as trial:
+        is_held = _is_in_job(trial.pid)
+        trial.kill()
+        return is_held
+    return False
+
+
+def _is_in_job(pid: int) -> bool:
+    with contextlib.suppress(OSError), as_os_errors():
+        process = win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, pid)
+        return bool(win32job.IsProcessInJob(process, None))
+    return False
 
 
 def detach() -> None:
@@ -95,15 +115,13 @@ def allow_many_files() -> None:
 
 def risk(keeper: int) -> str | None:
     """What else would end the jobs. Of another's job object, Windows tells only that it has one."""
-    with contextlib.suppress(OSError), as_os_errors():
-        process = win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, keeper)
-        if win32job.IsProcessInJob(process, None):
-            return (
-                "The program that started the keeper holds it in a job object, so the terminals "
-                "may end with that program. While no job runs, run `jupyter pty host stop`, and "
-                "open the first terminal from a console."
-            )
-    return None
+    if not _is_in_job(keeper):
+        return None
+    return (
+        "The program that started the keeper holds it in a job object, so the terminals "
+        "may end with that program. While no job runs, run `jupyter pty host stop`, and "
+        "open the first terminal from a console."
+    )
 
 
 class Selector(selectors.SelectSelector):
