@@ -103,8 +103,7 @@ class Focus:
         live, nested = self.terminal.live, self._commands.nested
         if live is None:
             return False
-        since = live.shell.marked_at if live.shell else 0
-        return await live.view.has_jobs(nested.group if nested else None, since)
+        return await live.view.has_jobs(nested.group if nested else None)
 
     @property
     def is_entering(self) -> bool:

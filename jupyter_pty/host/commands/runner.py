@@ -201,7 +201,9 @@ class Runner:
             await _enter(terminal, caller)
             shell = live.shell
             is_empty = (
-                shell is not None and not shell.has_waiting_command and await shell.line_is_empty()
+                shell is not None
+                and not shell.has_waiting_command
+                and await shell.editor.is_empty()
             )
             visits.refuse_if_ended()
             running = terminal.commands.current

@@ -39,7 +39,7 @@ async def _ask(terminal: HostedTerminal, live: TerminalProcess) -> dict[str, str
         await terminal.recorder.changes.until(
             lambda: shell.phase in (Phase.PROMPT, Phase.RUNNING) and not shell.is_entered, _TIMEOUT
         )
-        if variables := await shell.variables():
+        if variables := await shell.editor.variables():
             return variables
     if shell is not None and live.link.shell_has_tty():
         return None

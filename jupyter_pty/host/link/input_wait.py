@@ -25,7 +25,8 @@ class InputWaitDetector:
     def __init__(self, child: Child, recorder: Recorder) -> None:
         self._sight, self._stream, self._ask = child.sight, child.stream, child.ask
         self._recorder = recorder
-        self.last_input = 0.0
+        self.last_input = self.last_mark = 0.0
+        """What a relay showed of the processes before the shell's last mark is out of date."""
         self._seen: object = None
         self._first_seen = self._looked_at = 0.0
         self._far_timer = (0, 0.0)

@@ -36,7 +36,7 @@ class Link:
     def shell_has_tty(self) -> bool:
         return self.sight.foreground == self.sight.shell_pid
 
-    def job_has_tty(self, since: float) -> bool:
+    def job_has_tty(self) -> bool:
         return not self.shell_has_tty()
 
     def shell_process(self) -> ShellProcess | None:
@@ -50,10 +50,10 @@ class Link:
         except (PtyError, ValidationError):
             return None
 
-    async def has_jobs(self, nested: int | None, since: float) -> bool | None:
+    async def has_jobs(self, nested: int | None) -> bool | None:
         """Whether the shell, or the one nested in it with that pid, has any at its prompt.
 
-        None while there is no evidence yet that is newer than `since`.
+        None while there is no evidence yet.
         """
         if nested is not None:
             return await self._holds("has_children", nested)
@@ -77,8 +77,8 @@ class Link:
         except PtyError:
             return False
 
-    async def waiting(self, since: float = 0) -> Waiting | None:
-        """Whether the foreground job waits for input, by evidence that is newer than `since`."""
+    async def waiting(self) -> Waiting | None:
+        """Whether the foreground job waits for input."""
         return await self.watch.check()
 
     def hides_input(self) -> bool:
@@ -116,8 +116,8 @@ class ConsoleLink(Link):
     _echo_seen = (-1.0, False)
     """At which activity it was looked at, which is slow, and whether it was off."""
 
-    async def waiting(self, since: float = 0) -> Waiting | None:
-        waiting, moment = await super().waiting(since), self.watch.last_activity
+    async def waiting(self) -> Waiting | None:
+        waiting, moment = await super().waiting(), self.watch.last_activity
         if waiting is None or not self.hides_input():
             return waiting
         if self._echo_seen[0] != moment:

@@ -78,25 +78,26 @@ class RelayLink(Link):
     def shell_has_tty(self) -> bool:
         return self.shell_process() is not None
 
-    def job_has_tty(self, since: float) -> bool:
-        report = self._current(since)
+    def job_has_tty(self) -> bool:
+        report = self._current(self.watch.last_mark)
         return report is not None and report.shell is None and "unknown" not in report.doing
 
     def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
 
-    async def has_jobs(self, nested: int | None, since: float) -> bool | None:
+    async def has_jobs(self, nested: int | None) -> bool | None:
+        since = self.watch.last_mark
         if (self._last and self._last.seen_at >= since) or time.monotonic() > since + _REPORT_DUE:
             return self._last is not None and "jobs" in self._last.doing
         return None
 
-    def foreground_argv(self, since: float) -> list[str] | None:
-        return report.argv if (report := self._current(since)) else None
+    def foreground_argv(self) -> list[str] | None:
+        return report.argv if (report := self._current(self.watch.last_mark)) else None
 
-    async def waiting(self, since: float = 0) -> Waiting | None:
+    async def waiting(self) -> Waiting | None:
         if not self.is_inside:
             return await super().waiting()
-        report = self._current(since)
+        report = self._current(self.watch.last_mark)
         if report is None or "works" in report.doing or self.stream.unsent:
             return None
         if "pinentry" in report.doing or (report.modes.password and "unknown" in report.doing):

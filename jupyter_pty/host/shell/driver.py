@@ -4,26 +4,23 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from urllib.parse import unquote_to_bytes
 
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
+from jupyter_pty.host.shell.editor import HIDDEN_TIMEOUT, Editor
 from jupyter_pty.keeper.portable.frames import Kind
-from jupyter_pty.term.quoting import from_shell
 from jupyter_pty.term.shell import events, recognition, stack
-from jupyter_pty.term.shell.dialects import REPORT_LINE
 from jupyter_pty.term.shell.marks import Mark
 from jupyter_pty.term.shell.session import Phase, Session, SessionState
 from jupyter_pty.term.shell.stack import NestedShell, SessionStack, StackState
 
 _OFFER_TIMEOUT = _STARTUP_TIMEOUT = 20.0
-_SYNC_TIMEOUT = 5.0
-_ANSWER_TIMEOUT = 3.0
-_RETURN_TIMEOUT = 1.0
+_RETURN_TIMEOUT = _TIME_TO_ASK = 1.0
 _QUIET = 0.05
 
 
@@ -80,16 +77,15 @@ class ShellDriver:
         self._recorder, self._changes, self._commands = recorder, recorder.changes, commands
         self.stack = SessionStack(state.session, state.nested, recorder.transcript, self._carry_out)
         commands.nested = self.stack.innermost
-        self.marked_at = self.taken_at = 0.0
-        """When the shell last printed a mark, and when it had read the last sent command."""
+        self.editor = Editor(self.stack, link, recorder, self.type_own_line, owner.on_variables)
+        self.taken_at = 0.0
+        """When the shell had read the last sent command."""
         self.dropped_id: int | None = None
         """The last command that was given up before the shell had taken it."""
         self._startup_id: int | None = None
         self._startup_since = time.monotonic()
         self._offer_timer: asyncio.TimerHandle | None = None
         self._quiet_timer: asyncio.TimerHandle | None = None
-        self._typed_length: int | None = None
-        self._report, self._variables = bytearray(), dict[str, str]()
         self._is_closed = False
 
     @property
@@ -137,7 +133,7 @@ class ShellDriver:
     def offer_when_free(self) -> None:
         """Hand over what waits, unless someone's typing is in the way."""
         if self.phase is Phase.PROMPT and self._has_something_to_offer:
-            if self.session.prompt.touched or self._unsettled_for:
+            if self.session.prompt.touched or self.editor.unsettled_for:
                 in_background(self._offer_if_empty())
             else:
                 self.offer()
@@ -177,43 +173,14 @@ class ShellDriver:
         self._skip_used_numbers()
         self.stack.push(shell, line)
 
-    async def line_is_empty(self) -> bool:
-        """Whether the shell is at its prompt with nothing typed there."""
-        session, prompt, silent = self.session, self.session.prompt, self.session.state.silent
-        await self._changes.until(lambda: not session.runs_hidden, _SYNC_TIMEOUT)
-        await self._changes.until(lambda: not self.is_entered, 1)
-        await self._changes.until(lambda: self.phase is not Phase.STARTING or not prompt.touched, 2)
-        # A prompt that is drawn meanwhile needs a wait of its own. More than that is typing.
-        for _ in range(3):
-            if wait := self._unsettled_for:
-                await asyncio.sleep(wait)
-        if not self._is_settled_at_prompt or prompt.is_continued:
-            return False
-        if silent and prompt.typed_ahead and self._link.job_has_tty(self.marked_at):
-            return False  # A command that was typed ahead runs, and this shell did not say so.
-        if not prompt.touched:
-            return True
-        if silent or not session.dialect.line_key:
-            return prompt.looks_empty(self._recorder.transcript)
-        cancel = session.dialect.cancel_key * prompt.open_sequence
-        prompt.open_sequence, self._typed_length = False, None
-        self._link.stream.write(cancel + session.dialect.line_key)
-        await self._changes.until(lambda: self._typed_length is not None, _ANSWER_TIMEOUT)
-        return self._typed_length == 0 and self._is_settled_at_prompt
-
-    async def variables(self) -> dict[str, str]:
-        """What the shell exports. Nothing if it is not at its prompt, or does not answer."""
-        self._variables = {}
-        if self.phase is Phase.PROMPT and (key := self.session.dialect.variables_key):
-            self._link.stream.write(key)
-        elif (
-            self.phase is Phase.PROMPT and self.session.dialect.line and await self.line_is_empty()
-        ):
-            self.type_own_line(REPORT_LINE)
-        else:
-            return {}
-        await self._changes.until(lambda: self._variables, _ANSWER_TIMEOUT)
-        return self._variables
+    def question(self, seen: Waiting | None) -> Waiting | None:
+        """What the link has seen of a wait, unless the shell itself has said that it asks."""
+        kind, watch = self.session.state.question, self._link.watch
+        # Where no process shows that it reads, silence shows that the question is on the screen.
+        is_silent = time.monotonic() > max(watch.last_activity, watch.last_mark) + _TIME_TO_ASK
+        if kind and (seen or is_silent):
+            return Waiting(asks=True, sure=True, password=kind == "password")
+        return seen
 
     def add_startup(self, commands: list[str], sender: Sender) -> None:
         """They take the place of any that still wait from an earlier call."""
@@ -226,10 +193,10 @@ class ShellDriver:
         self.state.waiting_change.variables |= variables
         self.state.waiting_change.folder |= with_folder
         self._owner.save()
-        await self._changes.until(lambda: not self._is_between_prompts, _SYNC_TIMEOUT)
+        await self._changes.until(lambda: not self._is_between_prompts, HIDDEN_TIMEOUT)
         await self._offer_if_empty()
         await self._changes.until(
-            lambda: self._is_closed or not self.session.runs_hidden, _SYNC_TIMEOUT
+            lambda: self._is_closed or not self.session.runs_hidden, HIDDEN_TIMEOUT
         )
 
     async def until_back(self) -> None:
@@ -255,14 +222,6 @@ class ShellDriver:
         return self.has_waiting_command or self.lacks_profile or bool(self.session.state.way_back)
 
     @property
-    def _unsettled_for(self) -> float:
-        return self.session.prompt.unsettled_for(time.time())
-
-    @property
-    def _is_settled_at_prompt(self) -> bool:
-        return self.phase is Phase.PROMPT and not self._unsettled_for
-
-    @property
     def _is_between_prompts(self) -> bool:
         is_idle = self._commands.current is None and not self._is_closed
         return is_idle and self.phase is Phase.STARTING and self.has_prompted
@@ -276,7 +235,7 @@ class ShellDriver:
     async def _offer_if_empty(self) -> None:
         if not self._has_something_to_offer:
             return
-        if await self.line_is_empty():
+        if await self.editor.is_empty():
             self.offer()
         elif self.has_waiting_command and self.phase is Phase.PROMPT:
             self._drop_command()  # Left waiting, it would run when no one expects it.
@@ -317,7 +276,7 @@ class ShellDriver:
     def _on_quiet(self) -> None:
         if self._is_closed:
             return
-        if self._unsettled_for:
+        if self.editor.unsettled_for:
             self._await_quiet()
             return
         self._skip_used_numbers()
@@ -362,7 +321,9 @@ class ShellDriver:
             case events.Answer(data):
                 self._link.stream.answer(data)
             case Mark():
-                self._hear(event)
+                self._link.watch.last_mark = now = time.monotonic()
+                self.taken_at = now if event.kind == "S" else self.taken_at
+                self.editor.hear(event)
             case events.Input(number, data, is_unprompted):
                 if is_unprompted or (data and self._link.near_modes().echo):
                     in_background(self._type_when_safe(event))
@@ -410,24 +371,6 @@ class ShellDriver:
             if not (shell.is_exiting or recognition.leaves(command.command)):
                 self._commands.finish(None, prompt_follows=True)
         self._owner.save()
-
-    def _hear(self, mark: Mark) -> None:
-        self.marked_at = time.monotonic()
-        match mark:
-            case ("S", _):
-                self.taken_at = self.marked_at
-            case ("L", text) if text.isdigit():
-                self._typed_length = int(text)
-            case ("K", text):
-                name, _, value = from_shell(text).partition("=")
-                self._owner.on_variables({name: value})
-            case ("V", b""):
-                entries = map(unquote_to_bytes, bytes(self._report).split(b","))
-                pairs = (from_shell(entry).split("=", 1) for entry in entries if b"=" in entry)
-                self._variables, self._report = dict(pairs), bytearray()
-                self._owner.on_variables(self._variables)
-            case ("V", text):
-                self._report += text
 
     async def _type_when_safe(self, event: events.Input) -> None:
         if event.is_unprompted:

@@ -144,7 +144,7 @@ class Nesting:
             return None
         view, group = self.view, self._link.sight.foreground
         if isinstance(view, RelayLink):
-            argv = view.foreground_argv(self._shell.marked_at)  # Before that, another job had it.
+            argv = view.foreground_argv()
             return None if argv is None else (argv, False)
         try:
             return None if group is None else tuple(await view.ask("program", group))

@@ -37,7 +37,6 @@ _BACKLOG_POLL, _MOST_POLLS = 0.002, 25
 _START_TIMEOUT = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
 _EXCHANGE_TIMEOUT = 2.0
-_TIME_TO_ASK = 1.0
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
 _FORK_TIME = 0.05
@@ -203,7 +202,7 @@ class TerminalProcess:
                     continue
                 case Phase.STARTING if self.is_starting and _is_ours_to_start(shell, sender):
                     give_up = time.monotonic() + _EXCHANGE_TIMEOUT
-                case Phase.STARTING if not _awaits_prompt(shell, sender):
+                case Phase.STARTING if not _awaits_prompt(shell, self.link, sender):
                     return
                 case Phase.OFFERED | Phase.HIDDEN_OFFERED | Phase.HIDDEN:
                     if time.monotonic() > give_up:
@@ -265,15 +264,13 @@ class TerminalProcess:
             if shell.phase is Phase.STARTING and not (
                 self.is_starting or shell.session.awaits_echo
             ):
-                return await self.view.waiting(shell.marked_at)
+                return await self.view.waiting()
             if shell.phase is not Phase.RUNNING or self._is_nesting or self._injector.is_due():
                 return None
-        waiting = await self.view.waiting(shell.marked_at if shell else 0)
+        waiting = await self.view.waiting()
         if self._phase not in (None, Phase.RUNNING):
             return None
-        # Where no process shows that it reads, silence shows that the question is on the screen.
-        if self._question and (waiting or time.monotonic() > self._last_sign + _TIME_TO_ASK):
-            waiting = Waiting(asks=True, sure=True, password=self._question == "password")
+        waiting = shell.question(waiting) if shell else waiting
         if waiting is not None and waiting.password:
             self._asked_for_password = self._commands.current
         return waiting
@@ -287,7 +284,8 @@ class TerminalProcess:
         asker, self._asked_for_password = self._asked_for_password, None
         if asker is None or asker is not self._commands.latest:
             return False
-        return not (self._question == "password" or self.view.hides_input())
+        shell_asks = self.shell and self.shell.session.state.question == "password"
+        return not (shell_asks or self.view.hides_input())
 
     def write(self, data: bytes, sender: Sender) -> None:
         self._stream.write(data)
@@ -309,14 +307,6 @@ class TerminalProcess:
     @property
     def _phase(self) -> Phase | None:
         return self.shell.phase if self.shell else None
-
-    @property
-    def _question(self) -> str:
-        return self.shell.session.state.question if self.shell else ""
-
-    @property
-    def _last_sign(self) -> float:
-        return max(self.link.watch.last_activity, self.shell.marked_at if self.shell else 0)
 
     @property
     def _fork_time_left(self) -> float:
@@ -412,8 +402,8 @@ def _is_ours_to_start(shell: ShellDriver, sender: Sender) -> bool:
     return is_early or shell.session.awaits_echo or shell.has_waiting_command
 
 
-def _awaits_prompt(shell: ShellDriver, sender: Sender) -> bool:
+def _awaits_prompt(shell: ShellDriver, link: Link, sender: Sender) -> bool:
     """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
     run it unrecorded. Only for that is a person's echo held up."""
-    is_due = shell.has_prompted and time.monotonic() < shell.marked_at + _EXCHANGE_TIMEOUT
+    is_due = shell.has_prompted and time.monotonic() < link.watch.last_mark + _EXCHANGE_TIMEOUT
     return is_due and (shell.session.state.silent or sender[0] != "person")
