@@ -53,6 +53,9 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
         await super().get(**path)
 
     async def open(self, **path: str | None) -> None:
+        from websockets.asyncio.server import broadcast
+
+        self._send_at_once = broadcast  # `send` would need a task.
         super().open()
         self.set_nodelay(True)
         try:
@@ -65,16 +68,14 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
         self._relay = asyncio.create_task(self._relay_output(self._host))
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
-        from websockets.asyncio.server import broadcast
-
+        if (host := self._host) is None:
+            return None
+        is_quick = len(message) <= _SHORT and not host.transport.get_write_buffer_size()
+        if is_quick:
+            self._send_at_once([host], message)
         if isinstance(message, bytes):
             self.update_api_activity()  # Typing keeps an idle server from shutting down.
-        if self._host is None:
-            return None
-        if len(message) > _SHORT or self._host.transport.get_write_buffer_size():
-            return self._send(self._host, message)
-        broadcast([self._host], message)  # It sends at once, where `send` would need a task.
-        return None
+        return None if is_quick else self._send(host, message)
 
     async def _send(self, host: "ClientConnection", message: str | bytes) -> None:
         with contextlib.suppress(ConnectionClosed):

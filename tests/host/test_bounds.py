@@ -161,9 +161,10 @@ signal.signal(signal.SIGUSR1, collect)
 """
 HANDSHAKE = (
     b"GET /stream?terminal=t HTTP/1.1\r\nHost: host\r\nConnection: Upgrade\r\n"
-    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a2V5\r\n\r\n"
+    b"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: c2l4dGVlbiBieXRlcyEhIQ==\r\n\r\n"
 )
-KEY_FRAME = b"\x82\x01x"
+KEY_FRAME = b"\x82\x81\0\0\0\0x"
 
 
 def test_a_viewer_that_vanishes_leaves_no_error_in_the_log(own, own_host, tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
-"""The connections that carry calls, `POST /operations/NAME`, as the client writes them.
+"""Sorting connections, and serving those that carry calls, `POST /operations/NAME`.
 
 Tornado parses their heads but does not serve them, which would make `echo hi` a fifth dearer
-(docs/performance.md). It serves the other connections: streams, transfers and exits.
+(docs/performance.md). It serves transfers and exits, and `websocket.py` the streams.
 """
 
 import asyncio
@@ -9,7 +9,7 @@ import json
 import logging
 import socket
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, cast
@@ -18,6 +18,7 @@ from tornado.httpserver import HTTPServer
 from tornado.httputil import HTTPHeaders, HTTPInputError, parse_request_start_line
 from tornado.iostream import IOStream
 
+from jupyter_pty.host.daemon.websocket import Route, WebSocket
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.version import __version__
 
@@ -33,6 +34,7 @@ _LONGEST_BODY = 10**8
 
 class Server(HTTPServer):
     answer: Answer
+    streams: Mapping[str, Route]
 
     def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
         asyncio.get_running_loop().add_reader(stream.socket, self._sort, stream, address)
@@ -47,6 +49,9 @@ class Server(HTTPServer):
         if opening == _OPENING:
             calls = _Calls(self.answer, stream.socket)
             in_background(loop.connect_accepted_socket(lambda: calls, stream.socket))
+        elif opening.startswith(b"GET "):
+            websocket = WebSocket(self.streams)
+            in_background(loop.connect_accepted_socket(lambda: websocket, stream.socket))
         else:
             super().handle_stream(stream, address)
 

@@ -5,17 +5,14 @@ See `docs/reference/streams.md`. States are compared, not queued, so a slow read
 
 import asyncio
 import contextlib
-import json
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
-
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.host.daemon.requests import Traffic
+from jupyter_pty.host.daemon.websocket import WebSocket
 from jupyter_pty.host.host import Host
-from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal import access, description
 
 _GATHER = 0.05
@@ -23,51 +20,50 @@ _GATHER = 0.05
 _MOST_EVENTS = 500
 
 
-class FeedHandler(WebSocketHandler):
-    def initialize(self, host: Host, traffic: Traffic) -> None:
-        self._host, self._traffic = host, traffic
-        self._sending: asyncio.Task[None] | None = None
+async def serve_feed(host: Host, traffic: Traffic, socket: WebSocket) -> None:
+    is_agent = socket.query.get("source") == "agent"
+    feed = _Feed(host, Caller(source="agent" if is_agent else "script", terminal="", cwd="/"))
+    # A server that only listens in must not keep an idle host alive.
+    is_passive = socket.query.get("passive", "").lower() == "true"
+    with contextlib.nullcontext() if is_passive else traffic.in_use():
+        socket.send_from(feed.send_to(socket))
+        async for _ in socket.messages():
+            pass
+
+
+class _Feed:
+    def __init__(self, host: Host, caller: Caller) -> None:
+        self._host, self._caller = host, caller
         self._summaries: dict[str, object] = {}
         self._left: set[str] = set()
         """The terminals that were unloaded or deleted since the last message."""
         self._sent: dict[str, object] = {}
 
-    def open(self, *args: str, **kwargs: str) -> None:
-        is_agent = self.get_argument("source", "") == "agent"
-        self._caller = Caller(source="agent" if is_agent else "script", terminal="", cwd="/")
-        # A server that only listens in must not keep an idle host alive.
-        self._weight = int(self.get_argument("passive", "").lower() != "true")
-        self._traffic.calls += self._weight
+    async def send_to(self, socket: WebSocket) -> None:
         self._host.terminals.on_leave.append(self._left.add)
-        self._sending = in_background(self._send_all())
-
-    def on_message(self, message: str | bytes) -> None:
-        """Nothing is expected from the other side."""
-
-    def on_close(self) -> None:
-        if self._sending is not None:
-            self._sending.cancel()
+        try:
+            async for message in self._messages():
+                socket.send(self._host.services.secrets.shown_to(self._caller, message))
+                await socket.room.wait()
+        finally:
             self._host.terminals.on_leave.remove(self._left.add)
-            self._sending = None
-            self._traffic.calls -= self._weight
 
-    async def _send_all(self) -> None:
+    async def _messages(self) -> AsyncIterator[dict[str, Any]]:
         history, changes = self._host.services.history, self._host.services.journal.changes
         last_id = history.last_event_id
-        with contextlib.suppress(WebSocketClosedError):
-            while True:
-                seen = changes.count
-                for message in self._news():
-                    await self._send(message)
-                while last_id < history.last_event_id:
-                    events = await self._host.activity.list(
-                        self._caller, after_id=last_id, limit=_MOST_EVENTS
-                    )
-                    last_id = events.last_id
-                    await self._send({"type": "events", "events": events.events})
-                if seen == changes.count:
-                    await changes.next()
-                await asyncio.sleep(_GATHER)
+        while True:
+            seen = changes.count
+            for message in self._news():
+                yield message
+            while last_id < history.last_event_id:
+                events = await self._host.activity.list(
+                    self._caller, after_id=last_id, limit=_MOST_EVENTS
+                )
+                last_id = events.last_id
+                yield {"type": "events", "events": events.events}
+            if seen == changes.count:
+                await changes.next()
+            await asyncio.sleep(_GATHER)
 
     def _news(self) -> Iterator[dict[str, Any]]:
         host, is_first = self._host, not self._sent
@@ -103,7 +99,3 @@ class FeedHandler(WebSocketHandler):
             elif self._summaries.pop(terminal_id, None):
                 removed.append(terminal_id)
         return changed, sorted(removed)
-
-    async def _send(self, message: dict[str, Any]) -> None:
-        shown = self._host.services.secrets.shown_to(self._caller, message)
-        await self.write_message(json.dumps(shown, default=vars))

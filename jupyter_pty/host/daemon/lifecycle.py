@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import make_dataclass
+from functools import partial
 from typing import Any, NoReturn
 
 from pydantic import TypeAdapter
@@ -17,10 +18,10 @@ from tornado.web import Application, RequestHandler
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.daemon import reclaiming
 from jupyter_pty.host.daemon.calls import Server
-from jupyter_pty.host.daemon.feed_socket import FeedHandler
-from jupyter_pty.host.daemon.inspector_socket import AnswerHandler
+from jupyter_pty.host.daemon.feed_socket import serve_feed
+from jupyter_pty.host.daemon.inspector_socket import serve_answer
 from jupyter_pty.host.daemon.requests import ExitHandler, Operations, Traffic
-from jupyter_pty.host.daemon.terminal_socket import StreamHandler
+from jupyter_pty.host.daemon.terminal_socket import serve_terminal
 from jupyter_pty.host.daemon.transfer_handler import TransferHandler
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.shared.changes import in_background
@@ -65,16 +66,15 @@ class Daemon:
         operations = Operations(host, self._traffic)
         routes: list[Any] = [
             (r"/transfer/(\w+)", TransferHandler, {"operations": operations}),
-            (r"/stream", StreamHandler, {"host": host}),
-            (r"/events", FeedHandler, {"host": host, "traffic": self._traffic}),
             (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
             (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
-            (r"/inspector", AnswerHandler, {"ask": host.inspector.ask}),
         ]
-        application = Application(
-            routes, log_function=_log_call, websocket_max_message_size=16 * 2**20
-        )
-        self._server = Server(application)
+        self._server = Server(Application(routes, log_function=_log_call))
+        self._server.streams = {
+            "/stream": partial(serve_terminal, host),
+            "/events": partial(serve_feed, host, self._traffic),
+            "/inspector": partial(serve_answer, host.inspector),
+        }
         self._server.answer = operations.answer
         self._listen()
         if sys.platform != "win32":

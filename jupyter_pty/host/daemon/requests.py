@@ -1,11 +1,12 @@
 """The host's side of a call: `POST /operations/NAME` with the arguments and the caller."""
 
 import asyncio
+import contextlib
 import dataclasses
 import json
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 
 from pydantic import TypeAdapter, ValidationError
 from tornado.web import RequestHandler
@@ -55,6 +56,15 @@ class Traffic:
         self.closed = False
         """The host is exiting. A client that is hung up on goes to the next one."""
 
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        self.calls += 1
+        try:
+            yield
+        finally:
+            self.calls -= 1
+            self.last_call = time.monotonic()
+
 
 class JsonHandler(RequestHandler):
     def reply(self, status: int, body: object) -> "asyncio.Future[None]":
@@ -73,9 +83,9 @@ class Operations:
         """The reply's status and its body."""
         if self._traffic.closed:
             return 503, {"code": "unavailable", "message": "The host is exiting.", "retry": True}
-        self._traffic.calls += 1
         try:
-            return 200, await self._run(name, body)
+            with self._traffic.in_use():
+                return 200, await self._run(name, body)
         except PtyError as error:
             return error.status, error.to_json()
         except Exception as error:
@@ -83,9 +93,6 @@ class Operations:
             message = f"The call failed in the host with {type(error).__name__}. "
             message += f"The details are in {self._host.folder.log}."
             return 503, PtyError("unavailable", message).to_json()
-        finally:
-            self._traffic.calls -= 1
-            self._traffic.last_call = time.monotonic()
 
     async def _run(self, name: str, body: bytes) -> object:
         operation = OPERATIONS.get(name)
@@ -103,13 +110,14 @@ class Operations:
         secrets = self._host.services.secrets
         default = caller.terminal if "{terminal}" in operation.route else ""
         named = terminals.get(arguments.get("terminal") or default)
+        # Only an agent's calls are noted and given news, and an onlooker's are not the agent's.
+        reader = dataclasses.replace(caller, source="script") if caller.is_onlooker else caller
         services = [getattr(self._host, service) for service in operation.services]
         try:
             result = await operation.function(*services, caller, **arguments)
         except PtyError as error:
             about = None if named is None or named.deleted else named
-            if not caller.is_onlooker:
-                activity.note_call(name, caller, about, f"refused: {error.code}")
+            activity.note_call(name, reader, about, f"refused: {error.code}")
             # A notebook saves the errors of all its calls.
             if caller.sees_secrets and caller.source != "notebook":
                 raise
@@ -124,15 +132,11 @@ class Operations:
             # The user may have closed it to agents during a long wait.
             check_access(terminal, dataclasses.replace(caller, reads_only=True))
             terminal.recorder.store_tail()
-        if caller.is_onlooker:
-            await self._host.services.commit()
-            return secrets.shown_to(caller, result)
-        if terminal is not None:
-            await self._host.watches.mention(result, caller, terminal)
-        activity.note_call(name, caller, terminal)
+            await self._host.watches.mention(result, reader, terminal)
+        activity.note_call(name, reader, terminal)
         await self._host.services.commit()  # What a reply reports is on disk first.
         is_launch = "command" in arguments and arguments.get("timeout", 0) == 0
-        await self._news.add_to(result, caller, is_glance=is_launch or name == "send_input")
+        await self._news.add_to(result, reader, is_glance=is_launch or name == "send_input")
         return secrets.shown_to(caller, result)
 
     def _check_sandbox(self, caller: Caller) -> None:

@@ -7,7 +7,7 @@ import asyncio
 import contextlib
 import dataclasses
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from jupyter_pty.caller import Caller
@@ -20,9 +20,6 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.viewers.pictures import picture
 from jupyter_pty.secrets.hider import CUT, Hider
 from jupyter_pty.term.queries import QueryFilter
-
-Send = Callable[[bytes | dict[str, Any]], Awaitable[None]]
-"""It sends at once. Its result is ready when there is room for more, or fails."""
 
 _FRAME = 2**16
 _MOST_UNACKNOWLEDGED = 2**18
@@ -50,13 +47,15 @@ class Viewer:
         caller: Caller,
         command: CommandRecord | None,
         offset: int | None,
-        send: Send,
+        send: Callable[[bytes | dict[str, Any]], None],
+        room: asyncio.Event,
         *,
         acknowledges: bool,
         shows_images: bool,
     ) -> None:
         self._terminal, self._recorder, self._command = terminal, terminal.recorder, command
-        self._caller, self._write = dataclasses.replace(caller, reads_only=True), send
+        self._caller = dataclasses.replace(caller, reads_only=True)
+        self._write, self._room = send, room
         self._exact = offset is not None
         """It gets every byte, however far it falls behind."""
         self._position = offset
@@ -69,7 +68,6 @@ class Viewer:
         self._wants_the_end = False
         self._idle_at: int | None = None
         """The count of changes up to which it has sent everything."""
-        self._previewing: Awaitable[None] | None = None
 
     def interrupted(self) -> None:
         """Who presses Ctrl-C wants to see what came of it, and not what is still on its way."""
@@ -95,37 +93,34 @@ class Viewer:
         """What `_follow` would send next, sent before the time that recording it takes."""
         if self._idle_at != self._recorder.changes.count or self._position != self._recorder.size:
             return
-        if not self._is_congested and self._next_edge() is None:
+        if self._room.is_set() and not self._is_congested and self._next_edge() is None:
             self._position += len(data)
-            if shown := self._filtered(data):
-                self._sent += len(shown)
-                self._previewing = self._send(shown)
+            self._send_bytes(self._filtered(data))
 
     async def _follow(self) -> None:
         changes = self._recorder.changes
         while True:
-            if sending := self._previewing:
-                self._previewing = None
-                await sending
+            await self._room.wait()
             seen = changes.count
             if self._terminal.deleted:
-                return await self._send({"type": "end", "deleted": True, "exit_code": None})
-            await self._send_status()
+                return self._send({"type": "end", "deleted": True, "exit_code": None})
+            self._send_status()
             start, end, is_over = self._extent()
             if self._is_congested:
                 pass
             elif start is not None and await self._send_more(start, end):
+                await asyncio.sleep(0)  # A reader that keeps up must hold no one else up.
                 continue
             elif is_over:
                 source = self._command or self._terminal.record
-                return await self._send({"type": "end", "exit_code": source.exit_code})
+                return self._send({"type": "end", "exit_code": source.exit_code})
             if seen == changes.count:
                 self._idle_at = seen
                 await changes.next()
 
-    def _send(self, message: bytes | dict[str, Any]) -> Awaitable[None]:
+    def _send(self, message: bytes | dict[str, Any]) -> None:
         check_access(self._terminal, self._caller)  # It may have been closed to agents since.
-        return self._write(message)
+        self._write(message)
 
     def _filtered(self, data: bytes) -> bytes:
         return self._filter.feed(data, (self._terminal.record.cols, self._terminal.record.rows))
@@ -162,7 +157,7 @@ class Viewer:
         position = max(start, position or 0)
         if upcoming := self._next_edge():
             if upcoming[0].offset <= position:
-                await self._mark(*upcoming)
+                self._mark(*upcoming)
                 return True
             end = min(end, upcoming[0].offset)
         if position >= end:
@@ -177,10 +172,10 @@ class Viewer:
         if self._exact:  # Or after a crash, its offset would stand for other bytes.
             await self._terminal.services.commit()
             if offset != counted:
-                await self._send({"type": "skip", "offset": offset})
-        await self._send_bytes(shown if self._exact else self._filtered(shown))
+                self._send({"type": "skip", "offset": offset})
+        self._send_bytes(shown if self._exact else self._filtered(shown))
         if self._exact and len(shown) != len(data):
-            await self._send({"type": "skip", "offset": offset + len(data)})
+            self._send({"type": "skip", "offset": offset + len(data)})
         return True
 
     async def _without_secrets(self, hider: Hider, offset: int, data: bytes) -> tuple[bytes, bytes]:
@@ -210,12 +205,13 @@ class Viewer:
         while not (self._terminal.deleted or self._extent()[2]):
             before = self._recorder.size
             await asyncio.sleep(_CALM_TIME)
+            await self._room.wait()
             now, is_calm = time.monotonic(), self._recorder.size - before < _CALM_BYTES
             if not is_calm:
                 flooded_at = now
             elif now > flooded_at + _LONGEST_LULL:
                 return
-            await self._send_status()
+            self._send_status()
             is_due = now >= glimpse_due or (is_calm and self._command is None)
             if is_due and self._position != self._recorder.size and not self._is_congested:
                 await self._repaint(glimpse=True)
@@ -234,7 +230,7 @@ class Viewer:
         while (passed := self._next_edge()) and passed[0].offset <= end:
             self._marked = passed[0]
         record = self._terminal.record
-        await self._send(
+        self._send(
             {
                 "type": "snapshot",
                 "cols": record.cols,
@@ -243,18 +239,17 @@ class Viewer:
                 "line": line,
             }
         )
-        await self._send_bytes(self._filtered(drawing))
+        self._send_bytes(self._filtered(drawing))
 
-    async def _send_bytes(self, data: bytes) -> None:
+    def _send_bytes(self, data: bytes) -> None:
         if data:
             self._sent += len(data)
-            await self._send(data)
+            self._send(data)
 
-    async def _send_status(self) -> None:
+    def _send_status(self) -> None:
         if (status := description.summary(self._terminal)) != self._status:
             self._status = status
-            terminal = dataclasses.asdict(description.describe(self._terminal))
-            await self._send({"type": "status", "terminal": terminal})
+            self._send({"type": "status", "terminal": description.describe(self._terminal)})
 
     def _next_edge(self) -> tuple[_Edge, CommandRecord] | None:
         """The first start or end of a command that has yet to be marked."""
@@ -269,7 +264,7 @@ class Viewer:
                 edges.append((_Edge(command.id, True, command.end_byte), command))
         return min((e for e in edges if e[0] > self._marked), key=lambda e: e[0], default=None)
 
-    async def _mark(self, edge: _Edge, command: CommandRecord) -> None:
+    def _mark(self, edge: _Edge, command: CommandRecord) -> None:
         self._marked = edge
-        described = dataclasses.asdict(describe_command(command, self._terminal.name))
-        await self._send({"type": "command", "ended": edge.is_end, "command": described})
+        described = describe_command(command, self._terminal.name)
+        self._send({"type": "command", "ended": edge.is_end, "command": described})

@@ -1,0 +1,63 @@
+"""The host's end of a websocket, with the library's own client at the other."""
+
+import asyncio
+import socket
+
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
+
+from jupyter_pty.host.daemon.websocket import WebSocket
+
+
+async def connected(route, path="/it?name=a+b"):
+    ours, theirs = socket.socketpair()
+    loop = asyncio.get_running_loop()
+    await loop.connect_accepted_socket(lambda: WebSocket({"/it": route}), theirs)
+    return await connect(f"ws://pty{path}", sock=ours, proxy=None)
+
+
+async def test_a_key_does_not_overtake_what_waits_and_a_close_drops_nothing():
+    got, may_go_on, ended = [], asyncio.Event(), asyncio.Event()
+
+    def take_key(message):
+        return len(message) == 1 and not got.append(message)
+
+    async def route(websocket):
+        websocket.send(websocket.query)
+        async for message in websocket.messages(take_key):
+            websocket.send(b"busy")
+            await may_go_on.wait()
+            got.append(message)
+        ended.set()
+
+    client = await connected(route)
+    assert await client.recv() == '{"name": "a b"}'
+    await client.send(b"1")
+    await client.send(["in ", "pieces"])
+    assert await client.recv() == b"busy"
+    await client.send(b"2")
+    await client.close()
+    may_go_on.set()
+    await ended.wait()
+    assert got == [b"1", "in pieces", b"2"]
+
+
+async def test_a_message_that_is_too_long_ends_the_connection_and_its_sender():
+    sending = asyncio.Future()
+
+    async def send():
+        await sending
+
+    async def route(websocket):
+        websocket.send_from(send())
+        async for _ in websocket.messages():
+            pass
+
+    client = await connected(route)
+    with pytest.raises(ConnectionClosedError):
+        await client.send(bytes(16 * 2**20 + 1))
+        await client.recv()
+    await asyncio.wait([sending])
+    with pytest.raises(InvalidStatus, match="404"):
+        await connected(route, "/elsewhere")
