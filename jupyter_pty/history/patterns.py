@@ -103,6 +103,12 @@ def shorten(line: bytes) -> str:
     return text if len(text) <= EXCERPT_CHARS else text[:EXCERPT_CHARS] + "…"
 
 
+def expression(query: str, regex: bool, ignore_case: bool) -> bytes:
+    """A valid pattern as one that needs no options, for a set whose patterns share theirs."""
+    body = _for_lines(query).encode() if regex else re2.escape(query.encode())
+    return b"(?i)" * ignore_case + body
+
+
 def _characters(text: bytes) -> int:
     """Counted by their first bytes, since an empty match can fall inside one."""
     return len(text.translate(None, _CONTINUATION_BYTES))

@@ -3,8 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jupyter_pty.host.events.pattern_set import PatternSet
-from jupyter_pty.host.events.pieces import Piece
+from jupyter_pty.host.events.patterns import PatternSet, Piece
 from jupyter_pty.host.events.records import WatchRecord
 
 REGEXES = [

@@ -8,7 +8,7 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.history.events import EventQuery
 from jupyter_pty.history.patterns import shorten
 from jupyter_pty.history.records import EventRecord
-from jupyter_pty.host.events import mentions
+from jupyter_pty.host.events import unread
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.services import Services
@@ -78,7 +78,7 @@ class Activity:
             if event.line is not None and event.last_line is not None:
                 event.capture = (await lines.excerpt(event.line, event.last_line, chars)).text
             if caller.source == "agent":
-                mentions.note_read(terminal, caller, event.watch, event.line)
+                unread.note_read(terminal, caller, event.watch, event.line)
 
     def post(
         self,

@@ -12,6 +12,7 @@ import re
 import zlib
 
 from jupyter_pty.host.events.records import state_of
+from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.shell.driver import ShellDriver
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.term.shell.session import Phase
@@ -75,9 +76,9 @@ class Echoes:
         keys = _KEYS.sub(b"\0", data[-_MOST_TYPED_BYTES:])
         if self.at_prompt:
             self._ask(keys, self._recorder.transcript.cursor_line)
-        elif not self._recorder.transcript.alternate:
+        elif (live := self._terminal.live) and not self._recorder.transcript.alternate:
             self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]  # They may be typed ahead.
-            self._expect_echo(data)
+            self._expect_echo(data, live.link)
 
     def resized(self) -> None:
         if self.at_prompt:
@@ -107,10 +108,12 @@ class Echoes:
 
     def skip(self) -> None:
         """No watch applies, so output was not followed. A prompt that is there now is no job's."""
-        line = self._recorder.transcript.cursor_line
-        self._forget(line - 1)
-        self._texts = [each for each in self._texts if each[0] >= line]
-        if self.at_prompt:
+        transcript, state = self._recorder.transcript, self._state
+        line = transcript.cursor_line
+        if state["covered"] or state["drawn"] or self._texts:
+            self._forget(line - 1)
+            self._texts = [each for each in self._texts if each[0] >= line]
+        if transcript.tail() and self.at_prompt:
             self._note_drawing(line)
 
     def removed_from(self, text: bytes, first: int, *, final: bool) -> tuple[bytes, set[int]]:
@@ -202,9 +205,9 @@ class Echoes:
         self._state["drawn"] = drawn  # Its first piece may have been taken for the answer.
         return True
 
-    def _expect_echo(self, data: bytes) -> None:
+    def _expect_echo(self, data: bytes, link: Link) -> None:
         transcript = self._recorder.transcript
-        line, modes = transcript.cursor_line, self._terminal.require_live().link.near_modes()
+        line, modes = transcript.cursor_line, link.near_modes()
         has_editor = not modes.lines and not modes.echo and not transcript.at_fresh_line
         if not (modes.echo or has_editor):
             return

@@ -13,8 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from jupyter_pty.history.blocks import count_lines
 from jupyter_pty.host.events.overwritten import by_line
-from jupyter_pty.host.events.pattern_set import PatternSet, pattern_set_for
-from jupyter_pty.host.events.pieces import Line, pieces
+from jupyter_pty.host.events.patterns import Line, PatternSet, patterns_of, pieces
 from jupyter_pty.host.events.records import State, WatchRecord
 from jupyter_pty.host.events.reports import Reports
 from jupyter_pty.term.metrics.frames import Frames
@@ -46,7 +45,7 @@ class WatchMatcher:
 
     @property
     def _patterns(self) -> PatternSet:
-        self._built = self._built or _patterns_of(self._watches)
+        self._built = self._built or patterns_of(self._watches)
         return self._built
 
     def scan(self, text: bytes, first: int, echoed: set[int], *, final: bool) -> None:
@@ -107,7 +106,7 @@ class WatchMatcher:
         for _, piece in pieces(text, first):
             if not free:
                 break
-            patterns, limited = patterns or _patterns_of(free), set()
+            patterns, limited = patterns or patterns_of(free), set()
             for index in sorted(patterns.matching(piece.text)):
                 matches = piece.matches(free[index], index)
                 for line, found in self._new(free[index], matches, echoed):
@@ -147,7 +146,3 @@ class WatchMatcher:
         for number, line in lines:
             if number > since and number not in fired and number not in echoed:
                 yield number, line
-
-
-def _patterns_of(watches: list[WatchRecord]) -> PatternSet:
-    return pattern_set_for(tuple(each.query for each in watches))

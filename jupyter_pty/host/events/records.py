@@ -7,7 +7,6 @@ from typing import Any, TypedDict, get_args
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Pattern
-from jupyter_pty.host.events.pattern_set import Query
 from jupyter_pty.host.terminal.index import Listed
 from jupyter_pty.models import Route
 
@@ -40,7 +39,7 @@ class WatchRecord:
         return self.label or self.pattern[:_LONGEST_LABEL] + "…" * cut
 
     @property
-    def query(self) -> Query:
+    def query(self) -> tuple[str, bool, bool]:
         return self.pattern, self.regex, self.ignore_case
 
     @property

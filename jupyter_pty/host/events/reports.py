@@ -5,11 +5,10 @@ whatever erases output erases it too.
 """
 
 import time
-from collections import defaultdict
 from typing import Any
 
 from jupyter_pty.caller import Caller
-from jupyter_pty.host.events import alerts, mentions
+from jupyter_pty.host.events import unread
 from jupyter_pty.host.events.records import (
     MOST_CAPTURED_LINES,
     Capture,
@@ -22,41 +21,30 @@ from jupyter_pty.host.terminal.hosted import HostedTerminal
 BURST = 30
 _SECONDS_AN_EVENT = 5.0
 _QUIET = 2.0
-
-
-class _Allowance:
-    """A rate limit that lets a burst through."""
-
-    def __init__(self) -> None:
-        self.left, self._at = float(BURST), time.monotonic()
-
-    def has_one(self) -> bool:
-        now = time.monotonic()
-        self.left, self._at = min(BURST, self.left + (now - self._at) / _SECONDS_AN_EVENT), now
-        return self.left >= 1
+_MOST_ORPHANED_ALERTS = 100
 
 
 class Reports:
     def __init__(self, terminal: HostedTerminal) -> None:
         self._terminal, self._state = terminal, state_of(terminal.record)
-        self._allowances = defaultdict[str, _Allowance](_Allowance)
-        self._unsaved = False
+        self._rested_at: dict[str, float] = {}
+        """For each watch, when it may have a whole burst of events again."""
 
     def wants_line(self, watch: WatchRecord) -> bool:
         """Whether the next match must be found, and not merely counted."""
-        return self._allowances[watch.id].has_one() or self._is_awaited(watch)
+        return self._is_within_limit(watch) or unread.awaits(self._state, watch)
 
     def match(self, watch: WatchRecord, line: int, text: bytes) -> bool:
         """Make an event of a match, unless there have been too many."""
         if watch.by_agent and self._is_within_a_secret(watch, text):
             return True
-        if self._is_awaited(watch):
-            alerts.note_match(self._state, watch, line, text)
-            mentions.note_match(self._state, watch.id, line)
-            self._unsaved = True
-        if not self._allowances[watch.id].has_one():
+        if unread.awaits(self._state, watch):
+            unread.note_match(self._state, watch, line, text)
+            self.save()
+        if not self._is_within_limit(watch):
             return False
-        self._allowances[watch.id].left -= 1
+        rested_at = max(self._rested_at.get(watch.id, 0), time.monotonic())
+        self._rested_at[watch.id] = rested_at + _SECONDS_AN_EVENT
         captures, command_id = self._state["captures"], self._command_at(line)
         if watch.id in captures and captures[watch.id]["last"] < line:
             self._end_capture(watch, captures[watch.id]["last"])
@@ -99,20 +87,19 @@ class Reports:
                     self._add(watch, "dropped", text, line, self._command_at(line), dropped=count)
                 else:
                     waiting = True
-        if self._unsaved:
-            self.save()
         return waiting
 
     def keep_only(self, known: list[WatchRecord], active: list[WatchRecord]) -> None:
         state, ids = self._state, {each.id for each in known}
         state["tallies"] = {key: each for key, each in state["tallies"].items() if key in ids}
         state["firsts"] = {key: each for key, each in state["firsts"].items() if key in ids}
-        alerts.bound(state, ids)
+        # An alert outlives its watch, and a script may add and remove a watch for each of its jobs.
+        for key in [key for key in state["alerts"] if key not in ids][:-_MOST_ORPHANED_ALERTS]:
+            del state["alerts"][key]
         ids = {each.id for each in active}
         state["captures"] = {key: each for key, each in state["captures"].items() if key in ids}
 
     def save(self) -> None:
-        self._unsaved = False
         if self._terminal.live is not None:
             self._terminal.save()
 
@@ -123,11 +110,14 @@ class Reports:
         shown = terminal.services.secrets.hider(agent).part(b"", text, b"")
         return shown != text and watch.compiled.first_line(shown) is None
 
-    def _is_awaited(self, watch: WatchRecord) -> bool:
-        return alerts.awaits(self._state, watch) or mentions.awaits(self._state, watch.id)
+    def _is_within_limit(self, watch: WatchRecord) -> bool:
+        owed = self._rested_at.get(watch.id, 0) - time.monotonic()
+        return owed <= (BURST - 1) * _SECONDS_AN_EVENT
 
     def _count(self, watch: WatchRecord, count: int, *, estimated: bool) -> Tally:
-        alerts.add_to_count(self._state, watch, count, estimated=estimated)
+        if alert := self._state["alerts"].get(watch.id):
+            alert["count"] += count
+            alert["estimated"] |= estimated
         tallies = self._state["tallies"]
         tally = tallies.get(watch.id) or Tally(
             matches=0, dropped=0, unreported=0, estimated=False, time=0, line=0
@@ -166,7 +156,7 @@ class Reports:
         # A pane is shown the capture when there is one, and a notification comes at once.
         routed = action == "matched" and not (captured and watch.route != "notification")
         routed |= action == "captured" and watch.route != "notification"
-        self._unsaved = True
+        self.save()
         self._terminal.services.journal.add_for_watch(
             self._terminal.record,
             action=action,

@@ -6,7 +6,7 @@ from typing import Any
 from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.events import alerts, mentions, records
+from jupyter_pty.host.events import records, unread
 from jupyter_pty.host.events.records import MOST_WATCHES, WatchRecord, state_of
 from jupyter_pty.host.events.watcher import TerminalWatcher
 from jupyter_pty.host.terminal.hosted import HostedTerminal
@@ -84,21 +84,18 @@ class Watches:
         )
 
     def list_alerts(self, caller: Caller, terminal: Owner = None) -> models.Alerts:
-        return alerts.describe(
-            [terminal.record] if terminal else self._terminals.seen_by(caller, WITH_ALERTS)
-        )
+        return unread.alerts_of(self._alerted(caller, terminal))
 
     def dismiss_alerts(self, caller: Caller, terminal: Owner, ids: list[str] | None) -> None:
-        chosen = [terminal.record] if terminal else self._terminals.seen_by(caller, WITH_ALERTS)
-        for each in self._terminals.get_each(chosen):
-            alerts.dismiss(each, ids)
+        for each in self._terminals.get_each(self._alerted(caller, terminal)):
+            unread.remove_alerts(each, lambda alert: ids is None or alert["id"] in ids)
 
     async def mention(self, result: object, caller: Caller, terminal: HostedTerminal) -> None:
         """Add to an agent's reply from a terminal the matches that it has not been told of."""
         is_output = isinstance(result, models.Outcome | models.Output | models.Screen)
         if caller.source == "agent" and is_output:
             watches = [*self.shared, *self._of(terminal)]
-            vars(result)["alerts"] = await mentions.take(terminal, caller, watches)
+            vars(result)["alerts"] = await unread.mention(terminal, caller, watches)
 
     def export(self, terminal: HostedTerminal) -> list[dict[str, Any]]:
         """The terminal's own watches and its workspace's, as JSON for a bundle."""
@@ -115,6 +112,9 @@ class Watches:
         if terminal.recorder.tap is not None:
             _watcher(terminal).close()
             self._services.journal.touch("watches")
+
+    def _alerted(self, caller: Caller, terminal: Owner) -> list[Listed]:
+        return [terminal.record] if terminal else self._terminals.seen_by(caller, WITH_ALERTS)
 
     def _matched(self, caller: Caller) -> list[Listed]:
         return self._terminals.seen_by(caller, WITH_MATCHES)

@@ -6,7 +6,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.history.masking import Mask
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.history.redaction import cover_command
-from jupyter_pty.host.events import alerts
+from jupyter_pty.host.events import unread
 from jupyter_pty.host.jobs.monitor import Monitor
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal.access import is_hidden, may_change
@@ -80,7 +80,7 @@ async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask, jobs: Mon
             if commands.begun or command is not commands.latest:
                 cover_command(mask, command)
         _cover_profile(mask, terminal.record)
-        alerts.cover(terminal, mask.text)
+        unread.cover_alerts(terminal, mask.text)
         jobs.cover(terminal, mask.text)
         if (live := terminal.live) and (shell := live.shell):
             for prompt in (session.prompt for session in shell.state.sessions):

@@ -7,7 +7,7 @@ import time
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.events import alerts
+from jupyter_pty.host.events import unread
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import ITSELF
 from jupyter_pty.host.terminal.index import PINNED, WITH_ALERTS, Listed
@@ -65,7 +65,7 @@ class Storage:
                 await terminals.delete(terminal, _PRUNER)
         for terminal in terminals.get_each(terminals.having(WITH_ALERTS)):
             if not terminal.record.pinned:
-                alerts.expire(terminal, cutoff)
+                unread.remove_alerts(terminal, lambda alert: alert["time"] < cutoff)
 
     async def _start_afresh(self) -> None:
         everything = self._terminals.get_each(self._terminals.everything())
