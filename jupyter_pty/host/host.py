@@ -34,7 +34,6 @@ from jupyter_pty.host.terminal.commits import Commits
 from jupyter_pty.host.terminal.services import Services
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.host.transfer import Transfer
-from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.host.upkeep import logs
 from jupyter_pty.host.upkeep.health import HealthCheck
 from jupyter_pty.host.upkeep.idling import Idling
@@ -107,9 +106,7 @@ class Host:
         )
         self.idling = Idling(self.services, self.terminals, self.watches)
         self.inspector = Inspector(self.services, self.terminals)
-        self.transfer = Transfer(
-            Sources(self.services, self.terminals, self.watches, self.checkpoints)
-        )
+        self.transfer = Transfer(self.services, self.terminals, self.watches)
         self.plots = Plots(history, self.terminals, self.jobs, self.metrics)
         self.redactor = Redactor(self.services, self.terminals, self.jobs)
         self.notifiers = Notifiers(

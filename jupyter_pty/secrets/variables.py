@@ -57,6 +57,12 @@ def is_secret(name: str, value: str) -> bool:
     )
 
 
+def parted(env: Mapping[str, str]) -> tuple[dict[str, str], set[str]]:
+    """The variables that are no secrets, and the names of those that are."""
+    plain = {name: value for name, value in env.items() if not is_secret(name, value)}
+    return plain, env.keys() - plain.keys()
+
+
 def masked(env: Mapping[str, str]) -> dict[str, str]:
     return {name: MASK if is_secret(name, value) else value for name, value in env.items()}
 

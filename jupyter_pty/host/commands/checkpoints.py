@@ -24,7 +24,6 @@ _LONGEST_LABEL, _LONGEST_NOTE = 200, 10_000
 class Checkpoints:
     def __init__(self, history: History, terminals: Terminals) -> None:
         self._history, self._terminals = history, terminals
-        self.revision = 0
 
     async def add(
         self, terminal: HostedTerminal, label: str | None, note: str
@@ -46,7 +45,7 @@ class Checkpoints:
         if terminal.deleted:
             raise PtyError("not_found", f"The terminal {terminal.name!r} has just been deleted.")
         self._history.save_checkpoint(record)
-        self._changed(terminal)
+        terminal.services.journal.touch("checkpoints")
         return _describe(record, terminal.name)
 
     async def of(self, terminal: HostedTerminal | None, caller: Caller) -> list[models.Checkpoint]:
@@ -78,11 +77,7 @@ class Checkpoints:
 
     async def remove(self, terminal: HostedTerminal, wanted: str) -> None:
         self._history.remove_checkpoint(await self.find(terminal, wanted))
-        self._changed(terminal)
-
-    def _changed(self, terminal: HostedTerminal) -> None:
-        self.revision += 1
-        terminal.services.journal.changes.notify()
+        terminal.services.journal.touch("checkpoints")
 
     async def diff(self, terminal: HostedTerminal, start: str, end: str | None) -> models.Diff:
         before = await self.find(terminal, start)
@@ -152,9 +147,8 @@ def _name_for(terminal: HostedTerminal, checkpoint: CheckpointRecord) -> str:
 
 
 async def _now(terminal: HostedTerminal, label: str, note: str) -> CheckpointRecord:
-    env = await variables.exported(terminal)
+    env, hidden = secrets.parted(await variables.exported(terminal))
     screen = await terminal.recorder.current_screen()
-    hidden = sorted(name for name, value in env.items() if secrets.is_secret(name, value))
     return CheckpointRecord(
         id=f"c-{os.urandom(4).hex()}",
         terminal_id=terminal.record.id,
@@ -165,8 +159,8 @@ async def _now(terminal: HostedTerminal, label: str, note: str) -> CheckpointRec
         created=time.time(),
         cwd=terminal.cwd(),
         screen=screen.ansi(),
-        env={name: value for name, value in sorted(env.items()) if name not in hidden},
-        secrets=hidden,
+        env=dict(sorted(env.items())),
+        secrets=sorted(hidden),
     )
 
 

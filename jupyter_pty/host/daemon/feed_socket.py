@@ -75,7 +75,7 @@ class _Feed:
         for kind, state in (
             ("panes", host.grid.describe(self._caller)),
             ("layouts", host.layouts.describe().layouts),
-            ("checkpoints", host.checkpoints.revision),
+            ("checkpoints", host.services.journal.revisions.get("checkpoints", 0)),
             ("revisions", dict(host.services.journal.revisions)),
             ("alerts", [] if is_agent else host.watches.list_alerts(self._caller).alerts),
         ):

@@ -7,12 +7,14 @@ from jupyter_pty import models
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import kinds
+from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.host.transfer import acceptance, channel, replay, writing
 from jupyter_pty.host.transfer.hidden import HiddenSnapshot
 from jupyter_pty.host.transfer.importing import Import
 from jupyter_pty.host.transfer.snapshot import Snapshot
-from jupyter_pty.host.transfer.sources import Sources
 
 _KEPT = "Output is exported as it was printed: look for secrets before you share the file."
 _HIDDEN = "Hid {}. Only known ones can be found: look for secrets before you share the file."
@@ -23,8 +25,8 @@ class Transfer:
     accept = staticmethod(acceptance.accept)
     recording = staticmethod(replay.page)
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+    def __init__(self, services: Services, terminals: Terminals, watches: Watches) -> None:
+        self._services, self._terminals, self._watches = services, terminals, watches
 
     async def export(
         self,
@@ -40,9 +42,9 @@ class Transfer:
             raise PtyError("forbidden", "Only the user can export with the secrets kept. Ask them.")
         hider = terminal.hider_for(dataclasses.replace(caller, hides_secrets=not keep_secrets))
         if hider is None:
-            snapshot, hidden, notice = Snapshot(self._sources, terminal), 0, _KEPT
+            snapshot, hidden, notice = Snapshot(terminal, self._watches), 0, _KEPT
         else:
-            snapshot = HiddenSnapshot(self._sources, terminal, hider)
+            snapshot = HiddenSnapshot(terminal, self._watches, hider)
             hidden, is_all = await snapshot.count(format)
             counted = f"{hidden:,} secret{'s' * (hidden != 1)}"
             notice = _HIDDEN.format(counted if is_all else f"at least {counted}")
@@ -70,4 +72,6 @@ class Transfer:
         return exported
 
     async def receive(self, caller: Caller, path: str | None, name: str | None) -> models.Imported:
-        return await Import(self._sources, caller, path, name).run(channel.current())
+        new = Import(self._services, caller, path, name)
+        await new.read(channel.current())
+        return await new.add_to(self._terminals, self._watches)

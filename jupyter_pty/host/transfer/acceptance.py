@@ -1,6 +1,5 @@
-"""What an import could start: holding it back, showing it, and letting it go."""
+"""What an import could start: checking it, holding it back, showing it, and letting it go."""
 
-import dataclasses
 from typing import Any
 
 from jupyter_pty import models, secrets
@@ -8,11 +7,31 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats import records
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.places import launch
 from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
-from jupyter_pty.host.transfer.profiles import usable_name
 from jupyter_pty.models import names
 from jupyter_pty.steps import Step
+
+
+def make_safe(header: records.Header) -> list[str]:
+    """Check what a file would start, and take out what may not come in. Says what that was."""
+    remarks, profiles = [], [header.terminal, *filter(None, [header.workspace])]
+    for profile in profiles:
+        # A secret's value is masked wherever it is shown, so it would be accepted unseen.
+        profile.env, hidden = secrets.parted(profile.env)
+        profile.secrets = sorted(hidden.union(profile.secrets))
+        launch.check_variables(profile.env)
+        for command in [*profile.startup_commands, header.program or ""]:
+            launch.check_command(command)
+    if missing := sorted({printable(name) for each in profiles for name in each.secrets}):
+        remarks.append(f"These secret variables were left out: {', '.join(missing)[:1000]}.")
+    if sandbox := next((each.sandbox for each in profiles if each.sandbox), None):
+        remarks.append(
+            f"It ran in the sandbox {sandbox[:80]!r}, but an import has none: "
+            "its shell would start directly on this machine."
+        )
+    return remarks
 
 
 def hold(record: TerminalRecord, workspace: records.Profile | None, remarks: list[str]) -> None:
@@ -72,6 +91,16 @@ def accept(terminal: HostedTerminal, caller: Caller) -> None:
     terminal.save()
 
 
+def printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text[:1000]).strip()
+
+
+def usable_name(text: str) -> str:
+    """The nearest that `names.check_name` takes, which may be nothing."""
+    name = printable(text).replace("/", "-").lstrip("-. ")[: names.LONGEST_NAME].rstrip()
+    return f"imported-{name}" if names.is_id(name) else name
+
+
 def _waiting_workspace(terminal: HostedTerminal) -> WorkspaceRecord | None:
     """Always a new one, so that none of the user's changes. None if the user has chosen theirs."""
     record = terminal.record
@@ -79,7 +108,7 @@ def _waiting_workspace(terminal: HostedTerminal) -> WorkspaceRecord | None:
     if fields is None or record.workspace is not None:
         return None
     name = names.free_name(fields["name"], terminal.services.workspaces.by_name)
-    return dataclasses.replace(WorkspaceRecord(**fields), name=name)
+    return WorkspaceRecord(**fields | {"name": name})
 
 
 def _shown(record: TerminalRecord | WorkspaceRecord) -> dict[str, Any]:

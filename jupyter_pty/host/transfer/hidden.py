@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
 from jupyter_pty.formats import records
+from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.output import hiding
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.transfer.snapshot import Snapshot
-from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.models import ExportFormat
 from jupyter_pty.secrets.hider import CONTEXT, CUT, Edit, Hider, edited
 
@@ -23,8 +23,8 @@ _COUNTING_SECONDS = 20.0
 
 
 class HiddenSnapshot(Snapshot):
-    def __init__(self, sources: Sources, terminal: HostedTerminal, hider: Hider) -> None:
-        super().__init__(sources, terminal)
+    def __init__(self, terminal: HostedTerminal, watches: Watches, hider: Hider) -> None:
+        super().__init__(terminal, watches)
         self._hider, self._exact_header = hider, self.header
         self.header, self.lines = hider.within(self.header), self.lines.hidden_by(hider)
         self._is_clean = False

@@ -12,12 +12,14 @@ from jupyter_pty.formats.reading import FileReader
 from jupyter_pty.formats.records import Record, Remark
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.events.records import from_portable
+from jupyter_pty.host.events.watches import Watches
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal import access, description
-from jupyter_pty.host.transfer import acceptance, profiles
+from jupyter_pty.host.terminal.services import Services
+from jupyter_pty.host.terminal.terminals import Terminals
+from jupyter_pty.host.transfer import acceptance
 from jupyter_pty.host.transfer.channel import Channel
-from jupyter_pty.host.transfer.sources import Sources
 from jupyter_pty.host.transfer.storing import Storing
 from jupyter_pty.models import names
 
@@ -29,22 +31,22 @@ _TO_ACCEPT = "It starts nothing until the user has reviewed and accepted it."
 
 class Import:
     def __init__(
-        self, sources: Sources, caller: Caller, path: str | None, name: str | None
+        self, services: Services, caller: Caller, path: str | None, name: str | None
     ) -> None:
         if name is not None:
             names.check_name(name)
-        self._sources, self._caller, self._history = sources, caller, sources.services.history
+        self._services, self._caller, self._history = services, caller, services.history
         self._name, now = name, time.time()
         self._record = TerminalRecord(
             id=names.new_id(),
-            name=profiles.usable_name(kinds.stem(path or "")) or "import",
+            name=acceptance.usable_name(kinds.stem(path or "")) or "import",
             state="exited",
             created=now,
             last_activity=now,
             cwd=caller.cwd,
-            cols=sources.services.settings.cols,
-            rows=sources.services.settings.rows,
-            shell=sources.services.settings.shell or launch.native.default_shell(caller.env),
+            cols=services.settings.cols,
+            rows=services.settings.rows,
+            shell=services.settings.shell or launch.native.default_shell(caller.env),
             agent_access=access.first_access(caller),
             source=caller.source,
             client=caller.client,
@@ -55,8 +57,9 @@ class Import:
         self._remarks: list[str] = []
         self._turn_ends = 0.0
 
-    async def run(self, client: Channel) -> models.Imported:
-        services = self._sources.services
+    async def read(self, client: Channel) -> None:
+        """Store the file, or nothing of it."""
+        services = self._services
         most_bytes = services.settings.import_mb * 10**6
         reader = FileReader(services.screens.engine, most_bytes, time.time())
         self._history.prepare(self._record)
@@ -68,7 +71,6 @@ class Import:
         except BaseException:
             await uninterrupted(self._history.delete_terminal)(self._record.id)
             raise
-        return await self._list()
 
     async def _take(self, found: Iterator[Record | Remark | None]) -> None:
         for record in found:
@@ -85,10 +87,10 @@ class Import:
                 self._turn_ends = time.monotonic() + _TURN
 
     def _begin(self, header: records.Header) -> None:
-        self._remarks += profiles.make_safe(header)
+        self._remarks += acceptance.make_safe(header)
         self._watches = from_portable(header.watches)
         self._header, record, profile = header, self._record, header.terminal
-        record.name = self._name or profiles.usable_name(profile.name) or record.name
+        record.name = self._name or acceptance.usable_name(profile.name) or record.name
         record.created = min(header.created, record.created)
         record.cwd = os.path.join(record.cwd, profile.cwd) if profile.cwd else record.cwd
         record.shell, record.program = profile.shell or record.shell, header.program
@@ -97,14 +99,14 @@ class Import:
         record.env, record.startup_commands = profile.env, profile.startup_commands
 
     @uninterrupted
-    async def _list(self) -> models.Imported:
+    async def add_to(self, terminals: Terminals, watches: Watches) -> models.Imported:
         assert self._header is not None
         acceptance.hold(self._record, self._header.workspace, self._remarks)
         extent = await self._history.extent(self._record.id)
-        terminal = await self._sources.terminals.add_ended(self._record, extent, self._caller)
+        terminal = await terminals.add_ended(self._record, extent, self._caller)
         terminal.note("imported", (self._caller.source, self._caller.client))
-        self._sources.checkpoints.revision += 1
-        self._sources.watches.adopt(terminal, self._watches)
+        self._services.journal.touch("checkpoints")
+        watches.adopt(terminal, self._watches)
         notice = " ".join([*self._remarks, _TO_ACCEPT])
         imported = models.Imported(**vars(description.describe(terminal)), notice=notice)
         imported.steps = access.steps_to_accept(terminal.name)

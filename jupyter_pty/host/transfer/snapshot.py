@@ -6,11 +6,12 @@ import time
 from array import array
 from collections.abc import AsyncIterator
 
+from jupyter_pty import secrets
 from jupyter_pty.formats import records
-from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.events.watches import Watches
+from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal.hosted import HostedTerminal
-from jupyter_pty.host.transfer import profiles
-from jupyter_pty.host.transfer.sources import Sources
 
 _PAGE_BYTES = 2**18
 _PAGE_COMMANDS = 2000
@@ -19,10 +20,17 @@ _PAGE_COMMANDS = 2000
 class Snapshot:
     """A terminal that runs on meanwhile adds no output or command to it."""
 
-    def __init__(self, sources: Sources, terminal: HostedTerminal) -> None:
+    def __init__(self, terminal: HostedTerminal, watches: Watches) -> None:
         record, recorder = terminal.record, terminal.recorder
-        self.terminal, self._id, self._history = terminal, record.id, sources.services.history
-        self.header = profiles.header_of(sources, terminal)
+        self.terminal, self._id, self._history = terminal, record.id, terminal.services.history
+        workspace = terminal.services.workspaces.by_name.get(record.workspace or "")
+        self.header = records.Header(
+            terminal=_profile(record),
+            workspace=_profile(workspace) if workspace else None,
+            watches=watches.export(terminal),
+            program=record.program,
+            created=record.created,
+        )
         self.lines = recorder.lines()
         self.end = records.End(
             lines=self.lines.total,
@@ -129,3 +137,16 @@ class Snapshot:
             first_byte=min(command.first_byte, end_byte),
             end_byte=end_byte,
         )
+
+
+def _profile(record: TerminalRecord | WorkspaceRecord) -> records.Profile:
+    env, hidden = secrets.parted(record.env)
+    return records.Profile(
+        name=record.name,
+        cwd=record.cwd,
+        shell=record.shell,
+        env=env,
+        secrets=sorted(hidden),
+        startup_commands=list(record.startup_commands),
+        sandbox=record.sandbox,
+    )

@@ -11,7 +11,7 @@ from jupyter_pty.formats import records
 from jupyter_pty.formats.records import MOST_CHECKPOINTS
 from jupyter_pty.history import History
 from jupyter_pty.history.records import CheckpointRecord, CommandRecord, TerminalRecord
-from jupyter_pty.host.transfer import profiles
+from jupyter_pty.host.transfer.acceptance import printable
 from jupyter_pty.term.transcript import Transcript
 
 _MOST_CHECKPOINT_CHARS = 100_000_000
@@ -90,8 +90,9 @@ class Storing:
 
     def _checkpoint(self, mark: records.Checkpoint) -> CheckpointRecord:
         terminal = self._terminal
-        env = self._basic_env | terminal.env if mark.env is None else mark.env
-        hidden = {name for name, value in env.items() if secrets.is_secret(name, value)}
+        env, hidden = secrets.parted(
+            self._basic_env | terminal.env if mark.env is None else mark.env
+        )
         self._checkpoints += 1
         self._checkpoint_chars += len(repr(mark))
         if self._checkpoints > MOST_CHECKPOINTS or self._checkpoint_chars > _MOST_CHECKPOINT_CHARS:
@@ -103,13 +104,13 @@ class Storing:
         return CheckpointRecord(
             id=f"c-{os.urandom(6).hex()}",
             terminal_id=terminal.id,
-            label=profiles.printable(mark.label)[:_LONGEST_LABEL] or str(self._checkpoints),
+            label=printable(mark.label)[:_LONGEST_LABEL] or str(self._checkpoints),
             note=mark.note[:_LONGEST_NOTE],
             line=mark.line,
             last_command_id=self._command_ids[mark.commands],
             created=mark.created,
             cwd=os.path.join(terminal.cwd, mark.cwd) if mark.cwd else terminal.cwd,
             screen=mark.screen,
-            env={name: value for name, value in env.items() if name not in hidden},
+            env=env,
             secrets=sorted(hidden.union(mark.secrets)),
         )
