@@ -1,7 +1,6 @@
 """Searching all output and all commands."""
 
 import os
-import time
 from typing import TYPE_CHECKING, Annotated
 
 from annotated_types import Ge, Le
@@ -15,9 +14,6 @@ if TYPE_CHECKING:
     from jupyter_pty.host.terminal.terminals import Terminals
 
 Context = Annotated[int, Ge(0), Le(100)]
-
-# As an age this is over thirty years, so a larger number can only be an instant.
-_EARLIEST_INSTANT = 1e9
 
 
 async def search_output(
@@ -50,8 +46,6 @@ async def search_output(
         limit: Hits per page.
         page: The next_page of the last reply.
     """
-    if newer_than is not None and newer_than < _EARLIEST_INSTANT:
-        newer_than = time.time() - newer_than
     target, command = None, None
     if terminal is not None or command_id is not None:
         target, command = await terminals.find_with_command(terminal, command_id, caller)
@@ -62,7 +56,7 @@ async def search_output(
         ignore_case=ignore_case,
         terminal=target,
         command=command,
-        after_time=newer_than,
+        newer_than=newer_than,
         context=context,
         limit=limit,
         page=page,

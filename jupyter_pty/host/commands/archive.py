@@ -11,6 +11,7 @@ from jupyter_pty.history import History, Hit, Pattern
 from jupyter_pty.history.patterns import shorten
 from jupyter_pty.history.records import CommandRecord
 from jupyter_pty.history.search import ALL_LINES
+from jupyter_pty.host.output.times import instant
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.system.folders import is_within
@@ -36,12 +37,13 @@ class Archive:
         ignore_case: bool,
         terminal: HostedTerminal | None,
         command: CommandRecord | None = None,
-        after_time: float | None,
+        newer_than: float | None,
         context: int,
         limit: int,
         page: str | None,
     ) -> models.Matches:
         pattern = Pattern(query, regex=regex, ignore_case=ignore_case)
+        after_time = None if newer_than is None else instant(newer_than)
         for each in self._terminals.loaded:
             each.recorder.store_tail()
         lines = ALL_LINES

@@ -1,9 +1,11 @@
 """Which command a wait means, and which of the terminal's lines count for it."""
 
+import asyncio
 from typing import Self
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.history.records import CommandRecord
+from jupyter_pty.host.jobs.tracker import PATIENCE
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.output.lines import Lines
 from jupyter_pty.host.terminal.hosted import HostedTerminal
@@ -103,7 +105,11 @@ class Focus:
         live, nested = self.terminal.live, self._commands.nested
         if live is None:
             return False
-        return await live.view.has_jobs(nested.group if nested else None)
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return await live.view.has_jobs(nested.group if nested else None)
+        except TimeoutError:
+            return None
 
     @property
     def is_entering(self) -> bool:

@@ -21,7 +21,7 @@ from jupyter_pty.models import Job, JobState
 LONG = 1.0
 """Seconds after which a command is a job. Shorter ones cost no look of their own."""
 _SLOWEST = 15.0
-_PATIENCE = 2.0
+PATIENCE = 2.0
 """For a far keeper whose connection has died unnoticed."""
 _ATTENDED = 60.0
 """Seconds after a key in which whoever typed it is taken to be there."""
@@ -159,7 +159,7 @@ class Tracker:
         if live is None or live.link.watch.last_activity > self._looked_at:
             return False
         with contextlib.suppress(TimeoutError):
-            async with self._looking, asyncio.timeout(_PATIENCE):
+            async with self._looking, asyncio.timeout(PATIENCE):
                 if await live.link.is_at_rest() and not self.terminal.deleted:
                     for gauge in self.gauges:
                         gauge.rest()
@@ -195,7 +195,7 @@ class Tracker:
         if live.is_entering:
             return None
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(PATIENCE):
                 return await live.link.usage(is_shell=live.shell is not None)
         except TimeoutError:
             return None
@@ -203,7 +203,7 @@ class Tracker:
     async def _look_for_question(self, live: TerminalProcess) -> Waiting | None:
         """A question has to be seen twice."""
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(PATIENCE):
                 waiting = await live.waiting()
                 if waiting is None:
                     await asyncio.sleep(1.2 * QUIET)
