@@ -159,6 +159,18 @@ def test_a_job_fires_though_its_end_draws_the_prompt_again(client, shell, gate, 
     assert [text.strip() for text in matches(client)] == ["loss=nan", "again"]
 
 
+def test_keys_that_a_program_took_hide_nothing_of_a_later_job(client, shell, gate):
+    client.add_watch("^loss=nan", regex=True)
+    shell.run("head -n 3 >/dev/null", timeout=0)
+    eventually(lambda: shell.status().busy and shell.transcript().endswith("/null\n"))
+    shell.send("one\rtwo\rthree\r", timeout=0)
+    shell.wait(until="finished")
+    shell.run(f"({gate.command}; printf loss=nan) &")
+    eventually(lambda: shell.transcript().endswith("\n$ "))
+    gate.open()
+    assert eventually(lambda: matches(client)) == ["loss=nan"]
+
+
 def test_a_first_watch_does_not_fire_on_what_is_typed_already(client, shell):
     shell.send("true loss=nan", enter=False, timeout=0)
     eventually(lambda: "$ true loss=nan" in shell.transcript())

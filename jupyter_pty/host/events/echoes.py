@@ -39,6 +39,7 @@ class Echoes:
         self._texts: list[tuple[int, bytes]] = []
         """Lines that were typed into a program, each with the first line that may echo it."""
         self._open = b""
+        """The last of them, while it has no end."""
         self._keys = b""
         """Those that the editor has yet to answer. A NUL stands for each that is a sequence."""
         self._asked_at = self._awaited_until = 0.0
@@ -53,6 +54,7 @@ class Echoes:
         self._is_paging = False
         """The last answer had whole lines. A list of completions may go on at any key."""
         self._prompts = 0
+        """How many the shell had announced at its last output."""
 
     @property
     def at_prompt(self) -> bool:
@@ -104,7 +106,9 @@ class Echoes:
         last = self._recorder.transcript.final
         self._cover(last - command.rstrip("\n").count("\n"), last)
         self._texts, self._open, self._first = [], b"", None
-        self._keys = self._keys.replace(b"\n", b"\r").partition(b"\r")[2]
+        # Keys after its Enter are typed ahead. A command is sent only to an empty line.
+        was_typed = (shell := self._idle_shell) and shell.phase is Phase.RUNNING
+        self._keys = self._keys.replace(b"\n", b"\r").partition(b"\r")[2] if was_typed else b""
 
     def skip(self) -> None:
         """No watch applies, so output was not followed. A prompt that is there now is no job's."""
@@ -175,6 +179,9 @@ class Echoes:
             self._ask(b"", line)  # fish says that its prompt is ready before it draws it.
         self._prompts, here = prompts, (transcript.cursor_line, transcript.before_cursor)
         rest, self._rest = self._rest, here if here == self._rest else None
+        if now < self._asked_at - _PATIENCE:  # It was printed long before, as during an outage.
+            self._first, self._before = self._first and here[0], {}
+            return
         if not (seen := _UNSEEN.sub(b"", data[:_MOST_TYPED_BYTES])):
             return
         if rest and self._asked_at + _MOMENT < now < self._awaited_until and self._is_a_jobs(seen):

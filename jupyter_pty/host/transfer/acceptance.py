@@ -108,7 +108,7 @@ def _waiting_workspace(terminal: HostedTerminal) -> WorkspaceRecord | None:
     if fields is None or record.workspace is not None:
         return None
     name = names.free_name(fields["name"], terminal.services.workspaces.by_name)
-    return WorkspaceRecord(**fields | {"name": name})
+    return WorkspaceRecord(**{**fields, "name": name})
 
 
 def _shown(record: TerminalRecord | WorkspaceRecord) -> dict[str, Any]:
