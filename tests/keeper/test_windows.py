@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 from jupyter_pty.host.link.far.connection import Connection
 from jupyter_pty.host.link.far.login_stream import LoginStream
 from jupyter_pty.host.link.stream import KeeperStream, Pace
-from jupyter_pty.host.places import sandbox_script, windows_programs
+from jupyter_pty.host.link.windows import programs as windows_programs
+from jupyter_pty.host.places import scripts
 from jupyter_pty.keeper.windows.pumps import Pipes, Pumps
 from jupyter_pty.keeper.windows.relay import PumpedRelay
 from jupyter_pty.system import signals
@@ -73,7 +74,7 @@ async def test_a_login_asks_on_its_console_and_then_carries_a_connection(sshd):
     """Linux's ssh, like Windows', asks on its terminal whatever its stdin and stdout are."""
     master, console = os.openpty()
     (stdin, to_stdin), (from_stdout, stdout) = os.pipe(), os.pipe()
-    stub = sandbox_script.stub("hello", [sys.executable])
+    stub = scripts.stub("hello", [sys.executable])
     argv = ["ssh", "-tt", *sshd.options(key="locked"), sshd.host, f"exec sh -c '{stub}'"]
     own_console = ["sh", "-c", f': <{os.ttyname(console)}; exec "$@"', "sh"]
     ssh = subprocess.Popen(
@@ -108,7 +109,7 @@ async def test_a_login_asks_on_its_console_and_then_carries_a_connection(sshd):
         await until(sys.executable.encode() + b"\a")
         connection = Connection()
         login = SimpleNamespace(stream=stream, close=stream.close, release=lambda: asyncio.sleep(0))
-        LoginStream(login, connection).write(sandbox_script.bridge("hello", sys.executable))
+        LoginStream(login, connection).write(scripts.bridge("hello", sys.executable))
         await connection.ready()
         channel = connection.open(argv=["seq", "300000"])
         assert await channel.read_all() == (0, "".join(f"{n}\n" for n in range(1, 300001)))

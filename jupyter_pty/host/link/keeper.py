@@ -26,6 +26,8 @@ from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 
 _TIMEOUT = 30.0
+_Answer = tuple[socket.socket, messages.Received]
+"""The connection is still open."""
 
 
 class Kept(NamedTuple):
@@ -42,12 +44,6 @@ class Kept(NamedTuple):
         with contextlib.suppress(psutil.Error):
             return bool(psutil.Process(self.pid).children())
         return False
-
-
-class _Answer(NamedTuple):
-    connection: socket.socket
-    """It is still open."""
-    received: messages.Received
 
 
 class KeeperConnection:
@@ -103,16 +99,11 @@ class KeeperConnection:
             "is_login": launch.is_login,
             "process": launch.process and vars(launch.process),
         }
-        answer = await self._ask(do="spawn", terminal=terminal, launch=what, label=label)
-        if error := answer.received.message.get("error"):
-            answer.connection.close()
-            raise PtyError("invalid", f"{launch.argv[0]} cannot be started: {error.rstrip('.')}.")
-        return await self._child(terminal, shell_depth, answer)
+        return await self._child(terminal, shell_depth, do="spawn", launch=what, label=label)
 
     async def open(self, terminal: str, offset: int, shell_depth: int | None) -> LocalChild:
         """Its stream begins at the offset, or at the first byte that is still in the spool."""
-        answer = await self._ask(do="open", terminal=terminal, offset=offset)
-        return await self._child(terminal, shell_depth, answer)
+        return await self._child(terminal, shell_depth, do="open", offset=offset)
 
     async def release(self, terminal: str, pid: int) -> None:
         await self.tell("release", terminal=terminal, pid=pid)
@@ -124,7 +115,7 @@ class KeeperConnection:
     async def tell(self, do: str, **details: Any) -> None:
         """Make a request that no longer matters if the keeper has died."""
         with contextlib.suppress(PtyError):
-            (await self._ask(do=do, **details)).connection.close()
+            (await self._ask(do=do, **details))[0].close()
 
     async def stop(self) -> None:
         if self.pid is not None:
@@ -132,10 +123,13 @@ class KeeperConnection:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._gone.wait(), _TIMEOUT)
 
-    async def _child(self, terminal: str, shell_depth: int | None, answer: _Answer) -> LocalChild:
-        connection, (reply, descriptors, rest) = answer
+    async def _child(self, terminal: str, shell_depth: int | None, **request: Any) -> LocalChild:
+        connection, (reply, descriptors, rest) = await self._ask(terminal=terminal, **request)
         with contextlib.ExitStack() as on_failure:
             on_failure.enter_context(connection)
+            if "error" in reply and "launch" in request:
+                program, why = request["launch"]["argv"][0], reply["error"].rstrip(".")
+                raise PtyError("invalid", f"{program} cannot be started: {why}.")
             if "error" in reply:
                 raise self._unreachable()
             stream = KeeperStream(reply["offset"], dict(reply["delivered"]), self.pace)
@@ -182,7 +176,7 @@ class KeeperConnection:
             connection = on_failure.enter_context(paths.connect(self._folder.keeper_socket))
             connection.settimeout(timeout)
             messages.send(connection, request)
-            answer = _Answer(connection, messages.receive(connection))
+            answer = connection, messages.receive(connection)
             on_failure.pop_all()
         return answer
 

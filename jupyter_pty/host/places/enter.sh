@@ -1,4 +1,4 @@
-# Runs inside a sandbox, after the values and functions that `sandbox_script.py` puts before it.
+# Runs inside a sandbox, after the values and functions that `scripts.py` puts before it.
 # `entry.py` lists the marks that it prints.
 
 [ -z "$__pty_first_folder" ] || cd -- "$__pty_first_folder" 2>/dev/null

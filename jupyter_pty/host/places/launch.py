@@ -2,26 +2,18 @@
 
 import os
 import re
-import sys
 from collections.abc import Mapping
 from pathlib import PurePath
 
 from jupyter_pty import secrets
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link import local
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.places.profiles import Profile
 from jupyter_pty.host.shell.hook_scripts import Hooks, hooked_arguments
 from jupyter_pty.term.quoting import SHELL_NAME
 from jupyter_pty.term.shell.dialects import Dialect, dialect_of
-
-if sys.platform == "win32":
-    from jupyter_pty.host.places import windows_programs as _programs
-else:
-    from jupyter_pty.host.places import programs as _programs
-
-native = _programs
-"""This machine's rules for programs. A sandbox's are always those of `programs`."""
 
 _LONGEST_COMMAND = 2_000_000
 _LONGEST_VARIABLE = 130_000  # Past 128 KiB in one variable, Linux starts no program at all.
@@ -48,11 +40,13 @@ def plan_launch(
     path_first: str | None,
     keeps_env: bool,
 ) -> Launch:
-    env = native.variables(terminal_variables(record, inherited, profile), record.cwd)
-    argv = locate(native.words_of(profile.shell, "shell"), "shell", env, record.cwd)
+    env = local.programs.variables(terminal_variables(record, inherited, profile), record.cwd)
+    argv = locate(local.programs.words_of(profile.shell, "shell"), "shell", env, record.cwd)
     if record.program is not None:
         check_command(record.program)
-        argv = locate(native.program_words(record.program, argv[0]), "program", env, record.cwd)
+        argv = locate(
+            local.programs.program_words(record.program, argv[0]), "program", env, record.cwd
+        )
         return Launch(argv, env, record.cwd)
     dialect = dialect_of(argv)
     if dialect is None:
@@ -169,7 +163,7 @@ def check_startup(commands: list[str], program: str | None) -> None:
 
 
 def locate(argv: list[str], what: str, env: Mapping[str, str], cwd: str) -> list[str]:
-    if (found := native.find(argv[0], env, cwd)) is None:
+    if (found := local.programs.find(argv[0], env, cwd)) is None:
         name = os.path.join(cwd, os.path.expanduser(argv[0])) if "/" in argv[0] else argv[0]
         raise PtyError(
             "invalid",

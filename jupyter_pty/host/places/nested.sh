@@ -1,4 +1,4 @@
-# Runs in a child of a nested shell, after the values and functions that `nested_script.py` puts
+# Runs in a child of a nested shell, after the values and functions that `scripts.py` puts
 # before it. The shell evaluates what goes to descriptor 4. `stack.py` lists the marks.
 
 __pty_shell=$0

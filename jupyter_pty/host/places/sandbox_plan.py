@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link import local, programs
 from jupyter_pty.host.link.launch import EntryState, Launch
-from jupyter_pty.host.places import bubblewrap, launch, programs, sandbox_script
+from jupyter_pty.host.places import bubblewrap, launch, scripts
 from jupyter_pty.host.places.profiles import Profile
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.state.paths import StateFolder
@@ -32,7 +33,7 @@ def find_program(sandbox: SandboxRecord, env: Mapping[str, str]) -> str:
     name = name or sandbox.argv[0]
     # The system's bwrap comes first: PATH often begins in a project that the sandbox can change.
     found = shutil.which(name, path=os.defpath) if sandbox.kind == "bubblewrap" else None
-    found = found or launch.native.find(name, env, sandbox.cwd)
+    found = found or local.programs.find(name, env, sandbox.cwd)
     if found is None:
         raise PtyError(
             "invalid",
@@ -67,7 +68,7 @@ def plan_entry(
         # The tty's session begins inside, so that a job's signals do not end bubblewrap itself.
         argv = ["/usr/bin/env", "-i", find_program(sandbox, caller.env)]
         argv += bubblewrap.arguments(sandbox, folder, caller.env)
-        argv += ["--", "setsid", "-c", "/bin/sh", "-c", sandbox_script.stub(greeting)]
+        argv += ["--", "setsid", "-c", "/bin/sh", "-c", scripts.stub(greeting)]
         way = Launch(argv, {}, launch.nearest_folder(sandbox.cwd))
     # Which shell the inside has is not known yet. `Entry` corrects the dialect when it is.
     dialect = None if record.program else dialect_of(shell) if shell else DIALECTS["sh"]
@@ -79,7 +80,7 @@ def plan_login(
 ) -> Launch:
     program = find_program(sandbox, env)
     pythons = [*_PYTHONS, *[sys.executable] * sandbox.is_own_cluster]
-    stub = sandbox_script.stub(greeting, pythons, holds_jobs=sandbox.kind != "slurm")
+    stub = scripts.stub(greeting, pythons, holds_jobs=sandbox.kind != "slurm")
     if sandbox.host is not None:
         own = sandbox.ssh_options if sandbox.kind == "slurm" else sandbox.options
         argv = [program, "-tt", "-e", "none", *_UNATTENDED * is_unattended, *own, *_SSH_DEFAULTS]
@@ -90,7 +91,7 @@ def plan_login(
         words = [_as_one_word(stub) if w == _PLACEHOLDER else w for w in sandbox.argv[1:]]
         argv = [program, *words, *([] if _PLACEHOLDER in sandbox.argv else ["sh", "-c", stub])]
     folder = launch.nearest_folder(sandbox.cwd)
-    env = launch.native.variables(launch.without_outer_terminal(env), folder)
+    env = local.programs.variables(launch.without_outer_terminal(env), folder)
     return Launch(argv, env, folder, is_login=True)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from jupyter_pty import models, secrets
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
+from jupyter_pty.host.link import local
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.places.profiles import WorkspaceRecord
 from jupyter_pty.host.terminal import access
@@ -113,7 +114,7 @@ class Workspaces:
         if record.cwd is not None and given.keys() & {"cwd", "sandbox"}:
             record.cwd = launch.check_folder(record.cwd, caller.cwd)
         if record.shell is not None and given.keys() & {"shell", "sandbox"}:
-            argv = launch.native.words_of(record.shell, "shell")
+            argv = local.programs.words_of(record.shell, "shell")
             launch.locate(argv, "shell", caller.env | record.env, record.cwd or caller.cwd)
         return record
 

@@ -15,7 +15,7 @@ from jupyter_pty.errors import PtyError
 from jupyter_pty.host.link.far.connection import Connection, Unreachable, last_words
 from jupyter_pty.host.link.keeper import KeeperConnection
 from jupyter_pty.host.link.local import LocalChild, LoginTransport
-from jupyter_pty.host.places import sandbox_plan, sandbox_script
+from jupyter_pty.host.places import sandbox_plan, scripts
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.shared.changes import Changes, in_background
 from jupyter_pty.term.shell.marks import Mark, MarkScanner
@@ -182,7 +182,7 @@ class Login:
                 raise NeedsPerson(words or "it asks for a password")
             if now > began + _LOGIN_TIMEOUT:  # It may wait for a browser, or for a key's touch.
                 raise NeedsPerson(words) if words else Unreachable("the login got no answer")
-        if not (python := sandbox_script.Found.read(marks[0].text).python):
+        if not (python := scripts.Found.read(marks[0].text).python):
             raise Unreachable("the far side no longer has Python")
         return python
 
@@ -196,7 +196,7 @@ class Login:
             except PtyError:  # The keeper has died, and the login with it.
                 return
             self._connection, self.pid = Connection(), login.pid
-            LoginTransport(login, self._connection).write(sandbox_script.bridge(greeting, python))
+            LoginTransport(login, self._connection).write(scripts.bridge(greeting, python))
             self.changes.notify()
             for user in self._users(self):
                 user.wake()

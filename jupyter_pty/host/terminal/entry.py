@@ -16,7 +16,7 @@ from jupyter_pty.host.link.asking import Waiting
 from jupyter_pty.host.link.launch import EntryState
 from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.link.relayed import RelayLink
-from jupyter_pty.host.places import sandbox_script
+from jupyter_pty.host.places import scripts
 from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.terminal.services import Services
@@ -116,7 +116,7 @@ class Entry:
 
     def _answer(self) -> None:
         state, record, services, session = self.state, self._record, self._services, self._session
-        found = sandbox_script.Found.read(state.found)
+        found = scripts.Found.read(state.found)
         sandbox = services.sandboxes.by_name.get(record.sandbox or "")
         if sandbox is None:
             self._give_up("The history was lost before the shell had started")
@@ -132,7 +132,7 @@ class Entry:
                 if session is not None and (dialect := dialect_of(argv)):
                     session.dialect = dialect.name
             profile = profile_of(record, services.workspaces)
-            script = sandbox_script.answer(state, sandbox, record, profile, session, services.hooks)
+            script = scripts.for_sandbox(state, sandbox, record, profile, session, services.hooks)
             in_background(self._send(script))
 
     async def _send(self, script: bytes) -> None:

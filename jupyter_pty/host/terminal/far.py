@@ -8,7 +8,7 @@ from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.link.far.child import FarChild, FarState
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.link.local import LocalChild
-from jupyter_pty.host.places import sandbox_script
+from jupyter_pty.host.places import scripts
 from jupyter_pty.host.terminal.process import TerminalProcess
 from jupyter_pty.host.terminal.process_state import ProcessState
 from jupyter_pty.host.terminal.services import Services
@@ -69,7 +69,7 @@ def _child(services: Services, record: TerminalRecord, state: ProcessState) -> F
         "is_shell": state.shell is not None,
         "nonce": state.shell.session.scanner.nonce if state.shell else "",
     }
-    argv = ["/bin/sh", "-c", sandbox_script.stub(state.far.key)]
+    argv = ["/bin/sh", "-c", scripts.stub(state.far.key)]
     launch = {"argv": argv, "size": (record.cols, record.rows), "label": label}
     return services.remotes.child(
         services.remotes.login(record.sandbox), state.far, state.offset, launch

@@ -10,7 +10,7 @@ from jupyter_pty.host.link.link import Link
 from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
-from jupyter_pty.host.places import nested_script
+from jupyter_pty.host.places import scripts
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import ShellDriver
@@ -117,7 +117,7 @@ class Nesting:
         if dialect is not None and command is self._commands.current:
             shell = NestedShell.new(dialect, command.id, (command.source, command.client))
             shell.group, shell.is_watched = group, found.is_relay or not found.is_visible
-            self._shell.push(shell, nested_script.line(dialect, shell.session.scanner.nonce))
+            self._shell.push(shell, scripts.nested_line(dialect, shell.session.scanner.nonce))
             failure = await self._finish_loading(shell)
         self._failed_at = self._link.watch.last_input if failure else None
         return failure

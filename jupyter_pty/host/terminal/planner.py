@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link import local
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.places import launch
 from jupyter_pty.host.places.profiles import profile_of
@@ -63,7 +64,7 @@ def new_record(
     )
     profile = profile_of(record, services.workspaces)
     # A sandbox has its own defaults, which only its inside can tell.
-    default_shell = "" if sandbox else settings.shell or launch.native.default_shell(caller.env)
+    default_shell = "" if sandbox else settings.shell or local.programs.default_shell(caller.env)
     record.default_shell = default_shell
     record.shell, record.cwd = profile.shell or default_shell, options.cwd or profile.cwd or ""
     if sandbox is None:
@@ -81,30 +82,16 @@ def folder_for_restart(terminal: HostedTerminal, caller: Caller, *, fresh: bool)
     return launch.nearest_folder((shared or caller.cwd) if fresh else terminal.cwd())
 
 
-def plan_new(record: TerminalRecord, caller: Caller, services: Services) -> Launch:
-    return _plan(record, caller, services, is_new=True)
-
-
-def plan_restart(
-    terminal: HostedTerminal, record: TerminalRecord, caller: Caller, *, fresh: bool
-) -> Launch:
-    if fresh:
-        record = dataclasses.replace(record, unset=[])
-    else:
-        caller = terminal.inheritance.as_creator(caller)
-    return _plan(record, caller, terminal.services, is_new=False)
-
-
-def _plan(record: TerminalRecord, caller: Caller, services: Services, *, is_new: bool) -> Launch:
+def plan(record: TerminalRecord, caller: Caller, services: Services, *, is_new: bool) -> Launch:
     profile = profile_of(record, services.workspaces)
     if record.sandbox is None:
-        plan = launch.plan_launch(
+        planned = launch.plan_launch(
             record, profile, caller.env, services.hooks, caller.path_first, caller.keeps_env
         )
     else:
         sandbox = find_sandbox(services.sandboxes, record.sandbox)
-        plan = plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
-    return dataclasses.replace(plan, process=caller.process)
+        planned = plan_entry(sandbox, record, profile, caller, services.folder, is_new=is_new)
+    return dataclasses.replace(planned, process=caller.process)
 
 
 def _sandbox_for(options: TerminalOptions, caller: Caller, services: Services) -> str | None:

@@ -17,7 +17,7 @@ from jupyter_pty.host.link.relayed import RelayLink
 from jupyter_pty.host.link.stream import FLOOD
 from jupyter_pty.host.output.command_log import CommandLog
 from jupyter_pty.host.output.recorder import Recorder
-from jupyter_pty.host.places import nested_script
+from jupyter_pty.host.places import scripts
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import Sender
 from jupyter_pty.host.shell.driver import Owner, ProfileChange, ShellDriver
@@ -330,7 +330,7 @@ class TerminalProcess:
 
     def _nested_script(self, shell: NestedShell) -> bytes:
         near_folder = "" if shell.is_watched else self._hooks_folder()
-        return nested_script.answer(shell, self._services.hooks, near_folder)
+        return scripts.for_nested(shell, self._services.hooks, near_folder)
 
     def _keep_looking(self) -> None:
         if self._looking is None and self._phase is not Phase.PROMPT:

@@ -12,16 +12,10 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import CommandRecord, TerminalRecord
+from jupyter_pty.host.places import launch
+from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.shared.changes import uninterrupted
-from jupyter_pty.host.terminal import (
-    access,
-    adoption,
-    configuring,
-    description,
-    notices,
-    planner,
-    transitions,
-)
+from jupyter_pty.host.terminal import access, adoption, description, notices, planner, transitions
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import CLOSED, Index, Key, Listed
 from jupyter_pty.host.terminal.services import Services
@@ -113,7 +107,7 @@ class Terminals(Index):
             record = planner.new_record(
                 name, planner.TerminalOptions(**options), caller, self._services
             )
-            plan = planner.plan_new(record, caller, self._services)
+            plan = planner.plan(record, caller, self._services, is_new=True)
             if plan.entry is not None:
                 plan.entry.only_logs_in = only_logs_in
             record.by_tool = in_passing or caller.source in ("agent", "notebook")
@@ -142,14 +136,50 @@ class Terminals(Index):
         terminal.save()
         return terminal
 
-    async def configure(self, terminal: HostedTerminal, caller: Caller, **changes: Any) -> None:
-        """`changes` are those of `configuring.Changes`."""
-
-        def rename(name: str) -> None:
+    async def configure(
+        self,
+        terminal: HostedTerminal,
+        caller: Caller,
+        *,
+        name: str | None = None,
+        set_env: dict[str, str] | None = None,
+        unset_env: list[str] | None = None,
+        startup_commands: list[str] | None = None,
+        workspace: str | None = None,
+        agent_access: models.AgentAccess | None = None,
+        pinned: bool | None = None,
+    ) -> None:
+        """None leaves a value as it is. Everything is checked before anything changes."""
+        record, services, sender = terminal.record, self._services, (caller.source, caller.client)
+        set_env, unset_env = set_env or {}, unset_env or []
+        if agent_access is not None and caller.source == "agent":
+            raise PtyError("forbidden", "Only the user can change what agents may do. Ask them.")
+        env = launch.changed_variables(record.env, set_env, unset_env)
+        launch.check_startup(startup_commands or [], record.program)
+        if workspace is not None:
+            access.check_unconfined(caller, "use a workspace")
+        if workspace:
+            access.check_place(record, services.workspaces.find(workspace))
+        if name is not None and name != record.name:
             self._check_free(name)
-            self._set_name(terminal.record, name)
-
-        await configuring.configure(terminal, caller, configuring.Changes(**changes), rename)
+            terminal.note("renamed", sender, f"from {record.name} to {name}")
+            self._set_name(record, name)
+        if agent_access is not None and agent_access != record.agent_access:
+            terminal.note("agent_access", sender, agent_access)
+            record.agent_access = agent_access
+        if pinned is not None:
+            record.pinned = pinned
+        if startup_commands is not None:
+            record.startup_commands = startup_commands
+        before, record.env = profile_of(record, services.workspaces).env, env
+        if workspace is not None:
+            record.workspace = workspace or None
+            services.journal.touch("workspaces")
+        terminal.inheritance.drop(unset_env)
+        terminal.save()
+        changed = before.items() ^ profile_of(record, services.workspaces).env.items()
+        if variables := {*set_env, *unset_env, *(name for name, _ in changed)}:
+            await terminal.sync_profile(variables)
 
     @uninterrupted
     async def kill(
@@ -186,7 +216,8 @@ class Terminals(Index):
         cwd = planner.folder_for_restart(terminal, caller, fresh=fresh)
         # Planned before anything is ended, so that a shell which has gone missing changes nothing.
         planned = dataclasses.replace(record, cwd=cwd, program=program)
-        plan = planner.plan_restart(terminal, planned, caller, fresh=fresh)
+        creator = caller if fresh else terminal.inheritance.as_creator(caller)
+        plan = planner.plan(planned, creator, self._services, is_new=False)
         notice = notices.new_shell(record, is_restart=terminal.live is not None)
         await transitions.end(terminal, "HUP")
         record.cwd, record.program = cwd, program

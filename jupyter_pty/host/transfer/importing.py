@@ -13,7 +13,7 @@ from jupyter_pty.formats.records import Record, Remark
 from jupyter_pty.history.records import TerminalRecord
 from jupyter_pty.host.events.records import from_portable
 from jupyter_pty.host.events.watches import Watches
-from jupyter_pty.host.places import launch
+from jupyter_pty.host.link import local
 from jupyter_pty.host.shared.changes import uninterrupted
 from jupyter_pty.host.terminal import access, description
 from jupyter_pty.host.terminal.services import Services
@@ -46,7 +46,7 @@ class Import:
             cwd=caller.cwd,
             cols=services.settings.cols,
             rows=services.settings.rows,
-            shell=services.settings.shell or launch.native.default_shell(caller.env),
+            shell=services.settings.shell or local.programs.default_shell(caller.env),
             agent_access=access.first_access(caller),
             source=caller.source,
             client=caller.client,

@@ -6,7 +6,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -38,6 +38,9 @@ class FarSight:
 class _Nowhere(asyncio.Transport):
     """Stands in for a channel until there is a first."""
 
+    def is_closing(self) -> bool:
+        return True
+
     def get_write_buffer_size(self) -> int:
         return 0
 
@@ -58,17 +61,12 @@ class FarStream(KeeperStream):
         self.sight, self._on_loss = FarSight(), on_loss
         self.is_over = False
         """No more will come, or no more is wanted."""
-        self._channel: Channel | None = None
-        self._transport = _Nowhere()
+        self._transport, self._clock_ahead = _Nowhere(), 0.0
         self._received, self._repeated = offset, 0
         self._unconfirmed: list[Frame] = []
         self._asked: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count(1)
         self._on_first_open: list[Callable[[], None]] | None = []
-
-    @property
-    def is_connected(self) -> bool:
-        return self._channel is not None
 
     def when_open(self, callback: Callable[[], None]) -> None:
         if self._on_first_open is None:
@@ -82,7 +80,8 @@ class FarStream(KeeperStream):
         if start > self._received:
             self.has_gap, self.offset = True, self.offset + start - self._received
         self._received, self._repeated = max(start, self._received), max(0, self._received - start)
-        self._channel, self._transport, self._reader = channel, channel, FrameReader()
+        self._transport, self._reader = channel, FrameReader()
+        self._clock_ahead = channel.connection.clock_ahead
         self._confirm(delivered)
         for frame in (*self._unconfirmed, *(Frame(Kind.SYNC, number) for number in self._synced)):
             super()._send(frame)
@@ -112,7 +111,7 @@ class FarStream(KeeperStream):
         super().close()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._channel, self._backlog = None, 0
+        self._backlog = 0
         while self._asked:
             self._asked.popitem()[1].cancel()
         if not self.is_over:
@@ -128,7 +127,7 @@ class FarStream(KeeperStream):
             data = frame.data[self._repeated :]
             self._repeated -= len(frame.data) - len(data)
             self._received += len(data)
-            printed_at = frame.time - cast(Channel, self._channel).connection.clock_ahead
+            printed_at = frame.time - self._clock_ahead
             if data:
                 super()._receive(Frame(Kind.OUTPUT, 0, data, min(printed_at, time.time())))
         elif frame.kind == Kind.SIGHT:

@@ -1,4 +1,4 @@
-"""The shell text that starts a terminal inside a sandbox.
+"""The shell text that starts a terminal inside a sandbox, or brings our hooks to a nested shell.
 
 Only the tty is sure to reach the inside. So the command line holds a short stub, which greets us
 and evaluates the script that it then reads. Variables, which may be secrets, are in no command
@@ -7,21 +7,25 @@ line, and the far side needs nothing but a POSIX shell.
 
 import re
 import shlex
-from collections.abc import Sequence
-from pathlib import PurePosixPath
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from jupyter_pty.history.records import TerminalRecord
+from jupyter_pty.host.link import programs
 from jupyter_pty.host.link.far import program
 from jupyter_pty.host.link.launch import EntryState
-from jupyter_pty.host.places import bubblewrap, launch, programs, tty_script
+from jupyter_pty.host.places import bubblewrap, launch
 from jupyter_pty.host.places.profiles import Profile
 from jupyter_pty.host.places.sandbox_record import SandboxRecord
 from jupyter_pty.host.shell.hook_scripts import Hooks
-from jupyter_pty.term.quoting import SHELL_NAME
-from jupyter_pty.term.shell.dialects import DIALECTS, dialect_of, escaped
+from jupyter_pty.term.quoting import SHELL_NAME, quoted
+from jupyter_pty.term.shell.dialects import DIALECTS, Dialect, as_one_word, dialect_of, escaped
 from jupyter_pty.term.shell.session import SessionState
+from jupyter_pty.term.shell.stack import NestedShell
 
+_COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
+_SCRIPTS = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("*.sh")}
 _PLAIN_PATH = re.compile(r"[\w /.+@-]+")
 
 
@@ -73,7 +77,7 @@ def bridge(greeting: str, python: str) -> bytes:
     return greeting.encode() + escaped(script) + b"\n"
 
 
-def answer(
+def for_sandbox(
     entry: EntryState,
     sandbox: SandboxRecord,
     record: TerminalRecord,
@@ -95,10 +99,7 @@ def answer(
         argv = launch.with_hooks(argv, dialect, env, profile.env, PurePosixPath(folder), nonce)
         files = dict(hooks.scripts)
     if entry.is_remote:
-        files["watch.sh"] = tty_script.SCRIPTS["watch.sh"]
-
-    def quoted(text: str) -> str:
-        return '"$__pty_place"'.join(map(shlex.quote, text.split(folder)))
+        files["watch.sh"] = _SCRIPTS["watch.sh"]
 
     exports = [
         # The hooks hand back to what these two were, which only the inside knows.
@@ -107,7 +108,7 @@ def answer(
         if folder in env.get(name, "")
     ]
     plain = {name: value for name, value in env.items() if SHELL_NAME.fullmatch(name)}
-    exports += [f"command export {name}={quoted(value)}" for name, value in plain.items()]
+    exports += [f"command export {name}={_placed(value, folder)}" for name, value in plain.items()]
     odd = [f"{name}={value}" for name, value in env.items() if name not in plain]
     values = {
         "key": key,
@@ -119,7 +120,53 @@ def answer(
         "needs_folder": "1" * entry.needs_folder,
         "program": argv[0],
     }
-    start = " ".join(map(quoted, ["env", "--", *odd, *argv] if odd else argv))
+    start = " ".join(
+        _placed(word, folder) for word in (["env", "--", *odd, *argv] if odd else argv)
+    )
     functions = ["__pty_export() {", *exports, "}", f"__pty_start() {{ exec {start}; }}"]
-    script = tty_script.assemble("enter.sh", values, files, functions)
+    script = _assemble("enter.sh", values, files, functions)
     return values["name"].encode() + escaped(script) + b"\n"
+
+
+def nested_line(dialect: Dialect, nonce: str) -> str:
+    """It changes nothing in a shell that gets no answer. The hooks know it by `__pty_nonce=`."""
+    text = f"__pty_nonce=; exec 4>&1 >/dev/tty; {stub(nonce)}"
+    child = f"/bin/sh -c {quoted(text, dialect.name)}"
+    if dialect.name == "fish":
+        return f" {child} $fish_pid | builtin source"
+    return f' \\eval "$({child} $$)"'
+
+
+def for_nested(shell: NestedShell, hooks: Hooks, near_folder: str) -> bytes:
+    """What the stub reads. `near_folder` has the hooks already, if the shell can reach it."""
+    dialect, nonce = DIALECTS[shell.session.dialect], shell.session.scanner.nonce
+    others = {f".{name}" for name in DIALECTS if name not in ("sh", dialect.name)} | {".ps1"}
+    files = {name: text for name, text in hooks.scripts.items() if Path(name).suffix not in others}
+    files["watch.sh"] = _SCRIPTS["watch.sh"]
+    values = {"key": nonce + shell.secret, "name": nonce, "place": near_folder}
+    words = _placed(dialect.loading_line(nonce + shell.secret, "FOLDER"), "FOLDER")
+    function = f"__pty_print_loading_line() {{ printf %s {words}; }}"
+    script = _assemble("nested.sh", values, files, [function])
+    return nonce.encode() + as_one_word(escaped(script)) + b"\n"
+
+
+def _placed(text: str, stand_in: str) -> str:
+    """As one word, with the hooks' folder for `stand_in`."""
+    return '"$__pty_place"'.join(map(shlex.quote, text.split(stand_in)))
+
+
+def _assemble(
+    name: str, values: Mapping[str, str], files: Mapping[str, bytes], functions: list[str]
+) -> str:
+    """One of `_SCRIPTS`, after what it uses. `place.sh` needs the values `key` and `name`."""
+    lines = [f"__pty_{each}={shlex.quote(value)}" for each, value in values.items()]
+    writes = [
+        f'printf %s {shlex.quote(_bare(text))} >"$__pty_place/{file}" &&'
+        for file, text in files.items()
+    ]
+    lines += ["__pty_write_files() {", *writes, ":", "}", *functions]
+    return "\n".join([*lines, _bare(_SCRIPTS["place.sh"]), _bare(_SCRIPTS[name])])
+
+
+def _bare(script: bytes) -> str:
+    return _COMMENT.sub("", script.decode())

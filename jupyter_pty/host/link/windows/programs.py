@@ -1,11 +1,11 @@
-"""What `programs` does, by the rules of Windows."""
+"""What `link/programs.py` does, by the rules of Windows."""
 
 import os
 import re
 from collections.abc import Mapping
 from itertools import filterfalse
 
-from jupyter_pty.host.places import programs
+from jupyter_pty.host.link import programs
 from jupyter_pty.system.command_lines import is_cmd, split_for_windows
 from jupyter_pty.system.windows.wine import IS_WINE
 
