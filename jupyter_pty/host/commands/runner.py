@@ -18,8 +18,10 @@ from jupyter_pty.host.link import signals
 from jupyter_pty.host.output import bookmarks
 from jupyter_pty.host.places.launch import check_command
 from jupyter_pty.host.shared.changes import uninterrupted
+from jupyter_pty.host.shared.journal import ITSELF
 from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.key_timing import ready_for
 from jupyter_pty.host.terminal.terminals import Terminals
 from jupyter_pty.models import Outcome, Signalled, Until
 from jupyter_pty.models.names import is_unique
@@ -143,9 +145,8 @@ class Runner:
         await turns.check_target(terminal, caller, is_for_prompt=True)
         await _refuse_for_background(terminal, caller, number)
         effect = Wait(Focus.of_signal(terminal, caller), timeout, max_chars)
-        if not (live := terminal.require_live()).cancel_waiting_command(number):
-            await terminal.until_reached()
-            await live.until_it_takes_keys(("script", None))
+        if not terminal.require_live().cancel_waiting_command(number):
+            await ready_for(terminal, b"", ITSELF)
             terminal.commands.note_signal(number, caller.sender)
             relay = await terminal.require_live().signal(number)
         return Signalled(**vars(await effect.for_signal()), signal=number.name, relay=relay)
@@ -268,7 +269,7 @@ async def _type(
         raise PtyError("invalid", "There is nothing to send. Give text, keys or Enter.")
     terminal.require_live()
     data = b"".join(terminal.keyboard.encode(text, keys, enter))
-    if not await terminal.ready_for(data, caller.sender):
+    if not await ready_for(terminal, data, caller.sender):
         return None
     live, visits = terminal.require_live(), Visits(terminal, caller)
     words = (text or "") + text_in(keys)

@@ -15,6 +15,7 @@ from jupyter_pty.host.daemon.websocket import WebSocket
 from jupyter_pty.host.host import Host
 from jupyter_pty.host.terminal.access import check_access
 from jupyter_pty.host.terminal.hosted import HostedTerminal
+from jupyter_pty.host.terminal.key_timing import ready_for, takes_keys
 from jupyter_pty.host.terminal.keyboard import MOST_UNSENT
 from jupyter_pty.host.viewers.reports import progress, questions
 from jupyter_pty.host.viewers.viewer import Viewer
@@ -71,6 +72,7 @@ class _Stream:
     ) -> None:
         self._socket, self._options, self._caller = socket, options, caller
         self._terminal, self._command = terminal, command
+        self._sender = options.source, options.client
         if options.offset is not None and options.offset > terminal.recorder.size:
             raise PtyError("invalid", f"The recording has only {terminal.recorder.size} bytes.")
         if (options.cols is None) != (options.rows is None):
@@ -115,7 +117,7 @@ class _Stream:
         live = self._terminal.live
         if isinstance(key, str) or len(key) > _LONGEST_KEY or key == b"\x03":
             return False
-        if live and live.takes_keys:
+        if live and takes_keys(live, self._sender):
             with contextlib.suppress(PtyError):
                 self._check_writable()
                 self._type_now(key)
@@ -124,8 +126,8 @@ class _Stream:
 
     async def _type(self, data: bytes) -> None:
         self._check_writable()
-        terminal, sender = self._terminal, (self._options.source, self._options.client)
-        if not self._steers() or not await terminal.ready_for(data, sender):
+        terminal = self._terminal
+        if not self._steers() or not await ready_for(terminal, data, self._sender):
             return
         while terminal.require_live().link.stream.unsent > MOST_UNSENT and self._socket.is_open:
             await asyncio.sleep(0.05)
@@ -134,7 +136,7 @@ class _Stream:
     def _type_now(self, data: bytes) -> None:
         if not data or not self._steers():
             return
-        terminal, sender = self._terminal, (self._options.source, self._options.client)
+        terminal, sender = self._terminal, self._sender
         terminal.sizing.claim(self)
         if data == b"\x03":
             self._viewer.interrupted()

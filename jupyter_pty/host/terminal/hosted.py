@@ -11,7 +11,6 @@ from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
 from jupyter_pty.history import Extent
 from jupyter_pty.history.records import TerminalRecord
-from jupyter_pty.host.link import signals
 from jupyter_pty.host.link.child import Child, Reach
 from jupyter_pty.host.link.launch import Launch
 from jupyter_pty.host.output.command_log import CommandLog
@@ -328,15 +327,6 @@ class HostedTerminal:
             self.recorder.resize(cols, rows)
             live.child.resize(cols, rows)
             self.save()
-
-    async def ready_for(self, keys: bytes, sender: Sender) -> bool:
-        """Wait until keys may be sent. False if a Ctrl-C has done its work without being sent."""
-        live = self.require_live()
-        if keys == b"\x03" and live.cancel_waiting_command(signals.INTERRUPT):
-            return False
-        await self.until_reached()
-        await live.until_it_takes_keys(sender)
-        return True
 
     def _look_up(self, change: ProfileChange) -> tuple[dict[str, str | None], str | None]:
         profile = profile_of(self.record, self.services.workspaces)

@@ -36,11 +36,8 @@ _MOST_BACKLOG = 2 * 2**20
 _BACKLOG_POLL, _MOST_POLLS = 0.002, 25
 _START_TIMEOUT = 5.0
 """Seconds for which input is kept from a shell's rc files. After that they may be asking."""
-_EXCHANGE_TIMEOUT = 2.0
 _LOOK_FOR = 10.0
 """Seconds of silence after which a terminal is left alone, so that an idle one costs nothing."""
-_FORK_TIME = 0.05
-"""A shell can lose a Ctrl-C that comes between its taking a command and its starting the job."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -169,45 +166,8 @@ class TerminalProcess:
         )
 
     @property
-    def takes_keys(self) -> bool:
-        """Whether keys can plainly be sent now. If not, `until_it_takes_keys` knows when."""
-        if (
-            self.is_entering
-            or self._stream.unsent
-            or not self._stream.is_connected
-            or self._is_nesting
-            or (self.shell and self.shell.session.holds_keys)
-        ):
-            return False
-        return self._phase in (None, Phase.PROMPT) or (
-            self._phase is Phase.RUNNING and not self._fork_time_left
-        )
-
-    async def until_it_takes_keys(self, sender: Sender) -> None:
-        """Return when keys would reach what they are meant for, and not an exchange of our own."""
-        await self.finish_entering(_EXCHANGE_TIMEOUT)
-        give_up = time.monotonic() + _EXCHANGE_TIMEOUT
-        while (shell := self.shell) and not (self.is_closed or self.is_entering):
-            match shell.phase:
-                case _ if self._is_nesting:
-                    pass
-                case _ if shell.session.holds_keys and time.monotonic() < give_up:
-                    pass
-                case Phase.PROMPT:
-                    return
-                case Phase.RUNNING:
-                    if not (wait := self._fork_time_left):
-                        return
-                    await asyncio.sleep(wait)
-                    continue
-                case Phase.STARTING if self.is_starting and _is_ours_to_start(shell, sender):
-                    give_up = time.monotonic() + _EXCHANGE_TIMEOUT
-                case Phase.STARTING if not _awaits_prompt(shell, self.link, sender):
-                    return
-                case Phase.OFFERED | Phase.HIDDEN_OFFERED | Phase.HIDDEN:
-                    if time.monotonic() > give_up:
-                        return  # These keys may be what unblocks it, as Ctrl-Q after Ctrl-S is.
-            await self._recorder.changes.next(0.25)
+    def is_nesting(self) -> bool:
+        return self.nesting is not None and self.nesting.is_under_way
 
     async def signal(self, number: signals.Signal) -> str | None:
         """Only those that a tty makes from a key reach the job of a shell behind a relay."""
@@ -265,7 +225,7 @@ class TerminalProcess:
                 self.is_starting or shell.session.awaits_echo
             ):
                 return await self.view.waiting()
-            if shell.phase is not Phase.RUNNING or self._is_nesting or self._injector.is_due():
+            if shell.phase is not Phase.RUNNING or self.is_nesting or self._injector.is_due():
                 return None
         waiting = await self.view.waiting()
         if self._phase not in (None, Phase.RUNNING):
@@ -301,16 +261,8 @@ class TerminalProcess:
         self._services.commits.include(self._parts.record.id, self._parts.store)
 
     @property
-    def _is_nesting(self) -> bool:
-        return self.nesting is not None and self.nesting.is_under_way
-
-    @property
     def _phase(self) -> Phase | None:
         return self.shell.phase if self.shell else None
-
-    @property
-    def _fork_time_left(self) -> float:
-        return max(0, self.shell.taken_at + _FORK_TIME - time.monotonic()) if self.shell else 0
 
     def _as_owner(self) -> Owner:
         parts = self._parts
@@ -394,16 +346,3 @@ class TerminalProcess:
             await self._services.commit()
         if not self.is_closed:
             self._stream.resume()
-
-
-def _is_ours_to_start(shell: ShellDriver, sender: Sender) -> bool:
-    """Only a person may type into a shell that starts, and only if nothing of ours comes first."""
-    is_early = not shell.has_prompted and (sender[0] != "person" or bool(shell.state.startup))
-    return is_early or shell.session.awaits_echo or shell.has_waiting_command
-
-
-def _awaits_prompt(shell: ShellDriver, link: Link, sender: Sender) -> bool:
-    """Just after a command, a line would be echoed ahead of its prompt, and a silent shell would
-    run it unrecorded. Only for that is a person's echo held up."""
-    is_due = shell.has_prompted and time.monotonic() < link.watch.last_mark + _EXCHANGE_TIMEOUT
-    return is_due and (shell.session.state.silent or sender[0] != "person")
