@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jupyter_pty import Client
+from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import restart_host
 from jupyter_pty.ops.spelling import as_subcommand
 from tests.conftest import make_home
 from tests.support import needs
 from tests.support.far import actions, back, commands_of_jobs, cut_off, far_keeper
-from tests.support.hosts import eventually, is_gone
+from tests.support.hosts import eventually, in_the_host, is_gone
 from tests.support.shells import Shell
 from tests.support.sshd import PASSPHRASE, Sshd
 
@@ -75,6 +75,30 @@ def test_a_login_s_question_outlives_the_host(own_host, home, sshd):
         done = client.run_command("echo $WHERE $MY_TOKEN", "t")
         assert (done.output, done.notice) == ("far s3cret\n", None)
         assert actions(client, "t") == ["created"]
+
+
+CRASH_BEFORE_THE_SCRIPT = """
+from jupyter_pty.host.terminal.entry import Entry
+async def crash_once(self, script, os=os, send=Entry._send):
+    if not os.path.exists({mark!r}):
+        await self._services.commit()
+        os.mkdir({mark!r})
+        os._exit(1)
+    await send(self, script)
+Entry._send = crash_once
+"""
+
+
+def test_the_next_host_sends_the_script_that_a_stub_waits_for(
+    own_host, home, sshd, tmp_path, monkeypatch
+):
+    in_the_host(monkeypatch, tmp_path, CRASH_BEFORE_THE_SCRIPT.format(mark=f"{tmp_path}/crashed"))
+    with Client() as client:
+        client.create_sandbox("box", "ssh", host=sshd.host, options=sshd.options())
+        with pytest.raises(PtyError):
+            client.create_terminal("t", sandbox="box", env={"K": "7"})
+        done = client.run_command("echo $WHERE $K", "t")
+        assert (done.output, done.notice) == ("far 7\n", None)
 
 
 def test_logins_are_few(client, make_sandbox, sshd):
