@@ -17,6 +17,7 @@ class Panel:
         self.names = self.node.locator("[role=option] .jp-pty-item-name")
         self.filter = self.node.get_by_label("Search terminals and output")
         self._lab = lab
+        self.page.mouse.move(0, 0)  # The list holds still under the pointer.
         self.turn_to("")
 
     def turn_to(self, name):
@@ -31,10 +32,7 @@ class Panel:
         return self.row(name).get_by_title(title).last
 
     def press(self, name, button):
-        # It stays in sight, should a job appear above and move its row off the pointer.
-        shown = self.page.add_style_tag(content=".jp-pty-item-actions { width: auto !important }")
         self.button(name, button).click()
-        shown.evaluate("style => style.remove()")
 
     def choose(self, name, item):
         self.row(name).click(button="right")

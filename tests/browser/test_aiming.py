@@ -1,5 +1,7 @@
 """An action applies only to what is shown, and a double click acts once."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -70,6 +72,27 @@ def test_a_double_click_on_kill_spares_the_row_that_slides_under_it(lab, client,
     with double_click(panel.button("meant", "Delete")):
         expect(lab.page.locator(".jp-Dialog")).to_be_visible()
     answer(lab.page, "Cancel", saying="erased for good")
+
+
+def test_no_row_moves_under_the_pointer(lab, client, panel):
+    for name in ("last", "meant", "ends", "goes"):
+        client.create_terminal(name)
+    expect(panel.names).to_have_text(["goes", "ends", "meant", "last"])
+    kill = panel.button("meant", "Kill")
+    kill.hover()
+    place = kill.bounding_box()
+
+    for name in ("new-1", "new-2"):
+        client.run_command("read", name, timeout=0)
+    client.kill_terminal("ends")
+    client.delete_terminal("goes")
+    expect(panel.node.locator(".jp-pty-job", has_text="new-")).to_have_count(2)
+    expect(panel.names).to_have_text(["ends", "meant", "last", *[re.compile("new-")] * 2])
+    assert kill.bounding_box() == place
+
+    lab.page.mouse.move(0, 0)
+    expect(panel.names).to_have_text(["new-2", "new-1", "meant", "last", "ends"])
+    expect(panel.node.locator(".jp-pty-job").last).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("height", [1000, 600], ids=["below the pointer", "under the pointer"])

@@ -65,6 +65,8 @@ class Wire:
         self.is_cut = False
         self.refused = 0
         self.typed = b""
+        self.held = None
+        """While it is a list, what a terminal sends waits there."""
         page.route_web_socket("**/pty/api/**", self._connect)
 
     def cut(self):
@@ -79,6 +81,16 @@ class Wire:
             return
         self.page_end, self._server_end = page_end, page_end.connect_to_server()
         page_end.on_message(self._forward)
+        if "/terminals/" in page_end.url:
+            self._server_end.on_message(self._pass_back)
+
+    def release(self):
+        while self.held:
+            self.page_end.send(self.held.pop(0))
+        self.held = None
+
+    def _pass_back(self, message):
+        (self.page_end.send if self.held is None else self.held.append)(message)
 
     def _forward(self, message):
         if isinstance(message, bytes):
@@ -89,9 +101,15 @@ class Wire:
 @pytest.mark.usefixtures("own_tab")
 def test_a_dropped_socket_is_announced_and_mended_with_no_gap_or_repeat(lab, client):
     wire = Wire(lab.new_tab())
-    command = f"seq 5; {wait_for('a')}; seq 6 15; {wait_for('b')}; seq 16 20; read"
-    outcome = client.run_command(command, "count", timeout=0)
+    wire.held = []
+    command = f"read -s n; seq $n; {wait_for('a')}; seq 6 15; {wait_for('b')}; seq 16 20; read"
+    outcome = client.run_command(command, "count")
     view = lab.show(saved_cell(client.terminal_status("count"), outcome.command_id)).view()
+    # What is typed before the first connection is kept.
+    view.node.locator("textarea").press_sequentially("5\n")
+    lab.eventually(lambda: wire.held)
+    assert wire.typed == b""
+    wire.release()
     view.shows("5")
 
     wire.cut()

@@ -19,6 +19,7 @@ export class Home extends Panel {
   readonly terminals: TerminalList;
   private readonly field = element('input');
   private readonly groups: Group[];
+  private isHeld = false;
 
   constructor(
     model: IPtyModel,
@@ -55,6 +56,11 @@ export class Home extends Panel {
       output.setHidden(!query);
       hits.setQuery(query);
     });
+    this.terminals.node.addEventListener('pointermove', () => this.holdStill(true));
+    this.terminals.node.addEventListener('pointerleave', () => this.holdStill(false));
+    // Who types is not aiming, wherever the pointer rests.
+    this.node.addEventListener('keydown', () => this.holdStill(false), true);
+    this.field.addEventListener('input', () => this.holdStill(false));
     this.groups.forEach(({ list }, index) => {
       list.rows.leaveUpwards = () => this.goUpFrom(index);
       list.rows.leaveDownwards = () => this.enterFrom(index + 1);
@@ -64,6 +70,16 @@ export class Home extends Panel {
   focus(): void {
     if (!this.terminals.focus()) {
       this.field.focus();
+    }
+  }
+
+  /** No terminal's row may move under the pointer, or a click would hit another's button. */
+  private holdStill(holds: boolean): void {
+    if (holds !== this.isHeld) {
+      this.isHeld = holds;
+      const jobsHeight = this.groups[0]?.node.getBoundingClientRect().height;
+      this.node.style.gridTemplateRows = holds ? `max-content ${jobsHeight}px` : '';
+      this.terminals.holdStill(holds);
     }
   }
 

@@ -32,6 +32,8 @@ export class TerminalList extends List<Listbox> {
   private filter = '';
   /** The terminal that the person is ending from this list, as it was, and its place. */
   private leaving: { terminal: Terminal; index: number } | null = null;
+  /** While it holds still: the ids in their order on the page, with those that have gone since. */
+  private held: string[] | null = null;
   private readonly connect: HTMLElement;
   private readonly actions: IRowActions;
 
@@ -80,6 +82,12 @@ export class TerminalList extends List<Listbox> {
     this.refresh();
   }
 
+  /** While it does, each row keeps its place. New ones come last, and one that goes leaves a gap. */
+  holdStill(holds: boolean): void {
+    this.held = holds ? this.rows.keys : null;
+    this.refresh();
+  }
+
   /** False if it has no row in sight. */
   focus(): boolean {
     this.load();
@@ -88,19 +96,40 @@ export class TerminalList extends List<Listbox> {
     return document.activeElement === this.rows.node;
   }
 
-  /** Live ones first, then the newest. Sorting by activity would move rows under the pointer. */
+  /** Live ones first, then the newest. Sorting by activity would move rows all the time. */
   protected load(): void {
     const { terminals, connected } = this.model;
     const rank = ({ state }: Terminal) => Number(state !== 'running');
-    const rows = [...terminals.values()]
+    const sorted = [...terminals.values()]
       .filter((terminal) => this.isListed(terminal))
       .sort((one, other) => rank(one) - rank(other) || other.created - one.created)
       .map((terminal) => terminalRow(terminal, this.actions));
+    // What the person has ended makes way, as they expect.
+    const vacated = this.takeVacatedPlace();
+    const before = vacated === null ? (this.held ?? []) : [];
+    const order = [...new Set([...before, ...sorted.map(({ key }) => key)])];
+    const byKey = new Map(sorted.map((row) => [row.key, row]));
+    const rows = order.flatMap((key) => byKey.get(key) ?? []);
+    this.held &&= order;
     const whyNone = !terminals.size ? WELCOME : this.filter ? NO_MATCH : ALL_HIDDEN;
     this.present(rows, rows.length || !connected ? '' : whyNone);
     this.rows.node.hidden = rows.length === 0;
     this.connect.hidden = terminals.size > 0;
-    this.keepPlace();
+    this.leaveGaps(order);
+    if (vacated !== null) {
+      this.rows.moveTo(vacated);
+      if (this.rows.node.hidden) {
+        this.rows.leaveUpwards?.();
+      }
+    }
+  }
+
+  private leaveGaps(order: string[]): void {
+    let gaps = 0;
+    for (const node of order.map((key) => this.rows.nodeOf(key))) {
+      node?.style.setProperty('--pty-gaps', String(gaps));
+      gaps = node ? 0 : gaps + 1;
+    }
   }
 
   private async onExecuted({ id, args, result }: CommandRegistry.ICommandExecutedArgs) {
@@ -113,18 +142,17 @@ export class TerminalList extends List<Listbox> {
     }
   }
 
-  /** Once the row has gone or moved down, the one that took its place is selected. */
-  private keepPlace(): void {
-    if (this.leaving) {
-      const { terminal, index } = this.leaving;
-      if (this.model.terminals.get(terminal.id)?.state !== terminal.state) {
-        this.leaving = null;
-        this.rows.moveTo(index);
-        if (this.rows.node.hidden) {
-          this.rows.leaveUpwards?.();
-        }
-      }
+  /** Once the row has gone or moved down, its place, where the next is to be selected. */
+  private takeVacatedPlace(): number | null {
+    const { leaving } = this;
+    if (
+      !leaving ||
+      this.model.terminals.get(leaving.terminal.id)?.state === leaving.terminal.state
+    ) {
+      return null;
     }
+    this.leaving = null;
+    return leaving.index;
   }
 
   private isListed({ name, command, cwd, client, workspace, sandbox, state }: Terminal): boolean {
