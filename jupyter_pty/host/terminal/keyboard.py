@@ -121,6 +121,7 @@ class Keyboard:
 
     def send(self, live: TerminalProcess, data: bytes, sender: Sender) -> None:
         self.note_stray_output(live)
+        live.write(data, sender)  # The rest can be done while the program reads it.
         bookmarks.note_input(self._record, sender, self._commands.current)
         lines = data.translate(_LINE_ENDS).split(b"\n")
         carried = self._open_line if len(lines) == 1 else 0
@@ -129,7 +130,6 @@ class Keyboard:
         else:
             self._open_line = 0
             self._recorder.transcript.release_width()  # A line editor counts on the real one.
-        live.write(data, sender)
         if self._burst is None or self._burst.sender != sender:
             self.end_burst()
             timer = asyncio.get_running_loop().call_later(_BURST, self.end_burst)
