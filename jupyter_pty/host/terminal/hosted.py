@@ -21,7 +21,7 @@ from jupyter_pty.host.places.profiles import profile_of
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.host.shared.journal import ITSELF, Sender
 from jupyter_pty.host.shell.driver import ProfileChange
-from jupyter_pty.host.terminal import far, notices, process_state
+from jupyter_pty.host.terminal import keepers, notices, process_state
 from jupyter_pty.host.terminal.inheritance import Inheritance
 from jupyter_pty.host.terminal.keyboard import Keyboard
 from jupyter_pty.host.terminal.process import Parts, TerminalProcess
@@ -222,7 +222,7 @@ class HostedTerminal:
         state = process_state.first(
             launch, profile.startup_commands if with_startup else [], sender
         )
-        child = await self._spawn(launch, state)
+        child = await keepers.spawn(self.services, record, state, launch)
         await self.recorder.open()
         if not self.recorder.size:  # A replay has to know the first size too.
             self.recorder.resize(record.cols, record.rows)
@@ -246,19 +246,9 @@ class HostedTerminal:
             self.commands.begin()
         self._follow(child, state)
 
-    async def _spawn(self, launch: Launch, state: ProcessState) -> Child:
-        record = self.record
-        if begun := far.begin_if_connected(self.services, record, state, launch):
-            return begun
-        await self.services.keeper.revive()
-        label = vars(record) | {"state": "running", "process": process_state.dump(state)}
-        del label["bookmarks"]
-        size, depth = (record.cols, record.rows), state.shell_depth
-        return await self.services.keeper.spawn(record.id, launch, size, label, depth)
-
     def _share_login(self, python: str) -> None:
         if self.live and not self.live.is_being_ended:
-            far.share_login(self.services, self.record, self.live, python)
+            keepers.share_login(self.services, self.record, self.live, python)
             self.save()
 
     def _note_reach(self, before: Reach) -> None:
@@ -285,13 +275,7 @@ class HostedTerminal:
             return True
         screen, state.screen = state.screen, None
         await self.recorder.open(screen)
-        child: Child | None
-        if state.far is None:
-            child = await self.services.keeper.open(self.record.id, state.offset, state.shell_depth)
-        else:
-            ours = Caller(terminal="", cwd="", env=dict(os.environ))
-            env = self.inheritance.as_creator(ours).env
-            child = far.go_on(self.services, self.record, state, env)
+        child = await keepers.reopen(self.services, self.record, state, self.inheritance)
         if child is None:
             self._record_end(None, "Its far keeper has ended, or is no longer known.")
             return True

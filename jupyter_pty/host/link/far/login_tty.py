@@ -16,7 +16,8 @@ _PIECE, _MOST_AT_ONCE = 2**13, 2**18
 
 
 class LoginTty(LoginStream):
-    """The local keeper still holds the login, but we read its tty, which spares each byte a hop."""
+    """The local keeper holds the login, so that the next host can go on with it. We read its tty
+    ourselves, since the way through the keeper slows floods, and the echo beside one."""
 
     def __init__(self, login: PosixChild, protocol: asyncio.Protocol) -> None:
         self._descriptor = login.sight.tty.descriptor
