@@ -1,7 +1,7 @@
 """The websockets, relayed to the host's. `docs/reference/streams.md` has their protocols.
 
-Each frame is awaited before the next is read, in both directions, so a slow side holds the other
-back and nothing piles up in the server.
+Neither side is read while the other has yet to take what it was sent, so a slow one holds the
+other back and nothing piles up in the server.
 """
 
 import asyncio
@@ -32,7 +32,8 @@ _TRUE = ("true", "t", "yes", "y", "on", "1")
 class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
     max_message_size = 16 * 2**20
     _host: "ClientConnection | None" = None
-    _relay: "asyncio.Task[None] | None" = None
+    _closing: "asyncio.Task[None] | None" = None
+    _written: "asyncio.Future[None] | None" = None
 
     async def effect(self) -> Effect:
         raise NotImplementedError
@@ -65,7 +66,9 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
                 await self.write_message({"type": "error", **error.to_json()})
             self.close(_HOST_WENT_AWAY)
             return
-        self._relay = asyncio.create_task(self._relay_output(self._host))
+        self._closing = asyncio.create_task(self._close_after(self._host))
+        if self.ws_connection is None:  # The page has left meanwhile.
+            self.on_close()
 
     def on_message(self, message: str | bytes) -> Awaitable[None] | None:
         if (host := self._host) is None:
@@ -83,17 +86,22 @@ class RelayHandler(WebSocketMixin, WebSocketHandler, GuardedHandler):
 
     def on_close(self) -> None:
         if self._host is not None:
-            # Input that is still on its way is written first; then the relay ends by itself.
+            # Input that is still on its way is written first.
             self._host.transport.close()
 
-    async def _relay_output(self, host: "ClientConnection") -> None:
-        try:
-            with contextlib.suppress(ConnectionClosed, WebSocketClosedError):
-                async for message in host:
-                    await self.write_message(message, binary=isinstance(message, bytes))
-        finally:
-            self.close(_ALL_SENT if host.close_code == _ALL_SENT else _HOST_WENT_AWAY)
-            host.transport.close()
+    def _pass_on(self, frame: bytes) -> "asyncio.Future[None] | None":
+        """It is framed already, and `write_message` would start a task for each key's echo."""
+        page = self.ws_connection
+        if page is None or page.is_closing() or page.stream is None:
+            return None
+        self._written = page.stream.write(frame)
+        return self._written if page.stream.writing() else None
+
+    async def _close_after(self, host: "ClientConnection") -> None:
+        await host.wait_closed()
+        if self._written is not None:
+            await asyncio.wait([self._written])
+        self.close(_ALL_SENT if host.close_code == _ALL_SENT else _HOST_WENT_AWAY)
 
 
 class StreamHandler(RelayHandler):
@@ -112,7 +120,9 @@ class StreamHandler(RelayHandler):
         if self._is_downgraded:
             with contextlib.suppress(WebSocketClosedError):
                 await self.write_message({"type": "read_only"})
-        return await open_stream_async(self.client, path["terminal"], self._options, self._caller)
+        return await open_stream_async(
+            self.client, path["terminal"], self._options, self._caller, self._pass_on
+        )
 
 
 class FeedHandler(RelayHandler):
@@ -123,4 +133,4 @@ class FeedHandler(RelayHandler):
         from jupyter_pty.client.streams.opening import open_feed
 
         passive = self._options.get("passive", "").lower() in _TRUE
-        return await open_feed(self.client, self._caller, passive=passive)
+        return await open_feed(self.client, self._caller, self._pass_on, passive=passive)

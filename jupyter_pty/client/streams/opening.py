@@ -3,15 +3,19 @@
 `docs/reference/streams.md` has the options and the messages.
 """
 
+import asyncio
 import contextlib
+import functools
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from websockets.asyncio import client as asyncio_client
 from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.frames import DATA_OPCODES, Frame
+from websockets.protocol import Event
 from websockets.sync import client as sync_client
 
 from jupyter_pty.caller import Caller
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from jupyter_pty.client.remote.host import RemoteHost
 
 Options = Mapping[str, str | int | bool | None]
+PassOn = Callable[[bytes], "asyncio.Future[None] | None"]
+"""It takes a whole frame, as a server sends it. No more is read until its result is done."""
 
 _QUIET = logging.getLogger(__name__)
 _QUIET.addHandler(logging.NullHandler())
@@ -39,6 +45,21 @@ _SETTINGS: dict[str, Any] = {
 _FAILURES = OSError, ImportError, WebSocketException
 
 
+class _PassingOn(asyncio_client.ClientConnection):
+    """For a relay. `recv` would give a frame only in a later round of the event loop."""
+
+    def __init__(self, *arguments: Any, pass_on: PassOn, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._pass_on = pass_on
+
+    def process_event(self, event: Event) -> None:
+        if not (isinstance(event, Frame) and event.opcode in DATA_OPCODES):
+            super().process_event(event)
+        elif passing := self._pass_on(event.serialize(mask=False)):
+            self.transport.pause_reading()
+            passing.add_done_callback(lambda _: self.transport.resume_reading())
+
+
 def open_stream(
     client: Connection, terminal: str | None, options: Options
 ) -> sync_client.ClientConnection:
@@ -47,13 +68,7 @@ def open_stream(
 
 def open_answer(client: Connection) -> sync_client.ClientConnection:
     """The inspector's stream, which waits to be sent a question."""
-    caller = client.caller
-    _check_unconfined(caller)
-    if isinstance(client.host, LocalHost):
-        query = urlencode({"source": caller.source, "terminal": caller.terminal})
-        return _connect_now(client, f"ws://pty/inspector?{query}", {**_SETTINGS, "proxy": None})
-    url = f"ws{client.host.api.removeprefix('http')}/inspector/stream"
-    return _connect_now(client, url, _through_server(client.host, caller))
+    return _connect_now(client, *_answer_address(client, client.caller))
 
 
 def _connect_now(
@@ -70,23 +85,36 @@ def _connect_now(
 
 
 async def open_stream_async(
-    client: Connection, terminal: str | None, options: Options, caller: Caller | None = None
+    client: Connection,
+    terminal: str | None,
+    options: Options,
+    caller: Caller | None = None,
+    pass_on: PassOn | None = None,
 ) -> asyncio_client.ClientConnection:
-    return await _connect(client, *_address(client, caller or client.caller, terminal, options))
+    address = _address(client, caller or client.caller, terminal, options)
+    return await _connect(client, *address, pass_on)
+
+
+async def open_answer_async(
+    client: Connection, caller: Caller, pass_on: PassOn
+) -> asyncio_client.ClientConnection:
+    return await _connect(client, *_answer_address(client, caller), pass_on)
 
 
 async def open_feed(
-    client: Connection, caller: Caller, *, passive: bool = False
+    client: Connection, caller: Caller, pass_on: PassOn | None = None, *, passive: bool = False
 ) -> asyncio_client.ClientConnection:
     """The local host's event feed. A passive one does not keep an idle host from exiting."""
     _check_unconfined(caller)
     url = f"ws://pty/events?{urlencode({'source': caller.source, 'passive': passive})}"
-    return await _connect(client, url, {**_SETTINGS, "proxy": None})
+    return await _connect(client, url, {**_SETTINGS, "proxy": None}, pass_on)
 
 
 async def _connect(
-    client: Connection, url: str, settings: dict[str, Any]
+    client: Connection, url: str, settings: dict[str, Any], pass_on: PassOn | None
 ) -> asyncio_client.ClientConnection:
+    if pass_on is not None:
+        settings["create_connection"] = functools.partial(_PassingOn, pass_on=pass_on)
     try:
         if isinstance(client.host, LocalHost):
             settings["sock"] = await client.host.connect_async()
@@ -107,6 +135,15 @@ def _address(
             query["client"] = caller.client
         return f"ws://pty/stream?{urlencode(query)}", {**_SETTINGS, "proxy": None}
     url = f"ws{client.host.terminal_url(terminal).removeprefix('http')}/stream?{urlencode(query)}"
+    return url, _through_server(client.host, caller)
+
+
+def _answer_address(client: Connection, caller: Caller) -> tuple[str, dict[str, Any]]:
+    _check_unconfined(caller)
+    if isinstance(client.host, LocalHost):
+        query = urlencode({"source": caller.source, "terminal": caller.terminal})
+        return f"ws://pty/inspector?{query}", {**_SETTINGS, "proxy": None}
+    url = f"ws{client.host.api.removeprefix('http')}/inspector/stream"
     return url, _through_server(client.host, caller)
 
 
