@@ -87,7 +87,7 @@ class Entry:
 
     def _on_mark(self, mark: Mark) -> None:
         match mark.kind:
-            case "X":
+            case "X" if self.state.greeting is None:
                 self.state.greeting, self.state.found = self.state.scanner.nonce, mark.text
                 # The greeting is in a command line, which other users of the far machine can read.
                 self.state.scanner = MarkScanner(os.urandom(8).hex())
