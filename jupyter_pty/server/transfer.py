@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import quote
 
 from tornado.http1connection import HTTP1Connection
@@ -11,7 +11,6 @@ from tornado.web import HTTPError, stream_request_body
 
 from jupyter_pty.client import AsyncClient
 from jupyter_pty.client.local.host import LocalHost
-from jupyter_pty.client.local.transfer import HostTransfer
 from jupyter_pty.errors import PtyError
 from jupyter_pty.formats.kinds import KINDS, is_gzipped
 from jupyter_pty.ops.operation import Operation
@@ -19,17 +18,22 @@ from jupyter_pty.ops.table import EXPORT, IMPORT
 from jupyter_pty.server.callers import caller_of
 from jupyter_pty.server.guard import GuardedHandler
 
+if TYPE_CHECKING:
+    from jupyter_pty.client.local.transfer import HostTransfer
+
 _ANY_SIZE = 2**62
 
 
 class _FileHandler(GuardedHandler):
     operation: Operation
-    _transfer: HostTransfer | None = None
+    _transfer: "HostTransfer | None" = None
 
     def allowed_methods(self) -> list[str]:
         return [self.operation.method]
 
-    async def _connect(self, **path: str | None) -> HostTransfer:
+    async def _connect(self, **path: str | None) -> "HostTransfer":
+        from jupyter_pty.client.local.transfer import HostTransfer
+
         await self.authorize(self.operation.effect)
         given = self.query()
         for name, value in path.items():

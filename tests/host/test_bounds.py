@@ -111,7 +111,10 @@ for number in range(220):
         assert (tmp_path / name).read_text().endswith(" 219\n")
 
 
-def test_a_thousand_terminals_leave_nothing_behind(own):
+def test_a_thousand_terminals_leave_nothing_behind(own, tmp_path, monkeypatch):
+    # Garbage that waits for a collection would count as left behind.
+    in_the_host(monkeypatch, tmp_path, "import gc; gc.set_threshold(700, 2, 2)")
+
     def churn(count):
         def one(_):
             name = own.create_terminal(program="/bin/echo hi").name

@@ -4,11 +4,9 @@ import asyncio
 import socket
 
 import pytest
-from tornado.iostream import IOStream
-from tornado.web import Application
 
 from jupyter_pty.client.local import wire
-from jupyter_pty.host.daemon.calls import Server
+from jupyter_pty.host.daemon.calls import Calls
 
 CALL = wire.encode_request("/operations/count", {"text": "x" * 300})
 
@@ -17,23 +15,23 @@ CALL = wire.encode_request("/operations/count", {"text": "x" * 300})
 async def connection():
     started, cancelled = asyncio.Event(), asyncio.Event()
 
-    async def answer(name, body):
+    async def answer(path, body, reply):
+        name = path.removeprefix("/operations/")
         started.set()
         try:
             await asyncio.sleep(3600 * (name == "wait"))
         except asyncio.CancelledError:
             cancelled.set()
             raise
-        return 200, {name: len(body)}
+        reply(200, {name: len(body)})
 
-    server = Server(Application([], log_function=lambda _: None))
-    server.answer = answer
     ours, theirs = socket.socketpair()
-    server.handle_stream(IOStream(theirs), ("", 0))
+    loop = asyncio.get_running_loop()
+    transport, _ = await loop.connect_accepted_socket(lambda: Calls(theirs, answer, {}), theirs)
     reader, writer = await asyncio.open_unix_connection(sock=ours)
     yield reader, writer, started, cancelled
     writer.close()
-    await server.close_all_connections()
+    transport.close()
     await asyncio.sleep(0)
 
 
@@ -71,9 +69,3 @@ async def test_a_call_without_a_usable_length_is_hung_up_on(connection, rest):
     writer.write(b"POST /operations/count HTTP/1.1\r\n" + rest)
     assert await reader.read() == b""
     assert not started.is_set()
-
-
-async def test_other_requests_go_to_tornado(connection):
-    reader, writer, *_ = connection
-    writer.write(wire.encode_request("/elsewhere", {}))
-    assert (await reply_from(reader))[0].startswith(b"HTTP/1.1 404")

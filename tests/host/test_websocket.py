@@ -7,13 +7,13 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
-from jupyter_pty.host.daemon.websocket import WebSocket
+from jupyter_pty.host.daemon.calls import Calls
 
 
 async def connected(route, path="/it?name=a+b"):
     ours, theirs = socket.socketpair()
     loop = asyncio.get_running_loop()
-    await loop.connect_accepted_socket(lambda: WebSocket({"/it": route}), theirs)
+    await loop.connect_accepted_socket(lambda: Calls(theirs, None, {"/it": route}), theirs)
     return await connect(f"ws://pty{path}", sock=ours, proxy=None)
 
 

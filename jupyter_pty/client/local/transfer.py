@@ -1,11 +1,13 @@
 """A file on its way to or from the local host, over a connection of its own. It blocks."""
 
 import contextlib
-import http.client
 import json
 import socket
 from collections.abc import Mapping
 from typing import Any
+
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.sync.client import ClientConnection, connect
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.client.bodies import encode_body
@@ -15,6 +17,17 @@ from jupyter_pty.ops.operation import Operation
 from jupyter_pty.state.paths import StateFolder
 
 PIECE = 2**18
+_SETTINGS: dict[str, Any] = {
+    "unix": True,
+    "proxy": None,
+    "compression": None,
+    "max_size": None,
+    "max_queue": 4,
+    # The host may be busy for long, and either side may hold the other back.
+    "open_timeout": None,
+    "ping_interval": None,
+    "close_timeout": 1,
+}
 
 
 class HostTransfer:
@@ -26,33 +39,38 @@ class HostTransfer:
         call = encode_body(wire.call(arguments, by))
         self._folder, self._name = folder, operation.name
         self._socket = launcher.connect(folder)
-        self._socket.setblocking(True)
-        self._reply = http.client.HTTPResponse(self._socket)
-        head = f"POST /transfer/{self._name} HTTP/1.1\r\nHost: pty\r\nTransfer-Encoding: chunked"
-        self._write(f"{head}\r\n\r\n".encode())
-        self.send(call + b"\n")
+        url = f"ws://pty/transfer?operation={operation.name}"
+        self._closing = contextlib.ExitStack()
+        try:
+            opening = connect(url, sock=self._socket, **_SETTINGS)
+            self._connection: ClientConnection = self._closing.enter_context(opening)
+        except (OSError, WebSocketException):
+            raise PtyError(
+                "unavailable",
+                "The host has just stopped, or is of an earlier version. "
+                "`jupyter pty host restart` replaces it and stops no job.",
+            ) from None
+        self.send(call)
 
     def send(self, data: bytes) -> bool:
         """False once the host takes no more. `result` then says why."""
-        return not data or self._write(b"%x\r\n%b\r\n" % (len(data), data))
+        return not data or self._write(data)
 
     def result(self) -> dict[str, Any]:
-        self._await_reply()
-        return self._decoded()
+        self._write(b"")
+        return _decoded(json.loads(self._next()))
 
     def announced(self) -> dict[str, Any]:
-        self._await_reply()
-        if self._reply.status != 200:
-            return self._decoded()
-        exported: dict[str, Any] = json.loads(self._reply.headers["X-Pty-Export"])
-        return exported
+        message: dict[str, Any] = json.loads(self._next())
+        return message.get("exported") or _decoded(message)
 
     def receive(self) -> bytes:
         """Nothing, at the end of the file."""
-        try:
-            return self._reply.read(PIECE)
-        except (OSError, ValueError, http.client.HTTPException):
-            raise self._broken_off() from None
+        while isinstance(message := self._next(), bytes):
+            if message:
+                return message
+        _decoded(json.loads(message))
+        return b""
 
     def abort(self) -> None:
         """Also from another thread, whose call then fails."""
@@ -61,34 +79,25 @@ class HostTransfer:
 
     def close(self) -> None:
         self.abort()
-        self._reply.close()
-        self._socket.close()
+        self._closing.close()
 
     def _write(self, data: bytes) -> bool:
         try:
-            self._socket.sendall(data)
-        except OSError:
+            self._connection.send(data)
+        except ConnectionClosed:
             return False
         return True
 
-    def _await_reply(self) -> None:
-        self._write(b"0\r\n\r\n")
+    def _next(self) -> bytes | str:
         try:
-            self._reply.begin()
-        except (OSError, ValueError, http.client.HTTPException):
-            raise self._broken_off() from None
+            return self._connection.recv()
+        except ConnectionClosed:
+            raise PtyError(
+                "unavailable",
+                f"The host stopped in the middle of {self._name}. Try again. "
+                f"Its log is {self._folder.log}.",
+            ) from None
 
-    def _decoded(self) -> dict[str, Any]:
-        reply = self._reply
-        version = reply.headers.get("X-Pty-Version")
-        if version is None:
-            raise self._broken_off()
-        head = f"HTTP/1.1 {reply.status}\r\nX-Pty-Version: {version}\r\n"
-        return wire.decode_reply(head.encode(), b"".join(iter(self.receive, b"")))
 
-    def _broken_off(self) -> PtyError:
-        return PtyError(
-            "unavailable",
-            f"The host broke off {self._name}: it stopped, or the terminal was deleted. Try again. "
-            f"The host's log is {self._folder.log}.",
-        )
+def _decoded(reply: dict[str, Any]) -> dict[str, Any]:
+    return wire.result_of(reply["body"], reply["status"] == 200, reply["version"])

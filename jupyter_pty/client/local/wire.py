@@ -60,10 +60,13 @@ def was_turned_away(head: bytes, body: bytes) -> bool:
 
 
 def decode_reply(head: bytes, body: bytes) -> dict[str, Any]:
-    reply: dict[str, Any] = json.loads(body)
-    if head.startswith(b"HTTP/1.1 200"):
-        return reply
     version = found[1].decode() if (found := _VERSION.search(head)) else __version__
+    return result_of(json.loads(body), head.startswith(b"HTTP/1.1 200"), version)
+
+
+def result_of(reply: dict[str, Any], is_result: bool, version: str) -> dict[str, Any]:
+    if is_result:
+        return reply
     if reply["code"] == "invalid":
         reply["message"] += versions.about_host(version)
     raise PtyError.from_json(reply)

@@ -2,29 +2,29 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import os
 import signal
+import socket
 import sys
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import make_dataclass
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from pydantic import TypeAdapter
-from tornado.web import Application, RequestHandler
 
 from jupyter_pty.errors import PtyError
-from jupyter_pty.host.daemon import reclaiming
-from jupyter_pty.host.daemon.calls import Server
+from jupyter_pty.host.daemon import calls, reclaiming
 from jupyter_pty.host.daemon.feed_socket import serve_feed
 from jupyter_pty.host.daemon.inspector_socket import serve_answer
-from jupyter_pty.host.daemon.requests import ExitHandler, Operations, Traffic
+from jupyter_pty.host.daemon.requests import Operations, Traffic
 from jupyter_pty.host.daemon.terminal_socket import serve_terminal
-from jupyter_pty.host.daemon.transfer_handler import TransferHandler
+from jupyter_pty.host.daemon.transfer_socket import serve_transfer
 from jupyter_pty.host.host import Host
-from jupyter_pty.host.shared.changes import in_background
+from jupyter_pty.host.shared.changes import in_background, uninterrupted
 from jupyter_pty.host.terminal.hosted import HostedTerminal
 from jupyter_pty.host.terminal.index import PRIVATE
 from jupyter_pty.state import paths
@@ -50,32 +50,22 @@ def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
         loop.run(Daemon(folder).run(on_ready))
 
 
-def _log_call(handler: RequestHandler) -> None:
-    request = handler.request
-    log.debug("%s: %d in %.1f ms", request.path, handler.get_status(), 1e3 * request.request_time())
-
-
 class Daemon:
     def __init__(self, folder: StateFolder) -> None:
         self._folder = folder
         self._traffic = Traffic()
+        self._listener: socket.socket | None = None
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         self._host = host = Host(self._folder)
         await host.load()
-        operations = Operations(host, self._traffic)
-        routes: list[Any] = [
-            (r"/transfer/(\w+)", TransferHandler, {"operations": operations}),
-            (r"/restart", ExitHandler, {"prepare_exit": self._hand_over, "exit": self._exit}),
-            (r"/stop", ExitHandler, {"prepare_exit": self._stop, "exit": self._exit}),
-        ]
-        self._server = Server(Application(routes, log_function=_log_call))
-        self._server.streams = {
+        self._operations = Operations(host, self._traffic)
+        self._streams = {
             "/stream": partial(serve_terminal, host),
             "/events": partial(serve_feed, host, self._traffic),
             "/inspector": partial(serve_answer, host.inspector),
+            "/transfer": partial(serve_transfer, self._operations),
         }
-        self._server.answer = operations.answer
         self._listen()
         if sys.platform != "win32":
             signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -97,8 +87,36 @@ class Daemon:
                 await self._do(chore)
 
     def _listen(self) -> None:
-        self._server.add_socket(paths.listen(self._folder.host_socket))
-        self._listening_on = paths.identity(self._folder.host_socket)
+        listener = paths.listen(self._folder.host_socket)
+        self._close_listener()
+        self._listener, self._listening_on = listener, paths.identity(self._folder.host_socket)
+        asyncio.get_running_loop().add_reader(
+            listener, calls.accept, listener, self._answer, self._streams
+        )
+
+    def _close_listener(self) -> None:
+        if self._listener is not None:
+            asyncio.get_running_loop().remove_reader(self._listener)
+            self._listener.close()
+            self._listener = None
+
+    async def _answer(self, path: str, body: bytes, reply: calls.Reply) -> None:
+        if path == "/restart":
+            await self._exit_after(self._hand_over(), reply)
+        elif path == "/stop":
+            await self._exit_after(self._stop(force=json.loads(body)["force"]), reply)
+        else:
+            reply(*await self._operations.answer(path.removeprefix("/operations/"), body))
+
+    @uninterrupted
+    async def _exit_after(self, preparing: Awaitable[None], reply: calls.Reply) -> None:
+        try:
+            await preparing
+        except PtyError as error:
+            reply(error.status, error.to_json())
+        else:
+            reply(200, {})
+            self._exit()
 
     async def _do(self, chore: Callable[[], Awaitable[None]]) -> None:
         """A chore that fails is reported once, and ends neither the host nor the other chores."""
@@ -159,7 +177,7 @@ class Daemon:
             finally:
                 self._exit()
 
-    async def _hand_over(self, **_: object) -> None:
+    async def _hand_over(self) -> None:
         """Leave every job running, and everything stored, for the next host."""
         self._stop_listening()
         keeper = self._host.services.keeper
@@ -174,7 +192,7 @@ class Daemon:
         self._stop_listening()
         self._exit()
 
-    async def _stop(self, force: bool = False, **_: object) -> None:
+    async def _stop(self, *, force: bool) -> None:
         terminals = self._host.terminals
         looked_at = [] if force else terminals.loaded
         if busy := [f"{t.name} (`{job[:60]}`)" for t in looked_at if (job := await _job_of(t))]:
@@ -189,7 +207,7 @@ class Daemon:
 
     def _stop_listening(self) -> None:
         self._traffic.closed = True
-        self._server.stop()
+        self._close_listener()
         if paths.identity(self._folder.host_socket) == self._listening_on:
             self._folder.host_socket.unlink(missing_ok=True)
 

@@ -1,15 +1,13 @@
 """The host's side of a call: `POST /operations/NAME` with the arguments and the caller."""
 
-import asyncio
 import contextlib
 import dataclasses
 import json
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 
 from pydantic import TypeAdapter, ValidationError
-from tornado.web import RequestHandler
 
 from jupyter_pty.caller import Caller
 from jupyter_pty.errors import PtyError
@@ -19,7 +17,6 @@ from jupyter_pty.host.terminal.access import check_access, check_unconfined
 from jupyter_pty.ops.arguments import check_arguments
 from jupyter_pty.ops.operation import Operation
 from jupyter_pty.ops.table import OPERATIONS
-from jupyter_pty.version import __version__
 
 log = logging.getLogger(__name__)
 
@@ -64,14 +61,6 @@ class Traffic:
         finally:
             self.calls -= 1
             self.last_call = time.monotonic()
-
-
-class JsonHandler(RequestHandler):
-    def reply(self, status: int, body: object) -> "asyncio.Future[None]":
-        self.set_status(status)
-        self.set_header("Content-Type", "application/json")
-        self.set_header("X-Pty-Version", __version__)
-        return self.finish(json.dumps(body, default=vars))
 
 
 class Operations:
@@ -158,23 +147,3 @@ def _check_caller(told: dict[str, object]) -> Caller:
         fault = error.errors()[0]
         name = ".".join(map(str, fault["loc"]))[:80]
         raise PtyError("invalid", f"Bad {name!r} of the caller: {fault['msg']}.") from None
-
-
-class ExitHandler(JsonHandler):
-    """`POST /restart` and `POST /stop`. The reply comes when only the exit itself is left."""
-
-    def initialize(
-        self, prepare_exit: Callable[..., Awaitable[None]], exit: Callable[[], None]
-    ) -> None:
-        self._prepare_exit, self._exit = prepare_exit, exit
-
-    async def post(self) -> None:
-        try:
-            await self._prepare_exit(**json.loads(self.request.body))
-        except PtyError as error:
-            self.reply(error.status, error.to_json())
-            return
-        try:
-            await self.reply(200, {})
-        finally:
-            self._exit()

@@ -1,4 +1,4 @@
-"""One connection that carries a stream. `docs/reference/streams.md` has their protocols.
+"""One connection that carries a stream or a file.
 
 websockets makes and parses the frames. Its own server, and Tornado's, would hand a key over only
 in a later round of the event loop.
@@ -9,7 +9,7 @@ import json
 import logging
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
-from typing import Any, cast
+from typing import Any
 from urllib.parse import parse_qsl
 
 from websockets.frames import DATA_OPCODES, Frame, Opcode
@@ -29,11 +29,13 @@ _ALL_SENT = 1000
 
 
 class WebSocket(asyncio.Protocol):
-    def __init__(self, routes: Mapping[str, Route]) -> None:
+    def __init__(self, transport: asyncio.Transport, routes: Mapping[str, Route]) -> None:
+        transport.set_protocol(self)
         self.query: dict[str, str] = {}
         self.room = asyncio.Event()
         """It is clear while the reader is behind, and for good once the connection is closed."""
-        self._routes = routes
+        self.room.set()
+        self._transport, self._routes = transport, routes
         self._protocol = ServerProtocol(max_size=_LONGEST_MESSAGE)
         self._fragments: list[Frame] = []
         self._messages, self._changes = deque[bytes | str](), Changes()
@@ -75,9 +77,9 @@ class WebSocket(asyncio.Protocol):
                 self._transport.resume_reading()
                 await self._changes.next()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self.room.set()
+    async def closed(self) -> None:
+        while self.is_open:
+            await self._changes.next()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._changes.notify()
@@ -134,7 +136,9 @@ class WebSocket(asyncio.Protocol):
         if self.is_open:
             self._protocol.send_close(_ALL_SENT)
             self._flush()
-        self._transport.resume_reading()  # The other side's answer is what closes the socket.
+        # The other side's answer is what closes the socket, and what comes before it is dropped.
+        self._take_at_once = lambda _: True
+        self._transport.resume_reading()
         self._changes.notify()
 
     def _flush(self) -> None:
