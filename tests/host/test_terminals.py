@@ -9,7 +9,7 @@ import pytest
 from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from tests.support.hosts import eventually, is_gone
-from tests.support.shells import MAIN_SHELLS, in_shells
+from tests.support.shells import MAIN_SHELLS, PROMPTS_HELPER, in_shells
 
 
 def test_a_quick_program_never_loses_its_output(client):
@@ -140,7 +140,8 @@ def test_delete_ends_erases_and_frees_the_name(client):
     assert client.create_terminal("t").lines <= 1
 
 
-def test_a_default_terminal_ends_with_its_owner_unless_a_job_is_left(client):
+def test_a_default_terminal_ends_with_its_owner_unless_a_job_is_left(client, home):
+    (home / ".bashrc").write_text(PROMPTS_HELPER)
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as owner:
         owned = dataclasses.replace(Caller.here(), owner_pid=owner.pid)
         with Client(caller=dataclasses.replace(owned, terminal="serving")) as kernel:

@@ -6,7 +6,7 @@ from jupyter_pty import Client, PtyError
 from jupyter_pty.caller import Caller
 from tests.support import needs
 from tests.support.hosts import eventually
-from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, in_shells
+from tests.support.shells import ALL_SHELLS, MAIN_SHELLS, PROMPTS_HELPER, add_to_rc, in_shells
 
 
 @in_shells(*ALL_SHELLS)
@@ -203,3 +203,12 @@ def test_a_background_job_that_ends_ahead_of_the_host_has_its_last_line_matched(
         agent.run_command(f"read; ({job})", shell.name)  # This one is an orphan.
         shell.send("", timeout=0)
         assert agent.wait_for_output("Listening", shell.name, timeout=60).reason == "matched"
+
+
+def test_what_an_rc_file_has_left_running_holds_up_no_wait(shell, home):
+    add_to_rc(shell, home, PROMPTS_HELPER)
+    with Client(caller=Caller.here("agent")) as agent:
+        agent.run_command("read; false", shell.name)
+        shell.send("", timeout=0)
+        crashed = agent.wait_for_output("Listening", shell.name, timeout=20)
+    assert (crashed.reason, crashed.exit_code) == ("finished", 1)

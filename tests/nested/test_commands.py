@@ -114,7 +114,10 @@ def test_shells_nest_further_and_may_replace_themselves(inner, sshd):
 
 @nested("bash", "ssh")
 def test_a_wait_for_a_pattern_ends_with_its_command_unless_a_job_is_left(inner, client):
-    inner.run("true")
+    assert inner.run("true &", until="Listening", timeout=60).reason == "finished"
+    served = inner.run("(sleep 2; echo Listen''ing) &", until="Listening", timeout=60)
+    assert served.reason == "matched" and served.output.endswith("Listening\n")
+    inner.run("wait")
     with Client(caller=Caller.here("agent")) as agent:
         client.hand_over_shell(inner.name)
 

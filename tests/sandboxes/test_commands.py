@@ -164,3 +164,10 @@ def test_a_sandbox_changes_only_while_nothing_runs_in_it(client, make_sandbox):
     client.kill_terminal("t")
     client.configure_sandbox("box", argv=changed)
     assert client.run_command("echo $K", "t").output == "new\n"
+
+
+@in_shells("relay")
+def test_a_call_waits_for_the_line_of_a_job_that_it_has_left(shell):
+    assert shell.run("true &", until="Listening", timeout=60).reason == "finished"
+    served = shell.run("(sleep 2; echo Listen''ing) &", until="Listening", timeout=60)
+    assert served.reason == "matched"

@@ -15,6 +15,8 @@ RC_FILES = {
     "fish": ".config/fish/config.fish",
     "dash": ".shrc",
 }
+PROMPTS_HELPER = "(sleep 999 &); sleep 0.1"
+"""A line of an rc file that leaves an orphan in each shell's session, as Powerlevel10k does."""
 
 
 def add_to_rc(shell, home, text):

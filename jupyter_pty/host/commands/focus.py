@@ -105,9 +105,10 @@ class Focus:
         live, nested = self.terminal.live, self._commands.nested
         if live is None:
             return False
+        ready_at = live.shell.state.ready_at if live.shell else 0
         try:
             async with asyncio.timeout(PATIENCE):
-                return await live.view.has_jobs(nested.group if nested else None)
+                return await live.view.has_jobs(nested.group if nested else None, ready_at)
         except TimeoutError:
             return None
 

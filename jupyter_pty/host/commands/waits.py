@@ -100,9 +100,7 @@ class Wait:
         may_go_on = self._matcher and focus.is_finished and not focus.is_overtaken
         if may_go_on and AMPERSAND.search(command.command):
             focus.is_open_ended = True  # As after `server &`.
-            has_job = await self._may_print(
-                lambda: jobs.has_left_running(self._terminal, command.id)
-            )
+            has_job = await self._may_print(lambda: self._has_left_a_job(command, jobs))
         reason = await self._reason(None, 0)
         if reason == "finished" and has_job:
             return None
@@ -226,6 +224,13 @@ class Wait:
             return True
         is_meant = bool(focus.followed or focus.is_overtaken)
         return is_meant and not await self._may_print(focus.has_jobs)
+
+    async def _has_left_a_job(self, command: CommandRecord, jobs: Monitor) -> bool | None:
+        """Of a nested shell's, and those behind a relay, there is no telling whose they are."""
+        if await jobs.has_left_running(self._terminal, command.id):
+            return True
+        are_listed = jobs.tracker_of(self._terminal).is_seen and not self._commands.nested
+        return False if are_listed else await self._focus.has_jobs()
 
     async def _may_print(self, has_jobs: Callable[[], Awaitable[bool | None]]) -> bool:
         """Whether more may come from the background. If not, all that did come is recorded."""

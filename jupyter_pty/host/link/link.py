@@ -18,6 +18,8 @@ KEYS = {Signal.SIGINT: b"\x03", Signal.SIGQUIT: b"\x1c", Signal.SIGTSTP: b"\x1a"
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
 _ASKS_FOR_SECRET = re.compile(r"(pass(word|phrase|code)|\bPIN\b)[^>]*: *\**$", re.IGNORECASE)
 _ENOUGH_TEXT = 200
+_TICK = 0.02
+"""A process's start is known no better."""
 _USAGE = TypeAdapter(tuple[float, list[Group]])
 
 
@@ -50,14 +52,19 @@ class Link:
         except (PtyError, ValidationError):
             return None
 
-    async def has_jobs(self, nested: int | None) -> bool | None:
+    async def has_jobs(self, nested: int | None, ready_at: float) -> bool | None:
         """Whether the shell, or the one nested in it with that pid, has any at its prompt.
 
         None while there is no evidence yet.
         """
         if nested is not None:
             return await self._holds("has_children", nested)
-        return self.sight.has_jobs or await self.first_job() is not None  # An orphan counts too.
+        return self.sight.has_jobs or bool(await self.jobs_since(ready_at))
+
+    async def jobs_since(self, ready_at: float) -> list[Group] | None:
+        """Orphans too, but for those of the rc files: a prompt may keep a helper for good."""
+        usage = await self.usage(is_shell=True)
+        return usage and [each for each in usage[1] if each.age < time.time() - ready_at + _TICK]
 
     async def first_job(self) -> str | None:
         """The command line of something that would end with the shell."""

@@ -85,7 +85,7 @@ class RelayLink(Link):
     def shell_process(self) -> ShellProcess | None:
         return report.shell if (report := self._current()) else None
 
-    async def has_jobs(self, nested: int | None) -> bool | None:
+    async def has_jobs(self, nested: int | None, ready_at: float) -> bool | None:
         since = self.watch.last_mark
         if (self._last and self._last.seen_at >= since) or time.monotonic() > since + _REPORT_DUE:
             return self._last is not None and "jobs" in self._last.doing

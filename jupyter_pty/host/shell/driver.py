@@ -47,6 +47,8 @@ class ShellState:
     sent_change: ProfileChange = field(default_factory=ProfileChange)
     fingerprint: str | None = None
     """That of the process while it has our hooks. None before it has shown any."""
+    ready_at: float = 0.0
+    """The time of its first prompt, if that was seen."""
 
     @property
     def sessions(self) -> list[SessionState]:
@@ -347,6 +349,7 @@ class ShellDriver:
                 self._owner.on_folder(folder)
             case events.PromptReady():
                 if not state.nested.shells:
+                    state.ready_at = recorder.now if state.session.prompts == 1 else state.ready_at
                     self._owner.on_prompt()
                 self.offer_when_free()
                 self._owner.save()

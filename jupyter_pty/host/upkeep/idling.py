@@ -55,8 +55,8 @@ class Idling:
         """Not while anything would end with it, as a server that a script has left behind would."""
         if (live := terminal.live) is None or terminal.lock.locked() or not may_close(terminal):
             return False
-        usage = await live.link.usage(is_shell=True)
-        if usage is None or usage[1]:
+        jobs = await live.link.jobs_since(live.shell.state.ready_at if live.shell else 0)
+        if jobs is None or jobs:
             return False
         await self._terminals.kill(terminal, only_if=may_close)
         return terminal.live is None
