@@ -159,6 +159,20 @@ def test_a_job_fires_though_its_end_draws_the_prompt_again(client, shell, gate, 
     assert [text.strip() for text in matches(client)] == ["loss=nan", "again"]
 
 
+@in_shells(*MAIN_SHELLS)
+def test_a_jobs_unfinished_line_fires_just_after_several_keys(client, shell, gate):
+    client.add_watch("loss=")
+    job = f"{gate.command}; sleep 0.3; echo; echo loss=nan; printf loss=inf; sleep 999"
+    shell.run(f"sh -c '{job}' &")
+    eventually(lambda: shell.transcript().endswith("\n$ "))
+    shell.send("\x1b[200~true loss=pasted\x1b[201~", enter=False, timeout=0)
+    eventually(lambda: "loss=pasted" in shell.transcript())
+    gate.open()
+    eventually(lambda: "\nloss=inf" in shell.transcript())
+    client.kill_terminal(shell.name)
+    assert matches(client) == ["loss=nan", "loss=inf"]
+
+
 def test_keys_that_a_program_took_hide_nothing_of_a_later_job(client, shell, gate):
     client.add_watch("^loss=nan", regex=True)
     shell.run("head -n 3 >/dev/null", timeout=0)

@@ -51,6 +51,8 @@ class Echoes:
         """Where the editor has left the cursor: the line, and the text before it."""
         self._late: tuple[bytes, dict[str, list[int]]] | None = None
         """What has come too late to be surely the answer, and what was drawn before that."""
+        self._answer: tuple[float, str] | None = None
+        """When the last key was first answered, and the text that is now before the cursor."""
         self._is_paging = False
         """The last answer had whole lines. A list of completions may go on at any key."""
         self._prompts = 0
@@ -100,6 +102,7 @@ class Echoes:
             self._first = self._recorder.transcript.cursor_line if is_typed_ahead else None
             self._asked_at, self._awaited_until = now, now + _PATIENCE * is_typed_ahead
             self._late, self._before = None, {}
+            self._answer = now, self._recorder.transcript.before_cursor
 
     def command_begins(self, command: str) -> None:
         """Whenever it was typed, a command's echo is the lines just before its output."""
@@ -169,7 +172,8 @@ class Echoes:
         if not keys or self._is_paging or _COMMAND_KEY.search(keys):
             self._first, self._before = self._first or line, self._lines()
         self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]
-        self._asked_at, self._awaited_until, self._late = now, now + _PATIENCE, None
+        self._asked_at, self._awaited_until = now, now + _PATIENCE
+        self._late = self._answer = None
 
     def _follow_editor(self, shell: ShellDriver, data: bytes, line: int) -> None:
         transcript, now = self._recorder.transcript, self._recorder.now
@@ -183,6 +187,7 @@ class Echoes:
             self._first, self._before = self._first and here[0], {}
             return
         if not (seen := _UNSEEN.sub(b"", data[:_MOST_TYPED_BYTES])):
+            self._answer = self._answer or ((now, here[1]) if data == b"\a" else None)
             return
         if rest and self._asked_at + _MOMENT < now < self._awaited_until and self._is_a_jobs(seen):
             self._awaited_until = now  # No answer will come.
@@ -190,7 +195,8 @@ class Echoes:
             self._keys, self._first = b"", None
             if here == rest:
                 self._note_drawing(here[0])
-        elif here[1] or transcript.cursor_text:  # A job leaves it at the start of an empty line.
+        elif (here[1] or transcript.cursor_text) and not self._ends_in_news(shell, here[1]):
+            self._answer = self._answer[0] if self._answer else now, here[1]
             old = self._before if self._first else {}  # It may go up, over a job's lines.
             changed = [n for n, text in self._lines().items() if old.get(n, text) != text]
             self._note_drawing(first := min([self._first or here[0], *changed]))
@@ -202,6 +208,15 @@ class Echoes:
                 self._awaited_until = now
             elif len(self._keys) <= 1:
                 self._keys, self._awaited_until = b"", min(self._awaited_until, now + _MOMENT)
+
+    def _ends_in_news(self, shell: ShellDriver, text: str) -> bool:
+        """Whether, after an answer, the cursor has come to follow a word that no one typed."""
+        if self._answer is None or self._recorder.now < self._answer[0] + _MOMENT:
+            return False
+        drawn, prompts = self._answer[1], shell.session.prompt.prefixes.values()
+        added = text.removeprefix(drawn).split()
+        known = drawn, self._keys.decode(errors="replace"), *prompts
+        return bool(added) and not any(added[-1] in each for each in known)
 
     def _is_a_jobs(self, seen: bytes) -> bool:
         """Whether late output adds text that no one typed to the editor's line, and ends it."""
