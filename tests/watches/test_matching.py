@@ -159,6 +159,19 @@ def test_a_job_fires_though_its_end_draws_the_prompt_again(client, shell, gate, 
     assert [text.strip() for text in matches(client)] == ["loss=nan", "again"]
 
 
+@in_shells("zsh", "fish")
+def test_typed_text_that_a_jobs_end_draws_again_does_not_fire(client, shell, gate):
+    client.add_watch("loss=")
+    shell.run(f"{gate.command} &")
+    eventually(lambda: shell.transcript().endswith("\n$ "))
+    shell.send("true loss=typed", enter=False, timeout=0)
+    eventually(lambda: "loss=typed" in shell.transcript())
+    gate.open()
+    eventually(lambda: shell.transcript().count("$ true loss=typed") == 2)
+    client.kill_terminal(shell.name)
+    assert matches(client) == []
+
+
 @in_shells(*MAIN_SHELLS)
 def test_a_jobs_unfinished_line_fires_just_after_several_keys(client, shell, gate):
     client.add_watch("loss=")

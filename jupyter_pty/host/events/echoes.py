@@ -2,7 +2,8 @@
 
 At a prompt, a line editor draws only when it is asked to: by a key, a resize or the need for a new
 prompt. Its answer ends with the cursor in the line that it edits, and what it adds later, such as a
-suggestion, leaves the cursor there. All other output at a prompt is a background job's.
+suggestion, leaves the cursor after the same text. All other output at a prompt is a background
+job's.
 
 Inside a program, the echo is the line on which its editor takes input, or the text that the tty
 repeats. No typed text is stored.
@@ -43,16 +44,16 @@ class Echoes:
         self._keys = b""
         """Those that the editor has yet to answer. A NUL stands for each that is a sequence."""
         self._asked_at = self._awaited_until = 0.0
+        self._answered_at: float | None = None
+        """When the answer to the last key began."""
         self._first: int | None = None
         """The line on which the answer begins, if it may have whole lines."""
         self._before: dict[int, bytes] = {}
         """The lines as they were then."""
-        self._rest: tuple[int, str] | None = None
+        self._rest, self._is_at_rest = (0, ""), False
         """Where the editor has left the cursor: the line, and the text before it."""
         self._late: tuple[bytes, dict[str, list[int]]] | None = None
         """What has come too late to be surely the answer, and what was drawn before that."""
-        self._answer: tuple[float, str] | None = None
-        """When the last key was first answered, and the text that is now before the cursor."""
         self._is_paging = False
         """The last answer had whole lines. A list of completions may go on at any key."""
         self._prompts = 0
@@ -101,8 +102,7 @@ class Echoes:
             is_typed_ahead = len(self._keys) > 1
             self._first = self._recorder.transcript.cursor_line if is_typed_ahead else None
             self._asked_at, self._awaited_until = now, now + _PATIENCE * is_typed_ahead
-            self._late, self._before = None, {}
-            self._answer = now, self._recorder.transcript.before_cursor
+            self._answered_at, self._late, self._before = now, None, {}
 
     def command_begins(self, command: str) -> None:
         """Whenever it was typed, a command's echo is the lines just before its output."""
@@ -173,7 +173,7 @@ class Echoes:
             self._first, self._before = self._first or line, self._lines()
         self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]
         self._asked_at, self._awaited_until = now, now + _PATIENCE
-        self._late = self._answer = None
+        self._answered_at = self._late = None
 
     def _follow_editor(self, shell: ShellDriver, data: bytes, line: int) -> None:
         transcript, now = self._recorder.transcript, self._recorder.now
@@ -182,21 +182,22 @@ class Echoes:
         if is_new and str(line) not in self._state["drawn"]:
             self._ask(b"", line)  # fish says that its prompt is ready before it draws it.
         self._prompts, here = prompts, (transcript.cursor_line, transcript.before_cursor)
-        rest, self._rest = self._rest, here if here == self._rest else None
+        was_at_rest, self._is_at_rest = self._is_at_rest, self._is_at_rest and here == self._rest
         if now < self._asked_at - _PATIENCE:  # It was printed long before, as during an outage.
             self._first, self._before = self._first and here[0], {}
             return
         if not (seen := _UNSEEN.sub(b"", data[:_MOST_TYPED_BYTES])):
-            self._answer = self._answer or ((now, here[1]) if data == b"\a" else None)
+            self._answered_at = self._answered_at or (now if data == b"\a" else None)
             return
-        if rest and self._asked_at + _MOMENT < now < self._awaited_until and self._is_a_jobs(seen):
+        is_late = self._asked_at + _MOMENT < now < self._awaited_until
+        if was_at_rest and is_late and self._is_a_jobs(seen):
             self._awaited_until = now  # No answer will come.
         if now >= self._awaited_until:
             self._keys, self._first = b"", None
-            if here == rest:
+            if here[1] and here[1] == self._rest[1]:  # On a new line too, as after a job's end.
                 self._note_drawing(here[0])
         elif (here[1] or transcript.cursor_text) and not self._ends_in_news(shell, here[1]):
-            self._answer = self._answer[0] if self._answer else now, here[1]
+            self._answered_at = self._answered_at or now
             old = self._before if self._first else {}  # It may go up, over a job's lines.
             changed = [n for n, text in self._lines().items() if old.get(n, text) != text]
             self._note_drawing(first := min([self._first or here[0], *changed]))
@@ -211,9 +212,9 @@ class Echoes:
 
     def _ends_in_news(self, shell: ShellDriver, text: str) -> bool:
         """Whether, after an answer, the cursor has come to follow a word that no one typed."""
-        if self._answer is None or self._recorder.now < self._answer[0] + _MOMENT:
+        if self._answered_at is None or self._recorder.now < self._answered_at + _MOMENT:
             return False
-        drawn, prompts = self._answer[1], shell.session.prompt.prefixes.values()
+        drawn, prompts = self._rest[1], shell.session.prompt.prefixes.values()
         added = text.removeprefix(drawn).split()
         known = drawn, self._keys.decode(errors="replace"), *prompts
         return bool(added) and not any(added[-1] in each for each in known)
@@ -248,7 +249,8 @@ class Echoes:
         transcript = self._recorder.transcript
         line = transcript.cursor_line
         self._cover(first, line - 1)
-        self._rest = (line, text) if (text := transcript.before_cursor) else None
+        self._rest = line, transcript.before_cursor
+        self._is_at_rest = bool(self._rest[1])
         for number, each in self._lines().items():
             if each and number >= line:
                 self._state["drawn"][str(number)] = [len(each), zlib.crc32(each)]
