@@ -186,6 +186,20 @@ def test_a_jobs_unfinished_line_fires_just_after_several_keys(client, shell, gat
     assert matches(client) == ["loss=nan", "loss=inf"]
 
 
+def test_a_jobs_line_between_two_keys_fires(client, shell, gate):
+    client.add_watch("loss=nan")
+    shell.run(f"({gate.command}; echo; echo loss=nan) & disown")
+    eventually(lambda: shell.transcript().endswith("\n$ "))
+    shell.send("\x1b[200~true pasted\x1b[201~", enter=False, timeout=0)
+    eventually(lambda: "pasted" in shell.transcript())
+    gate.open()
+    eventually(lambda: "\nloss=nan\n" in shell.transcript())
+    shell.send("more", enter=False, timeout=0)
+    eventually(lambda: "more" in shell.transcript())
+    client.kill_terminal(shell.name)
+    assert matches(client) == ["loss=nan"]
+
+
 def test_keys_that_a_program_took_hide_nothing_of_a_later_job(client, shell, gate):
     client.add_watch("^loss=nan", regex=True)
     shell.run("head -n 3 >/dev/null", timeout=0)

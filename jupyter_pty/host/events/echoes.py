@@ -170,7 +170,9 @@ class Echoes:
         if now >= self._awaited_until:
             self._keys, self._first = b"", None
         if not keys or self._is_paging or _COMMAND_KEY.search(keys):
-            self._first, self._before = self._first or line, self._lines()
+            self._first, self._before = line, self._lines()
+        elif self._first != line:  # What has come since the last key may be a job's.
+            self._first = None
         self._keys = (self._keys + keys)[-_MOST_TYPED_BYTES:]
         self._asked_at, self._awaited_until = now, now + _PATIENCE
         self._answered_at = self._late = None
@@ -196,7 +198,7 @@ class Echoes:
             self._keys, self._first = b"", None
             if here[1] and here[1] == self._rest[1]:  # On a new line too, as after a job's end.
                 self._note_drawing(here[0])
-        elif (here[1] or transcript.cursor_text) and not self._ends_in_news(shell, here[1]):
+        elif self._may_be_answer(shell):
             self._answered_at = self._answered_at or now
             old = self._before if self._first else {}  # It may go up, over a job's lines.
             changed = [n for n, text in self._lines().items() if old.get(n, text) != text]
@@ -210,14 +212,17 @@ class Echoes:
             elif len(self._keys) <= 1:
                 self._keys, self._awaited_until = b"", min(self._awaited_until, now + _MOMENT)
 
-    def _ends_in_news(self, shell: ShellDriver, text: str) -> bool:
-        """Whether, after an answer, the cursor has come to follow a word that no one typed."""
-        if self._answered_at is None or self._recorder.now < self._answered_at + _MOMENT:
-            return False
+    def _may_be_answer(self, shell: ShellDriver) -> bool:
+        """A job leaves the cursor on an empty line, or after a word that no one has typed."""
+        transcript, now = self._recorder.transcript, self._recorder.now
+        if not transcript.cursor_text:  # fish indents a command's next line.
+            return bool(transcript.before_cursor) and (b"\r" in self._keys or b"\n" in self._keys)
+        if self._answered_at is None or now < self._answered_at + _MOMENT:
+            return True  # Any word can come of a completion, or from the history.
         drawn, prompts = self._rest[1], shell.session.prompt.prefixes.values()
-        added = text.removeprefix(drawn).split()
+        added = transcript.before_cursor.removeprefix(drawn).split()
         known = drawn, self._keys.decode(errors="replace"), *prompts
-        return bool(added) and not any(added[-1] in each for each in known)
+        return not added or any(added[-1] in each for each in known)
 
     def _is_a_jobs(self, seen: bytes) -> bool:
         """Whether late output adds text that no one typed to the editor's line, and ends it."""
