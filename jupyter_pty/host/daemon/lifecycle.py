@@ -10,11 +10,8 @@ import socket
 import sys
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import make_dataclass
 from functools import partial
 from typing import NoReturn
-
-from pydantic import TypeAdapter
 
 from jupyter_pty.errors import PtyError
 from jupyter_pty.host.daemon import calls, reclaiming
@@ -42,9 +39,6 @@ _FIRST_CALL = 0.5
 
 def serve(folder: StateFolder, on_ready: Callable[[], None]) -> None:
     daemons.allow_many_files()
-    # pydantic imports more of itself at its first use, and our environment may be gone by then.
-    with loading():
-        TypeAdapter(make_dataclass("Empty", []))
     # Windows' own kind of loop cannot watch a socket for us.
     with asyncio.Runner(loop_factory=lambda: asyncio.SelectorEventLoop(daemons.Selector())) as loop:
         loop.run(Daemon(folder).run(on_ready))

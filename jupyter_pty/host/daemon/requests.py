@@ -20,6 +20,7 @@ from jupyter_pty.ops.table import OPERATIONS
 
 log = logging.getLogger(__name__)
 
+# Built now: pydantic imports more of itself for it, and our environment may be gone later.
 _CALLERS = TypeAdapter(Caller)
 
 
@@ -32,8 +33,7 @@ FOR_CONFINED_AGENTS = {
     *("resize_terminal", "kill_terminal", "restart_terminal", "delete_terminal", "web_url"),
     *("add_checkpoint", "list_checkpoints", "remove_checkpoint", "diff_checkpoints"),
     *("restore_checkpoint", "add_watch", "list_watches", "configure_watch", "remove_watch"),
-    "read_metrics",
-    *("list_jobs", "configure_job"),
+    *("read_metrics", "list_jobs", "configure_job"),
 }
 
 

@@ -33,7 +33,7 @@ class WebSocket(asyncio.Protocol):
         transport.set_protocol(self)
         self.query: dict[str, str] = {}
         self.room = asyncio.Event()
-        """It is clear while the reader is behind, and for good once the connection is closed."""
+        """It is clear while the reader is behind, or has gone."""
         self.room.set()
         self._transport, self._routes = transport, routes
         self._protocol = ServerProtocol(max_size=_LONGEST_MESSAGE)
