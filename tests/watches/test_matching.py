@@ -175,13 +175,15 @@ def test_typed_text_that_a_jobs_end_draws_again_does_not_fire(client, shell, gat
 @in_shells(*MAIN_SHELLS)
 def test_a_jobs_unfinished_line_fires_just_after_several_keys(client, shell, gate):
     client.add_watch("loss=")
-    job = f"{gate.command}; sleep 0.3; echo; echo loss=nan; printf loss=inf; sleep 999"
+    job = f"{gate.command}; sleep 0.3; echo; echo loss=nan; printf loss=inf"
     shell.run(f"sh -c '{job}' &")
     eventually(lambda: shell.transcript().endswith("\n$ "))
     shell.send("\x1b[200~true loss=pasted\x1b[201~", enter=False, timeout=0)
     eventually(lambda: "loss=pasted" in shell.transcript())
     gate.open()
     eventually(lambda: "\nloss=inf" in shell.transcript())
+    # The others draw their line again when the job has ended.
+    eventually(lambda: shell.kind == "bash" or shell.transcript().count("loss=pasted") == 2)
     client.kill_terminal(shell.name)
     assert matches(client) == ["loss=nan", "loss=inf"]
 

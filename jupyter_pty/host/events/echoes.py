@@ -29,6 +29,8 @@ _MOST_DELAY_LINES = 200
 _KEYS = re.compile(rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|O?.)?|[\x00-\x08\x0b\x0c\x0e-\x1f]", re.DOTALL)
 _COMMAND_KEY = re.compile(rb"[\x00-\x1f]")
 """Any other key changes only the line that is being edited."""
+_LINE_KEY = re.compile(rb"[\t\n\r]")
+"""Its answer may be whole lines, and long in coming."""
 _UNSEEN = re.compile(rb"\x1b[\]P][^\a\x1b]*|\x1b(?:\[[0-?]*[ -/]*|[ -/]*)[0-~]|\a")
 _WHOLE_LINE = re.compile(rb"([^\r\n]+)\r*\n")
 
@@ -165,6 +167,10 @@ class Echoes:
         is_busy = shell and shell.session.runs_command and self._terminal.commands.begun
         return None if is_busy else shell
 
+    @property
+    def _is_answered(self) -> bool:
+        return self._answered_at is not None and self._recorder.now >= self._answered_at + _MOMENT
+
     def _ask(self, keys: bytes, line: int) -> None:
         now = self._recorder.now
         if now >= self._awaited_until:
@@ -194,6 +200,8 @@ class Echoes:
         is_late = self._asked_at + _MOMENT < now < self._awaited_until
         if was_at_rest and is_late and self._is_a_jobs(seen):
             self._awaited_until = now  # No answer will come.
+        if self._is_answered and not _LINE_KEY.search(self._keys):
+            self._first = None
         if now >= self._awaited_until:
             self._keys, self._first = b"", None
             if here[1] and here[1] == self._rest[1]:  # On a new line too, as after a job's end.
@@ -214,15 +222,16 @@ class Echoes:
 
     def _may_be_answer(self, shell: ShellDriver) -> bool:
         """A job leaves the cursor on an empty line, or after a word that no one has typed."""
-        transcript, now = self._recorder.transcript, self._recorder.now
+        transcript = self._recorder.transcript
         if not transcript.cursor_text:  # fish indents a command's next line.
-            return bool(transcript.before_cursor) and (b"\r" in self._keys or b"\n" in self._keys)
-        if self._answered_at is None or now < self._answered_at + _MOMENT:
+            return bool(transcript.before_cursor and _LINE_KEY.search(self._keys))
+        if not self._is_answered:
             return True  # Any word can come of a completion, or from the history.
         drawn, prompts = self._rest[1], shell.session.prompt.prefixes.values()
-        added = transcript.before_cursor.removeprefix(drawn).split()
         known = drawn, self._keys.decode(errors="replace"), *prompts
-        return not added or any(added[-1] in each for each in known)
+        if added := transcript.before_cursor.removeprefix(drawn).split():
+            return any(added[-1] in each for each in known)
+        return bool(transcript.before_cursor) or transcript.cursor_line == self._rest[0]
 
     def _is_a_jobs(self, seen: bytes) -> bool:
         """Whether late output adds text that no one typed to the editor's line, and ends it."""
