@@ -48,9 +48,7 @@ async def test_mcp_gives_output_and_exit_code_and_its_jobs_outlive_it(own_host, 
         await session.initialize()
         reply = await session.call_tool("run_command", {"command": script(FAILING)})
         await session.call_tool("run_command", {"command": script(GATED), "timeout": 0})
-    status, output = reply.content[0].text.split("\n", 1)
-    assert "exit 3" in status.lower()
-    assert output.splitlines()[:2] == ["one", "café"]
+    assert reply.content[0].text.splitlines()[:3] == ["Exit 3 (command 1)", "one", "café"]
     (tmp_path / "go").touch()
     with Client() as client:
         job = client.list_commands()[0].id
