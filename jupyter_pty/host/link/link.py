@@ -18,7 +18,7 @@ KEYS = {Signal.SIGINT: b"\x03", Signal.SIGQUIT: b"\x1c", Signal.SIGTSTP: b"\x1a"
 """The signals that can cross a relay: the tty on its far side makes them from these keys."""
 _ASKS_FOR_SECRET = re.compile(r"(pass(word|phrase|code)|\bPIN\b)[^>]*: *\**$", re.IGNORECASE)
 _ENOUGH_TEXT = 200
-_TICK = 0.02
+TICK = 0.02
 """A process's start is known no better."""
 _USAGE = TypeAdapter(tuple[float, list[Group]])
 
@@ -64,7 +64,7 @@ class Link:
     async def jobs_since(self, ready_at: float) -> list[Group] | None:
         """Orphans too, but for those of the rc files: a prompt may keep a helper for good."""
         usage = await self.usage(is_shell=True)
-        return usage and [each for each in usage[1] if each.age < time.time() - ready_at + _TICK]
+        return usage and [each for each in usage[1] if each.age < time.time() - ready_at + TICK]
 
     async def first_job(self) -> str | None:
         """The command line of something that would end with the shell."""
