@@ -5,6 +5,7 @@ import signal
 import stat
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError, dataclass, field
 
@@ -25,6 +26,21 @@ from tests.support.shells import MAIN_SHELLS
 def client(own_host):
     with Client() as client:
         yield client
+
+
+@pytest.mark.linux
+def test_with_no_descriptor_left_a_connection_waits_and_the_host_does_not_spin(client, own_host):
+    host, log = psutil.Process(client.health_report().host_pid), own_host / "host.log"
+    limits, began = host.rlimit(psutil.RLIMIT_NOFILE), time.monotonic()
+    host.rlimit(psutil.RLIMIT_NOFILE, (3, limits[1]))
+    with ThreadPoolExecutor(1) as pool, Client() as other:
+        listing = pool.submit(other.list_terminals)
+        try:
+            eventually(lambda: log.read_text().count("accept") >= 2)
+        finally:
+            host.rlimit(psutil.RLIMIT_NOFILE, limits)
+        assert not listing.result()
+    assert log.read_text().count("accept") <= 2 + time.monotonic() - began
 
 
 def test_clients_that_start_it_at_once_get_one_host(own_host):

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from websockets.frames import Frame, Opcode
 
 from jupyter_pty.client.streams.opening import open_stream
 from jupyter_pty.term.screen import load_engine
@@ -194,6 +195,17 @@ def test_a_read_only_stream_changes_nothing(shell, client):
         assert (shell.status().cols, len(client.list_commands())) == (120, 0)
         client.delete_terminal(shell.name)
         assert watcher.until_message("end")["deleted"]
+
+
+@pytest.mark.linux
+def test_refusals_do_not_pile_up_for_a_sender_that_does_not_read(client):
+    client.create_terminal("t")
+    with Watcher(client, "t", read_only=True) as watcher:
+        # It is more than a socket holds, so most has been refused when this returns.
+        watcher.socket.socket.sendall(Frame(Opcode.BINARY, bytes(99)).serialize(mask=True) * 20_000)
+        watcher.socket.send("no JSON")
+        watcher.until(lambda: watcher.messages and watcher.messages[-1].get("code") == "invalid")
+        assert len(watcher.of_type("error")) < 10_000
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,9 @@ def test_jobs_shells_and_history_outlive_the_upgrade(own_host, home, release, tm
     with Client() as client:
         counter = Counter(client, tmp_path)
         counter.goes_on()
+        export = "import jupyter_pty; jupyter_pty.Client().export_terminal('bash')"
+        refused = subprocess.run([sys.executable, "-c", export], env=env, capture_output=True)
+        assert b"Restart Jupyter" in refused.stderr
         restart_host()
         counter.check()
         for shell in SHELLS:

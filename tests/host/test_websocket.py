@@ -2,19 +2,21 @@
 
 import asyncio
 import socket
+from functools import partial
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
+from jupyter_pty.client.streams.opening import _PassingOn
 from jupyter_pty.host.daemon.calls import Calls
 
 
-async def connected(route, path="/it?name=a+b"):
+async def connected(route, path="/it?name=a+b", **settings):
     ours, theirs = socket.socketpair()
     loop = asyncio.get_running_loop()
     await loop.connect_accepted_socket(lambda: Calls(theirs, None, {"/it": route}), theirs)
-    return await connect(f"ws://pty{path}", sock=ours, proxy=None)
+    return await connect(f"ws://pty{path}", sock=ours, proxy=None, **settings)
 
 
 async def test_a_key_does_not_overtake_what_waits_and_a_close_drops_nothing():
@@ -41,6 +43,46 @@ async def test_a_key_does_not_overtake_what_waits_and_a_close_drops_nothing():
     may_go_on.set()
     await ended.wait()
     assert got == [b"1", "in pieces", b"2"]
+
+
+@pytest.mark.linux
+async def test_what_came_before_a_hang_up_is_read_though_a_write_fails_first():
+    got = asyncio.Future()
+
+    async def route(websocket):
+        await has_connected.wait()
+        for key in (b"a", b"b", b"c"):
+            await client.send(key)
+        with client.transport.get_extra_info("socket").dup() as theirs:
+            theirs.shutdown(socket.SHUT_RDWR)
+        websocket.send(b"a prompt")
+        got.set_result([message async for message in websocket.messages()])
+
+    has_connected = asyncio.Event()
+    client = await connected(route)
+    has_connected.set()
+    assert await got == [b"a", b"b", b"c"]
+    await client.close()
+
+
+async def test_a_relay_reads_no_more_until_all_that_it_has_read_is_passed_on():
+    passing = asyncio.Queue()
+
+    def pass_on(frame):
+        passing.put_nowait(passed := asyncio.Future())
+        return passed
+
+    async def route(websocket):
+        websocket.send(b"first")
+        websocket.send(b"second")
+        await websocket.closed()
+
+    client = await connected(route, create_connection=partial(_PassingOn, pass_on=pass_on))
+    for is_last in (False, True):
+        (await passing.get()).set_result(None)
+        await asyncio.sleep(0)
+        assert client.transport.is_reading() == is_last
+    await client.close()
 
 
 async def test_a_message_that_is_too_long_ends_the_connection_and_its_sender():

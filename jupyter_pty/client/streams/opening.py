@@ -50,14 +50,20 @@ class _PassingOn(asyncio_client.ClientConnection):
 
     def __init__(self, *arguments: Any, pass_on: PassOn, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self._pass_on = pass_on
+        self._pass_on, self._unpassed = pass_on, 0
 
     def process_event(self, event: Event) -> None:
         if not (isinstance(event, Frame) and event.opcode in DATA_OPCODES):
             super().process_event(event)
         elif passing := self._pass_on(event.serialize(mask=False)):
             self.transport.pause_reading()
-            passing.add_done_callback(lambda _: self.transport.resume_reading())
+            self._unpassed += 1
+            passing.add_done_callback(self._note_passed)
+
+    def _note_passed(self, _: object) -> None:
+        self._unpassed -= 1
+        if not self._unpassed:  # One read brings many frames.
+            self.transport.resume_reading()
 
 
 def open_stream(

@@ -17,6 +17,7 @@ from typing import cast
 
 from tornado.httputil import HTTPHeaders, HTTPInputError, parse_request_start_line
 
+from jupyter_pty.errors import PtyError
 from jupyter_pty.host.daemon.websocket import Route, WebSocket
 from jupyter_pty.host.shared.changes import in_background
 from jupyter_pty.version import __version__
@@ -30,6 +31,10 @@ Answer = Callable[[str, bytes, Reply], Awaitable[None]]
 
 _LONGEST_HEAD = 2**16
 _LONGEST_BODY = 10**8
+_OLD_TRANSFER = (
+    f"The host is version {__version__}, and takes no export or import from an earlier one. "
+    "Restart Jupyter, or the kernel or program that made this call, with that version installed."
+)
 
 
 def accept(listener: socket.socket, answer: Answer, streams: Mapping[str, Route]) -> None:
@@ -58,7 +63,12 @@ class Calls(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._received += data
         if self._received.startswith(b"GET ") and self._call is None:
-            WebSocket(self._transport, self._streams).data_received(bytes(self._received))
+            websocket = WebSocket(self._transport, self._connection, self._streams)
+            websocket.data_received(bytes(self._received))
+            return
+        if self._received.startswith(b"POST /transfer/"):
+            self._reply(503, PtyError("unavailable", _OLD_TRANSFER).to_json())
+            self._transport.close()
             return
         body_start = self._received.find(b"\r\n\r\n", 0, _LONGEST_HEAD) + 4
         if body_start < 4 and len(self._received) < _LONGEST_HEAD:
@@ -82,13 +92,8 @@ class Calls(asyncio.Protocol):
         began = time.monotonic()
 
         def reply(status: int, result: object) -> None:
-            body = json.dumps(result, default=vars).encode()
-            head = (
-                f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n"
-                f"X-Pty-Version: {__version__}\r\nContent-Length: {len(body)}\r\n\r\n"
-            )
             self._call = None
-            self._transport.write(head.encode() + body)
+            self._reply(status, result)
             log.debug("%s: %d in %.1f ms", path, status, 1e3 * (time.monotonic() - began))
 
         try:
@@ -96,6 +101,14 @@ class Calls(asyncio.Protocol):
         except BaseException:
             self._transport.abort()  # Or the client would wait for ever.
             raise
+
+    def _reply(self, status: int, result: object) -> None:
+        body = json.dumps(result, default=vars).encode()
+        head = (
+            f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n"
+            f"X-Pty-Version: {__version__}\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        self._transport.write(head.encode() + body)
 
 
 @lru_cache(64)

@@ -84,9 +84,19 @@ class Daemon:
         listener = paths.listen(self._folder.host_socket)
         self._close_listener()
         self._listener, self._listening_on = listener, paths.identity(self._folder.host_socket)
-        asyncio.get_running_loop().add_reader(
-            listener, calls.accept, listener, self._answer, self._streams
-        )
+        self._await_clients()
+
+    def _await_clients(self) -> None:
+        if self._listener is not None:
+            asyncio.get_running_loop().add_reader(self._listener, self._accept, self._listener)
+
+    def _accept(self, listener: socket.socket) -> None:
+        try:
+            calls.accept(listener, self._answer, self._streams)
+        except OSError as error:  # As with no descriptor left. Trying again at once would spin.
+            log.warning("The host cannot accept a connection: %s", error)
+            asyncio.get_running_loop().remove_reader(listener)
+            asyncio.get_running_loop().call_later(_ROUND, self._await_clients)
 
     def _close_listener(self) -> None:
         if self._listener is not None:

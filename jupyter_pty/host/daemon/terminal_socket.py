@@ -73,6 +73,7 @@ class _Stream:
         self._socket, self._options, self._caller = socket, options, caller
         self._terminal, self._command = terminal, command
         self._sender = options.source, options.client
+        self._refused: dict[str, Any] = {}
         if options.offset is not None and options.offset > terminal.recorder.size:
             raise PtyError("invalid", f"The recording has only {terminal.recorder.size} bytes.")
         if (options.cols is None) != (options.rows is None):
@@ -197,7 +198,10 @@ class _Stream:
         try:
             yield
         except (PtyError, ValidationError) as error:
-            self._send(_refusal(error))
+            # Repeats would pile up for a sender that does not read.
+            if (refusal := _refusal(error)) != self._refused or self._socket.room.is_set():
+                self._send(refusal)
+            self._refused = refusal
 
 
 def _refusal(error: PtyError | ValidationError) -> dict[str, Any]:

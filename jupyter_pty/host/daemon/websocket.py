@@ -5,8 +5,10 @@ in a later round of the event loop.
 """
 
 import asyncio
+import contextlib
 import json
 import logging
+import socket
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 from typing import Any
@@ -29,13 +31,16 @@ _ALL_SENT = 1000
 
 
 class WebSocket(asyncio.Protocol):
-    def __init__(self, transport: asyncio.Transport, routes: Mapping[str, Route]) -> None:
+    def __init__(
+        self, transport: asyncio.Transport, connection: socket.socket, routes: Mapping[str, Route]
+    ) -> None:
         transport.set_protocol(self)
         self.query: dict[str, str] = {}
         self.room = asyncio.Event()
         """It is clear while the reader is behind, or has gone."""
         self.room.set()
-        self._transport, self._routes = transport, routes
+        self._transport, self._connection, self._routes = transport, connection, routes
+        self._has_read_all = False
         self._protocol = ServerProtocol(max_size=_LONGEST_MESSAGE)
         self._fragments: list[Frame] = []
         self._messages, self._changes = deque[bytes | str](), Changes()
@@ -69,7 +74,7 @@ class WebSocket(asyncio.Protocol):
 
         It is offered those that come while none is waiting or being handled.
         """
-        while self._messages or self.is_open:
+        while self._messages or (self._protocol.state is OPEN and not self._has_read_all):
             if self._messages:
                 yield self._messages.popleft()
             else:
@@ -82,6 +87,11 @@ class WebSocket(asyncio.Protocol):
             await self._changes.next()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        # A write that fails ends the reading too, but keys may have come before the hang-up.
+        with contextlib.suppress(OSError):
+            while exc and (data := self._connection.recv(2**16)):
+                self.data_received(data)
+        self._has_read_all = True
         self._changes.notify()
 
     def pause_writing(self) -> None:
