@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from jupyter_pty.system.loading import import_deep, late_dataclass_methods, loading
+from jupyter_pty.system.loading import import_deep, loading
 
 __all__ = ["main"]
 
@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _load_quickly() -> None:
     """Only where the process is our own."""
-    with loading(), late_dataclass_methods():
+    with loading():
         if _runs_a_command_here(sys.argv[1:]):
             from jupyter_pty.state.starting import start_ahead
 

@@ -18,7 +18,7 @@ from jupyter_pty.keeper.portable import scope
 from jupyter_pty.state import paths
 from jupyter_pty.state.paths import StateFolder
 from jupyter_pty.system import daemons, memory
-from jupyter_pty.system.loading import import_deep, late_dataclass_methods, loading, with_default
+from jupyter_pty.system.loading import import_deep, loading, with_default
 
 _TIMEOUT = 30.0
 
@@ -45,7 +45,7 @@ def _serve(folder: StateFolder) -> None:
     scope.enter_own_scope()  # The keeper and the jobs inherit it.
     # Looking for pydantic's plugins is slow, and they would be shown what is typed.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
-    with loading(), late_dataclass_methods():
+    with loading():
         # numpy would start a thread for each core, which we never use.
         with with_default("OPENBLAS_NUM_THREADS", "1"):
             import_deep("numpy")

@@ -1,14 +1,11 @@
 """Importing quickly, in a process of our own."""
 
 import contextlib
-import dataclasses
-import functools
 import gc
 import importlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from types import ModuleType
-from typing import Any
 
 
 @contextlib.contextmanager
@@ -51,35 +48,3 @@ def with_default(variable: str, value: str) -> Iterator[None]:
     finally:
         if is_ours:
             del os.environ[variable]
-
-
-@contextlib.contextmanager
-def late_dataclass_methods() -> Iterator[None]:
-    """Compile each method of a dataclass at its first call, which most never get.
-
-    Python 3.11 and 3.12 compile them one by one, in a seventh of the host's start. Later versions
-    have no `_create_fn`, and less need of this.
-    """
-    internals = vars(dataclasses)
-    if (create := internals.get("_create_fn")) is None:
-        yield
-        return
-
-    def create_late(name: str, *source: Any, **scope: Any) -> Callable[..., Any]:
-        compiled = functools.cache(lambda: create(name, *source, **scope))
-
-        def stand_in(self: object, /, *arguments: Any, **keywords: Any) -> Any:
-            for owner in type(self).__mro__:
-                if vars(owner).get(name) is stand_in:
-                    compiled().__qualname__ = stand_in.__qualname__
-                    setattr(owner, name, compiled())
-            return compiled()(self, *arguments, **keywords)
-
-        stand_in.__name__ = name
-        return stand_in
-
-    internals["_create_fn"] = create_late
-    try:
-        yield
-    finally:
-        internals["_create_fn"] = create

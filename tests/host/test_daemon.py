@@ -7,14 +7,12 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import FrozenInstanceError, dataclass, field
 
 import psutil
 import pytest
 
 from jupyter_pty import Client, PtyError
 from jupyter_pty.client.control import host_status, restart_host, stop_host
-from jupyter_pty.system.loading import late_dataclass_methods
 from tests.storage.disks import everything_in
 from tests.support import needs
 from tests.support.counters import Counter
@@ -81,27 +79,6 @@ def test_the_host_loads_no_library_of_an_interface():
         "print({'jupyter_server', 'IPython', 'mcp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
-
-
-def test_dataclasses_whose_methods_are_compiled_late_behave_as_ever():
-    with late_dataclass_methods():
-
-        @dataclass(frozen=True)
-        class Size:
-            cols: int
-            marks: list = field(default_factory=list, compare=False)
-
-        class Wide(Size):
-            def __init__(self):
-                super().__init__(cols=200)
-
-    for _ in ("first call", "later call"):
-        assert Wide().marks == [] and len({Size(1), Size(1, [2]), Size(2)}) == 2
-        assert repr(Size(1)).endswith(".Size(cols=1, marks=[])")
-        with pytest.raises(FrozenInstanceError):
-            Size(1).cols = 2
-        with pytest.raises(TypeError, match=r"Size.__init__\(\) missing 1"):
-            Size()
 
 
 def test_a_line_is_found_after_everything_has_restarted(client):
