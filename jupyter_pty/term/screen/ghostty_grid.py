@@ -7,8 +7,6 @@ from jupyter_pty.term.screen.ghostty_terminal import NativeTerminal
 from jupyter_pty.term.screen.grid import Cursor, Page, Picture, Row, join_cells
 from jupyter_pty.term.screen.repaint import restore_cursor
 
-# A read this short means that the program is not flooding, so there is time to tidy up.
-QUIET_WRITE = 1024
 _ROW_BYTES, _WORTH_PACKING = 128, 2**13
 _ORIGIN, _INSERT = 6, 0x8000 | 4  # the top bit marks a mode that is not private
 _REGION = re.compile(r"\x1b\[(\d+);(\d+)r")
@@ -24,11 +22,8 @@ class GhosttyGrid:
         self._unpacked = 0
 
     def write(self, output: bytes) -> None:
-        self._unpacked += len(output) + _ROW_BYTES * output.count(b"\n", 0, QUIET_WRITE)
+        self._unpacked += len(output) + _ROW_BYTES * output.count(b"\n", 0, _WORTH_PACKING)
         self._terminal.write(output)
-        if len(output) < QUIET_WRITE and self._unpacked >= _WORTH_PACKING:
-            self._unpacked = 0
-            self._terminal.compress(self._scrollback)
 
     def resize(self, cols: int, rows: int) -> None:
         self._terminal.keep(max(cols, self._terminal.get("COLS")), self._scrollback + rows)
@@ -40,6 +35,9 @@ class GhosttyGrid:
         return max(terminal.get("CURSOR_Y") - top, 0), terminal.get("CURSOR_X")
 
     def visible(self) -> list[Row]:
+        if self._unpacked >= _WORTH_PACKING:  # Packing at each write would slow a flood.
+            self._unpacked = 0
+            self._terminal.compress(self._scrollback)
         return _visible(self._terminal)
 
     def picture(self, *, scrollback: bool = True) -> Picture:

@@ -1,5 +1,7 @@
 """A screen that holds its output back, or gives its emulator up, shows what any other would."""
 
+import subprocess
+import sys
 import time
 
 import pytest
@@ -64,3 +66,25 @@ def test_those_that_were_not_used_for_longest_rest(screens):
     assert screens.to_rest(every, now=began) == []
     expected = every[2:4] if screens.engine.name == "ghostty" else []
     assert screens.to_rest(every, now=time.monotonic() + 60) == expected
+
+
+_READ_FULL_SCREENS = """
+import psutil
+from jupyter_pty.term.screen.screens import Screens
+
+screens, kept = Screens("ghostty"), []
+output = b"".join(b"line %d of a long job\\r\\n" % number for number in range(5000))
+for count in range(51):
+    kept.append(screen := screens.new(120, 40))
+    screen.feed(output)
+    assert "line 4999" in screen.text()
+    if not count:
+        before = psutil.Process().memory_info().rss
+print((psutil.Process().memory_info().rss - before) // count)
+"""
+
+
+@pytest.mark.linux
+def test_a_screen_that_is_read_after_much_output_packs_its_scrollback():
+    """Unpacked, each takes over 3 MB. In a process of its own, no freed memory hides that."""
+    assert int(subprocess.check_output([sys.executable, "-c", _READ_FULL_SCREENS])) < 1_000_000
