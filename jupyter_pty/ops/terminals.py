@@ -174,7 +174,7 @@ async def kill_terminal(
         signal: Sent first; KILL follows.
     """
     target = terminals.find(terminal, caller)
-    target.commands.note_signal(None, (caller.source, caller.client))
+    target.commands.note_signal(None, caller.sender)
     await terminals.kill(target, signal)
     target.forget_visits(caller)
     return terminals.describe(target)
@@ -196,7 +196,7 @@ async def restart_terminal(
         fresh: Start in the caller's folder and environment instead, as a new terminal would.
     """
     target = terminals.find(terminal, caller)
-    target.commands.note_signal(None, (caller.source, caller.client))
+    target.commands.note_signal(None, caller.sender)
     await terminals.restart(target, caller, fresh=fresh)
     target.forget_visits(caller)
     return terminals.describe(target)

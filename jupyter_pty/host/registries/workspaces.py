@@ -71,7 +71,7 @@ class Workspaces:
             launch.check_folder(record.cwd, caller.cwd)  # The unseen `cd` would fail in silence.
         for terminal in members:
             if terminal.live is not None and terminal.live.shell is not None:
-                sender = caller.source, caller.client
+                sender = caller.sender
                 terminal.live.shell.add_startup(record.startup_commands, sender)
         await _sync(members, record.env, with_folder=True)
 

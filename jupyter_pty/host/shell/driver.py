@@ -324,7 +324,8 @@ class ShellDriver:
                 self._link.stream.answer(data)
             case Mark():
                 self._link.watch.last_mark = now = time.monotonic()
-                self.taken_at = now if event.kind == "S" else self.taken_at
+                if event.kind == "S":
+                    self.taken_at = now
                 self.editor.hear(event)
             case events.Input(number, data, is_unprompted):
                 if is_unprompted or (data and self._link.near_modes().echo):
@@ -349,7 +350,8 @@ class ShellDriver:
                 self._owner.on_folder(folder)
             case events.PromptReady():
                 if not state.nested.shells:
-                    state.ready_at = recorder.now if state.session.prompts == 1 else state.ready_at
+                    if state.session.prompts == 1:
+                        state.ready_at = recorder.now
                     self._owner.on_prompt()
                 self.offer_when_free()
                 self._owner.save()

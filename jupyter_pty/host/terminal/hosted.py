@@ -115,7 +115,7 @@ class HostedTerminal:
 
     def take_notice(self, caller: Caller, command_id: int | None = None) -> str | None:
         """That the shell is new; with a command, that it is not durable or has another syntax."""
-        live, sender = self.live, (caller.source, caller.client)
+        live, sender = self.live, caller.sender
         texts = [notices.take(self.record, sender, command_id)]
         risk = live.risk if live and command_id is not None else None
         if risk and notices.is_due(self.record, "risk", sender, command_id):

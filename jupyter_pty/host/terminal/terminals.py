@@ -116,7 +116,7 @@ class Terminals(Index):
             self._services.history.prepare(record)
             terminal = self._new(record, None)
             terminal.inheritance.take_from(caller)
-            await terminal.start(plan, (caller.source, caller.client))
+            await terminal.start(plan, caller.sender)
             self._keep(terminal)
         try:
             await transitions.enter(terminal)
@@ -150,7 +150,7 @@ class Terminals(Index):
         pinned: bool | None = None,
     ) -> None:
         """None leaves a value as it is. Everything is checked before anything changes."""
-        record, services, sender = terminal.record, self._services, (caller.source, caller.client)
+        record, services, sender = terminal.record, self._services, caller.sender
         set_env, unset_env = set_env or {}, unset_env or []
         if agent_access is not None and caller.source == "agent":
             raise PtyError("forbidden", "Only the user can change what agents may do. Ask them.")
@@ -223,7 +223,7 @@ class Terminals(Index):
         record.cwd, record.program = cwd, program
         if fresh:
             terminal.inheritance.take_from(caller)
-        sender, notice = (caller.source, caller.client), notice if plan.dialect else ""
+        sender, notice = caller.sender, notice if plan.dialect else ""
         await terminal.start(plan, sender, with_startup=with_startup, notice=notice)
         if fresh and not record.shortfall:
             terminal.take_notice(caller)  # It asked for a blank shell, as a new kernel does.
@@ -240,7 +240,7 @@ class Terminals(Index):
             for listener in self.on_delete:
                 listener(terminal)
             # Its own events go with it, and this one names nothing of it.
-            self._services.journal.add(None, "terminal", "deleted", (caller.source, caller.client))
+            self._services.journal.add(None, "terminal", "deleted", caller.sender)
             await self._services.history.delete_terminal(terminal.record.id)
 
     @property

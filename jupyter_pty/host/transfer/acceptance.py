@@ -87,7 +87,7 @@ def accept(terminal: HostedTerminal, caller: Caller) -> None:
         record.workspace = workspace.name
     record.held_import = None
     record.accepted = True
-    terminal.note("accepted", (caller.source, caller.client))
+    terminal.note("accepted", caller.sender)
     terminal.save()
 
 

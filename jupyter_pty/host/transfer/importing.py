@@ -104,7 +104,7 @@ class Import:
         acceptance.hold(self._record, self._header.workspace, self._remarks)
         extent = await self._history.extent(self._record.id)
         terminal = await terminals.add_ended(self._record, extent, self._caller)
-        terminal.note("imported", (self._caller.source, self._caller.client))
+        terminal.note("imported", self._caller.sender)
         self._services.journal.touch("checkpoints")
         watches.adopt(terminal, self._watches)
         notice = " ".join([*self._remarks, _TO_ACCEPT])

@@ -91,7 +91,7 @@ async def _cover(terminal: HostedTerminal, caller: Caller, mask: Mask, jobs: Mon
         count = await history.redact(terminal.record.id, mask)
         recorder.repaint()
         if count:
-            terminal.note("redacted", (caller.source, caller.client))
+            terminal.note("redacted", caller.sender)
     return count
 
 
